@@ -1,0 +1,28 @@
+// Each package costs 10 to 20 ms to load, and most runs need none of these, so they are loaded when first used.
+import { createRequire } from "node:module";
+import type * as CsvParse from "csv-parse/sync";
+import type * as CsvStringify from "csv-stringify/sync";
+import type * as Ndjson from "ndjson";
+import type * as TemporalPolyfill from "temporal-polyfill";
+import type * as Crypto from "node:crypto";
+import type * as Net from "node:net";
+import type * as Tty from "node:tty";
+import type * as Zlib from "node:zlib";
+
+interface Packages {
+  "csv-parse/sync": typeof CsvParse;
+  "csv-stringify/sync": typeof CsvStringify;
+  ndjson: typeof Ndjson;
+  "temporal-polyfill": typeof TemporalPolyfill;
+  "node:crypto": typeof Crypto;
+  "node:net": typeof Net;
+  "node:tty": typeof Tty;
+  "node:zlib": typeof Zlib;
+}
+
+const require = createRequire(import.meta.url);
+const loaded: Partial<Packages> = {};
+
+export function lazy<Name extends keyof Packages>(name: Name): Packages[Name] {
+  return (loaded[name] ??= require(name) as Packages[Name]);
+}

@@ -1,0 +1,37 @@
+import { Aligner } from "./aligner.js";
+import type { DropListener } from "./ledger.js";
+import type { Messages } from "./messages.js";
+import { Deliveries, REFUSED, type Router } from "./routing.js";
+import type { Alignment } from "./track.js";
+
+/** The demultiplexer: an inner join of the data with its controls, whose sets say where the data goes. */
+export class Demux extends Aligner {
+  readonly deliveries = new Deliveries();
+
+  constructor(
+    messages: Messages,
+    alignment: Alignment,
+    listener: DropListener,
+    private readonly router: Router,
+  ) {
+    super(messages, alignment, listener, "no-control");
+  }
+
+  override step(): boolean {
+    const { deliveries, router, sets } = this;
+    const ledger = this.ledgers[0];
+    const more = super.step();
+    const end = sets.count * sets.width;
+    sets.count = 0;
+    for (let base = 0; base < end; base += sets.width) {
+      const message = sets.messages[base];
+      const count = router.route(sets.messages, base);
+      for (let index = 0; index < count; index++) deliveries.add(router.chosen[index], message);
+      if (count > 0) continue;
+      ledger.used--;
+      if (count === REFUSED) ledger.read--;
+      else ledger.drop(message, "unrouted");
+    }
+    return more;
+  }
+}

@@ -1,0 +1,224 @@
+import { Instant, ONE_TICK, signOf } from "../time/instant.js";
+import { KeyIndex, NOWHERE } from "./key-index.js";
+import type { Ledger, SavedLedger } from "./ledger.js";
+import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
+import { Order, type OrderRules, type SavedOrder } from "./order.js";
+import { asUsed, entryOf, isUsed, messageOf, type Queue } from "./queue.js";
+import type { Range } from "./range.js";
+import { type MatchRule, RULES } from "./rules/index.js";
+import { Choice, type Neighbours, type Rule } from "./rules/rule.js";
+import { Survey } from "./survey.js";
+
+export interface PortRules extends OrderRules {
+  match: MatchRule;
+  tolerance?: bigint;
+}
+
+/** A saved entry is its message, negated once it has been used. */
+export interface SavedLane {
+  ledger: SavedLedger;
+  order: SavedOrder;
+  queued: number[];
+  held: number[];
+}
+
+const NEVER = new Instant().set(Infinity, 0);
+
+/**
+ * One port of the aligner. As the output time moves on, messages pass from the queue to be held, one for each key. So
+ * the held message is the neighbour before the time, and the first queued one is the neighbour after it.
+ */
+export class Lane implements Neighbours {
+  readonly order: Order;
+  readonly queue: Queue;
+  readonly rule: Rule;
+  readonly tolerance = new Instant().set(Infinity, 0);
+  readonly survey = new Survey();
+  /** Given up for its silence: until it speaks again, nothing waits for it. */
+  idle = false;
+  choice: Choice = Choice.NONE;
+  private held = [NO_MESSAGE];
+  private key = 0;
+  private before = NO_MESSAGE;
+  private afterPosition = NOWHERE;
+  private keyIndex: KeyIndex | undefined;
+  private readonly keyed: boolean;
+  private untilSurvey = 1;
+
+  constructor(
+    private readonly messages: Messages,
+    readonly rules: PortRules,
+    readonly ledger: Ledger,
+    private readonly range: Range,
+    /** The output time, which the aligner moves. */
+    private readonly time: Instant,
+  ) {
+    this.order = new Order(messages, rules, ledger);
+    this.queue = this.order.queue;
+    this.rule = RULES[rules.match];
+    this.keyed = rules.keyed;
+    if (rules.tolerance !== undefined) this.tolerance.setTicks(rules.tolerance);
+    this.resetKeyIndex();
+  }
+
+  get first(): number {
+    return messageOf(this.queue.first);
+  }
+
+  get after(): number {
+    return messageOf(this.queue.at(this.afterPosition));
+  }
+
+  /** The earliest time that a message yet to be queued can have. */
+  next(): Instant {
+    return this.idle ? NEVER : this.order.next();
+  }
+
+  /** Chooses this port's message for the output time. */
+  find(key: number): Choice {
+    this.advance(this.time);
+    const { queue } = this;
+    if (queue.size === 0 && this.next().compare(this.time) <= 0) return Choice.WAIT;
+    this.key = key;
+    this.before = key < this.held.length ? messageOf(this.held[key]) : NO_MESSAGE;
+    this.afterPosition = this.keyIndex ? this.keyIndex.positionOf(key) : queue.size > 0 ? queue.head : NOWHERE;
+    const choice = this.rule.choose(this);
+    if (choice !== Choice.WAIT) this.sample(this.before, this.afterPosition === NOWHERE ? NO_MESSAGE : this.after);
+    return (this.choice = choice);
+  }
+
+  /** Counts what was chosen as used, and returns the chosen message, or the earlier of two. */
+  use(): number {
+    const { choice, held, key, queue } = this;
+    if ((choice & Choice.BEFORE) !== 0 && !isUsed(held[key])) {
+      held[key] = asUsed(held[key]);
+      this.ledger.used++;
+    }
+    if ((choice & Choice.AFTER) === 0) return choice === Choice.NONE ? NO_MESSAGE : this.before;
+    const entry = queue.at(this.afterPosition);
+    if (!isUsed(entry)) this.ledger.used++;
+    queue.replace(this.afterPosition, asUsed(entry));
+    return choice === Choice.AFTER ? messageOf(entry) : this.before;
+  }
+
+  /** Moves past the messages up to and including this time. */
+  advance(time: Instant): void {
+    const { queue, held } = this;
+    const { times } = this.messages;
+    while (queue.size > 0 && time.compareAt(times, messageOf(queue.first)) >= 0) {
+      const entry = queue.take();
+      const key = this.keyed ? this.leaveKey(entry) : 0;
+      const replaced = held[key];
+      held[key] = entry;
+      if (!isUsed(replaced) && replaced !== NO_MESSAGE) this.dropUnused(messageOf(replaced));
+    }
+  }
+
+  /** Lets go of the held messages that no output time from `horizon` on can match. */
+  expire(horizon: Instant): void {
+    const { times } = this.messages;
+    this.held.forEach((entry, key) => {
+      const message = messageOf(entry);
+      if (message === NO_MESSAGE) return;
+      const inReach = this.rule.looksBack ? this.reachesBack(horizon, message) : horizon.compareAt(times, message) <= 0;
+      if (inReach && horizon.high < Infinity) return;
+      this.held[key] = NO_MESSAGE;
+      if (!isUsed(entry)) this.dropUnused(message);
+    });
+  }
+
+  /** Shows the survey this port's messages around the output time, when it is due. */
+  sample(before: number, after: number): void {
+    if (--this.untilSurvey === 0) this.untilSurvey = this.survey.observe(this.time, this.messages.times, before, after);
+  }
+
+  dropUnused(message: number): void {
+    this.ledger.drop(message, this.range.includes(this.messages.times, message) ? "unmatched" : "out-of-range");
+  }
+
+  /** What an idle port later sends for this time, or an earlier one, is late. */
+  refuseThrough(time: Instant): void {
+    this.order.raiseFloor(new Instant().copy(time).add(ONE_TICK));
+  }
+
+  isHit(): boolean {
+    return this.before !== NO_MESSAGE && this.time.compareAt(this.messages.times, this.before) === 0;
+  }
+
+  hasBefore(): boolean {
+    return this.before !== NO_MESSAGE && this.reachesBack(this.time, this.before);
+  }
+
+  hasAfter(): boolean {
+    if (this.afterPosition === NOWHERE) return false;
+    const { times } = this.messages;
+    return this.reachesAhead(times[this.after], times[this.after + 1]);
+  }
+
+  awaitsAfter(): boolean {
+    if (this.afterPosition !== NOWHERE) return false;
+    const { high, low } = this.next();
+    return high < Infinity && this.reachesAhead(high, low);
+  }
+
+  isBeforeClosest(): boolean {
+    const { times } = this.messages;
+    const { before, time } = this;
+    const isKnown = this.afterPosition !== NOWHERE;
+    const high = isKnown ? times[this.after] : this.next().high;
+    const low = isKnown ? times[this.after + 1] : this.next().low;
+    return signOf(high - time.high - (time.high - times[before]), low - time.low - (time.low - times[before + 1])) >= 0;
+  }
+
+  pending(): number {
+    const waiting = [...this.held, ...this.queue.map((entry) => entry)];
+    return this.order.heldBack + waiting.filter((entry) => entry !== NO_MESSAGE && !isUsed(entry)).length;
+  }
+
+  save(rename: Rename): SavedLane {
+    const saveEntry = (entry: number) => (isUsed(entry) ? -rename(messageOf(entry)) : rename(messageOf(entry)));
+    return {
+      ledger: this.ledger.save(),
+      order: this.order.save(rename),
+      queued: this.queue.map(saveEntry),
+      held: this.held.filter((entry) => entry !== NO_MESSAGE).map(saveEntry),
+    };
+  }
+
+  load(saved: SavedLane, rename: Rename): void {
+    const loadEntry = (entry: number) => (entry < 0 ? asUsed(entryOf(rename(-entry))) : entryOf(rename(entry)));
+    this.ledger.load(saved.ledger);
+    this.order.load(saved.order, rename);
+    this.queue.clear();
+    for (const entry of saved.queued) this.queue.push(loadEntry(entry));
+    this.held = [NO_MESSAGE];
+    for (const entry of saved.held.map(loadEntry)) this.held[this.makeRoomFor(entry)] = entry;
+    this.resetKeyIndex();
+  }
+
+  private reachesBack(time: Instant, message: number): boolean {
+    const { times } = this.messages;
+    const { tolerance } = this;
+    return signOf(time.high - times[message] - tolerance.high, time.low - times[message + 1] - tolerance.low) <= 0;
+  }
+
+  private reachesAhead(high: number, low: number): boolean {
+    return signOf(high - this.time.high - this.tolerance.high, low - this.time.low - this.tolerance.low) <= 0;
+  }
+
+  private leaveKey(entry: number): number {
+    const key = this.makeRoomFor(entry);
+    this.keyIndex?.noteTaken(key);
+    return key;
+  }
+
+  private makeRoomFor(entry: number): number {
+    const key = this.messages.keyOf(messageOf(entry));
+    while (this.held.length <= key) this.held.push(NO_MESSAGE);
+    return key;
+  }
+
+  private resetKeyIndex(): void {
+    this.keyIndex = this.keyed && this.rule.looksAhead ? new KeyIndex(this.messages, this.queue) : undefined;
+  }
+}

@@ -1,0 +1,54 @@
+export const DROP_REASONS = ["unmatched", "unrouted", "no-control", "late", "duplicate", "out-of-range"] as const;
+export type DropReason = (typeof DROP_REASONS)[number];
+
+/**
+ * Hears of each dropped message. `rival` is the newer message that made a late one late, if there is one. It returns
+ * true to take the message back, as one that is counted elsewhere.
+ */
+export type DropListener = (port: number, message: number, reason: DropReason, rival: number) => boolean;
+
+export interface SavedLedger {
+  read: number;
+  used: number;
+  dropped: Partial<Record<DropReason, number>>;
+}
+
+export interface PortAccounts extends SavedLedger {
+  pending: number;
+}
+
+/** The counts of one port. */
+export class Ledger {
+  read = 0;
+  used = 0;
+  private readonly dropped = new Float64Array(DROP_REASONS.length);
+
+  constructor(
+    private readonly port: number,
+    private readonly listener: DropListener,
+  ) {}
+
+  drop(message: number, reason: DropReason, rival = 0): void {
+    if (this.listener(this.port, message, reason, rival)) this.read--;
+    else this.dropped[DROP_REASONS.indexOf(reason)]++;
+  }
+
+  save(): SavedLedger {
+    const dropped: SavedLedger["dropped"] = {};
+    DROP_REASONS.forEach((reason, index) => {
+      if (this.dropped[index] > 0) dropped[reason] = this.dropped[index];
+    });
+    return { read: this.read, used: this.used, dropped };
+  }
+
+  load({ read, used, dropped }: SavedLedger): void {
+    this.read = read;
+    this.used = used;
+    DROP_REASONS.forEach((reason, index) => (this.dropped[index] = dropped[reason] ?? 0));
+  }
+
+  accounts(pending: number): PortAccounts {
+    const { read, used, dropped } = this.save();
+    return { read, used, pending, dropped };
+  }
+}

@@ -1,0 +1,22 @@
+import type { Ledger, PortAccounts } from "./ledger.js";
+import type { Rename } from "./messages.js";
+
+/** What the command and the library drive. An operator is synchronous, and knows no bytes, files or clocks. */
+export interface Operator<Saved = unknown> {
+  readonly ledgers: readonly Ledger[];
+  /** The port that the next result waits for. */
+  readonly awaited: number;
+  offer(port: number, message: number): void;
+  /** Says that a port has no more messages. */
+  close(port: number): void;
+  /** Stops waiting for a port until its next message, if another has messages. Returns whether it did. */
+  giveUp(port: number): boolean;
+  /** Adds to the batch of results, which the caller then empties. Returns whether there may be more. */
+  step(): boolean;
+  /** Drops what can no longer match. */
+  tidy(): void;
+  accounts(): PortAccounts[];
+  /** Plain JSON that names every message the operator still needs. */
+  save(rename: Rename): Saved;
+  load(saved: Saved, rename: Rename): void;
+}

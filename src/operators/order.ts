@@ -1,0 +1,193 @@
+import { compareAt, Instant, ONE_TICK } from "../time/instant.js";
+import { Heap } from "./heap.js";
+import type { DropReason } from "./ledger.js";
+import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
+import { entryOf, Queue } from "./queue.js";
+
+export const DUPLICATE_POLICIES = ["first", "last", "keep", "error"] as const;
+export type DuplicatePolicy = (typeof DUPLICATE_POLICIES)[number];
+
+export interface OrderRules {
+  /** `error` drops as `first` does. Whoever hears of the drop raises the error. */
+  duplicates: DuplicatePolicy;
+  lateness: bigint;
+  keyed: boolean;
+}
+
+export interface Drops {
+  drop(message: number, reason: DropReason, rival?: number): void;
+}
+
+export interface SavedOrder {
+  newest: number;
+  released: number[];
+  waiting: number[];
+  floor: string;
+}
+
+/** Judges the messages of one port by their times, and queues in rising order those that pass. */
+export class Order {
+  readonly queue = new Queue();
+  readonly first = new Instant();
+  newest = NO_MESSAGE;
+  closed = false;
+  /** The last message to be queued, and when keyed, the others of its time. */
+  private released = NO_MESSAGE;
+  private peers: number[] = [];
+  /** For each key, the number of the time at which it was last queued. */
+  private keyTurns: number[] = [];
+  private turn = 0;
+  private readonly waiting: Heap<{ message: number; arrival: number }>;
+  private arrivals = 0;
+  /** Earlier times are late whatever else holds. It rises only while the port is given up as idle. */
+  private readonly floor = new Instant();
+  private readonly reachBack: Instant;
+  private readonly holdsBack: boolean;
+  private plain: boolean;
+  private readonly bound = new Instant();
+
+  constructor(
+    private readonly messages: Messages,
+    private readonly rules: OrderRules,
+    private readonly drops: Drops,
+  ) {
+    this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
+    this.reachBack = Instant.of(-rules.lateness);
+    this.holdsBack = rules.lateness > 0n || rules.duplicates === "last";
+    this.plain = !this.holdsBack && !rules.keyed;
+  }
+
+  get heldBack(): number {
+    return this.waiting.size;
+  }
+
+  offer(message: number): void {
+    if (this.plain && this.newest !== NO_MESSAGE && compareAt(this.messages.times, message, this.newest) > 0) {
+      this.newest = this.released = message;
+      this.queue.push(entryOf(message));
+    } else this.judge(message);
+  }
+
+  /** Whether a message that has not been offered would be a duplicate. It looks at all that is held back. */
+  wouldRepeat(message: number): boolean {
+    const { messages } = this;
+    const isTwin = (other: number) =>
+      other !== NO_MESSAGE &&
+      compareAt(messages.times, other, message) === 0 &&
+      messages.keyOf(other) === messages.keyOf(message);
+    if (this.oldestAllowed().compareAt(messages.times, message) > 0) return false;
+    return isTwin(this.released) || this.peers.some(isTwin) || this.waiting.some((waiting) => isTwin(waiting.message));
+  }
+
+  /** The earliest time that a message yet to be queued can have. The result lasts until the next call. */
+  next(): Instant {
+    if (this.closed) return this.bound.set(Infinity, 0);
+    const bound = this.oldestAllowed();
+    const refusesRepeats = this.rules.duplicates !== "keep" && !this.rules.keyed && this.released !== NO_MESSAGE;
+    return refusesRepeats && bound.compareAt(this.messages.times, this.released) === 0 ? bound.add(ONE_TICK) : bound;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.releaseAll();
+  }
+
+  /** Queues what is held back, without waiting for anything that might still come before it. */
+  releaseAll(): void {
+    if (this.waiting.size === 0) return;
+    while (this.waiting.size > 0) this.releaseEarliest();
+    this.raiseFloor(this.bound.load(this.messages.times, this.released));
+  }
+
+  raiseFloor(time: Instant): void {
+    if (time.compare(this.floor) > 0) this.floor.copy(time);
+    this.plain = false;
+  }
+
+  save(rename: Rename): SavedOrder {
+    return {
+      newest: rename(this.newest),
+      released: (this.rules.keyed ? this.peers : [this.released]).map(rename),
+      waiting: this.waiting.sorted().map(({ message }) => rename(message)),
+      floor: this.floor.save(),
+    };
+  }
+
+  load(saved: SavedOrder, rename: Rename): void {
+    this.newest = rename(saved.newest);
+    this.released = NO_MESSAGE;
+    this.peers = [];
+    this.turn++;
+    for (const message of saved.released) this.noteReleased(rename(message));
+    this.waiting.clear();
+    for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
+    this.plain = !this.floor.restore(saved.floor).finite && !this.holdsBack && !this.rules.keyed;
+  }
+
+  private oldestAllowed(): Instant {
+    if (this.newest === NO_MESSAGE) return this.bound.copy(this.floor);
+    const bound = this.bound.load(this.messages.times, this.newest).add(this.reachBack);
+    return bound.compare(this.floor) < 0 ? bound.copy(this.floor) : bound;
+  }
+
+  private judge(message: number): void {
+    const { times } = this.messages;
+    const isNewest = this.newest === NO_MESSAGE || compareAt(times, message, this.newest) >= 0;
+    if (this.oldestAllowed().compareAt(times, message) > 0) {
+      this.drops.drop(message, "late", isNewest ? NO_MESSAGE : this.newest);
+      return;
+    }
+    if (this.newest === NO_MESSAGE) this.first.load(times, message);
+    if (isNewest) this.newest = message;
+    if (!this.holdsBack) {
+      this.release(message);
+      return;
+    }
+    this.waiting.push({ message, arrival: this.arrivals++ });
+    // The last of equal times is known only once that time can no longer come.
+    const margin = this.rules.duplicates === "last" ? 1 : 0;
+    const bound = this.oldestAllowed();
+    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first.message) >= margin)
+      this.releaseEarliest();
+  }
+
+  private releaseEarliest(): void {
+    const { messages, waiting } = this;
+    const { message } = waiting.take();
+    const isRepeated = () => waiting.size > 0 && compareAt(messages.times, waiting.first.message, message) === 0;
+    if (this.rules.duplicates !== "last" || !isRepeated()) {
+      this.release(message);
+      return;
+    }
+    const group = [message];
+    while (isRepeated()) group.push(waiting.take().message);
+    const lastOfKey = new Map(group.map((member) => [messages.keyOf(member), member]));
+    for (const member of group) {
+      if (lastOfKey.get(messages.keyOf(member)) === member) this.release(member);
+      else this.drops.drop(member, "duplicate");
+    }
+  }
+
+  private release(message: number): void {
+    const { messages, rules } = this;
+    if (rules.duplicates === "keep") this.released = message;
+    else {
+      if (this.released === NO_MESSAGE || compareAt(messages.times, message, this.released) > 0) {
+        this.turn++;
+        if (rules.keyed) this.peers = [];
+      } else if (!rules.keyed || this.keyTurns[messages.keyOf(message)] === this.turn) {
+        this.drops.drop(message, "duplicate");
+        return;
+      }
+      this.noteReleased(message);
+    }
+    this.queue.push(entryOf(message));
+  }
+
+  private noteReleased(message: number): void {
+    this.released = message;
+    if (!this.rules.keyed) return;
+    this.peers.push(message);
+    this.keyTurns[this.messages.keyOf(message)] = this.turn;
+  }
+}

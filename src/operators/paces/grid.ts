@@ -1,0 +1,120 @@
+import { LimitError } from "../../errors.js";
+import { Instant, signOf, ticksAt } from "../../time/instant.js";
+import { floorDivide } from "../../time/ticks.js";
+import type { Lane } from "../lane.js";
+import { NO_MESSAGE } from "../messages.js";
+import { Outcome, type Track } from "../track.js";
+import type { Pace, SavedPace } from "./pace.js";
+
+const MOST_ROWS_IN_GAP = 10_000_000;
+
+/** Output times at regular steps, from the earliest time of any port to the latest. */
+export class GridPace implements Pace {
+  /** Minus infinity until the earliest time is known, and infinity once no more sets can come. */
+  private readonly time = new Instant();
+  private readonly step: Instant;
+  private readonly longestGap: number;
+  private readonly checksGaps: boolean;
+
+  constructor(
+    private readonly track: Track,
+    private readonly grid: { step: bigint; origin: bigint },
+  ) {
+    this.step = Instant.of(grid.step);
+    this.longestGap = Number(grid.step) * MOST_ROWS_IN_GAP;
+    const { how, ports } = track.alignment;
+    // In an inner join, one port with a short reach keeps any gap from being filled.
+    const reaches = ports.map(({ match, tolerance }) => (match === "exact" ? 0 : Number(tolerance ?? Infinity)));
+    this.checksGaps = how !== "inner" || Math.min(...reaches) > this.longestGap;
+  }
+
+  run(): void {
+    const { track, time } = this;
+    if (time.high === -Infinity && !this.start()) return;
+    while (!track.sets.full && this.isWithinData()) {
+      track.time.copy(time);
+      const outcome = track.gather(0, 0);
+      if (outcome === Outcome.WAIT) return;
+      if (outcome === Outcome.SET) {
+        if (this.checksGaps) this.checkGap();
+        track.commit(0, NO_MESSAGE);
+      }
+      track.leaveTime();
+      time.add(this.step);
+      if (outcome === Outcome.MISS) this.skipToReach(track.lanes[track.awaited]);
+    }
+    if (track.sets.full) return;
+    track.advance(0, time);
+    track.awaitSlowest();
+  }
+
+  horizon(): Instant {
+    return this.time;
+  }
+
+  isUnderWay(): boolean {
+    return this.time.finite && this.isWithinData();
+  }
+
+  save(): SavedPace {
+    return { time: this.time.save() };
+  }
+
+  load(saved: SavedPace): void {
+    this.time.restore(saved.time ?? "-Infinity");
+  }
+
+  private start(): boolean {
+    const { track } = this;
+    if (track.earliest() === NO_MESSAGE) return false;
+    this.moveUpTo(track.time.ticks);
+    if (track.range.since.finite) this.moveUpTo(track.range.since.ticks);
+    return true;
+  }
+
+  private isWithinData(): boolean {
+    const { lanes, messages, range } = this.track;
+    const { time } = this;
+    if (time.compare(range.until) < 0) {
+      for (const { order } of lanes) {
+        if (order.newest !== NO_MESSAGE && time.compareAt(messages.times, order.newest) <= 0) return true;
+      }
+      if (!lanes.every(({ order }) => order.closed)) return false;
+    }
+    time.set(Infinity, 0);
+    return false;
+  }
+
+  /** A port that had no match can have none until its next message is in reach, so the times between are skipped. */
+  private skipToReach(lane: Lane): void {
+    const reach = lane.rule.looksAhead ? (lane.rules.tolerance ?? 0n) : 0n;
+    const next = lane.queue.size > 0 ? this.track.time.load(this.track.messages.times, lane.first) : lane.order.next();
+    if (next.high === Infinity) this.time.copy(next);
+    else if (next.compare(this.time) > 0) this.moveUpTo(next.ticks - reach);
+  }
+
+  private moveUpTo(ticks: bigint): void {
+    const { step, origin } = this.grid;
+    const onGrid = Instant.of(origin - floorDivide(origin - ticks, step) * step);
+    if (onGrid.compare(this.time) > 0) this.time.copy(onGrid);
+  }
+
+  private checkGap(): void {
+    const { lanes, messages, range } = this.track;
+    const { time } = this;
+    let end = NO_MESSAGE;
+    for (const lane of lanes) {
+      if (lane.queue.size > 0) {
+        if (-time.compareAt(messages.times, lane.first) <= this.longestGap) return;
+        end = lane.first;
+      } else if (lane.next().high < Infinity) return;
+    }
+    if (end === NO_MESSAGE || signOf(range.until.high - time.high, range.until.low - time.low) <= this.longestGap)
+      return;
+    const rows = (ticksAt(messages.times, end) - time.ticks) / this.grid.step;
+    throw new LimitError(
+      `--every would fill one gap with ${rows.toLocaleString("en")} rows, and the limit is 10 million`,
+      "Look for a stray time in the inputs, or use a longer --every, a --tolerance, or --since and --until.",
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import { Instant } from "../../time/instant.js";
+import type { DropReason } from "../ledger.js";
+import { NO_MESSAGE } from "../messages.js";
+import { Outcome, type Track } from "../track.js";
+import type { Pace } from "./pace.js";
+
+/** One output time for each message of the first port. */
+export class LeadPace implements Pace {
+  private readonly earliest = new Instant();
+
+  constructor(
+    private readonly track: Track,
+    private readonly missReason: DropReason,
+  ) {}
+
+  run(): void {
+    const { track } = this;
+    const { messages, sets, time } = track;
+    const lead = track.lanes[0];
+    const { keyed } = lead.rules;
+    while (lead.queue.size > 0) {
+      if (sets.full) return;
+      const message = lead.first;
+      time.load(messages.times, message);
+      const isWanted = track.range.includes(messages.times, message);
+      const outcome = isWanted ? track.gather(1, keyed ? messages.keyOf(message) : 0) : Outcome.MISS;
+      if (outcome === Outcome.WAIT) return;
+      lead.queue.take();
+      if (outcome === Outcome.SET) {
+        sets.messages[track.commit(1, message)] = message;
+        lead.ledger.used++;
+      } else lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
+      track.leaveTime();
+    }
+    this.waitForLead();
+  }
+
+  horizon(): Instant {
+    const lead = this.track.lanes[0];
+    if (lead.queue.size === 0) return this.earliest.copy(lead.order.next());
+    return this.earliest.load(this.track.messages.times, lead.first);
+  }
+
+  private waitForLead(): void {
+    const { track } = this;
+    const [lead] = track.lanes;
+    if (lead.idle) {
+      for (const { order } of track.lanes) {
+        if (order.newest !== NO_MESSAGE) lead.refuseThrough(this.earliest.load(track.messages.times, order.newest));
+      }
+    }
+    track.advance(1, this.horizon());
+    track.awaited = 0;
+    if (lead.idle || lead.order.closed) track.awaitSlowest();
+  }
+}

@@ -1,0 +1,25 @@
+import { compareAt, type Instant } from "../../time/instant.js";
+import { Choice, type Rule } from "./rule.js";
+
+/** The messages on both sides, to interpolate between, or the one with the same time. */
+export const linear: Rule = {
+  looksBack: true,
+  looksAhead: true,
+  choose(neighbours) {
+    if (neighbours.isHit()) return Choice.BEFORE;
+    if (!neighbours.hasBefore()) return Choice.NONE;
+    if (neighbours.hasAfter()) return Choice.BOTH;
+    return neighbours.awaitsAfter() ? Choice.WAIT : Choice.NONE;
+  },
+};
+
+/** How far the output time lies from the earlier message to the later, from 0 to 1. */
+export function shareBetween(time: Instant, times: Float64Array, earlier: number, later: number): number {
+  return time.compareAt(times, earlier) / compareAt(times, later, earlier);
+}
+
+export function interpolate(from: number, to: number, share: number): number {
+  if (from === to) return from;
+  const span = to - from;
+  return Number.isFinite(span) ? from + span * share : from * (1 - share) + to * share;
+}

@@ -1,0 +1,198 @@
+import { UsageError } from "../errors.js";
+import { shellWord } from "../words.js";
+import { convertDuration, type Duration, formatDuration, NANOSECONDS, TIME_UNITS, type TimeUnit } from "./duration.js";
+import { formatIso } from "./iso.js";
+import { formatTicks, TICKS_PER_UNIT } from "./ticks.js";
+import type { Zone } from "./zone.js";
+
+/** A time of day counts as a number of seconds. */
+export type TimeKind = "number" | "local" | "zoned";
+
+/** One time as it was read: in ticks of its own unit, which for a date is the second. */
+export interface Reading {
+  kind: TimeKind;
+  ticks: bigint;
+  /** Of a zoned date, in seconds. */
+  offset: number;
+}
+
+/** What is known of an input's times. */
+export interface TimeSource {
+  name: string;
+  first?: Reading;
+  unit?: TimeUnit;
+  zone?: Zone;
+}
+
+const EPOCH_FROM = 946_684_800n;
+const EPOCH_UNTIL = 4_133_980_800n;
+
+/** The epoch unit in which this number lies between the years 2000 and 2100. */
+export function epochUnitOf(ticks: bigint): TimeUnit | undefined {
+  return TIME_UNITS.find((unit) => {
+    const seconds = convertDuration(ticks, unit, "s") / TICKS_PER_UNIT;
+    return seconds >= EPOCH_FROM && seconds < EPOCH_UNTIL;
+  });
+}
+
+/** The one scale on which the times of all inputs are compared. */
+export class Clock {
+  /** The unit whose ticks are compared. Without one, numbers are compared as written. */
+  readonly unit: TimeUnit | undefined;
+  /** The first input that has a time. */
+  readonly lead: TimeSource;
+  private readonly guessesUnits: boolean;
+  private readonly timed: TimeSource[];
+  /** The unit taken for numbers that have none. */
+  private readonly assumedUnit: TimeUnit | undefined;
+  /** Whether times are dates without a zone, compared as written. */
+  readonly floats: boolean;
+
+  constructor(readonly sources: readonly TimeSource[]) {
+    const timed = (this.timed = sources.filter(({ first }) => first));
+    this.lead = timed[0] ?? sources[0];
+    this.guessesUnits = timed.every(({ first }) => first?.kind !== "number" || epochUnitOf(first.ticks));
+    const units = sources.flatMap((source) => this.ownUnitOf(source) ?? []);
+    this.assumedUnit = this.ownUnitOf(this.lead) ?? units.at(0);
+    // An input that has yet to show a time may turn out to have the finest unit.
+    const finest = timed.length < sources.length ? "ns" : TIME_UNITS.findLast((unit) => units.includes(unit));
+    this.unit = this.assumedUnit && finest;
+    this.floats = timed.length > 0 && timed.every(isFloating);
+    for (const source of timed) this.check(source);
+  }
+
+  /** Refuses an input whose times cannot be compared with the others. */
+  check(source: TimeSource): void {
+    const others = this.timed.filter(({ name }) => name !== source.name);
+    const date = others.find(({ first }) => first?.kind !== "number");
+    if (date && source.first?.kind === "number" && !source.unit && !epochUnitOf(source.first.ticks)) {
+      throw new UsageError(
+        `${date.name} has dates, but the times of ${source.name} are numbers of unknown unit`,
+        `If they count from 1970, give their unit, as in --time-unit ${shellWord(`${source.name}=s`)}.`,
+      );
+    }
+    const rival = others.find((other) => isFloating(other) !== isFloating(source));
+    if (!rival) return;
+    const [floating, fixed] = isFloating(source) ? [source, rival] : [rival, source];
+    throw new UsageError(
+      `the dates of ${floating.name} have no zone, so they cannot be compared with the times of ${fixed.name}`,
+      `Say where they were recorded, as in --zone ${shellWord(`${floating.name}=UTC`)} or --zone Europe/Berlin.`,
+    );
+  }
+
+  /** The unit that an input is known to have. */
+  ownUnitOf({ first, unit }: TimeSource): TimeUnit | undefined {
+    if (first && first.kind !== "number") return "s";
+    return unit ?? (first && this.guessesUnits ? epochUnitOf(first.ticks) : undefined);
+  }
+
+  /** What an input's ticks are multiplied by to be compared. */
+  factorOf(source: TimeSource): bigint {
+    const unit = this.ownUnitOf(source) ?? this.assumedUnit;
+    return unit && this.unit ? NANOSECONDS[unit] / NANOSECONDS[this.unit] : 1n;
+  }
+
+  /** Whether an input's times could stand in one column with the lead's, and be read rightly. */
+  readsLikeLead(input: number): boolean {
+    const [form, leadForm] = [this.sources[input], this.lead].map((source) =>
+      [source.first?.kind, this.factorOf(source), source.first?.kind === "local" && source.zone?.name].join(),
+    );
+    return form === leadForm;
+  }
+
+  /** What the user should know of units that were guessed, if the guess makes a difference. */
+  note(): string | undefined {
+    const guessed = this.timed.filter(
+      (source) => source.first?.kind === "number" && !source.unit && this.ownUnitOf(source),
+    );
+    const matters = this.sources.some(({ first }, input) => first && !this.readsLikeLead(input));
+    if (guessed.length === 0 || !matters) return undefined;
+    const guesses = guessed.map((source) => `${source.name} as epoch ${this.ownUnitOf(source)}`);
+    return `reading the times of ${guesses.join(", and ")}; --time-unit states it`;
+  }
+
+  ticksOf({ amount, unit, text }: Duration): bigint {
+    if (!unit) return amount * this.factorOf(this.lead);
+    const ticks = convertDuration(amount, unit, this.knownUnit(`the duration ${text}`));
+    if (ticks === 0n && amount !== 0n) throw new UsageError(`the duration ${text} is too short to tell times apart`);
+    return ticks;
+  }
+
+  /** Ticks as a DURATION that `ticksOf` reads back. */
+  spellDuration(ticks: bigint): string {
+    const hasUnit = this.unit && this.timed.every((source) => this.ownUnitOf(source));
+    return hasUnit ? formatDuration(ticks, this.unit) : formatTicks(ticks, this.leadPlaces());
+  }
+
+  /** The unit, which `purpose` needs every input to have. */
+  knownUnit(purpose: string): TimeUnit {
+    const unknown = this.timed.find((source) => !this.ownUnitOf(source));
+    if (!unknown) return this.unit ?? "ns";
+    throw new UsageError(
+      `${purpose} needs the unit of the times, and that of ${unknown.name} is not known`,
+      "State it with --time-unit s, ms, us or ns. A duration may also be a bare number, in the times' own unit.",
+    );
+  }
+
+  /** A time that the user typed, such as a bound of the range. */
+  ticksOfTime({ kind, ticks }: Reading, option: string): bigint {
+    const { zone } = this.lead;
+    if (kind === "number") return ticks * this.factorOf(this.lead);
+    const unit = this.knownUnit(`a date in ${option}`);
+    if (this.timed.length > 0 && (kind === "zoned" ? this.floats : !this.floats && !zone)) {
+      throw new UsageError(
+        this.floats
+          ? `${option} has a zone, but the inputs' dates have none`
+          : `${option} has no zone, but the times do`,
+        this.floats ? "Leave its zone out, or give theirs with --zone." : "End it with Z or an offset, or give --zone.",
+      );
+    }
+    const offset = kind === "local" && zone ? wallOffset(zone, ticks) : 0;
+    return convertDuration(ticks - BigInt(offset) * TICKS_PER_UNIT, "s", unit);
+  }
+
+  /** Zero, or the start of 1970 on the lead's clock. */
+  origin(): bigint {
+    const { first, zone } = this.lead;
+    if (!first || first.kind === "number" || !this.unit) return 0n;
+    const offset = first.kind === "local" && zone ? wallOffset(zone, first.ticks) : first.offset;
+    return convertDuration(BigInt(-offset) * TICKS_PER_UNIT, "s", this.unit);
+  }
+
+  /** How computed times are written: in the given style, or else as a plain decimal or ISO date like the lead's. */
+  speller(style?: TimeUnit | "iso"): (ticks: bigint) => string {
+    const { first, zone } = this.lead;
+    if (!style && (!first || first.kind === "number")) {
+      const places = this.leadPlaces();
+      return (ticks) => formatTicks(ticks, places);
+    }
+    const unit = this.knownUnit("--output-time");
+    const scale = NANOSECONDS[unit];
+    if (style && style !== "iso") {
+      if (this.floats)
+        throw new UsageError(`--output-time ${style} needs the zone of the dates`, "Give it with --zone.");
+      const places = 8 + String(NANOSECONDS[style]).length;
+      return (ticks) => formatTicks(ticks * scale, places);
+    }
+    return (ticks) => {
+      const nanoseconds = (ticks * scale) / TICKS_PER_UNIT;
+      if (this.floats) return formatIso(nanoseconds, undefined);
+      const local = first?.kind === "local" ? zone?.periodAt(Number(nanoseconds / TICKS_PER_UNIT)) : first;
+      return formatIso(nanoseconds, style || !local || local.offset % 60 !== 0 ? 0 : local.offset);
+    };
+  }
+
+  /** How many of the digits of a count of ticks lie after the point in the lead's unit. */
+  private leadPlaces(): number {
+    return 8 + String(this.factorOf(this.lead)).length;
+  }
+}
+
+function isFloating({ first, zone }: TimeSource): boolean {
+  return first?.kind === "local" && !zone;
+}
+
+function wallOffset(zone: Zone, ticks: bigint): number {
+  const wall = Number(ticks / TICKS_PER_UNIT);
+  return zone.offsetsAt(wall).at(0) ?? zone.periodAt(wall - 86_400).offset;
+}

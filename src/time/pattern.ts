@@ -1,0 +1,40 @@
+import { UsageError } from "../errors.js";
+
+const KNOWN = "YymdjHMSfbapz%";
+/** The kernel reads numbers with or without padding, and names at any length, so these need no directive of their own. */
+const REWRITES: Record<string, string | undefined> = {
+  F: "%Y-%m-%d",
+  D: "%m/%d/%y",
+  T: "%H:%M:%S",
+  R: "%H:%M",
+  r: "%H:%M:%S %p",
+  I: "%H",
+  e: " %d",
+  k: " %H",
+  l: " %H",
+  B: "%b",
+  h: "%b",
+  A: "%a",
+  P: "%p",
+  Z: "%z",
+  N: "%f",
+  L: "%f",
+};
+
+/** Checks a strftime format, and brings it down to the directives that the kernel knows. */
+export function parseTimeFormat(format: string): string {
+  const refuse = (problem: string) =>
+    new UsageError(
+      `--time-format ${problem}`,
+      "It takes %Y %y %m %b %d %j %a %H %I %p %M %S %f %z %F and %T, as in '%d/%m/%Y %H:%M:%S.%f'.",
+    );
+  const pattern = format.replace(/%[-:]?(.?)/g, (directive, letter: string) => {
+    const rewritten = REWRITES[letter] ?? (letter !== "" && KNOWN.includes(letter) ? `%${letter}` : undefined);
+    if (letter === "s") throw new UsageError("--time-format cannot take %s", "For epoch seconds, use --time-unit s.");
+    if (!rewritten) throw refuse(`does not know ${directive}`);
+    return rewritten;
+  });
+  if (!/%[YydjHMS]/.test(pattern)) throw refuse(`"${format}" has no part of a date or time in it`);
+  if (/%-?[Il]/.test(format) && !pattern.includes("%p")) throw refuse("has a 12-hour clock but no %p");
+  return pattern;
+}

@@ -1,0 +1,69 @@
+import { UsageError } from "../errors.js";
+import { lazy } from "../lazy.js";
+import { didYouMean } from "../words.js";
+
+/** A stretch of instants with one offset from UTC. All are in seconds. */
+interface Period {
+  start: number;
+  end: number;
+  offset: number;
+}
+
+const DAY = 86_400;
+
+/** A fixed offset, or a named zone whose offsets are looked up once for each period. */
+export class Zone {
+  private readonly periods: Period[] = [];
+
+  constructor(readonly name: string) {
+    const fixed = /^(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?)$/i.exec(name);
+    if (fixed) {
+      const [, sign, hours = "0", minutes = "0"] = fixed;
+      const offset = (Number(hours) * 60 + Number(minutes)) * 60;
+      this.periods.push({ start: -Infinity, end: Infinity, offset: sign === "-" ? -offset : offset });
+      return;
+    }
+    try {
+      this.periodAt(0);
+    } catch {
+      const suggestion = didYouMean(name, Intl.supportedValuesOf("timeZone"));
+      throw new UsageError(
+        `there is no time zone "${name}"`,
+        `${suggestion}Zones look like UTC, +01:00 or Europe/Berlin.`,
+      );
+    }
+  }
+
+  periodAt(instant: number): Period {
+    const known = this.periods.findLast(({ start, end }) => start <= instant && instant < end);
+    if (known) return known;
+    const { Temporal } = lazy("temporal-polyfill");
+    const at = (seconds: number) =>
+      Temporal.Instant.fromEpochMilliseconds(seconds * 1000).toZonedDateTimeISO(this.name);
+    const previous = at(instant + 1).getTimeZoneTransition("previous");
+    const next = at(instant).getTimeZoneTransition("next");
+    const period = {
+      start: previous ? previous.epochMilliseconds / 1000 : -Infinity,
+      end: next ? next.epochMilliseconds / 1000 : Infinity,
+      offset: at(instant).offsetNanoseconds / 1e9,
+    };
+    this.periods.push(period);
+    return period;
+  }
+
+  /** The offsets that a time on the wall can have, the earlier instant first: none in a skipped hour, two in a repeated one. */
+  offsetsAt(wall: number): number[] {
+    return [...new Set([this.periodAt(wall - DAY), this.periodAt(wall), this.periodAt(wall + DAY)])]
+      .filter(({ start, end, offset }) => start <= wall - offset && wall - offset < end)
+      .map(({ offset }) => offset);
+  }
+
+  /** The wall times around this instant that surely have its offset and no other. */
+  plainStretchAt(instant: number): [number, number] {
+    const { start, end, offset } = this.periodAt(instant);
+    return [
+      start === -Infinity ? start : start + Math.max(offset, this.periodAt(start - 1).offset),
+      end === Infinity ? end : end + Math.min(offset, this.periodAt(end).offset),
+    ];
+  }
+}
