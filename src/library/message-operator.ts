@@ -1,0 +1,188 @@
+import {
+  DuplicateTimeError,
+  StateError,
+  StreamopError,
+  UnknownPortError,
+  UsageError,
+  ValueTypeError,
+} from "../errors.js";
+import type { Aligner } from "../operators/aligner.js";
+import type { PortAccounts } from "../operators/ledger.js";
+import { NO_MESSAGE } from "../operators/messages.js";
+import type { PortType } from "../operators/port-type.js";
+import { Instant, ticksAt } from "../time/instant.js";
+import { checkedValue, loadTime, type Message, type TaggedMessage, type Time, timeOfTicks } from "./message.js";
+import type { Settings } from "./options.js";
+import { checkState, escape, type SerializedState, stateOf, unescape } from "./serialization.js";
+import { type Entry, MessageTable } from "./table.js";
+
+export interface OperatorStats {
+  ports: Record<string, PortAccounts>;
+  outputs: Record<string, number>;
+}
+
+export type Emit = (output: number, message: Message) => void;
+
+export interface Blueprint<Core extends Aligner> extends Settings {
+  ports: { id: string; type: PortType }[];
+  outputs: number;
+  /** Anything else that saved state must agree on. */
+  traits: unknown;
+  build(table: MessageTable): Core;
+}
+
+/** Gives the engine's operators a message at a time. All that `Join` and `Demultiplexer` share is here. */
+export abstract class MessageOperator<Core extends Aligner = Aligner> {
+  protected table = new MessageTable();
+  protected core: Core;
+  protected readonly time = new Instant();
+  private counts: number[];
+  private prefersBigint = false;
+  private isFinished = false;
+  private readonly shifts: (Instant | undefined)[];
+  private readonly configuration: string;
+
+  protected constructor(
+    readonly id: string,
+    private readonly blueprint: Blueprint<Core>,
+  ) {
+    const { alignment, by, outputs, ports, shifts, traits } = blueprint;
+    this.core = blueprint.build(this.table);
+    this.counts = new Array<number>(outputs).fill(0);
+    this.shifts = shifts.map((shift) => (shift === 0n ? undefined : Instant.of(shift)));
+    const { every, how, oneToOne = false, since, until } = alignment;
+    const rules = alignment.ports.map(({ duplicates, lateness, match, tolerance }, port) =>
+      [ports[port].id, ports[port].type, match, tolerance, duplicates, lateness, shifts[port]].join(" "),
+    );
+    this.configuration = [rules.join("; "), how, every?.step, oneToOne, by, since, until, traits].join(" | ");
+  }
+
+  /** Takes a message for the port that it names, like `i1` or `c2`. `o1` is read as `i1`, so operators chain. */
+  receive({ port, ...message }: TaggedMessage): void {
+    const index = this.blueprint.ports.findIndex(({ id }) => id === port || id.replace("i", "o") === port);
+    if (index < 0) throw this.unknownPort(port);
+    this.offer(message, index);
+  }
+
+  /** The new results in one list, by time and then by port. `isLast` says that input has ended. */
+  takeTagged(isLast = false): TaggedMessage[] {
+    const results: TaggedMessage[] = [];
+    this.drain(isLast, (output, message) => results.push({ port: `o${output + 1}`, ...message }));
+    return results;
+  }
+
+  stats(): OperatorStats {
+    this.core.tidy();
+    return {
+      ports: Object.fromEntries(
+        this.core.accounts().map((accounts, port) => [this.blueprint.ports[port].id, accounts]),
+      ),
+      outputs: Object.fromEntries(this.counts.map((count, output) => [`o${output + 1}`, count])),
+    };
+  }
+
+  serialize(): SerializedState {
+    const { configuration, counts, isFinished, prefersBigint, table } = this;
+    const numbers = new Map([[NO_MESSAGE, NO_MESSAGE]]);
+    const messages: SerializedState["messages"] = [];
+    this.core.tidy();
+    const operator = this.core.save((message) => {
+      if (!numbers.has(message))
+        numbers.set(message, messages.push([String(ticksAt(table.times, message)), escape(table.get(message))]));
+      return numbers.get(message) as number;
+    });
+    return stateOf({ configuration, messages, operator, outputs: [...counts], prefersBigint, isFinished });
+  }
+
+  /** Replaces all state with what an operator of the same configuration serialized. */
+  restore(state: SerializedState): this {
+    checkState(state, this.configuration);
+    const table = new MessageTable();
+    const core = this.blueprint.build(table);
+    try {
+      const messages = state.messages.map(([time, entry]) =>
+        table.add(unescape(entry) as Entry, this.time.setTicks(BigInt(time))),
+      );
+      core.load(state.operator, (number) => {
+        if (number !== NO_MESSAGE && !(number - 1 in messages)) throw new RangeError(`it has no message ${number}`);
+        return number === NO_MESSAGE ? number : messages[number - 1];
+      });
+      this.counts = this.counts.map((_, output) => state.outputs[output]);
+    } catch (error) {
+      throw new StateError(`the state is damaged: ${(error as Error).message}`);
+    }
+    Object.assign(this, { table, core, prefersBigint: state.prefersBigint, isFinished: state.isFinished });
+    return this;
+  }
+
+  /** Passes on the core's batch of results, and empties it. */
+  protected abstract emitBatch(emit: Emit): void;
+
+  protected unknownPort(port: unknown): StreamopError {
+    return new UnknownPortError(
+      `${this.id} has no port ${String(port)}`,
+      "Ports are numbered from 0, and named from 1.",
+    );
+  }
+
+  protected offer(given: Message, port: number): void {
+    const { alignment, by, ports } = this.blueprint;
+    if (this.isFinished) throw new UsageError(`${this.id} has finished, and takes no more messages`);
+    if (typeof given !== "object" || !(given as Message | null))
+      throw new ValueTypeError("a message must be an object with a time and a value");
+    const message = { ...given, value: checkedValue(given.value, ports[port].type, ports[port].id) };
+    const shift = this.shifts[port];
+    const time = shift ? loadTime(this.time, given.time).add(shift) : loadTime(this.time, given.time);
+    const number = this.table.add(
+      { message, isShifted: shift !== undefined, key: by === undefined ? "" : keyOf(message, by) },
+      time,
+    );
+    if (alignment.ports[port].duplicates === "error" && this.core.track.lanes[port].order.wouldRepeat(number)) {
+      throw new DuplicateTimeError(`port ${ports[port].id} already has a message for the time ${given.time}`);
+    }
+    if (port === 0) this.prefersBigint = typeof given.time === "bigint";
+    this.core.offer(port, number);
+  }
+
+  protected takeByPort(isLast: boolean): Message[][] {
+    const results = this.counts.map((): Message[] => []);
+    this.drain(isLast, (output, message) => results[output].push(message));
+    return results;
+  }
+
+  /** The time that a message is compared by, as it was given if that is the same. */
+  protected timeOf(number: number): Time {
+    const { isShifted, message } = this.table.get(number);
+    return isShifted ? this.computedTime(ticksAt(this.table.times, number)) : message.time;
+  }
+
+  protected computedTime(ticks: bigint): Time {
+    return timeOfTicks(ticks, this.prefersBigint);
+  }
+
+  private drain(isLast: boolean, emit: Emit): void {
+    const { core, counts, table } = this;
+    this.isFinished ||= isLast;
+    for (let port = 0; this.isFinished && port < core.ledgers.length; port++) core.close(port);
+    for (let more = true; more;) {
+      more = core.step();
+      this.emitBatch((output, message) => {
+        counts[output]++;
+        emit(output, message);
+      });
+    }
+    if (!table.isCrowded) return;
+    core.tidy();
+    table.compact((move) => {
+      core.load(core.save(move), (message) => message);
+    }, this.time);
+  }
+}
+
+function keyOf(message: Message, by: string): string {
+  const holder = by in message ? message : message.value;
+  const key: unknown = typeof holder === "object" && holder ? Reflect.get(holder, by) : undefined;
+  if (typeof key === "string" || typeof key === "number" || typeof key === "bigint" || typeof key === "boolean")
+    return String(key);
+  throw new ValueTypeError(`the message has no text or number called ${by} to match by`);
+}

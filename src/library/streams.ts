@@ -1,0 +1,43 @@
+import { Transform } from "node:stream";
+import type { TaggedMessage } from "./message.js";
+import type { MessageOperator } from "./message-operator.js";
+
+export interface StreamOptions {
+  /** Whether the end of the messages is the real end, as it is by default, or only a pause. */
+  finish?: boolean;
+}
+
+/** Feeds an operator tagged messages, and yields each result as soon as it is certain. */
+export async function* runOperator(
+  operator: MessageOperator,
+  messages: AsyncIterable<TaggedMessage> | Iterable<TaggedMessage>,
+  { finish = true }: StreamOptions = {},
+): AsyncGenerator<TaggedMessage> {
+  for await (const message of messages) {
+    operator.receive(message);
+    for (const result of operator.takeTagged()) yield result;
+  }
+  yield* operator.takeTagged(finish);
+}
+
+/** The same as a stream in object mode, for `pipeline`. */
+export function createTransform(operator: MessageOperator, { finish = true }: StreamOptions = {}): Transform {
+  const pass = (stream: Transform, message: TaggedMessage | undefined): Error | null => {
+    try {
+      if (message) operator.receive(message);
+      for (const result of operator.takeTagged(!message && finish)) stream.push(result);
+      return null;
+    } catch (error) {
+      return error as Error;
+    }
+  };
+  return new Transform({
+    objectMode: true,
+    transform(message: TaggedMessage, _encoding, done) {
+      done(pass(this, message));
+    },
+    flush(done) {
+      done(pass(this, undefined));
+    },
+  });
+}
