@@ -1,0 +1,86 @@
+export const TAB: u32 = 0x09;
+export const LINE_FEED: u32 = 0x0a;
+export const RETURN: u32 = 0x0d;
+export const SPACE: u32 = 0x20;
+export const QUOTE: u32 = 0x22;
+export const HASH: u32 = 0x23;
+export const PERCENT: u32 = 0x25;
+export const APOSTROPHE: u32 = 0x27;
+export const PLUS: u32 = 0x2b;
+export const COMMA: u32 = 0x2c;
+export const MINUS: u32 = 0x2d;
+export const POINT: u32 = 0x2e;
+export const SLASH: u32 = 0x2f;
+export const ZERO: u32 = 0x30;
+export const COLON: u32 = 0x3a;
+export const EQUALS: u32 = 0x3d;
+export const AT_SIGN: u32 = 0x40;
+export const OPEN_BRACKET: u32 = 0x5b;
+export const BACKSLASH: u32 = 0x5c;
+export const CLOSE_BRACKET: u32 = 0x5d;
+export const UNDERSCORE: u32 = 0x5f;
+export const OPEN_BRACE: u32 = 0x7b;
+export const CLOSE_BRACE: u32 = 0x7d;
+
+// Four letters as one little-endian word.
+export const WORD_TRUE: u32 = 0x65757274;
+export const WORD_FALS: u32 = 0x736c6166;
+export const WORD_NULL: u32 = 0x6c6c756e;
+export const LETTER_E: u32 = 0x65;
+
+export function byteAt(at: u32): u32 {
+  return load<u8>(at);
+}
+
+export function lowerAt(at: u32): u32 {
+  return byteAt(at) | 0x20;
+}
+
+export function isDigit(byte: u32): bool {
+  return byte - ZERO < 10;
+}
+
+export function isLetter(byte: u32): bool {
+  return (byte | 0x20) - 0x61 < 26;
+}
+
+export function isLineEnd(byte: u32): bool {
+  return byte == LINE_FEED || byte == RETURN;
+}
+
+/** How many of the next 16 bytes are digits, up to the first that is not. */
+export function countDigits(at: u32): u32 {
+  return ctz(~i8x16.bitmask(i8x16.lt_u(i8x16.sub(v128.load(at), i8x16.splat(0x30)), i8x16.splat(10))));
+}
+
+export function skipDigits(at: u32): u32 {
+  let count: u32;
+  do {
+    count = countDigits(at);
+    at += count;
+  } while (count == 16);
+  return at;
+}
+
+/** Copies forwards in blocks, so it may write up to 16 bytes too many. Returns the end of the copy. */
+export function copy(out: u32, from: u32, length: u32): u32 {
+  let done: u32 = 0;
+  do {
+    v128.store(out + done, v128.load(from + done));
+    done += 16;
+  } while (done < length);
+  return out + length;
+}
+
+export function put(out: u32, byte: u32): u32 {
+  store<u8>(out, byte);
+  return out + 1;
+}
+
+export function isSame(left: u32, right: u32, length: u32): bool {
+  for (let done: u32 = 0; done < length; done += 16) {
+    const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(left + done), v128.load(right + done))));
+    if (same < 16) return done + same >= length;
+  }
+  return true;
+}

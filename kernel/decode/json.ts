@@ -1,0 +1,143 @@
+// Turns JSON records into rows. A record is first compared with the skeleton that followed the last one before, which
+// checks all its keys and punctuation 16 bytes at a time. Only when that fails is its own skeleton worked out and looked
+// up. New shapes, and whatever is not a well-formed object, are left to the caller.
+import {
+  AFTER_COMMA,
+  AFTER_ELEMENT,
+  BATCH_FULL,
+  IRREGULAR,
+  NEEDS_INPUT,
+  NEW_SHAPE,
+  OUTSIDE_ARRAY,
+  SCAN_AFTER_RETURN,
+  SCAN_AT,
+  SCAN_BUCKET,
+  SCAN_BUCKETS,
+  SCAN_DETAIL,
+  SCAN_END,
+  SCAN_FINAL,
+  SCAN_KEEP_TEXT,
+  SCAN_LINE,
+  SCAN_MOST_BYTES,
+  SCAN_MULTILINE,
+  SCAN_OUT,
+  SCAN_OUT_STOP,
+  SCAN_PLACE,
+  SCAN_SHAPE,
+  SHAPE_CELLS,
+  SHAPE_DEPTH,
+  SHAPE_LINES,
+  SHAPE_SKELETON,
+  SHAPE_SUCCESSOR,
+  SKELETON_END,
+  SKELETON_VALUE,
+  TOO_DEEP,
+  TOO_LONG,
+} from "../../src/rows/layout";
+import { COMMA, LINE_FEED, OPEN_BRACE, RETURN, byteAt, copy, isLineEnd, put } from "../bytes";
+import { isBlank } from "../text";
+import { Json, fail, readValue, skipSpace } from "./json-value";
+import { closeRow, firstCell, readTimes, storeBound } from "./row";
+import { bucketOf, findShape, hasKeys, readSkeleton } from "./skeleton";
+
+export function scanJson(scanner: u32): i32 {
+  const first: u32 = load<u32>(scanner, SCAN_OUT);
+  const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
+  const end: u32 = load<u32>(scanner, SCAN_END);
+  Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
+  Json.tooDeep = false;
+  let at: u32 = load<u32>(scanner, SCAN_AT);
+  let line = load<f64>(scanner, SCAN_LINE);
+  let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
+  let place = load<i32>(scanner, SCAN_PLACE);
+  let previous: u32 = load<u32>(scanner, SCAN_SHAPE);
+  let row = first;
+  let outcome = NEEDS_INPUT;
+
+  while (at < end) {
+    const byte = byteAt(at);
+    if (byte != OPEN_BRACE || place == AFTER_ELEMENT) {
+      if (byte == RETURN || (byte == LINE_FEED && !afterReturn)) line++;
+      else if (byte == COMMA && place == AFTER_ELEMENT) place = AFTER_COMMA;
+      else if (!isBlank(byte) && byte != LINE_FEED) {
+        fail(at);
+        outcome = IRREGULAR;
+        break;
+      }
+      afterReturn = byte == RETURN;
+      at++;
+      continue;
+    }
+    afterReturn = false;
+    if (row >= stop) {
+      outcome = BATCH_FULL;
+      break;
+    }
+    let shape: u32 = previous ? load<u32>(previous, SHAPE_SUCCESSOR) : 0;
+    let last = shape ? readRecord(at, row, shape, load<i32>(shape, SHAPE_DEPTH)) : 0;
+    if (!last) {
+      Json.out = row;
+      if (!readSkeleton(at)) {
+        outcome = Json.tooDeep ? TOO_DEEP : IRREGULAR;
+        break;
+      }
+      const bucket = bucketOf(load<u32>(scanner, SCAN_BUCKETS), row, Json.out);
+      shape = findShape(bucket, row, Json.out);
+      if (!shape) {
+        store<u32>(scanner, bucket, SCAN_BUCKET);
+        outcome = NEW_SHAPE;
+        break;
+      }
+      if (previous) store<u32>(previous, shape, SHAPE_SUCCESSOR);
+      last = readRecord(at, row, shape, 0);
+    }
+    if (!Json.multiline && !isAloneOnLine(last, end, load<i32>(scanner, SCAN_FINAL) != 0)) {
+      outcome = IRREGULAR;
+      break;
+    }
+    const out = load<i32>(scanner, SCAN_KEEP_TEXT) ? copy(Json.out, at, last - at) : Json.out;
+    row = closeRow(row, out, shape, line, last - at > load<u32>(scanner, SCAN_MOST_BYTES) ? TOO_LONG : 0);
+    line += f64(Json.lines);
+    if (place != OUTSIDE_ARRAY) place = AFTER_ELEMENT;
+    previous = shape;
+    at = last;
+  }
+
+  store<u32>(scanner, at, SCAN_AT);
+  store<f64>(scanner, line, SCAN_LINE);
+  store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
+  store<i32>(scanner, place, SCAN_PLACE);
+  store<u32>(scanner, previous, SCAN_SHAPE);
+  store<u32>(scanner, row, SCAN_OUT);
+  store<u32>(scanner, outcome == NEW_SHAPE ? Json.out : Json.failedAt, SCAN_DETAIL);
+  readTimes(scanner, first, row);
+  return outcome;
+}
+
+/** Returns the end of the record, or 0 if it does not have this shape. */
+function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
+  let skeleton: u32 = load<u32>(shape, SHAPE_SKELETON);
+  Json.out = firstCell(row, load<u32>(shape, SHAPE_CELLS));
+  Json.lines = load<i32>(shape, SHAPE_LINES);
+  let cell: u32 = 1;
+  while (true) {
+    const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(skeleton))));
+    at += same;
+    skeleton += same;
+    if (same == 16) continue;
+    if (byteAt(skeleton) == SKELETON_END) return at;
+    if (byteAt(skeleton++) != SKELETON_VALUE) return 0;
+    at = skipSpace(at);
+    if (byteAt(at) == OPEN_BRACE && hasKeys(at)) return 0;
+    at = readValue(at, depth);
+    if (!at) return 0;
+    Json.out = put(Json.out, COMMA);
+    storeBound(row, cell++, Json.out);
+  }
+}
+
+function isAloneOnLine(at: u32, end: u32, final: bool): bool {
+  while (isBlank(byteAt(at))) at++;
+  Json.failedAt = at;
+  return isLineEnd(byteAt(at)) || (at == end && final);
+}

@@ -1,0 +1,66 @@
+// A record's skeleton is its text with a mark in place of each value that is not an object with keys. Records with the
+// same skeleton have the same shape.
+import { SHAPE_CHAIN, SHAPE_SKELETON, SKELETON_BUCKETS, SKELETON_END, SKELETON_VALUE } from "../../src/rows/layout";
+import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
+import { Json, fail, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
+
+/** The start of the text that has yet to be copied to the skeleton. */
+let copied: u32 = 0;
+
+/** Checks the object at `at`, and writes its skeleton to `Json.out`. */
+export function readSkeleton(at: u32): u32 {
+  copied = at;
+  const end = readMembers(at, 1);
+  if (end) Json.out = put(copy(Json.out, copied, end - copied), SKELETON_END);
+  return end;
+}
+
+export function hasKeys(at: u32): bool {
+  if (byteAt(at) != OPEN_BRACE) return false;
+  const lines = Json.lines;
+  const next = byteAt(skipSpace(at + 1));
+  Json.lines = lines;
+  return next != CLOSE_BRACE;
+}
+
+function readMembers(at: u32, depth: i32): u32 {
+  if (isTooDeep(depth)) return fail(at);
+  at = skipSpace(at + 1);
+  if (byteAt(at) == CLOSE_BRACE) return at + 1;
+  while (true) {
+    at = byteAt(at) == QUOTE ? skipString(at) : fail(at);
+    if (!at) return 0;
+    at = skipSpace(at);
+    if (byteAt(at) != COLON) return fail(at);
+    const value = skipSpace(at + 1);
+    at = hasKeys(value) ? readMembers(value, depth + 1) : markValue(at + 1, value, depth);
+    if (!at) return 0;
+    at = skipSpace(at);
+    if (byteAt(at) == CLOSE_BRACE) return at + 1;
+    if (byteAt(at) != COMMA) return fail(at);
+    at = skipSpace(at + 1);
+  }
+}
+
+/** The mark also stands for the space before the value, which loggers vary to line numbers up. */
+function markValue(afterColon: u32, value: u32, depth: i32): u32 {
+  const out = put(copy(Json.out, copied, afterColon - copied), SKELETON_VALUE);
+  Json.out = out;
+  copied = readValue(value, depth);
+  Json.out = out;
+  return copied;
+}
+
+/** The place in a table of buckets where this skeleton's chain of shapes starts. */
+export function bucketOf(buckets: u32, start: u32, end: u32): u32 {
+  store<u64>(end, 0);
+  let hash: u64 = 0;
+  for (let at = start; at < end; at += 8) hash = (rotl<u64>(hash, 29) ^ load<u64>(at)) * 0x2545f4914f6cdd1d;
+  return buckets + (u32(hash >> 48) & (SKELETON_BUCKETS - 1)) * 4;
+}
+
+export function findShape(bucket: u32, start: u32, end: u32): u32 {
+  let shape: u32 = load<u32>(bucket);
+  while (shape && !isSame(load<u32>(shape, SHAPE_SKELETON), start, end - start)) shape = load<u32>(shape, SHAPE_CHAIN);
+  return shape;
+}

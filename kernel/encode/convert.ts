@@ -1,0 +1,122 @@
+// One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
+import { GUARD_FORMULAS } from "../../src/rows/layout";
+import {
+  APOSTROPHE,
+  AT_SIGN,
+  BACKSLASH,
+  EQUALS,
+  LETTER_E,
+  LINE_FEED,
+  MINUS,
+  OPEN_BRACKET,
+  PLUS,
+  POINT,
+  QUOTE,
+  RETURN,
+  SPACE,
+  TAB,
+  WORD_FALS,
+  WORD_NULL,
+  WORD_TRUE,
+  ZERO,
+  byteAt,
+  copy,
+  isDigit,
+  lowerAt,
+  put,
+} from "../bytes";
+import { isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
+
+export function cellToTable(out: u32, start: u32, end: u32, style: u32): u32 {
+  if (byteAt(start) != QUOTE && skipJsonNumber(start) == end) return copy(out, start, end - start);
+  return finishCell(out, unquoteCell(out, start, end), style);
+}
+
+export function jsonToTable(out: u32, start: u32, end: u32, style: u32): u32 {
+  const first = byteAt(start);
+  if (first == QUOTE) return finishCell(out, unquoteJson(out, start, end), style);
+  if (load<u32>(start) == WORD_NULL) return out;
+  const copied = copy(out, start, end - start);
+  return (first | 0x20) == 0x7b ? quoteIfNeeded(out, copied, style & 0xff) : copied;
+}
+
+function finishCell(start: u32, end: u32, style: u32): u32 {
+  if (style & GUARD_FORMULAS && end > start && isFormula(start, end)) {
+    memory.copy(start + 1, start, end++ - start);
+    store<u8>(start, APOSTROPHE);
+  }
+  return quoteIfNeeded(start, end, style & 0xff);
+}
+
+function isFormula(start: u32, end: u32): bool {
+  const first = byteAt(start);
+  if (first == EQUALS || first == AT_SIGN || first == TAB || first == RETURN) return true;
+  store<u8>(end, 0);
+  const isInfinity = end - start == 4 && ((load<u32>(start) >> 8) | 0x202020) == 0x666e69;
+  return (first == PLUS || first == MINUS) && end - start > 1 && !isInfinity && !isDecimal(start, end, POINT);
+}
+
+export function cellToJson(out: u32, start: u32, end: u32): u32 {
+  const length = end - start;
+  if (length == 0) return putWord(out, WORD_NULL);
+  const word = load<u32>(start);
+  const isLiteral = length == 4 ? word == WORD_TRUE : length == 5 && word == WORD_FALS && byteAt(end - 1) == LETTER_E;
+  return isLiteral || skipJsonNumber(start) == end ? copy(out, start, length) : cellToString(out, start, end);
+}
+
+function cellToString(out: u32, start: u32, end: u32): u32 {
+  const quoted = u32(byteAt(start) == QUOTE);
+  out = put(out, QUOTE);
+  for (let at = start + quoted; at < end - quoted; at++) {
+    const byte = byteAt(at);
+    if (byte == QUOTE) at++;
+    if (byte == QUOTE || byte == BACKSLASH) out = put(out, BACKSLASH);
+    out = byte < SPACE ? putEscape(out, byte) : put(out, byte);
+  }
+  return put(out, QUOTE);
+}
+
+function putEscape(out: u32, byte: u32): u32 {
+  out = put(out, BACKSLASH);
+  if (byte == LINE_FEED) return put(out, 0x6e);
+  if (byte == RETURN) return put(out, 0x72);
+  if (byte == TAB) return put(out, 0x74);
+  const low = byte & 15;
+  return put(putWord(out, 0x30303075 + ((byte >> 4) << 24)), low < 10 ? ZERO + low : 0x57 + low);
+}
+
+/** Keeps the digits, and mends only what JSON forbids: a plus, leading zeros, a bare point. NaN and inf become text. */
+export function cellToNumber(out: u32, start: u32, end: u32): u32 {
+  if (holdsArray(start)) return cellToArray(out, start, end);
+  if (!isDecimal(start, end, POINT)) return cellToJson(out, start, end);
+  if (byteAt(start) == MINUS) out = put(out, MINUS);
+  let at = skipSign(start);
+  while (byteAt(at) == ZERO && isDigit(byteAt(at + 1))) at++;
+  if (byteAt(at) == POINT) out = put(out, ZERO);
+  for (; at < end; at++) if (byteAt(at) != POINT || isDigit(byteAt(at + 1))) out = put(out, byteAt(at));
+  return out;
+}
+
+/** The cell is known to be a boolean: true, 1, 1.0, yes or on, or their opposites. */
+export function cellToBoolean(out: u32, start: u32, end: u32): u32 {
+  if (holdsArray(start)) return cellToArray(out, start, end);
+  const first = lowerAt(start);
+  const isTrue = first == 0x74 || first == 0x31 || first == 0x79 || (first == 0x6f && lowerAt(start + 1) == 0x6e);
+  return isTrue ? putWord(out, WORD_TRUE) : put(putWord(out, WORD_FALS), LETTER_E);
+}
+
+function holdsArray(start: u32): bool {
+  return byteAt(start + u32(byteAt(start) == QUOTE)) == OPEN_BRACKET;
+}
+
+/** The cell is known to hold a vector, so no string in it has a space. */
+function cellToArray(out: u32, start: u32, end: u32): u32 {
+  const last = unquoteCell(out, start, end);
+  for (let at = out; at < last; at++) if (byteAt(at) > SPACE) out = put(out, byteAt(at));
+  return out;
+}
+
+function putWord(out: u32, word: u32): u32 {
+  store<u32>(out, word);
+  return out + 4;
+}

@@ -1,0 +1,84 @@
+// Runs the programs that spell out rows.
+import {
+  CELL_TO_BOOLEAN,
+  CELL_TO_JSON,
+  CELL_TO_NUMBER,
+  CELL_TO_TABLE,
+  COPY_CELLS,
+  JOB_BYTES,
+  JSON_TO_TABLE,
+  LITERAL,
+  ROW_BOUNDS,
+  ROW_SIZE,
+  STEP_BYTES,
+  STOP,
+  TIME_TO_JSON,
+  TIME_TO_TABLE,
+} from "../../src/rows/layout";
+import { EQUALS, QUOTE, byteAt, copy } from "../bytes";
+import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable } from "./convert";
+
+/** A control character grows to six bytes in JSON, and a time may be written twice. */
+const MOST_GROWTH: u32 = 12;
+let written: u32 = 0;
+let formulaRow: u32 = 0;
+
+/** Runs jobs while their output is sure to fit, and returns the first that was not run. */
+export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
+  formulaRow = 0;
+  for (; job < lastJob; job += JOB_BYTES) {
+    const program: u32 = load<u32>(job);
+    const row: u32 = load<u32>(job, 4);
+    const size = load<u32>(row, ROW_SIZE) + load<u32>(job, 12) - load<u32>(job, 8);
+    if (u64(load<u32>(program)) + u64(size) * MOST_GROWTH > u64(outEnd - out)) break;
+    for (let step = program + 4; load<u32>(step) != STOP; step += STEP_BYTES) {
+      const operation = load<i32>(step);
+      const first: u32 = load<u32>(step, 4);
+      const second: u32 = load<u32>(step, 8);
+      if (operation == LITERAL) out = copy(out, first, second);
+      else if (operation == COPY_CELLS) {
+        const start = load<u32>(row + first * 4, ROW_BOUNDS);
+        out = copy(out, row + start, load<u32>(row + second * 4, ROW_BOUNDS + 4) - 1 - start);
+      } else if (operation >= TIME_TO_TABLE)
+        out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
+      else out = writeCell(out, row, first, operation, second);
+    }
+  }
+  written = out;
+  return job;
+}
+
+export function writtenEnd(): u32 {
+  return written;
+}
+
+/** The first row of the last run that put a JSON string beginning with `=` into a table, or 0. */
+export function firstFormulaRow(): u32 {
+  return formulaRow;
+}
+
+function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u32 {
+  const start = row + load<u32>(row + cell * 4, ROW_BOUNDS);
+  const end = row + load<u32>(row + cell * 4, ROW_BOUNDS + 4) - 1;
+  switch (operation) {
+    case CELL_TO_TABLE:
+      return cellToTable(out, start, end, style);
+    case CELL_TO_JSON:
+      return cellToJson(out, start, end);
+    case CELL_TO_NUMBER:
+      return cellToNumber(out, start, end);
+    case CELL_TO_BOOLEAN:
+      return cellToBoolean(out, start, end);
+    case JSON_TO_TABLE:
+      if (!formulaRow && byteAt(start + 1) == EQUALS) formulaRow = row;
+      return jsonToTable(out, start, end, style);
+  }
+  return unreachable();
+}
+
+/** A time never holds a quote, so in quotes it is a JSON string whichever format it came from. */
+function writeTime(out: u32, start: u32, end: u32, operation: i32, style: u32): u32 {
+  const quoted = byteAt(start) == QUOTE;
+  if (operation == TIME_TO_JSON) return quoted ? copy(out, start, end - start) : cellToJson(out, start, end);
+  return quoted ? jsonToTable(out, start, end, style) : cellToTable(out, start, end, style);
+}

@@ -1,0 +1,147 @@
+// The spellings of a value that decoding and encoding both meet: quoted cells, JSON strings and numbers.
+import {
+  BACKSLASH,
+  LETTER_E,
+  MINUS,
+  PLUS,
+  POINT,
+  QUOTE,
+  SPACE,
+  TAB,
+  ZERO,
+  byteAt,
+  copy,
+  isDigit,
+  isLineEnd,
+  lowerAt,
+  put,
+  skipDigits,
+} from "./bytes";
+
+/** Puts the text from `start` to `end` in quotes, in place, if a table needs that. Returns its new end. */
+export function quoteIfNeeded(start: u32, end: u32, delimiter: u32): u32 {
+  if (start == end) return end;
+  // A reader trims bare cells, so blanks at the edges survive only in quotes.
+  let needed = isBlank(byteAt(start)) || isBlank(byteAt(end - 1));
+  let quotes: u32 = 0;
+  for (let at = start; at < end; at++) {
+    const byte = byteAt(at);
+    if (byte == QUOTE) quotes++;
+    else if (byte == delimiter || isLineEnd(byte)) needed = true;
+  }
+  if (!needed && quotes == 0) return end;
+  let out = end + quotes + 1;
+  store<u8>(out, QUOTE);
+  for (let at = end; at > start;) {
+    const byte = byteAt(--at);
+    store<u8>(--out, byte);
+    if (byte == QUOTE) store<u8>(--out, QUOTE);
+  }
+  store<u8>(start, QUOTE);
+  return end + quotes + 2;
+}
+
+export function isBlank(byte: u32): bool {
+  return byte == SPACE || byte == TAB;
+}
+
+/** Writes the text of a clean cell. */
+export function unquoteCell(out: u32, start: u32, end: u32): u32 {
+  if (start == end || byteAt(start) != QUOTE) return copy(out, start, end - start);
+  for (let at = start + 1; at < end - 1; at++) {
+    out = put(out, byteAt(at));
+    if (byteAt(at) == QUOTE) at++;
+  }
+  return out;
+}
+
+/** Writes the text of a valid JSON string. */
+export function unquoteJson(out: u32, start: u32, end: u32): u32 {
+  for (let at = start + 1; at < end - 1; at++) {
+    const byte = byteAt(at);
+    if (byte != BACKSLASH) out = put(out, byte);
+    else if (byteAt(++at) != 0x75) out = put(out, escapedByte(byteAt(at)));
+    else {
+      let code = readHex(at + 1);
+      at += 4;
+      if (code >> 10 == 0x36 && load<u16>(at + 1) == 0x755c && readHex(at + 3) >> 10 == 0x37) {
+        code = 0x10000 + ((code & 0x3ff) << 10) + (readHex(at + 3) & 0x3ff);
+        at += 6;
+      }
+      out = putCodePoint(out, code >> 11 == 0x1b ? 0xfffd : code);
+    }
+  }
+  return out;
+}
+
+/** The byte that a backslash and this letter stand for, or 0. */
+export function escapedByte(letter: u32): u32 {
+  if (letter == QUOTE || letter == BACKSLASH || letter == 0x2f) return letter;
+  if (letter == 0x62) return 0x08;
+  if (letter == 0x66) return 0x0c;
+  if (letter == 0x6e) return 0x0a;
+  if (letter == 0x72) return 0x0d;
+  return letter == 0x74 ? 0x09 : 0;
+}
+
+/** Four hexadecimal digits, or more than 0xffff if they are not. */
+export function readHex(at: u32): u32 {
+  let code: u32 = 0;
+  for (const end = at + 4; at < end; at++) {
+    if (isDigit(byteAt(at))) code = code * 16 + byteAt(at) - ZERO;
+    else if (lowerAt(at) - 0x61 < 6) code = code * 16 + lowerAt(at) - 0x57;
+    else return 0x10000;
+  }
+  return code;
+}
+
+function putCodePoint(out: u32, code: u32): u32 {
+  if (code < 0x80) return put(out, code);
+  const following: u32 = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  out = put(out, (0xff80 >> following) | (code >> (6 * following)));
+  for (let left = following; left > 0; left--) out = put(out, 0x80 | ((code >> (6 * (left - 1))) & 0x3f));
+  return out;
+}
+
+/** The end of the JSON number at `at`, or 0 if there is none. */
+export function skipJsonNumber(at: u32): u32 {
+  if (byteAt(at) == MINUS) at++;
+  const whole = skipDigits(at);
+  if (whole == at || (byteAt(at) == ZERO && whole > at + 1)) return 0;
+  at = whole;
+  if (byteAt(at) == POINT) {
+    at = skipDigits(at + 1);
+    if (at == whole + 1) return 0;
+  }
+  return lowerAt(at) == LETTER_E ? skipExponent(at) : at;
+}
+
+function skipExponent(at: u32): u32 {
+  const digits = skipSign(at + 1);
+  const end = skipDigits(digits);
+  return end == digits ? 0 : end;
+}
+
+export function skipSign(at: u32): u32 {
+  return byteAt(at) == MINUS || byteAt(at) == PLUS ? at + 1 : at;
+}
+
+/** Whether the text is a decimal in any spelling, with `mark` for its point. The byte at `end` must not continue it. */
+export function isDecimal(start: u32, end: u32, mark: u32): bool {
+  const first = skipSign(start);
+  let at = skipDigits(first);
+  let digits = at - first;
+  if (at < end && byteAt(at) == mark) {
+    const fraction = at + 1;
+    at = skipDigits(fraction);
+    digits += at - fraction;
+  }
+  if (at < end && lowerAt(at) == LETTER_E) at = skipExponent(at);
+  return digits > 0 && at == end;
+}
+
+/** The first place of a byte, or `end`. */
+export function find(start: u32, end: u32, byte: u32): u32 {
+  while (start < end && byteAt(start) != byte) start++;
+  return start;
+}

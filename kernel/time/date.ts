@@ -1,0 +1,104 @@
+// A date as seconds since 1970. Neighbouring rows mostly differ in their seconds alone, so the text around the seconds
+// is remembered, and a row that repeats it skips the calendar.
+import {
+  AMBIGUOUS_DATE,
+  IMPOSSIBLE_DATE,
+  KIND_MASK,
+  LOCAL_DATE,
+  NO_TIME,
+  ROW_HIGH,
+  ROW_LOW,
+  ZONED_DATE,
+} from "../../src/rows/layout";
+import { COMMA, POINT, ZERO, byteAt, copy, countDigits, isSame } from "../bytes";
+import { readFormatted } from "./format";
+import { billionths } from "./number";
+import { Parts, begin } from "./parts";
+import { readSpelling } from "./spellings";
+
+const MOST_REMEMBERED: u32 = 48;
+const BEFORE = u32(memory.data(64));
+const AFTER = u32(memory.data(64));
+let beforeLength: u32 = 0;
+let afterLength: u32 = 0;
+let secondsLength: u32 = 0;
+let minuteStart: f64 = 0;
+let rememberedStatus = 0;
+
+export function forgetDate(): void {
+  rememberedStatus = 0;
+}
+
+/** The status of a date in the remembered minute, or 0. */
+export function readSameMinute(row: u32, start: u32, end: u32): i32 {
+  const seconds = start + beforeLength;
+  const after = end - afterLength;
+  if (rememberedStatus == 0 || after != seconds + secondsLength) return 0;
+  if (!isSame(start, BEFORE, beforeLength) || !isSame(after, AFTER, afterLength)) return 0;
+  const tens = byteAt(seconds) - ZERO;
+  const units = byteAt(seconds + 1) - ZERO;
+  if (tens > 5 || units > 9) return 0;
+  let nanosecond: i64 = 0;
+  if (secondsLength > 2) {
+    const mark = byteAt(seconds + 2);
+    if ((mark != POINT && mark != COMMA) || countDigits(seconds + 3) != secondsLength - 3) return 0;
+    nanosecond = billionths(seconds + 3, secondsLength - 3);
+  }
+  storeSeconds(row, minuteStart + f64(tens * 10 + units), nanosecond);
+  return rememberedStatus;
+}
+
+export function readDate(row: u32, start: u32, end: u32, pattern: u32, order: i32): i32 {
+  begin(start, end);
+  let status = pattern ? readFormatted(pattern) : readSpelling(order);
+  if (status == NO_TIME) return status;
+  if (!isPossible()) return IMPOSSIBLE_DATE;
+  if ((status & KIND_MASK) == AMBIGUOUS_DATE) return status;
+  if (Parts.zoned) status += ZONED_DATE - LOCAL_DATE;
+  const hour = Parts.halfDay < 0 ? Parts.hour : (Parts.hour % 12) + Parts.halfDay;
+  const days = Parts.dayOfYear < 0 ? daysSince1970(Parts.month, Parts.day) : daysSince1970(1, Parts.dayOfYear);
+  minuteStart = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset);
+  const carry = i64(Parts.nanosecond == 1000000000);
+  storeSeconds(row, minuteStart + f64(Parts.second) + f64(carry), Parts.nanosecond - carry * 1000000000);
+  remember(start, end, status);
+  return status;
+}
+
+/** The offset from UTC, in seconds, of the last date read. */
+export function lastOffset(): i32 {
+  return Parts.offset;
+}
+
+function remember(start: u32, end: u32, status: i32): void {
+  beforeLength = Parts.secondsStart - start;
+  afterLength = end - Parts.secondsEnd;
+  secondsLength = Parts.secondsEnd - Parts.secondsStart;
+  const fits = Parts.secondsStart != 0 && max(beforeLength, afterLength) <= MOST_REMEMBERED && secondsLength <= 12;
+  rememberedStatus = fits && Parts.hour < 24 ? status : 0;
+  if (!fits) return;
+  copy(BEFORE, start, beforeLength);
+  copy(AFTER, Parts.secondsEnd, afterLength);
+}
+
+function storeSeconds(row: u32, seconds: f64, nanosecond: i64): void {
+  const high = floor(seconds / 1e6);
+  store<f64>(row, high, ROW_HIGH);
+  store<f64>(row, (seconds - high * 1e6) * 1e9 + f64(nanosecond), ROW_LOW);
+}
+
+function isPossible(): bool {
+  const month = Parts.month;
+  if (month < 1 || month > 12 || Parts.day < 1) return false;
+  if (Parts.day > daysSince1970(month + 1, 1) - daysSince1970(month, 1)) return false;
+  if (Parts.dayOfYear == 0 || Parts.dayOfYear > daysSince1970(13, 1) - daysSince1970(1, 1)) return false;
+  if (Parts.minute > 59 || Parts.second > 59) return false;
+  if (Parts.halfDay >= 0) return Parts.hour <= 12;
+  return Parts.hour < 24 || (Parts.hour == 24 && Parts.minute + Parts.second == 0 && Parts.nanosecond == 0);
+}
+
+/** Counts in years that begin in March, which puts the leap day last. */
+function daysSince1970(month: i32, day: i32): i32 {
+  const year = Parts.year + 400 - i32(month <= 2);
+  const sinceMarch = month <= 2 ? month + 9 : month - 3;
+  return year * 365 + year / 4 - year / 100 + year / 400 + (153 * sinceMarch + 2) / 5 + day - 865566;
+}

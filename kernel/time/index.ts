@@ -1,0 +1,53 @@
+import { NO_TIME, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
+import { COMMA, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
+import { unquoteJson } from "../text";
+import { forgetDate, readDate, readSameMinute } from "./date";
+import { readNumber } from "./number";
+
+const MOST_TIME_BYTES: u32 = 960;
+const JOINED = u32(memory.data(1024));
+let pattern: u32 = 0;
+let order = 0;
+let lastWasDate = false;
+
+export function useTimeSettings(timePattern: u32, dateOrder: i32): void {
+  pattern = timePattern;
+  order = dateOrder;
+  lastWasDate = false;
+  forgetDate();
+}
+
+/** Stores the row's time in it, and returns the time's status. */
+export function readRowTime(row: u32, shape: u32): i32 {
+  const count = load<u32>(shape, SHAPE_TIME_COUNT);
+  let out = JOINED;
+  for (let index: u32 = 0; index < count; index++) {
+    const bounds = row + load<u32>(shape + index * 4, SHAPE_TIME_CELLS) * 4;
+    const start = row + load<u32>(bounds, ROW_BOUNDS);
+    const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
+    const quoted = byteAt(start) == QUOTE;
+    if (count == 1 && !quoted) return readTime(row, start, end);
+    // Times have no escapes, bar the rare `\/`, so the text within the quotes is tried first.
+    const status = count == 1 ? readTime(row, start + 1, end - 1) : NO_TIME;
+    if (status != NO_TIME) return status;
+    if (out - JOINED + end - start > MOST_TIME_BYTES) return NO_TIME;
+    if (index > 0) out = put(out, SPACE);
+    out = quoted ? unquoteJson(out, start, end) : copy(out, start, end - start);
+  }
+  store<u8>(out, COMMA);
+  return readTime(row, JOINED, out);
+}
+
+/** The byte at `end` must not continue a number. */
+export function readTime(row: u32, start: u32, end: u32): i32 {
+  if (lastWasDate) {
+    const status = readSameMinute(row, start, end);
+    if (status) return status;
+  }
+  if (!pattern) {
+    const status = readNumber(row, start, end);
+    if (status != NO_TIME) return status;
+  }
+  lastWasDate = true;
+  return readDate(row, start, end, pattern, order);
+}

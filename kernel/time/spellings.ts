@@ -1,0 +1,144 @@
+// The usual spellings of a date and a time of day, recognised by their form.
+import {
+  AMBIGUOUS_DATE,
+  DAY_FIRST,
+  EITHER_FIRST,
+  LOCAL_DATE,
+  MONTH_FIRST,
+  NO_TIME,
+  TIME_OF_DAY,
+} from "../../src/rows/layout";
+import { COLON, COMMA, MINUS, POINT, SLASH, SPACE, UNDERSCORE, byteAt, isDigit } from "../bytes";
+import {
+  Parts,
+  digitsAhead,
+  fullYear,
+  peek,
+  skipSpaces,
+  take,
+  takeFraction,
+  takeHalfDay,
+  takeMonthName,
+  takeNumber,
+  takeSeconds,
+  takeWeekday,
+  takeZone,
+} from "./parts";
+
+/** Fills in the parts. Returns a status, in which a zoned date still counts as local. */
+export function readSpelling(order: i32): i32 {
+  const digits = digitsAhead();
+  if (digits > 0 && digits <= 2 && byteAt(Parts.at + digits) == COLON) {
+    return takeClock() && Parts.at == Parts.end && !Parts.zoned ? TIME_OF_DAY : NO_TIME;
+  }
+  if (takeWeekday()) skipPunctuation();
+  const status = takeDate(order);
+  if (status == NO_TIME || Parts.at == Parts.end) return status;
+  if (!take(0x54) && !take(0x74) && !take(UNDERSCORE) && !take(COLON)) {
+    if (peek() != COMMA && peek() != SPACE) return NO_TIME;
+    skipPunctuation();
+  }
+  if (!takeClock()) return NO_TIME;
+  if (Parts.year < 0 && digitsAhead() == 4) Parts.year = takeNumber(4);
+  return Parts.at == Parts.end && Parts.year >= 0 ? status : NO_TIME;
+}
+
+function skipPunctuation(): void {
+  take(POINT);
+  if (!take(MINUS) && !take(SLASH)) take(COMMA);
+  skipSpaces();
+}
+
+function takeDate(order: i32): i32 {
+  const digits = digitsAhead();
+  if (digits == 0) return takeNamedMonthFirst();
+  if (digits == 4 || digits == 8) return takeYearFirst(digits == 8);
+  if (digits > 2) return NO_TIME;
+  const first = takeNumber(2);
+  const separator = peek();
+  if (!isDigit(byteAt(Parts.at + 1))) {
+    Parts.day = first;
+    skipPunctuation();
+    if (!takeMonthName()) return NO_TIME;
+    skipPunctuation();
+    return takeYear() ? LOCAL_DATE : NO_TIME;
+  }
+  if (!take(POINT) && !take(SLASH) && !take(MINUS)) return NO_TIME;
+  const second = takeNumber(2);
+  if (!take(separator)) return NO_TIME;
+  // 24-01-05 may as well begin with its year, so it is read only in a stated order.
+  if (separator == MINUS && digitsAhead() == 2 && order == 0) return NO_TIME;
+  if (!takeYear()) return NO_TIME;
+  return placeDayAndMonth(first, second, separator == POINT ? DAY_FIRST : order);
+}
+
+function placeDayAndMonth(first: i32, second: i32, order: i32): i32 {
+  const monthFirst = order == MONTH_FIRST || (order == 0 && second > 12);
+  Parts.day = monthFirst ? second : first;
+  Parts.month = monthFirst ? first : second;
+  if (order != 0) return LOCAL_DATE;
+  if (Parts.day > 12) return LOCAL_DATE | (monthFirst ? MONTH_FIRST : DAY_FIRST);
+  return first == second ? AMBIGUOUS_DATE | EITHER_FIRST : AMBIGUOUS_DATE;
+}
+
+function takeYearFirst(compact: bool): i32 {
+  Parts.year = takeNumber(4);
+  const separator = peek();
+  if (!compact && !take(MINUS) && !take(SLASH) && !take(POINT)) return NO_TIME;
+  if (!takeMonthName()) Parts.month = takeNumber(2);
+  if (!compact && !take(separator)) return NO_TIME;
+  Parts.day = takeNumber(2);
+  return Parts.month < 0 || Parts.day < 0 ? NO_TIME : LOCAL_DATE;
+}
+
+function takeNamedMonthFirst(): i32 {
+  if (!takeMonthName()) return NO_TIME;
+  skipPunctuation();
+  Parts.day = takeNumber(2);
+  if (Parts.day < 0 || digitsAhead() > 0) return NO_TIME;
+  const afterDay = Parts.at;
+  skipPunctuation();
+  if (byteAt(Parts.at + digitsAhead()) != COLON) return takeYear() ? LOCAL_DATE : NO_TIME;
+  // As `date` prints it, the year follows the clock.
+  Parts.at = afterDay;
+  Parts.year = -1;
+  return LOCAL_DATE;
+}
+
+function takeYear(): bool {
+  const digits = digitsAhead();
+  Parts.year = digits == 2 ? fullYear(takeNumber(2)) : takeNumber(4);
+  return digits == 2 || digits == 4;
+}
+
+function takeClock(): bool {
+  const digits = digitsAhead();
+  const compact = digits == 4 || digits == 6;
+  if (digits == 0 || (digits > 2 && !compact)) return false;
+  Parts.hour = takeNumber(2);
+  const separator = peek();
+  const hasMinutes = compact || take(COLON) || take(POINT) || take(MINUS);
+  if (hasMinutes) {
+    if (!compact && digitsAhead() > 2) return false;
+    Parts.minute = takeNumber(2);
+    if (Parts.minute < 0) return false;
+    if (compact ? digits == 6 : take(separator)) {
+      if (!takeSeconds()) return false;
+      if ((take(POINT) || take(COMMA) || (digitsAfterColon() == 3 && take(COLON))) && !takeFraction()) return false;
+    }
+  }
+  skipSpaces();
+  if (!takeHalfDay() && !hasMinutes) return false;
+  skipSpaces();
+  takeZone();
+  skipSpaces();
+  return true;
+}
+
+/** Some loggers put milliseconds after a third colon. With other than three digits that could be frames. */
+function digitsAfterColon(): i32 {
+  if (!take(COLON)) return 0;
+  const digits = digitsAhead();
+  Parts.at--;
+  return digits;
+}

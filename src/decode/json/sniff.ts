@@ -1,0 +1,59 @@
+import type { Dialect, Finding, Head, JsonDialect, ReadOptions } from "../dialect.js";
+import { findTime, noTimeField, unitInName } from "../time-field.js";
+import { recordLength } from "./extent.js";
+
+const MOST_RECORDS_WITHOUT_TIME = 100_000;
+const MOST_PATH_DEPTH = 16;
+
+/** The first object decides the time field. What comes before it is left for the scanner to report. */
+export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
+  const bytes = Buffer.from(head.text, "latin1");
+  const multiline = /^\s*(\[|\{[ \t]*[\r\n]|\{[^\r\n]*[,{[][ \t]*\r?\n[ \t]+\S)/.test(head.text);
+  const found = (time: string[]): Finding => {
+    const dialect: JsonDialect = {
+      format: "json",
+      multiline,
+      time,
+      unit: time.length === 1 ? unitInName(time[0]) : undefined,
+    };
+    return { dialect, offset: 0, line: 1 };
+  };
+  // Whether the first record goes on over several lines shows only on the second line.
+  if (!head.ended && /^\s*\{([^\r\n]*[,{[])?[ \t]*\r?\n?[ \t]*$/.test(head.text)) return undefined;
+  let firstNames: string[] | undefined;
+  for (let at = head.text.indexOf("{"), tries = 0; at >= 0 && tries < MOST_RECORDS_WITHOUT_TIME; tries++) {
+    const length = recordLength(bytes.subarray(at), multiline, head.ended);
+    if (length === undefined) return undefined;
+    if (earlier?.format === "json") return found(earlier.time);
+    const leaves = leavesIn(bytes.toString("utf8", at, at + length));
+    const time = leaves && timeAmong(leaves, options);
+    if (time) return found(time);
+    firstNames ??= leaves?.map(([path]) => path);
+    if (!options.skipsBadRows) break;
+    at = head.text.indexOf("{", at + length);
+    if (at < 0 && !head.ended) return undefined;
+  }
+  if (firstNames) throw noTimeField(head.file, firstNames, options.time);
+  return head.ended || head.text.includes("{") ? found([options.time ?? "time"]) : undefined;
+}
+
+function timeAmong(leaves: [string, string][], options: ReadOptions): string[] | undefined {
+  const names = leaves.map(([path]) => path);
+  const values = leaves.map(([, value]) => value);
+  return findTime(names, values, options)?.map((index) => names[index]);
+}
+
+/** Each value by its dotted path, or nothing if the record is malformed. */
+function leavesIn(record: string): [string, string][] | undefined {
+  const flatten = (object: object, prefix: string, depth: number): [string, string][] =>
+    Object.entries(object).flatMap(([key, value]: [string, unknown]): [string, string][] => {
+      const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+      if (isObject && depth < MOST_PATH_DEPTH) return flatten(value, `${prefix}${key}.`, depth + 1);
+      return [[prefix + key, typeof value === "string" || typeof value === "number" ? String(value) : ""]];
+    });
+  try {
+    return flatten(JSON.parse(record) as object, "", 0);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,132 @@
+// Whether a table could begin at a given line, under one delimiter, and how good a reading that is.
+import { NO_TIME, NUMBER } from "../../rows/layout.js";
+import type { ReadOptions } from "../dialect.js";
+import { findTime, timeByName, unitNamed, withTimeOfDay } from "../time-field.js";
+import { isDate, isShapedLikeTime, timeKindOf } from "../time-text.js";
+import { isEmptyRow, type Line, splitCells } from "./lines.js";
+
+/** A line under one delimiter. */
+export interface Split extends Line {
+  /** Up to the last that is not empty. */
+  cells: string[];
+  /** With the empty ones at the end. */
+  width: number;
+  /** It begins with `#` or `%`, which is not in its cells. */
+  marked: boolean;
+  /** How many cells are numbers or times. A header seldom has any. */
+  values: number;
+}
+
+export interface Layout {
+  delimiter: string;
+  header?: Split;
+  names: string[];
+  time: number[];
+  /** The row that showed the layout. */
+  row?: Split;
+  /** Higher is better. */
+  rank: number;
+}
+
+const SAME_WIDTH = 32;
+const NAMES_TIME = 16;
+const ALL_WORDS = 8;
+const HAS_TIME = 4;
+const SEVERAL_COLUMNS = 2;
+const UNMARKED = 1;
+
+export function split(line: Line, delimiter: string): Split {
+  const mark = /^\s*[#%]+(?![,;|\t])\s*/.exec(line.text)?.[0] ?? "";
+  const all = splitCells(line.text.slice(mark.length), delimiter) ?? [];
+  const cells = all.slice(0, all.findLastIndex((cell) => !isEmptyRow(cell)) + 1);
+  return { ...line, cells, width: all.length, marked: mark !== "", values: cells.filter(isValue).length };
+}
+
+function isValue(cell: string): boolean {
+  return /\d/.test(cell) && timeKindOf(withPoint(cell)) !== NO_TIME;
+}
+
+function withPoint(cell: string): string {
+  return cell.replace(/^([+-]?\d+),(?=\d+(e[+-]?\d+)?$)/i, "$1.");
+}
+
+export function namesTime({ rank }: Layout): boolean {
+  return (rank & NAMES_TIME) !== 0;
+}
+
+function timeIn({ time }: Pick<Layout, "time">, row: Split): string {
+  return time.map((index) => withPoint(row.cells[index] ?? "")).join(" ");
+}
+
+export function hasTime(layout: Pick<Layout, "time">, row: Split, options: ReadOptions): boolean {
+  return !row.marked && timeKindOf(timeIn(layout, row), options) !== NO_TIME;
+}
+
+/** Words alone, and either a unit for the time or a word where the data has a number. */
+export function isUnitRow(row: Split, layout: Layout, options: ReadOptions): boolean {
+  const timeText = timeIn(layout, row).trim();
+  if (row.values > 0 || isShapedLikeTime(timeText, options)) return false;
+  const isOverNumber = (cell: string, index: number) =>
+    cell !== "" && !layout.time.includes(index) && isValue(layout.row?.cells[index] ?? "");
+  return (
+    /^(.{0,3}|[([].*|.*(yy|hh:mm).*)$/i.test(timeText) ||
+    unitNamed(timeText) !== undefined ||
+    row.cells.some(isOverNumber)
+  );
+}
+
+/** The names that a header gives to a row's columns. Unnamed ones are called after their position. */
+export function columnNames(header: readonly string[], width: number): string[] {
+  return Array.from({ length: Math.max(header.length, width) }, (_, index) => header.at(index) || `col${index + 1}`);
+}
+
+/** The layout in which `header` names the columns of `row`. `numbered` says that the row begins with its own number. */
+export function layoutUnder(
+  header: Split,
+  row: Split,
+  delimiter: string,
+  options: ReadOptions,
+  numbered = false,
+): Layout | undefined {
+  const given = numbered ? ["", ...header.cells] : header.cells;
+  const names = columnNames(given, Math.min(row.cells.length, header.width));
+  const time = findTime(names, row.cells, options);
+  if (!time || header.cells.length === 0) return undefined;
+  const isNamed = timeByName(given, options.time) !== undefined;
+  const isSameWidth = row.width >= given.length && row.cells.length <= header.width + Number(numbered);
+  const isForced = options.headerRow !== undefined;
+  if (!isForced) {
+    const timeText = timeIn({ time }, row);
+    const isTime = hasTime({ time }, row, options) || (isNamed && isSameWidth && isShapedLikeTime(timeText));
+    // Without the name of a time, only words over every column make a header. A remark can name a time by chance.
+    const isFit = isNamed ? isSameWidth || (!header.marked && header.values === 0) : isSameWidth && header.values === 0;
+    if (!isTime || !isFit || header.cells.some((cell) => isValue(cell) && timeKindOf(withPoint(cell)) !== NUMBER))
+      return undefined;
+  }
+  const rank =
+    Number(isNamed) * NAMES_TIME +
+    Number(header.values === 0) * ALL_WORDS +
+    Number(isSameWidth) * SAME_WIDTH +
+    Number(names.length > 1) * SEVERAL_COLUMNS +
+    Number(!header.marked) * UNMARKED;
+  return { delimiter, header, names, time, row, rank };
+}
+
+/** The layout of a table that has no header and begins with `row`. */
+export function layoutWithoutHeader(row: Split, delimiter: string, options: ReadOptions): Layout | undefined {
+  if (delimiter === " " && !options.delimiter && !options.time && isDate(row.text.trim(), options)) return undefined;
+  const names = columnNames([], row.cells.length === row.width - 1 ? row.cells.length : row.width);
+  const time = findTime(names, row.cells, options) ?? (options.time ? undefined : withTimeOfDay(0, row.cells));
+  if (!time || (options.headerRow === undefined && !hasTime({ time }, row, options))) return undefined;
+  if (time.length === 1) names[time[0]] = "time";
+  const rank = Number(hasTime({ time }, row, options)) * HAS_TIME + Number(names.length > 1) * SEVERAL_COLUMNS;
+  return { delimiter, names, time, row, rank };
+}
+
+/** Whether the rows begin with a row number that the header has no name for. Nothing, if the next row must tell. */
+export function isNumbered(header: Split, row: Split, next: Split | undefined, ended: boolean): boolean | undefined {
+  if (row.width !== header.width + 1 || row.cells.length !== row.width || !/^\d{1,9}$/.test(row.cells[0])) return false;
+  if (row.text.startsWith('"') || (isDate(row.cells[1]) && timeByName(header.cells, undefined)?.[0] === 0)) return true;
+  if (!next) return ended ? false : undefined;
+  return next.width === row.width && Number(next.cells[0]) === Number(row.cells[0]) + 1;
+}

@@ -1,0 +1,93 @@
+// Which fields hold the time.
+import { UsageError } from "../errors.js";
+import { TIME_OF_DAY } from "../rows/layout.js";
+import type { TimeUnit } from "../time/duration.js";
+import { didYouMean, list, quoted } from "../words.js";
+import type { ReadOptions } from "./dialect.js";
+import { isDate, timeKindOf } from "./time-text.js";
+
+const TIME_NAMES = new Set(["time", "timestamp", "t", "ts", "datetime", "date"]);
+const BRACKETS = /\s*[([]([^()[\]]*)[)\]]$/;
+const UNITS: [RegExp, TimeUnit][] = [
+  [/^(s|secs?|seconds?)$/i, "s"],
+  [/^(ms|msecs?|millis|milliseconds?)$/i, "ms"],
+  [/^([uµμ]s|usecs?|micros|microseconds?)$/i, "us"],
+  [/^(ns|nsecs?|nanos|nanoseconds?)$/i, "ns"],
+];
+
+export function unitNamed(text: string): TimeUnit | undefined {
+  return UNITS.find(([spelling]) => spelling.test(text.replace(/^[([]|[)\]]$/g, "").trim()))?.[1];
+}
+
+export function unitInName(name: string): TimeUnit | undefined {
+  return unitNamed(BRACKETS.exec(name)?.[1] ?? "");
+}
+
+function plainName(name: string): string {
+  return name.replace(BRACKETS, "").replace(/^[_@]/, "").toLowerCase();
+}
+
+/** The positions of the time's fields, if the names alone tell. A column number tells nothing of the names. */
+export function timeByName(names: readonly string[], stated: string | undefined): number[] | undefined {
+  if (stated !== undefined) return resolve(stated, (name) => indexOfName(names, name));
+  const plain = names.map(plainName);
+  const first = plain.findIndex((name) => TIME_NAMES.has(name));
+  if (first < 0) return undefined;
+  if (plain[first] === "date" && plain[first + 1] === "time") return [first, first + 1];
+  return plain[first] === "time" && plain[first + 1] === "date" ? [first + 1, first] : [first];
+}
+
+/** The positions of the time's fields, given the first record's values. */
+export function findTime(
+  names: readonly string[],
+  values: readonly string[],
+  options: ReadOptions,
+): number[] | undefined {
+  if (options.time !== undefined) {
+    return resolve(options.time, (name) => {
+      const index = indexOfName(names, name);
+      return index < 0 && /^\d+$/.test(name) && Number(name) <= names.length ? Number(name) - 1 : index;
+    });
+  }
+  const named = timeByName(names, undefined);
+  if (named) return named.length === 2 ? dateAndTime(named, values, options) : named;
+  const dates = values.flatMap((value, index) => (isDate(value, options) ? [index] : []));
+  return dates.length === 1 ? withTimeOfDay(dates[0], values) : undefined;
+}
+
+/** A date that is followed by a time of day is read with it. */
+export function withTimeOfDay(index: number, values: readonly string[]): number[] {
+  const next = values.at(index + 1) ?? "";
+  const joins = timeKindOf(next) === TIME_OF_DAY && isDate(`${values[index]} ${next}`);
+  return joins ? [index, index + 1] : [index];
+}
+
+/** `Date` and `Time` are read together, unless one of them is a whole time by itself. */
+function dateAndTime([date, time]: number[], values: readonly string[], options: ReadOptions): number[] {
+  if (values.length === 0 || isDate(`${values[date]} ${values[time]}`, options)) return [date, time];
+  if (isDate(values[time] ?? "", options)) return [time];
+  return isDate(values[date] ?? "", options) && values[date].includes(":") ? [date] : [date, time];
+}
+
+function resolve(stated: string, indexOf: (name: string) => number): number[] | undefined {
+  const whole = indexOf(stated);
+  const indexes = whole >= 0 ? [whole] : stated.split(",").map((part) => indexOf(part.trim()));
+  return indexes.includes(-1) ? undefined : indexes;
+}
+
+function indexOfName(names: readonly string[], wanted: string): number {
+  const spellings = [(name: string) => name, (name: string) => name.toLowerCase()];
+  const exact = spellings
+    .map((spell) => names.findIndex((name) => spell(name) === spell(wanted)))
+    .find((at) => at >= 0);
+  return exact ?? names.findIndex((name) => name.replace(BRACKETS, "").toLowerCase() === wanted.toLowerCase());
+}
+
+export function noTimeField(file: string, names: readonly string[], stated: string | undefined): UsageError {
+  const fields = `Its fields are: ${list(names)}.`;
+  if (stated !== undefined) {
+    return new UsageError(`${file} has no field ${quoted(stated)} for --time`, didYouMean(stated, names) + fields);
+  }
+  const isOneColumn = names.length === 1 ? " If it has more columns than that, state --delimiter or --header-row." : "";
+  return new UsageError(`${file}: cannot tell which field is the time`, `Name it with --time. ${fields}${isOneColumn}`);
+}

@@ -1,0 +1,48 @@
+import { AMBIGUOUS_DATE, HUGE_NUMBER, IMPOSSIBLE_DATE, KIND_MASK } from "../rows/layout.js";
+import { statusOf } from "../rows/row.js";
+import type { Shape } from "../rows/shape.js";
+import { textOf } from "../rows/values.js";
+import { quoted } from "../words.js";
+import type { ReadOptions } from "./dialect.js";
+import type { Problem } from "./scanner.js";
+
+export const DATE_ORDER_FIX = "Give --date-order dmy if the day comes first, or --date-order mdy if the month does.";
+
+export function timeTextOf(row: number, shape: Shape): string {
+  return shape.timeCells.map((cell) => textOf(row, cell, shape.isJson)).join(" ");
+}
+
+/** Why a row that has its cells has no time. */
+export function timeProblemOf(row: number, shape: Shape, options: ReadOptions): Problem {
+  const text = timeTextOf(row, shape);
+  if (shape.timeCells.length === 0) {
+    return {
+      cause: `the record has no time field ${quoted(shape.spec.time.join())}`,
+      fix: "Name another with --time.",
+    };
+  }
+  if (text.trim() === "") return { cause: "the time is empty" };
+  switch (statusOf(row) & KIND_MASK) {
+    case IMPOSSIBLE_DATE:
+      return {
+        cause: `the date ${quoted(text)} does not exist`,
+        fix: /^\d\d?[/-]/.test(text) ? "If day and month are the other way round, give --date-order." : undefined,
+      };
+    case HUGE_NUMBER:
+      return { cause: `the time ${quoted(text)} is too large: times must be below 10^19` };
+    case AMBIGUOUS_DATE:
+      return { cause: `cannot tell day from month in ${quoted(text)}`, fix: DATE_ORDER_FIX };
+    default:
+      return options.timePattern
+        ? { cause: `the time ${quoted(text)} does not fit --time-format` }
+        : {
+            cause: `${quoted(text)} is not a time`,
+            fix: "Name the time field with --time, or its spelling with --time-format.",
+          };
+  }
+}
+
+export const ENCODING_PROBLEM: Problem = {
+  cause: "the record is not valid UTF-8",
+  fix: "If the file has another encoding, state it, as in --encoding windows-1252.",
+};

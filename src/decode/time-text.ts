@@ -1,0 +1,49 @@
+import { kernel, memory } from "../rows/kernel.js";
+import * as layout from "../rows/layout.js";
+import type { Reading } from "../time/clock.js";
+import { ticksAt } from "../time/instant.js";
+import type { DateOrder, ReadOptions } from "./dialect.js";
+
+export type TimeSettings = Pick<ReadOptions, "timePattern" | "dateOrder">;
+
+export const ORDER_CODES: Record<DateOrder, number> = { dmy: layout.DAY_FIRST, mdy: layout.MONTH_FIRST };
+
+const MOST_BYTES = 1000;
+const scratch = memory.allocate(layout.ROW_BOUNDS + MOST_BYTES * 3 + 4);
+const patterns = new Map<string, number>();
+
+/** The address of a pattern in the kernel's memory, or 0 for none. */
+export function patternAddress(pattern: string | undefined): number {
+  if (pattern === undefined) return 0;
+  if (!patterns.has(pattern)) patterns.set(pattern, memory.store(Buffer.from(pattern)).start);
+  return patterns.get(pattern) as number;
+}
+
+/** The kind of time, or of fault, that a row with this time would have. */
+export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSettings = {}): number {
+  if (text.length > MOST_BYTES) return layout.NO_TIME;
+  kernel.useTimeSettings(patternAddress(timePattern), dateOrder ? ORDER_CODES[dateOrder] : 0);
+  const start = scratch.start + layout.ROW_BOUNDS;
+  const end = start + memory.bytes.write(`${text}\0`, start) - 1;
+  return kernel.readTime(scratch.start, start, end) & layout.KIND_MASK;
+}
+
+export function readTimeText(text: string, settings?: TimeSettings): Reading | undefined {
+  const kind = timeKindOf(text, settings);
+  if (kind >= layout.NO_TIME) return undefined;
+  return {
+    kind: kind === layout.LOCAL_DATE ? "local" : kind === layout.ZONED_DATE ? "zoned" : "number",
+    ticks: ticksAt(memory.times, scratch.start / 8),
+    offset: kind === layout.ZONED_DATE ? kernel.lastOffset() : 0,
+  };
+}
+
+export function isDate(text: string, settings?: TimeSettings): boolean {
+  const kind = timeKindOf(text, settings);
+  return kind === layout.LOCAL_DATE || kind === layout.ZONED_DATE || kind === layout.AMBIGUOUS_DATE;
+}
+
+/** Whether the text is a time, or was meant to be one. */
+export function isShapedLikeTime(text: string, settings?: TimeSettings): boolean {
+  return /^[+-]?\.?\d(\S*$|\d*[-/:.]\d)/.test(text) || timeKindOf(text, settings) !== layout.NO_TIME;
+}

@@ -1,0 +1,118 @@
+// The memory layout that the TypeScript and the kernel share. Both compilers read this file, so it holds plain numbers
+// only. Offsets are in bytes.
+
+// A row is one self-contained block: this header, the bounds of its cells, its cells in clean form with one byte
+// between them, and the record as it was written if that is wanted. Bounds count from the row, so a row can be moved.
+export const ROW_HIGH = 0;
+export const ROW_LOW = 8;
+export const ROW_LINE = 16;
+export const ROW_SHAPE = 24;
+export const ROW_SIZE = 28;
+export const ROW_KEY = 32;
+export const ROW_STATUS = 36;
+export const ROW_BOUNDS = 40;
+
+// A row's status is the kind of its time, or a fault.
+export const UNREAD = 0;
+export const NUMBER = 1;
+export const LOCAL_DATE = 2;
+export const ZONED_DATE = 3;
+export const TIME_OF_DAY = 4;
+export const NO_TIME = 5;
+export const IMPOSSIBLE_DATE = 6;
+export const HUGE_NUMBER = 7;
+export const AMBIGUOUS_DATE = 8;
+// From here on the row has no cells, only its text.
+export const COMMENT = 9;
+export const TOO_MANY_CELLS = 10;
+export const STRAY_QUOTE = 11;
+export const OPEN_QUOTE = 12;
+export const BAD_ENCODING = 13;
+export const MALFORMED = 14;
+export const TOO_LONG = 15;
+export const KIND_MASK = 0xff;
+
+// Flags on a status. The last three appear only while the order of day and month is open.
+export const PADDED = 0x100;
+export const UNFINISHED = 0x200;
+export const DAY_FIRST = 0x400;
+export const MONTH_FIRST = 0x800;
+export const EITHER_FIRST = 0x1000;
+// Set once the row is in the rejects file, since one row can be a message on several ports.
+export const REJECTED = 0x2000;
+
+// What the kernel knows of a shape.
+export const SHAPE_ID = 0;
+export const SHAPE_CELLS = 4;
+export const SHAPE_SKELETON = 8;
+export const SHAPE_LINES = 12;
+export const SHAPE_DEPTH = 16;
+export const SHAPE_SUCCESSOR = 20;
+export const SHAPE_CHAIN = 24;
+export const SHAPE_TIME_COUNT = 28;
+export const SHAPE_TIME_CELLS = 32;
+
+// A skeleton is a JSON record with a mark for each value. UTF-8 never uses these bytes.
+export const SKELETON_END = 0xfd;
+export const SKELETON_VALUE = 0xfe;
+export const INVALID_BYTE = 0xff;
+export const SKELETON_BUCKETS = 1024;
+export const MOST_DEPTH = 256;
+
+// The settings and progress of one scanner.
+export const SCAN_LINE = 0;
+export const SCAN_AT = 8;
+export const SCAN_END = 12;
+export const SCAN_FINAL = 16;
+export const SCAN_OUT = 20;
+export const SCAN_OUT_STOP = 24;
+export const SCAN_AFTER_RETURN = 28;
+export const SCAN_KEEP_TEXT = 32;
+export const SCAN_MOST_BYTES = 36;
+export const SCAN_SHAPE = 40;
+export const SCAN_TIME_FORMAT = 44;
+export const SCAN_DATE_ORDER = 48;
+export const SCAN_DELIMITER = 52;
+export const SCAN_SPARE_CELLS = 56;
+export const SCAN_DECIMAL = 60;
+export const SCAN_NULLS = 64;
+export const SCAN_MULTILINE = 68;
+export const SCAN_PLACE = 72;
+export const SCAN_BUCKETS = 76;
+export const SCAN_DETAIL = 80;
+export const SCAN_BUCKET = 84;
+export const SCAN_BYTES = 88;
+
+// Where a JSON scanner stands.
+export const OUTSIDE_ARRAY = 0;
+export const ARRAY_START = 1;
+export const AFTER_ELEMENT = 2;
+export const AFTER_COMMA = 3;
+
+// Why a scan stopped.
+export const NEEDS_INPUT = 0;
+export const BATCH_FULL = 1;
+export const NEW_SHAPE = 2;
+export const IRREGULAR = 3;
+export const TOO_DEEP = 4;
+
+// A job is a program, the row it reads, and the bounds of the output time's text.
+export const JOB_BYTES = 16;
+
+// A program is the most bytes it adds of its own, then steps of three words: an operation and its two arguments.
+export const STEP_BYTES = 12;
+export const STOP = 0;
+export const LITERAL = 1;
+export const COPY_CELLS = 2;
+export const CELL_TO_TABLE = 3;
+export const CELL_TO_JSON = 4;
+export const CELL_TO_NUMBER = 5;
+export const CELL_TO_BOOLEAN = 6;
+export const JSON_TO_TABLE = 7;
+export const TIME_TO_TABLE = 8;
+export const TIME_TO_JSON = 9;
+// Added to a table's delimiter in a step's second argument.
+export const GUARD_FORMULAS = 0x100;
+
+/** The kernel reads and writes 16 bytes at a time, so every block it touches has this much room after it. */
+export const SLACK = 64;

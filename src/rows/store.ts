@@ -1,0 +1,105 @@
+import { NO_MESSAGE, type Rename } from "../operators/messages.js";
+import { type Block, memory } from "./kernel.js";
+import { ROW_BOUNDS, ROW_LINE, ROW_SHAPE, ROW_SIZE, ROW_STATUS } from "./layout.js";
+import { sizeOf } from "./row.js";
+import type { Shape } from "./shape.js";
+import { Shapes } from "./shapes.js";
+
+const PAGE_BYTES = 4 << 20;
+/** No status has all bits set. A row so marked has moved, and its shape's place holds where to. */
+const MOVED = 0xffffffff;
+
+export interface RowParts {
+  line: number;
+  status: number;
+  cells: readonly string[];
+  text?: string;
+}
+
+/**
+ * Holds rows end to end. Nearly all are dead moments after they are made, so none is freed by itself: now and then the
+ * few that are still needed are moved to fresh pages, and the old pages are used again while they are warm in the cache.
+ */
+export class RowStore {
+  readonly shapes = new Shapes();
+  /** Bytes made since the last collection, and bytes that it kept. */
+  fresh = 0;
+  kept = 0;
+  private pages: Block[] = [];
+  private top = 0;
+  private end = 0;
+
+  /** An address with this much room after it. Nothing is taken until `claim`. */
+  reserve(size: number): number {
+    if (this.top + size > this.end) {
+      const page = memory.allocate(Math.max(size, PAGE_BYTES));
+      this.pages.push(page);
+      this.top = page.start;
+      this.end = page.end;
+    }
+    return this.top;
+  }
+
+  claim(end: number): void {
+    const size = (end - this.top + 7) & ~7;
+    this.fresh += size;
+    this.top += size;
+  }
+
+  copy(row: number): number {
+    const size = sizeOf(row);
+    const start = this.reserve(size);
+    this.claim(start + size);
+    const { words } = memory;
+    const to = start / 4;
+    // A call to copy costs as much as a short row does word by word.
+    if (size > 256) words.copyWithin(to, row * 2, row * 2 + size / 4);
+    else for (let index = 0; index < size >> 2; index++) words[to + index] = words[row * 2 + index];
+    return start / 8;
+  }
+
+  /** A row from the spellings of its cells. Its time is left for the caller to set. */
+  build(shape: Shape, { line, status, cells, text = "" }: RowParts): number {
+    const firstCell = ROW_BOUNDS + (shape.cells + 1) * 4;
+    const content = cells.length > 0 ? `${cells.join(",")},${text}` : text;
+    const start = this.reserve(firstCell + content.length * 3);
+    const { bytes, times, words } = memory;
+    const length = bytes.write(content, start + firstCell);
+    const bounds = (start + ROW_BOUNDS) / 4;
+    words.fill(0, start / 4, bounds);
+    words[bounds] = firstCell;
+    cells.forEach((cell, index) => {
+      words[bounds + index + 1] =
+        words[bounds + index] + (length === content.length ? cell.length : Buffer.byteLength(cell)) + 1;
+    });
+    times[(start + ROW_LINE) / 8] = line;
+    words[(start + ROW_SHAPE) / 4] = shape.id;
+    words[(start + ROW_SIZE) / 4] = firstCell + length;
+    words[(start + ROW_STATUS) / 4] = status;
+    this.claim(start + firstCell + length);
+    return start / 8;
+  }
+
+  /** Keeps the rows that `visit` passes through `move`, under new numbers, and frees all others. */
+  collect(visit: (move: Rename) => void, onKept?: (row: number) => void): void {
+    const old = this.pages;
+    this.pages = [];
+    this.top = this.end = this.fresh = 0;
+    visit((row) => {
+      if (row === NO_MESSAGE) return row;
+      if (memory.words[row * 2 + ROW_STATUS / 4] === MOVED) return memory.words[row * 2 + ROW_SHAPE / 4];
+      const moved = this.copy(row);
+      memory.words[row * 2 + ROW_STATUS / 4] = MOVED;
+      memory.words[row * 2 + ROW_SHAPE / 4] = moved;
+      onKept?.(moved);
+      return moved;
+    });
+    this.kept = this.fresh;
+    this.fresh = 0;
+    for (const page of old) memory.free(page);
+  }
+
+  clear(): void {
+    this.collect(() => undefined);
+  }
+}
