@@ -1,0 +1,45 @@
+import { isatty } from "node:tty";
+import { UsageError } from "../errors.js";
+import { codeOf, fileError } from "../io/failure.js";
+import { makePlan } from "../plan/plan.js";
+import { Console } from "../report/console.js";
+import { run } from "../run/run.js";
+import { parseArguments } from "./parser.js";
+
+const FAILED = 1;
+const USAGE = 2;
+
+/** The one way out: every error becomes a message and an exit code here. */
+export async function main(args: readonly string[]): Promise<never> {
+  let console = new Console(isatty(2), false);
+  const fail = (error: unknown) => {
+    console.report(error);
+    return error instanceof UsageError ? USAGE : FAILED;
+  };
+  // Sockets and watchers may still be open, so the process is ended by hand, once standard error has taken its last line.
+  const exit = async (code: number) => {
+    await console.flush();
+    return process.exit(code);
+  };
+  process.on("uncaughtException", (error) => void exit(fail(error)));
+  try {
+    const request = parseArguments(args);
+    if (request.kind === "text") await print(request.text);
+    else if (request.kind === "completion")
+      await print((await import("./completion.js")).completionScript(request.shell));
+    else {
+      const plan = makePlan(request.command, request.files, request.raw);
+      console = new Console(console.isTerminal, plan.options.quiet);
+      if (plan.command !== "inspect") return await exit(await run(plan, console));
+      await print(await (await import("../inspect/inspect.js")).inspect(plan, console));
+    }
+    return await exit(0);
+  } catch (error) {
+    return exit(fail(error));
+  }
+}
+
+async function print(text: string): Promise<void> {
+  const error = await new Promise((resolve) => process.stdout.on("error", resolve).write(text, resolve));
+  if (error && codeOf(error) !== "EPIPE") throw fileError("write standard output", error);
+}

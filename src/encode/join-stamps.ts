@@ -1,0 +1,91 @@
+// Which time each message of a set is written with.
+import { NO_MESSAGE } from "../operators/messages.js";
+import type { Track } from "../operators/track.js";
+import { memory } from "../rows/kernel.js";
+import { Instant, ticksAt } from "../time/instant.js";
+import type { Syntax } from "./program.js";
+import { Stamp } from "./stamp.js";
+import type { WriterContext } from "./writer.js";
+
+/** The row's own cells, the output time, the row's own spelling where it has the output time, or the row's own time. */
+export const Stamping = { NONE: 0, OUTPUT: 1, OWN_IF_EQUAL: 2, SOURCE: 3 } as const;
+export type Stamping = (typeof Stamping)[keyof typeof Stamping];
+
+export class JoinStamps {
+  readonly none: Stamp;
+  readonly time = new Instant();
+  private readonly output: Stamp;
+  private readonly own: Stamp;
+  private readonly spell: (ticks: bigint) => string;
+  /** Whether the output times are the lead's. */
+  private readonly followsLead: boolean;
+  /** For each input, whether its times read the same as the lead's would. */
+  private readonly readsLikeLead: boolean[];
+  private set = 0;
+  private hasOutput = false;
+
+  constructor(
+    private readonly context: WriterContext,
+    private readonly track: Track,
+  ) {
+    const { clock, plan, shifts, store, taps } = context;
+    this.none = new Stamp(store);
+    this.output = new Stamp(store);
+    this.own = new Stamp(store);
+    this.spell = clock.speller(plan.options.outputTime);
+    this.followsLead = !track.alignment.every && track.alignment.how !== "outer";
+    this.readsLikeLead = plan.inputs.map(
+      (_, input) =>
+        clock.readsLikeLead(input) &&
+        taps.wiring.ports.every((port, index) => port.input !== input || shifts[index] === 0n),
+    );
+  }
+
+  ownStamping(port: number): Stamping {
+    const { plan, shifts, taps } = this.context;
+    if (plan.options.outputTime || this.track.alignment.every || shifts[port] !== 0n) return Stamping.OUTPUT;
+    if (this.track.alignment.ports[port].match === "exact") return Stamping.NONE;
+    return this.readsLikeLead[taps.wiring.ports[port].input] ? Stamping.OWN_IF_EQUAL : Stamping.OUTPUT;
+  }
+
+  wideStamping(port: number, { delimiter }: Syntax): Stamping {
+    const { plan, taps } = this.context;
+    if (port > 0) return plan.options.sourceTimes ? Stamping.SOURCE : Stamping.NONE;
+    const fits = delimiter !== undefined || taps.wiring.ports[0].template.timeCells.length === 1;
+    return this.followsLead && fits ? this.ownStamping(0) : Stamping.OUTPUT;
+  }
+
+  enter(set: number): void {
+    this.set = set;
+    this.hasOutput = false;
+  }
+
+  stampFor(stamping: Stamping, port: number, row: number): Stamp {
+    if (stamping === Stamping.SOURCE) return this.sourceStamp(port, row);
+    const { times } = this.track.sets;
+    const isEqual =
+      stamping === Stamping.OWN_IF_EQUAL && this.time.load(times, this.set * 2).compareAt(memory.times, row) === 0;
+    return isEqual ? this.own.copy(row) : this.outputStamp();
+  }
+
+  private sourceStamp(port: number, row: number): Stamp {
+    const { plan, shifts } = this.context;
+    if (row === NO_MESSAGE) return this.none;
+    return plan.options.outputTime
+      ? this.own.write(this.spell(ticksAt(memory.times, row) - shifts[port]))
+      : this.own.copy(row);
+  }
+
+  private outputStamp(): Stamp {
+    if (this.hasOutput) return this.output;
+    this.hasOutput = true;
+    const { plan, shifts, store } = this.context;
+    const { origins, times } = this.track.sets;
+    const origin = origins[this.set];
+    const isAsWritten =
+      origin !== NO_MESSAGE &&
+      !plan.options.outputTime &&
+      (this.followsLead ? shifts[0] === 0n : this.readsLikeLead[store.shapes.of(origin).spec.input]);
+    return isAsWritten ? this.output.copy(origin) : this.output.write(this.spell(ticksAt(times, this.set * 2)));
+  }
+}

@@ -1,0 +1,26 @@
+import type { Message } from "../../ports/wiring.js";
+import type { Shape } from "../../rows/shape.js";
+import type { Columns } from "../columns.js";
+import type { Token } from "../program.js";
+
+/** One output port, as a layout sees it. */
+export interface Source {
+  name: string;
+  inputName: string;
+  columns: Columns;
+  /** Whether its time is written from the stamp, in one field, and not from the row. */
+  isStamped: boolean;
+}
+
+/** A row as a message of its port. */
+export interface Content extends Message {
+  shape: Shape;
+}
+
+/** How the messages of some ports are set out in one stream. */
+export interface Layout {
+  /** The names of a table's columns. */
+  header(): string[];
+  /** What is written for one port's message. Only a wide layout is asked about a port that has none. */
+  tokens(source: Source, content: Content | undefined): Token[];
+}

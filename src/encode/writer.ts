@@ -1,0 +1,103 @@
+import type { Plan } from "../plan/plan.js";
+import { valueFieldsOf } from "../ports/message.js";
+import type { Taps } from "../ports/taps.js";
+import { leavesOf } from "../rows/fields.js";
+import { type Block, memory } from "../rows/kernel.js";
+import { ShapeCache } from "../rows/shapes.js";
+import type { RowStore } from "../rows/store.js";
+import type { Clock } from "../time/clock.js";
+import { type Column, Columns } from "./columns.js";
+import type { Layout, Source } from "./layouts/layout.js";
+import { compileProgram, conversionFor, type Syntax } from "./program.js";
+import { type ByteSink, Stream } from "./stream.js";
+
+/** Somewhere that output goes: all ports, or the one that `port` names. */
+export interface Destination {
+  port?: string;
+  sink: ByteSink;
+  syntax: Syntax;
+}
+
+export interface WriterContext {
+  plan: Plan;
+  store: RowStore;
+  taps: Taps;
+  clock: Clock;
+  /** What was added to each port's times. */
+  shifts: bigint[];
+  destinations: Destination[];
+  /** The destinations of `--out-dir` for an output that has no file of its own. */
+  directory: ((name: string) => Destination) | undefined;
+  onFormula: (row: number) => void;
+}
+
+export interface SavedWriter {
+  names: string[];
+  counts: number[];
+  columns: [owner: string, Column[]][];
+}
+
+export function isPortCalled(label: string, name: string, index: number): boolean {
+  return label === name || label === `o${index + 1}`;
+}
+
+/** What the writers of both operators share: streams, their programs, and the count for each output. */
+export abstract class Writer {
+  readonly names: string[] = [];
+  readonly counts: number[] = [];
+  protected readonly streams: Stream[] = [];
+  private readonly columns = new Map<string, Columns>();
+
+  constructor(protected readonly context: WriterContext) {}
+
+  /** Writes the operator's batch of results, and empties it. */
+  abstract write(): void;
+
+  writeHeaders(due: boolean): void {
+    for (const stream of this.streams) stream.writeHeader(due);
+  }
+
+  save(): SavedWriter {
+    const columns = [...this.columns].flatMap(([owner, { fixed }]): SavedWriter["columns"] =>
+      fixed ? [[owner, fixed]] : [],
+    );
+    return { names: this.names, counts: this.counts, columns };
+  }
+
+  load({ counts, columns }: SavedWriter): void {
+    counts.forEach((count, output) => (this.counts[output] = count));
+    for (const [owner, fixed] of columns) this.columnsOf(owner, 0).fixed = fixed;
+  }
+
+  /** The columns of an output port, or with the owner "", of all. They hold messages from the input port `port`. */
+  protected columnsOf(owner: string, port: number): Columns {
+    const columns = this.columns.get(owner) ?? new Columns(this.context.taps.wiring.ports[port]);
+    this.columns.set(owner, columns);
+    return columns;
+  }
+
+  protected openStream({ sink, syntax }: Destination, layout: Layout, sources: readonly Source[]): Stream {
+    const stream = new Stream(sink, syntax, layout, sources, this.context.onFormula);
+    this.streams.push(stream);
+    return stream;
+  }
+
+  protected flush(): void {
+    for (const stream of this.streams) stream.flush();
+  }
+
+  /** The programs that write one port's messages to a stream. */
+  protected programsFor({ layout, syntax }: Stream, source: Source, port: number): ShapeCache<Block> {
+    const { plan, store, taps } = this.context;
+    const compile = (id: number) => {
+      const shape = id === 0 ? undefined : store.shapes.get(id);
+      const content = shape && { ...taps.messageOf(port, shape), shape };
+      const values = new Set(content && leavesOf(valueFieldsOf(plan, content.shape, content)).map(({ cell }) => cell));
+      const toJson = conversionFor(taps.wiring.ports[port].type, (cell) => values.has(cell));
+      return compileProgram(layout.tokens(source, content), shape, syntax, toJson);
+    };
+    return new ShapeCache(store.shapes, compile, (program) => {
+      memory.free(program);
+    });
+  }
+}

@@ -1,0 +1,98 @@
+import { timeTextOf } from "../decode/time-problem.js";
+import { isDate } from "../decode/time-text.js";
+import { MOST_PORTS } from "../operators/messages.js";
+import { PORT_FIELD } from "../ports/ways/tagged.js";
+import type { Consumer } from "../read/intake.js";
+import { CellCache } from "../rows/cell-cache.js";
+import { leavesOf, NO_CELL } from "../rows/fields.js";
+import { memory } from "../rows/kernel.js";
+import { shapeIdOf, spellingOf } from "../rows/row.js";
+import type { Shape } from "../rows/shape.js";
+import { ShapeCache, type Shapes } from "../rows/shapes.js";
+import { isEmpty, numberIn, textOf, Truth, truthOf } from "../rows/values.js";
+import { Instant } from "../time/instant.js";
+import { Rhythm } from "./rhythm.js";
+
+const ROWS_ALL_TYPED = 1000;
+const TYPED_ONE_IN = 997;
+const MOST_FIELDS = 2000;
+
+/** What `inspect` learns from the good rows of one input, in bounded memory. */
+export class Tally implements Consumer {
+  rows = 0;
+  duplicates = 0;
+  late = 0;
+  /** In ticks, the furthest that a row was behind the newest. */
+  mostLateness = 0;
+  readonly earliest = new Instant().set(Infinity, 0);
+  firstText: string | undefined;
+  lastText: string | undefined;
+  readonly rhythm = new Rhythm();
+  /** The types that each field has shown. */
+  readonly fields = new Map<string, Set<string>>();
+  /** The newest time of each port. An input without tags has one, called "". */
+  readonly ports = new Map<string, Instant>();
+  private readonly tagCells: ShapeCache<number>;
+  private readonly newestOfTag = new CellCache((row, cell, isJson) => this.newestOf(textOf(row, cell, isJson)));
+  private earliestRow = 0;
+  private latestRow = 0;
+
+  constructor(private readonly shapes: Shapes) {
+    this.tagCells = new ShapeCache(shapes, (id) => shapes.get(id).cellNamed(PORT_FIELD));
+  }
+
+  accept(row: number): undefined {
+    const { times } = memory;
+    const shape = this.shapes.of(row);
+    const tagCell = this.tagCells.get(shapeIdOf(row));
+    if (this.rows < ROWS_ALL_TYPED || this.rows % TYPED_ONE_IN === 0) this.noteFields(shape, row);
+    this.rows++;
+    const newest = tagCell === NO_CELL ? this.newestOf("") : this.newestOfTag.get(row, tagCell, shape.isJson);
+    const behind = newest.compareAt(times, row);
+    if (behind < 0) newest.load(times, row);
+    else if (behind === 0) this.duplicates++;
+    else {
+      this.late++;
+      this.mostLateness = Math.max(this.mostLateness, behind);
+    }
+    if (this.earliest.compareAt(times, row) > 0) this.earliest.load(times, (this.earliestRow = row));
+    if (this.rhythm.add(times, row)) this.latestRow = row;
+    return undefined;
+  }
+
+  isUnwanted(): boolean {
+    return false;
+  }
+
+  /** To be called before the rows are freed. */
+  endBatch(): void {
+    const spell = (row: number) => (row === 0 ? undefined : timeTextOf(row, this.shapes.of(row)));
+    this.firstText = spell(this.earliestRow) ?? this.firstText;
+    this.lastText = spell(this.latestRow) ?? this.lastText;
+    this.earliestRow = this.latestRow = 0;
+  }
+
+  noteFields(shape: Shape, row?: number): void {
+    for (const { cell, id } of leavesOf(shape.fields)) {
+      if (!this.fields.has(id) && (this.fields.size < MOST_FIELDS || !shape.isJson)) this.fields.set(id, new Set());
+      if (row === undefined || isEmpty(row, cell, shape.isJson)) continue;
+      this.fields.get(id)?.add(shape.timeCells.includes(cell) ? "time" : typeOf(row, cell, shape.isJson));
+    }
+  }
+
+  private newestOf(tag: string): Instant {
+    const name = this.ports.size < MOST_PORTS || this.ports.has(tag) ? tag : "";
+    const newest = this.ports.get(name) ?? new Instant();
+    if (!newest.finite) this.ports.set(name, newest);
+    return newest;
+  }
+}
+
+function typeOf(row: number, cell: number, isJson: boolean): string {
+  const text = textOf(row, cell, isJson);
+  const isString = isJson && spellingOf(row, cell).startsWith('"');
+  if (!isString && numberIn(text) !== undefined) return "number";
+  if (truthOf(row, cell, isJson) <= Truth.TRUE) return "boolean";
+  if (!isString && /^\[.*\]$/.test(text)) return "array";
+  return isDate(text) ? "date" : "text";
+}

@@ -1,0 +1,54 @@
+import type { Bell } from "./bell.js";
+import type { Piece } from "./pieces.js";
+
+/** What a queued piece costs beyond its bytes. */
+const PIECE_BYTES = 200;
+
+/** The pieces of one input that have arrived, for a loop that asks without waiting. */
+export class Supply {
+  readonly queue: Piece[] = [];
+  bytes = 0;
+  /** No more will be queued. */
+  isExhausted = false;
+  error: Error | undefined;
+  private isPulling = false;
+
+  constructor(
+    private readonly pieces: AsyncIterator<Piece>,
+    private readonly bell: Bell,
+  ) {}
+
+  /** Asks for one more piece. The bell rings when it has come. */
+  pull(): void {
+    if (this.isPulling || this.isExhausted) return;
+    this.isPulling = true;
+    this.pieces.next().then(
+      (next) => {
+        if (next.done) this.isExhausted = true;
+        else this.add(next.value);
+        this.isPulling = false;
+        this.bell.ring();
+      },
+      (error: unknown) => {
+        this.error = error as Error;
+        this.isExhausted = true;
+        this.bell.ring();
+      },
+    );
+  }
+
+  add(piece: Piece): void {
+    this.queue.push(piece);
+    this.bytes += costOf(piece);
+  }
+
+  take(): Piece | undefined {
+    const piece = this.queue.shift();
+    if (piece) this.bytes -= costOf(piece);
+    return piece;
+  }
+}
+
+function costOf(piece: Piece): number {
+  return PIECE_BYTES + (piece.kind === "bytes" ? piece.bytes.length : 0);
+}

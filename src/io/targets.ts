@@ -1,0 +1,156 @@
+// The kinds of place that output can go.
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fdatasyncSync,
+  ftruncateSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import type { Writable } from "node:stream";
+import { lazy } from "../lazy.js";
+import { type Background, writeAllNow } from "./background.js";
+import { codeOf } from "./failure.js";
+import { type Place, realPathOf } from "./place.js";
+
+export interface Target {
+  open(): void;
+  /** Returns nothing if the bytes are written already. */
+  write(bytes: Buffer): Promise<void> | undefined;
+  /** Makes what is written outlast a power cut. */
+  sync?(): void;
+  commit(): Promise<void> | void;
+  abandon?(): void;
+}
+
+export interface FileSettings {
+  /** The length to go on from, for a file that is written in place. Otherwise it appears whole when committed. */
+  continuesAt: number | undefined;
+  /** Without one, the file is open only while it is written, so that there can be more files than descriptors. */
+  background: Background | undefined;
+}
+
+let temporaries = 0;
+
+export class FileTarget implements Target {
+  private readonly path: string;
+  private readonly written: string;
+  private descriptor: number | undefined;
+
+  constructor(
+    private readonly place: Place,
+    private readonly settings: FileSettings,
+  ) {
+    this.path = realPathOf(place.path);
+    const temporary = join(dirname(this.path), `.streamop-${process.pid}-${temporaries++}.part`);
+    this.written = settings.continuesAt === undefined ? temporary : this.path;
+  }
+
+  open(): void {
+    const { background, continuesAt } = this.settings;
+    // Renaming would get round a file's being read-only.
+    if (this.place.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
+    const descriptor = openSync(this.written, "a");
+    ftruncateSync(descriptor, continuesAt ?? 0);
+    if (continuesAt === undefined && this.place.kind === "regular") chmodSync(this.written, statSync(this.path).mode);
+    if (background) this.descriptor = descriptor;
+    else closeSync(descriptor);
+  }
+
+  write(bytes: Buffer): Promise<void> | undefined {
+    if (this.descriptor !== undefined) return this.settings.background?.write(this.descriptor, bytes);
+    this.whileOpen((descriptor) => {
+      writeAllNow(descriptor, bytes);
+    });
+    return undefined;
+  }
+
+  sync(): void {
+    this.whileOpen(fdatasyncSync);
+  }
+
+  commit(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+    if (this.written !== this.path) renameSync(this.written, this.path);
+  }
+
+  abandon(): void {
+    if (this.written !== this.path) rmSync(this.written, { force: true });
+  }
+
+  private whileOpen(action: (descriptor: number) => void): void {
+    const descriptor = this.descriptor ?? openSync(this.written, "a");
+    try {
+      action(descriptor);
+    } finally {
+      if (this.descriptor === undefined) closeSync(descriptor);
+    }
+  }
+}
+
+/** A device, or a file that was opened for us. */
+export class DescriptorTarget implements Target {
+  private descriptor = -1;
+
+  constructor(
+    private readonly place: Place,
+    private readonly background: Background,
+  ) {}
+
+  open(): void {
+    this.descriptor = this.place.descriptor ?? openSync(this.place.path, constants.O_WRONLY | constants.O_NOCTTY);
+  }
+
+  write(bytes: Buffer): Promise<void> | undefined {
+    return this.background.write(this.descriptor, bytes);
+  }
+
+  commit(): void {
+    // It closes with the process.
+  }
+}
+
+const READER_POLL_MILLISECONDS = 10;
+
+export class PipeTarget implements Target {
+  private stream: Promise<Writable> | undefined;
+
+  constructor(private readonly place: Place) {}
+
+  open(): void {
+    this.stream = this.connect().then((stream) => stream.on("error", () => undefined));
+    this.stream.catch(() => undefined);
+  }
+
+  async write(bytes: Buffer): Promise<void> {
+    const stream = (await this.stream) as Writable;
+    const error = await new Promise<Error | null | undefined>((resolve) => stream.write(bytes, resolve));
+    if (error) throw error;
+  }
+
+  /** The reader of a FIFO must be met even if there is nothing for it, or it would wait for ever. */
+  async commit(): Promise<void> {
+    const stream = await this.stream;
+    if (this.place.descriptor === undefined) stream?.destroy();
+  }
+
+  /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
+  private async connect(): Promise<Writable> {
+    let { descriptor } = this.place;
+    if (descriptor === 1 || descriptor === 2) return descriptor === 1 ? process.stdout : process.stderr;
+    while (descriptor === undefined) {
+      try {
+        descriptor = openSync(this.place.path, constants.O_WRONLY | constants.O_NONBLOCK);
+      } catch (error) {
+        if (codeOf(error) !== "ENXIO" || !statSync(this.place.path).isFIFO()) throw error;
+        await new Promise((resolve) => setTimeout(resolve, READER_POLL_MILLISECONDS));
+      }
+    }
+    return new (lazy("node:net").Socket)({ fd: descriptor, readable: false, writable: true });
+  }
+}

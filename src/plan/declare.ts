@@ -1,0 +1,77 @@
+// The vocabulary in which options are declared, and the types that follow from a declaration.
+import type { ValueReader } from "./values.js";
+
+export type Command = "join" | "demux" | "inspect";
+
+interface Traits {
+  /** Join and demux, unless stated. */
+  commands?: readonly Command[];
+  short?: string;
+  alias?: string;
+  perRun?: boolean;
+  /** Its lists add up when it is repeated. */
+  adds?: boolean;
+}
+
+export interface Declaration<Kind = "flag" | "single" | "repeated" | "perInput", Value = unknown> extends Traits {
+  kind: Kind;
+  group: string;
+  help: string;
+  placeholder?: string;
+  read?: ValueReader<Value>;
+}
+
+/** The values of an option that takes `[INPUT=]VALUE`. */
+export interface PerInput<Value> {
+  common?: Value;
+  /** By the name of an input or port. */
+  own: Map<string, Value>;
+}
+
+export type Values<Table> = {
+  [Name in keyof Table]: Table[Name] extends Declaration<infer Kind, infer Value>
+    ? { flag: boolean; single: Value | undefined; repeated: Value[]; perInput: PerInput<Value> }[Kind &
+        Declaration["kind"]]
+    : never;
+};
+
+export function flag(help: string, traits?: Traits): Declaration<"flag", boolean> {
+  return { kind: "flag", group: "", help, ...traits };
+}
+
+function withValue<Kind>(kind: Kind) {
+  return <Value>(
+    placeholder: string,
+    read: ValueReader<Value>,
+    help: string,
+    traits?: Traits,
+  ): Declaration<Kind, Value> => ({
+    kind,
+    group: "",
+    placeholder: kind === "perInput" ? `[INPUT=]${placeholder}` : placeholder,
+    read,
+    help,
+    ...traits,
+  });
+}
+
+export const single = withValue("single" as const);
+export const repeated = withValue("repeated" as const);
+export const perInput = withValue("perInput" as const);
+
+/** Puts options under a heading, and gives them the traits that they do not state themselves. */
+export function group<Table extends Record<string, Declaration>>(heading: string, traits: Traits, table: Table): Table {
+  const entries = Object.entries(table).map(([name, declaration]) => [
+    name,
+    { ...traits, ...declaration, group: heading },
+  ]);
+  return Object.fromEntries(entries) as Table;
+}
+
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+export function appliesTo({ commands = ["join", "demux"] }: Declaration, command: Command): boolean {
+  return commands.includes(command);
+}

@@ -1,0 +1,121 @@
+import type { ReadOptions } from "../decode/dialect.js";
+import { UsageError } from "../errors.js";
+import { checkPortCount } from "../operators/port-type.js";
+import type { TimeUnit } from "../time/duration.js";
+import type { Zone } from "../time/zone.js";
+import { didYouMean, list } from "../words.js";
+import { checkConflicts } from "./conflicts.js";
+import { type Command, type Declaration, flagOf, type PerInput } from "./declare.js";
+import { type NamedInput, nameInputs } from "./inputs.js";
+import { type OptionName, OPTIONS, type Options } from "./options.js";
+
+/** The texts given for each option, in order. A flag that is set has one. */
+export type RawOptions = Partial<Record<OptionName, string[]>>;
+
+export interface InputPlan extends NamedInput {
+  read: ReadOptions;
+  fields?: string[];
+  unit?: TimeUnit;
+  zone?: Zone;
+}
+
+/** What was asked for, checked as far as that can be without reading the inputs. */
+export interface Plan {
+  command: Command;
+  /** The arguments that name the inputs, as they were typed. */
+  files: readonly string[];
+  inputs: InputPlan[];
+  options: Options;
+  raw: RawOptions;
+  mostBufferBytes: number;
+}
+
+const MOST_RECORD_BYTES = 16 << 20;
+const MOST_BUFFER_BYTES = 256 << 20;
+/** The values of these may themselves hold `=`. */
+const FREE_TEXT: OptionName[] = ["time", "timeFormat", "fields", "delimiter"];
+
+export function makePlan(command: Command, files: readonly string[], raw: RawOptions): Plan {
+  const named = nameInputs(files, raw.control ?? []);
+  const options = readOptions(raw, named);
+  const dataInputs = named.filter(({ isControl }) => !isControl).length;
+  if (command !== "inspect" && options.ports !== undefined) {
+    checkPortCount(command, typeof options.ports === "number" ? options.ports : options.ports.length);
+  }
+  if (command === "join" && dataInputs > 1) checkPortCount(command, dataInputs);
+  checkConflicts(command, options, dataInputs);
+  const valueFor = inputValues(named, raw);
+  const inputs = named.map((input): InputPlan => {
+    const own = <Name extends OptionName>(name: Name) => valueFor(options, name, input);
+    const format = own("inputFormat");
+    const read: ReadOptions = {
+      format: format && (format === "ndjson" ? "json" : "table"),
+      delimiter: own("delimiter") ?? (format === "tsv" ? "\t" : undefined),
+      decimal: own("decimal"),
+      encoding: own("encoding"),
+      headerRow: own("headerRow"),
+      nulls: own("null"),
+      time: own("time"),
+      timePattern: own("timeFormat"),
+      dateOrder: own("dateOrder"),
+      mostRecordBytes: Math.min(options.maxRecord ?? MOST_RECORD_BYTES, 2 ** 31),
+      keepsText: options.rejects !== undefined,
+      skipsBadRows:
+        (options.onError ?? (command === "inspect" ? "skip" : "stop")) === "skip" || options.portField !== undefined,
+    };
+    return { ...input, read, fields: own("fields"), unit: own("timeUnit"), zone: own("zone") };
+  });
+  return { command, files, inputs, options, raw, mostBufferBytes: options.maxBuffer ?? MOST_BUFFER_BYTES };
+}
+
+export function isLabelOf(label: string, { name, port }: NamedInput): boolean {
+  return label === name || label.replace(/^o(?=\d+$)/, "i") === port;
+}
+
+export function unknownLabel(option: string, label: string, known: readonly string[]): UsageError {
+  return new UsageError(
+    `${flagOf(option)} names "${label}", but there is no such input or port`,
+    `${didYouMean(label, known)}There are: ${list(known)}.`,
+  );
+}
+
+type ValueOf<Name extends OptionName> = Options[Name] extends PerInput<infer Value> ? Value | undefined : never;
+
+function inputValues(inputs: readonly NamedInput[], raw: RawOptions) {
+  return <Name extends OptionName>(options: Options, name: Name, input: NamedInput): ValueOf<Name> => {
+    if (!raw[name]) return undefined as ValueOf<Name>;
+    const { common, own } = options[name] as PerInput<unknown>;
+    const stray = [...own.keys()].find((label) => !inputs.some((known) => isLabelOf(label, known)));
+    if (stray)
+      throw unknownLabel(
+        name,
+        stray,
+        inputs.map((known) => known.name),
+      );
+    return ([...own].findLast(([label]) => isLabelOf(label, input))?.[1] ?? common) as ValueOf<Name>;
+  };
+}
+
+function readOptions(raw: RawOptions, inputs: readonly NamedInput[]): Options {
+  const entries = (Object.entries(OPTIONS) as [OptionName, Declaration][]).map(([name, declaration]) => {
+    const texts = raw[name] ?? [];
+    const read = (text: string) => declaration.read?.(text, flagOf(name));
+    if (declaration.kind === "flag") return [name, texts.length > 0];
+    if (declaration.kind === "repeated") return [name, texts.map(read)];
+    if (declaration.kind === "single") return [name, texts.map(read).at(-1)];
+    const values: PerInput<unknown> = { own: new Map() };
+    for (const text of texts) {
+      const [, label = "", rest = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+      const isLabel = FREE_TEXT.includes(name)
+        ? /^[ico]\d+$/.test(label) || inputs.some((input) => input.name === label)
+        : label !== "";
+      const before = isLabel ? values.own.get(label) : values.common;
+      const value = read(isLabel ? rest : text);
+      const merged = declaration.adds && before ? [before, value].flat() : value;
+      if (isLabel) values.own.set(label, merged);
+      else values.common = merged;
+    }
+    return [name, values];
+  });
+  return Object.fromEntries(entries) as Options;
+}

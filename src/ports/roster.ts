@@ -1,0 +1,59 @@
+// How many ports there are, and their names and types.
+import { UsageError } from "../errors.js";
+import { checkPortCount, PortType } from "../operators/port-type.js";
+import type { Plan } from "../plan/plan.js";
+
+export interface Roster {
+  count: number;
+  /** Of the outputs. */
+  names: string[];
+  /** Of the data ports. */
+  types: PortType[];
+}
+
+/** `found` is a count that the inputs give, with the words for where it comes from. */
+export function rosterOf({ command, options }: Plan, found: [number, string] | undefined, isEmpty: boolean): Roster {
+  const operator = command === "join" ? command : "demux";
+  const { ports, types = [PortType.ANY] } = options;
+  const counts: [number, string][] = found ? [found] : [];
+  if (ports !== undefined) counts.push([typeof ports === "number" ? ports : ports.length, "--ports gives"]);
+  if (types.length > 1) {
+    if (operator === "demux")
+      throw new UsageError("demux has one data port, so --types takes one type", "Controls are always boolean.");
+    counts.push([types.length, "--types gives"]);
+  }
+  if (counts.length === 0 && !isEmpty) {
+    throw new UsageError(
+      "cannot tell how many ports there are",
+      operator === "join"
+        ? "Give two or more inputs, or for one input that feeds several ports, --ports N."
+        : "Give --ports N for controls within the input, or use --control, --route or --split-by.",
+    );
+  }
+  const [count, source] = counts.at(0) ?? [operator === "join" ? 2 : 1, ""];
+  const rival = counts.find(([other]) => other !== count);
+  if (rival)
+    throw new UsageError(
+      `${rival[1]} ${rival[0]} ports, but ${source} ${count}`,
+      "Make them agree, or leave the option out.",
+    );
+  checkPortCount(operator, count);
+  return {
+    count,
+    names: Array.isArray(ports) ? ports : Array.from({ length: count }, (_, index) => `o${index + 1}`),
+    types: types.length > 1 ? types : new Array<PortType>(count).fill(types[0]),
+  };
+}
+
+/** The ports of an operator whose one input feeds them all. */
+export function portsOfOneInput(plan: Plan, { names, types }: Roster) {
+  if (plan.command === "join")
+    return names.map((name, index) => ({ id: `i${index + 1}`, name, input: 0, type: types[index] }));
+  const controls = names.map((_, index) => ({
+    id: `c${index + 1}`,
+    name: `c${index + 1}`,
+    input: 0,
+    type: PortType.BOOLEAN,
+  }));
+  return [{ id: "i1", name: "i1", input: 0, type: types[0] }, ...controls];
+}

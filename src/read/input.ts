@@ -1,0 +1,140 @@
+import type { ReadOptions } from "../decode/dialect.js";
+import type { StreamopError } from "../errors.js";
+import type { Bell } from "../io/bell.js";
+import { type Piece, piecesOf, type PieceSettings } from "../io/pieces.js";
+import { inputPlace, type Place } from "../io/place.js";
+import { Supply } from "../io/supply.js";
+import type { InputPlan } from "../plan/plan.js";
+import { Probe, type Profile } from "./probe.js";
+
+export interface InputSettings extends PieceSettings {
+  bell: Bell;
+  /** Whether the end of input is only a pause. */
+  pauses: boolean;
+}
+
+/** A stream that was read before the run could start, with its bytes in base64. */
+export interface HeldStream {
+  label: string;
+  bytes: string;
+}
+
+/** One input: where its bytes come from, and what is known of them. */
+export class Input {
+  readonly places: Place[];
+  /** It may fall silent without having ended. */
+  readonly isLive: boolean;
+  /** It must be read even while it is not needed, or its writer might never get to feed the one that is. */
+  readonly isPiped: boolean;
+  profile: Profile | undefined;
+  positions: number[] = [];
+  /** An earlier run left it bytes that it had taken from a pipe. */
+  hasHeld = false;
+  private startedSupply: Supply | undefined;
+  private probe: Probe | undefined;
+  private probed = 0;
+
+  constructor(
+    readonly index: number,
+    readonly plan: InputPlan,
+    private readonly settings: InputSettings,
+  ) {
+    this.places = plan.files.map(inputPlace);
+    this.isPiped = this.places.some(({ kind }) => kind !== "regular");
+    this.isLive = this.isPiped || settings.follows;
+  }
+
+  get supply(): Supply {
+    return (this.startedSupply ??= new Supply(
+      piecesOf(this.places, { ...this.settings, positions: this.positions }),
+      this.settings.bell,
+    ));
+  }
+
+  get isSettled(): boolean {
+    return this.profile !== undefined && !this.profile.isProvisional;
+  }
+
+  /** With what the profile has settled. */
+  get readOptions(): ReadOptions {
+    return { ...this.plan.read, dateOrder: this.plan.read.dateOrder ?? this.profile?.dateOrder };
+  }
+
+  /** Why the profile is still open, if the user could settle it. */
+  get obstacle(): StreamopError | undefined {
+    return this.probe?.obstacle();
+  }
+
+  /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */
+  async probeFiles(): Promise<void> {
+    const { pauses, stop } = this.settings;
+    const probe = (this.probe = new Probe(this.index, this.readOptions, { pauses, checksOrder: true }));
+    try {
+      for await (const piece of piecesOf(this.places, {
+        stop,
+        follows: false,
+        chunkBytes: 1 << 16,
+        background: this.settings.background,
+      })) {
+        probe.feed(piece);
+        if (probe.isDone || stop.aborted) break;
+      }
+    } catch (error) {
+      // What lies beyond a first row is for the run itself to report, after the rows before it.
+      if (probe.profile.firstTime === undefined || probe.obstacle()) throw error;
+      probe.guess();
+    }
+    const { dateOrder } = probe.profile;
+    if (!probe.isDone && (probe.profile.firstTime === undefined || probe.obstacle())) return;
+    this.profile = probe.isDone ? probe.profile : probe.guess();
+    if (!dateOrder) return;
+    // Only now can the times be read, to see whether they fall.
+    await this.probeFiles();
+    this.profile.dateOrder = dateOrder;
+  }
+
+  /** Any other input is probed in its queue, where the pieces stay for the run. Returns whether it is settled. */
+  probeQueue(): boolean {
+    const { error, queue } = this.supply;
+    const probe = (this.probe ??= new Probe(this.index, this.plan.read, {
+      pauses: this.settings.pauses,
+      checksOrder: false,
+    }));
+    while (!probe.isDone && this.probed < queue.length) probe.feed(queue[this.probed++]);
+    if (probe.isDone) this.profile = probe.profile;
+    else if (error) throw error;
+    return probe.isDone;
+  }
+
+  /** Lets the run start without this input's first row. */
+  settleProvisionally(): void {
+    this.profile = this.probe?.guess() ?? { isProvisional: true };
+    this.probe = undefined;
+    this.probed = 0;
+  }
+
+  /** What has been taken from pipes and not yet used. */
+  held(): HeldStream[] {
+    const streams: { label: string; chunks: Buffer[] }[] = [];
+    let current: Buffer[] = [];
+    for (const piece of this.startedSupply?.queue ?? []) {
+      if (piece.kind === "bytes") current.push(piece.bytes);
+      if (piece.kind !== "start") continue;
+      current = [];
+      if (!piece.isRegular) streams.push({ label: piece.label, chunks: current });
+    }
+    return streams
+      .map(({ label, chunks }) => ({ label, bytes: Buffer.concat(chunks).toString("base64") }))
+      .filter(({ bytes }) => bytes);
+  }
+
+  restoreHeld(streams: readonly HeldStream[]): void {
+    const pieces = streams.flatMap(({ label, bytes }): Piece[] => [
+      { kind: "start", label, isRegular: false },
+      { kind: "bytes", bytes: Buffer.from(bytes, "base64") },
+      { kind: "end", isLast: false, isCut: false },
+    ]);
+    for (const piece of pieces) this.supply.add(piece);
+    this.hasHeld = pieces.length > 0;
+  }
+}

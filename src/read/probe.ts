@@ -1,0 +1,161 @@
+// Reads ahead in an input until all that must be known before the run starts is known.
+import { Decoder } from "../decode/decoder.js";
+import type { DateOrder, Dialect, ReadOptions } from "../decode/dialect.js";
+import { DATE_ORDER_FIX, timeTextOf } from "../decode/time-problem.js";
+import { UsageError } from "../errors.js";
+import type { Piece } from "../io/pieces.js";
+import { memory } from "../rows/kernel.js";
+import * as layout from "../rows/layout.js";
+import { lineOf, rowAfter, spellingsOf, statusOf } from "../rows/row.js";
+import type { ShapeSpec } from "../rows/shape.js";
+import { RowStore } from "../rows/store.js";
+import { Instant } from "../time/instant.js";
+import { quoted } from "../words.js";
+
+/** Plain JSON. */
+export interface Profile {
+  dialect?: Dialect;
+  /** The first record, or a table's header. */
+  sample?: ShapeSpec;
+  firstTime?: string;
+  dateOrder?: DateOrder;
+  newestFirst?: boolean;
+  /** It was taken before the input had shown a row. */
+  isProvisional?: boolean;
+  /** A cell of the first row that may have a decimal comma, although commas are the delimiter. */
+  commaCell?: string;
+}
+
+const ROWS_FOR_ORDER = 1000;
+const LEAST_FALLS = 2;
+const BUDGET = 1 << 15;
+
+export class Probe {
+  isDone = false;
+  readonly profile: Profile = {};
+  private readonly store = new RowStore();
+  private decoder: Decoder | undefined;
+  private isRegular = false;
+  private ambiguous: { file: string; line: number; text: string; matters: boolean } | undefined;
+  private readonly previous = new Instant();
+  private rows = 0;
+  private falls = 0;
+
+  constructor(
+    private readonly input: number,
+    private readonly options: ReadOptions,
+    private readonly settings: { pauses: boolean; checksOrder: boolean },
+  ) {}
+
+  /** Leaves the piece as it is. */
+  feed(piece: Piece): void {
+    if (piece.kind === "start") {
+      const earlier = this.decoder?.dialect;
+      this.decoder?.dispose();
+      this.decoder = new Decoder(
+        this.store,
+        this.options,
+        { input: this.input, file: piece.label },
+        earlier?.time.length ? earlier : undefined,
+      );
+      this.isRegular = piece.isRegular;
+    } else if (piece.kind === "bytes") this.decoder?.push(Buffer.from(piece.bytes));
+    else if (!piece.isCut && !(piece.isLast && this.isRegular && this.settings.pauses)) this.decoder?.end();
+    this.read(true);
+    if (piece.kind === "end" && piece.isLast && !this.settings.pauses && !this.isDone && !piece.isCut) this.conclude();
+  }
+
+  /** Why the profile is still open, if the user could settle it. */
+  obstacle(): UsageError | undefined {
+    const { file, line, text } = this.ambiguous ?? {};
+    return text === undefined
+      ? undefined
+      : new UsageError(`${file}:${line}: cannot tell day from month in ${quoted(text)}`, DATE_ORDER_FIX);
+  }
+
+  /** As much as can be told of an input that has not shown a whole row, as if it had ended. It uses the probe up. */
+  guess(): Profile {
+    const obstacle = this.obstacle();
+    if (obstacle) throw obstacle;
+    try {
+      this.decoder?.end();
+      this.read(false);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+    }
+    this.finish();
+    return { ...this.profile, isProvisional: this.profile.firstTime === undefined };
+  }
+
+  private conclude(): void {
+    if (this.ambiguous?.matters) throw this.obstacle() as UsageError;
+    if (this.ambiguous) this.profile.dateOrder = "dmy";
+    this.finish();
+  }
+
+  private finish(): void {
+    this.profile.newestFirst = this.falls >= LEAST_FALLS;
+    this.isDone = true;
+    this.decoder?.dispose();
+    this.decoder = undefined;
+  }
+
+  private read(trustsLastLine: boolean): void {
+    const { decoder, profile, store } = this;
+    let isKnown = false;
+    for (let batch; decoder && !isKnown && (batch = decoder.decode(BUDGET));) {
+      for (let row = batch.first; row < batch.end && !isKnown; row = rowAfter(row)) {
+        if (trustsLastLine || !(statusOf(row) & layout.UNFINISHED)) isKnown = this.learnFrom(row, decoder);
+      }
+      store.clear();
+    }
+    store.clear();
+    const header = decoder?.scanner?.shape;
+    if (!profile.sample && header?.cells !== 0)
+      Object.assign(profile, { dialect: decoder?.dialect, sample: header?.spec });
+    if (isKnown) this.finish();
+  }
+
+  /** Returns whether there is no more to learn. */
+  private learnFrom(row: number, decoder: Decoder): boolean {
+    const { profile } = this;
+    const status = statusOf(row);
+    const kind = status & layout.KIND_MASK;
+    if (kind >= layout.NO_TIME && kind !== layout.AMBIGUOUS_DATE) {
+      // The run will stop at this row, so there is no use in waiting for another.
+      return (
+        profile.firstTime === undefined && !this.options.skipsBadRows && decoder.scanner?.judge(row).kind === "bad"
+      );
+    }
+    const shape = this.store.shapes.of(row);
+    if (profile.firstTime === undefined) {
+      const cells = decoder.decimal === "." && !this.options.decimal ? spellingsOf(row, shape.cells) : [];
+      const commaCell = cells.some((cell) => /^-?\d*\.\d+$/.test(cell))
+        ? undefined
+        : cells.find((cell) => /^"-?\d+,(\d\d?|\d{4,})"$/.test(cell));
+      Object.assign(profile, {
+        dialect: decoder.dialect,
+        sample: shape.spec,
+        firstTime: timeTextOf(row, shape),
+        commaCell,
+      });
+    }
+    if (status & (layout.DAY_FIRST | layout.MONTH_FIRST)) {
+      profile.dateOrder = status & layout.DAY_FIRST ? "dmy" : "mdy";
+      return true;
+    }
+    if (kind === layout.AMBIGUOUS_DATE && !this.ambiguous?.matters) {
+      const matters = !(status & layout.EITHER_FIRST);
+      if (matters || !this.ambiguous)
+        this.ambiguous = { file: shape.spec.file, line: lineOf(row), text: timeTextOf(row, shape), matters };
+    }
+    return !this.ambiguous && (!this.settings.checksOrder || this.settlesOrder(row));
+  }
+
+  private settlesOrder(row: number): boolean {
+    const change = this.rows++ === 0 ? 0 : -this.previous.compareAt(memory.times, row);
+    this.previous.load(memory.times, row);
+    if (change !== 0) this.falls = change > 0 ? 0 : this.falls + 1;
+    return change > 0 || this.rows === ROWS_FOR_ORDER;
+  }
+}

@@ -1,0 +1,106 @@
+// An external merge sort of rows. A row holds no addresses, so it goes to disk and back as it is.
+import type { Batch } from "../decode/scanner.js";
+import { SpillFile } from "../io/spill.js";
+import { Heap } from "../operators/heap.js";
+import { memory } from "../rows/kernel.js";
+import { sizeOf } from "../rows/row.js";
+import type { RowStore } from "../rows/store.js";
+import { compareAt } from "../time/instant.js";
+import { compareRuns, copyRow, FileRun, type Run, Shelf, ShelfRun } from "./sorted-runs.js";
+
+/** What the sorters of a run hold in memory between them. */
+export const SORT_BYTES = 64 << 20;
+const WRITE_BYTES = 1 << 20;
+const MOST_READ_BYTES = 1 << 18;
+const LEAST_READ_BYTES = 1 << 13;
+
+export class Sorter {
+  private shelf: Shelf;
+  private spill: SpillFile | undefined;
+  /** Where each run begins in the file. */
+  private readonly starts: number[] = [];
+  private runs: Heap<Run> | undefined;
+
+  constructor(
+    private readonly store: RowStore,
+    private readonly mostBytes: number,
+  ) {
+    this.shelf = new Shelf(mostBytes);
+  }
+
+  add(row: number): void {
+    const length = sizeOf(row) >> 3;
+    if (!this.shelf.fits(length)) {
+      this.writeRun();
+      if (!this.shelf.fits(length)) this.shelf = new Shelf(length * 8);
+    }
+    this.shelf.add(memory.words, row, length);
+  }
+
+  /** Once all are added: about `budget` bytes of the next rows in order, or nothing at the end. */
+  take(budget: number): Batch | undefined {
+    const runs = (this.runs ??= this.openRuns());
+    if (runs.size === 0) return undefined;
+    const room = Math.max(budget, runs.first.shelf.lengthAt(runs.first.place) * 8);
+    const first = this.store.reserve(room) / 8;
+    let end = first;
+    while (runs.size > 0) {
+      const { shelf, place } = runs.first;
+      const length = shelf.lengthAt(place);
+      if ((end + length - first) * 8 > room) break;
+      copyRow(shelf.words, place, memory.words, end, length);
+      end += length;
+      const run = runs.take();
+      if (run.advance()) runs.push(run);
+    }
+    this.store.claim(end * 8);
+    if (runs.size === 0) this.spill?.close();
+    return { first, end };
+  }
+
+  /** The places of the shelf's rows by time. The times are copied out, so that comparing them stays in the cache. */
+  private sortedPlaces(): number[] {
+    const { shelf } = this;
+    const places: number[] = [];
+    for (let place = 0; place < shelf.length; place += shelf.lengthAt(place)) places.push(place);
+    const times = new Float64Array(places.length * 2);
+    const order = places.map((place, index) => {
+      times[index * 2] = shelf.times[place];
+      times[index * 2 + 1] = shelf.times[place + 1];
+      return index;
+    });
+    return order.sort((left, right) => Math.sign(compareAt(times, left * 2, right * 2))).map((index) => places[index]);
+  }
+
+  private writeRun(): void {
+    const { shelf } = this;
+    if (shelf.length === 0) return;
+    const spill = (this.spill ??= new SpillFile());
+    const out = new Shelf(WRITE_BYTES);
+    this.starts.push(spill.length);
+    for (const place of this.sortedPlaces()) {
+      const length = shelf.lengthAt(place);
+      if (!out.fits(length)) {
+        spill.append(out.bytes());
+        out.length = 0;
+      }
+      if (out.fits(length)) out.add(shelf.words, place, length);
+      else spill.append(shelf.bytes().subarray(place * 8, (place + length) * 8));
+    }
+    spill.append(out.bytes());
+    shelf.length = 0;
+  }
+
+  private openRuns(): Heap<Run> {
+    const { shelf, spill, starts } = this;
+    const heap = new Heap(compareRuns);
+    const readBytes = Math.max(LEAST_READ_BYTES, Math.min(MOST_READ_BYTES, this.mostBytes / starts.length));
+    const runs: Run[] = starts.map(
+      (start, number) =>
+        new FileRun(number, spill as SpillFile, start, starts.at(number + 1) ?? (spill as SpillFile).length, readBytes),
+    );
+    runs.push(new ShelfRun(starts.length, shelf, this.sortedPlaces()));
+    for (const run of runs) if (run.advance()) heap.push(run);
+    return heap;
+  }
+}

@@ -1,0 +1,174 @@
+// Why two ports hardly match, and the options that would mend it. Both the run and `inspect` reason from here.
+import type { MatchRule } from "../operators/rules/index.js";
+import type { Gaps, Samples } from "../operators/survey.js";
+import type { Clock } from "../time/clock.js";
+import { TIME_UNITS, type TimeUnit } from "../time/duration.js";
+import { absolute, compareTicks } from "../time/ticks.js";
+
+/** One port, with its times on the common clock. */
+export interface Side {
+  /** What options call it, and what they call its input. */
+  label: string;
+  inputName: string;
+  first: bigint;
+  last: bigint;
+  count: number;
+  shift: bigint;
+  isNumeric: boolean;
+  unit: TimeUnit | undefined;
+}
+
+export interface Pair extends Samples {
+  lead: Side;
+  other: Side;
+  match: MatchRule;
+  tolerance: bigint | undefined;
+  isControl: boolean;
+}
+
+export interface Advice {
+  reason: string;
+  /** Arguments to add to the command. */
+  options: string[];
+  /** Set if the option is a tolerance. */
+  tolerance?: bigint;
+}
+
+const SHARE_TO_MATCH = 0.95;
+const STEADY_SHARE = 0.8;
+
+/** Nothing if this pair is not the trouble. */
+export function advise(pair: Pair, clock: Clock): Advice | undefined {
+  const distances = distancesOf(pair);
+  const reach = pair.tolerance ?? (pair.match === "exact" ? 0n : undefined);
+  const matching = distances.filter((distance) => distance !== undefined && distance <= (reach ?? distance));
+  if (matching.length * 2 > distances.length && overlapOf(pair) >= 0.5) return undefined;
+  return byFactor(pair) ?? byRange(pair, clock) ?? byOffset(pair, clock) ?? byDistance(pair, distances, clock);
+}
+
+function byFactor({ lead, other }: Pair): Advice | undefined {
+  if (!lead.isNumeric || !other.isNumeric) return undefined;
+  const [coarse, fine] = lead.last < other.last ? [lead, other] : [other, lead];
+  const stepsIn = (ratio: number) => Math.log(ratio) / Math.log(1000);
+  const exactSteps = stepsIn(Number(fine.last) / Number(coarse.last));
+  const steps = Math.round(exactSteps);
+  const intervalOf = ({ first, last, count }: Side) => Number(last - first) / (count - 1);
+  // Logs that merely differ in length have like intervals.
+  const intervalsDiffer = !(stepsIn(intervalOf(fine) / intervalOf(coarse)) < steps - 0.7);
+  if (!(steps >= 1 && steps <= 3 && Math.abs(exactSteps - steps) < 0.2 && intervalsDiffer)) return undefined;
+  const known = [coarse.unit && TIME_UNITS.indexOf(coarse.unit), fine.unit && TIME_UNITS.indexOf(fine.unit) - steps];
+  const coarseAt = known.find((index) => index !== undefined && index >= 0 && index + steps < TIME_UNITS.length) ?? 0;
+  const factor = ["1,000", "1,000,000", "1,000,000,000"][steps - 1];
+  return {
+    reason: `the times of ${fine.label} are about ${factor} times those of ${coarse.label}, as if in a finer unit`,
+    options: [
+      "--time-unit",
+      `${coarse.inputName}=${TIME_UNITS[coarseAt]}`,
+      "--time-unit",
+      `${fine.inputName}=${TIME_UNITS[coarseAt + steps]}`,
+    ],
+  };
+}
+
+/** The share of the shorter range that lies within the other. */
+function overlapOf({ lead, other }: Pair): number {
+  const [, from] = [lead.first, other.first].sort(compareTicks);
+  const [until] = [lead.last, other.last].sort(compareTicks);
+  const [shorter] = [lead.last - lead.first, other.last - other.first].sort(compareTicks);
+  return until < from ? 0 : shorter === 0n ? 1 : Number(until - from) / Number(shorter);
+}
+
+function byRange(pair: Pair, clock: Clock): Advice | undefined {
+  const { isControl, lead, other } = pair;
+  const overlap = overlapOf(pair);
+  const gap = absolute(other.first - lead.first);
+  // Ranges of a row or two say little, and a control that comes first can be held.
+  if (overlap >= 0.5 || (isControl && pair.match === "exact" && other.first <= lead.first && other.count < lead.count))
+    return undefined;
+  const range = ({ label, first, last }: Side) =>
+    `${label} runs from ${clock.speller()(first)} to ${clock.speller()(last)}`;
+  const isLikeZone = !other.isNumeric && clock.ticksOf({ amount: 26_000_000_000n, unit: "h", text: "" }) >= gap;
+  return {
+    reason: `the ranges ${overlap === 0 ? "do not" : "hardly"} overlap: ${range(lead)}, and ${range(other)}${isLikeZone ? " (check --zone too)" : ""}`,
+    options: shiftBy(other, lead.first - other.first, clock),
+  };
+}
+
+function byOffset(pair: Pair, clock: Clock): Advice | undefined {
+  const { lead, other } = pair;
+  const samples = samplesOf(pair);
+  const counts = new Map<bigint, number>();
+  for (const { before, after } of samples) {
+    for (const offset of new Set([before && -before, after]))
+      if (offset) counts.set(offset, (counts.get(offset) ?? 0) + 1);
+  }
+  const steady = [...counts]
+    .filter(([, count]) => count >= Math.max(2, samples.length * STEADY_SHARE))
+    .map(([offset]) => offset);
+  const nearest = steady.sort((left, right) => compareTicks(absolute(left), absolute(right))).at(0);
+  if (nearest === undefined) return undefined;
+  // Neighbours show an offset only up to whole intervals. The ends show the rest, if they agree.
+  const atEnds = other.first - lead.first;
+  const offset = atEnds !== 0n && atEnds === other.last - lead.last && lead.count === other.count ? atEnds : nearest;
+  return {
+    reason: `the times of ${other.label} are a steady ${clock.spellDuration(absolute(offset))} ${offset > 0n ? "after" : "before"} those of ${lead.label}`,
+    options: shiftBy(other, -offset, clock),
+  };
+}
+
+function byDistance(
+  { isControl, lead, match, other }: Pair,
+  distances: (bigint | undefined)[],
+  clock: Clock,
+): Advice | undefined {
+  if (isControl && match === "exact")
+    return { reason: `${other.label} has other times than ${lead.label}`, options: ["--hold"] };
+  const known = distances.filter((distance) => distance !== undefined).sort(compareTicks);
+  if (known.length * 2 <= distances.length) {
+    return { reason: `most rows have no neighbour in ${other.label} that the rule or the key allows`, options: [] };
+  }
+  const tolerance = roundUp(known[Math.ceil(known.length * SHARE_TO_MATCH) - 1]);
+  const spelt = clock.spellDuration(tolerance);
+  if (tolerance === 0n) return undefined;
+  return {
+    reason: `the times of ${other.label} and ${lead.label} differ, but mostly by at most ${spelt}`,
+    options: ["--tolerance", spelt],
+    tolerance,
+  };
+}
+
+function shiftBy({ label, shift }: Side, change: bigint, clock: Clock): string[] {
+  return ["--shift", `${label}=${clock.spellDuration(shift + change)}`];
+}
+
+/** From the side that has fewer rows, since only all of those can be matched. `before` means that the other port is earlier. */
+function samplesOf({ fromLead, fromOther, isControl, lead, other }: Pair): Gaps[] {
+  const isFromOther = !isControl && other.count < lead.count && fromOther.length > 1;
+  return isFromOther ? fromOther.map(({ before, after }) => ({ before: after, after: before })) : fromLead;
+}
+
+/** The tolerance that each sample would need under the pair's rule. */
+function distancesOf(pair: Pair): (bigint | undefined)[] {
+  return samplesOf(pair).map(({ before, after }) => {
+    if (pair.match === "backward" || pair.match === "forward") return pair.match === "backward" ? before : after;
+    const sides = [before, after].filter((gap) => gap !== undefined).sort(compareTicks);
+    return sides.at(pair.match === "linear" ? 1 : 0);
+  });
+}
+
+/** To two significant digits. */
+export function roundUp(ticks: bigint): bigint {
+  const step = 10n ** BigInt(Math.max(0, String(ticks).length - 2));
+  return ((ticks + step - 1n) / step) * step;
+}
+
+/** The options of several pieces of advice. One tolerance, the largest, serves them all. */
+export function optionsOf(advice: readonly Advice[]): string[] {
+  const widest = advice
+    .filter(({ tolerance }) => tolerance)
+    .sort((a, b) => compareTicks(a.tolerance ?? 0n, b.tolerance ?? 0n))
+    .slice(-1);
+  const all = [...advice.filter(({ tolerance }) => !tolerance), ...widest].map(({ options }) => options);
+  const groups = all.flatMap((options) => (options.length === 4 ? [options.slice(0, 2), options.slice(2)] : [options]));
+  return [...new Map(groups.map((group) => [group.join(), group])).values()].flat();
+}

@@ -1,0 +1,73 @@
+import { styleText } from "node:util";
+import { BadRowError, StreamopError } from "../errors.js";
+import { printable } from "../words.js";
+
+export type Style = Parameters<typeof styleText>[0];
+
+/** Colours text if it is for a terminal whose user has not asked for none. */
+export function painterFor(isTerminal: boolean): (style: Style, text: string) => string {
+  const { NO_COLOR, TERM } = process.env;
+  const isColoured = isTerminal && !NO_COLOR && TERM !== "dumb";
+  return (style, text) => (isColoured ? styleText(style, text, { validateStream: false }) : text);
+}
+
+/** Standard error, where all goes that is not data. */
+export class Console {
+  private hasStatusLine = false;
+  private written: Promise<unknown> | undefined;
+
+  constructor(
+    readonly isTerminal: boolean,
+    private readonly isQuiet: boolean,
+  ) {}
+
+  get showsStatus(): boolean {
+    return this.isTerminal && !this.isQuiet;
+  }
+
+  note(text: string): void {
+    if (!this.isQuiet) this.say("note", "cyan", [text]);
+  }
+
+  warn(text: string, ...details: (string | undefined)[]): void {
+    if (!this.isQuiet) this.say("warning", "yellow", [text, ...details]);
+  }
+
+  fail(text: string, ...details: (string | undefined)[]): void {
+    this.say(undefined, "red", [text, ...details]);
+  }
+
+  report(error: unknown): void {
+    if (error instanceof BadRowError) this.fail(error.message, printable(error.text), error.fix);
+    else if (error instanceof StreamopError) this.fail(error.message, error.fix);
+    else
+      this.fail(
+        `unexpected error: ${error instanceof Error ? error.message : String(error)}`,
+        process.env.STREAMOP_DEBUG && (error as Error).stack,
+      );
+  }
+
+  /** A line that the next one replaces. */
+  status(text: string): void {
+    this.print(text.slice(0, (process.stderr.columns || 80) - 1));
+    this.hasStatusLine = text !== "";
+  }
+
+  print(text: string): void {
+    const whole = (this.hasStatusLine ? "\r\x1b[K" : "") + text;
+    this.hasStatusLine = false;
+    if (whole === "") return;
+    // A message that cannot be shown is no reason to stop.
+    if (!this.written) process.stderr.on("error", () => undefined);
+    this.written = new Promise((resolve) => process.stderr.write(whole, resolve));
+  }
+
+  async flush(): Promise<void> {
+    await this.written;
+  }
+
+  private say(kind: string | undefined, style: Style, [first, ...details]: (string | undefined)[]): void {
+    const lead = painterFor(this.isTerminal)(style, kind ? `streamop: ${kind}:` : "streamop:");
+    this.print(`${lead} ${[printable(first ?? "", 2000), ...details.filter(Boolean)].join("\n  ")}\n`);
+  }
+}

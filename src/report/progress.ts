@@ -1,0 +1,41 @@
+import { count, formatBytes } from "../words.js";
+import type { Console } from "./console.js";
+
+const FIRST_SHOWN_MILLISECONDS = 1000;
+const REFRESH_MILLISECONDS = 250;
+
+export interface Headway {
+  bytes: number;
+  rows: number;
+}
+
+/** The line that shows, on a terminal, how far a long run has come. */
+export class Progress {
+  private readonly start = performance.now();
+  private due = this.start + FIRST_SHOWN_MILLISECONDS;
+
+  /** `totalBytes` is known only for plain, regular files. */
+  constructor(
+    private readonly console: Console,
+    private readonly totalBytes: number | undefined,
+    private readonly measure: () => Headway,
+  ) {}
+
+  get seconds(): number {
+    return (performance.now() - this.start) / 1000;
+  }
+
+  update(): void {
+    if (performance.now() < this.due) return;
+    this.due = performance.now() + REFRESH_MILLISECONDS;
+    this.console.status(progressLine(this.measure(), this.totalBytes, this.seconds));
+  }
+}
+
+export function progressLine({ bytes, rows }: Headway, totalBytes: number | undefined, seconds: number): string {
+  const parts = [count(rows, "row"), `${formatBytes(bytes / seconds)}/s`];
+  if (!totalBytes || bytes === 0 || bytes > totalBytes) return parts.join("  ");
+  const left = Math.ceil(((totalBytes - bytes) / bytes) * seconds);
+  const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  return [`${Math.floor((bytes / totalBytes) * 100)}%`, ...parts, `${clock} left`].join("  ");
+}

@@ -1,0 +1,31 @@
+import { shapeIdOf } from "../rows/row.js";
+import type { Engine } from "./engine.js";
+
+/** Small enough for the rows made between two collections to stay in the processor's cache. */
+const LEAST_FRESH_BYTES = 2 << 20;
+
+export function waitingBytes({ keys, store }: Engine): number {
+  return store.kept + (keys?.bytes ?? 0);
+}
+
+/** Frees the rows, keys and shapes that the operator no longer needs, if it is time. It must have no results in hand. */
+export function collectIfDue(engine: Engine, mostBytes: number): void {
+  const { keys, operator, readers, store } = engine;
+  const { fresh, kept, shapes } = store;
+  const mayBeOverLimit = fresh + waitingBytes(engine) > mostBytes && fresh > mostBytes / 8;
+  // A row that waits to be sorted has a shape that no collection would see.
+  const retires = shapes.crowded && readers.every(({ intake }) => !intake.sorter);
+  if (fresh < Math.max(LEAST_FRESH_BYTES, kept * (kept < 4 * LEAST_FRESH_BYTES ? 4 : 1)) && !mayBeOverLimit && !retires)
+    return;
+  operator.tidy();
+  const rekey = keys?.renewIfCrowded();
+  const used = new Set<number>();
+  const onKept = (row: number) => {
+    rekey?.(row);
+    if (retires) used.add(shapeIdOf(row));
+  };
+  store.collect((move) => {
+    operator.load(operator.save(move), (row) => row);
+  }, onKept);
+  if (retires) shapes.retireAllBut(used);
+}

@@ -1,0 +1,181 @@
+// The one loop that awaits. It reads the input that the next result waits for, so memory stays flat, and it alone deals
+// with back-pressure, flushing, idle ports, signals and checkpoints.
+import { nextTurn } from "../io/bell.js";
+import { hasLostReader, type Outputs } from "../io/outputs.js";
+import type { Reader } from "../read/reader.js";
+import type { Progress } from "../report/progress.js";
+import type { Checkpoints } from "./checkpoints.js";
+import { collectIfDue, waitingBytes } from "./collector.js";
+import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
+import type { Engine } from "./engine.js";
+import { Idleness } from "./idleness.js";
+import type { Session } from "./session.js";
+
+export interface LoopParts {
+  session: Session;
+  engine: Engine;
+  outputs: Outputs;
+  checkpoints: Checkpoints | undefined;
+  progress: Progress | undefined;
+}
+
+const MOST_STEP_BYTES = 1 << 17;
+const STEPS_IN_A_TURN = 4;
+/** While the awaited input is paused, other files are read only this far. The rest can wait where it is. */
+const READ_AHEAD_BYTES = 16 << 20;
+
+export class Loop {
+  private readonly budget: number;
+  private readonly idleness: Idleness | undefined;
+  /** An input's error waits until all that came before it in the output is written. */
+  private readonly failures = new Map<Reader, Error>();
+  private steps = 0;
+  private dry: { reader: Reader; since: number } | undefined;
+
+  constructor(private readonly parts: LoopParts) {
+    const { engine, session } = parts;
+    const { inputs, mostBufferBytes, options } = session.plan;
+    this.budget = Math.ceil(Math.min(MOST_STEP_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
+    const wasIdle = (port: number) => !session.inputs[engine.wiring.ports[port].input].isSettled;
+    if (options.idleTimeout) this.idleness = new Idleness(engine.operator, options.idleTimeout, wasIdle);
+  }
+
+  /** Whether nobody is left to read what the run writes. */
+  get isAbandoned(): boolean {
+    const { outputs, session } = this.parts;
+    const { state, statsFile } = session.plan.options;
+    if (!outputs.sinks.some(hasLostReader)) return false;
+    return state !== undefined || outputs.sinks.every((sink) => hasLostReader(sink) || sink.place.path === statsFile);
+  }
+
+  async run(): Promise<void> {
+    for (let reader; ;) {
+      while (this.work()) await this.rest();
+      if (this.isAbandoned || !(reader = this.nextReader())) break;
+      if (!this.step(reader)) await this.waitFor(reader);
+      else if (++this.steps % STEPS_IN_A_TURN === 0) await this.rest();
+    }
+    for (const failure of this.failures.values()) throw failure;
+  }
+
+  /** Writes a batch of results. Returns whether it is time for a rest, with more to come. */
+  private work(): boolean {
+    const { engine, session } = this.parts;
+    for (let batches = 1, more = true; more; batches++) {
+      try {
+        more = engine.operator.step();
+      } finally {
+        engine.writer.write();
+      }
+      collectIfDue(engine, session.plan.mostBufferBytes);
+      if (waitingBytes(engine) > session.plan.mostBufferBytes)
+        throw this.failures.values().next().value ?? this.overflow();
+      if (more && batches === STEPS_IN_A_TURN)
+        return !this.isAbandoned && !(session.interruption && !session.plan.options.state);
+    }
+    return false;
+  }
+
+  private awaitedReader(): Reader {
+    const { operator, readers, wiring } = this.parts.engine;
+    return readers[wiring.ports[operator.awaited].input];
+  }
+
+  private nextReader(): Reader | undefined {
+    const { engine, session } = this.parts;
+    const awaited = this.awaitedReader();
+    if (this.failures.has(awaited)) return undefined;
+    if (awaited.status === "open" && !session.interruption) return awaited;
+    const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
+    // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
+    const piped = open.find(({ input }) => input.isPiped && (input.isSettled || !input.supply.isExhausted));
+    if (session.interruption) return piped;
+    const hasRoom =
+      engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, session.plan.mostBufferBytes / 4);
+    return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
+  }
+
+  /** Returns false if the input needs more bytes. */
+  private step(reader: Reader): boolean {
+    const { checkpoints, engine } = this.parts;
+    const { input, intake } = reader;
+    try {
+      if (!input.isSettled) {
+        if (input.isLive && input.probeQueue()) intake.timing = engine.timingFor(input);
+        else if (input.isLive && !input.supply.isExhausted) return false;
+        else reader.status = "paused";
+      } else if (!reader.step(this.budget)) return false;
+      if (reader.status === "ended") this.closePorts(input.index);
+    } catch (error) {
+      this.failures.set(reader, error as Error);
+    }
+    if (this.dry?.reader === reader) this.dry = undefined;
+    checkpoints?.noteChange();
+    return true;
+  }
+
+  private closePorts(input: number): void {
+    const { operator, wiring } = this.parts.engine;
+    wiring.ports.forEach((port, index) => {
+      if (port.input === input) operator.close(index);
+    });
+  }
+
+  private async rest(): Promise<void> {
+    const { checkpoints, outputs, progress, session } = this.parts;
+    await nextTurn();
+    while (outputs.isCongested) await session.bell.wait();
+    outputs.check();
+    progress?.update();
+    if (this.failures.size === 0) await checkpoints?.saveIfDue();
+    if (this.idleness && this.awaitedReader().input.isLive && session.inputs.length === 1) this.giveUpIfIdle();
+  }
+
+  private async waitFor(reader: Reader): Promise<void> {
+    const { checkpoints, engine, outputs, session } = this.parts;
+    const { isLive, supply } = reader.input;
+    const queued = supply.queue.length;
+    const hasCome = () => supply.queue.length > queued || supply.isExhausted;
+    supply.pull();
+    await (isLive ? nextTurn() : session.bell.wait());
+    if (hasCome() || !isLive) return;
+    for (const failure of this.failures.values()) throw failure;
+    engine.writer.writeHeaders(false);
+    outputs.send();
+    await this.rest();
+    if (hasCome() || this.isAbandoned) return;
+    const untilIdle = this.giveUpIfIdle();
+    if (untilIdle === 0 || (untilIdle === Infinity && this.stepOthers(reader))) return;
+    if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
+    const room = session.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(session);
+    const others = session.inputs.filter((input) => input !== reader.input);
+    const patience = drainPipes(others, performance.now() - this.dry.since, room, () => this.overflow());
+    await session.bell.wait(Math.min(patience, untilIdle, checkpoints?.remaining() ?? Infinity));
+  }
+
+  /** Returns 0 if the awaited port was given up, and otherwise the milliseconds until that is worth trying. */
+  private giveUpIfIdle(): number {
+    const { operator } = this.parts.engine;
+    const remaining = this.idleness?.remaining(operator.awaited) ?? Infinity;
+    if (remaining > 0) return remaining;
+    return operator.giveUp(operator.awaited) ? 0 : Infinity;
+  }
+
+  /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */
+  private stepOthers(dry: Reader): boolean {
+    const { engine } = this.parts;
+    if (engine.store.fresh + waitingBytes(engine) > MOST_STEP_BYTES * 32 && !this.idleness) return false;
+    return engine.readers.some((reader) => {
+      if (reader === dry || reader.status !== "open" || !(reader.input.isLive || this.idleness)) return false;
+      const hasStepped = this.step(reader);
+      if (!hasStepped) reader.input.supply.pull();
+      return hasStepped;
+    });
+  }
+
+  private overflow(): Error {
+    const { engine, session } = this.parts;
+    const { id, name } = engine.wiring.ports[engine.operator.awaited];
+    return bufferFull(session, /^[ioc]\d+$/.test(name) ? `port ${id}` : `port ${id} (${name})`);
+  }
+}

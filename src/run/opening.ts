@@ -1,0 +1,51 @@
+import type { Input } from "../read/input.js";
+import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
+import type { Session } from "./session.js";
+
+/** Waits until every input has shown its first row, ended or been given up. Returns false after a pause or a signal. */
+export async function settleInputs(session: Session): Promise<boolean> {
+  const { inputs } = session;
+  const probesQueue = (input: Input) => input.isLive || input.hasHeld;
+  for (const input of inputs) {
+    if (probesQueue(input)) input.supply.pull();
+    else await input.probeFiles();
+  }
+  const { idleTimeout = Infinity } = session.plan.options;
+  let heard = { at: performance.now(), bytes: -1 };
+  for (;;) {
+    const open = inputs.filter(
+      (input) => !input.isSettled && probesQueue(input) && !input.probeQueue() && !input.supply.isExhausted,
+    );
+    if (open.length === 0 || (session.interruption && !open.some(({ isPiped }) => isPiped))) break;
+    const bytes = open.reduce((sum, { supply }) => sum + supply.bytes, 0);
+    if (bytes !== heard.bytes) heard = { at: performance.now(), bytes };
+    const dryFor = performance.now() - heard.at;
+    const canGiveUp =
+      inputs.some(({ profile }) => profile?.firstTime !== undefined) && open.every(({ obstacle }) => !obstacle);
+    if (canGiveUp && dryFor >= idleTimeout) {
+      for (const input of open) input.settleProvisionally();
+      break;
+    }
+    const room = session.plan.mostBufferBytes - queuedBytes(session);
+    const obstacle = open.find(
+      (input) => input.obstacle && input.supply.bytes > session.plan.mostBufferBytes,
+    )?.obstacle;
+    if (obstacle) throw obstacle;
+    for (const { supply } of open) supply.pull();
+    const others = inputs.filter((input) => !open.includes(input));
+    const patience = drainPipes(others, dryFor, room, () =>
+      bufferFull(session, `port ${open[0].plan.port} (${open[0].plan.name})`),
+    );
+    await session.bell.wait(Math.min(patience, canGiveUp ? idleTimeout - dryFor : Infinity));
+  }
+  return inputs.every(({ profile }) => profile);
+}
+
+/** Reads pipes to their end, so that all they hold can be kept for a later run. */
+export async function exhaustPipes(session: Session): Promise<void> {
+  for (let open; (open = session.inputs.filter(({ isPiped, supply }) => isPiped && !supply.isExhausted)).length > 0;) {
+    if (queuedBytes(session) > session.plan.mostBufferBytes) throw bufferFull(session, "the first row of an input");
+    for (const { supply } of open) supply.pull();
+    await session.bell.wait();
+  }
+}

@@ -1,0 +1,205 @@
+import { isatty } from "node:tty";
+import { StreamopError, UsageError } from "../errors.js";
+import { parseRoutes } from "../expressions/routes.js";
+import { Background } from "../io/background.js";
+import { Outputs } from "../io/outputs.js";
+import { outputPlace, type Place } from "../io/place.js";
+import type { Plan } from "../plan/plan.js";
+import type { Profile } from "../read/probe.js";
+import type { Console } from "../report/console.js";
+import { Progress } from "../report/progress.js";
+import { type Stats, statsTable } from "../report/stats.js";
+import type { State } from "../state/format.js";
+import { StateFile } from "../state/state-file.js";
+import { count } from "../words.js";
+import { checkMatchingEarly } from "./alignment.js";
+import { Checkpoints, findResumptions, resume } from "./checkpoints.js";
+import { contentOf, requestsOf } from "./destinations.js";
+import { Engine, REJECTS_CONTENT } from "./engine.js";
+import { Loop } from "./loop.js";
+import { exhaustPipes, settleInputs } from "./opening.js";
+import { judgeRun, remarkOnInputs } from "./remarks.js";
+import { Session } from "./session.js";
+
+const FINISHED_WITH_LOSSES = 3;
+
+/** Runs a join or a demux, and returns its exit code. */
+export async function run(plan: Plan, console: Console): Promise<number> {
+  checkMatchingEarly(plan);
+  parseRoutes(plan.options.route);
+  const session = new Session(plan, console);
+  if (plan.options.idleTimeout && !session.isLive) {
+    throw new UsageError("--idle-timeout applies only to live input", "Add --follow, or leave it out.");
+  }
+  const stateFile = plan.options.state === undefined ? undefined : await StateFile.open(plan.options.state, plan);
+  return new Run(session, stateFile).toEnd();
+}
+
+class Run {
+  private outputs: Outputs;
+  private table = "";
+
+  constructor(
+    private readonly session: Session,
+    private readonly stateFile: StateFile | undefined,
+  ) {
+    this.outputs = this.makeOutputs();
+  }
+
+  async toEnd(): Promise<number> {
+    const { console } = this.session;
+    this.session.listenForSignals();
+    process.on("exit", () => {
+      this.outputs.abandon();
+    });
+    this.session.noteIfTyping();
+    try {
+      return await this.settleAndRun();
+    } catch (error) {
+      await this.outputs.flush().catch(() => undefined);
+      // Exit code 2 promises that no output was touched.
+      throw error instanceof UsageError && this.outputs.isOpen ? new StreamopError(error.message, error.fix) : error;
+    } finally {
+      console.status("");
+    }
+  }
+
+  private async settleAndRun(): Promise<number> {
+    const { session, stateFile } = this;
+    const { held = [], run: snapshot } = stateFile?.state ?? {};
+    const resumptions = snapshot && (await findResumptions(session, snapshot));
+    held.forEach((streams, index) => {
+      session.inputs[index].restoreHeld(streams);
+    });
+    if (!snapshot && !(await settleInputs(session))) return this.pauseUnsettled();
+    const founding =
+      snapshot?.inputs.map((input) => input.founding) ?? session.inputs.map(({ profile }) => profile as Profile);
+    const engine = new Engine(session, founding, this.outputs);
+    if (snapshot && resumptions) resume(session, engine, snapshot, resumptions);
+    else remarkOnInputs(session, engine);
+    return this.drive(engine, stateFile && new Checkpoints(stateFile, engine, this.outputs));
+  }
+
+  private async drive(engine: Engine, checkpoints: Checkpoints | undefined): Promise<number> {
+    const { outputs, session, stateFile } = this;
+    const before = stateFile?.state.run && engine.stats();
+    const progress = this.progressOf(engine);
+    const loop = new Loop({ session, engine, outputs, checkpoints, progress });
+    const writeStats = this.openOutputs();
+    await loop.run();
+    const isPaused = session.pauses || session.interruption !== undefined;
+    engine.writer.writeHeaders(!isPaused);
+    const stats = engine.stats();
+    writeStats(stats);
+    if (isPaused) await checkpoints?.save();
+    await this.closeOutputs();
+    if (loop.isAbandoned) return session.interruption ?? 0;
+    if (!isPaused) stateFile?.remove(outputs.sinks);
+    const hasLosses = judgeRun(session, engine, stats, before);
+    this.summarise(stats, progress);
+    return session.interruption ?? (hasLosses ? FINISHED_WITH_LOSSES : 0);
+  }
+
+  /**
+   * An input has no row yet, so nothing can be decided, and the next run starts afresh with what the pipes held. The
+   * outputs get what can be told so far, and are cut back to nothing by that run.
+   */
+  private async pauseUnsettled(): Promise<number> {
+    const { session, stateFile } = this;
+    if (!stateFile) return session.interruption ?? 0;
+    await exhaustPipes(session);
+    const held: State["held"] = session.inputs.map((input) => input.held());
+    const engine = this.guessEngine();
+    if (!engine) {
+      for (const request of requestsOf(session.plan)) this.outputs.add(request.path, contentOf(request));
+      if (session.plan.options.rejects) this.outputs.add(session.plan.options.rejects, REJECTS_CONTENT);
+    }
+    const writeStats = this.openOutputs();
+    if (engine)
+      await new Loop({ session, engine, outputs: this.outputs, checkpoints: undefined, progress: undefined }).run();
+    engine?.writer.writeHeaders(false);
+    writeStats(engine?.stats() ?? { inputs: {}, ports: {}, outputs: {} });
+    stateFile.save({ held }, []);
+    await this.closeOutputs();
+    return session.interruption ?? 0;
+  }
+
+  private guessEngine(): Engine | undefined {
+    const { console, inputs } = this.session;
+    const obstacle = inputs.find((input) => input.obstacle)?.obstacle;
+    if (obstacle) console.warn(`${obstacle.message}, so the input waits for a later run`, obstacle.fix);
+    const open = inputs.filter(({ profile }) => !profile);
+    for (const input of obstacle ? [] : open) input.settleProvisionally();
+    const profiles = inputs.map(({ profile }) => profile);
+    if (obstacle || open.some(({ profile }) => !profile?.isProvisional || !profile.sample)) return undefined;
+    try {
+      return new Engine(this.session, profiles as Profile[], this.outputs);
+    } catch (error) {
+      // Half a header may well not fit the options.
+      if (!(error instanceof UsageError)) throw error;
+      this.outputs = this.makeOutputs();
+      return undefined;
+    }
+  }
+
+  private makeOutputs(): Outputs {
+    const { background, bell, inputs, isLive, plan } = this.session;
+    const { state } = plan.options;
+    const taken = inputs.flatMap(({ places }) =>
+      places.map((place): [Place, string] => [place, `the input ${place.label}`]),
+    );
+    if (state !== undefined) taken.push([outputPlace(state), "the state file"]);
+    const inPlace = isLive || state !== undefined;
+    // A live run writes a line at a time, and handing each to another thread would only delay it.
+    return new Outputs({
+      taken,
+      inPlace,
+      background: isLive ? new Background(0) : background,
+      continuity: this.stateFile,
+      onProgress: bell.ring,
+    });
+  }
+
+  /** Returns the way to give the accounts to those who asked for them. */
+  private openOutputs(): (stats: Stats) => void {
+    const { console, plan } = this.session;
+    const sink = plan.options.statsFile === undefined ? undefined : this.outputs.add(plan.options.statsFile);
+    this.outputs.open();
+    return (stats) => {
+      sink?.write(Buffer.from(`${JSON.stringify(stats)}\n`));
+      if (plan.options.stats) this.table = statsTable(stats);
+      console.status("");
+    };
+  }
+
+  private async closeOutputs(): Promise<void> {
+    const { console, interruption, isLive } = this.session;
+    // Files that appear only when the run finishes stay as they were after an interruption.
+    await (interruption && !isLive && !this.stateFile ? this.outputs.flush() : this.outputs.commit());
+    console.print(this.table);
+  }
+
+  private progressOf({ accounts, readers }: Engine): Progress | undefined {
+    const { console, inputs, isLive } = this.session;
+    if (!console.showsStatus || this.outputs.sinks.some(({ place }) => place.descriptor === 1 && isatty(1)))
+      return undefined;
+    const places = inputs.flatMap((input) => input.places);
+    const skipped = inputs.flatMap(({ positions }) => positions).reduce((sum, position) => sum + position, 0);
+    const isSized = !isLive && places.every(({ path }) => !path.endsWith(".gz"));
+    return new Progress(console, isSized ? places.reduce((sum, { size }) => sum + size, -skipped) : undefined, () => ({
+      bytes: readers.reduce((sum, { bytesRead }) => sum + bytesRead, 0),
+      rows: accounts.reduce((sum, { taken }) => sum + taken, 0),
+    }));
+  }
+
+  private summarise({ inputs, outputs }: Stats, progress: Progress | undefined): void {
+    const { console, plan } = this.session;
+    if (!progress || plan.options.stats) return;
+    const read = Object.values(inputs).reduce((sum, { rows }) => sum + rows, 0);
+    const counts = Object.values(outputs);
+    const written = plan.command === "join" ? Math.max(...counts) : counts.reduce((sum, rows) => sum + rows, 0);
+    console.print(
+      `streamop: read ${count(read, "row")}, wrote ${count(written, "row")}, in ${progress.seconds.toFixed(1)} s\n`,
+    );
+  }
+}

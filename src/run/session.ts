@@ -1,0 +1,74 @@
+import { setMaxListeners } from "node:events";
+import { isatty } from "node:tty";
+import { Background } from "../io/background.js";
+import { Bell } from "../io/bell.js";
+import type { Plan } from "../plan/plan.js";
+import { Input } from "../read/input.js";
+import type { Console } from "../report/console.js";
+
+const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
+/** Node's own pool of threads for I/O. */
+const POOL_THREADS = 4;
+const MOST_CHUNK_BYTES = 1 << 19;
+const LEAST_CHUNK_BYTES = 1 << 14;
+
+/** What every command has around it: its inputs, its threads, standard error, and the signals that may stop it. */
+export class Session {
+  readonly bell = new Bell();
+  readonly inputs: Input[];
+  readonly background: Background;
+  /** Whether the end of input is only a pause. */
+  readonly pauses: boolean;
+  /** Set by the first signal. */
+  interruption: number | undefined;
+  private readonly stopper = new AbortController();
+
+  constructor(
+    readonly plan: Plan,
+    readonly console: Console,
+  ) {
+    const { finish, follow, jobs = Infinity, state } = plan.options;
+    const stop = this.stopper.signal;
+    setMaxListeners(0, stop);
+    this.background = new Background(Math.min(jobs - 1, POOL_THREADS));
+    this.pauses = state !== undefined && !finish;
+    const chunkBytes = Math.max(
+      LEAST_CHUNK_BYTES,
+      Math.min(MOST_CHUNK_BYTES, 2 ** Math.floor(22 - Math.log2(plan.inputs.length))),
+    );
+    const settings = {
+      background: this.background,
+      bell: this.bell,
+      chunkBytes,
+      follows: follow,
+      pauses: this.pauses,
+      stop,
+    };
+    this.inputs = plan.inputs.map((input, index) => new Input(index, input, settings));
+  }
+
+  get isLive(): boolean {
+    return this.inputs.some(({ isLive }) => isLive);
+  }
+
+  /** A user who gave no file may think that the command hangs. */
+  noteIfTyping(): void {
+    const { command } = this.plan;
+    if (!this.inputs.some(({ places }) => places[0].descriptor === 0) || !isatty(0)) return;
+    this.console.note(
+      `${command} is waiting for CSV or NDJSON on standard input. End it with Ctrl-D, or see streamop ${command} --help.`,
+    );
+  }
+
+  /** The first signal asks for a clean end, and the second ends the process at once. */
+  listenForSignals(): void {
+    for (const [signal, code] of Object.entries(EXIT_CODES)) {
+      process.on(signal, () => {
+        if (this.interruption) process.exit(code);
+        this.interruption = code;
+        this.stopper.abort();
+        this.bell.ring();
+      });
+    }
+  }
+}
