@@ -48,9 +48,14 @@ export function isLineEnd(byte: u32): bool {
   return byte == LINE_FEED || byte == RETURN;
 }
 
+/** A bit for each digit. Adding 0x46 makes the digits, and only them, the ten greatest signed bytes. */
+export function digitBits(bytes: v128): u32 {
+  return i8x16.bitmask(i8x16.gt_s(i8x16.add(bytes, i8x16.splat(0x46)), i8x16.splat(0x75)));
+}
+
 /** How many of the next 16 bytes are digits, up to the first that is not. */
 export function countDigits(at: u32): u32 {
-  return ctz(~i8x16.bitmask(i8x16.lt_u(i8x16.sub(v128.load(at), i8x16.splat(0x30)), i8x16.splat(10))));
+  return ctz(~digitBits(v128.load(at)));
 }
 
 export function skipDigits(at: u32): u32 {

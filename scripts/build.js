@@ -7,7 +7,8 @@ import { promisify } from "node:util";
 import { rollup } from "rollup";
 
 const require = createRequire(import.meta.url);
-const KERNEL_FLAGS = "-O3 --runtime stub --enable simd --noAssert --importMemory --memoryBase 1024 --use abort=";
+const KERNEL_FLAGS =
+  "-O3 --runtime stub --enable simd --noAssert --importMemory --memoryBase 1024 --use abort= --transform ./scripts/inline.js";
 
 function run(name, program, args) {
   const path = join(dirname(require.resolve(`${name}/package.json`)), program);
@@ -28,13 +29,14 @@ await Promise.all([
   run("typescript", "bin/tsc", []),
 ]);
 
-// Loading a hundred modules one by one would double the start-up time.
+// Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
 const bundle = await rollup({
   input: "dist/cli/main.js",
   external: [/^node:/, "commander"],
-  preserveEntrySignatures: "allow-extension",
 });
-await bundle.write({ dir: "dist/command", chunkFileNames: "[name].js", minifyInternalExports: false });
+await bundle.write({ file: "dist/command/main.cjs", format: "cjs" });
+
+await promisify(execFile)(process.execPath, ["scripts/cache-code.js"]);
 
 const { manPage } = await import("../dist/cli/manuals.js");
 writeFileSync("dist/streamop.1", manPage());

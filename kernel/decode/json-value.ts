@@ -7,14 +7,10 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
-  LETTER_E,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
   SPACE,
-  WORD_FALS,
-  WORD_NULL,
-  WORD_TRUE,
   byteAt,
   copy,
   isLineEnd,
@@ -22,6 +18,7 @@ import {
 } from "../bytes";
 import { escapedByte, isBlank, readHex, skipJsonNumber } from "../text";
 import { endsLine } from "./row";
+import { stringStops, wordLength } from "./short-value";
 
 export class Json {
   static out: u32 = 0;
@@ -52,13 +49,7 @@ export function readValue(at: u32, depth: i32): u32 {
   if (byte == QUOTE) end = skipString(at);
   else if (byte < OPEN_BRACKET) end = skipJsonNumber(at) || fail(at);
   else if (byte == OPEN_BRACKET || byte == OPEN_BRACE) return readContainer(at, depth + 1);
-  else {
-    const word = load<u32>(at);
-    // Flags flip unpredictably, so the three words are told apart without a branch.
-    const isFalse = u32(word == WORD_FALS) & u32(byteAt(at + 4) == LETTER_E);
-    if ((u32(word == WORD_TRUE) | u32(word == WORD_NULL) | isFalse) == 0) return fail(at);
-    end = at + 4 + isFalse;
-  }
+  else end = wordLength(at) ? at + wordLength(at) : fail(at);
   if (end) Json.out = copy(Json.out, at, end - at);
   return end;
 }
@@ -66,11 +57,7 @@ export function readValue(at: u32, depth: i32): u32 {
 export function skipString(at: u32): u32 {
   at++;
   while (true) {
-    const bytes = v128.load(at);
-    // Adding one wraps the invalid byte round to sit beside the control characters.
-    const control = i8x16.le_u(i8x16.add(bytes, i8x16.splat(1)), i8x16.splat(0x20));
-    const marks = v128.or(i8x16.eq(bytes, i8x16.splat(0x22)), i8x16.eq(bytes, i8x16.splat(0x5c)));
-    const found = i8x16.bitmask(v128.or(control, marks));
+    const found = stringStops(v128.load(at));
     if (!found) {
       at += 16;
       continue;

@@ -34,10 +34,11 @@ import {
   TOO_DEEP,
   TOO_LONG,
 } from "../../src/rows/layout";
-import { COMMA, LINE_FEED, OPEN_BRACE, RETURN, byteAt, copy, isLineEnd, put } from "../bytes";
+import { COMMA, LINE_FEED, OPEN_BRACE, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
 import { isBlank } from "../text";
 import { Json, fail, readValue, skipSpace } from "./json-value";
-import { closeRow, firstCell, readTimes, storeBound } from "./row";
+import { closeRow, firstCell, finishBatch, storeBound } from "./row";
+import { shortValueLength } from "./short-value";
 import { bucketOf, findShape, hasKeys, readSkeleton } from "./skeleton";
 
 export function scanJson(scanner: u32): i32 {
@@ -91,7 +92,11 @@ export function scanJson(scanner: u32): i32 {
       if (previous) store<u32>(previous, shape, SHAPE_SUCCESSOR);
       last = readRecord(at, row, shape, 0);
     }
-    if (!Json.multiline && !isAloneOnLine(last, end, load<i32>(scanner, SCAN_FINAL) != 0)) {
+    if (
+      byteAt(last) != LINE_FEED &&
+      !Json.multiline &&
+      !isAloneOnLine(last, end, load<i32>(scanner, SCAN_FINAL) != 0)
+    ) {
       outcome = IRREGULAR;
       break;
     }
@@ -100,7 +105,9 @@ export function scanJson(scanner: u32): i32 {
     line += f64(Json.lines);
     if (place != OUTSIDE_ARRAY) place = AFTER_ELEMENT;
     previous = shape;
-    at = last;
+    const endsInLineFeed = u32(byteAt(last) == LINE_FEED);
+    line += f64(endsInLineFeed);
+    at = last + endsInLineFeed;
   }
 
   store<u32>(scanner, at, SCAN_AT);
@@ -110,14 +117,14 @@ export function scanJson(scanner: u32): i32 {
   store<u32>(scanner, previous, SCAN_SHAPE);
   store<u32>(scanner, row, SCAN_OUT);
   store<u32>(scanner, outcome == NEW_SHAPE ? Json.out : Json.failedAt, SCAN_DETAIL);
-  readTimes(scanner, first, row);
+  finishBatch(scanner, first, row);
   return outcome;
 }
 
 /** Returns the end of the record, or 0 if it does not have this shape. */
 function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
   let skeleton: u32 = load<u32>(shape, SHAPE_SKELETON);
-  Json.out = firstCell(row, load<u32>(shape, SHAPE_CELLS));
+  let out = firstCell(row, load<u32>(shape, SHAPE_CELLS));
   Json.lines = load<i32>(shape, SHAPE_LINES);
   let cell: u32 = 1;
   while (true) {
@@ -125,15 +132,26 @@ function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
     at += same;
     skeleton += same;
     if (same == 16) continue;
-    if (byteAt(skeleton) == SKELETON_END) return at;
-    if (byteAt(skeleton++) != SKELETON_VALUE) return 0;
-    at = skipSpace(at);
-    if (byteAt(at) == OPEN_BRACE && hasKeys(at)) return 0;
-    at = readValue(at, depth);
-    if (!at) return 0;
-    Json.out = put(Json.out, COMMA);
-    storeBound(row, cell++, Json.out);
+    if (byteAt(skeleton) != SKELETON_VALUE) break;
+    skeleton++;
+    if (byteAt(at) <= SPACE) at = skipSpace(at);
+    const bytes = v128.load(at);
+    const length = shortValueLength(at, bytes);
+    if (length) {
+      v128.store(out, bytes);
+      at += length;
+      out += length;
+    } else {
+      Json.out = out;
+      at = hasKeys(at) ? 0 : readValue(at, depth);
+      if (!at) return 0;
+      out = Json.out;
+    }
+    out = put(out, COMMA);
+    storeBound(row, cell++, out);
   }
+  Json.out = out;
+  return byteAt(skeleton) == SKELETON_END ? at : 0;
 }
 
 function isAloneOnLine(at: u32, end: u32, final: bool): bool {

@@ -1,7 +1,15 @@
 // What the table and JSON scanners share: lines, and the closing of a row.
 import {
   ROW_BOUNDS,
+  RISING,
+  ROW_HIGH,
   ROW_KEY,
+  ROW_LOW,
+  SAME_SHAPE,
+  SAME_STATUS,
+  SCAN_LIST,
+  SCAN_LISTED,
+  SCAN_TRAITS,
   ROW_LINE,
   ROW_SHAPE,
   ROW_SIZE,
@@ -46,12 +54,35 @@ export function firstCell(row: u32, cells: u32): u32 {
   return start;
 }
 
-/** A pass of its own, because reading bytes that were only just written would stall the processor. */
-export function readTimes(scanner: u32, row: u32, end: u32): void {
+/**
+ * Reads the times in a pass of its own, because loading bytes that were only just stored would stall the processor. The
+ * pass also lists the rows, and notes what they have in common, which spares the caller a look at each.
+ */
+export function finishBatch(scanner: u32, first: u32, end: u32): void {
   useTimeSettings(load<u32>(scanner, SCAN_TIME_FORMAT), load<i32>(scanner, SCAN_DATE_ORDER));
-  for (; row < end; row += (load<u32>(row, ROW_SIZE) + 7) & ~7) {
-    const status = load<i32>(row, ROW_STATUS);
-    if ((status & KIND_MASK) < COMMENT) store<i32>(row, status | readRowTime(row, load<u32>(row, ROW_KEY)), ROW_STATUS);
+  const list = load<u32>(scanner, SCAN_LIST);
+  const firstShape = load<u32>(first, ROW_KEY);
+  let count: u32 = 0;
+  let traits = SAME_STATUS | SAME_SHAPE | RISING;
+  let lastStatus = 0;
+  let lastHigh = -Infinity;
+  let lastLow: f64 = 0;
+  for (let row = first; row < end; row += (load<u32>(row, ROW_SIZE) + 7) & ~7) {
+    const shape = load<u32>(row, ROW_KEY);
+    let status = load<i32>(row, ROW_STATUS);
+    if ((status & KIND_MASK) < COMMENT) status |= readRowTime(row, shape);
+    store<i32>(row, status, ROW_STATUS);
     store<u32>(row, 0, ROW_KEY);
+    const high = load<f64>(row, ROW_HIGH);
+    const low = load<f64>(row, ROW_LOW);
+    if (!((high - lastHigh) * 1e15 + (low - lastLow) > 0)) traits &= ~RISING;
+    if (shape != firstShape) traits &= ~SAME_SHAPE;
+    if (status != lastStatus && count > 0) traits &= ~SAME_STATUS;
+    store<u32>(list + count++ * 4, row >> 3);
+    lastHigh = high;
+    lastLow = low;
+    lastStatus = status;
   }
+  store<u32>(scanner, count, SCAN_LISTED);
+  store<i32>(scanner, traits, SCAN_TRAITS);
 }

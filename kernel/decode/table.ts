@@ -1,5 +1,5 @@
-// Turns the records of a table into rows. A cell that is already clean is found and copied in one step of 16 bytes;
-// every other cell goes to `readCell`. The text ends in a zero byte, which stops every search.
+// Turns the records of a table into rows, by the quickest of three lanes that will do: a clean record whole, a clean
+// cell in one step, or any cell through `readCell`. The text ends in a zero byte, which stops every search.
 import {
   BAD_ENCODING,
   BATCH_FULL,
@@ -30,8 +30,9 @@ import {
 } from "../../src/rows/layout";
 import { COMMA, HASH, LINE_FEED, POINT, QUOTE, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
 import { find, isDecimal } from "../text";
+import { readCleanRecord } from "./clean-record";
 import { Cell, copyPlain, isDelimiter, readCell, skipPadding } from "./cell";
-import { closeRow, findLineEnd, firstCell, readTimes, storeBound } from "./row";
+import { closeRow, findLineEnd, firstCell, finishBatch, storeBound } from "./row";
 
 export function scanTable(scanner: u32): i32 {
   const first: u32 = load<u32>(scanner, SCAN_OUT);
@@ -47,11 +48,23 @@ export function scanTable(scanner: u32): i32 {
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let row = first;
+  const delimiters = i8x16.splat(i8(Cell.delimiter));
+  const mayBeClean = Cell.delimiter != SPACE && !Cell.nulls && !load<i32>(scanner, SCAN_KEEP_TEXT);
+  const mostBytes = load<u32>(scanner, SCAN_MOST_BYTES);
 
   while (row < stop && at < end) {
     if (afterReturn) {
       afterReturn = false;
       if (byteAt(at) == LINE_FEED && ++at == end) break;
+    }
+    if (mayBeClean && Cell.decimal != 0 && byteAt(at) != QUOTE) {
+      const length = readCleanRecord(at, row, cells, delimiters);
+      if (length >= cells && length <= mostBytes) {
+        row = closeRow(row, row + ROW_BOUNDS + (cells + 1) * 4 + length + 1, shape, line++, 0);
+        afterReturn = byteAt(at + length) == RETURN;
+        at += length + 1;
+        continue;
+      }
     }
     let last = readRecord(at, row, cells, load<u32>(scanner, SCAN_SPARE_CELLS));
     let status = Cell.fault;
@@ -67,7 +80,7 @@ export function scanTable(scanner: u32): i32 {
       status = last < end ? Cell.fault : Cell.fault | UNFINISHED;
     }
     if (Cell.decimal == 0 && (Cell.fault & ~PADDED) == 0 && settleDecimal(row, cells) == COMMA) continue;
-    if (last - at > load<u32>(scanner, SCAN_MOST_BYTES)) status = TOO_LONG;
+    if (last - at > mostBytes) status = TOO_LONG;
     let out = Cell.out;
     if (status != 0 && (status & 0xff) != 0) out = fillCells(row, firstCell(row, cells), 0, cells);
     if (status != 0 || load<i32>(scanner, SCAN_KEEP_TEXT)) out = copy(out, at, last - at);
@@ -83,7 +96,7 @@ export function scanTable(scanner: u32): i32 {
   store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
   store<u32>(scanner, Cell.decimal, SCAN_DECIMAL);
   store<u32>(scanner, row, SCAN_OUT);
-  readTimes(scanner, first, row);
+  finishBatch(scanner, first, row);
   return row >= stop ? BATCH_FULL : NEEDS_INPUT;
 }
 

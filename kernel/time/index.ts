@@ -1,8 +1,8 @@
-import { NO_TIME, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
+import { NO_TIME, NUMBER, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
 import { COMMA, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
 import { unquoteJson } from "../text";
 import { forgetDate, readDate, readSameMinute } from "./date";
-import { readNumber } from "./number";
+import { readNumber, readWholeNumber } from "./number";
 
 const MOST_TIME_BYTES: u32 = 960;
 const JOINED = u32(memory.data(1024));
@@ -20,16 +20,26 @@ export function useTimeSettings(timePattern: u32, dateOrder: i32): void {
 /** Stores the row's time in it, and returns the time's status. */
 export function readRowTime(row: u32, shape: u32): i32 {
   const count = load<u32>(shape, SHAPE_TIME_COUNT);
+  if (count == 1) {
+    const bounds = row + load<u32>(shape, SHAPE_TIME_CELLS) * 4;
+    const start = row + load<u32>(bounds, ROW_BOUNDS);
+    const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
+    if (!lastWasDate && !pattern && readWholeNumber(row, start, end)) return NUMBER;
+    // Times have no escapes, bar the rare `\/`, so the text within any quotes is tried as it stands.
+    const quotes = u32(byteAt(start) == QUOTE);
+    const status = readTime(row, start + quotes, end - quotes);
+    if (status != NO_TIME || !quotes) return status;
+  }
+  return readJoinedTime(row, shape, count);
+}
+
+function readJoinedTime(row: u32, shape: u32, count: u32): i32 {
   let out = JOINED;
   for (let index: u32 = 0; index < count; index++) {
     const bounds = row + load<u32>(shape + index * 4, SHAPE_TIME_CELLS) * 4;
     const start = row + load<u32>(bounds, ROW_BOUNDS);
     const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
     const quoted = byteAt(start) == QUOTE;
-    if (count == 1 && !quoted) return readTime(row, start, end);
-    // Times have no escapes, bar the rare `\/`, so the text within the quotes is tried first.
-    const status = count == 1 ? readTime(row, start + 1, end - 1) : NO_TIME;
-    if (status != NO_TIME) return status;
     if (out - JOINED + end - start > MOST_TIME_BYTES) return NO_TIME;
     if (index > 0) out = put(out, SPACE);
     out = quoted ? unquoteJson(out, start, end) : copy(out, start, end - start);

@@ -11,6 +11,18 @@ const POWERS = u32(
 );
 const LOW_LIMIT: i64 = 1000000000000000;
 
+/** The commonest time of all: a whole number of 7 to 19 digits. Returns false for any other text. */
+export function readWholeNumber(row: u32, start: u32, end: u32): bool {
+  const digits = end - start;
+  if (digits - 7 > 12 || countDigits(start) < min<u32>(digits, 16) || (digits > 16 && countDigits(end - 4) < 4))
+    return false;
+  const high =
+    digits > 14 ? valueOf(start, digits - 14) * 100000000 + valueOf(end - 14, 8) : valueOf(start, digits - 6);
+  store<f64>(row, f64(high), ROW_HIGH);
+  store<f64>(row, f64(valueOf(end - 6, 6)) * 1e9, ROW_LOW);
+  return true;
+}
+
 export function readNumber(row: u32, start: u32, end: u32): i32 {
   let digits = countDigits(start);
   if (digits == 16) digits += countDigits(start + 16);

@@ -1,9 +1,11 @@
 import { isatty } from "node:tty";
 import { UsageError } from "../errors.js";
+import { inspect } from "../inspect/inspect.js";
 import { codeOf, fileError } from "../io/failure.js";
 import { makePlan } from "../plan/plan.js";
 import { Console } from "../report/console.js";
 import { run } from "../run/run.js";
+import { completionScript } from "./completion.js";
 import { parseArguments } from "./parser.js";
 
 const FAILED = 1;
@@ -25,13 +27,12 @@ export async function main(args: readonly string[]): Promise<never> {
   try {
     const request = parseArguments(args);
     if (request.kind === "text") await print(request.text);
-    else if (request.kind === "completion")
-      await print((await import("./completion.js")).completionScript(request.shell));
+    else if (request.kind === "completion") await print(completionScript(request.shell));
     else {
       const plan = makePlan(request.command, request.files, request.raw);
       console = new Console(console.isTerminal, plan.options.quiet);
       if (plan.command !== "inspect") return await exit(await run(plan, console));
-      await print(await (await import("../inspect/inspect.js")).inspect(plan, console));
+      await print(await inspect(plan, console));
     }
     return await exit(0);
   } catch (error) {

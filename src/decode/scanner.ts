@@ -1,4 +1,5 @@
-import { ROW_BOUNDS, SCAN_OUT, SCAN_OUT_STOP } from "../rows/layout.js";
+import { memory } from "../rows/kernel.js";
+import { ROW_BOUNDS, SCAN_LIST, SCAN_LISTED, SCAN_OUT, SCAN_OUT_STOP, SCAN_TRAITS } from "../rows/layout.js";
 import type { Shape, ShapeSpec } from "../rows/shape.js";
 import type { RowStore } from "../rows/store.js";
 import type { ReadOptions } from "./dialect.js";
@@ -10,11 +11,18 @@ export interface Problem {
   fix?: string;
 }
 
-/** Rows that lie end to end. */
 export interface Batch {
-  first: number;
-  end: number;
+  /** They last until the next batch of any input. */
+  rows: Int32Array;
+  /** SAME_STATUS, SAME_SHAPE and RISING, as far as they are known to hold. */
+  traits: number;
 }
+
+/** A batch is at most about this many bytes of rows. */
+export const MOST_BATCH_BYTES = 1 << 17;
+const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
+const list = memory.allocate(MOST_BATCH_ROWS * 4);
+const listed = new Int32Array(MOST_BATCH_ROWS);
 
 export interface ScanContext {
   store: RowStore;
@@ -48,8 +56,12 @@ export function runKernel(
   // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.
   const start = store.reserve(budget + ROW_BOUNDS + cells * 8 + window.length * 4 + 64);
   window.set(SCAN_OUT, start);
-  window.set(SCAN_OUT_STOP, start + budget);
+  window.set(SCAN_OUT_STOP, start + Math.min(budget, MOST_BATCH_BYTES));
+  window.set(SCAN_LIST, list.start);
   const outcome = scan(window.address);
   store.claim(window.get(SCAN_OUT));
-  return { first: start / 8, end: window.get(SCAN_OUT) / 8, outcome };
+  // Copied, because a view of the kernel's memory is lost if that grows.
+  const count = window.get(SCAN_LISTED);
+  listed.set(new Int32Array(memory.words.buffer, list.start, count));
+  return { rows: listed.subarray(0, count), traits: window.get(SCAN_TRAITS), outcome };
 }

@@ -2,6 +2,7 @@ import type { Problem } from "../decode/scanner.js";
 import type { Deliveries } from "../operators/routing.js";
 import type { Check } from "../ports/type-check.js";
 import { type Block, memory } from "../rows/kernel.js";
+import { JOB_BYTES, ROW_SHAPE } from "../rows/layout.js";
 import { shapeIdOf } from "../rows/row.js";
 import { ShapeCache } from "../rows/shapes.js";
 import { ticksAt } from "../time/instant.js";
@@ -9,22 +10,43 @@ import type { Source } from "./layouts/layout.js";
 import { ownLayout } from "./layouts/own.js";
 import { taggedLayout } from "./layouts/tagged.js";
 import { Stamp } from "./stamp.js";
-import type { Stream } from "./stream.js";
+import { storeJob, type Stream } from "./stream.js";
 import { type Destination, isPortCalled, type SavedWriter, Writer, type WriterContext } from "./writer.js";
 
+const MOST_JOBS = 1024;
+
+/** A stream, and the jobs that wait for it, as places among the memory's words. */
+class Tray {
+  private readonly start = memory.allocateZeroed(MOST_JOBS * JOB_BYTES).start >>> 2;
+  readonly end = this.start + ((MOST_JOBS * JOB_BYTES) >> 2);
+  top = this.start;
+
+  constructor(readonly stream: Stream) {}
+
+  empty(): void {
+    if (this.top > this.start) this.stream.run(this.start * 4, this.top * 4);
+    this.top = this.start;
+  }
+}
+
+/** One output in one stream, with the program for the last shape that it had. */
 interface Part {
-  stream: Stream;
+  tray: Tray;
   programs: ShapeCache<Block>;
+  shapeId: number;
+  program: number;
+  /** The same output in another stream. */
+  next: Part | undefined;
 }
 
 /** Writes each delivery to the streams that have its output. */
 export class DemuxWriter extends Writer {
   /** Nothing if every row is sure to fit its outputs. */
   readonly outputProblem: ((output: number, row: number) => Problem | undefined) | undefined;
-  private readonly parts: Part[][] = [];
+  private readonly parts: (Part | undefined)[] = [];
   /** For each output, what its tables require of a row. */
   private readonly checks: ShapeCache<Check[]>[] = [];
-  private readonly opened = new Map<Destination, Stream>();
+  private readonly opened = new Map<Destination, Tray>();
   private readonly spell: ((ticks: bigint) => string) | undefined;
   private readonly stamp: Stamp;
 
@@ -38,9 +60,9 @@ export class DemuxWriter extends Writer {
     const [data] = taps.wiring.ports;
     this.spell = outputTime || shifts[0] !== 0n ? clock.speller(outputTime) : undefined;
     this.stamp = new Stamp(store);
-    for (const destination of destinations) this.opened.set(destination, this.open(destination));
+    for (const destination of destinations) this.open(destination);
     const isOneTable = data.isCertain && plan.inputs[0].files.length === 1 && !follow && state === undefined;
-    this.outputProblem = isOneTable ? undefined : (output, row) => this.problemOf(output, row);
+    this.outputProblem = isOneTable || !context.writesTables ? undefined : (output, row) => this.problemOf(output, row);
   }
 
   addOutput(name: string): void {
@@ -48,31 +70,48 @@ export class DemuxWriter extends Writer {
     const output = this.names.push(name) - 1;
     this.counts.push(0);
     const chosen = destinations.filter(({ port }) => port === undefined || isPortCalled(port, name, output));
-    const streams = chosen.map((destination) => this.opened.get(destination) as Stream);
-    if (directory && chosen.every(({ port }) => port === undefined)) streams.push(this.open(directory(name)));
-    this.parts.push(
-      streams.map((stream) => ({ stream, programs: this.programsFor(stream, { ...stream.sources[0], name }, 0) })),
-    );
-    const tables = streams.filter(({ syntax }) => syntax.delimiter).map(({ sources }) => sources[0].columns);
+    const trays = chosen.map((destination) => this.opened.get(destination) as Tray);
+    if (directory && chosen.every(({ port }) => port === undefined)) trays.push(this.open(directory(name)));
+    const link = (next: Part | undefined, tray: Tray): Part => {
+      const programs = this.programsFor(tray.stream, { ...tray.stream.sources[0], name }, 0);
+      return { tray, programs, shapeId: 0, program: 0, next };
+    };
+    this.parts.push(trays.reduce(link, undefined));
+    const tables = trays.flatMap(({ stream }) => (stream.syntax.delimiter ? stream.sources[0].columns : []));
     const checksFor = (id: number) =>
       tables.flatMap((columns) => columns.checkFor(taps.messageOf(0, store.shapes.get(id))) ?? []);
     this.checks.push(new ShapeCache(store.shapes, checksFor));
   }
 
   write(): void {
-    const { counts, spell, stamp } = this;
+    const { counts, parts, spell } = this;
     const deliveries = this.deliveries();
     const { count, pairs } = deliveries;
+    if (count === 0) return;
     deliveries.count = 0;
+    // Shapes may have been retired since the last batch.
+    for (const first of parts) for (let part = first; part; part = part.next) part.shapeId = 0;
+    let { words } = memory;
     for (let at = 0; at < count * 2; at += 2) {
+      const output = pairs[at];
       const row = pairs[at + 1];
-      const parts = this.parts[pairs[at]];
-      counts[pairs[at]]++;
-      if (spell) stamp.write(spell(ticksAt(memory.times, row)));
-      for (let index = 0; index < parts.length; index++)
-        parts[index].stream.add(parts[index].programs.get(shapeIdOf(row)).start, row, stamp);
+      const shapeId = words[row * 2 + ROW_SHAPE / 4];
+      const stamp = spell && this.stamp.write(spell(ticksAt(memory.times, row)));
+      counts[output]++;
+      for (let part = parts[output]; part !== undefined; part = part.next) {
+        const { tray } = part;
+        if (shapeId !== part.shapeId || tray.top === tray.end || stamp) {
+          if (tray.top === tray.end) tray.empty();
+          part.program = part.programs.get((part.shapeId = shapeId)).start;
+          // Any of these may have made the memory grow.
+          words = memory.words;
+        }
+        storeJob(words, tray.top, part.program, row, stamp);
+        tray.top += JOB_BYTES / 4;
+      }
+      if (stamp) words = memory.words;
     }
-    if (count > 0) this.flush();
+    for (const tray of this.opened.values()) tray.empty();
   }
 
   override load(saved: SavedWriter): void {
@@ -80,13 +119,15 @@ export class DemuxWriter extends Writer {
     super.load(saved);
   }
 
-  private open(destination: Destination): Stream {
+  private open(destination: Destination): Tray {
     const { plan } = this.context;
     const columns = this.columnsOf(destination.port ?? "", 0);
     const source: Source = { name: "", inputName: plan.inputs[0].name, columns, isStamped: this.spell !== undefined };
     const { syntax } = destination;
     const layout = destination.port === undefined ? taggedLayout([source], syntax) : ownLayout(source, syntax);
-    return this.openStream(destination, layout, [source]);
+    const tray = new Tray(this.openStream(destination, layout, [source]));
+    this.opened.set(destination, tray);
+    return tray;
   }
 
   private problemOf(output: number, row: number): Problem | undefined {

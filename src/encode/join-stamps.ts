@@ -12,8 +12,7 @@ export const Stamping = { NONE: 0, OUTPUT: 1, OWN_IF_EQUAL: 2, SOURCE: 3 } as co
 export type Stamping = (typeof Stamping)[keyof typeof Stamping];
 
 export class JoinStamps {
-  readonly none: Stamp;
-  readonly time = new Instant();
+  private readonly time = new Instant();
   private readonly output: Stamp;
   private readonly own: Stamp;
   private readonly spell: (ticks: bigint) => string;
@@ -21,16 +20,16 @@ export class JoinStamps {
   private readonly followsLead: boolean;
   /** For each input, whether its times read the same as the lead's would. */
   private readonly readsLikeLead: boolean[];
-  private set = 0;
-  private hasOutput = false;
+  /** The start and end of each set's output time, once a port has needed it. */
+  private readonly spelt: Uint32Array;
 
   constructor(
     private readonly context: WriterContext,
     private readonly track: Track,
   ) {
     const { clock, plan, shifts, store, taps } = context;
-    this.none = new Stamp(store);
     this.output = new Stamp(store);
+    this.spelt = new Uint32Array(track.sets.capacity * 2);
     this.own = new Stamp(store);
     this.spell = clock.speller(plan.options.outputTime);
     this.followsLead = !track.alignment.every && track.alignment.how !== "outer";
@@ -55,37 +54,45 @@ export class JoinStamps {
     return this.followsLead && fits ? this.ownStamping(0) : Stamping.OUTPUT;
   }
 
-  enter(set: number): void {
-    this.set = set;
-    this.hasOutput = false;
+  /** To be called for each batch. */
+  forget(count: number): void {
+    this.spelt.fill(0, 0, count * 2);
   }
 
-  stampFor(stamping: Stamping, port: number, row: number): Stamp {
+  /** The result lasts until the next call. */
+  stampFor(stamping: Stamping, set: number, port: number, row: number): Stamp | undefined {
+    if (stamping === Stamping.NONE || (row === NO_MESSAGE && port > 0)) return undefined;
     if (stamping === Stamping.SOURCE) return this.sourceStamp(port, row);
-    const { times } = this.track.sets;
-    const isEqual =
-      stamping === Stamping.OWN_IF_EQUAL && this.time.load(times, this.set * 2).compareAt(memory.times, row) === 0;
-    return isEqual ? this.own.copy(row) : this.outputStamp();
+    const mayBeEqual = stamping === Stamping.OWN_IF_EQUAL && row !== NO_MESSAGE;
+    if (mayBeEqual && this.time.load(this.track.sets.times, set * 2).compareAt(memory.times, row) === 0)
+      return this.own.copy(row);
+    const { output, spelt } = this;
+    if (spelt[set * 2] === 0) {
+      this.spellOutput(set);
+      spelt[set * 2] = output.start;
+      spelt[set * 2 + 1] = output.end;
+    }
+    output.start = spelt[set * 2];
+    output.end = spelt[set * 2 + 1];
+    return output;
   }
 
   private sourceStamp(port: number, row: number): Stamp {
     const { plan, shifts } = this.context;
-    if (row === NO_MESSAGE) return this.none;
     return plan.options.outputTime
       ? this.own.write(this.spell(ticksAt(memory.times, row) - shifts[port]))
       : this.own.copy(row);
   }
 
-  private outputStamp(): Stamp {
-    if (this.hasOutput) return this.output;
-    this.hasOutput = true;
+  private spellOutput(set: number): void {
     const { plan, shifts, store } = this.context;
     const { origins, times } = this.track.sets;
-    const origin = origins[this.set];
+    const origin = origins[set];
     const isAsWritten =
       origin !== NO_MESSAGE &&
       !plan.options.outputTime &&
       (this.followsLead ? shifts[0] === 0n : this.readsLikeLead[store.shapes.of(origin).spec.input]);
-    return isAsWritten ? this.output.copy(origin) : this.output.write(this.spell(ticksAt(times, this.set * 2)));
+    if (isAsWritten) this.output.copy(origin);
+    else this.output.write(this.spell(ticksAt(times, set * 2)));
   }
 }

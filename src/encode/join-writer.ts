@@ -4,27 +4,27 @@ import type { Track } from "../operators/track.js";
 import { valueFieldsOf } from "../ports/message.js";
 import type { Check } from "../ports/type-check.js";
 import { leavesOf } from "../rows/fields.js";
-import type { Block } from "../rows/kernel.js";
+import { type Block, memory } from "../rows/kernel.js";
+import { JOB_BYTES, ROW_SHAPE } from "../rows/layout.js";
 import { shapeIdOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
 import type { ShapeCache } from "../rows/shapes.js";
+import { Instant } from "../time/instant.js";
 import { Interpolator } from "./interpolate.js";
 import { JoinStamps, Stamping } from "./join-stamps.js";
 import type { Source } from "./layouts/layout.js";
 import { ownLayout } from "./layouts/own.js";
 import { taggedLayout } from "./layouts/tagged.js";
 import { wideLayout } from "./layouts/wide.js";
-import type { Stream } from "./stream.js";
+import type { Stamp } from "./stamp.js";
+import { storeJob, type Stream } from "./stream.js";
 import { type Destination, isPortCalled, Writer, type WriterContext } from "./writer.js";
 
 /** One port in one stream. */
 interface Part {
   port: number;
-  stream: Stream;
   programs: ShapeCache<Block>;
   stamping: Stamping;
-  /** Whether something is written when the port has no message. */
-  fillsGaps: boolean;
 }
 
 export function isWide({ plan, taps }: Pick<WriterContext, "plan" | "taps">): boolean {
@@ -35,7 +35,8 @@ export function isWide({ plan, taps }: Pick<WriterContext, "plan" | "taps">): bo
 
 /** Writes each set to the streams that have its ports. */
 export class JoinWriter extends Writer {
-  private readonly parts: Part[] = [];
+  private readonly parts = new Map<Stream, Part[]>();
+  private readonly jobs: Block;
   private readonly stamps: JoinStamps;
   private readonly interpolators: (Interpolator | undefined)[];
 
@@ -46,6 +47,7 @@ export class JoinWriter extends Writer {
     super(context);
     const { destinations, directory, plan, store, taps } = context;
     const { outputs, ports } = taps.wiring;
+    this.jobs = memory.allocateZeroed(track.sets.messages.length * JOB_BYTES);
     this.stamps = new JoinStamps(context, track);
     this.interpolators = ports.map(({ type }, port) => {
       const isNumeric = type !== PortType.BOOLEAN && type !== PortType.VECTOR_BOOLEAN;
@@ -64,37 +66,65 @@ export class JoinWriter extends Writer {
 
   /** What the tables that a port goes to require of its messages. */
   outputCheck(port: number, shape: Shape): Check | undefined {
-    if (!this.parts.some((part) => part.port === port && part.stream.syntax.delimiter)) return undefined;
+    const tables = [...this.parts].filter(([{ syntax }]) => syntax.delimiter);
+    if (!tables.some(([, parts]) => parts.some((part) => part.port === port))) return undefined;
     return this.columnsOf(this.names[port], port).checkFor(this.context.taps.messageOf(port, shape));
   }
 
   write(): void {
-    const { counts, parts, stamps } = this;
     const { sets } = this.track;
-    const { count, later, messages, width } = sets;
+    const { count, width } = sets;
+    if (count === 0) return;
     sets.count = 0;
-    for (let set = 0, base = 0; set < count; set++, base += width) {
-      stamps.enter(set);
-      for (let port = 0; port < width; port++) {
-        if (messages[base + port] !== NO_MESSAGE) counts[port]++;
-        if (later[base + port] !== NO_MESSAGE) this.interpolate(set, port);
-      }
-      for (let index = 0; index < parts.length; index++) {
-        const part = parts[index];
-        const row = messages[base + part.port];
-        if (row === NO_MESSAGE && !part.fillsGaps) continue;
-        const stamp = part.stamping === Stamping.NONE ? stamps.none : stamps.stampFor(part.stamping, part.port, row);
-        part.stream.add(part.programs.get(shapeIdOf(row)).start, row, stamp);
-      }
+    this.stamps.forget(count);
+    for (let port = 0; port < width; port++) {
+      this.counts[port] += this.track.alignment.how === "inner" ? count : this.countMessages(port, count);
+      const interpolator = this.interpolators[port];
+      if (interpolator) this.interpolate(interpolator, port, count);
     }
-    if (count > 0) this.flush();
+    for (const [stream, parts] of this.parts) {
+      parts.forEach((part, column) => {
+        this.fillColumn(part, this.jobs.start + column * JOB_BYTES, parts.length * JOB_BYTES, count);
+      });
+      stream.run(this.jobs.start, this.jobs.start + count * parts.length * JOB_BYTES);
+    }
   }
 
-  private interpolate(set: number, port: number): void {
+  /** Gives one part its job in each set. */
+  private fillColumn({ port, programs, stamping }: Part, address: number, stride: number, count: number): void {
+    const { messages, width } = this.track.sets;
+    const isStamped = stamping !== Stamping.NONE;
+    let { words } = memory;
+    let shapeId = -1;
+    let program = 0;
+    let stamp: Stamp | undefined;
+    for (let set = 0, at = address >>> 2; set < count; set++, at += stride >> 2) {
+      const row = messages[set * width + port];
+      if (words[row * 2 + ROW_SHAPE / 4] !== shapeId || isStamped) {
+        shapeId = shapeIdOf(row);
+        program = programs.get(shapeId).start;
+        stamp = this.stamps.stampFor(stamping, set, port, row);
+        // Either may have made the memory grow.
+        words = memory.words;
+      }
+      storeJob(words, at, program, row, stamp);
+    }
+  }
+
+  private countMessages(port: number, count: number): number {
+    const { messages, width } = this.track.sets;
+    let present = 0;
+    for (let set = 0; set < count; set++) if (messages[set * width + port] !== NO_MESSAGE) present++;
+    return present;
+  }
+
+  private interpolate(interpolator: Interpolator, port: number, count: number): void {
     const { later, messages, times, width } = this.track.sets;
-    const at = set * width + port;
-    const time = this.stamps.time.load(times, set * 2);
-    messages[at] = this.interpolators[port]?.between(messages[at], later[at], time) ?? messages[at];
+    const time = new Instant();
+    for (let set = 0, at = port; set < count; set++, at += width) {
+      if (later[at] !== NO_MESSAGE)
+        messages[at] = interpolator.between(messages[at], later[at], time.load(times, set * 2));
+    }
   }
 
   private sourceOf(port: number, stamping: Stamping): Source {
@@ -112,16 +142,16 @@ export class JoinWriter extends Writer {
     const stamping = this.stamps.ownStamping(port);
     const source = this.sourceOf(port, stamping);
     const stream = this.openStream(destination, ownLayout(source, destination.syntax), [source]);
-    this.parts.push({ port, stream, programs: this.programsFor(stream, source, port), stamping, fillsGaps: false });
+    this.parts.set(stream, [{ port, programs: this.programsFor(stream, source, port), stamping }]);
   }
 
   private addAll(destination: Destination): void {
     const { plan, taps } = this.context;
     const { ports } = taps.wiring;
     const { syntax } = destination;
-    const fillsGaps = isWide(this.context);
+    const wide = isWide(this.context);
     const stampings = ports.map((_, port) =>
-      fillsGaps ? this.stamps.wideStamping(port, syntax) : this.stamps.ownStamping(port),
+      wide ? this.stamps.wideStamping(port, syntax) : this.stamps.ownStamping(port),
     );
     const sources = stampings.map((stamping, port) => this.sourceOf(port, stamping));
     const [{ isCertain, template }] = ports;
@@ -134,17 +164,14 @@ export class JoinWriter extends Writer {
     };
     const stream = this.openStream(
       destination,
-      fillsGaps ? wideLayout(sources, syntax, options) : taggedLayout(sources, syntax),
+      wide ? wideLayout(sources, syntax, options) : taggedLayout(sources, syntax),
       sources,
     );
-    sources.forEach((source, port) => {
-      this.parts.push({
-        port,
-        stream,
-        programs: this.programsFor(stream, source, port),
-        stamping: stampings[port],
-        fillsGaps,
-      });
-    });
+    const parts = sources.map((source, port) => ({
+      port,
+      programs: this.programsFor(stream, source, port),
+      stamping: stampings[port],
+    }));
+    this.parts.set(stream, parts);
   }
 }

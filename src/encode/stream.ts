@@ -1,5 +1,4 @@
 import { type Block, kernel, memory } from "../rows/kernel.js";
-import { JOB_BYTES } from "../rows/layout.js";
 import type { Layout, Source } from "./layouts/layout.js";
 import type { Syntax } from "./program.js";
 import type { Stamp } from "./stamp.js";
@@ -12,14 +11,19 @@ export interface ByteSink {
   write(bytes: Uint8Array): void;
 }
 
-const MOST_JOBS = 2048;
 let scratch: Block = memory.allocate(1 << 19);
 
-/** One layout in one syntax to one sink. It gathers jobs, which must be flushed before their rows are moved. */
-export class Stream {
-  private readonly jobs = memory.allocate(MOST_JOBS * JOB_BYTES);
-  private top = this.jobs.start;
+/** Fills in the job at this index of the memory's words. Jobs start zeroed, and a stale stamp does no harm. */
+export function storeJob(words: Uint32Array, at: number, program: number, row: number, stamp: Stamp | undefined): void {
+  words[at] = program;
+  words[at + 1] = row * 8;
+  if (!stamp) return;
+  words[at + 2] = stamp.start;
+  words[at + 3] = stamp.end;
+}
 
+/** One layout in one syntax to one sink. */
+export class Stream {
   constructor(
     private readonly sink: ByteSink,
     readonly syntax: Syntax,
@@ -29,23 +33,11 @@ export class Stream {
     private readonly onFormula: (row: number) => void,
   ) {}
 
-  add(program: number, row: number, stamp: Stamp): void {
-    const { words } = memory;
-    const at = this.top >>> 2;
-    words[at] = program;
-    words[at + 1] = row * 8;
-    words[at + 2] = stamp.start;
-    words[at + 3] = stamp.end;
-    if ((this.top += JOB_BYTES) === this.jobs.end) this.flush();
-  }
-
-  flush(): void {
-    const { top } = this;
-    if (top === this.jobs.start) return;
-    this.top = this.jobs.start;
+  /** Writes what the jobs between these addresses spell. */
+  run(start: number, end: number): void {
     this.writeHeader(true);
-    for (let job = this.jobs.start; job < top;) {
-      const next = kernel.runJobs(job, top, scratch.start, scratch.end) >>> 0;
+    for (let job = start; job < end;) {
+      const next = kernel.runJobs(job, end, scratch.start, scratch.end) >>> 0;
       if (next === job) {
         memory.free(scratch);
         scratch = memory.allocate((scratch.end - scratch.start) * 2);

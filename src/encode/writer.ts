@@ -28,6 +28,7 @@ export interface WriterContext {
   destinations: Destination[];
   /** The destinations of `--out-dir` for an output that has no file of its own. */
   directory: ((name: string) => Destination) | undefined;
+  writesTables: boolean;
   onFormula: (row: number) => void;
 }
 
@@ -45,7 +46,7 @@ export function isPortCalled(label: string, name: string, index: number): boolea
 export abstract class Writer {
   readonly names: string[] = [];
   readonly counts: number[] = [];
-  protected readonly streams: Stream[] = [];
+  private readonly streams: Stream[] = [];
   private readonly columns = new Map<string, Columns>();
 
   constructor(protected readonly context: WriterContext) {}
@@ -80,10 +81,6 @@ export abstract class Writer {
     const stream = new Stream(sink, syntax, layout, sources, this.context.onFormula);
     this.streams.push(stream);
     return stream;
-  }
-
-  protected flush(): void {
-    for (const stream of this.streams) stream.flush();
   }
 
   /** The programs that write one port's messages to a stream. */

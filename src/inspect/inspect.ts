@@ -1,4 +1,5 @@
 import { isatty } from "node:tty";
+import { MOST_BATCH_BYTES } from "../decode/scanner.js";
 import { UsageError } from "../errors.js";
 import { nextTurn } from "../io/bell.js";
 import type { InputPlan, Plan } from "../plan/plan.js";
@@ -20,8 +21,6 @@ import { findingsOf } from "./findings.js";
 import { closing, describe, timeline } from "./page.js";
 import { suggest } from "./suggest.js";
 import { Tally } from "./tally.js";
-
-const STEP_BYTES = 1 << 17;
 
 /** Reads every input to its end, and returns the report. */
 export async function inspect(plan: Plan, console: Console): Promise<string> {
@@ -106,7 +105,7 @@ async function readAll(
 ): Promise<void> {
   for (let open; (open = readers.filter(({ status }) => status === "open")).length > 0;) {
     const stepped = open.filter((reader) => {
-      const hasStepped = reader.step(STEP_BYTES);
+      const hasStepped = reader.step(MOST_BATCH_BYTES);
       if (!hasStepped) reader.input.supply.pull();
       tallies[reader.input.index].endBatch();
       store.clear();

@@ -65,7 +65,7 @@ export class Outputs {
           })
         : this.streamTarget(place),
     );
-    const sink = new Sink(place, target, { bufferBytes: isFavoured ? 1 << 19 : 1 << 15, onProgress }, length);
+    const sink = new Sink(place, target, { bufferBytes: isFavoured ? 1 << 20 : 1 << 15, onProgress }, length);
     this.sinks.push(sink);
     if (this.isOpen) {
       continuity?.record();

@@ -43,6 +43,13 @@ export class Aligner implements Operator<SavedAligner> {
     lane.order.offer(message);
   }
 
+  offerAll(port: number, messages: Int32Array, areRising: boolean): void {
+    const lane = this.track.lanes[port];
+    lane.ledger.read += messages.length;
+    lane.idle = false;
+    lane.order.offerAll(messages, areRising);
+  }
+
   close(port: number): void {
     this.track.lanes[port].order.close();
   }

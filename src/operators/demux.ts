@@ -19,19 +19,28 @@ export class Demux extends Aligner {
 
   override step(): boolean {
     const { deliveries, router, sets } = this;
-    const ledger = this.ledgers[0];
     const more = super.step();
-    const end = sets.count * sets.width;
+    if (router.routeAll) router.routeAll(sets, deliveries, this.dropUnrouted);
+    else this.routeEach();
     sets.count = 0;
-    for (let base = 0; base < end; base += sets.width) {
+    return more;
+  }
+
+  private routeEach(): void {
+    const { deliveries, router, sets } = this;
+    for (let base = 0; base < sets.count * sets.width; base += sets.width) {
       const message = sets.messages[base];
       const count = router.route(sets.messages, base);
       for (let index = 0; index < count; index++) deliveries.add(router.chosen[index], message);
-      if (count > 0) continue;
-      ledger.used--;
-      if (count === REFUSED) ledger.read--;
-      else ledger.drop(message, "unrouted");
+      if (count === 0) this.dropUnrouted(message);
+      if (count !== REFUSED) continue;
+      this.ledgers[0].used--;
+      this.ledgers[0].read--;
     }
-    return more;
   }
+
+  private readonly dropUnrouted = (message: number): void => {
+    this.ledgers[0].used--;
+    this.ledgers[0].drop(message, "unrouted");
+  };
 }

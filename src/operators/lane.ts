@@ -3,7 +3,7 @@ import { KeyIndex, NOWHERE } from "./key-index.js";
 import type { Ledger, SavedLedger } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
 import { Order, type OrderRules, type SavedOrder } from "./order.js";
-import { asUsed, entryOf, isUsed, messageOf, type Queue } from "./queue.js";
+import { asUsed, isUsed, messageOf, type Queue } from "./queue.js";
 import type { Range } from "./range.js";
 import { type MatchRule, RULES } from "./rules/index.js";
 import { Choice, type Neighbours, type Rule } from "./rules/rule.js";
@@ -36,6 +36,7 @@ export class Lane implements Neighbours {
   readonly survey = new Survey();
   /** Given up for its silence: until it speaks again, nothing waits for it. */
   idle = false;
+  untilSurvey = 1;
   choice: Choice = Choice.NONE;
   private held = [NO_MESSAGE];
   private key = 0;
@@ -43,7 +44,6 @@ export class Lane implements Neighbours {
   private afterPosition = NOWHERE;
   private keyIndex: KeyIndex | undefined;
   private readonly keyed: boolean;
-  private untilSurvey = 1;
 
   constructor(
     private readonly messages: Messages,
@@ -63,6 +63,15 @@ export class Lane implements Neighbours {
 
   get first(): number {
     return messageOf(this.queue.first);
+  }
+
+  /** Of a lane without keys. */
+  get heldEntry(): number {
+    return this.held[0];
+  }
+
+  set heldEntry(entry: number) {
+    this.held[0] = entry;
   }
 
   get after(): number {
@@ -186,7 +195,7 @@ export class Lane implements Neighbours {
   }
 
   load(saved: SavedLane, rename: Rename): void {
-    const loadEntry = (entry: number) => (entry < 0 ? asUsed(entryOf(rename(-entry))) : entryOf(rename(entry)));
+    const loadEntry = (entry: number) => (entry < 0 ? asUsed(rename(-entry)) : rename(entry));
     this.ledger.load(saved.ledger);
     this.order.load(saved.order, rename);
     this.queue.clear();

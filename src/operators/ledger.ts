@@ -30,7 +30,7 @@ export class Ledger {
 
   drop(message: number, reason: DropReason, rival = 0): void {
     if (this.listener(this.port, message, reason, rival)) this.read--;
-    else this.dropped[DROP_REASONS.indexOf(reason)]++;
+    else this.dropped[reason === "unmatched" ? 0 : reason === "unrouted" ? 1 : DROP_REASONS.indexOf(reason)]++;
   }
 
   save(): SavedLedger {

@@ -7,6 +7,8 @@ export interface Operator<Saved = unknown> {
   /** The port that the next result waits for. */
   readonly awaited: number;
   offer(port: number, message: number): void;
+  /** `areRising` promises that each message is later than the one before it. */
+  offerAll(port: number, messages: Int32Array, areRising: boolean): void;
   /** Says that a port has no more messages. */
   close(port: number): void;
   /** Stops waiting for a port until its next message, if another has messages. Returns whether it did. */

@@ -2,7 +2,7 @@ import { compareAt, Instant, ONE_TICK } from "../time/instant.js";
 import { Heap } from "./heap.js";
 import type { DropReason } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
-import { entryOf, Queue } from "./queue.js";
+import { Queue } from "./queue.js";
 
 export const DUPLICATE_POLICIES = ["first", "last", "keep", "error"] as const;
 export type DuplicatePolicy = (typeof DUPLICATE_POLICIES)[number];
@@ -24,6 +24,8 @@ export interface SavedOrder {
   waiting: number[];
   floor: string;
 }
+
+const FEWEST_IN_BULK = 8;
 
 /** Judges the messages of one port by their times, and queues in rising order those that pass. */
 export class Order {
@@ -54,7 +56,7 @@ export class Order {
     this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
     this.reachBack = Instant.of(-rules.lateness);
     this.holdsBack = rules.lateness > 0n || rules.duplicates === "last";
-    this.plain = !this.holdsBack && !rules.keyed;
+    this.plain = this.isPlain();
   }
 
   get heldBack(): number {
@@ -64,8 +66,20 @@ export class Order {
   offer(message: number): void {
     if (this.plain && this.newest !== NO_MESSAGE && compareAt(this.messages.times, message, this.newest) > 0) {
       this.newest = this.released = message;
-      this.queue.push(entryOf(message));
+      this.queue.push(message);
     } else this.judge(message);
+  }
+
+  /** The same as offering each in turn, but quicker while times rise. `areRising` says that they all do. */
+  offerAll(messages: Int32Array, areRising: boolean): void {
+    for (let from = 0; from < messages.length;) {
+      this.offer(messages[from++]);
+      if (!this.plain || this.released !== messages[from - 1] || from === messages.length) continue;
+      const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
+      if (to - from < FEWEST_IN_BULK) continue;
+      this.queue.pushAll(messages.subarray(from, to));
+      this.newest = this.released = messages[(from = to) - 1];
+    }
   }
 
   /** Whether a message that has not been offered would be a duplicate. It looks at all that is held back. */
@@ -121,7 +135,13 @@ export class Order {
     for (const message of saved.released) this.noteReleased(rename(message));
     this.waiting.clear();
     for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
-    this.plain = !this.floor.restore(saved.floor).finite && !this.holdsBack && !this.rules.keyed;
+    this.floor.restore(saved.floor);
+    this.plain = this.isPlain();
+  }
+
+  /** Whether a message that is newer than all before it can simply be queued. */
+  private isPlain(): boolean {
+    return !this.floor.finite && !this.holdsBack && (!this.rules.keyed || this.rules.duplicates === "keep");
   }
 
   private oldestAllowed(): Instant {
@@ -181,7 +201,7 @@ export class Order {
       }
       this.noteReleased(message);
     }
-    this.queue.push(entryOf(message));
+    this.queue.push(message);
   }
 
   private noteReleased(message: number): void {
@@ -190,4 +210,9 @@ export class Order {
     this.peers.push(message);
     this.keyTurns[this.messages.keyOf(message)] = this.turn;
   }
+}
+
+function endOfRise(times: Float64Array, messages: Int32Array, index: number): number {
+  while (index < messages.length && compareAt(times, messages[index], messages[index - 1]) > 0) index++;
+  return index;
 }

@@ -2,8 +2,9 @@
 export class Queue {
   head = 0;
   tail = 0;
-  private entries = new Int32Array(16);
-  private mask = 15;
+  /** A ring: position `p` is at `p & mask`. Tight loops use it directly. */
+  entries = new Int32Array(16);
+  mask = 15;
 
   get size(): number {
     return this.tail - this.head;
@@ -24,6 +25,15 @@ export class Queue {
   push(entry: number): void {
     if (this.tail - this.head > this.mask) this.grow();
     this.entries[this.tail++ & this.mask] = entry;
+  }
+
+  pushAll(added: Int32Array): void {
+    while (this.size + added.length > this.entries.length) this.grow();
+    const start = this.tail & this.mask;
+    const room = this.entries.length - start;
+    this.entries.set(added.length > room ? added.subarray(0, room) : added, start);
+    if (added.length > room) this.entries.set(added.subarray(room));
+    this.tail += added.length;
   }
 
   take(): number {
@@ -49,8 +59,8 @@ export class Queue {
   }
 }
 
-// A queued message carries in its lowest bit whether it has been used.
-export const entryOf = (message: number): number => message << 1;
-export const messageOf = (entry: number): number => entry >> 1;
-export const isUsed = (entry: number): boolean => (entry & 1) === 1;
-export const asUsed = (entry: number): number => entry | 1;
+// An entry is a message, with one high bit that says whether it has been used.
+const USED = 1 << 30;
+export const messageOf = (entry: number): number => entry & (USED - 1);
+export const isUsed = (entry: number): boolean => entry >= USED;
+export const asUsed = (entry: number): number => entry | USED;

@@ -1,5 +1,9 @@
+import type { Sets } from "./sets.js";
+
 /** Returned by a router for a message that it has found to be bad, and has accounted for itself. */
 export const REFUSED = -1;
+
+export type RouteAll = (sets: Sets, deliveries: Deliveries, unrouted: (message: number) => void) => void;
 
 /** Says where a data message goes. */
 export interface Router {
@@ -7,6 +11,8 @@ export interface Router {
   readonly chosen: Int32Array;
   /** The data message is `set[base]`, and its controls follow it. Returns how many outputs it goes to, or REFUSED. */
   route(set: Int32Array, base: number): number;
+  /** The same for a whole batch, if that can be done more quickly and none is refused. Tells `unrouted` of what it must. */
+  routeAll?: RouteAll;
 }
 
 /** A batch of the demultiplexer's results: messages, each with its output. */
@@ -16,13 +22,17 @@ export class Deliveries {
   pairs = new Int32Array(256);
 
   add(output: number, message: number): void {
-    const at = this.count++ * 2;
-    if (at === this.pairs.length) {
-      const pairs = new Int32Array(at * 2);
-      pairs.set(this.pairs);
-      this.pairs = pairs;
-    }
+    const at = this.count * 2;
+    if (at === this.pairs.length) this.makeRoom(1);
     this.pairs[at] = output;
     this.pairs[at + 1] = message;
+    this.count++;
+  }
+
+  makeRoom(count: number): void {
+    if ((this.count + count) * 2 <= this.pairs.length) return;
+    const pairs = new Int32Array((this.count + count) * 4);
+    pairs.set(this.pairs);
+    this.pairs = pairs;
   }
 }

@@ -62,6 +62,10 @@ export class Splitter implements Operator<SavedSplitter> {
     offered[0] = NO_MESSAGE;
   }
 
+  offerAll(port: number, messages: Int32Array): void {
+    for (let index = 0; index < messages.length; index++) this.offer(port, messages[index]);
+  }
+
   close(): void {
     this.orders.forEach((order, output) => {
       order?.close();

@@ -10,6 +10,7 @@ import { isEmpty, textOf, Truth } from "../rows/values.js";
 import { Instant } from "../time/instant.js";
 import { list, printable, quoted } from "../words.js";
 import type { Keys } from "./keys.js";
+import { type Run, Runs } from "./runs.js";
 import type { ReadyTap, Spout, Taps } from "./taps.js";
 import type { Check } from "./type-check.js";
 import { IGNORED_TAG, UNKNOWN_TAG } from "./wiring.js";
@@ -24,6 +25,8 @@ export interface FeedParts {
   keys: Keys | undefined;
   /** For each port, a shift beyond the one that its whole input has had. */
   shifts: (Instant | undefined)[] | undefined;
+  /** Whether the operator may stop the run at a message, so that ports must be fed strictly in the order of the rows. */
+  mayRefuse: boolean;
   /** Whether a row with all its controls is data even if its other cells are empty. */
   keepsEmptyData: boolean;
   /** What a port's outputs require of its messages. */
@@ -35,6 +38,7 @@ export class Feed {
   private readonly taps: Taps;
   private readonly operator: Operator;
   private readonly tags: CellCache<number> | undefined;
+  private readonly runs: Runs | undefined;
   private readonly fed: Int32Array;
   private readonly time = new Instant();
 
@@ -45,6 +49,11 @@ export class Feed {
     if (wiring.way === "tagged") {
       this.tags = new CellCache((row, cell, isJson) => wiring.portOfTag?.(textOf(row, cell, isJson)) ?? UNKNOWN_TAG);
     }
+    if (!parts.shifts && !parts.mayRefuse) this.runs = new Runs(parts.taps, parts.operator, parts.keys, this.tags);
+  }
+
+  acceptRun(run: Run): number {
+    return this.runs?.accept(run) ?? run.from;
   }
 
   accept(row: number): Problem | undefined {
@@ -115,13 +124,15 @@ export class Feed {
     this.operator.offer(port, message);
   }
 
-  private check(row: number, { shape }: ReadyTap, spout: Spout): Problem | undefined {
+  private check(row: number, tap: ReadyTap, spout: Spout): Problem | undefined {
     if (!spout.checks) {
+      const { shape, spouts } = tap;
       const typeCheck = this.taps.typeCheckOf(spout, shape);
       // A row that is refused must not be the one that fixes the columns.
       const problem = typeCheck?.(row);
       if (problem) return problem;
       spout.checks = [typeCheck, this.parts.outputCheck(spout.port, shape)].filter((check) => check !== undefined);
+      tap.needsNoLook = spouts.length === 1 && spout.presence.length + spout.checks.length === 0 && !this.parts.keys;
     }
     for (const check of spout.checks) {
       const problem = check(row);

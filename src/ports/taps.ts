@@ -17,6 +17,7 @@ const NOT_IN_ARRAY = -1;
 export class Spout {
   readonly port: number;
   readonly presence: number[];
+  readonly firstPresent: number;
   readonly controlCell: number;
   readonly element: number;
   /** Worked out at the first row that takes this outlet, since that row may fix the columns of a table. */
@@ -25,6 +26,7 @@ export class Spout {
   constructor(readonly outlet: Outlet) {
     this.port = outlet.port;
     this.presence = outlet.presence;
+    this.firstPresent = outlet.presence.at(0) ?? NO_CELL;
     this.controlCell = outlet.control?.cell ?? NO_CELL;
     this.element = outlet.control?.element ?? NOT_IN_ARRAY;
   }
@@ -32,6 +34,7 @@ export class Spout {
 
 export interface ReadyTap {
   shape: Shape;
+  shapeId: number;
   isJson: boolean;
   spouts: Spout[];
   byPort: (Spout | undefined)[];
@@ -39,6 +42,11 @@ export interface ReadyTap {
   keyCell: number;
   strays: { cell: number; problem: Problem }[];
   problem: Problem | undefined;
+  /** For the fast path: whether it may take such rows, what it must look at in them, and whether that is nothing. */
+  isPlain: boolean;
+  controlCells: number[];
+  valueSpouts: Spout[];
+  needsNoLook: boolean;
 }
 
 /** The wiring, worked out once for each shape. */
@@ -95,6 +103,25 @@ export class Taps {
     const missing = missingFields(this.plan, shape);
     const { input } = shape.spec;
     this.unseenFields[input] = this.unseenFields[input]?.filter((name) => missing.includes(name)) ?? missing;
-    return { shape, isJson: shape.isJson, spouts, byPort, tagCell, keyCell, strays, problem: problem ?? noKey };
+    return {
+      shape,
+      shapeId: shape.id,
+      isJson: shape.isJson,
+      spouts,
+      byPort,
+      tagCell,
+      keyCell,
+      strays,
+      problem: problem ?? noKey,
+      isPlain:
+        !problem &&
+        !noKey &&
+        strays.length === 0 &&
+        spouts.length > 0 &&
+        spouts.every(({ element }) => element === NOT_IN_ARRAY),
+      controlCells: spouts.map(({ controlCell }) => controlCell).filter((cell) => cell !== NO_CELL),
+      valueSpouts: spouts.filter(({ controlCell }) => controlCell === NO_CELL),
+      needsNoLook: false,
+    };
   }
 }

@@ -3,8 +3,10 @@ import type { Batch, Problem } from "../decode/scanner.js";
 import { Screen } from "../decode/screen.js";
 import type { Timing } from "../decode/timing.js";
 import { NO_PORT } from "../ports/feed.js";
+import type { Run } from "../ports/runs.js";
 import type { InputAccounts } from "../report/input-accounts.js";
-import { rowAfter, statusOf } from "../rows/row.js";
+import { RISING, SAME_STATUS } from "../rows/layout.js";
+import { statusOf } from "../rows/row.js";
 import type { Shapes } from "../rows/shapes.js";
 import type { Sorter } from "./sorter.js";
 
@@ -12,16 +14,14 @@ import type { Sorter } from "./sorter.js";
 export interface Consumer {
   /** Says what is wrong with a row that it will not take. */
   accept(row: number): Problem | undefined;
+  /** Takes some of these rows more quickly, if it can. Returns the index of the first that it did not take. */
+  acceptRun?(run: Run): number;
   isUnwanted(row: number): boolean;
 }
-
-const NO_STATUS = -1;
 
 /** The way of every row of one input: through the screen, on to the common clock, and to its consumer. */
 export class Intake {
   readonly screen: Screen;
-  /** A row with this status needs no screening. */
-  private usual = NO_STATUS;
 
   constructor(
     private readonly shapes: Shapes,
@@ -33,34 +33,53 @@ export class Intake {
     this.screen = new Screen(shapes, accounts, (row) => consumer.isUnwanted(row));
   }
 
-  take({ first, end }: Batch, decoder: Decoder): void {
-    const { accounts, consumer, sorter, timing } = this;
-    this.usual = NO_STATUS;
-    for (let row = first; row < end; row = rowAfter(row)) {
-      const isUsual = statusOf(row) === this.usual;
-      if (!isUsual && !this.admit(row, decoder)) continue;
-      let problem = timing.changesTimes || !isUsual ? timing.apply(row) : undefined;
-      if (!problem && sorter) sorter.add(row);
-      else problem ??= consumer.accept(row);
-      accounts.taken++;
-      if (problem) this.refuse(row, problem);
+  take({ rows, traits }: Batch, decoder: Decoder): void {
+    const { timing } = this;
+    for (let from = 0; from < rows.length;) {
+      const row = rows[from++];
+      if (!this.screen.admit(row, decoder)) continue;
+      const problem = timing.apply(row);
+      if (problem) {
+        this.accounts.bad({ ...this.shapes.originOf(row), ...problem });
+        continue;
+      }
+      const isAllUsual = traits & SAME_STATUS && statusOf(row) === timing.kind && !timing.changesTimes;
+      const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
+      this.accounts.taken += to - from + 1;
+      // A zone can turn the clock back.
+      this.pass({ rows, from: from - 1, to, traits: timing.wallClock ? traits & ~RISING : traits });
+      from = to;
     }
   }
 
   /** Passes on the next sorted rows. Returns false when there are no more. */
   takeSorted(budget: number): boolean {
-    const { first = 0, end = 0 } = this.sorter?.take(budget) ?? {};
-    for (let row = first; row < end; row = rowAfter(row)) {
-      const problem = this.consumer.accept(row);
-      if (problem) this.refuse(row, problem);
-    }
-    return end > first;
+    const batch = this.sorter?.take(budget);
+    if (batch) this.deliver({ ...batch, from: 0, to: batch.rows.length });
+    return batch !== undefined;
   }
 
-  private admit(row: number, decoder: Decoder): boolean {
-    const isGood = this.screen.admit(row, decoder);
-    this.usual = isGood ? this.timing.kind : NO_STATUS;
-    return isGood;
+  /** After a good row, those with the usual status need no screening. Puts them on the common clock. */
+  private endOfUsual(rows: Int32Array, index: number): number {
+    const { timing } = this;
+    const { changesTimes, kind } = timing;
+    while (index < rows.length && statusOf(rows[index]) === kind && !(changesTimes && timing.apply(rows[index])))
+      index++;
+    return index;
+  }
+
+  private pass(run: Run): void {
+    if (!this.sorter) this.deliver(run);
+    else for (let index = run.from; index < run.to; index++) this.sorter.add(run.rows[index]);
+  }
+
+  private deliver(run: Run): void {
+    const { consumer } = this;
+    for (; run.from < run.to; run.from++) {
+      run.from = consumer.acceptRun?.(run) ?? run.from;
+      const problem = run.from < run.to ? consumer.accept(run.rows[run.from]) : undefined;
+      if (problem) this.refuse(run.rows[run.from], problem);
+    }
   }
 
   private refuse(row: number, problem: Problem): void {

@@ -6,7 +6,7 @@ import { UsageError } from "../errors.js";
 import type { Piece } from "../io/pieces.js";
 import { memory } from "../rows/kernel.js";
 import * as layout from "../rows/layout.js";
-import { lineOf, rowAfter, spellingsOf, statusOf } from "../rows/row.js";
+import { lineOf, spellingsOf, statusOf } from "../rows/row.js";
 import type { ShapeSpec } from "../rows/shape.js";
 import { RowStore } from "../rows/store.js";
 import { Instant } from "../time/instant.js";
@@ -104,8 +104,8 @@ export class Probe {
     const { decoder, profile, store } = this;
     let isKnown = false;
     for (let batch; decoder && !isKnown && (batch = decoder.decode(BUDGET));) {
-      for (let row = batch.first; row < batch.end && !isKnown; row = rowAfter(row)) {
-        if (trustsLastLine || !(statusOf(row) & layout.UNFINISHED)) isKnown = this.learnFrom(row, decoder);
+      for (const row of batch.rows) {
+        if (trustsLastLine || !(statusOf(row) & layout.UNFINISHED)) isKnown ||= this.learnFrom(row, decoder);
       }
       store.clear();
     }

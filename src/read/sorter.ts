@@ -43,19 +43,21 @@ export class Sorter {
     if (runs.size === 0) return undefined;
     const room = Math.max(budget, runs.first.shelf.lengthAt(runs.first.place) * 8);
     const first = this.store.reserve(room) / 8;
+    const rows: number[] = [];
     let end = first;
     while (runs.size > 0) {
       const { shelf, place } = runs.first;
       const length = shelf.lengthAt(place);
       if ((end + length - first) * 8 > room) break;
       copyRow(shelf.words, place, memory.words, end, length);
+      rows.push(end);
       end += length;
       const run = runs.take();
       if (run.advance()) runs.push(run);
     }
     this.store.claim(end * 8);
     if (runs.size === 0) this.spill?.close();
-    return { first, end };
+    return { rows: Int32Array.from(rows), traits: 0 };
   }
 
   /** The places of the shelf's rows by time. The times are copied out, so that comparing them stays in the cache. */

@@ -1,5 +1,16 @@
+import type { RouteAll } from "../operators/routing.js";
 import type { Spout, Taps } from "../ports/taps.js";
+import { memory } from "../rows/kernel.js";
+import { ROW_BOUNDS, ROW_SHAPE } from "../rows/layout.js";
+import { shapeIdOf } from "../rows/row.js";
 import type { Chooser } from "./chooser.js";
+
+const UNSURE = 2;
+/** A control has been checked by now, so its first byte tells its value, unless it is `on`, `off` or an array. */
+const TRUTH_BY_FIRST_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const first = String.fromCharCode(byte);
+  return "1tTyY".includes(first) ? 1 : "0fFnN".includes(first) ? 0 : UNSURE;
+});
 
 /** A row goes to each output whose control is true. */
 export class ByControls implements Chooser {
@@ -10,15 +21,42 @@ export class ByControls implements Chooser {
   }
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
-    const { controls, taps } = this;
     let count = 0;
-    for (let port = 1; port <= controls; port++) {
-      const row = set[base + port];
-      const tap = taps.of(row);
-      // The truth is 0 or 1. Adding it saves a branch that the processor could only guess.
-      chosen[count] = port - 1;
-      count += taps.truthOf(row, tap.byPort[port] as Spout, tap.isJson);
-    }
+    for (let port = 1; port <= this.controls; port++)
+      if (this.truthOf(set[base + port], port)) chosen[count++] = port - 1;
     return count;
+  }
+
+  readonly chooseAll: RouteAll = ({ count, messages, width }, deliveries, unrouted) => {
+    deliveries.makeRoom(count * width);
+    const { pairs } = deliveries;
+    const { bytes, words } = memory;
+    // For each port, the last shape that it had, and where its control is in that shape.
+    const shapeIds = new Int32Array(width);
+    const bounds = new Int32Array(width);
+    let at = deliveries.count * 2;
+    for (let base = 0; base < count * width; base += width) {
+      const data = messages[base];
+      const before = at;
+      for (let port = 1; port < width; port++) {
+        const row = messages[base + port];
+        if (words[row * 2 + ROW_SHAPE / 4] !== shapeIds[port]) {
+          shapeIds[port] = shapeIdOf(row);
+          bounds[port] = ROW_BOUNDS / 4 + (this.taps.of(row).byPort[port] as Spout).controlCell;
+        }
+        const truth = TRUTH_BY_FIRST_BYTE[bytes[row * 8 + words[row * 2 + bounds[port]]]];
+        // Storing always, and moving on only if true, saves a branch that the processor could only guess.
+        pairs[at] = port - 1;
+        pairs[at + 1] = data;
+        at += 2 * (truth === UNSURE ? this.truthOf(row, port) : truth);
+      }
+      if (at === before) unrouted(data);
+    }
+    deliveries.count = at / 2;
+  };
+
+  private truthOf(row: number, port: number): number {
+    const { byPort, isJson } = this.taps.of(row);
+    return this.taps.truthOf(row, byPort[port] as Spout, isJson);
   }
 }

@@ -1,7 +1,10 @@
+import type { RouteAll } from "../operators/routing.js";
+
 /** One way of saying which outputs a data row goes to. */
 export interface Chooser {
   /** The data row is `set[base]`, and its controls follow. Fills `chosen`, and returns how many there are. */
   choose(set: Int32Array, base: number, chosen: Int32Array): number;
+  chooseAll?: RouteAll;
   /** Fields that were asked for, and that no record had. */
   unseen?(): string[];
 }

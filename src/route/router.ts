@@ -1,7 +1,7 @@
 import type { Problem } from "../decode/scanner.js";
 import { NotBoolean } from "../expressions/compile.js";
 import { MOST_PORTS } from "../operators/messages.js";
-import { REFUSED, type Router } from "../operators/routing.js";
+import { REFUSED, type RouteAll, type Router } from "../operators/routing.js";
 import type { Chooser } from "./chooser.js";
 
 export interface RouterParts {
@@ -16,8 +16,12 @@ export interface RouterParts {
 
 export class RowRouter implements Router {
   readonly chosen = new Int32Array(MOST_PORTS + 1);
+  readonly routeAll: RouteAll | undefined;
 
-  constructor(private readonly parts: RouterParts) {}
+  constructor(private readonly parts: RouterParts) {
+    const { chooser, otherwise, outputProblem } = parts;
+    this.routeAll = otherwise === undefined && !outputProblem ? chooser.chooseAll : undefined;
+  }
 
   route(set: Int32Array, base: number): number {
     const { chosen } = this;

@@ -1,37 +1,42 @@
 import { memory } from "./kernel.js";
-import { cellEnd, cellStart } from "./row.js";
+import { ROW_BOUNDS } from "./layout.js";
 
 const SLOTS = 4096;
 /** A slot is a length, then up to 60 bytes. */
 const SLOT_WORDS = 16;
+const MIX = 0x9e3779b1 | 0;
 
 /** Remembers what recent spellings of a cell mean, so that a repeated one costs no string. */
 export class CellCache<Meaning> {
   private readonly spellings = new Int32Array(SLOTS * SLOT_WORDS);
   private readonly meanings = new Array<Meaning | undefined>(SLOTS).fill(undefined);
-  private readonly words = new Int32Array(SLOT_WORDS);
 
   constructor(private readonly interpret: (row: number, cell: number, isJson: boolean) => Meaning) {}
 
   get(row: number, cell: number, isJson: boolean): Meaning {
-    const { spellings, words } = this;
-    const { view } = memory;
-    const start = cellStart(row, cell);
-    const length = cellEnd(row, cell) - start;
-    const last = (length >> 2) + 1;
-    if (last >= SLOT_WORDS) return this.interpret(row, cell, isJson);
-    let hash = (words[0] = isJson ? -length - 1 : length + 1);
-    for (let index = 1; index <= last; index++) {
-      const word = view.getInt32(start + index * 4 - 4, true);
-      words[index] = index < last ? word : word & ((1 << ((length & 3) * 8)) - 1);
-      hash = Math.imul(hash ^ (hash >>> 15) ^ words[index], 0x9e3779b1);
-    }
+    const { spellings } = this;
+    const { view, words } = memory;
+    const offset = words[row * 2 + ROW_BOUNDS / 4 + cell];
+    const length = (words[row * 2 + ROW_BOUNDS / 4 + cell + 1] - offset - 1) | 0;
+    const start = row * 8 + offset;
+    const whole = length >> 2;
+    if (whole > SLOT_WORDS - 2) return this.interpret(row, cell, isJson);
+    // The last word holds the odd bytes, and in its top byte, the format.
+    const last = (view.getInt32(start + whole * 4, true) & ((1 << ((length & 3) * 8)) - 1)) | (isJson ? 1 << 24 : 0);
+    let hash = Math.imul(last + length, MIX);
+    for (let index = 0; index < whole; index++)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(start + index * 4, true), MIX);
     const slot = hash >>> 20;
-    let same = 0;
-    while (same <= last && spellings[slot * SLOT_WORDS + same] === words[same]) same++;
-    if (same > last) return this.meanings[slot] as Meaning;
+    const at = slot * SLOT_WORDS;
+    let differs = (spellings[at] ^ (length + 1)) | (spellings[at + 1] ^ last);
+    for (let index = 0; index < whole; index++)
+      differs |= spellings[at + 2 + index] ^ view.getInt32(start + index * 4, true);
+    if (differs === 0) return this.meanings[slot] as Meaning;
     const meaning = (this.meanings[slot] = this.interpret(row, cell, isJson));
-    for (let index = 0; index <= last; index++) spellings[slot * SLOT_WORDS + index] = words[index];
+    spellings[at] = length + 1;
+    spellings[at + 1] = last;
+    for (let index = 0; index < whole; index++)
+      spellings[at + 2 + index] = memory.view.getInt32(start + index * 4, true);
     return meaning;
   }
 

@@ -81,7 +81,15 @@ export const SCAN_PLACE = 72;
 export const SCAN_BUCKETS = 76;
 export const SCAN_DETAIL = 80;
 export const SCAN_BUCKET = 84;
-export const SCAN_BYTES = 88;
+export const SCAN_LIST = 88;
+export const SCAN_LISTED = 92;
+export const SCAN_TRAITS = 96;
+export const SCAN_BYTES = 100;
+
+// What holds for all the rows of a batch.
+export const SAME_STATUS = 1;
+export const SAME_SHAPE = 2;
+export const RISING = 4;
 
 // Where a JSON scanner stands.
 export const OUTSIDE_ARRAY = 0;
@@ -114,5 +122,5 @@ export const TIME_TO_JSON = 9;
 // Added to a table's delimiter in a step's second argument.
 export const GUARD_FORMULAS = 0x100;
 
-/** The kernel reads and writes 16 bytes at a time, so every block it touches has this much room after it. */
-export const SLACK = 64;
+/** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
+export const SLACK = 128;

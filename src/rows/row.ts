@@ -19,10 +19,6 @@ export function sizeOf(row: number): number {
   return (memory.words[row * 2 + ROW_SIZE / 4] + 7) & ~7;
 }
 
-export function rowAfter(row: number): number {
-  return row + (sizeOf(row) >> 3);
-}
-
 export function addToStatus(row: number, flag: number): void {
   memory.words[row * 2 + ROW_STATUS / 4] |= flag;
 }

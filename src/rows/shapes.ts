@@ -69,6 +69,8 @@ export class Shapes {
 /** Something worked out once for each shape. */
 export class ShapeCache<Value> {
   private values: (Value | undefined)[] = [];
+  private lastId = -1;
+  private last: Value | undefined = undefined;
 
   constructor(
     shapes: Shapes,
@@ -78,15 +80,18 @@ export class ShapeCache<Value> {
     shapes.beforeRetiring(() => {
       for (const value of this.values) if (value !== undefined) dispose?.(value);
       this.values = [];
+      this.lastId = -1;
     });
   }
 
   get(id: number): Value {
-    return (id < this.values.length ? this.values[id] : undefined) ?? this.fill(id);
+    return id === this.lastId ? (this.last as Value) : this.find(id);
   }
 
-  private fill(id: number): Value {
+  private find(id: number): Value {
     while (this.values.length <= id) this.values.push(undefined);
-    return (this.values[id] = this.compute(id));
+    const value = (this.values[id] ??= this.compute(id));
+    this.lastId = id;
+    return (this.last = value);
   }
 }

@@ -56,7 +56,8 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[], names: 
     );
   }
   const formats = [...requests.map(({ path }) => formatFor(path)), ...(outDir === undefined ? [] : [usual])];
-  if (spreadsheet && formats.every((format) => !delimiterOf(format))) {
+  const writesTables = formats.some(delimiterOf);
+  if (spreadsheet && !writesTables) {
     throw new UsageError("--spreadsheet applies only to tables", "Add --output-format csv.");
   }
   const open = (request: Request, format: FormatName): Destination => ({
@@ -69,6 +70,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[], names: 
     open({ port: name, path: join(outDir as string, fileNameOf(name) + OUTPUT_FORMATS[usual].extensions[0]) }, usual);
   return {
     destinations: requests.map((request) => open(request, formatFor(request.path))),
+    writesTables,
     directory: outDir === undefined ? undefined : inFolder,
   };
 }

@@ -98,6 +98,7 @@ export class Engine {
       operator,
       keys: this.keys,
       shifts: ownShifts.some(Boolean) ? ownShifts.map((shift) => (shift ? Instant.of(shift) : undefined)) : undefined,
+      mayRefuse: alignment.ports.some(({ duplicates }) => duplicates === "error"),
       keepsEmptyData: plan.command === "demux" && alignment.ports.every(({ match }) => match === "exact"),
       outputCheck,
     });

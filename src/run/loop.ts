@@ -1,5 +1,6 @@
 // The one loop that awaits. It reads the input that the next result waits for, so memory stays flat, and it alone deals
 // with back-pressure, flushing, idle ports, signals and checkpoints.
+import { MOST_BATCH_BYTES } from "../decode/scanner.js";
 import { nextTurn } from "../io/bell.js";
 import { hasLostReader, type Outputs } from "../io/outputs.js";
 import type { Reader } from "../read/reader.js";
@@ -19,7 +20,6 @@ export interface LoopParts {
   progress: Progress | undefined;
 }
 
-const MOST_STEP_BYTES = 1 << 17;
 const STEPS_IN_A_TURN = 4;
 /** While the awaited input is paused, other files are read only this far. The rest can wait where it is. */
 const READ_AHEAD_BYTES = 16 << 20;
@@ -35,7 +35,7 @@ export class Loop {
   constructor(private readonly parts: LoopParts) {
     const { engine, session } = parts;
     const { inputs, mostBufferBytes, options } = session.plan;
-    this.budget = Math.ceil(Math.min(MOST_STEP_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
+    this.budget = Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
     const wasIdle = (port: number) => !session.inputs[engine.wiring.ports[port].input].isSettled;
     if (options.idleTimeout) this.idleness = new Idleness(engine.operator, options.idleTimeout, wasIdle);
   }
@@ -164,7 +164,7 @@ export class Loop {
   /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */
   private stepOthers(dry: Reader): boolean {
     const { engine } = this.parts;
-    if (engine.store.fresh + waitingBytes(engine) > MOST_STEP_BYTES * 32 && !this.idleness) return false;
+    if (engine.store.fresh + waitingBytes(engine) > MOST_BATCH_BYTES * 32 && !this.idleness) return false;
     return engine.readers.some((reader) => {
       if (reader === dry || reader.status !== "open" || !(reader.input.isLive || this.idleness)) return false;
       const hasStepped = this.step(reader);

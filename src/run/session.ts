@@ -9,7 +9,7 @@ import type { Console } from "../report/console.js";
 const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
 /** Node's own pool of threads for I/O. */
 const POOL_THREADS = 4;
-const MOST_CHUNK_BYTES = 1 << 19;
+const MOST_CHUNK_BYTES = 1 << 20;
 const LEAST_CHUNK_BYTES = 1 << 14;
 
 /** What every command has around it: its inputs, its threads, standard error, and the signals that may stop it. */

@@ -1,7 +1,7 @@
 import { LimitError } from "../../errors.js";
 import { kernel, memory } from "../../rows/kernel.js";
 import * as layout from "../../rows/layout.js";
-import { rowAfter, statusOf } from "../../rows/row.js";
+import { statusOf } from "../../rows/row.js";
 import type { Shape } from "../../rows/shape.js";
 import { EMPTY_SKELETON } from "../../rows/skeleton.js";
 import type { JsonDialect } from "../dialect.js";
@@ -38,8 +38,9 @@ export class JsonScanner implements Scanner {
     const { origin, window } = this.context;
     for (;;) {
       const batch = runKernel(this.context, kernel.scanJson, { budget, cells: 0 });
-      if (batch.outcome === layout.NEW_SHAPE) this.learnShape(batch.end * 8, window.get(layout.SCAN_DETAIL));
-      if (batch.end > batch.first) return batch;
+      if (batch.outcome === layout.NEW_SHAPE)
+        this.learnShape(window.get(layout.SCAN_OUT), window.get(layout.SCAN_DETAIL));
+      if (batch.rows.length > 0) return batch;
       if (batch.outcome === layout.TOO_DEEP) {
         throw new LimitError(`${origin.file}:${window.line}: the JSON is nested deeper than the limit of 256 levels`);
       }
@@ -135,13 +136,13 @@ export class JsonScanner implements Scanner {
 
   private fault(status: number, text: string): Batch {
     const { store, window } = this.context;
-    const first = store.build((this.faultShape ??= this.addShape(EMPTY_SKELETON)), {
+    const row = store.build((this.faultShape ??= this.addShape(EMPTY_SKELETON)), {
       line: window.line,
       status,
       cells: [],
       text,
     });
-    return { first, end: rowAfter(first) };
+    return { rows: Int32Array.of(row), traits: 0 };
   }
 }
 

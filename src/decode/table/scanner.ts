@@ -31,7 +31,7 @@ export class TableScanner implements Scanner {
   scan(budget: number): Batch | undefined {
     if (this.shape.cells === 0) return undefined;
     const batch = runKernel(this.context, kernel.scanTable, { budget, cells: this.shape.cells });
-    return batch.end > batch.first ? batch : undefined;
+    return batch.rows.length > 0 ? batch : undefined;
   }
 
   judge(row: number): Verdict {

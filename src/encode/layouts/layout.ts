@@ -21,6 +21,6 @@ export interface Content extends Message {
 export interface Layout {
   /** The names of a table's columns. */
   header(): string[];
-  /** What is written for one port's message. Only a wide layout is asked about a port that has none. */
+  /** What is written for one port's message. Only a wide layout writes anything for a port that has none. */
   tokens(source: Source, content: Content | undefined): Token[];
 }

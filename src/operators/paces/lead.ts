@@ -3,15 +3,19 @@ import type { DropReason } from "../ledger.js";
 import { NO_MESSAGE } from "../messages.js";
 import { Outcome, type Track } from "../track.js";
 import type { Pace } from "./pace.js";
+import { Sweep } from "./sweep.js";
 
 /** One output time for each message of the first port. */
 export class LeadPace implements Pace {
   private readonly earliest = new Instant();
+  private readonly sweep: Sweep | undefined;
 
   constructor(
     private readonly track: Track,
     private readonly missReason: DropReason,
-  ) {}
+  ) {
+    this.sweep = Sweep.suits(track) ? new Sweep(track, missReason) : undefined;
+  }
 
   run(): void {
     const { track } = this;
@@ -19,7 +23,9 @@ export class LeadPace implements Pace {
     const lead = track.lanes[0];
     const { keyed } = lead.rules;
     while (lead.queue.size > 0) {
+      this.sweep?.run();
       if (sets.full) return;
+      if (lead.queue.size === 0) break;
       const message = lead.first;
       time.load(messages.times, message);
       const isWanted = track.range.includes(messages.times, message);

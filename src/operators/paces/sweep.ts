@@ -1,0 +1,189 @@
+// The fast path of the lead's pace, for rules that take the latest message at or before the output time. It decides a
+// whole batch of lead messages in a few tight passes, a port at a time, and stops where any port has no later message.
+import { signOf } from "../../time/instant.js";
+import type { Lane } from "../lane.js";
+import type { DropReason } from "../ledger.js";
+import { NO_MESSAGE } from "../messages.js";
+import { asUsed, isUsed, messageOf, type Queue } from "../queue.js";
+import type { Track } from "../track.js";
+
+const NO_SET = -1;
+
+export class Sweep {
+  private readonly others: Lane[];
+  /** For each port and lead message: twice the number of queued messages up to its time, and one more if the last matches. */
+  private readonly findings: Int32Array[];
+  /** For each lead message, how many ports match it, and later the place of its set. */
+  private readonly places: Int32Array;
+
+  constructor(
+    private readonly track: Track,
+    private readonly missReason: DropReason,
+  ) {
+    this.others = track.lanes.slice(1);
+    this.findings = this.others.map(() => new Int32Array(track.sets.capacity));
+    this.places = new Int32Array(track.sets.capacity);
+  }
+
+  static suits({ lanes }: Track): boolean {
+    return lanes.slice(1).every(({ rule, rules }) => rule.takesLatest && !rules.keyed);
+  }
+
+  run(): void {
+    const { findings, others, track } = this;
+    const { lanes, messages, range, sets } = track;
+    const leads = lanes[0].queue;
+    let count = Math.min(leads.size, sets.capacity - sets.count);
+    if (count < 2 || track.anyIdle || others.some(({ queue }) => queue.size === 0)) return;
+    if (!range.includes(messages.times, messageOf(leads.first))) return;
+    while (count > 0 && !range.includes(messages.times, messageOf(leads.at(leads.head + count - 1)))) count >>= 1;
+    if (this.runInStep(count)) return;
+    this.places.fill(0, 0, count);
+    others.forEach((lane, index) => (count = this.find(lane, findings[index], count)));
+    if (count === 0) return;
+    others.forEach((lane, index) => {
+      this.survey(lane, findings[index], count);
+    });
+    this.addSets(count);
+    others.forEach((lane, index) => {
+      this.use(lane, index + 1, findings[index], count);
+    });
+  }
+
+  /** Where one row feeds all ports, the queues hold the very same messages, and no time need be read. */
+  private runInStep(count: number): boolean {
+    const { lanes, sets } = this.track;
+    const leads = lanes[0].queue;
+    if (lanes.some(({ rules }) => rules.duplicates === "keep")) return false;
+    for (const { queue } of this.others) count = sharedLength(leads, queue, count);
+    if (count === 0) return false;
+    const { entries, head, mask } = leads;
+    const { messages, origins, times: setTimes, width } = sets;
+    const { times } = this.track.messages;
+    for (let index = 0, set = sets.count; index < count; index++, set++) {
+      const message = (origins[set] = entries[(head + index) & mask]);
+      for (let port = 0; port < width; port++) messages[set * width + port] = message;
+      setTimes[set * 2] = times[message];
+      setTimes[set * 2 + 1] = times[message + 1];
+    }
+    for (const lane of this.others) {
+      if (!isUsed(lane.heldEntry) && lane.heldEntry !== NO_MESSAGE) lane.dropUnused(lane.heldEntry);
+      lane.heldEntry = asUsed(entries[(head + count - 1) & mask]);
+    }
+    for (const { ledger, queue } of lanes) {
+      queue.head += count;
+      ledger.used += count;
+    }
+    sets.count += count;
+    this.track.wholeSets += count;
+    return true;
+  }
+
+  /** Changes nothing in the lane. Returns for how many lead messages the answer is sure. */
+  private find(lane: Lane, findings: Int32Array, count: number): number {
+    const { places } = this;
+    const { times } = this.track.messages;
+    const { entries: leads, head: firstLead, mask: leadMask } = this.track.lanes[0].queue;
+    const { entries, head, mask, size } = lane.queue;
+    const reachHigh = lane.rule.looksBack ? lane.tolerance.high : 0;
+    const reachLow = lane.rule.looksBack ? lane.tolerance.low : 0;
+    const held = messageOf(lane.heldEntry);
+    let beforeHigh = held === NO_MESSAGE ? NaN : times[held];
+    let beforeLow = times[held + 1];
+    let afterHigh = times[messageOf(entries[head & mask])];
+    let afterLow = times[messageOf(entries[head & mask]) + 1];
+    let passed = 0;
+    for (let index = 0; index < count; index++) {
+      const lead = messageOf(leads[(firstLead + index) & leadMask]);
+      const high = times[lead];
+      const low = times[lead + 1];
+      while (signOf(afterHigh - high, afterLow - low) <= 0) {
+        if (++passed === size) return index;
+        const after = messageOf(entries[(head + passed) & mask]);
+        beforeHigh = afterHigh;
+        beforeLow = afterLow;
+        afterHigh = times[after];
+        afterLow = times[after + 1];
+      }
+      const matches = signOf(high - beforeHigh - reachHigh, low - beforeLow - reachLow) <= 0 ? 1 : 0;
+      findings[index] = passed * 2 + matches;
+      places[index] += matches;
+    }
+    return count;
+  }
+
+  private survey(lane: Lane, findings: Int32Array, count: number): void {
+    const { lanes, messages, time } = this.track;
+    const { queue } = lane;
+    let index = lane.untilSurvey - 1;
+    while (index < count) {
+      const after = queue.head + (findings[index] >> 1);
+      const before = after === queue.head ? lane.heldEntry : queue.at(after - 1);
+      time.load(messages.times, messageOf(lanes[0].queue.at(lanes[0].queue.head + index)));
+      index += lane.survey.observe(time, messages.times, messageOf(before), messageOf(queue.at(after)));
+    }
+    lane.untilSurvey = index - count + 1;
+  }
+
+  private addSets(count: number): void {
+    const { places, track } = this;
+    const { sets } = track;
+    const { messages, origins, times: setTimes, width } = sets;
+    const { times } = track.messages;
+    const { ledger, queue } = track.lanes[0];
+    const { entries, head, mask } = queue;
+    const needed = track.alignment.how === "inner" ? width - 1 : 0;
+    let set = sets.count;
+    let whole = 0;
+    for (let index = 0; index < count; index++) {
+      const lead = messageOf(entries[(head + index) & mask]);
+      const matches = places[index];
+      if (matches < needed) {
+        places[index] = NO_SET;
+        ledger.drop(lead, this.missReason);
+        continue;
+      }
+      if (matches === width - 1) whole++;
+      messages[(places[index] = set * width)] = origins[set] = lead;
+      setTimes[set * 2] = times[lead];
+      setTimes[set++ * 2 + 1] = times[lead + 1];
+    }
+    queue.head += count;
+    ledger.used += set - sets.count;
+    track.wholeSets += whole;
+    sets.count = set;
+  }
+
+  private use(lane: Lane, port: number, findings: Int32Array, count: number): void {
+    const { places } = this;
+    const { messages } = this.track.sets;
+    const { entries, head, mask } = lane.queue;
+    let held = lane.heldEntry;
+    let passed = 0;
+    let used = 0;
+    for (let index = 0; index < count; index++) {
+      const finding = findings[index];
+      for (; passed < finding >> 1; held = entries[(head + passed++) & mask]) {
+        if (!isUsed(held) && held !== NO_MESSAGE) lane.dropUnused(messageOf(held));
+      }
+      const place = places[index];
+      if (place === NO_SET) continue;
+      messages[place + port] = finding & 1 ? messageOf(held) : NO_MESSAGE;
+      if ((finding & 1) === 0 || isUsed(held)) continue;
+      held = asUsed(held);
+      used++;
+    }
+    lane.heldEntry = held;
+    lane.queue.head += passed;
+    lane.ledger.used += used;
+  }
+}
+
+function sharedLength(leads: Queue, other: Queue, most: number): number {
+  const { entries, head, mask } = leads;
+  const { entries: otherEntries, head: otherHead, mask: otherMask } = other;
+  const limit = Math.min(most, other.size);
+  let length = 0;
+  while (length < limit && entries[(head + length) & mask] === otherEntries[(otherHead + length) & otherMask]) length++;
+  return length;
+}
