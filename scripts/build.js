@@ -8,7 +8,7 @@ import { rollup } from "rollup";
 
 const require = createRequire(import.meta.url);
 const KERNEL_FLAGS =
-  "-O3 --runtime stub --enable simd --noAssert --importMemory --memoryBase 1024 --use abort= --transform ./scripts/inline.js";
+  "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/inline.js";
 
 function run(name, program, args) {
   const path = join(dirname(require.resolve(`${name}/package.json`)), program);
@@ -30,11 +30,13 @@ await Promise.all([
 ]);
 
 // Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
-const bundle = await rollup({
-  input: "dist/cli/main.js",
-  external: [/^node:/, "commander"],
-});
-await bundle.write({ file: "dist/command/main.cjs", format: "cjs" });
+for (const [input, name] of [
+  ["cli/main.js", "main"],
+  ["decode/scan-thread.js", "scan-thread"],
+]) {
+  const bundle = await rollup({ input: `dist/${input}`, external: [/^node:/, "commander"] });
+  await bundle.write({ file: `dist/command/${name}.cjs`, format: "cjs" });
+}
 
 await promisify(execFile)(process.execPath, ["scripts/cache-code.js"]);
 

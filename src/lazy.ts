@@ -7,6 +7,7 @@ import type * as TemporalPolyfill from "temporal-polyfill";
 import type * as Crypto from "node:crypto";
 import type * as Net from "node:net";
 import type * as Tty from "node:tty";
+import type * as WorkerThreads from "node:worker_threads";
 import type * as Zlib from "node:zlib";
 
 interface Packages {
@@ -17,6 +18,7 @@ interface Packages {
   "node:crypto": typeof Crypto;
   "node:net": typeof Net;
   "node:tty": typeof Tty;
+  "node:worker_threads": typeof WorkerThreads;
   "node:zlib": typeof Zlib;
 }
 

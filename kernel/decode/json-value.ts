@@ -1,5 +1,5 @@
 // Checks one JSON value and copies it without the space between its tokens. Each reader returns the place after what it
-// read, or 0 after noting where the text went wrong.
+// read, or 0 if the text is malformed.
 import { MOST_DEPTH } from "../../src/rows/layout";
 import {
   BACKSLASH,
@@ -24,13 +24,7 @@ export class Json {
   static out: u32 = 0;
   static multiline: bool = false;
   static lines: i32 = 0;
-  static failedAt: u32 = 0;
   static tooDeep: bool = false;
-}
-
-export function fail(at: u32): u32 {
-  Json.failedAt = at;
-  return 0;
 }
 
 export function skipSpace(at: u32): u32 {
@@ -47,9 +41,9 @@ export function readValue(at: u32, depth: i32): u32 {
   const byte = byteAt(at);
   let end: u32;
   if (byte == QUOTE) end = skipString(at);
-  else if (byte < OPEN_BRACKET) end = skipJsonNumber(at) || fail(at);
+  else if (byte < OPEN_BRACKET) end = skipJsonNumber(at);
   else if (byte == OPEN_BRACKET || byte == OPEN_BRACE) return readContainer(at, depth + 1);
-  else end = wordLength(at) ? at + wordLength(at) : fail(at);
+  else end = wordLength(at) ? at + wordLength(at) : 0;
   if (end) Json.out = copy(Json.out, at, end - at);
   return end;
 }
@@ -64,10 +58,10 @@ export function skipString(at: u32): u32 {
     }
     at += ctz(found);
     if (byteAt(at) == QUOTE) return at + 1;
-    if (byteAt(at) != BACKSLASH) return fail(at);
+    if (byteAt(at) != BACKSLASH) return 0;
     if (escapedByte(byteAt(at + 1))) at += 2;
     else if (byteAt(at + 1) == 0x75 && readHex(at + 2) <= 0xffff) at += 6;
-    else return fail(at);
+    else return 0;
   }
 }
 
@@ -76,24 +70,24 @@ export function isTooDeep(depth: i32): bool {
 }
 
 function readContainer(at: u32, depth: i32): u32 {
-  if (isTooDeep(depth)) return fail(at);
+  if (isTooDeep(depth)) return 0;
   const isObject = byteAt(at) == OPEN_BRACE;
   const close = isObject ? CLOSE_BRACE : CLOSE_BRACKET;
   at = skipSpace(copyByte(at));
   if (byteAt(at) == close) return copyByte(at);
   while (true) {
     if (isObject) {
-      at = byteAt(at) == QUOTE ? readValue(at, depth) : fail(at);
+      at = byteAt(at) == QUOTE ? readValue(at, depth) : 0;
       if (!at) return 0;
       at = skipSpace(at);
-      if (byteAt(at) != COLON) return fail(at);
+      if (byteAt(at) != COLON) return 0;
       at = skipSpace(copyByte(at));
     }
     at = readValue(at, depth);
     if (!at) return 0;
     at = skipSpace(at);
     if (byteAt(at) == close) return copyByte(at);
-    if (byteAt(at) != COMMA) return fail(at);
+    if (byteAt(at) != COMMA) return 0;
     at = skipSpace(copyByte(at));
   }
 }

@@ -13,7 +13,8 @@ import {
   SCAN_AT,
   SCAN_BUCKET,
   SCAN_BUCKETS,
-  SCAN_DETAIL,
+  SCAN_SKELETON,
+  SCAN_SKELETON_END,
   SCAN_END,
   SCAN_FINAL,
   SCAN_KEEP_TEXT,
@@ -36,7 +37,7 @@ import {
 } from "../../src/rows/layout";
 import { COMMA, LINE_FEED, OPEN_BRACE, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
 import { isBlank } from "../text";
-import { Json, fail, readValue, skipSpace } from "./json-value";
+import { Json, readValue, skipSpace } from "./json-value";
 import { closeRow, firstCell, finishBatch, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
 import { bucketOf, findShape, hasKeys, readSkeleton } from "./skeleton";
@@ -61,7 +62,6 @@ export function scanJson(scanner: u32): i32 {
       if (byte == RETURN || (byte == LINE_FEED && !afterReturn)) line++;
       else if (byte == COMMA && place == AFTER_ELEMENT) place = AFTER_COMMA;
       else if (!isBlank(byte) && byte != LINE_FEED) {
-        fail(at);
         outcome = IRREGULAR;
         break;
       }
@@ -116,7 +116,8 @@ export function scanJson(scanner: u32): i32 {
   store<i32>(scanner, place, SCAN_PLACE);
   store<u32>(scanner, previous, SCAN_SHAPE);
   store<u32>(scanner, row, SCAN_OUT);
-  store<u32>(scanner, outcome == NEW_SHAPE ? Json.out : Json.failedAt, SCAN_DETAIL);
+  store<u32>(scanner, row, SCAN_SKELETON);
+  store<u32>(scanner, Json.out, SCAN_SKELETON_END);
   finishBatch(scanner, first, row);
   return outcome;
 }
@@ -128,10 +129,13 @@ function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
   Json.lines = load<i32>(shape, SHAPE_LINES);
   let cell: u32 = 1;
   while (true) {
-    const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(skeleton))));
-    at += same;
-    skeleton += same;
-    if (same == 16) continue;
+    // How far to go is found from the skeleton alone, so the processor need not wait for the comparison to move on.
+    const expected = v128.load(skeleton);
+    const literal: u32 = ctz(i8x16.bitmask(i8x16.ge_u(expected, i8x16.splat(i8(SKELETON_END)))) | 0x10000);
+    if (u32(ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), expected)))) < literal) return 0;
+    at += literal;
+    skeleton += literal;
+    if (literal == 16) continue;
     if (byteAt(skeleton) != SKELETON_VALUE) break;
     skeleton++;
     if (byteAt(at) <= SPACE) at = skipSpace(at);
@@ -151,11 +155,10 @@ function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
     storeBound(row, cell++, out);
   }
   Json.out = out;
-  return byteAt(skeleton) == SKELETON_END ? at : 0;
+  return at;
 }
 
 function isAloneOnLine(at: u32, end: u32, final: bool): bool {
   while (isBlank(byteAt(at))) at++;
-  Json.failedAt = at;
   return isLineEnd(byteAt(at)) || (at == end && final);
 }

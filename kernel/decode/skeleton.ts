@@ -2,7 +2,7 @@
 // same skeleton have the same shape.
 import { SHAPE_CHAIN, SHAPE_SKELETON, SKELETON_BUCKETS, SKELETON_END, SKELETON_VALUE } from "../../src/rows/layout";
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
-import { Json, fail, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
+import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
 
 /** The start of the text that has yet to be copied to the skeleton. */
 let copied: u32 = 0;
@@ -24,20 +24,20 @@ export function hasKeys(at: u32): bool {
 }
 
 function readMembers(at: u32, depth: i32): u32 {
-  if (isTooDeep(depth)) return fail(at);
+  if (isTooDeep(depth)) return 0;
   at = skipSpace(at + 1);
   if (byteAt(at) == CLOSE_BRACE) return at + 1;
   while (true) {
-    at = byteAt(at) == QUOTE ? skipString(at) : fail(at);
+    at = byteAt(at) == QUOTE ? skipString(at) : 0;
     if (!at) return 0;
     at = skipSpace(at);
-    if (byteAt(at) != COLON) return fail(at);
+    if (byteAt(at) != COLON) return 0;
     const value = skipSpace(at + 1);
     at = hasKeys(value) ? readMembers(value, depth + 1) : markValue(at + 1, value, depth);
     if (!at) return 0;
     at = skipSpace(at);
     if (byteAt(at) == CLOSE_BRACE) return at + 1;
-    if (byteAt(at) != COMMA) return fail(at);
+    if (byteAt(at) != COMMA) return 0;
     at = skipSpace(at + 1);
   }
 }

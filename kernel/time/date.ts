@@ -11,14 +11,13 @@ import {
   ZONED_DATE,
 } from "../../src/rows/layout";
 import { COMMA, POINT, ZERO, byteAt, copy, countDigits, isSame } from "../bytes";
+import { Scratch } from "../scratch";
 import { readFormatted } from "./format";
 import { billionths } from "./number";
 import { Parts, begin } from "./parts";
 import { readSpelling } from "./spellings";
 
 const MOST_REMEMBERED: u32 = 48;
-const BEFORE = u32(memory.data(64));
-const AFTER = u32(memory.data(64));
 let beforeLength: u32 = 0;
 let afterLength: u32 = 0;
 let secondsLength: u32 = 0;
@@ -34,7 +33,8 @@ export function readSameMinute(row: u32, start: u32, end: u32): i32 {
   const seconds = start + beforeLength;
   const after = end - afterLength;
   if (rememberedStatus == 0 || after != seconds + secondsLength) return 0;
-  if (!isSame(start, BEFORE, beforeLength) || !isSame(after, AFTER, afterLength)) return 0;
+  if (!isSame(start, Scratch.beforeSeconds, beforeLength) || !isSame(after, Scratch.afterSeconds, afterLength))
+    return 0;
   const tens = byteAt(seconds) - ZERO;
   const units = byteAt(seconds + 1) - ZERO;
   if (tens > 5 || units > 9) return 0;
@@ -76,8 +76,8 @@ function remember(start: u32, end: u32, status: i32): void {
   const fits = Parts.secondsStart != 0 && max(beforeLength, afterLength) <= MOST_REMEMBERED && secondsLength <= 12;
   rememberedStatus = fits && Parts.hour < 24 ? status : 0;
   if (!fits) return;
-  copy(BEFORE, start, beforeLength);
-  copy(AFTER, Parts.secondsEnd, afterLength);
+  copy(Scratch.beforeSeconds, start, beforeLength);
+  copy(Scratch.afterSeconds, Parts.secondsEnd, afterLength);
 }
 
 function storeSeconds(row: u32, seconds: f64, nanosecond: i64): void {

@@ -1,11 +1,11 @@
 import { NO_TIME, NUMBER, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
 import { COMMA, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
+import { Scratch } from "../scratch";
 import { unquoteJson } from "../text";
 import { forgetDate, readDate, readSameMinute } from "./date";
 import { readNumber, readWholeNumber } from "./number";
 
 const MOST_TIME_BYTES: u32 = 960;
-const JOINED = u32(memory.data(1024));
 let pattern: u32 = 0;
 let order = 0;
 let lastWasDate = false;
@@ -34,18 +34,18 @@ export function readRowTime(row: u32, shape: u32): i32 {
 }
 
 function readJoinedTime(row: u32, shape: u32, count: u32): i32 {
-  let out = JOINED;
+  let out = Scratch.joinedTime;
   for (let index: u32 = 0; index < count; index++) {
     const bounds = row + load<u32>(shape + index * 4, SHAPE_TIME_CELLS) * 4;
     const start = row + load<u32>(bounds, ROW_BOUNDS);
     const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
     const quoted = byteAt(start) == QUOTE;
-    if (out - JOINED + end - start > MOST_TIME_BYTES) return NO_TIME;
+    if (out - Scratch.joinedTime + end - start > MOST_TIME_BYTES) return NO_TIME;
     if (index > 0) out = put(out, SPACE);
     out = quoted ? unquoteJson(out, start, end) : copy(out, start, end - start);
   }
   store<u8>(out, COMMA);
-  return readTime(row, JOINED, out);
+  return readTime(row, Scratch.joinedTime, out);
 }
 
 /** The byte at `end` must not continue a number. */

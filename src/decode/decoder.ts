@@ -126,6 +126,7 @@ export class Decoder {
   }
 
   dispose(): void {
+    this.options.scanAhead?.cancel(this.window);
     this.scanner?.dispose();
     this.window.dispose();
   }

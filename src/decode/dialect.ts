@@ -1,4 +1,5 @@
 import type { TimeUnit } from "../time/duration.js";
+import type { ScanAhead } from "./scan-ahead.js";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -19,6 +20,8 @@ export interface ReadOptions {
   keepsText: boolean;
   /** Whether records that have no time may come before the one that shows the time field. */
   skipsBadRows: boolean;
+  /** The second thread, if the run may have one. */
+  scanAhead?: ScanAhead;
 }
 
 export interface TableDialect {

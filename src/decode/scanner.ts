@@ -1,5 +1,13 @@
-import { memory } from "../rows/kernel.js";
-import { ROW_BOUNDS, SCAN_LIST, SCAN_LISTED, SCAN_OUT, SCAN_OUT_STOP, SCAN_TRAITS } from "../rows/layout.js";
+import { kernel, memory } from "../rows/kernel.js";
+import {
+  BATCH_FULL,
+  ROW_BOUNDS,
+  SCAN_LIST,
+  SCAN_LISTED,
+  SCAN_OUT,
+  SCAN_OUT_STOP,
+  SCAN_TRAITS,
+} from "../rows/layout.js";
 import type { Shape, ShapeSpec } from "../rows/shape.js";
 import type { RowStore } from "../rows/store.js";
 import type { ReadOptions } from "./dialect.js";
@@ -47,21 +55,30 @@ export interface Scanner {
   dispose(): void;
 }
 
-/** Runs a scanner of the kernel, with room for the largest row that the unread text could make. */
+/** Scans the window's next batch, or takes it from the second thread. `cells` is a table's; JSON has none of its own. */
 export function runKernel(
-  { store, window }: ScanContext,
-  scan: (scanner: number) => number,
-  { budget, cells }: { budget: number; cells: number },
+  { options, store, window }: ScanContext,
+  wanted: number,
+  cells?: number,
 ): Batch & { outcome: number } {
+  const { scanAhead } = options;
+  const budget = Math.min(wanted, MOST_BATCH_BYTES);
   // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.
-  const start = store.reserve(budget + ROW_BOUNDS + cells * 8 + window.length * 4 + 64);
-  window.set(SCAN_OUT, start);
-  window.set(SCAN_OUT_STOP, start + Math.min(budget, MOST_BATCH_BYTES));
-  window.set(SCAN_LIST, list.start);
-  const outcome = scan(window.address);
+  const room = budget + ROW_BOUNDS + (cells ?? 0) * 8 + window.length * 4 + 64;
+  const start = store.reserve(room);
+  const relayed = scanAhead?.next(window);
+  let outcome = relayed?.outcome ?? 0;
+  if (relayed) kernel.moveBatch(window.address, relayed.start, start);
+  else {
+    window.set(SCAN_OUT, start);
+    window.set(SCAN_OUT_STOP, start + budget);
+    window.set(SCAN_LIST, list.start);
+    outcome = (cells === undefined ? kernel.scanJson : kernel.scanTable)(window.address);
+  }
   store.claim(window.get(SCAN_OUT));
-  // Copied, because a view of the kernel's memory is lost if that grows.
+  // Copied, since the list's place is used again.
   const count = window.get(SCAN_LISTED);
-  listed.set(new Int32Array(memory.words.buffer, list.start, count));
+  listed.set(new Int32Array(memory.words.buffer, window.get(SCAN_LIST), count));
+  if (!relayed && outcome === BATCH_FULL) scanAhead?.begin(window, cells === undefined, budget, room);
   return { rows: listed.subarray(0, count), traits: window.get(SCAN_TRAITS), outcome };
 }

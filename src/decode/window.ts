@@ -1,3 +1,4 @@
+import { copyBytes } from "../bytes.js";
 import { type Block, memory } from "../rows/kernel.js";
 import { SCAN_AT, SCAN_BYTES, SCAN_END, SCAN_LINE } from "../rows/layout.js";
 
@@ -56,7 +57,7 @@ export class Window {
     const { start } = this.text;
     if (start !== at) memory.bytes.copyWithin(start, at, at + length);
     if (this.text !== text) memory.free(text);
-    memory.bytes.set(bytes, start + length);
+    copyBytes(bytes, memory.bytes, start + length);
     memory.bytes[start + length + bytes.length] = 0;
     this.at = start;
     this.set(SCAN_END, start + length + bytes.length);

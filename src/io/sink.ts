@@ -1,3 +1,4 @@
+import { copyBytes } from "../bytes.js";
 import type { StreamopError } from "../errors.js";
 import { borrow, giveBack } from "./buffers.js";
 import { attempt, fileError } from "./failure.js";
@@ -40,7 +41,7 @@ export class Sink {
     for (let done = 0; done < bytes.length;) {
       const buffer = (this.buffer ??= borrow(this.settings.bufferBytes));
       const count = Math.min(bytes.length - done, buffer.length - this.filled);
-      buffer.set(count === bytes.length ? bytes : bytes.subarray(done, done + count), this.filled);
+      copyBytes(count === bytes.length ? bytes : bytes.subarray(done, done + count), buffer, this.filled);
       done += count;
       if ((this.filled += count) === buffer.length) this.send();
     }

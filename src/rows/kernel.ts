@@ -1,34 +1,13 @@
-// The WebAssembly kernel and its memory. There is one of each to a process.
+// The main thread's kernel, and the memory that it hands out. There is one of each to a process.
 import { readFileSync } from "node:fs";
 import { LimitError } from "../errors.js";
-import { ROW_KEY, SLACK } from "./layout.js";
+import { compile, instantiate, MOST_PAGES, PAGE } from "./instance.js";
+import { ROW_KEY, SCRATCH_BYTES, SLACK } from "./layout.js";
 
-interface Kernel {
-  scanTable: (scanner: number) => number;
-  scanJson: (scanner: number) => number;
-  useTimeSettings(pattern: number, dateOrder: number): void;
-  readTime(row: number, start: number, end: number): number;
-  lastOffset(): number;
-  runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
-  writtenEnd(): number;
-  firstFormulaRow(): number;
-}
+const MOST_BYTES = MOST_PAGES * PAGE;
 
-// Node's own types leave WebAssembly out.
-declare const WebAssembly: {
-  Memory: new (limits: { initial: number }) => { buffer: ArrayBuffer; grow(pages: number): void };
-  Module: new (code: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Kernel };
-};
-
-const PAGE = 65_536;
-/** Pages cost nothing until touched, and growing slows every later access to an array, so the start is generous. */
-const FIRST_PAGES = 2048;
-const MOST_BYTES = 2 ** 32 - PAGE;
-
-const space = new WebAssembly.Memory({ initial: FIRST_PAGES });
-const code = new WebAssembly.Module(readFileSync(new URL("../kernel.wasm", import.meta.url)));
-export const kernel = new WebAssembly.Instance(code, { env: { memory: space } }).exports;
+export const sharedKernel = compile(readFileSync(new URL("../kernel.wasm", import.meta.url)));
+const { space } = sharedKernel;
 
 /** A stretch of the kernel's memory. */
 export interface Block {
@@ -96,3 +75,4 @@ class Memory {
 }
 
 export const memory = new Memory();
+export const kernel = instantiate(sharedKernel, memory.allocate(SCRATCH_BYTES).start);

@@ -79,12 +79,13 @@ export const SCAN_NULLS = 64;
 export const SCAN_MULTILINE = 68;
 export const SCAN_PLACE = 72;
 export const SCAN_BUCKETS = 76;
-export const SCAN_DETAIL = 80;
+export const SCAN_SKELETON = 80;
 export const SCAN_BUCKET = 84;
 export const SCAN_LIST = 88;
 export const SCAN_LISTED = 92;
 export const SCAN_TRAITS = 96;
-export const SCAN_BYTES = 100;
+export const SCAN_SKELETON_END = 100;
+export const SCAN_BYTES = 104;
 
 // What holds for all the rows of a batch.
 export const SAME_STATUS = 1;
@@ -124,3 +125,4 @@ export const GUARD_FORMULAS = 0x100;
 
 /** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
 export const SLACK = 128;
+export const SCRATCH_BYTES = 2048;

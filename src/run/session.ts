@@ -1,5 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
 import { isatty } from "node:tty";
+import { ScanAhead } from "../decode/scan-ahead.js";
 import { Background } from "../io/background.js";
 import { Bell } from "../io/bell.js";
 import type { Plan } from "../plan/plan.js";
@@ -30,7 +32,9 @@ export class Session {
     const { finish, follow, jobs = Infinity, state } = plan.options;
     const stop = this.stopper.signal;
     setMaxListeners(0, stop);
-    this.background = new Background(Math.min(jobs - 1, POOL_THREADS));
+    // Scanning gains most from a thread, so it gets the second, and I/O gets any beyond that.
+    const scanAhead = jobs > 1 && (jobs < Infinity || availableParallelism() > 1) ? new ScanAhead() : undefined;
+    this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
     this.pauses = state !== undefined && !finish;
     const chunkBytes = Math.max(
       LEAST_CHUNK_BYTES,
@@ -44,7 +48,9 @@ export class Session {
       pauses: this.pauses,
       stop,
     };
-    this.inputs = plan.inputs.map((input, index) => new Input(index, input, settings));
+    this.inputs = plan.inputs.map(
+      (input, index) => new Input(index, { ...input, read: { ...input.read, scanAhead } }, settings),
+    );
   }
 
   get isLive(): boolean {

@@ -1,5 +1,5 @@
 import { LimitError } from "../../errors.js";
-import { kernel, memory } from "../../rows/kernel.js";
+import { memory } from "../../rows/kernel.js";
 import * as layout from "../../rows/layout.js";
 import { statusOf } from "../../rows/row.js";
 import type { Shape } from "../../rows/shape.js";
@@ -28,6 +28,7 @@ export class JsonScanner implements Scanner {
     window.set(layout.SCAN_BUCKETS, this.buckets.start);
     window.set(layout.SCAN_MULTILINE, dialect.multiline);
     this.stopForgetting = store.shapes.beforeRetiring(() => {
+      context.options.scanAhead?.cancel(window);
       memory.bytes.fill(0, this.buckets.start, this.buckets.end);
       window.set(layout.SCAN_SHAPE, 0);
       this.faultShape = undefined;
@@ -37,9 +38,8 @@ export class JsonScanner implements Scanner {
   scan(budget: number): Batch | undefined {
     const { origin, window } = this.context;
     for (;;) {
-      const batch = runKernel(this.context, kernel.scanJson, { budget, cells: 0 });
-      if (batch.outcome === layout.NEW_SHAPE)
-        this.learnShape(window.get(layout.SCAN_OUT), window.get(layout.SCAN_DETAIL));
+      const batch = runKernel(this.context, budget);
+      if (batch.outcome === layout.NEW_SHAPE) this.learnShape();
       if (batch.rows.length > 0) return batch;
       if (batch.outcome === layout.TOO_DEEP) {
         throw new LimitError(`${origin.file}:${window.line}: the JSON is nested deeper than the limit of 256 levels`);
@@ -76,9 +76,11 @@ export class JsonScanner implements Scanner {
     return this.context.store.shapes.add({ ...this.context.origin, skeleton, time: this.dialect.time });
   }
 
-  private learnShape(start: number, end: number): void {
+  private learnShape(): void {
+    const { window } = this.context;
+    const [start, end] = [window.get(layout.SCAN_SKELETON), window.get(layout.SCAN_SKELETON_END)];
     const { block } = this.addShape(memory.bytes.toString("latin1", start, end));
-    const bucket = this.context.window.get(layout.SCAN_BUCKET) / 4;
+    const bucket = window.get(layout.SCAN_BUCKET) / 4;
     memory.words[(block.start + layout.SHAPE_CHAIN) / 4] = memory.words[bucket];
     memory.words[bucket] = block.start;
   }

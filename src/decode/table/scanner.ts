@@ -1,4 +1,4 @@
-import { type Block, kernel, memory } from "../../rows/kernel.js";
+import { type Block, memory } from "../../rows/kernel.js";
 import * as layout from "../../rows/layout.js";
 import { statusOf } from "../../rows/row.js";
 import type { Shape } from "../../rows/shape.js";
@@ -30,7 +30,7 @@ export class TableScanner implements Scanner {
 
   scan(budget: number): Batch | undefined {
     if (this.shape.cells === 0) return undefined;
-    const batch = runKernel(this.context, kernel.scanTable, { budget, cells: this.shape.cells });
+    const batch = runKernel(this.context, budget, this.shape.cells);
     return batch.rows.length > 0 ? batch : undefined;
   }
 

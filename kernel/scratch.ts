@@ -1,0 +1,14 @@
+/** Room for one thread's own use. The kernel's static data is shared between threads, so it is never written. */
+export class Scratch {
+  /** 1,024 bytes. */
+  static joinedTime: u32 = 0;
+  /** 64 bytes each. */
+  static beforeSeconds: u32 = 0;
+  static afterSeconds: u32 = 0;
+}
+
+export function useScratch(address: u32): void {
+  Scratch.joinedTime = address;
+  Scratch.beforeSeconds = address + 1024;
+  Scratch.afterSeconds = address + 1088;
+}

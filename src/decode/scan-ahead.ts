@@ -1,0 +1,104 @@
+import { lazy } from "../lazy.js";
+import { kernel, memory, sharedKernel } from "../rows/kernel.js";
+import * as layout from "../rows/layout.js";
+import * as relays from "./relay.js";
+import type { ScanThreadData } from "./scan-thread.js";
+import type { Window } from "./window.js";
+
+const RELAYS = 4;
+/** The thread takes about as long to start as this much text takes to scan. */
+const BYTES_BEFORE_THREAD = 8 << 20;
+const LEAST_WINDOW_BYTES = 1 << 16;
+/** A batch takes less time than falling asleep and being woken, so the main thread first looks this often. */
+const SPINS = 20_000;
+
+/** A batch that lies in a relay. */
+export interface RelayedBatch {
+  outcome: number;
+  start: number;
+}
+
+/** Has a second thread scan the rest of a window while the main one works on the rows from its start. */
+export class ScanAhead {
+  private words: Int32Array = new Int32Array(0);
+  private signal = 0;
+  private free: number[] | undefined;
+  private readonly running = new Map<Window, number>();
+  private bytesSeen = 0;
+
+  /** `room` is the most that the window's next batch could take. */
+  begin(window: Window, isJson: boolean, budget: number, room: number): void {
+    if (window.length < LEAST_WINDOW_BYTES || room > relays.RELAY_BYTES - relays.ROWS_STOP) return;
+    if (!this.free && (this.bytesSeen += budget / 2) < BYTES_BEFORE_THREAD) return;
+    const relay = (this.free ??= this.startThread()).pop();
+    if (relay === undefined) return;
+    const { words } = this;
+    const first = relays.scannerAfter(relay, 0);
+    memory.words.copyWithin(first, window.address / 4, (window.address + layout.SCAN_BYTES) / 4);
+    words[first + layout.SCAN_OUT / 4] = relay * 4 + relays.ROWS_OFFSET;
+    words[first + layout.SCAN_LIST / 4] = relay * 4 + relays.LISTS_OFFSET;
+    words[first + layout.SCAN_LISTED / 4] = words[relay + relays.SCANNED] = words[relay + relays.TAKEN] = 0;
+    words[relay + relays.IS_JSON] = Number(isJson);
+    words[relay + relays.BUDGET] = budget;
+    this.running.set(window, relay);
+    Atomics.store(words, relay + relays.STATE, relays.State.OPEN);
+    Atomics.add(words, this.signal, 1);
+    Atomics.notify(words, this.signal);
+  }
+
+  /** Moves the window on by a batch, as a scan would, if it is being scanned ahead. The batch lasts until the next call. */
+  next(window: Window): RelayedBatch | undefined {
+    const { words } = this;
+    const relay = this.running.get(window);
+    if (relay === undefined) return undefined;
+    const taken = words[relay + relays.TAKEN];
+    for (let spins = 0; Atomics.load(words, relay + relays.SCANNED) === taken; spins++) {
+      const state = Atomics.load(words, relay + relays.STATE);
+      if (state === relays.State.OPEN) relays.scanNext(kernel, words, relay);
+      else if (state === relays.State.DONE && Atomics.load(words, relay + relays.SCANNED) === taken) {
+        this.cancel(window);
+        return undefined;
+      } else if (spins > SPINS) Atomics.wait(words, relay + relays.SCANNED, taken, 10);
+    }
+    const scanner = relays.scannerAfter(relay, ++words[relay + relays.TAKEN]);
+    const outcome = relays.outcomeOf(words, scanner);
+    memory.words.copyWithin(window.address / 4, scanner, scanner + layout.SCAN_BYTES / 4);
+    if (outcome !== layout.BATCH_FULL) this.cancel(window);
+    return { outcome, start: words[relays.scannerAfter(relay, taken) + layout.SCAN_OUT / 4] >>> 0 };
+  }
+
+  /** Drops what was scanned ahead. To be called before anything that a scanner reads is changed or freed. */
+  cancel(window: Window): void {
+    const relay = this.running.get(window);
+    if (relay === undefined) return;
+    const { DONE, OPEN, BUSY } = relays.State;
+    while (Atomics.compareExchange(this.words, relay + relays.STATE, OPEN, DONE) === BUSY) {
+      Atomics.wait(this.words, relay + relays.STATE, BUSY, 0.01);
+    }
+    this.running.delete(window);
+    this.free?.push(relay);
+  }
+
+  private startThread(): number[] {
+    const places = Array.from({ length: RELAYS }, () => memory.allocate(relays.RELAY_BYTES).start / 4);
+    this.signal = memory.allocateZeroed(4).start / 4;
+    const workerData: ScanThreadData = {
+      ...sharedKernel,
+      scratch: memory.allocate(layout.SCRATCH_BYTES).start,
+      relays: places,
+      signal: this.signal,
+    };
+    this.words = new Int32Array(memory.words.buffer);
+    for (const relay of places) this.words[relay + relays.STATE] = relays.State.DONE;
+    try {
+      const thread = new (lazy("node:worker_threads").Worker)(new URL("../command/scan-thread.cjs", import.meta.url), {
+        workerData,
+      });
+      thread.on("error", () => undefined).unref();
+      return [...places];
+    } catch {
+      // Where no thread can be had, the main one scans everything.
+      return [];
+    }
+  }
+}

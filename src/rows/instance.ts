@@ -1,0 +1,44 @@
+// The WebAssembly kernel, of which each thread has an instance of its own on the one shared memory.
+
+export interface Kernel {
+  useScratch(address: number): void;
+  scanTable: (scanner: number) => number;
+  scanJson: (scanner: number) => number;
+  moveBatch(scanner: number, from: number, to: number): void;
+  useTimeSettings(pattern: number, dateOrder: number): void;
+  readTime(row: number, start: number, end: number): number;
+  lastOffset(): number;
+  runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
+  writtenEnd(): number;
+  firstFormulaRow(): number;
+}
+
+export interface SharedKernel {
+  code: object;
+  space: { buffer: SharedArrayBuffer; grow(pages: number): void };
+}
+
+// Node's own types leave WebAssembly out.
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number; shared: true }) => SharedKernel["space"];
+  Module: new (code: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Kernel };
+};
+
+export const PAGE = 65_536;
+export const MOST_PAGES = 65_535;
+/** Pages cost nothing until they are touched. */
+const FIRST_PAGES = 2048;
+
+export function compile(code: Uint8Array): SharedKernel {
+  return {
+    code: new WebAssembly.Module(code),
+    space: new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MOST_PAGES, shared: true }),
+  };
+}
+
+export function instantiate({ code, space }: SharedKernel, scratch: number): Kernel {
+  const kernel = new WebAssembly.Instance(code, { env: { memory: space } }).exports;
+  kernel.useScratch(scratch);
+  return kernel;
+}

@@ -1,0 +1,45 @@
+import { expect } from "chai";
+import { folderWith } from "../support/command.js";
+
+const ROWS = 260_000;
+const note = "x".repeat(60);
+
+function numbered(line) {
+  return Array.from({ length: ROWS }, (_, row) => `${line(row)}\n`).join("");
+}
+
+/** Large enough for the second thread to start, with all that makes it stop and hand back. */
+const INPUTS = {
+  "a table with quoted line ends, comments and bad rows": {
+    text: `time,note,c1\n${numbered((row) => {
+      if (row % 50_021 === 7) return `${row},too,many,1`;
+      if (row % 9973 === 5) return "# restarted";
+      return row % 7 === 0 ? `${row},"one\n${row},two,1",1\r` : `${row},${note},${row % 2}`;
+    })}`,
+    args: "",
+  },
+  "JSON with ever new keys and malformed records": {
+    text: numbered((row) => {
+      if (row % 50_021 === 7) return `{"time":${row},"c1":tru}`;
+      const key = row > ROWS - 40_000 && row % 3 === 0 ? `k${row}` : `k${row % 3}`;
+      return `{"time":${row},"${key}":"${note}","c1":${row % 5 > 0}}`;
+    }),
+    args: " --ports 1",
+  },
+};
+
+describe("scanning ahead on a second thread", () => {
+  for (const [name, { text, args }] of Object.entries(INPUTS)) {
+    it(`gives the bytes, messages and accounts of one thread for ${name}`, () => {
+      const { run } = folderWith({ log: text });
+      const [alone, ...others] = [1, 2, 4].map((jobs) =>
+        run(`demux log --on-error skip --stats --jobs ${jobs}${args}`),
+      );
+      expect(alone.stderr).to.match(/log +260,000 +6 /);
+      for (const { status, stdout, stderr } of others) {
+        expect([status, stderr]).to.deep.equal([0, alone.stderr]);
+        expect(stdout === alone.stdout, "the same output").to.equal(true);
+      }
+    });
+  }
+});
