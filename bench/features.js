@@ -1,0 +1,73 @@
+// What each feature costs for a byte of input, beside the plain run that is most like it.
+import { statSync } from "node:fs";
+import { inputsOf } from "./inputs.js";
+import { inTurns, printHeader, printRow } from "./measure.js";
+
+const PLAIN = {
+  "join-csv": "join imu.csv env.csv",
+  "join-asof": "join imu-ns.csv env-ns.csv --match backward",
+  "join-ndjson": "join imu.ndjson env.ndjson",
+  "demux-csv": "demux routed.csv",
+};
+
+const FEATURES = {
+  "join-csv": {
+    CRLF: "join imu-crlf.csv env-crlf.csv",
+    semicolons: "join imu-semicolon.csv env-semicolon.csv",
+    "all cells quoted": "join imu-quoted.csv env-quoted.csv",
+    "logger dates": "join imu-dotted.csv env-dotted.csv",
+    "a named zone": "join imu-dotted.csv env-iso.csv --zone i1=Atlantic/Reykjavik",
+    "--types": "join imu.csv env.csv --types vector_number",
+    "--by": "join a=devices.csv b=devices.csv --by id --match backward",
+    "CSV to NDJSON": "join imu.csv env.csv --to ndjson",
+    "700 columns": "join a=wide.csv b=wide.csv",
+    "32 inputs": `join ${Array.from({ length: 32 }, (_, input) => `n${input}=part.csv`).join(" ")}`,
+    "--how outer": "join imu.csv env.csv --how outer",
+    "--every": "join imu.csv env.csv --every 20ms",
+    "--state": "join imu.csv env.csv --state $OUT/state",
+    "--jobs 1": "join imu.csv env.csv --jobs 1",
+  },
+  "join-asof": {
+    "--match nearest": "join imu-ns.csv env-ns.csv --match nearest",
+    "--match linear": "join imu-ns.csv env-ns.csv --match linear",
+    "--one-to-one, 1 interval": "join imu-ns.csv env-ns.csv --one-to-one --tolerance 20ms",
+    "--one-to-one, 100 intervals": "join imu-ns.csv env-ns.csv --one-to-one --tolerance 2s",
+  },
+  "join-ndjson": {
+    "NDJSON to CSV": "join imu.ndjson env.ndjson --to csv",
+    "JSON with spaces": "join spaced.ndjson env.ndjson",
+    "JSON with changing keys": "join changing.ndjson env.ndjson",
+  },
+  "demux-csv": {
+    "--route": "demux routed.csv --route 'hot=value > 22' --route 'both=c1 && c2' --otherwise rest",
+    "--split-by": "demux devices.csv --split-by id",
+    "256 ports": "demux ports.csv",
+  },
+};
+
+export function features({ folder, rows, runs, only }) {
+  const bytesOf = (args) => inputsOf(args, folder, rows).reduce((sum, path) => sum + statSync(path).size, 0);
+  const commandOf = (args) => `streamop ${args} ${args.startsWith("demux") ? "--out-dir $OUT" : "-o $OUT/all"}`;
+  printHeader("feature", "MB/s", "beside", "time for a byte");
+  for (const [plain, group] of Object.entries(FEATURES)) {
+    const chosen = Object.entries(group).filter(([name]) => name.includes(only));
+    if (chosen.length === 0) continue;
+    const all = [PLAIN[plain], ...chosen.map(([, args]) => args)];
+    const sizes = all.map(bytesOf);
+    const [base, ...costs] = inTurns(all.map(commandOf), folder, { runs }).map(
+      ({ seconds }, index) => seconds / sizes[index],
+    );
+    chosen.forEach(([name], index) =>
+      printRow(name, Math.round(1e-6 / costs[index]), plain, `${(costs[index] / base).toFixed(2)}×`),
+    );
+  }
+}
+
+export function sort({ folder, rows }) {
+  const args = "demux shuffled.csv --route true --sort --duplicates keep -o /dev/null";
+  const [path] = inputsOf(args, folder, rows);
+  const [{ seconds, megabytes }] = inTurns([`streamop ${args}`], folder, { runs: 1 });
+  console.log(
+    `--sort of ${Math.round(statSync(path).size / 1e6)} MB in random order: ${seconds.toFixed(1)} s, ${megabytes} MB`,
+  );
+}

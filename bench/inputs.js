@@ -1,0 +1,113 @@
+// The benchmark's inputs. Each is written when it is first needed, and the same size gives the same bytes.
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
+import { join } from "node:path";
+
+const START = 1_700_000_000_000;
+let seed;
+
+function random() {
+  seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0;
+  return seed / 2 ** 32;
+}
+
+const reading = (centre, spread) => (centre + (random() - 0.5) * spread).toFixed(4);
+const motion = () => [reading(0, 4), reading(0, 4), reading(9.81, 4)];
+const weather = () => [reading(21, 10), reading(1013, 40)];
+const flag = () => random() < 0.4;
+const numbers = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+const epoch = (row) => START + row * 10;
+const iso = (row) => new Date(epoch(row)).toISOString();
+const dotted = (row) => iso(row).replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, "$3.$2.$1 $4");
+const jittered = (step) => (row) => BigInt(START) * 1_000_000n + BigInt(Math.floor((row + random() / 5) * step));
+
+const plain = (cells) => `${cells.join(",")}\n`;
+const STYLES = {
+  "": { time: epoch, spell: plain },
+  "-iso": { time: iso, spell: plain },
+  "-dotted": { time: dotted, spell: plain },
+  "-crlf": { time: epoch, spell: (cells) => `${cells.join(",")}\r\n` },
+  "-semicolon": { time: epoch, spell: (cells) => `${cells.join(";")}\n` },
+  "-quoted": { time: epoch, spell: (cells) => `"${cells.join('","')}"\n` },
+};
+
+/** A log that has lost a tenth of its rows. */
+const lossy = (line) => (row) => (random() < 0.1 ? "" : line(row));
+
+/** By file name: its header, its share of the rows, and the text of one row. */
+const INPUTS = {
+  "imu-ns.csv": ["time,ax,ay,az\n", 1, (row) => plain([jittered(5e6)(row), ...motion()])],
+  "env-ns.csv": ["time,temp,pressure\n", 1 / 4, (row) => plain([jittered(20e6)(row), ...weather()])],
+  "imu.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":[${motion()}]}\n`)],
+  "env.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":${reading(21, 10)}}\n`)],
+  "spaced.ndjson": ["", 1 / 2, lossy((row) => `{"time" : ${epoch(row)}, "value" : [${motion().join(", ")}]}\n`)],
+  "changing.ndjson": [
+    "",
+    1 / 2,
+    lossy((row) => `{"time":${epoch(row)},"sensor${Math.floor(random() * 20)}":[${motion()}]}\n`),
+  ],
+  "routed.csv": [
+    "time,value,c1,c2,c3\n",
+    1,
+    (row) => plain([epoch(row), reading(21, 10), ...numbers(3, () => +flag())]),
+  ],
+  "messages.ndjson": [
+    "",
+    1 / 4,
+    (row) =>
+      [["i1", reading(21, 10)], ...numbers(3, (port) => [`c${port + 1}`, flag()])]
+        .map(([port, value]) => `{"port":"${port}","time":${epoch(row)},"value":${value}}\n`)
+        .join(""),
+  ],
+  "devices.csv": [
+    "time,id,temp,pressure\n",
+    1,
+    (row) => plain([epoch(row), `unit${Math.floor(random() * 50)}`, ...weather()]),
+  ],
+  "wide.csv": [
+    plain(["time", ...numbers(700, (column) => `x${column}`)]),
+    1 / 200,
+    (row) => plain([epoch(row), ...numbers(700, () => reading(0, 4))]),
+  ],
+  "part.csv": ["time,temp,pressure\n", 1 / 16, (row) => plain([epoch(row), ...weather()])],
+  "ports.csv": [
+    plain(["time", "value", ...numbers(256, (port) => `c${port + 1}`)]),
+    1 / 20,
+    (row) => plain([epoch(row), reading(21, 10), ...numbers(256, () => +(random() < 0.01))]),
+  ],
+  "shuffled.csv": ["time,ax,ay,az\n", 5.6, () => plain([epoch(Math.floor(random() * 1e9)), ...motion()])],
+};
+for (const [suffix, { time, spell }] of Object.entries(STYLES)) {
+  INPUTS[`imu${suffix}.csv`] = [spell(["time", "ax", "ay", "az"]), 1, lossy((row) => spell([time(row), ...motion()]))];
+  INPUTS[`env${suffix}.csv`] = [
+    spell(["time", "temp", "pressure"]),
+    1,
+    lossy((row) => spell([time(row), ...weather()])),
+  ];
+}
+
+/** Writes the inputs that a command names, if they are not there, and returns their paths, one for each mention. */
+export function inputsOf(command, folder, rows) {
+  mkdirSync(folder, { recursive: true });
+  return (command.match(/[\w-]+\.(csv|ndjson)/g) ?? []).map((name) => {
+    const path = join(folder, name);
+    if (!existsSync(path)) write(path, name, rows);
+    return path;
+  });
+}
+
+function write(path, name, rows) {
+  const [header, share, line] = INPUTS[name];
+  const descriptor = openSync(`${path}.part`, "w");
+  seed = name.startsWith("env") ? 2 : 1;
+  let text = header;
+  for (let row = 0; row < rows * share; row++) {
+    text += line(row);
+    if (text.length < 1 << 20) continue;
+    writeSync(descriptor, text);
+    text = "";
+  }
+  writeSync(descriptor, text);
+  closeSync(descriptor);
+  renameSync(`${path}.part`, path);
+}
