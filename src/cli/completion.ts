@@ -28,7 +28,12 @@ function bash(): string[] {
   const withChoices = new Map(COMMAND_NAMES.flatMap(optionsOf).filter(([, { read }]) => read?.choices));
   return [
     "_streamop() {",
-    '  local word="${COMP_WORDS[COMP_CWORD]}" words=',
+    '  local word="${COMP_WORDS[COMP_CWORD]}" words= at=$((COMP_CWORD - 1))',
+    "  # Bash splits words at =, so go back over INPUT= and --flag= to the flag.",
+    "  [[ $word == = ]] && word= at=$COMP_CWORD",
+    "  while [[ ${COMP_WORDS[at]} == = ]]; do",
+    "    [[ ${COMP_WORDS[at-1]} == -* ]] && at=$((at - 1)) || at=$((at - 2))",
+    "  done",
     '  case "${COMP_WORDS[1]}" in',
     ...COMMAND_NAMES.map((command) => {
       const flags = optionsOf(command).flatMap(([name, declaration]) => flagsOf(name, declaration));
@@ -36,7 +41,7 @@ function bash(): string[] {
     }),
     `    completion) words='${SHELLS.join(" ")}' ;;`,
     "  esac",
-    '  case "${COMP_WORDS[COMP_CWORD-1]}" in',
+    '  case "${COMP_WORDS[at]}" in',
     ...[...withChoices].map(
       ([name, option]) => `    ${flagsOf(name, option).join("|")}) words='${option.read?.choices?.join(" ")}' ;;`,
     ),
@@ -49,11 +54,14 @@ function bash(): string[] {
 }
 
 function zsh(): string[] {
+  const afterName = (action: string) => `{compset -P 1 "*="; ${action}}`;
   const specification = (flag: string, option: Declaration) => {
-    const action = option.read?.choices ? `(${option.read.choices.join(" ")})` : takesPath(option) ? "_files" : " ";
-    return inQuotes(
-      `*${flag}[${option.help.replace(/[[\]:]/g, "\\$&")}]${option.placeholder ? `:${option.placeholder}:${action}` : ""}`,
-    );
+    const { help, placeholder, read } = option;
+    const description = `[${help.replace(/[[\]:]/g, "\\$&")}]`;
+    if (!placeholder) return inQuotes(`*${flag}${description}`);
+    const values = read?.choices ? `compadd ${read.choices.join(" ")}` : takesPath(option) ? "_files" : undefined;
+    const joint = flag.startsWith("--") ? "=" : "+";
+    return inQuotes(`*${flag}${joint}${description}:${placeholder}:${values ? afterName(values) : " "}`);
   };
   return [
     "#compdef streamop",
@@ -67,7 +75,7 @@ function zsh(): string[] {
       ...optionsOf(command).flatMap(([name, option]) =>
         flagsOf(name, option).map((flag) => `      ${specification(flag, option)} \\`),
       ),
-      "      '*:file:_files' ;;",
+      `      '*:file:${afterName("_files")}' ;;`,
     ]),
     `    completion) _values shell ${SHELLS.join(" ")} ;;`,
     "  esac",
@@ -79,6 +87,10 @@ function zsh(): string[] {
 function fish(): string[] {
   const line = (condition: string, rest: string) => `complete -c streamop -n '__fish_${condition}' ${rest}`;
   return [
+    "function __streamop_after_name",
+    "  set -l name (commandline -ct | string replace -r '^--[^=]*=' '' | string replace -r '[^=]*$' '')",
+    `  printf '%s\\n' "$name"$argv`,
+    "end",
     ...SUBCOMMANDS.map(([name, summary]) => line("use_subcommand", `-f -a ${name} -d ${inQuotes(summary)}`)),
     line("seen_subcommand_from completion", `-f -a '${SHELLS.join(" ")}'`),
     ...COMMAND_NAMES.flatMap((command) =>
@@ -87,7 +99,7 @@ function fish(): string[] {
           flag.replace(/^--?/, (dashes) => (dashes === "-" ? "-s " : "-l ")),
         );
         const value = option.read?.choices
-          ? `-x -a '${option.read.choices.join(" ")}'`
+          ? `-x -a '(__streamop_after_name ${option.read.choices.join(" ")})'`
           : takesPath(option)
             ? "-r"
             : option.placeholder && "-x";
