@@ -13,6 +13,8 @@ const CAUSES: Record<string, [cause: string, fix?: string] | undefined> = {
   EFBIG: ["the file has reached the largest size allowed", "Choose another place, or raise the limit."],
   EMFILE: ["too many files are open", "Raise the limit with ulimit -n."],
   ENAMETOOLONG: ["the name is too long"],
+  ELOOP: ["its symbolic links go round in a circle", "Check the path."],
+  ENXIO: ["nothing is at its other end"],
   EPIPE: ["its reader has left"],
 };
 

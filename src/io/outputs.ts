@@ -62,6 +62,7 @@ export class Outputs {
         ? new FileTarget(place, {
             continuesAt: isContinued ? length : undefined,
             background: isFavoured ? this.settings.background : undefined,
+            isLocked: continuity !== undefined,
           })
         : this.streamTarget(place),
     );
@@ -70,6 +71,7 @@ export class Outputs {
     if (this.isOpen) {
       continuity?.record();
       sink.open();
+      sink.clear();
     }
     return sink;
   }
@@ -80,7 +82,13 @@ export class Outputs {
     if (folder !== undefined)
       this.firstFolderMade = attempt(`make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
     for (const sink of this.sinks) sink.open();
+    for (const sink of this.sinks) sink.clear();
     this.isOpen = true;
+  }
+
+  /** Keeps a FIFO that nobody opens from holding up a run that has failed or was interrupted. */
+  hurry(): void {
+    for (const sink of this.sinks) sink.hurry();
   }
 
   send(): void {

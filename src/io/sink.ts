@@ -36,6 +36,14 @@ export class Sink {
     });
   }
 
+  clear(): void {
+    this.attempt(() => this.target.clear?.());
+  }
+
+  hurry(): void {
+    this.target.hurry?.();
+  }
+
   write(bytes: Uint8Array): void {
     this.length += bytes.length;
     for (let done = 0; done < bytes.length;) {

@@ -4,13 +4,13 @@ import {
   closeSync,
   constants,
   fdatasyncSync,
-  ftruncateSync,
   openSync,
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Writable } from "node:stream";
 import { lazy } from "../lazy.js";
 import { type Background, writeAllNow } from "./background.js";
@@ -19,12 +19,16 @@ import { type Place, realPathOf } from "./place.js";
 
 export interface Target {
   open(): void;
+  /** Drops what a file held. It comes once all outputs are open, so that one which cannot be costs no other. */
+  clear?(): void;
   /** Returns nothing if the bytes are written already. */
   write(bytes: Buffer): Promise<void> | undefined;
   /** Makes what is written outlast a power cut. */
   sync?(): void;
   commit(): Promise<void> | void;
   abandon?(): void;
+  /** The run is ending early, so a reader that has not come yet is awaited only briefly. */
+  hurry?(): void;
 }
 
 export interface FileSettings {
@@ -32,6 +36,8 @@ export interface FileSettings {
   continuesAt: number | undefined;
   /** Without one, the file is open only while it is written, so that there can be more files than descriptors. */
   background: Background | undefined;
+  /** A lock keeps other runs away, so its temporary file can be the one that a killed run left behind. */
+  isLocked: boolean;
 }
 
 let temporaries = 0;
@@ -46,7 +52,8 @@ export class FileTarget implements Target {
     private readonly settings: FileSettings,
   ) {
     this.path = realPathOf(place.path);
-    const temporary = join(dirname(this.path), `.streamop-${process.pid}-${temporaries++}.part`);
+    const tag = settings.isLocked ? basename(this.path) : `${process.pid}-${temporaries++}`;
+    const temporary = join(dirname(this.path), `.streamop-${tag}.part`);
     this.written = settings.continuesAt === undefined ? temporary : this.path;
   }
 
@@ -54,11 +61,16 @@ export class FileTarget implements Target {
     const { background, continuesAt } = this.settings;
     // Renaming would get round a file's being read-only.
     if (this.place.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
-    const descriptor = openSync(this.written, "a");
-    ftruncateSync(descriptor, continuesAt ?? 0);
+    this.abandon();
+    const descriptor = openSync(this.written, continuesAt === undefined ? "ax" : "a");
     if (continuesAt === undefined && this.place.kind === "regular") chmodSync(this.written, statSync(this.path).mode);
     if (background) this.descriptor = descriptor;
     else closeSync(descriptor);
+  }
+
+  clear(): void {
+    const { continuesAt } = this.settings;
+    if (continuesAt !== undefined) truncateSync(this.path, continuesAt);
   }
 
   write(bytes: Buffer): Promise<void> | undefined {
@@ -115,10 +127,12 @@ export class DescriptorTarget implements Target {
   }
 }
 
-const READER_POLL_MILLISECONDS = 10;
+const LONGEST_POLL_MILLISECONDS = 100;
+const GRACE_MILLISECONDS = 1000;
 
 export class PipeTarget implements Target {
   private stream: Promise<Writable> | undefined;
+  private deadline = Infinity;
 
   constructor(private readonly place: Place) {}
 
@@ -139,16 +153,21 @@ export class PipeTarget implements Target {
     if (this.place.descriptor === undefined) stream?.destroy();
   }
 
+  hurry(): void {
+    this.deadline = Math.min(this.deadline, performance.now() + GRACE_MILLISECONDS);
+  }
+
   /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
   private async connect(): Promise<Writable> {
     let { descriptor } = this.place;
     if (descriptor === 1 || descriptor === 2) return descriptor === 1 ? process.stdout : process.stderr;
-    while (descriptor === undefined) {
+    for (let pause = 2; descriptor === undefined; pause = Math.min(pause * 2, LONGEST_POLL_MILLISECONDS)) {
       try {
         descriptor = openSync(this.place.path, constants.O_WRONLY | constants.O_NONBLOCK);
       } catch (error) {
-        if (codeOf(error) !== "ENXIO" || !statSync(this.place.path).isFIFO()) throw error;
-        await new Promise((resolve) => setTimeout(resolve, READER_POLL_MILLISECONDS));
+        if (codeOf(error) !== "ENXIO" || !statSync(this.place.path).isFIFO() || performance.now() > this.deadline)
+          throw error;
+        await new Promise((resolve) => setTimeout(resolve, pause));
       }
     }
     return new (lazy("node:net").Socket)({ fd: descriptor, readable: false, writable: true });

@@ -66,8 +66,8 @@ export class Input {
   }
 
   /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */
-  async probeFiles(): Promise<void> {
-    const { pauses, stop } = this.settings;
+  async probeFiles(pauses = this.settings.pauses): Promise<void> {
+    const { stop } = this.settings;
     const probe = (this.probe = new Probe(this.index, this.readOptions, { pauses, checksOrder: true }));
     try {
       for await (const piece of piecesOf(this.places, {
@@ -89,8 +89,16 @@ export class Input {
     this.profile = probe.isDone ? probe.profile : probe.guess();
     if (!dateOrder) return;
     // Only now can the times be read, to see whether they fall.
-    await this.probeFiles();
+    await this.probeFiles(pauses);
     this.profile.dateOrder = dateOrder;
+  }
+
+  /** A followed file is settled in its queue, unless what it holds so far shows that it is newest-first. */
+  async probeOrder(): Promise<void> {
+    // Whatever else is wrong with it will be met again there.
+    await this.probeFiles(true).catch(() => undefined);
+    if (!this.profile?.newestFirst) this.profile = undefined;
+    this.probe = undefined;
   }
 
   /** Any other input is probed in its queue, where the pieces stay for the run. Returns whether it is settled. */

@@ -71,6 +71,8 @@ export class Checkpoints {
 
   async save(): Promise<void> {
     const { engine, outputs } = this;
+    // A batch of results is in no snapshot, so it must be in the outputs.
+    engine.writer.write();
     engine.operator.tidy();
     await outputs.flush();
     // Rows that nobody read must be written again by the next run.

@@ -16,6 +16,11 @@ export class Idleness {
     }));
   }
 
+  /** Time in which the run did not listen is nobody's silence. */
+  excuse(milliseconds: number): void {
+    for (const heard of this.heard) heard.at += milliseconds;
+  }
+
   /** Milliseconds until a port has been silent for too long. */
   remaining(port: number): number {
     const now = performance.now();

@@ -53,7 +53,11 @@ export class Loop {
       while (this.work()) await this.rest();
       if (this.isAbandoned || !(reader = this.nextReader())) break;
       if (!this.step(reader)) await this.waitFor(reader);
-      else if (++this.steps % STEPS_IN_A_TURN === 0) await this.rest();
+      else if (++this.steps % STEPS_IN_A_TURN === 0) {
+        await this.rest();
+        // A tagged input need never run dry for one of its ports to be silent.
+        if (this.parts.session.inputs.length === 1) this.giveUpIfIdle();
+      }
     }
     for (const failure of this.failures.values()) throw failure;
   }
@@ -124,11 +128,12 @@ export class Loop {
   private async rest(): Promise<void> {
     const { checkpoints, outputs, progress, session } = this.parts;
     await nextTurn();
+    const start = performance.now();
     while (outputs.isCongested) await session.bell.wait();
     outputs.check();
     progress?.update();
     if (this.failures.size === 0) await checkpoints?.saveIfDue();
-    if (this.idleness && this.awaitedReader().input.isLive && session.inputs.length === 1) this.giveUpIfIdle();
+    this.idleness?.excuse(performance.now() - start);
   }
 
   private async waitFor(reader: Reader): Promise<void> {
@@ -143,7 +148,8 @@ export class Loop {
     engine.writer.writeHeaders(false);
     outputs.send();
     await this.rest();
-    if (hasCome() || this.isAbandoned) return;
+    // The rest may have used up the bell's news of a signal. A pipe rings again as it ends, but a followed file does not.
+    if (hasCome() || this.isAbandoned || (session.interruption && !reader.input.isPiped)) return;
     const untilIdle = this.giveUpIfIdle();
     if (untilIdle === 0 || (untilIdle === Infinity && this.stepOthers(reader))) return;
     if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
@@ -155,10 +161,13 @@ export class Loop {
 
   /** Returns 0 if the awaited port was given up, and otherwise the milliseconds until that is worth trying. */
   private giveUpIfIdle(): number {
-    const { operator } = this.parts.engine;
+    const { checkpoints, engine } = this.parts;
+    const { operator } = engine;
     const remaining = this.idleness?.remaining(operator.awaited) ?? Infinity;
     if (remaining > 0) return remaining;
-    return operator.giveUp(operator.awaited) ? 0 : Infinity;
+    if (!operator.giveUp(operator.awaited)) return Infinity;
+    checkpoints?.noteChange();
+    return 0;
   }
 
   /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */

@@ -7,6 +7,7 @@ export async function settleInputs(session: Session): Promise<boolean> {
   const { inputs } = session;
   const probesQueue = (input: Input) => input.isLive || input.hasHeld;
   for (const input of inputs) {
+    if (input.isLive && !input.isPiped) await input.probeOrder();
     if (probesQueue(input)) input.supply.pull();
     else await input.probeFiles();
   }

@@ -1,9 +1,10 @@
 import { isatty } from "node:tty";
-import { StreamopError, UsageError } from "../errors.js";
+import { FileError, StreamopError, UsageError } from "../errors.js";
 import { parseRoutes } from "../expressions/routes.js";
 import { Background } from "../io/background.js";
-import { Outputs } from "../io/outputs.js";
-import { outputPlace, type Place } from "../io/place.js";
+import { codeOf } from "../io/failure.js";
+import { hasLostReader, Outputs } from "../io/outputs.js";
+import type { Place } from "../io/place.js";
 import type { Plan } from "../plan/plan.js";
 import type { Profile } from "../read/probe.js";
 import type { Console } from "../report/console.js";
@@ -19,6 +20,7 @@ import { Engine, REJECTS_CONTENT } from "./engine.js";
 import { Loop } from "./loop.js";
 import { exhaustPipes, settleInputs } from "./opening.js";
 import { judgeRun, remarkOnInputs } from "./remarks.js";
+import { reservedPlaces } from "./reserved.js";
 import { Session } from "./session.js";
 
 const FINISHED_WITH_LOSSES = 3;
@@ -31,8 +33,9 @@ export async function run(plan: Plan, console: Console): Promise<number> {
   if (plan.options.idleTimeout && !session.isLive) {
     throw new UsageError("--idle-timeout applies only to live input", "Add --follow, or leave it out.");
   }
+  const taken = reservedPlaces(session);
   const stateFile = plan.options.state === undefined ? undefined : await StateFile.open(plan.options.state, plan);
-  return new Run(session, stateFile).toEnd();
+  return new Run(session, stateFile, taken).toEnd();
 }
 
 class Run {
@@ -42,6 +45,7 @@ class Run {
   constructor(
     private readonly session: Session,
     private readonly stateFile: StateFile | undefined,
+    private readonly taken: [Place, string][],
   ) {
     this.outputs = this.makeOutputs();
   }
@@ -49,6 +53,11 @@ class Run {
   async toEnd(): Promise<number> {
     const { console } = this.session;
     this.session.listenForSignals();
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.on(signal, () => {
+        this.outputs.hurry();
+      });
+    }
     process.on("exit", () => {
       this.outputs.abandon();
     });
@@ -56,7 +65,12 @@ class Run {
     try {
       return await this.settleAndRun();
     } catch (error) {
+      this.outputs.hurry();
       await this.outputs.flush().catch(() => undefined);
+      if (this.session.interruption && codeOf(error) === "ENXIO") {
+        console.report(error);
+        return this.session.interruption;
+      }
       // Exit code 2 promises that no output was touched.
       throw error instanceof UsageError && this.outputs.isOpen ? new StreamopError(error.message, error.fix) : error;
     } finally {
@@ -87,6 +101,7 @@ class Run {
     const loop = new Loop({ session, engine, outputs, checkpoints, progress });
     const writeStats = this.openOutputs();
     await loop.run();
+    if (loop.isAbandoned) this.checkNoneIsCutShort();
     const isPaused = session.pauses || session.interruption !== undefined;
     engine.writer.writeHeaders(!isPaused);
     const stats = engine.stats();
@@ -98,6 +113,17 @@ class Run {
     const hasLosses = judgeRun(session, engine, stats, before);
     this.summarise(stats, progress);
     return session.interruption ?? (hasLosses ? FINISHED_WITH_LOSSES : 0);
+  }
+
+  /** With a state, the run cannot go on without standard output's reader, since the next must repeat what that missed. */
+  private checkNoneIsCutShort(): void {
+    const { statsFile } = this.session.plan.options;
+    const other = this.outputs.sinks.find((sink) => !hasLostReader(sink) && sink.place.path !== statsFile);
+    if (!other) return;
+    throw new FileError(
+      `the reader of standard output has left, so ${other.place.label} is cut short`,
+      "Run the command again to go on from the last saved state.",
+    );
   }
 
   /**
@@ -143,17 +169,11 @@ class Run {
   }
 
   private makeOutputs(): Outputs {
-    const { background, bell, inputs, isLive, plan } = this.session;
-    const { state } = plan.options;
-    const taken = inputs.flatMap(({ places }) =>
-      places.map((place): [Place, string] => [place, `the input ${place.label}`]),
-    );
-    if (state !== undefined) taken.push([outputPlace(state), "the state file"]);
-    const inPlace = isLive || state !== undefined;
+    const { background, bell, isLive } = this.session;
     // A live run writes a line at a time, and handing each to another thread would only delay it.
     return new Outputs({
-      taken,
-      inPlace,
+      taken: this.taken,
+      inPlace: isLive || this.stateFile !== undefined,
       background: isLive ? new Background(0) : background,
       continuity: this.stateFile,
       onProgress: bell.ring,

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { StateError } from "../errors.js";
 import { writeAllNow } from "../io/background.js";
@@ -86,17 +96,17 @@ export class StateFile implements Continuity {
   }
 
   private get temporary(): string {
-    return `${this.path}.new`;
+    return temporaryOf(this.path);
   }
 
   private write(state: State): void {
     const text = formatState(state);
     attempt(`save the state to ${this.label}`, () => {
       try {
-        synced(this.temporary, "w", Buffer.from(text));
+        synced(this.temporary, "w", Buffer.from(text), statSync(this.path, { throwIfNoEntry: false })?.mode);
         renameSync(this.temporary, this.path);
       } catch (error) {
-        if (existsSync(this.temporary)) rmSync(this.temporary);
+        if (statSync(this.temporary, { throwIfNoEntry: false })?.isFile()) rmSync(this.temporary);
         throw error;
       }
       if (process.platform !== "win32") synced(dirname(this.path), "r", Buffer.alloc(0));
@@ -107,9 +117,15 @@ export class StateFile implements Continuity {
   }
 }
 
-function synced(path: string, flags: string, bytes: Buffer): void {
+/** Where the next state is written before it takes the place of the last. */
+export function temporaryOf(path: string): string {
+  return `${path}.new`;
+}
+
+function synced(path: string, flags: string, bytes: Buffer, mode?: number): void {
   const descriptor = openSync(path, flags);
   try {
+    if (mode !== undefined) fchmodSync(descriptor, mode);
     writeAllNow(descriptor, bytes);
     fsyncSync(descriptor);
   } finally {
