@@ -1,0 +1,83 @@
+import { expect } from "chai";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { folderWith, lines, ROOT } from "../support/command.js";
+
+const CONSUMER = {
+  "package.json": JSON.stringify({ name: "consumer", private: true, type: "module" }),
+  "tsconfig.json": JSON.stringify({
+    compilerOptions: {
+      module: "nodenext",
+      strict: true,
+      types: ["node"],
+      typeRoots: [join(ROOT, "node_modules/@types")],
+    },
+    files: ["consumer.ts"],
+  }),
+  "consumer.ts": lines(
+    'import { Join, PortType } from "streamop";',
+    'const join = new Join("join", [PortType.NUMBER, PortType.BOOLEAN]);',
+    "join.receiveData({ time: 1, value: 42 }, 0);",
+    "join.receiveData({ time: 1, value: true }, 1);",
+    "console.log(JSON.stringify(join.execute()));",
+    "// @ts-expect-error A message has a time.",
+    "export const misuse = () => join.receiveData({ value: 1 }, 0);",
+  ),
+  "log.csv": lines("time,value,c1,c2", "1,1.50,true,false", "2,2.50,false,true"),
+};
+
+function succeed(cwd, program, ...args) {
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: "utf8" });
+  expect(status, stdout + stderr).to.equal(0);
+  return stdout;
+}
+
+function worksWhenInstalledFrom(source) {
+  const folder = folderWith(CONSUMER);
+  const run = (...command) => succeed(folder.path(), ...command);
+  before(() => run("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source()));
+
+  it("runs demux", () => {
+    const stdout = run(folder.path("node_modules/.bin/streamop"), "demux", "log.csv");
+    expect(stdout).to.equal(lines("port,time,value", "o1,1,1.50", "o2,2,2.50"));
+  });
+
+  it("finds the dependency that knows zones", () => {
+    folder.write("dated.csv", lines("time,x", "2024-07-01 12:00:00,a"));
+    const args = "demux dated.csv --route true --zone Europe/Berlin --output-time iso".split(" ");
+    expect(run(folder.path("node_modules/.bin/streamop"), ...args)).to.include("2024-07-01T10:00:00Z");
+  });
+
+  it("has a library that type-checks and runs", () => {
+    run(process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"));
+    const outputs = JSON.parse(run(process.execPath, "consumer.js"));
+    expect(outputs).to.deep.equal([[{ time: 1, value: 42 }], [{ time: 1, value: true }]]);
+  });
+
+  it("has its man page", () => {
+    expect(existsSync(folder.path("node_modules/streamop/dist/streamop.1"))).to.equal(true);
+  });
+}
+
+describe("the packed tarball", () => {
+  const folder = folderWith();
+  let packed;
+  before(() => {
+    [packed] = Object.values(
+      JSON.parse(succeed(ROOT, "npm", "pack", "--json", "--silent", "--pack-destination", folder.path())),
+    );
+  });
+
+  it("holds only what users need", () => {
+    const needed = /^(package\.json|README\.md|LICENSE|bin\/[^/]+|dist\/.+\.(c?js|d\.ts|wasm|1|cache))$/;
+    expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).to.deep.equal([]);
+  });
+
+  worksWhenInstalledFrom(() => folder.path(packed.filename));
+});
+
+describe("an install from git", () => {
+  worksWhenInstalledFrom(() => `git+${pathToFileURL(ROOT)}`);
+});
