@@ -61,10 +61,14 @@ export function take(byte: u32): bool {
 }
 
 export function skipSpaces(): void {
-  do {
-    // Some locales put a narrow no-break space before AM and PM.
-    if (peek() == 0xe2 && load<u16>(Parts.at + 1) == 0xaf80) Parts.at += 3;
-  } while (take(SPACE));
+  do Parts.at += wideSpaceLength();
+  while (take(SPACE));
+}
+
+/** Some locales put a no-break space before the clock, or a narrow one before AM and PM. */
+export function wideSpaceLength(): u32 {
+  if (peek() == 0xc2) return byteAt(Parts.at + 1) == 0xa0 ? 2 : 0;
+  return peek() == 0xe2 && load<u16>(Parts.at + 1) == 0xaf80 ? 3 : 0;
 }
 
 export function digitsAhead(): i32 {
@@ -131,7 +135,7 @@ function takeName(names: string): i32 {
   return 0;
 }
 
-function takeWord(word: string): bool {
+export function takeWord(word: string): bool {
   if (Parts.at + word.length > Parts.end) return false;
   for (let index = 0; index < word.length; index++) {
     if (lowerAt(Parts.at + index) != u32(word.charCodeAt(index))) return false;

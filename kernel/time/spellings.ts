@@ -8,7 +8,20 @@ import {
   NO_TIME,
   TIME_OF_DAY,
 } from "../../src/rows/layout";
-import { COLON, COMMA, MINUS, POINT, SLASH, SPACE, UNDERSCORE, byteAt, isDigit } from "../bytes";
+import {
+  AT_SIGN,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  MINUS,
+  OPEN_BRACKET,
+  POINT,
+  SLASH,
+  SPACE,
+  UNDERSCORE,
+  byteAt,
+  isDigit,
+} from "../bytes";
 import {
   Parts,
   digitsAhead,
@@ -22,7 +35,9 @@ import {
   takeNumber,
   takeSeconds,
   takeWeekday,
+  takeWord,
   takeZone,
+  wideSpaceLength,
 } from "./parts";
 
 /** Fills in the parts. Returns a status, in which a zoned date still counts as local. */
@@ -35,12 +50,24 @@ export function readSpelling(order: i32): i32 {
   const status = takeDate(order);
   if (status == NO_TIME || Parts.at == Parts.end) return status;
   if (!take(0x54) && !take(0x74) && !take(UNDERSCORE) && !take(COLON)) {
-    if (peek() != COMMA && peek() != SPACE) return NO_TIME;
+    if (peek() != COMMA && peek() != SPACE && wideSpaceLength() == 0) return NO_TIME;
     skipPunctuation();
+    if (take(AT_SIGN) || takeWord("at ")) skipSpaces();
   }
   if (!takeClock()) return NO_TIME;
+  if (Parts.zoned) skipZoneName();
   if (Parts.year < 0 && digitsAhead() == 4) Parts.year = takeNumber(4);
   return Parts.at == Parts.end && Parts.year >= 0 ? status : NO_TIME;
+}
+
+/** After an offset, a name in brackets adds nothing: `+01:00[Europe/Berlin]`, or `GMT+0100 (CET)`. */
+function skipZoneName(): void {
+  const last = byteAt(Parts.end - 1);
+  if ((peek() == OPEN_BRACKET && last == CLOSE_BRACKET) || (peek() == 0x28 && last == 0x29)) Parts.at = Parts.end;
+}
+
+function skipOrdinal(): void {
+  if (!takeWord("st") && !takeWord("nd") && !takeWord("rd")) takeWord("th");
 }
 
 function skipPunctuation(): void {
@@ -58,6 +85,7 @@ function takeDate(order: i32): i32 {
   const separator = peek();
   if (!isDigit(byteAt(Parts.at + 1))) {
     Parts.day = first;
+    skipOrdinal();
     skipPunctuation();
     if (!takeMonthName()) return NO_TIME;
     skipPunctuation();
@@ -96,6 +124,7 @@ function takeNamedMonthFirst(): i32 {
   skipPunctuation();
   Parts.day = takeNumber(2);
   if (Parts.day < 0 || digitsAhead() > 0) return NO_TIME;
+  skipOrdinal();
   const afterDay = Parts.at;
   skipPunctuation();
   if (byteAt(Parts.at + digitsAhead()) != COLON) return takeYear() ? LOCAL_DATE : NO_TIME;

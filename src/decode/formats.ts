@@ -17,7 +17,7 @@ const FORMATS: { [Name in Dialect["format"]]: Format<Extract<Dialect, { format: 
 };
 
 const JSON_START = /^\s*(\{|\[\s*[{\]])/;
-const JSON_LINE = /^[ \t]*\{[ \t]*"/m;
+const JSON_LINE = /^[ \t]*\{[ \t]*"[^"]/m;
 
 /** The dialect of a file, or nothing if more of it is needed. */
 export function sniff(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {

@@ -83,11 +83,18 @@ function indexOfName(names: readonly string[], wanted: string): number {
   return exact ?? names.findIndex((name) => name.replace(BRACKETS, "").toLowerCase() === wanted.toLowerCase());
 }
 
-export function noTimeField(file: string, names: readonly string[], stated: string | undefined): UsageError {
-  const fields = `Its fields are: ${list(names)}.`;
+export function noTimeField(
+  file: string,
+  names: readonly string[],
+  stated: string | undefined,
+  hint: string,
+): UsageError {
+  const fields = names.length > 0 ? `Its fields are: ${list(names)}.` : "Its first record has no fields.";
   if (stated !== undefined) {
     return new UsageError(`${file} has no field ${quoted(stated)} for --time`, didYouMean(stated, names) + fields);
   }
-  const isOneColumn = names.length === 1 ? " If it has more columns than that, state --delimiter or --header-row." : "";
-  return new UsageError(`${file}: cannot tell which field is the time`, `Name it with --time. ${fields}${isOneColumn}`);
+  return new UsageError(
+    `${file}: cannot tell which field is the time`,
+    `Name it with --time. ${fields} ${hint}`.trimEnd(),
+  );
 }

@@ -24,15 +24,22 @@ export function timeProblemOf(row: number, shape: Shape, options: ReadOptions): 
   if (text.trim() === "") return { cause: "the time is empty" };
   switch (statusOf(row) & KIND_MASK) {
     case IMPOSSIBLE_DATE:
+      if (/\d:59:60(?!\d)/.test(text))
+        return { cause: `${quoted(text)} is a leap second, and those are not supported` };
       return {
         cause: `the date ${quoted(text)} does not exist`,
-        fix: /^\d\d?[/-]/.test(text) ? "If day and month are the other way round, give --date-order." : undefined,
+        fix: /^\d\d?[/-]/.test(text)
+          ? "If day and month are the other way round, give --date-order."
+          : "If its parts are in another order, state them with --time-format.",
       };
     case HUGE_NUMBER:
       return { cause: `the time ${quoted(text)} is too large: times must be below 10^19` };
     case AMBIGUOUS_DATE:
       return { cause: `cannot tell day from month in ${quoted(text)}`, fix: DATE_ORDER_FIX };
     default:
+      if (!shape.isJson && !options.timePattern && /^-?\d+,\d+$/.test(text)) {
+        return { cause: `${quoted(text)} is not a time`, fix: "If the comma is its decimal mark, give --decimal ,." };
+      }
       return options.timePattern
         ? { cause: `the time ${quoted(text)} does not fit --time-format` }
         : {

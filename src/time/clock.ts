@@ -63,9 +63,10 @@ export class Clock {
 
   /** Refuses an input whose times cannot be compared with the others. */
   check(source: TimeSource): void {
+    if (!source.first) return;
     const others = this.timed.filter(({ name }) => name !== source.name);
     const date = others.find(({ first }) => first?.kind !== "number");
-    if (date && source.first?.kind === "number" && !source.unit && !epochUnitOf(source.first.ticks)) {
+    if (date && source.first.kind === "number" && !source.unit && !epochUnitOf(source.first.ticks)) {
       throw new UsageError(
         `${date.name} has dates, but the times of ${source.name} are numbers of unknown unit`,
         `If they count from 1970, give their unit, as in --time-unit ${shellWord(`${source.name}=s`)}.`,

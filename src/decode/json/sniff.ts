@@ -8,7 +8,8 @@ const MOST_PATH_DEPTH = 16;
 /** The first object decides the time field. What comes before it is left for the scanner to report. */
 export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
   const bytes = Buffer.from(head.text, "latin1");
-  const multiline = /^\s*(\[|\{[ \t]*[\r\n]|\{[^\r\n]*[,{[][ \t]*\r?\n[ \t]+\S)/.test(head.text);
+  const multiline = spansLines(head);
+  if (multiline === undefined) return undefined;
   const found = (time: string[]): Finding => {
     const dialect: JsonDialect = {
       format: "json",
@@ -18,9 +19,8 @@ export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): 
     };
     return { dialect, offset: 0, line: 1 };
   };
-  // Whether the first record goes on over several lines shows only on the second line.
-  if (!head.ended && /^\s*\{([^\r\n]*[,{[])?[ \t]*\r?\n?[ \t]*$/.test(head.text)) return undefined;
   let firstNames: string[] | undefined;
+  let firstEnd = 0;
   for (let at = head.text.indexOf("{"), tries = 0; at >= 0 && tries < MOST_RECORDS_WITHOUT_TIME; tries++) {
     const length = recordLength(bytes.subarray(at), multiline, head.ended);
     if (length === undefined) return undefined;
@@ -28,13 +28,31 @@ export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): 
     const leaves = leavesIn(bytes.toString("utf8", at, at + length));
     const time = leaves && timeAmong(leaves, options);
     if (time) return found(time);
+    firstEnd ||= at + length;
     firstNames ??= leaves?.map(([path]) => path);
     if (!options.skipsBadRows) break;
     at = head.text.indexOf("{", at + length);
     if (at < 0 && !head.ended) return undefined;
   }
-  if (firstNames) throw noTimeField(head.file, firstNames, options.time);
+  if (firstNames) {
+    const isWrapped = /^\s*\{[^[]*\[\s*\{/.test(head.text.slice(0, firstEnd));
+    const hint = isWrapped ? "If the records lie in an array within it, take them out first, as jq does." : "";
+    throw noTimeField(head.file, firstNames, options.time, hint);
+  }
   return head.ended || head.text.includes("{") ? found([options.time ?? "time"]) : undefined;
+}
+
+/**
+ * Whether records may go on over several lines, or nothing if it is too soon to tell. A first line that is left open
+ * was cut off if the next begins another record.
+ */
+function spansLines({ text, ended }: Head): boolean | undefined {
+  const [top, line] = /^\s*([^\r\n]*)[\r\n]*/.exec(text) as string[];
+  if (line.startsWith("[")) return true;
+  if (line !== "" && !line.startsWith("{")) return false;
+  if (recordLength(Buffer.from(line, "latin1"), true, false) !== undefined) return false;
+  if (top.length === text.length) return ended ? false : undefined;
+  return text[top.length] !== "{" || /\[\s*$/.test(line);
 }
 
 function timeAmong(leaves: [string, string][], options: ReadOptions): string[] | undefined {

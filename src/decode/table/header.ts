@@ -3,7 +3,7 @@ import { NO_TIME, NUMBER } from "../../rows/layout.js";
 import type { ReadOptions } from "../dialect.js";
 import { findTime, timeByName, unitNamed, withTimeOfDay } from "../time-field.js";
 import { isDate, isShapedLikeTime, timeKindOf } from "../time-text.js";
-import { isEmptyRow, type Line, splitCells } from "./lines.js";
+import { isEmptyRow, type Line, roughCells, splitCells } from "./lines.js";
 
 /** A line under one delimiter. */
 export interface Split extends Line {
@@ -13,8 +13,13 @@ export interface Split extends Line {
   width: number;
   /** It begins with `#` or `%`, which is not in its cells. */
   marked: boolean;
+  /** Its quotes do not fit this delimiter, so it can only be a bad row. */
+  broken: boolean;
   /** How many cells are numbers or times. A header seldom has any. */
   values: number;
+  /** Whether it has the name of a time, and whether it has a cell that may be one, once that has been asked. */
+  namesTime?: boolean;
+  showsTime?: boolean;
 }
 
 export interface Layout {
@@ -34,12 +39,16 @@ const ALL_WORDS = 8;
 const HAS_TIME = 4;
 const SEVERAL_COLUMNS = 2;
 const UNMARKED = 1;
+const ALL_VALUES = 1;
 
 export function split(line: Line, delimiter: string): Split {
   const mark = /^\s*[#%]+(?![,;|\t])\s*/.exec(line.text)?.[0] ?? "";
-  const all = splitCells(line.text.slice(mark.length), delimiter) ?? [];
+  const text = line.text.slice(mark.length);
+  const parsed = splitCells(text, delimiter);
+  const all = parsed ?? roughCells(text, delimiter);
   const cells = all.slice(0, all.findLastIndex((cell) => !isEmptyRow(cell)) + 1);
-  return { ...line, cells, width: all.length, marked: mark !== "", values: cells.filter(isValue).length };
+  const values = cells.filter(isValue).length;
+  return { ...line, cells, width: all.length, marked: mark !== "", broken: !parsed, values };
 }
 
 function isValue(cell: string): boolean {
@@ -62,17 +71,18 @@ export function hasTime(layout: Pick<Layout, "time">, row: Split, options: ReadO
   return !row.marked && timeKindOf(timeIn(layout, row), options) !== NO_TIME;
 }
 
-/** Words alone, and either a unit for the time or a word where the data has a number. */
-export function isUnitRow(row: Split, layout: Layout, options: ReadOptions): boolean {
+/** Words alone, and either a unit for the time or a word where the data has a number. A ruled line is passed too. */
+export function isUnitRow(row: Split, layout: Layout, options: ReadOptions, followsUnits: boolean): boolean {
   const timeText = timeIn(layout, row).trim();
-  if (row.values > 0 || isShapedLikeTime(timeText, options)) return false;
-  const isOverNumber = (cell: string, index: number) =>
-    cell !== "" && !layout.time.includes(index) && isValue(layout.row?.cells[index] ?? "");
-  return (
-    /^(.{0,3}|[([].*|.*(yy|hh:mm).*)$/i.test(timeText) ||
-    unitNamed(timeText) !== undefined ||
-    row.cells.some(isOverNumber)
+  if (row.broken || row.values > 0 || isShapedLikeTime(timeText, options)) return false;
+  if (/^[-=_+:|,;\s]+$/.test(row.text) || /^[([]|yy|hh:mm/i.test(timeText) || unitNamed(timeText)) return true;
+  const below = row.cells.flatMap((cell, index) =>
+    cell === "" || layout.time.includes(index) ? [] : (layout.row?.cells[index] ?? ""),
   );
+  // Words over words, without a time, are a row whose time is missing.
+  const isMissing = /^(|-+|\?|n\/?a|nan|nat)$/i.test(timeText);
+  const isOverWords = below.length > 0 && below.every((cell) => /\p{L}/u.test(cell) && !/^nan$/i.test(cell));
+  return below.some(isValue) || (timeText.length <= 3 && (followsUnits || !isMissing || !isOverWords));
 }
 
 /** The names that a header gives to a row's columns. Unnamed ones are called after their position. */
@@ -88,6 +98,7 @@ export function layoutUnder(
   options: ReadOptions,
   numbered = false,
 ): Layout | undefined {
+  if (header.broken) return undefined;
   const given = numbered ? ["", ...header.cells] : header.cells;
   const names = columnNames(given, Math.min(row.cells.length, header.width));
   const time = findTime(names, row.cells, options);
@@ -114,12 +125,16 @@ export function layoutUnder(
 
 /** The layout of a table that has no header and begins with `row`. */
 export function layoutWithoutHeader(row: Split, delimiter: string, options: ReadOptions): Layout | undefined {
+  if (row.broken && options.headerRow === undefined) return undefined;
   if (delimiter === " " && !options.delimiter && !options.time && isDate(row.text.trim(), options)) return undefined;
   const names = columnNames([], row.cells.length === row.width - 1 ? row.cells.length : row.width);
   const time = findTime(names, row.cells, options) ?? (options.time ? undefined : withTimeOfDay(0, row.cells));
   if (!time || (options.headerRow === undefined && !hasTime({ time }, row, options))) return undefined;
   if (time.length === 1) names[time[0]] = "time";
-  const rank = Number(hasTime({ time }, row, options)) * HAS_TIME + Number(names.length > 1) * SEVERAL_COLUMNS;
+  const rank =
+    Number(hasTime({ time }, row, options)) * HAS_TIME +
+    Number(names.length > 1) * SEVERAL_COLUMNS +
+    Number(names.length > 1 && row.values === row.cells.length) * ALL_VALUES;
   return { delimiter, names, time, row, rank };
 }
 

@@ -63,6 +63,11 @@ export function splitCells(record: string, delimiter: string): string[] | undefi
   }
 }
 
+/** The cells of a record whose quotes are wrong, as well as they can be told. */
+export function roughCells(record: string, delimiter: string): string[] {
+  return splitCells(record.split(LINE_END)[0].replaceAll('"', ""), delimiter) ?? [];
+}
+
 /** A row of nothing but separators is an empty row. */
 export function isEmptyRow(text: string): boolean {
   return /^[\s,;|"\0\x1a]*$/.test(text);

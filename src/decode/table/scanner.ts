@@ -6,7 +6,7 @@ import type { TableDialect } from "../dialect.js";
 import { type Batch, type Problem, runKernel, type ScanContext, type Scanner, type Verdict } from "../scanner.js";
 import { ENCODING_PROBLEM, timeProblemOf, timeTextOf } from "../time-problem.js";
 import { isShapedLikeTime } from "../time-text.js";
-import { fingerprint, isEmptyRow, splitCells } from "./lines.js";
+import { fingerprint, isEmptyRow, roughCells, splitCells } from "./lines.js";
 
 export class TableScanner implements Scanner {
   readonly shape: Shape;
@@ -44,7 +44,7 @@ export class TableScanner implements Scanner {
     if (kind === layout.COMMENT || text.startsWith("%") || preamble.includes(fingerprint(text)))
       return { kind: "ignored" };
     const hasCells = kind < layout.COMMENT;
-    const cells = hasCells ? [] : (splitCells(text, delimiter) ?? text.replaceAll('"', "").split(delimiter));
+    const cells = hasCells ? [] : (splitCells(text, delimiter) ?? roughCells(text, delimiter));
     const timeText = hasCells ? timeTextOf(row, this.shape) : time.map((index) => cells.at(index) ?? "").join(" ");
     const isCut = (status & layout.PADDED) !== 0 || kind === layout.OPEN_QUOTE || kind === layout.BAD_ENCODING;
     return {

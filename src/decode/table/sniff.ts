@@ -3,6 +3,7 @@
 import { UsageError } from "../../errors.js";
 import type { Dialect, Finding, Head, ReadOptions, TableDialect } from "../dialect.js";
 import { findTime, noTimeField, timeByName, unitInName, unitNamed } from "../time-field.js";
+import { isDate } from "../time-text.js";
 import {
   columnNames,
   hasTime,
@@ -45,6 +46,8 @@ class Top {
   private readonly splits = new Map<string, Split[]>();
   private delimiters: string[];
   private readonly passed: Line[] = [];
+  /** How many lines the search has come to. Any that were read beyond them depend on where the text ends. */
+  private searched = 0;
 
   constructor(
     private readonly head: Head,
@@ -71,6 +74,7 @@ class Top {
   search(): Layout | typeof WAIT {
     for (let index = 0, numeric = 0; index < MOST_PREAMBLE_LINES && numeric < ROWS_THAT_ARE_DATA; index++) {
       if (!this.line(index)) return this.head.ended ? this.lastResort() : WAIT;
+      this.searched = index + 1;
       const layouts = this.delimiters.flatMap((delimiter) => this.layoutsAt(index, delimiter));
       if (layouts.includes(WAIT)) return WAIT;
       const best = bestOf(layouts as Layout[]);
@@ -117,6 +121,15 @@ class Top {
     return line && (splits[index] ??= split(line, delimiter));
   }
 
+  /** A quick test, without which a file that has no time would have each line tried over every other. */
+  private mayBeHeader(line: Split, row: Split): boolean {
+    if (this.options.headerRow !== undefined) return true;
+    line.namesTime ??= timeByName(line.cells, this.options.time) !== undefined;
+    if (line.namesTime) return true;
+    row.showsTime ??= this.options.time !== undefined || row.cells.some((cell) => isDate(cell, this.options));
+    return line.values === 0 && row.showsTime;
+  }
+
   private layoutsAt(index: number, delimiter: string): (Layout | typeof WAIT)[] {
     const { options } = this;
     const row = this.split(index, delimiter) as Split;
@@ -125,6 +138,7 @@ class Top {
     const layouts: (Layout | typeof WAIT | undefined)[] = [];
     for (let above = 0; above < headers; above++) {
       const header = this.split(above, delimiter) as Split;
+      if (!this.mayBeHeader(header, row)) continue;
       const numbered = isNumbered(header, row, this.split(index + 1, delimiter), this.head.ended);
       const layout = layoutUnder(header, row, delimiter, options, numbered ?? false);
       layouts.push(layout && numbered === undefined ? WAIT : layout);
@@ -158,25 +172,29 @@ class Top {
   /** No row has a time. The header is then the line that best names one, and the rows will say what is wrong with them. */
   private lastResort(): Layout {
     const { options } = this;
-    const candidates = this.delimiters.flatMap((delimiter) =>
-      this.lines.slice(0, options.headerRow ? 1 : undefined).map((_, index) => {
-        const header = this.split(index, delimiter) as Split;
-        const next = this.split(index + 1, delimiter);
-        const time = findTime(header.cells, [], options);
-        const isNamed =
-          timeByName(header.cells, options.time) !== undefined &&
-          !(header.marked && header.width !== (next ?? header).width);
-        const fits = header.values === 0 && header.cells.length > 1 && (next ?? header).width >= header.cells.length;
-        const rank =
-          Number(isNamed) * 8 + Number(fits) * 4 + Number(delimiter !== " ") * 2 + Number(Boolean(next?.values));
-        return { delimiter, header, names: columnNames(header.cells, 0), time: time ?? [], rank };
-      }),
-    );
+    const lines = this.lines.slice(0, this.searched);
+    const candidates = this.delimiters
+      .flatMap((delimiter) => {
+        const rows = lines.map((_, index) => this.split(index, delimiter) as Split);
+        const data = rows.findLast(({ values }) => values > 0);
+        return rows.slice(0, options.headerRow ? 1 : undefined).map((header, index) => {
+          const next = rows.at(index + 1);
+          const time = findTime(header.cells, [], options);
+          const isNamed =
+            timeByName(header.cells, options.time) !== undefined &&
+            !(header.marked && header.width !== (next ?? header).width);
+          const fits = header.values === 0 && header.cells.length > 1 && (next ?? header).width >= header.cells.length;
+          const isOverData = data?.width === header.width;
+          const rank = Number(isNamed) * 8 + Number(fits) * 4 + Number(delimiter !== " ") * 2 + Number(isOverData);
+          return { delimiter, header, names: columnNames(header.cells, 0), time: time ?? [], rank };
+        });
+      })
+      .filter(({ header }) => !header.broken || header.number === lines[0].number);
     const best = bestOf(candidates) as Layout;
     if (best.time.length > 0) return best;
-    if (this.lines.every(({ text }) => text.trimStart().startsWith("#")))
+    if (lines.every(({ text }) => text.trimStart().startsWith("#")))
       return { delimiter: ",", names: [], time: [], rank: 0 };
-    throw noTimeField(this.head.file, best.names, options.time);
+    throw noTimeField(this.head.file, best.names, options.time, doubtAbout(best.names));
   }
 
   /** Rows of units are passed over. Any other row under the header is data, good or bad. */
@@ -184,7 +202,7 @@ class Top {
     let unitRows = 0;
     return below.find((row) => {
       if (row.marked) return false;
-      return !isUnitRow(row, layout, this.options) || ++unitRows > MOST_UNIT_ROWS;
+      return !isUnitRow(row, layout, this.options, unitRows > 0) || ++unitRows > MOST_UNIT_ROWS;
     });
   }
 
@@ -192,6 +210,12 @@ class Top {
   private firstWithoutHeader(layout: Layout, rows: Split[]): Split | undefined {
     return rows.find((row) => row === layout.row || (!row.marked && row.values > 0 && row.width === layout.row?.width));
   }
+}
+
+function doubtAbout(names: readonly string[]): string {
+  if (names.length === 1) return "If it has more columns than that, state --delimiter or --header-row.";
+  const isLikeData = names.some((name) => /^[+-]?[\d.]+$|\d[-:/]\d/.test(name));
+  return isLikeData ? "If those are data, give --header-row 0 and a column number, as in --time 2." : "";
 }
 
 function isHeaderOf(line: Split, row: Split): boolean {
