@@ -68,7 +68,11 @@ export class Input {
   /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */
   async probeFiles(pauses = this.settings.pauses): Promise<void> {
     const { stop } = this.settings;
-    const probe = (this.probe = new Probe(this.index, this.readOptions, { pauses, checksOrder: true }));
+    const probe = (this.probe = new Probe(this.index, this.readOptions, {
+      pauses,
+      checksOrder: true,
+      zone: this.plan.zone,
+    }));
     try {
       for await (const piece of piecesOf(this.places, {
         stop,

@@ -9,7 +9,10 @@ import * as layout from "../rows/layout.js";
 import { lineOf, spellingsOf, statusOf } from "../rows/row.js";
 import type { ShapeSpec } from "../rows/shape.js";
 import { RowStore } from "../rows/store.js";
-import { Instant } from "../time/instant.js";
+import { ticksAt } from "../time/instant.js";
+import { compareTicks, TICKS_PER_UNIT } from "../time/ticks.js";
+import { WallClock } from "../time/wall-clock.js";
+import type { Zone } from "../time/zone.js";
 import { quoted } from "../words.js";
 
 /** Plain JSON. */
@@ -37,14 +40,16 @@ export class Probe {
   private decoder: Decoder | undefined;
   private isRegular = false;
   private ambiguous: { file: string; line: number; text: string; matters: boolean } | undefined;
-  private readonly previous = new Instant();
+  /** In a newest-first file, the hour that a zone repeats looks like a rise until it is read with this. */
+  private fallingClock: WallClock | undefined;
+  private previous = 0n;
   private rows = 0;
   private falls = 0;
 
   constructor(
     private readonly input: number,
     private readonly options: ReadOptions,
-    private readonly settings: { pauses: boolean; checksOrder: boolean },
+    private readonly settings: { pauses: boolean; checksOrder: boolean; zone?: Zone },
   ) {}
 
   /** Leaves the piece as it is. */
@@ -153,8 +158,18 @@ export class Probe {
   }
 
   private settlesOrder(row: number): boolean {
-    const change = this.rows++ === 0 ? 0 : -this.previous.compareAt(memory.times, row);
-    this.previous.load(memory.times, row);
+    const written = ticksAt(memory.times, row);
+    const isLocal = (statusOf(row) & layout.KIND_MASK) === layout.LOCAL_DATE;
+    const wall = Number(written) / 1e9;
+    const { zone } = this.settings;
+    // A file that begins within that hour could be read either way, and is taken as written.
+    if (this.rows === 0 && isLocal && zone?.offsetsAt(Math.floor(wall)).length === 1) {
+      this.fallingClock = new WallClock(zone, true);
+    }
+    const offset = (isLocal && this.fallingClock?.offsetAt(wall)) || 0;
+    const time = written - BigInt(offset) * TICKS_PER_UNIT;
+    const change = this.rows++ === 0 ? 0 : compareTicks(time, this.previous);
+    this.previous = time;
     if (change !== 0) this.falls = change > 0 ? 0 : this.falls + 1;
     return change > 0 || this.rows === ROWS_FOR_ORDER;
   }

@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { mkdirSync, readdirSync } from "node:fs";
+import { expect } from "chai";
+import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { expectClean, expectRefused, pass } from "../support/reading.js";
+
+/** Shuffled, with many equal times and a few rows that are longer than the sorter's buffers. */
+const ROWS = Array.from({ length: 20_000 }, (_, row) => {
+  return `${((row * 7919) % 1009) - 500},${row},${"x".repeat(row % 5000 === 7 ? 70_000 : row % 50)}`;
+});
+const SHUFFLED = lines("time,row,text", ...ROWS);
+const SPILLING = "demux --route true -o o1=- --sort --duplicates keep --max-buffer 200000".split(" ");
+
+describe("--sort", () => {
+  it("is stable, in memory and through temporary files", () => {
+    const sorted = lines("time,row,text", ...ROWS.toSorted((left, right) => parseInt(left) - parseInt(right)));
+    for (const options of [SPILLING, SPILLING.slice(0, -2)]) {
+      const { stdout, stderr } = folderWith().run(options, { input: SHUFFLED });
+      expect(stderr).to.equal("");
+      expect(stdout === sorted).to.equal(true);
+    }
+  });
+
+  it("says so if it cannot make a temporary file", () => {
+    const folder = folderWith({ "log.csv": SHUFFLED });
+    const env = { ...ENVIRONMENT, TMPDIR: folder.path("missing") };
+    expectRefused(folder.run([...SPILLING, "log.csv"], { env }), 1, "TMPDIR");
+  });
+
+  it("leaves no temporary file when it is interrupted", async () => {
+    const folder = folderWith();
+    mkdirSync(folder.path("spill"));
+    const child = folder.start(SPILLING, { env: { ...ENVIRONMENT, TMPDIR: folder.path("spill") } });
+    child.stdout.resume();
+    // This is far more than a pipe and the sorter hold, so once it is taken there are rows on disk.
+    await new Promise((resolve) => child.stdin.write(SHUFFLED + lines(...ROWS).repeat(3), resolve));
+    child.kill("SIGINT");
+    expect((await once(child, "close"))[0]).to.equal(130);
+    expect(readdirSync(folder.path("spill"))).to.eql([]);
+  });
+
+  it("is refused with --state and --follow", () => {
+    expectRefused(pass("time\n1\n", "--sort --state state"), 2, "--sort", "--state");
+    expectRefused(pass("time\n1\n", "--sort --follow"), 2, "--sort", "--follow");
+  });
+});
+
+describe("a newest-first file", () => {
+  const FALLING = lines("time,v", "3,a", "2,b", "2,c", "1,d");
+
+  it("is sorted with a note", () => {
+    const { rows, stderr } = pass(FALLING, "--duplicates keep");
+    expect(rows).to.eql(["time,v", "1,d", "2,b", "2,c", "3,a"]);
+    expect(stderr).to.include("newest-first");
+    expectClean(pass(FALLING, "--duplicates keep --sort"), ...rows);
+  });
+
+  it("is sorted when day and month have to be worked out too", () => {
+    const { rows } = pass(lines("time", "02/03/2024", "01/03/2024", "29/02/2024"));
+    expect(rows).to.eql(["time", "29/02/2024", "01/03/2024", "02/03/2024"]);
+  });
+
+  it("needs three different times, and no rise in its first 1,000 rows", () => {
+    const falling = (length) => Array.from({ length }, (_, row) => 5000 - row);
+    expect(pass(lines("time", 2, 1)).stderr).to.include("late");
+    expect(pass(lines("time", ...falling(999), 9000)).stderr).to.include("late");
+    expect(pass(lines("time", ...falling(1000), 9000)).rows).to.have.length(1002);
+  });
+
+  it("is refused with --state", () => {
+    expectRefused(pass(FALLING, "--state state"), 2, "newest-first", "--state");
+  });
+});
