@@ -13,6 +13,8 @@ export interface Page {
   paint: (style: Style, text: string) => string;
 }
 
+/** A reason may also begin with the name of an input, which keeps its case. */
+const OPENING_WORD = /^(?=(the|some|many|most) )./;
 const LABEL_WIDTH = 10;
 const MOST_FIELDS = 40;
 const COLOURS: Style[] = ["cyan", "green", "magenta", "yellow", "blue"];
@@ -125,7 +127,9 @@ export function timeline(tallies: readonly Tally[], clock: Clock, { width, paint
 }
 
 export function closing({ command, reasons }: Suggestion, { width, paint }: Page): string {
-  const sentences = reasons.map((reason) => `${printable(reason, 500)}.`);
+  const sentences = reasons.map(
+    (reason) => `${printable(reason, 500).replace(OPENING_WORD, (letter) => letter.toUpperCase())}.`,
+  );
   if (!command) sentences.push("Give two or more inputs to see how they would join.");
   const lines = sentences.flatMap((sentence) => wrap(sentence.split(" "), width - 2));
   // The command stays on one line, to be copied.
@@ -135,6 +139,7 @@ export function closing({ command, reasons }: Suggestion, { width, paint }: Page
 /** A duration to about three digits, and in minutes, hours or days if it is long. */
 function brief(duration: string): string {
   const [, amount, unit] = /^([\d.]+)(.*)$/.exec(duration) ?? [];
+  if (/^[12][mhd]$/.test(duration)) return duration;
   const seconds = Number(amount) * ({ s: 1, m: 60, h: 3600 }[unit] ?? 0);
   const [size, name] =
     (

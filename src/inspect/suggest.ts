@@ -1,5 +1,5 @@
 import { Aligner } from "../operators/aligner.js";
-import type { Samples } from "../operators/survey.js";
+import type { Gaps, Samples } from "../operators/survey.js";
 import { type Declaration, flagOf } from "../plan/declare.js";
 import { type OptionName, OPTIONS } from "../plan/options.js";
 import type { Plan } from "../plan/plan.js";
@@ -17,10 +17,17 @@ export interface Suggestion {
 const NOT_FOR_JOIN: OptionName[] = ["json", "quiet"];
 /** Disorder over more than this share of a log is better sorted. */
 const LATENESS_SHARE = 0.1;
+/** Equal times in more than this share of the rows are the way of the log, and not slips. */
+const DUPLICATES_SHARE = 0.1;
 
 /** `needed` is advice without which the inputs cannot be compared. There is no clock if nothing makes them comparable. */
 export function suggest(plan: Plan, tallies: readonly Tally[], clock: Clock | undefined, needed: Advice[]): Suggestion {
-  const advice = [...needed, ...(clock ? [...forOrder(plan, tallies, clock), ...forMatching(tallies, clock)] : [])];
+  const advice = [
+    ...needed,
+    ...(clock
+      ? [...forOrder(plan, tallies, clock), ...forDuplicates(plan, tallies), ...forMatching(tallies, clock)]
+      : []),
+  ];
   const reasons = advice.map(({ reason }) => reason);
   const tags = [...tallies[0].ports.keys()];
   if (tallies.length === 1 && (tags.length < 2 || tags.includes(""))) return { command: undefined, reasons };
@@ -46,10 +53,18 @@ function forOrder({ inputs }: Plan, tallies: readonly Tally[], clock: Clock): Ad
     const isSlight = mostLateness < Number(rhythm.latest.ticks - earliest.ticks) * LATENESS_SHARE;
     const lateness = clock.spellDuration(roundUp(BigInt(Math.ceil(mostLateness))));
     return {
-      reason: `${name} has rows out of order, by up to ${lateness}`,
+      reason: `some rows of ${name} are out of order, by up to ${lateness}`,
       options: isSlight ? ["--lateness", `${name}=${lateness}`] : ["--sort"],
     };
   });
+}
+
+function forDuplicates({ inputs }: Plan, tallies: readonly Tally[]): Advice[] {
+  return tallies.flatMap(({ duplicates, rows }, input) =>
+    duplicates > rows * DUPLICATES_SHARE
+      ? { reason: `many rows of ${inputs[input].name} share a time`, options: ["--duplicates", "keep"] }
+      : [],
+  );
 }
 
 function forMatching(tallies: readonly Tally[], clock: Clock): Advice[] {
@@ -68,17 +83,24 @@ function forMatching(tallies: readonly Tally[], clock: Clock): Advice[] {
       unit: clock.ownUnitOf(source),
     };
   };
+  const isPair = tallies.length === 2;
   return tallies.flatMap((tally, input) => {
     if (input === 0 || tally.rows === 0 || tallies[0].rows === 0) return [];
+    const { fromLead, fromOther } = survey(tallies[0], tally);
     const pair = {
-      ...survey(tallies[0], tally),
+      fromLead,
+      // Among several inputs a slow one must reach every row of the lead, or it would thin out all the others.
+      fromOther: isPair ? fromOther : [],
       lead: sideOf(0),
       other: sideOf(input),
       match: "exact" as const,
       tolerance: undefined,
       isControl: false,
     };
-    return advise(pair, clock) ?? [];
+    const advice = advise(pair, clock);
+    if (isPair || !advice?.tolerance) return advice ?? [];
+    const tolerance = `${pair.other.inputName}=${clock.spellDuration(advice.tolerance)}`;
+    return { reason: advice.reason, options: ["--tolerance", tolerance] };
   });
 }
 
@@ -98,9 +120,18 @@ function survey(lead: Tally, other: Tally): Samples {
   const { fromLead, fromOther } = aligner.track.lanes[1].survey;
   const interval = other.rhythm.usualInterval();
   // Where the known times do not meet, a row is taken to lie midway between two of the other's.
-  const isInside = fromLead.some(({ before, after }) => before !== undefined && after !== undefined);
+  const isInside = fromLead.some(isBetween);
   const isCut = !lead.rhythm.isWhole || !other.rhythm.isWhole;
   return isCut && !isInside && interval
     ? { fromLead: [{ before: interval / 2n, after: interval / 2n }], fromOther: [] }
-    : { fromLead, fromOther };
+    : { fromLead: inOverlap(fromLead), fromOther: inOverlap(fromOther) };
+}
+
+function isBetween({ before, after }: Gaps): boolean {
+  return before !== undefined && after !== undefined;
+}
+
+/** A row from before or after the other input's recording has no partner, however wide the tolerance. */
+function inOverlap(samples: Gaps[]): Gaps[] {
+  return samples.some(isBetween) ? samples.filter(isBetween) : samples;
 }
