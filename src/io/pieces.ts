@@ -9,7 +9,7 @@ import { isGzip, unpack } from "./unpack.js";
 export type Piece =
   | { kind: "start"; label: string; isRegular: boolean; index?: number }
   | { kind: "bytes"; bytes: Buffer }
-  | { kind: "end"; isLast: boolean; isCut: boolean };
+  | { kind: "end"; isLast: boolean; isCut: boolean; isHeld?: boolean };
 
 export interface PieceSettings extends ReadSettings {
   stop: AbortSignal;

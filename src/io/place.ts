@@ -37,6 +37,7 @@ export function inputPlace(path: string): Place {
 export function outputPlace(path: string): Place {
   const label = path === STANDARD_STREAM ? "standard output" : path;
   return attempt(`write ${label}`, () => {
+    if (path.endsWith("/")) throw folderError();
     const descriptor = descriptorOf(path, 1);
     const stats = descriptor === undefined ? statSync(path, { bigint: true, throwIfNoEntry: false }) : undefined;
     if (stats || descriptor !== undefined) return placeOf(path, label, descriptor, stats);
@@ -69,9 +70,13 @@ function descriptorOf(path: string, standard: number): number | undefined {
 
 function placeOf(path: string, label: string, descriptor: number | undefined, known: BigIntStats | undefined): Place {
   const stats = known ?? fstatSync(descriptor as number, { bigint: true });
-  if (stats.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+  if (stats.isDirectory()) throw folderError();
   const kind = stats.isFile() ? "regular" : stats.isFIFO() || stats.isSocket() ? "pipe" : "device";
   return { path, label, kind, descriptor, size: Number(stats.size), identity: `${stats.dev}:${stats.ino}` };
+}
+
+function folderError(): Error {
+  return Object.assign(new Error(), { code: "EISDIR" });
 }
 
 /** Node cannot ask a descriptor for its position. Where the system does not tell either, the file is read as a stream. */

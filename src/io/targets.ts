@@ -1,6 +1,7 @@
 // The kinds of place that output can go.
 import {
   chmodSync,
+  chownSync,
   closeSync,
   constants,
   fdatasyncSync,
@@ -63,7 +64,7 @@ export class FileTarget implements Target {
     if (this.place.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
     this.abandon();
     const descriptor = openSync(this.written, continuesAt === undefined ? "ax" : "a");
-    if (continuesAt === undefined && this.place.kind === "regular") chmodSync(this.written, statSync(this.path).mode);
+    if (continuesAt === undefined && this.place.kind === "regular") copyRights(this.path, this.written);
     if (background) this.descriptor = descriptor;
     else closeSync(descriptor);
   }
@@ -103,6 +104,17 @@ export class FileTarget implements Target {
       if (this.descriptor === undefined) closeSync(descriptor);
     }
   }
+}
+
+/** Gives a file the mode of the one that it will replace, and its owner too where that is allowed. */
+export function copyRights(from: string, to: string): void {
+  const { gid, mode, uid } = statSync(from);
+  try {
+    chownSync(to, uid, gid);
+  } catch {
+    // Only root can give a file away.
+  }
+  chmodSync(to, mode);
 }
 
 /** A device, or a file that was opened for us. */

@@ -17,6 +17,8 @@ export interface InputSettings extends PieceSettings {
 export interface HeldStream {
   label: string;
   bytes: string;
+  /** A signal ended it, so its last line may be only the start of one. */
+  isCut?: true;
 }
 
 /** One input: where its bytes come from, and what is known of them. */
@@ -127,24 +129,25 @@ export class Input {
 
   /** What has been taken from pipes and not yet used. */
   held(): HeldStream[] {
-    const streams: { label: string; chunks: Buffer[] }[] = [];
-    let current: Buffer[] = [];
+    const streams: { label: string; chunks: Buffer[]; isCut?: true }[] = [];
+    let current: (typeof streams)[number] = { label: "", chunks: [] };
     for (const piece of this.startedSupply?.queue ?? []) {
-      if (piece.kind === "bytes") current.push(piece.bytes);
+      if (piece.kind === "bytes") current.chunks.push(piece.bytes);
+      if (piece.kind === "end" && piece.isCut) current.isCut = true;
       if (piece.kind !== "start") continue;
-      current = [];
-      if (!piece.isRegular) streams.push({ label: piece.label, chunks: current });
+      current = { label: piece.label, chunks: [] };
+      if (!piece.isRegular) streams.push(current);
     }
     return streams
-      .map(({ label, chunks }) => ({ label, bytes: Buffer.concat(chunks).toString("base64") }))
+      .map(({ chunks, ...stream }) => ({ ...stream, bytes: Buffer.concat(chunks).toString("base64") }))
       .filter(({ bytes }) => bytes);
   }
 
   restoreHeld(streams: readonly HeldStream[]): void {
-    const pieces = streams.flatMap(({ label, bytes }): Piece[] => [
+    const pieces = streams.flatMap(({ label, bytes, isCut = false }): Piece[] => [
       { kind: "start", label, isRegular: false },
       { kind: "bytes", bytes: Buffer.from(bytes, "base64") },
-      { kind: "end", isLast: false, isCut: false },
+      { kind: "end", isLast: false, isCut, isHeld: true },
     ]);
     for (const piece of pieces) this.supply.add(piece);
     this.hasHeld = pieces.length > 0;

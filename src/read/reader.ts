@@ -108,7 +108,7 @@ export class Reader {
       const rest = file.decoder.unfinished();
       if (rest) this.intake.accounts.ending({ ...rest, cause: "the line was cut off by the interruption" }, "torn");
       this.closeFile(file);
-      this.status = "paused";
+      if (!piece.isHeld) this.status = "paused";
     } else if (piece.isLast && file.isRegular && this.settings.pauses) this.status = "paused";
     else endFile(file);
   }

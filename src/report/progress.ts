@@ -13,6 +13,7 @@ export interface Headway {
 export class Progress {
   private readonly start = performance.now();
   private due = this.start + FIRST_SHOWN_MILLISECONDS;
+  private shownRows: number | undefined;
 
   /** `totalBytes` is known only for plain, regular files. */
   constructor(
@@ -25,10 +26,17 @@ export class Progress {
     return (performance.now() - this.start) / 1000;
   }
 
+  /** Milliseconds until the line should change, so that a live run that falls silent shows its last rows. */
+  remaining(): number {
+    return this.measure().rows === this.shownRows ? Infinity : this.due - performance.now();
+  }
+
   update(): void {
     if (performance.now() < this.due) return;
     this.due = performance.now() + REFRESH_MILLISECONDS;
-    this.console.status(progressLine(this.measure(), this.totalBytes, this.seconds));
+    const headway = this.measure();
+    this.shownRows = headway.rows;
+    this.console.status(progressLine(headway, this.totalBytes, this.seconds));
   }
 }
 

@@ -137,7 +137,7 @@ export class Loop {
   }
 
   private async waitFor(reader: Reader): Promise<void> {
-    const { checkpoints, engine, outputs, session } = this.parts;
+    const { checkpoints, engine, outputs, progress, session } = this.parts;
     const { isLive, supply } = reader.input;
     const queued = supply.queue.length;
     const hasCome = () => supply.queue.length > queued || supply.isExhausted;
@@ -151,31 +151,31 @@ export class Loop {
     // The rest may have used up the bell's news of a signal. A pipe rings again as it ends, but a followed file does not.
     if (hasCome() || this.isAbandoned || (session.interruption && !reader.input.isPiped)) return;
     const untilIdle = this.giveUpIfIdle();
-    if (untilIdle === 0 || (untilIdle === Infinity && this.stepOthers(reader))) return;
+    if (untilIdle === 0 || (!this.idleness?.isPressing && this.stepOthers(reader, untilIdle))) return;
     if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
     const room = session.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(session);
     const others = session.inputs.filter((input) => input !== reader.input);
     const patience = drainPipes(others, performance.now() - this.dry.since, room, () => this.overflow());
-    await session.bell.wait(Math.min(patience, untilIdle, checkpoints?.remaining() ?? Infinity));
+    await session.bell.wait(
+      Math.min(patience, untilIdle, checkpoints?.remaining() ?? Infinity, progress?.remaining() ?? Infinity),
+    );
   }
 
   /** Returns 0 if the awaited port was given up, and otherwise the milliseconds until that is worth trying. */
   private giveUpIfIdle(): number {
-    const { checkpoints, engine } = this.parts;
-    const { operator } = engine;
-    const remaining = this.idleness?.remaining(operator.awaited) ?? Infinity;
-    if (remaining > 0) return remaining;
-    if (!operator.giveUp(operator.awaited)) return Infinity;
-    checkpoints?.noteChange();
-    return 0;
+    const remaining = this.idleness?.giveUpIfIdle() ?? Infinity;
+    if (remaining === 0) this.parts.checkpoints?.noteChange();
+    return remaining;
   }
 
   /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */
-  private stepOthers(dry: Reader): boolean {
-    const { engine } = this.parts;
-    if (engine.store.fresh + waitingBytes(engine) > MOST_BATCH_BYTES * 32 && !this.idleness) return false;
+  private stepOthers(dry: Reader, untilIdle: number): boolean {
+    const { engine, session } = this.parts;
+    const isOverdue = this.idleness !== undefined && untilIdle === Infinity;
+    const room = Math.min(MOST_BATCH_BYTES * 32, session.plan.mostBufferBytes / 2);
+    if (engine.store.fresh + waitingBytes(engine) > room && !isOverdue) return false;
     return engine.readers.some((reader) => {
-      if (reader === dry || reader.status !== "open" || !(reader.input.isLive || this.idleness)) return false;
+      if (reader === dry || reader.status !== "open" || !(reader.input.isLive || isOverdue)) return false;
       const hasStepped = this.step(reader);
       if (!hasStepped) reader.input.supply.pull();
       return hasStepped;

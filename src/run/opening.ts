@@ -12,17 +12,18 @@ export async function settleInputs(session: Session): Promise<boolean> {
     else await input.probeFiles();
   }
   const { idleTimeout = Infinity } = session.plan.options;
-  let heard = { at: performance.now(), bytes: -1 };
+  let heard = { at: performance.now(), bytes: -1, canGiveUp: false };
   for (;;) {
     const open = inputs.filter(
       (input) => !input.isSettled && probesQueue(input) && !input.probeQueue() && !input.supply.isExhausted,
     );
     if (open.length === 0 || (session.interruption && !open.some(({ isPiped }) => isPiped))) break;
     const bytes = open.reduce((sum, { supply }) => sum + supply.bytes, 0);
-    if (bytes !== heard.bytes) heard = { at: performance.now(), bytes };
-    const dryFor = performance.now() - heard.at;
     const canGiveUp =
       inputs.some(({ profile }) => profile?.firstTime !== undefined) && open.every(({ obstacle }) => !obstacle);
+    // Silence counts from when another input has a row that it holds up.
+    if (bytes !== heard.bytes || canGiveUp !== heard.canGiveUp) heard = { at: performance.now(), bytes, canGiveUp };
+    const dryFor = performance.now() - heard.at;
     if (canGiveUp && dryFor >= idleTimeout) {
       for (const input of open) input.settleProvisionally();
       break;

@@ -33,6 +33,9 @@ export async function run(plan: Plan, console: Console): Promise<number> {
   if (plan.options.idleTimeout && !session.isLive) {
     throw new UsageError("--idle-timeout applies only to live input", "Add --follow, or leave it out.");
   }
+  if (plan.options.follow && !session.inputs.some(({ places }) => places.at(-1)?.kind === "regular")) {
+    throw new UsageError("--follow applies only to regular files", "A pipe is read until it ends, so leave it out.");
+  }
   const taken = reservedPlaces(session);
   const stateFile = plan.options.state === undefined ? undefined : await StateFile.open(plan.options.state, plan);
   return new Run(session, stateFile, taken).toEnd();
@@ -52,22 +55,15 @@ class Run {
 
   async toEnd(): Promise<number> {
     const { console } = this.session;
-    this.session.listenForSignals();
-    for (const signal of ["SIGINT", "SIGTERM"]) {
-      process.on(signal, () => {
-        this.outputs.hurry();
-      });
-    }
-    process.on("exit", () => {
-      this.outputs.abandon();
-    });
+    this.listenForEndings();
     this.session.noteIfTyping();
     try {
       return await this.settleAndRun();
     } catch (error) {
       this.outputs.hurry();
       await this.outputs.flush().catch(() => undefined);
-      if (this.session.interruption && codeOf(error) === "ENXIO") {
+      // Ctrl-C ends the readers of a pipeline too.
+      if (this.session.interruption && ["ENXIO", "EPIPE"].includes(codeOf(error) ?? "")) {
         console.report(error);
         return this.session.interruption;
       }
@@ -76,6 +72,23 @@ class Run {
     } finally {
       console.status("");
     }
+  }
+
+  private listenForEndings(): void {
+    this.session.listenForSignals();
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.on(signal, () => {
+        this.outputs.hurry();
+      });
+    }
+    // A closed terminal ends the process without the event below.
+    process.once("SIGHUP", () => {
+      this.outputs.abandon();
+      process.kill(process.pid, "SIGHUP");
+    });
+    process.on("exit", () => {
+      this.outputs.abandon();
+    });
   }
 
   private async settleAndRun(): Promise<number> {
@@ -120,10 +133,11 @@ class Run {
     const { statsFile } = this.session.plan.options;
     const other = this.outputs.sinks.find((sink) => !hasLostReader(sink) && sink.place.path !== statsFile);
     if (!other) return;
-    throw new FileError(
+    const error = new FileError(
       `the reader of standard output has left, so ${other.place.label} is cut short`,
       "Run the command again to go on from the last saved state.",
     );
+    throw Object.assign(error, { code: "EPIPE" });
   }
 
   /**
@@ -213,13 +227,15 @@ class Run {
   }
 
   private summarise({ inputs, outputs }: Stats, progress: Progress | undefined): void {
-    const { console, plan } = this.session;
+    const { console, interruption, plan } = this.session;
     if (!progress || plan.options.stats) return;
     const read = Object.values(inputs).reduce((sum, { rows }) => sum + rows, 0);
     const counts = Object.values(outputs);
     const written = plan.command === "join" ? Math.max(...counts) : counts.reduce((sum, rows) => sum + rows, 0);
+    // The terminal has echoed ^C on this line.
+    const lead = interruption ? "\r\x1b[Kstreamop: interrupted;" : "streamop:";
     console.print(
-      `streamop: read ${count(read, "row")}, wrote ${count(written, "row")}, in ${progress.seconds.toFixed(1)} s\n`,
+      `${lead} read ${count(read, "row")}, wrote ${count(written, "row")}, in ${progress.seconds.toFixed(1)} s\n`,
     );
   }
 }

@@ -1,14 +1,4 @@
-import {
-  closeSync,
-  existsSync,
-  fchmodSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { StateError } from "../errors.js";
 import { writeAllNow } from "../io/background.js";
@@ -16,6 +6,7 @@ import { attempt } from "../io/failure.js";
 import type { Continuity } from "../io/outputs.js";
 import { type Place, realPathOf } from "../io/place.js";
 import type { Sink } from "../io/sink.js";
+import { copyRights } from "../io/targets.js";
 import type { Plan } from "../plan/plan.js";
 import { checkConfiguration, configurationOf } from "./configuration.js";
 import { formatState, parseState, type State } from "./format.js";
@@ -103,7 +94,7 @@ export class StateFile implements Continuity {
     const text = formatState(state);
     attempt(`save the state to ${this.label}`, () => {
       try {
-        synced(this.temporary, "w", Buffer.from(text), statSync(this.path, { throwIfNoEntry: false })?.mode);
+        synced(this.temporary, "w", Buffer.from(text), existsSync(this.path) ? this.path : undefined);
         renameSync(this.temporary, this.path);
       } catch (error) {
         if (statSync(this.temporary, { throwIfNoEntry: false })?.isFile()) rmSync(this.temporary);
@@ -122,10 +113,10 @@ export function temporaryOf(path: string): string {
   return `${path}.new`;
 }
 
-function synced(path: string, flags: string, bytes: Buffer, mode?: number): void {
+function synced(path: string, flags: string, bytes: Buffer, replaced?: string): void {
   const descriptor = openSync(path, flags);
   try {
-    if (mode !== undefined) fchmodSync(descriptor, mode);
+    if (replaced !== undefined) copyRights(replaced, path);
     writeAllNow(descriptor, bytes);
     fsyncSync(descriptor);
   } finally {

@@ -55,6 +55,12 @@ describe("output files", () => {
     });
   }
 
+  it("are not made from the name of a folder", () => {
+    const folder = folderWith({ log: GOOD });
+    expect(folder.run(`${COPY} -o out/`).stderr).to.include("use --out-dir");
+    expect(existsSync(folder.path("out"))).to.equal(false);
+  });
+
   it("can be more than the process may have open", () => {
     const folder = folderWith({ log: `time,key\n${rows(600, (index) => `${index},k${index % 300}`)}` });
     const result = folder.shell("ulimit -n 64; streamop demux log --split-by key --out-dir out");

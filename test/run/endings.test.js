@@ -52,6 +52,26 @@ describe("a signal", () => {
     expect(folder.run(args, { input: "2,b\n" }).stdout).to.equal(lines("time,x,y", "1,a,p", "2,b,q"));
   });
 
+  it("does not let half a line from a pipe pass for a row in the next run", async () => {
+    const folder = folderWith({ "b.csv": "" });
+    const args = "join a=- b.csv --how left --state state --quiet";
+    const run = watch(folder.start(args));
+    // More than a pipe holds, so the run is reading once it is written, and wherever it stops is in the last line.
+    await new Promise((resolve) => run.child.stdin.write(`time,x\n1,a\n2,${"9".repeat(1 << 20)}`, resolve));
+    expect(await run.stop()).to.include({ status: 143 });
+    folder.write("b.csv", lines("time,y", "1,p"));
+    expect(folder.run(`${args} --finish`, { input: "3,c\n" }).stdout).to.equal(lines("time,x,y", "1,a,p", "3,c,"));
+  });
+
+  it("leaves no temporary file when the terminal is closed", async () => {
+    const folder = folderWith({ log: LOG });
+    const child = folder.start(`${COPY} -o out.csv`);
+    await once(child.stdout, "readable");
+    child.kill("SIGHUP");
+    expect(await watch(child).ended).to.include({ signal: "SIGHUP" });
+    expect(readdirSync(folder.path())).to.deep.equal(["log"]);
+  });
+
   it("ends a run that waits for a FIFO's first reader", async () => {
     const folder = folderWith({ log: lines("time,x", "1,a") });
     makeFifos(folder, "out");

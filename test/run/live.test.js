@@ -93,6 +93,12 @@ describe("--follow", () => {
     expect(folder.read("out.csv")).to.equal(lines("time,x,y", "1,a,p", "2,b,q", "3,c,r"));
   });
 
+  it("refuses a run that has only pipes", () => {
+    const { status, stderr } = folderWith().run("demux --route true --follow", { input: "" });
+    expect(stderr).to.include("--follow applies only to regular files");
+    expect(status).to.equal(2);
+  });
+
   it("refuses a file that is newest-first", () => {
     const folder = folderWith({ log: lines("time,x", "3,c", "2,b", "1,a") });
     const { status, stderr } = folder.run("demux log --route true --follow", { timeout: 10_000 });
@@ -124,6 +130,12 @@ describe("--idle-timeout", () => {
       expect(Object.values(JSON.parse(folder.read("stats")).ports)[1].dropped).to.deep.equal({ late: 1 });
     });
   }
+
+  it("gives up a port of a tagged input that never runs dry", () => {
+    const endless = "(echo port,time,value; seq -f 'i1,%.0f,a' 1 inf || true) 2>/dev/null";
+    const result = folderWith().shell(`${endless} | streamop join --ports 2 --how left --idle-timeout 10ms | head -2`);
+    expect(result).to.include({ ...CLEAN, stdout: lines("port,time,value", "o1,1,a") });
+  });
 
   it("gives up a port of a tagged input", async () => {
     const run = watch(folderWith().start("join --ports 2 --how left --layout wide --idle-timeout 30ms"));

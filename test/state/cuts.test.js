@@ -29,6 +29,15 @@ const CASES = [
   "demux A --route low=level<5 --route on --zone Europe/Berlin --output-time s dated",
 ];
 
+const RECORDS = [1, 2, 2, 3].map((time) => ({ time, note: { text: "é\n}" } }));
+const DIALECTS = {
+  "an array of JSON": JSON.stringify(RECORDS, null, 2),
+  "UTF-16 with quoted line ends": Buffer.from('\ufefftime\tnote\r\n1\t"a\r\nb"\r\n2\t😀\r\n3\tc', "utf16le"),
+  "Windows-1252 with CR": Buffer.from("time;x\r1;a\r2;1,5\r3;2 °C\r4;é\r", "latin1"),
+  "a title, units and a footer": "Pump test\n\ntime,flow\ns,l/s\n1,2\n# paused\n2,3\ntime,flow\n3,4\nTotal,9\nEnd\n",
+  "dates that a later row settles": "date,x\n01/02/2024,a\n02/02/2024,b\n13/02/2024,c\n01/03/2024,d\n",
+};
+
 const row = fc.record({
   step: fc.constantFrom(1, 1, 2, 3, 0, -2, 5),
   key: fc.constantFrom("x", "y", "zoë", "a, b"),
@@ -128,6 +137,25 @@ describe("input cut into runs with --state", () => {
         for (let run = 0; run < 4; run++) {
           runPart(cut, words, logs, edges.slice(run), ["--state", "state", ...(run === 3 ? ["--finish"] : [])]);
         }
+        expect(resultsOf(cut)).to.deep.equal(resultsOf(whole));
+      });
+      fc.assert(property, { seed: SEED + index, numRuns: ROUNDS, endOnFailure: true, unbiased: true });
+    });
+  });
+
+  Object.entries(DIALECTS).forEach(([name, content], index) => {
+    it(`reads a file that is cut at any byte: ${name}`, () => {
+      const bytes = Buffer.from(content);
+      const args = "demux log --route true -o o1=out/all --rejects out/rejects --stats-file stats.json --quiet";
+      const whole = folderWith({ log: bytes, "out/.keep": "" });
+      expect(whole.run(args)).to.include({ status: 0, stderr: "" });
+      const property = fc.property(fc.array(fc.nat(bytes.length), { minLength: 3, maxLength: 3 }), (cuts) => {
+        const cut = folderWith({ "out/.keep": "" });
+        [...cuts.toSorted((left, right) => left - right), bytes.length].forEach((length, run) => {
+          cut.write("log", bytes.subarray(0, length));
+          const { status, stderr } = cut.run(`${args} --state state${run === 3 ? " --finish" : ""}`);
+          expect(status, stderr).to.equal(0);
+        });
         expect(resultsOf(cut)).to.deep.equal(resultsOf(whole));
       });
       fc.assert(property, { seed: SEED + index, numRuns: ROUNDS, endOnFailure: true, unbiased: true });
