@@ -13,6 +13,7 @@ export { Demultiplexer, type DemultiplexerOptions } from "./library/demultiplexe
 export {
   Join,
   type JoinOptions,
+  type JoinResults,
   makeBooleanJoin,
   makeNumberJoin,
   makeVectorBooleanJoin,
@@ -22,7 +23,7 @@ export type { Message, TaggedMessage, Time, ValueOf } from "./library/message.js
 export type { MessageOperator, OperatorStats } from "./library/message-operator.js";
 export type { PerPort, Span } from "./library/options.js";
 export type { SerializedState } from "./library/serialization.js";
-export { createTransform, runOperator } from "./library/streams.js";
+export { createTransform, runOperator, type StreamOptions } from "./library/streams.js";
 export type { DuplicatePolicy } from "./operators/order.js";
 export { PortType } from "./operators/port-type.js";
 export type { MatchRule } from "./operators/rules/index.js";

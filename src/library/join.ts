@@ -1,3 +1,4 @@
+import { PortTypeError } from "../errors.js";
 import { Aligner } from "../operators/aligner.js";
 import { NO_MESSAGE } from "../operators/messages.js";
 import { checkPortCount, parsePortType, PortType } from "../operators/port-type.js";
@@ -24,7 +25,9 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
   private readonly by: string | undefined;
 
   constructor(id: string, portTypes: Types, options: JoinOptions = {}) {
-    const ports = portTypes.map((type, port) => ({ id: `i${port + 1}`, type: parsePortType(type) }));
+    if (!(Symbol.iterator in Object(portTypes)))
+      throw new PortTypeError("a join takes a list with the type of each port");
+    const ports = Array.from(portTypes, (type, port) => ({ id: `i${port + 1}`, type: parsePortType(type) }));
     checkNames(options, ["how", "every", "oneToOne", "sourceTimes"]);
     const settings = settingsOf("join", checkPortCount("join", ports.length), options);
     const { sourceTimes = false, by } = options;

@@ -1,17 +1,19 @@
-import {
-  DuplicateTimeError,
-  StateError,
-  StreamopError,
-  UnknownPortError,
-  UsageError,
-  ValueTypeError,
-} from "../errors.js";
+import { DuplicateTimeError, LimitError, StateError, StreamopError, UnknownPortError, UsageError } from "../errors.js";
 import type { Aligner } from "../operators/aligner.js";
 import type { PortAccounts } from "../operators/ledger.js";
 import { NO_MESSAGE } from "../operators/messages.js";
 import type { PortType } from "../operators/port-type.js";
 import { Instant, ticksAt } from "../time/instant.js";
-import { checkedValue, loadTime, type Message, type TaggedMessage, type Time, timeOfTicks } from "./message.js";
+import {
+  checkedMessage,
+  checkedValue,
+  keyOf,
+  loadTime,
+  type Message,
+  type TaggedMessage,
+  type Time,
+  timeOfTicks,
+} from "./message.js";
 import type { Settings } from "./options.js";
 import { checkState, escape, type SerializedState, stateOf, unescape } from "./serialization.js";
 import { type Entry, MessageTable } from "./table.js";
@@ -58,7 +60,8 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
   }
 
   /** Takes a message for the port that it names, like `i1` or `c2`. `o1` is read as `i1`, so operators chain. */
-  receive({ port, ...message }: TaggedMessage): void {
+  receive(tagged: TaggedMessage): void {
+    const { port, ...message } = checkedMessage(tagged);
     const index = this.blueprint.ports.findIndex(({ id }) => id === port || id.replace("i", "o") === port);
     if (index < 0) throw this.unknownPort(port);
     this.offer(message, index);
@@ -67,7 +70,11 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
   /** The new results in one list, by time and then by port. `isLast` says that input has ended. */
   takeTagged(isLast = false): TaggedMessage[] {
     const results: TaggedMessage[] = [];
-    this.drain(isLast, (output, message) => results.push({ port: `o${output + 1}`, ...message }));
+    this.drain(isLast, (output, message) => {
+      const port = `o${output + 1}`;
+      // The port comes first, and wins over one that the message brought with it.
+      results.push(Object.assign({ port }, message, { port }));
+    });
     return results;
   }
 
@@ -107,7 +114,9 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
         if (number !== NO_MESSAGE && !(number - 1 in messages)) throw new RangeError(`it has no message ${number}`);
         return number === NO_MESSAGE ? number : messages[number - 1];
       });
-      this.counts = this.counts.map((_, output) => state.outputs[output]);
+      const counts = this.counts.map((_, output) => state.outputs[output]);
+      if (!counts.every(Number.isInteger)) throw new RangeError("it lacks the count of an output");
+      this.counts = counts;
     } catch (error) {
       throw new StateError(`the state is damaged: ${(error as Error).message}`);
     }
@@ -128,9 +137,7 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
   protected offer(given: Message, port: number): void {
     const { alignment, by, ports } = this.blueprint;
     if (this.isFinished) throw new UsageError(`${this.id} has finished, and takes no more messages`);
-    if (typeof given !== "object" || !(given as Message | null))
-      throw new ValueTypeError("a message must be an object with a time and a value");
-    const message = { ...given, value: checkedValue(given.value, ports[port].type, ports[port].id) };
+    const message = { ...checkedMessage(given), value: checkedValue(given.value, ports[port].type, ports[port].id) };
     const shift = this.shifts[port];
     const time = shift ? loadTime(this.time, given.time).add(shift) : loadTime(this.time, given.time);
     const number = this.table.add(
@@ -161,28 +168,54 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
   }
 
   private drain(isLast: boolean, emit: Emit): void {
-    const { core, counts, table } = this;
-    this.isFinished ||= isLast;
-    for (let port = 0; this.isFinished && port < core.ledgers.length; port++) core.close(port);
-    for (let more = true; more;) {
-      more = core.step();
-      this.emitBatch((output, message) => {
-        counts[output]++;
-        emit(output, message);
-      });
-    }
+    const { core, table } = this;
+    if (isLast || this.isFinished) this.runToEnd(emit);
+    else this.runForNow(emit);
     if (!table.isCrowded) return;
     core.tidy();
-    table.compact((move) => {
-      core.load(core.save(move), (message) => message);
-    }, this.time);
+    const saved = table.compact((move) => core.save(move), this.time);
+    core.load(saved, (message) => message);
   }
-}
 
-function keyOf(message: Message, by: string): string {
-  const holder = by in message ? message : message.value;
-  const key: unknown = typeof holder === "object" && holder ? Reflect.get(holder, by) : undefined;
-  if (typeof key === "string" || typeof key === "number" || typeof key === "bigint" || typeof key === "boolean")
-    return String(key);
-  throw new ValueTypeError(`the message has no text or number called ${by} to match by`);
+  /** A limit that is met after some results is left for the next call, which meets it again, so that none is lost. */
+  private runForNow(emit: Emit): void {
+    const { core, counts } = this;
+    let emitted = 0;
+    const emitCounted: Emit = (output, message) => {
+      emitted++;
+      counts[output]++;
+      emit(output, message);
+    };
+    try {
+      while (core.step()) this.emitBatch(emitCounted);
+    } catch (error) {
+      if (!(error instanceof LimitError) || emitted + core.sets.count === 0) throw error;
+    }
+    this.emitBatch(emitCounted);
+  }
+
+  /** There is no next call to leave a limit for, so the work is undone. */
+  private runToEnd(emit: Emit): void {
+    const { core } = this;
+    const counts = [...this.counts];
+    const saved = core.save((message) => message);
+    core.ledgers.forEach((_, port) => {
+      core.close(port);
+    });
+    try {
+      for (let more = true; more;) {
+        more = core.step();
+        this.emitBatch((output, message) => {
+          counts[output]++;
+          emit(output, message);
+        });
+      }
+    } catch (error) {
+      this.core = this.blueprint.build(this.table);
+      this.core.load(saved, (message) => message);
+      throw error;
+    }
+    this.counts = counts;
+    this.isFinished = true;
+  }
 }

@@ -46,6 +46,11 @@ export function timeOfTicks(ticks: bigint, prefersBigint: boolean): Time {
   return prefersBigint && ticks % TICKS_PER_UNIT === 0n ? ticks / TICKS_PER_UNIT : Number(formatTicks(ticks));
 }
 
+export function checkedMessage<Given extends Message>(message: Given): Given {
+  if (typeof message === "object" && (message as Given | null)) return message;
+  throw new ValueTypeError("a message must be an object with a time and a value");
+}
+
 /** Vectors are copied, so that the caller may fill its array again. */
 export function checkedValue(value: unknown, type: PortType, port: string): unknown {
   if (type === PortType.ANY || typeof value === type) return value;
@@ -57,4 +62,12 @@ export function checkedValue(value: unknown, type: PortType, port: string): unkn
     ? `an array of ${[...new Set(value.map((element) => typeof element))].join(" and ") || "nothing"}`
     : typeof value;
   throw new ValueTypeError(`port ${port} takes a ${type}, not ${value === null ? "null" : found}`);
+}
+
+export function keyOf(message: Message, by: string): string {
+  const holder = by in message ? message : message.value;
+  const key: unknown = typeof holder === "object" && holder ? Reflect.get(holder, by) : undefined;
+  if (typeof key === "string" || typeof key === "number" || typeof key === "bigint" || typeof key === "boolean")
+    return String(key);
+  throw new ValueTypeError(`the message has no text or number called ${by} to match by`);
 }

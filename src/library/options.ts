@@ -97,6 +97,7 @@ export function settingsOf(operator: MatchRequest["operator"], count: number, op
     keyed: by !== undefined,
   };
   const [from, to] = [since, until].map((time) => (time === undefined ? time : loadTime(new Instant(), time).ticks));
+  if (from !== undefined && to !== undefined && from >= to) throw new UsageError("since must be earlier than until");
   const shifts = ports.map((_, port) =>
     ticksOf(durationOf(valueAt(options.shift, port) ?? valueAt(options.shift, undefined) ?? 0) as Duration),
   );

@@ -22,10 +22,9 @@ export async function* runOperator(
 
 /** The same as a stream in object mode, for `pipeline`. */
 export function createTransform(operator: MessageOperator, { finish = true }: StreamOptions = {}): Transform {
-  const pass = (stream: Transform, message: TaggedMessage | undefined): Error | null => {
+  const pass = (stream: Transform, take: () => TaggedMessage[]): Error | null => {
     try {
-      if (message) operator.receive(message);
-      for (const result of operator.takeTagged(!message && finish)) stream.push(result);
+      for (const result of take()) stream.push(result);
       return null;
     } catch (error) {
       return error as Error;
@@ -34,10 +33,14 @@ export function createTransform(operator: MessageOperator, { finish = true }: St
   return new Transform({
     objectMode: true,
     transform(message: TaggedMessage, _encoding, done) {
-      done(pass(this, message));
+      const take = () => {
+        operator.receive(message);
+        return operator.takeTagged();
+      };
+      done(pass(this, take));
     },
     flush(done) {
-      done(pass(this, undefined));
+      done(pass(this, () => operator.takeTagged(finish)));
     },
   });
 }

@@ -44,18 +44,18 @@ export class MessageTable implements Messages {
     return message;
   }
 
-  /** Keeps the messages that `visit` passes through `move`, under new numbers. */
-  compact(visit: (move: Rename) => void, time: Instant): void {
-    const { entries, times } = this;
+  /**
+   * Keeps the messages that `save` passes through `move`, under new numbers, and returns its result. The old numbers
+   * hold until then, since `save` may compare times by them.
+   */
+  compact<Saved>(save: (move: Rename) => Saved, time: Instant): Saved {
+    const fresh = new MessageTable();
     const moved = new Map([[NO_MESSAGE, NO_MESSAGE]]);
-    this.times = new Float64Array(times.length);
-    this.entries = [undefined];
-    this.keyNumbers = [0];
-    this.keys = new Map([["", 0]]);
-    visit((message) => {
-      if (!moved.has(message)) moved.set(message, this.add(entries[message >> 1] as Entry, time.load(times, message)));
+    const saved = save((message) => {
+      if (!moved.has(message)) moved.set(message, fresh.add(this.get(message), time.load(this.times, message)));
       return moved.get(message) as number;
     });
-    this.kept = this.entries.length;
+    Object.assign(this, fresh, { kept: fresh.entries.length });
+    return saved;
   }
 }

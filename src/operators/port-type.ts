@@ -13,8 +13,9 @@ export type PortType = (typeof PortType)[keyof typeof PortType];
 
 export const PORT_TYPES = Object.values(PortType);
 
-export function parsePortType(text: string): PortType {
-  const type = PORT_TYPES.find((known) => known === text);
+export function parsePortType(given: unknown): PortType {
+  const text = String(given);
+  const type = PORT_TYPES.find((known) => known === given);
   if (type) return type;
   throw new PortTypeError(
     `there is no port type "${text}"`,

@@ -1,5 +1,5 @@
 import { LimitError } from "../../errors.js";
-import { Instant, signOf, ticksAt } from "../../time/instant.js";
+import { compareAt, Instant, signOf, ticksAt } from "../../time/instant.js";
 import { floorDivide } from "../../time/ticks.js";
 import type { Lane } from "../lane.js";
 import { NO_MESSAGE } from "../messages.js";
@@ -106,7 +106,7 @@ export class GridPace implements Pace {
     for (const lane of lanes) {
       if (lane.queue.size > 0) {
         if (-time.compareAt(messages.times, lane.first) <= this.longestGap) return;
-        end = lane.first;
+        if (end === NO_MESSAGE || compareAt(messages.times, lane.first, end) < 0) end = lane.first;
       } else if (lane.next().high < Infinity) return;
     }
     if (end === NO_MESSAGE || signOf(range.until.high - time.high, range.until.low - time.low) <= this.longestGap)
