@@ -30,7 +30,7 @@ export class Track {
   readonly sets: Sets;
   /** The port that the next result waits for, or that had no match. */
   awaited = 0;
-  /** How many sets had a message from every port. */
+  /** How many sets had a message from every port. In an outer join, only those at the lead's times count. */
   wholeSets = 0;
   anyIdle = false;
   private isWhole = true;
@@ -78,7 +78,7 @@ export class Track {
       sets.messages[base + port] = lane.use();
       if (lane.rule.looksAhead) sets.later[base + port] = lane.choice === Choice.BOTH ? lane.after : NO_MESSAGE;
     }
-    if (this.isWhole) this.wholeSets++;
+    if (this.isWhole && (firstPort > 0 || origin === NO_MESSAGE || lanes[0].isHit())) this.wholeSets++;
     return base;
   }
 

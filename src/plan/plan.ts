@@ -112,6 +112,8 @@ function readOptions(raw: RawOptions, inputs: readonly NamedInput[]): Options {
       const before = isLabel ? values.own.get(label) : values.common;
       const value = read(isLabel ? rest : text);
       const merged = declaration.adds && before ? [before, value].flat() : value;
+      // The order of the labels says which was given last, where two name one input.
+      if (isLabel) values.own.delete(label);
       if (isLabel) values.own.set(label, merged);
       else values.common = merged;
     }

@@ -24,13 +24,15 @@ export interface Pair extends Samples {
   match: MatchRule;
   tolerance: bigint | undefined;
   isControl: boolean;
+  /** The user has given this port a rule or tolerance that a plain `--tolerance` or `--hold` would not override. */
+  isPinned?: boolean;
 }
 
 export interface Advice {
   reason: string;
   /** Arguments to add to the command. */
   options: string[];
-  /** Set if the option is a tolerance. */
+  /** Set if the option is a tolerance for all inputs. */
   tolerance?: bigint;
 }
 
@@ -47,7 +49,7 @@ export function advise(pair: Pair, clock: Clock): Advice | undefined {
 }
 
 function byFactor({ lead, other }: Pair): Advice | undefined {
-  if (!lead.isNumeric || !other.isNumeric) return undefined;
+  if (!lead.isNumeric || !other.isNumeric || lead.inputName === other.inputName) return undefined;
   const [coarse, fine] = lead.last < other.last ? [lead, other] : [other, lead];
   const stepsIn = (ratio: number) => Math.log(ratio) / Math.log(1000);
   const exactSteps = stepsIn(Number(fine.last) / Number(coarse.last));
@@ -117,12 +119,18 @@ function byOffset(pair: Pair, clock: Clock): Advice | undefined {
 }
 
 function byDistance(
-  { isControl, lead, match, other }: Pair,
+  { isControl, isPinned, lead, match, other }: Pair,
   distances: (bigint | undefined)[],
   clock: Clock,
 ): Advice | undefined {
-  if (isControl && match === "exact")
-    return { reason: `${other.label} has other times than ${lead.label}`, options: ["--hold"] };
+  // A port is not asked about the times at which an earlier one had no match.
+  if (distances.length === 0) return undefined;
+  if (isControl && match === "exact") {
+    return {
+      reason: `the times of ${other.label} are not those of ${lead.label}`,
+      options: isPinned ? ["--match", `${other.label}=backward`] : ["--hold"],
+    };
+  }
   const known = distances.filter((distance) => distance !== undefined).sort(compareTicks);
   if (known.length * 2 <= distances.length) {
     return { reason: `most rows have no neighbour in ${other.label} that the rule or the key allows`, options: [] };
@@ -130,11 +138,10 @@ function byDistance(
   const tolerance = roundUp(known[Math.ceil(known.length * SHARE_TO_MATCH) - 1]);
   const spelt = clock.spellDuration(tolerance);
   if (tolerance === 0n) return undefined;
-  return {
-    reason: `the times of ${other.label} and ${lead.label} differ, but mostly by at most ${spelt}`,
-    options: ["--tolerance", spelt],
-    tolerance,
-  };
+  const reason = `the times of ${other.label} and ${lead.label} differ, but mostly by at most ${spelt}`;
+  if (!isPinned) return { reason, options: ["--tolerance", spelt], tolerance };
+  const rule = match === "exact" ? ["--match", `${other.label}=nearest`] : [];
+  return { reason, options: [...rule, "--tolerance", `${other.label}=${spelt}`] };
 }
 
 function shiftBy({ label, shift }: Side, change: bigint, clock: Clock): string[] {

@@ -58,11 +58,12 @@ function warningFor(
   }
   if (reason === "no-control") {
     const isExact = alignment.ports.slice(1).some(({ match }) => match === "exact");
+    const remedy = alignment.ports[port].keyed
+      ? "No control with its key is in reach of it; --match nearest with a wide --tolerance also looks ahead."
+      : "No control is in reach of it; --match nearest without a --tolerance always finds one.";
     return {
       cause: "a control has no message for this time, so the row is dropped as no-control",
-      fix: isExact
-        ? "With --hold, a control keeps its value until its next message."
-        : "No control is in reach of it; --match nearest without a --tolerance always finds one.",
+      fix: isExact ? "With --hold, a control keeps its value until its next message." : remedy,
     };
   }
   if (rival === NO_MESSAGE) {

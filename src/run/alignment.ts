@@ -42,6 +42,15 @@ export function shiftsOf(plan: Plan, wiring: Wiring, clock: Clock): bigint[] {
   });
 }
 
+/** For each port, whether it has a rule or tolerance that an added `--tolerance` or `--hold` would not override. */
+export function pinnedPorts(plan: Plan, wiring: Wiring): boolean[] {
+  const { match, tolerance } = plan.options;
+  const tolerances = ownValues(plan, wiring, "tolerance", tolerance);
+  return ownValues(plan, wiring, "match", match).map(
+    (own, port) => (own ?? match.common) === "exact" || tolerances[port] !== undefined,
+  );
+}
+
 function requestOf({ command, options }: Plan, ports: MatchRequest["ports"]): MatchRequest {
   const { by, duplicates, every, hold, how, lateness, match, oneToOne, tolerance } = options;
   const common = {
@@ -61,7 +70,7 @@ function requestOf({ command, options }: Plan, ports: MatchRequest["ports"]): Ma
   };
 }
 
-/** For each port, the value given for it, or else for its input. */
+/** For each port, the value given last for it, or else for an input that it shares. */
 function ownValues<Value>(
   { command, inputs, options }: Plan,
   { ports, outputs }: Wiring,
@@ -79,7 +88,11 @@ function ownValues<Value>(
   const stray = [...own.keys()].find((label) => !labels.some((known) => known.includes(label)));
   if (stray)
     throw unknownLabel(option, stray, [...new Set(ports.flatMap(({ id, input }) => [inputs[input].name, id]))]);
-  return labels.map((known) => own.get(known.find((label) => own.has(label)) ?? ""));
+  return ports.map(({ input }, port) => {
+    const isShared = ports.some((other, index) => index !== port && other.input === input);
+    const given = [...own].filter(([label]) => labels[port].includes(label));
+    return (given.findLast(([label]) => !isShared || label !== inputs[input].name) ?? given.at(-1))?.[1];
+  });
 }
 
 function boundOf({ inputs, options }: Plan, name: "since" | "until", clock: Clock): bigint | undefined {

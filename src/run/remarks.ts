@@ -4,6 +4,7 @@ import type { PortAccounts } from "../operators/ledger.js";
 import { advise, optionsOf, type Side } from "../report/advice.js";
 import { since, type Stats } from "../report/stats.js";
 import { count, grouped, quoted, shellWord } from "../words.js";
+import { pinnedPorts } from "./alignment.js";
 import type { Engine } from "./engine.js";
 import type { Session } from "./session.js";
 
@@ -56,7 +57,8 @@ export function judgeRun(session: Session, engine: Engine, now: Stats, before: S
   );
   if (strict && totals.length > 0)
     failures.push([`--strict allows no dropped rows, but there were some: ${totals.join("; ")}`]);
-  const decided = ports[0].read - ports[0].pending - (ports[0].dropped["out-of-range"] ?? 0);
+  const { dropped, used } = ports[0];
+  const decided = Object.values({ ...dropped, "out-of-range": 0 }).reduce((sum, some) => sum + some, used);
   if (minMatch !== undefined && matched * 100 < minMatch * decided) {
     failures.push([
       `only ${grouped(matched)} of the lead's ${count(decided, "row")} matched, which is under --min-match ${minMatch}`,
@@ -88,12 +90,14 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
     ({ used, dropped }) => used + (dropped.unmatched ?? 0) + (dropped.unrouted ?? 0) + (dropped["no-control"] ?? 0),
   );
   const { lanes, wholeSets } = aligner.track;
-  if (alignment.every || alignment.how === "outer" || wholeSets * 2 >= Math.min(...inPlay)) return;
+  // A grid leaves rows unused by design, so only an empty result calls for a reason.
+  const isPoor = alignment.every ? wholeSets === 0 && Math.min(...inPlay) > 0 : wholeSets * 2 < Math.min(...inPlay);
+  if (alignment.how === "outer" || !isPoor) return;
+  const pinned = pinnedPorts(plan, wiring);
   const sides = wiring.ports.map(({ input }, port): Side | undefined => {
     const [first, last] = aligner.extent(port) ?? [];
     const source = clock.sources[input];
     if (first === undefined || last === undefined) return undefined;
-    const isNumeric = source.first?.kind === "number" && (port === 0 || input !== wiring.ports[0].input);
     return {
       label: portLabel(engine, port),
       inputName: source.name,
@@ -101,7 +105,7 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
       last,
       count: inPlay[port],
       shift: shifts[port],
-      isNumeric,
+      isNumeric: source.first?.kind === "number",
       unit: clock.ownUnitOf(source),
     };
   });
@@ -109,8 +113,9 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
   const advice = sides.slice(1).flatMap((other, index) => {
     const { rules, survey } = lanes[index + 1];
     const pair = {
-      fromLead: survey.fromLead,
-      fromOther: survey.fromOther,
+      fromLead: alignment.every ? [] : survey.fromLead,
+      fromOther: alignment.every ? [] : survey.fromOther,
+      isPinned: pinned[index + 1],
       match: rules.match,
       tolerance: rules.tolerance,
       isControl: plan.command === "demux",
@@ -118,7 +123,17 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
     return (lead && other && advise({ ...pair, lead, other }, clock)) ?? [];
   });
   const options = optionsOf(advice).map(shellWord).join(" ");
-  const orHold = plan.command === "demux" && !plan.options.hold && !options.includes("--hold") ? ", or --hold" : "";
+  if (alignment.every && !options) return;
+  const wouldHold = sides.every(
+    (side, port) =>
+      port === 0 ||
+      (lead &&
+        side &&
+        side.first * 2n < lead.first + lead.last &&
+        !pinned[port] &&
+        lanes[port].rules.match === "exact"),
+  );
+  const orHold = plan.command === "demux" && wouldHold && !/--hold|--time-unit/.test(options) ? ", or --hold" : "";
   console.warn(
     `only ${count(wholeSets, "time")} matched, though the smallest input has ${count(Math.min(...inPlay), "row")}`,
     ...new Set(advice.map(({ reason }) => `${reason[0].toUpperCase()}${reason.slice(1)}.`)),

@@ -1,3 +1,4 @@
+import { UsageError } from "../../errors.js";
 import { cellOrNone } from "../../ports/message.js";
 import { without } from "../../rows/fields.js";
 import type { Column } from "../columns.js";
@@ -23,6 +24,13 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
   const isTime = ({ timePart }: Column) => timePart !== undefined;
   const isKey = ({ name }: Column) => name.toLowerCase() === options.key?.toLowerCase();
   const sourceTimeName = (source: Source) => `${source.name}.time`;
+  const timeName = options.timeName || JOINED_TIME;
+  if (!delimiter && sources.some(({ name }) => name === timeName)) {
+    throw new UsageError(
+      `an output is called ${timeName}, as the time is, and a JSON record cannot hold both`,
+      "Give it another name with NAME=FILE or --ports.",
+    );
+  }
 
   function columnsWritten(source: Source): Column[] {
     const columns = columnsOf(source);
@@ -39,7 +47,8 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
       );
       return columns.map((column) => {
         const isRenamed = isLone && !isTime(column) && !isKey(column);
-        const name = isRenamed ? source.name + column.name.slice(LONE_FIELD.length) : column.name;
+        const stem = source.name === timeName ? `${source.name}.${LONE_FIELD}` : source.name;
+        const name = isRenamed ? stem + column.name.slice(LONE_FIELD.length) : column.name;
         return { name, isFinal: isRenamed || isTime(column) || isKey(column) };
       });
     });
@@ -63,7 +72,7 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
     const value = content ? jsonValue(source, content) : ["null"];
     if (source === lead) {
       const time = content && !source.isStamped ? content.timeCells[0] : STAMP;
-      return [`{${JSON.stringify(options.timeName || JOINED_TIME)}:`, time, name, ...value];
+      return [`{${JSON.stringify(timeName)}:`, time, name, ...value];
     }
     return [
       ...(options.sourceTimes ? [`,${JSON.stringify(sourceTimeName(source))}:`, content ? STAMP : "null"] : []),
