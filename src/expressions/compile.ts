@@ -27,8 +27,11 @@ const COMPARISONS: Record<string, boolean[] | undefined> = {
   ">=": [false, true, true, false],
 };
 
-/** Builds closures, so an expression is never run as JavaScript. `field` gives the reader of a field. */
-export function compileTest(expression: Expression, field: (name: string) => Evaluate): Test {
+/**
+ * Builds closures, so an expression is never run as JavaScript. `field` gives the reader of a field, and is told if it
+ * matters only whether the field is there.
+ */
+export function compileTest(expression: Expression, field: (name: string, isOnlySought?: boolean) => Evaluate): Test {
   function test(node: Expression): Test {
     if (node.kind === "unary" && node.operator === "!") {
       const operand = test(node.operand);
@@ -51,10 +54,10 @@ export function compileTest(expression: Expression, field: (name: string) => Eva
 
   function comparison(node: Extract<Expression, { kind: "binary" }>): Test {
     const [less, equal, greater, unordered] = COMPARISONS[node.operator] as boolean[];
-    const [left, right] = [value(node.left), value(node.right)];
-    if (less === greater && [node.left, node.right].some((side) => side.kind === "constant" && side.value === null)) {
-      return () => (left().kind === right().kind) === equal;
-    }
+    const sides = [node.left, node.right];
+    const isNullTest = less === greater && sides.some((side) => side.kind === "constant" && side.value === null);
+    const [left, right] = sides.map((side) => (side.kind === "field" ? field(side.name, isNullTest) : value(side)));
+    if (isNullTest) return () => (left().kind === right().kind) === equal;
     return () => {
       const first = left();
       const second = right();

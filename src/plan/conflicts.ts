@@ -32,7 +32,9 @@ export function checkConflicts(command: Command, options: Options, dataInputs: n
     [
       splitBy && (route.length > 0 || control.length > 0 || options.ports !== undefined),
       "--split-by makes its own outputs, so it cannot go with --route, --control or --ports",
-      "Pipe one demux into another to do both.",
+      control.length > 0
+        ? "To split by a field of another file, join first: streamop join DATA OTHER --match backward | streamop demux --split-by FIELD"
+        : "Pipe one demux into another to do both.",
     ],
     [
       isUnaligned(options) && (hold || isGiven(match) || isGiven(options.tolerance) || minMatch !== undefined),

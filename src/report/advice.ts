@@ -1,32 +1,10 @@
 // Why two ports hardly match, and the options that would mend it. Both the run and `inspect` reason from here.
-import type { MatchRule } from "../operators/rules/index.js";
-import type { Gaps, Samples } from "../operators/survey.js";
 import type { Clock } from "../time/clock.js";
-import { TIME_UNITS, type TimeUnit } from "../time/duration.js";
+import { TIME_UNITS } from "../time/duration.js";
 import { absolute, compareTicks } from "../time/ticks.js";
+import { distancesOf, isMostlyOutside, type Pair, samplesOf, type Side } from "./pair.js";
 
-/** One port, with its times on the common clock. */
-export interface Side {
-  /** What options call it, and what they call its input. */
-  label: string;
-  inputName: string;
-  first: bigint;
-  last: bigint;
-  count: number;
-  shift: bigint;
-  isNumeric: boolean;
-  unit: TimeUnit | undefined;
-}
-
-export interface Pair extends Samples {
-  lead: Side;
-  other: Side;
-  match: MatchRule;
-  tolerance: bigint | undefined;
-  isControl: boolean;
-  /** The user has given this port a rule or tolerance that a plain `--tolerance` or `--hold` would not override. */
-  isPinned?: boolean;
-}
+export type { Side };
 
 export interface Advice {
   reason: string;
@@ -37,6 +15,8 @@ export interface Advice {
 }
 
 const SHARE_TO_MATCH = 0.95;
+/** A row this many times further from its neighbour than is usual lies in a dropout, which should not be bridged. */
+const DROPOUT_FACTOR = 10n;
 const STEADY_SHARE = 0.8;
 
 /** Nothing if this pair is not the trouble. */
@@ -44,8 +24,14 @@ export function advise(pair: Pair, clock: Clock): Advice | undefined {
   const distances = distancesOf(pair);
   const reach = pair.tolerance ?? (pair.match === "exact" ? 0n : undefined);
   const matching = distances.filter((distance) => distance !== undefined && distance <= (reach ?? distance));
-  if (matching.length * 2 > distances.length && overlapOf(pair) >= 0.5) return undefined;
-  return byFactor(pair) ?? byRange(pair, clock) ?? byOffset(pair, clock) ?? byDistance(pair, distances, clock);
+  const isInStep = matching.length * 2 > distances.length && overlapOf(pair) >= 0.5;
+  const ofRanges = isInStep ? undefined : (byFactor(pair) ?? byRange(pair, clock));
+  if (ofRanges) return ofRanges;
+  const advice = isInStep ? undefined : (byOffset(pair, clock) ?? byDistance(pair, distances, clock));
+  // A held control reaches past its last message.
+  if (!isMostlyOutside(pair) || (pair.isControl && !isInStep)) return advice;
+  const inPart = `the ranges of ${pair.lead.label} and ${pair.other.label} overlap only in part`;
+  return advice ? { ...advice, reason: `${advice.reason}; ${inPart}` } : { reason: inPart, options: [] };
 }
 
 function byFactor({ lead, other }: Pair): Advice | undefined {
@@ -135,7 +121,9 @@ function byDistance(
   if (known.length * 2 <= distances.length) {
     return { reason: `most rows have no neighbour in ${other.label} that the rule or the key allows`, options: [] };
   }
-  const tolerance = roundUp(known[Math.ceil(known.length * SHARE_TO_MATCH) - 1]);
+  const median = known[known.length >> 1];
+  const usual = known.filter((distance) => median === 0n || distance <= median * DROPOUT_FACTOR);
+  const tolerance = roundUp(usual[Math.ceil(usual.length * SHARE_TO_MATCH) - 1]);
   const spelt = clock.spellDuration(tolerance);
   if (tolerance === 0n) return undefined;
   const reason = `the times of ${other.label} and ${lead.label} differ, but mostly by at most ${spelt}`;
@@ -146,21 +134,6 @@ function byDistance(
 
 function shiftBy({ label, shift }: Side, change: bigint, clock: Clock): string[] {
   return ["--shift", `${label}=${clock.spellDuration(shift + change)}`];
-}
-
-/** From the side that has fewer rows, since only all of those can be matched. `before` means that the other port is earlier. */
-function samplesOf({ fromLead, fromOther, isControl, lead, other }: Pair): Gaps[] {
-  const isFromOther = !isControl && other.count < lead.count && fromOther.length > 1;
-  return isFromOther ? fromOther.map(({ before, after }) => ({ before: after, after: before })) : fromLead;
-}
-
-/** The tolerance that each sample would need under the pair's rule. */
-function distancesOf(pair: Pair): (bigint | undefined)[] {
-  return samplesOf(pair).map(({ before, after }) => {
-    if (pair.match === "backward" || pair.match === "forward") return pair.match === "backward" ? before : after;
-    const sides = [before, after].filter((gap) => gap !== undefined).sort(compareTicks);
-    return sides.at(pair.match === "linear" ? 1 : 0);
-  });
 }
 
 /** To two significant digits. */

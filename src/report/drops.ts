@@ -8,6 +8,7 @@ import { REJECTED } from "../rows/layout.js";
 import { addToStatus, statusOf } from "../rows/row.js";
 import type { Clock } from "../time/clock.js";
 import { ticksAt } from "../time/instant.js";
+import { roundUp } from "./advice.js";
 import type { InputAccounts, Reporting } from "./input-accounts.js";
 
 export interface DropContext extends Reporting {
@@ -74,9 +75,9 @@ function warningFor(
   }
   const newest = shapes.originOf(rival);
   const where = newest.file === shapes.originOf(row).file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
-  const gap = clock.spellDuration(ticksAt(memory.times, rival) - ticksAt(memory.times, row));
+  const gap = ticksAt(memory.times, rival) - ticksAt(memory.times, row);
   return {
-    cause: `the row is late, ${gap} older than ${where}, so it is dropped`,
-    fix: `--lateness ${gap} or more puts it back in order, and --sort puts all rows in order.`,
+    cause: `the row is late, as its time is ${clock.spellDuration(gap)} before that of ${where}, so it is dropped`,
+    fix: `--lateness ${clock.spellDuration(roundUp(gap))} or more puts it back in order, and --sort puts all rows in order.`,
   };
 }

@@ -4,6 +4,7 @@ import { parseRoutes } from "../expressions/routes.js";
 import { MISSING } from "../expressions/value.js";
 import { namesOf } from "../ports/message.js";
 import type { WiringContext } from "../ports/wiring.js";
+import { NO_CELL } from "../rows/fields.js";
 import { shapeIdOf } from "../rows/row.js";
 import { ShapeCache, type Shapes } from "../rows/shapes.js";
 import { didYouMean, list, quoted } from "../words.js";
@@ -20,6 +21,7 @@ interface Source {
 export class ByExpressions implements Chooser {
   private readonly tests: Test[];
   private readonly notSeen = new Set<string>();
+  private readonly asObjects = new Set<string>();
   private set: Int32Array = new Int32Array(0);
   private base = 0;
 
@@ -28,7 +30,9 @@ export class ByExpressions implements Chooser {
     private readonly shapes: Shapes,
   ) {
     const routes = parseRoutes(context.plan.options.route);
-    this.tests = routes.map(({ expression }) => compileTest(expression, (name) => this.readerOf(name)));
+    this.tests = routes.map(({ expression }) =>
+      compileTest(expression, (name, isOnlySought) => this.readerOf(name, isOnlySought)),
+    );
   }
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
@@ -44,7 +48,11 @@ export class ByExpressions implements Chooser {
     return [...this.notSeen];
   }
 
-  private readerOf(name: string): Evaluate {
+  objects(): string[] {
+    return [...this.asObjects];
+  }
+
+  private readerOf(name: string, isOnlySought = false): Evaluate {
     const { shapes } = this;
     const sources = this.sourcesOf(name);
     const operand = new Operand();
@@ -52,6 +60,7 @@ export class ByExpressions implements Chooser {
       const shape = shapes.get(id);
       const place = placeOf(shape, sources.find(({ input }) => input === shape.spec.input)?.path ?? name);
       if (place) this.notSeen.delete(name);
+      if (place?.cell === NO_CELL && !isOnlySought) this.asObjects.add(name);
       return place ?? false;
     });
     return () => {

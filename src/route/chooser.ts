@@ -7,4 +7,6 @@ export interface Chooser {
   chooseAll?: RouteAll;
   /** Fields that were asked for, and that no record had. */
   unseen?(): string[];
+  /** Fields whose value was asked for, and that were objects. */
+  objects?(): string[];
 }

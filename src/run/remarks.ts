@@ -78,6 +78,8 @@ function warnOfUnseenFields({ console, plan }: Session, { accounts, chooser, tap
   const hasRows = accounts.every(({ taken }) => taken > 0) && taps.unseenFields.length > 0;
   for (const name of hasRows ? (chooser?.unseen?.() ?? []) : [])
     console.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
+  for (const name of chooser?.objects?.() ?? [])
+    console.warn(`--route compares ${quoted(name)}, which is an object`, `Name a field in it, as in ${name}.FIELD.`);
   taps.unseenFields.forEach((names = [], input) => {
     for (const name of names)
       console.warn(`no record of ${plan.inputs[input].name} had the field ${quoted(name)} that --fields names`);
@@ -99,7 +101,7 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
     const source = clock.sources[input];
     if (first === undefined || last === undefined) return undefined;
     return {
-      label: portLabel(engine, port),
+      label: input === wiring.ports[0].input ? portLabel(engine, port) : source.name,
       inputName: source.name,
       first,
       last,
@@ -135,7 +137,7 @@ function diagnose({ console, plan }: Session, engine: Engine, aligner: Aligner, 
   );
   const orHold = plan.command === "demux" && wouldHold && !/--hold|--time-unit/.test(options) ? ", or --hold" : "";
   console.warn(
-    `only ${count(wholeSets, "time")} matched, though the smallest input has ${count(Math.min(...inPlay), "row")}`,
+    `${wholeSets > 0 ? `only ${count(wholeSets, "time")}` : "no time"} matched, though the smallest input has ${count(Math.min(...inPlay), "row")}`,
     ...new Set(advice.map(({ reason }) => `${reason[0].toUpperCase()}${reason.slice(1)}.`)),
     options ? `Try: ${options}${orHold}` : "streamop inspect shows the inputs on one timeline.",
   );

@@ -17,6 +17,10 @@ const folder = folderWith({
   dates: log(300, (row) => dated(row * 1000)),
   abroad: log(300, (row) => dated(row * 1000 + 3_600_000)),
   rough: log(100, (row) => dated(row * 3000 + 1 + jitter(row, 400))),
+  brief: log(2000, (row) => (1000.05 + row).toFixed(2)),
+  briefRough: log(2000, (row) => (1000.05 + row + jitter(row, 9) / 10).toFixed(2)),
+  holed: log(7000, (row) => (1000.05 + row + (row > 3000 ? 2000 : 0) + jitter(row, 9) / 10).toFixed(2)),
+  flags: lines("time,up,down", "1001,1,0", "5002,0,1"),
   tagged: lines("port,time,value", ...twoPorts(9000).flat()),
 });
 
@@ -61,6 +65,21 @@ describe("the diagnosis of a poor match", () => {
 
   it("does not blame a port that it has not seen", () => {
     expect(folder.run("join lead fast slow").stderr).not.to.include("no neighbour");
+  });
+
+  it("takes no account of the rows beyond the other input's end", () => {
+    const run = folder.run("join lead briefRough");
+    expect(adviceIn(run)).to.match(/^--tolerance 0\.\d+$/);
+    expect(run.stderr).to.include("overlap only in part");
+    expect(adviceIn(folder.run("join lead brief"))).to.equal("--shift brief=-0.05");
+  });
+
+  it("does not bridge a dropout", () => {
+    expect(adviceIn(folder.run("join lead holed"))).to.match(/^--tolerance 0\.\d+$/);
+  });
+
+  it("speaks once of the controls of one input", () => {
+    expect(folder.run("demux lead --control flags").stderr.match(/The times of \w+/g)).to.eql(["The times of flags"]);
   });
 
   it("offers --hold only where it would help", () => {

@@ -49,6 +49,12 @@ describe("routing", () => {
     expect(folder.run("demux log.ndjson --route speed>1").stderr).to.include('no record had the field "speed"');
   });
 
+  it("warns of an object that is compared, unless with null", () => {
+    const input = '{"time":1,"temp":{"value":88}}';
+    expect(folder.run("demux --route temp>80", { input }).stderr).to.include('"temp", which is an object');
+    expect(folder.run("demux --route temp!=null", { input }).stderr).to.equal("");
+  });
+
   it("refuses a field that is read as a boolean and is none", () => {
     const { status, stderr } = folder.run("demux data.csv --route x");
     expect([status, stderr.split("\n")[0]]).to.eql([1, 'streamop: data.csv:2: x is "10", which is not a boolean']);
