@@ -5,6 +5,7 @@ const folder = folderWith({
   "a.csv": lines("x,t,id", "1.10,1.0,p", "2.20,2.0,p"),
   "b.csv": lines("time,x,id", "1,0.1,p", "4,0.7,p"),
   "v.csv": lines("time,value", "1.000,yes"),
+  "ids.csv": lines("time,ID,id", "1,9,p"),
   "port.csv": lines("time,port", "1,80"),
   "cells.csv": lines("time,a,b,c,d,e,f", '1,-1.50e3,true,,007,+1,"say ""hi"", then"'),
   "j.ndjson": lines('{"pose":{"x":1,"at":[0, 2]},"ts":1,"s":"a"}', '{"ts":3,"s":"b,c","pose":{"at":[1,4],"x":2}}'),
@@ -17,6 +18,7 @@ describe("layouts", () => {
   for (const [what, command, ...expected] of [
     ["names shared and lone fields", "join a.csv b.csv v.csv", "a.x,t,a.id,b.x,b.id,v", "1.10,1.0,p,0.1,p,yes"],
     ["keeps a lone value from the time's name", "join b.csv time=v.csv", "time,x,id,time.value", "1,0.1,p,yes"],
+    ["keeps a field that is named almost like the key", "join b.csv ids.csv --by id", "time,x,id,ID", "1,0.1,p,9"],
     ["writes a key once", "join a.csv b.csv --by id --source-times", "a.x,t,id,b.time,b.x", "1.10,1.0,p,1,0.1"],
     [
       "puts a JSON lead's time first",

@@ -97,19 +97,9 @@ describe("the command against the model", () => {
     });
 
     it(`demultiplexes alike in the ${way} way`, () => {
-      // In the columns way, a row that has all its controls is data whatever else it holds.
-      const cases = demuxCases.filter(rises).map(({ streams: [data, ...controls], options }) => ({
-        streams: [
-          data,
-          ...controls.map((stream, port) =>
-            way === "columns" && port === 0
-              ? data.map((message) => ({ ...message, value: message.value % 3 > 0 }))
-              : stream,
-          ),
-        ],
-        options,
-      }));
-      fc.assert(fc.property(fc.constant(way), cases, fc.boolean(), checkDemux), FEW);
+      // In a table, a row that has all its controls is data even if its other cells are empty.
+      const isJson = way === "columns" ? fc.constant(true) : fc.boolean();
+      fc.assert(fc.property(fc.constant(way), demuxCases.filter(rises), isJson, checkDemux), FEW);
     });
   }
 

@@ -22,7 +22,6 @@ const LONE_FIELD = "value";
 export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, options: WideOptions): Layout {
   const [lead] = sources;
   const isTime = ({ timePart }: Column) => timePart !== undefined;
-  const isKey = ({ name }: Column) => name.toLowerCase() === options.key?.toLowerCase();
   const sourceTimeName = (source: Source) => `${source.name}.time`;
   const timeName = options.timeName || JOINED_TIME;
   if (!delimiter && sources.some(({ name }) => name === timeName)) {
@@ -32,16 +31,26 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
     );
   }
 
+  function keyAmong(columns: readonly Column[]): Column | undefined {
+    const { key } = options;
+    return (
+      columns.find(({ name }) => name === key) ?? columns.find(({ name }) => name.toLowerCase() === key?.toLowerCase())
+    );
+  }
+
   function columnsWritten(source: Source): Column[] {
     const columns = columnsOf(source);
+    const key = keyAmong(columns);
     const rest = columns.filter((column) => !isTime(column));
-    if (source !== lead) return rest.filter((column) => !isKey(column));
+    if (source !== lead) return rest.filter((column) => column !== key);
     return options.leadIsTable ? columns : [...columns.filter(isTime), ...rest];
   }
 
   function header(): string[] {
     const groups = sources.map((source) => {
       const columns = columnsWritten(source);
+      const key = source === lead ? keyAmong(columns) : undefined;
+      const isKey = (column: Column) => column === key;
       const isLone = columns.every(
         (column) => isTime(column) || isKey(column) || column.name.split(".")[0] === LONE_FIELD,
       );
