@@ -148,7 +148,8 @@ function takeClock(): bool {
   const separator = peek();
   const hasMinutes = compact || take(COLON) || take(POINT) || take(MINUS);
   if (hasMinutes) {
-    if (!compact && digitsAhead() > 2) return false;
+    // 13.5 is a decimal, and not five past one.
+    if (!compact && (digitsAhead() > 2 || (digitsAhead() < 2 && separator != COLON))) return false;
     Parts.minute = takeNumber(2);
     if (Parts.minute < 0) return false;
     if (compact ? digits == 6 : take(separator)) {

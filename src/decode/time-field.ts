@@ -1,6 +1,6 @@
 // Which fields hold the time.
 import { UsageError } from "../errors.js";
-import { TIME_OF_DAY } from "../rows/layout.js";
+import { AMBIGUOUS_DATE, NO_TIME, TIME_OF_DAY } from "../rows/layout.js";
 import type { TimeUnit } from "../time/duration.js";
 import { didYouMean, list, quoted } from "../words.js";
 import type { ReadOptions } from "./dialect.js";
@@ -50,7 +50,7 @@ export function findTime(
     });
   }
   const named = timeByName(names, undefined);
-  if (named) return named.length === 2 ? dateAndTime(named, values, options) : named;
+  if (named) return withHalfDay(named.length === 2 ? dateAndTime(named, values, options) : named, values);
   const dates = values.flatMap((value, index) => (isDate(value, options) ? [index] : []));
   return dates.length === 1 ? withTimeOfDay(dates[0], values) : undefined;
 }
@@ -59,7 +59,16 @@ export function findTime(
 export function withTimeOfDay(index: number, values: readonly string[]): number[] {
   const next = values.at(index + 1) ?? "";
   const joins = timeKindOf(next) === TIME_OF_DAY && isDate(`${values[index]} ${next}`);
-  return joins ? [index, index + 1] : [index];
+  return withHalfDay(joins ? [index, index + 1] : [index], values);
+}
+
+/** An AM or PM in the field after a clock is part of it. */
+function withHalfDay(time: number[], values: readonly string[]): number[] {
+  const next = time[time.length - 1] + 1;
+  const isHalfDay = /^[ap]m$/i.test(values.at(next) ?? "");
+  if (!isHalfDay) return time;
+  const kind = timeKindOf([...time, next].map((index) => values[index]).join(" "));
+  return kind < NO_TIME || kind === AMBIGUOUS_DATE ? [...time, next] : time;
 }
 
 /** `Date` and `Time` are read together, unless one of them is a whole time by itself. */

@@ -60,6 +60,19 @@ describe("reading a table", () => {
     expect({ rows, dropped }).to.eql({ rows: ["time,v", "2,b", "3,c"], dropped: { invalid: 1 } });
   });
 
+  it("does not take rows without a header for titles", () => {
+    expectRefused(pass("1,ok\n2,ok\ntime,v\n3,ok\n"), 1, "log.csv:3");
+    expectRefused(pass("time,v\nNaN,NaN\n1,2\n"), 1, "log.csv:2");
+  });
+
+  it("does not take the spaces within names and dates for the delimiter", () => {
+    const log = ["Date Time,Temp", "2024-01-01 10:00,20.5", "2024-01-01 10:01,21"];
+    expectClean(pass(lines(...log)), ...log);
+    expectRefused(pass("Sensor 1,Sensor 2\n1,2\n3,4\n"), 2, "Sensor 1, Sensor 2");
+    expectRefused(pass("Date in,Date out\n2024-01-01 10:00,2024-01-02 10:00\n"), 2, "Date in, Date out");
+    expectClean(pass("Time (s)   Temp [C]\n1   20.5\n"), "Time (s),Temp [C]", "1,20.5");
+  });
+
   it("does not take JSON in a quoted cell for the file's format", () => {
     expectClean(pass('time,v\n1,"a\n{""b"":1}"\n'), "time,v", '1,"a', '{""b"":1}"');
   });

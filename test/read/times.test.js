@@ -24,6 +24,11 @@ describe("the time field", () => {
     expect(timesOf("v,taken\n1,2024-03-14 10:00\n")).to.eql(TEN);
   });
 
+  it("takes in an AM or PM from the next field", () => {
+    expect(timesOf("Date,Time,Half,v\n03/14/2024,10:00,PM,1\n")).to.eql(["2024-03-14T22:00:00"]);
+    expect(timesOf("03/14/2024 10:00:00 PM 1\n")).to.eql(["2024-03-14T22:00:00"]);
+  });
+
   it("is stated by a path, a column number or several fields", () => {
     expect(timesOf('{"time":1,"head":{"at":"2024-03-14 10:00"}}\n', "--time head.at")).to.eql(TEN);
     expect(timesOf("time,b\n1,2024-03-14 10:00\n", "--time 2")).to.eql(TEN);

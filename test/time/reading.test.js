@@ -147,7 +147,15 @@ describe("reading a time", () => {
 
   it("refuses dates that do not exist, and text that only begins like one", () => {
     const texts = ["2023-02-29", "1900-02-29", "2024-13-01", "31.04.2024", "2024-01-01 24:01", "2024-01-01 13:00 PM"];
-    texts.push("2024-01-01 10:60", "2024-01-01 10:00 EST", "2024-01-01T10:00+25:00", "2024-01-01x", "0x10", "1e");
+    texts.push(
+      "2024-01-01 10:60",
+      "2024-01-01 10:00 EST",
+      "2024-01-01T10:00+25:00",
+      "2024-01-01x",
+      "2024-01-01 13.5",
+      "0x10",
+      "1e",
+    );
     expect(texts.filter((text) => readTimeText(text))).to.eql([]);
   });
 

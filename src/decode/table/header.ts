@@ -45,10 +45,29 @@ export function split(line: Line, delimiter: string): Split {
   const mark = /^\s*[#%]+(?![,;|\t])\s*/.exec(line.text)?.[0] ?? "";
   const text = line.text.slice(mark.length);
   const parsed = splitCells(text, delimiter);
-  const all = parsed ?? roughCells(text, delimiter);
+  const pieces = parsed ?? roughCells(text, delimiter);
+  const all = delimiter === " " && !pieces.some(isValue) ? withUnitsAttached(pieces) : pieces;
   const cells = all.slice(0, all.findLastIndex((cell) => !isEmptyRow(cell)) + 1);
   const values = cells.filter(isValue).length;
   return { ...line, cells, width: all.length, marked: mark !== "", broken: !parsed, values };
+}
+
+/** Between runs of spaces, `Time (s)` is one name. */
+function withUnitsAttached(words: readonly string[]): string[] {
+  const names: string[] = [];
+  for (const word of words) {
+    if (/^[([].*[)\]]$/.test(word) && /[^)\]]$/.test(names.at(-1) ?? "")) names[names.length - 1] += ` ${word}`;
+    else names.push(word);
+  }
+  return names;
+}
+
+/** Whether both lines have the same number of some other delimiter, so that their spaces lie within cells. */
+export function hasFirmerDelimiter(header: Line, row: Line): boolean {
+  return [",", ";", "|"].some((delimiter) => {
+    const [above, below] = [header, row].map(({ text }) => text.replace(/"[^"]*"/g, "").split(delimiter).length);
+    return above > 1 && above === below;
+  });
 }
 
 function isValue(cell: string): boolean {
@@ -75,12 +94,13 @@ export function hasTime(layout: Pick<Layout, "time">, row: Split, options: ReadO
 export function isUnitRow(row: Split, layout: Layout, options: ReadOptions, followsUnits: boolean): boolean {
   const timeText = timeIn(layout, row).trim();
   if (row.broken || row.values > 0 || isShapedLikeTime(timeText, options)) return false;
+  if (row.cells.some((cell) => /^(nan|nat|null)$/i.test(cell)) && !followsUnits) return false;
   if (/^[-=_+:|,;\s]+$/.test(row.text) || /^[([]|yy|hh:mm/i.test(timeText) || unitNamed(timeText)) return true;
   const below = row.cells.flatMap((cell, index) =>
     cell === "" || layout.time.includes(index) ? [] : (layout.row?.cells[index] ?? ""),
   );
   // Words over words, without a time, are a row whose time is missing.
-  const isMissing = /^(|-+|\?|n\/?a|nan|nat)$/i.test(timeText);
+  const isMissing = /^(|-+|\?|n\/?a)$/i.test(timeText);
   const isOverWords = below.length > 0 && below.every((cell) => /\p{L}/u.test(cell) && !/^nan$/i.test(cell));
   return below.some(isValue) || (timeText.length <= 3 && (followsUnits || !isMissing || !isOverWords));
 }
@@ -103,6 +123,7 @@ export function layoutUnder(
   const names = columnNames(given, Math.min(row.cells.length, header.width));
   const time = findTime(names, row.cells, options);
   if (!time || header.cells.length === 0) return undefined;
+  if (delimiter === " " && !options.delimiter && hasFirmerDelimiter(header, row)) return undefined;
   const isNamed = timeByName(given, options.time) !== undefined;
   const isSameWidth = row.width >= given.length && row.cells.length <= header.width + Number(numbered);
   const isForced = options.headerRow !== undefined;
@@ -127,6 +148,9 @@ export function layoutUnder(
 export function layoutWithoutHeader(row: Split, delimiter: string, options: ReadOptions): Layout | undefined {
   if (row.broken && options.headerRow === undefined) return undefined;
   if (delimiter === " " && !options.delimiter && !options.time && isDate(row.text.trim(), options)) return undefined;
+  // A lone `1,2` is two cells before it is a decimal.
+  if (row.width === 1 && !options.delimiter && !options.decimal && /^[+-]?\d+,\d+$/.test(row.cells[0]))
+    return undefined;
   const names = columnNames([], row.cells.length === row.width - 1 ? row.cells.length : row.width);
   const time = findTime(names, row.cells, options) ?? (options.time ? undefined : withTimeOfDay(0, row.cells));
   if (!time || (options.headerRow === undefined && !hasTime({ time }, row, options))) return undefined;

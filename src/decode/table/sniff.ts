@@ -6,6 +6,7 @@ import { findTime, noTimeField, timeByName, unitInName, unitNamed } from "../tim
 import { isDate } from "../time-text.js";
 import {
   columnNames,
+  hasFirmerDelimiter,
   hasTime,
   isNumbered,
   isUnitRow,
@@ -165,6 +166,8 @@ class Top {
       const row = this.split(index + ahead, layout.delimiter);
       if (!row) return this.head.ended || WAIT;
       if (!hasTime(layout, row, this.options)) return false;
+      // Titles do not begin with a time twice running.
+      if (!layout.header && layout.time[0] === 0 && cells.length > 1 && row.cells.length === cells.length) break;
     }
     return true;
   }
@@ -182,6 +185,7 @@ class Top {
           const time = findTime(header.cells, [], options);
           const isNamed =
             timeByName(header.cells, options.time) !== undefined &&
+            !(delimiter === " " && !options.delimiter && hasFirmerDelimiter(header, next ?? header)) &&
             !(header.marked && header.width !== (next ?? header).width);
           const fits = header.values === 0 && header.cells.length > 1 && (next ?? header).width >= header.cells.length;
           const isOverData = data?.width === header.width;
