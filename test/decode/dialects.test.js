@@ -33,11 +33,14 @@ const word = fc.constantFrom("ok", "Café", "two words", "a, b", 'say "hi"', "x;
 const logs = fc
   .record({
     time: fc.constantFrom(...Object.keys(TIMES)),
+    timeName: fc.constantFrom("time", "Time (UTC)", "Date Time", "Taken at"),
+    names: fc.constantFrom(["Temp °C", "note", "level"], ["Sensor 1", "Time zone", "Sensor 2"]),
     place: fc.constantFrom(0, 0, 1, 3),
     rows: fc.array(fc.tuple(number, word, number), { minLength: 1, maxLength: 6 }),
   })
-  .map(({ time, place, rows }) => [
-    ["Temp °C", "note", "level"].toSpliced(place, 0, "time"),
+  .map(({ time, timeName, names, place, rows }) => [
+    // Only a date can be found under a name that is not a time's.
+    names.toSpliced(place, 0, Number.isNaN(Number(TIMES[time](0))) ? timeName : "time"),
     ...rows.map((cells, row) => cells.toSpliced(place, 0, TIMES[time](row))),
   ]);
 const seldom = fc.constantFrom(false, false, false, true);
@@ -74,7 +77,10 @@ function save([names, ...rows], dialect) {
     dialect.comments && "# the time, and what was measured",
     ...dialect.titles.map(lineOf),
     dialect.mark + lineOf(names),
-    dialect.units && lineOf(names.map((name) => ({ time: dialect.mark ? "" : "TS", note: "" })[name] ?? "mm")),
+    dialect.units &&
+      lineOf(
+        names.map((name) => (name === "time" && !dialect.mark ? "TS" : /Temp|level|Sensor/.test(name) ? "mm" : "")),
+      ),
     ...rows.flatMap((row) => [
       lineOf(row),
       dialect.emptyRows && delimiter.repeat(3),

@@ -33,11 +33,12 @@ export interface Layout {
   rank: number;
 }
 
-const SAME_WIDTH = 32;
-const NAMES_TIME = 16;
-const ALL_WORDS = 8;
-const HAS_TIME = 4;
-const SEVERAL_COLUMNS = 2;
+const SAME_WIDTH = 64;
+const NAMES_TIME = 32;
+const ALL_WORDS = 16;
+const HAS_TIME = 8;
+const SEVERAL_COLUMNS = 4;
+const NOT_SPACES = 2;
 const UNMARKED = 1;
 const ALL_VALUES = 1;
 
@@ -64,7 +65,7 @@ function withUnitsAttached(words: readonly string[]): string[] {
 
 /** Whether both lines have the same number of some other delimiter, so that their spaces lie within cells. */
 export function hasFirmerDelimiter(header: Line, row: Line): boolean {
-  return [",", ";", "|"].some((delimiter) => {
+  return [",", ";", "|", "\t"].some((delimiter) => {
     const [above, below] = [header, row].map(({ text }) => text.replace(/"[^"]*"/g, "").split(delimiter).length);
     return above > 1 && above === below;
   });
@@ -88,6 +89,12 @@ function timeIn({ time }: Pick<Layout, "time">, row: Split): string {
 
 export function hasTime(layout: Pick<Layout, "time">, row: Split, options: ReadOptions): boolean {
   return !row.marked && timeKindOf(timeIn(layout, row), options) !== NO_TIME;
+}
+
+/** Whether a row has a time of the same sort, number or date, as the row that showed the layout. */
+export function continues(layout: Layout, row: Split, options: ReadOptions): boolean {
+  const [first, next] = [layout.row as Split, row].map((line) => isDate(timeIn(layout, line), options));
+  return hasTime(layout, row, options) && first === next;
 }
 
 /** Words alone, and either a unit for the time or a word where the data has a number. A ruled line is passed too. */
@@ -140,7 +147,9 @@ export function layoutUnder(
     Number(header.values === 0) * ALL_WORDS +
     Number(isSameWidth) * SAME_WIDTH +
     Number(names.length > 1) * SEVERAL_COLUMNS +
-    Number(!header.marked) * UNMARKED;
+    Number(delimiter !== " ") * NOT_SPACES +
+    // A row of units under a marked header has nothing over the time.
+    Number(!header.marked && Boolean(given[time[0]])) * UNMARKED;
   return { delimiter, header, names, time, row, rank };
 }
 

@@ -6,6 +6,7 @@ import { findTime, noTimeField, timeByName, unitInName, unitNamed } from "../tim
 import { isDate } from "../time-text.js";
 import {
   columnNames,
+  continues,
   hasFirmerDelimiter,
   hasTime,
   isNumbered,
@@ -165,7 +166,7 @@ class Top {
     for (let ahead = 1; ahead <= 2; ahead++) {
       const row = this.split(index + ahead, layout.delimiter);
       if (!row) return this.head.ended || WAIT;
-      if (!hasTime(layout, row, this.options)) return false;
+      if (!continues(layout, row, this.options)) return false;
       // Titles do not begin with a time twice running.
       if (!layout.header && layout.time[0] === 0 && cells.length > 1 && row.cells.length === cells.length) break;
     }
