@@ -4,6 +4,7 @@ export { scanJson } from "./decode/json";
 export { moveBatch } from "./decode/move";
 export { scanTable } from "./decode/table";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
+export { spellDate, spellDecimal } from "./encode/time";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";
 export { readTime, useTimeSettings } from "./time/index";

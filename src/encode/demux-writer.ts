@@ -5,7 +5,8 @@ import { type Block, memory } from "../rows/kernel.js";
 import { JOB_BYTES, ROW_SHAPE } from "../rows/layout.js";
 import { shapeIdOf } from "../rows/row.js";
 import { ShapeCache } from "../rows/shapes.js";
-import { ticksAt } from "../time/instant.js";
+import { Instant } from "../time/instant.js";
+import type { Spelling } from "../time/spelling.js";
 import type { Source } from "./layouts/layout.js";
 import { ownLayout } from "./layouts/own.js";
 import { taggedLayout } from "./layouts/tagged.js";
@@ -47,7 +48,8 @@ export class DemuxWriter extends Writer {
   /** For each output, what its tables require of a row. */
   private readonly checks: ShapeCache<Check[]>[] = [];
   private readonly opened = new Map<Destination, Tray>();
-  private readonly spell: ((ticks: bigint) => string) | undefined;
+  private readonly spelling: Spelling | undefined;
+  private readonly time = new Instant();
   private readonly stamp: Stamp;
 
   constructor(
@@ -58,7 +60,7 @@ export class DemuxWriter extends Writer {
     const { clock, destinations, plan, shifts, store, taps } = context;
     const { outputTime, state, follow } = plan.options;
     const [data] = taps.wiring.ports;
-    this.spell = outputTime || shifts[0] !== 0n ? clock.speller(outputTime) : undefined;
+    this.spelling = outputTime || shifts[0] !== 0n ? clock.spelling(outputTime) : undefined;
     this.stamp = new Stamp(store);
     for (const destination of destinations) this.open(destination);
     const isOneTable = data.isCertain && plan.inputs[0].files.length === 1 && !follow && state === undefined;
@@ -84,7 +86,7 @@ export class DemuxWriter extends Writer {
   }
 
   write(): void {
-    const { counts, parts, spell } = this;
+    const { counts, parts, spelling } = this;
     const deliveries = this.deliveries();
     const { count, pairs } = deliveries;
     if (count === 0) return;
@@ -96,7 +98,7 @@ export class DemuxWriter extends Writer {
       const output = pairs[at];
       const row = pairs[at + 1];
       const shapeId = words[row * 2 + ROW_SHAPE / 4];
-      const stamp = spell && this.stamp.write(spell(ticksAt(memory.times, row)));
+      const stamp = spelling && this.stamp.spell(this.time.load(memory.times, row), spelling);
       counts[output]++;
       for (let part = parts[output]; part !== undefined; part = part.next) {
         const { tray } = part;
@@ -122,7 +124,12 @@ export class DemuxWriter extends Writer {
   private open(destination: Destination): Tray {
     const { plan } = this.context;
     const columns = this.columnsOf(destination.port ?? "", 0);
-    const source: Source = { name: "", inputName: plan.inputs[0].name, columns, isStamped: this.spell !== undefined };
+    const source: Source = {
+      name: "",
+      inputName: plan.inputs[0].name,
+      columns,
+      isStamped: this.spelling !== undefined,
+    };
     const { syntax } = destination;
     const layout = destination.port === undefined ? taggedLayout([source], syntax) : ownLayout(source, syntax);
     const tray = new Tray(this.openStream(destination, layout, [source]));

@@ -1,7 +1,7 @@
 import { interpolate, shareBetween } from "../operators/rules/linear.js";
 import { leavesOf, NO_CELL } from "../rows/fields.js";
 import { memory } from "../rows/kernel.js";
-import { cellEnd, cellStart, lineOf, shapeIdOf, spellingOf, spellingsOf, statusOf } from "../rows/row.js";
+import { cellEnd, cellStart, shapeIdOf, spellingOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
 import { ShapeCache } from "../rows/shapes.js";
 import type { RowStore } from "../rows/store.js";
@@ -31,19 +31,21 @@ export class Interpolator {
     const shape = this.store.shapes.of(earlier);
     const share = shareBetween(time, memory.times, earlier, later);
     const laterCells = this.cells.get(shapeIdOf(later));
-    const cells = spellingsOf(earlier, shape.cells);
-    for (const [id, cell] of this.cells.get(shape.id)) {
-      const laterCell = laterCells.get(id);
+    const ownCells = this.cells.get(shape.id);
+    const spellings = new Array<string | undefined>(shape.cells);
+    for (const [id, cell] of ownCells) {
+      const laterCell = laterCells === ownCells ? cell : laterCells.get(id);
       if (laterCell === undefined) continue;
       const from = plainNumberAt(cellStart(earlier, cell), cellEnd(earlier, cell));
       const plain = interpolate(from, plainNumberAt(cellStart(later, laterCell), cellEnd(later, laterCell)), share);
-      cells[cell] = Number.isNaN(plain)
-        ? blend(cells[cell], spellingOf(later, laterCell), share, shape.isJson)
-        : String(plain);
+      if (!Number.isNaN(plain)) spellings[cell] = String(plain);
+      else {
+        const own = spellingOf(earlier, cell);
+        const blended = blend(own, spellingOf(later, laterCell), share, shape.isJson);
+        if (blended !== own) spellings[cell] = blended;
+      }
     }
-    const row = this.store.build(shape, { line: lineOf(earlier), status: statusOf(earlier), cells });
-    memory.times.copyWithin(row, earlier, earlier + 2);
-    return row;
+    return this.store.derive(earlier, spellings);
   }
 }
 

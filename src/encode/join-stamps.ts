@@ -2,7 +2,8 @@
 import { NO_MESSAGE } from "../operators/messages.js";
 import type { Track } from "../operators/track.js";
 import { memory } from "../rows/kernel.js";
-import { Instant, ticksAt } from "../time/instant.js";
+import { Instant } from "../time/instant.js";
+import type { Spelling } from "../time/spelling.js";
 import type { Syntax } from "./program.js";
 import { Stamp } from "./stamp.js";
 import type { WriterContext } from "./writer.js";
@@ -15,7 +16,9 @@ export class JoinStamps {
   private readonly time = new Instant();
   private readonly output: Stamp;
   private readonly own: Stamp;
-  private readonly spell: (ticks: bigint) => string;
+  private readonly spelling: Spelling;
+  /** What takes each port's shift off again. */
+  private readonly unshifts: Instant[];
   /** Whether the output times are the lead's. */
   private readonly followsLead: boolean;
   /** For each input, whether its times read the same as the lead's would. */
@@ -31,7 +34,8 @@ export class JoinStamps {
     this.output = new Stamp(store);
     this.spelt = new Uint32Array(track.sets.capacity * 2);
     this.own = new Stamp(store);
-    this.spell = clock.speller(plan.options.outputTime);
+    this.spelling = clock.spelling(plan.options.outputTime);
+    this.unshifts = shifts.map((shift) => Instant.of(-shift));
     this.followsLead = !track.alignment.every && track.alignment.how !== "outer";
     this.readsLikeLead = plan.inputs.map(
       (_, input) =>
@@ -78,10 +82,8 @@ export class JoinStamps {
   }
 
   private sourceStamp(port: number, row: number): Stamp {
-    const { plan, shifts } = this.context;
-    return plan.options.outputTime
-      ? this.own.write(this.spell(ticksAt(memory.times, row) - shifts[port]))
-      : this.own.copy(row);
+    if (!this.context.plan.options.outputTime) return this.own.copy(row);
+    return this.own.spell(this.time.load(memory.times, row).add(this.unshifts[port]), this.spelling);
   }
 
   private spellOutput(set: number): void {
@@ -93,6 +95,6 @@ export class JoinStamps {
       !plan.options.outputTime &&
       (this.followsLead ? shifts[0] === 0n : this.readsLikeLead[store.shapes.of(origin).spec.input]);
     if (isAsWritten) this.output.copy(origin);
-    else this.output.write(this.spell(ticksAt(times, set * 2)));
+    else this.output.spell(this.time.load(times, set * 2), this.spelling);
   }
 }

@@ -1,7 +1,13 @@
 import { timeTextOf } from "../decode/time-problem.js";
-import { memory } from "../rows/kernel.js";
+import { kernel, memory } from "../rows/kernel.js";
 import { cellEnd, cellStart } from "../rows/row.js";
 import type { RowStore } from "../rows/store.js";
+import { POWERS_OF_TEN } from "../rows/values.js";
+import type { Instant } from "../time/instant.js";
+import { zoneSuffix } from "../time/iso.js";
+import { type Spelling, spellTicks } from "../time/spelling.js";
+
+const MOST_TIME_BYTES = 48;
 
 /** The text of a time that is written in place of a row's own: a stretch of the kernel's memory. */
 export class Stamp {
@@ -19,11 +25,33 @@ export class Stamp {
     return this;
   }
 
-  write(text: string): this {
-    this.start = this.store.reserve(text.length * 3 + 1);
-    this.end = this.start + memory.bytes.write(text, this.start);
-    memory.bytes[this.end] = 0;
-    this.store.claim(this.end + 1);
+  spell(time: Instant, spelling: Spelling): this {
+    const { high, low } = time;
+    const { places, offsetAt } = spelling;
+    const start = this.store.reserve(MOST_TIME_BYTES);
+    if (!offsetAt) return this.close(start, kernel.spellDecimal(start, high, low, places) >>> 0);
+    const offset = offsetAt(
+      Math.floor(
+        places > 15 ? high / 1000 : high * POWERS_OF_TEN[15 - places] + Math.floor(low / POWERS_OF_TEN[places]),
+      ),
+    );
+    const end = kernel.spellDate(start, high, low, places, offset ?? 0) >>> 0;
+    if (end === 0) return this.write(spellTicks(time.ticks, spelling));
+    const suffix = zoneSuffix(offset);
+    for (let index = 0; index < suffix.length; index++) memory.bytes[end + index] = suffix.charCodeAt(index);
+    return this.close(start, end + suffix.length);
+  }
+
+  private write(text: string): this {
+    const start = this.store.reserve(text.length * 3 + 1);
+    return this.close(start, start + memory.bytes.write(text, start));
+  }
+
+  private close(start: number, end: number): this {
+    this.start = start;
+    this.end = end;
+    memory.bytes[end] = 0;
+    this.store.claim(end + 1);
     return this;
   }
 }

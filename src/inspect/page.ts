@@ -100,7 +100,7 @@ export function timeline(tallies: readonly Tally[], clock: Clock, { width, paint
   const trackWidth = Math.max(10, width - nameWidth - 5);
   const tracks = tallies.map((tally) => trackOf(tally, start, end, trackWidth));
   const margin = " ".repeat(nameWidth + 3);
-  const [from, to] = [start, end].map(clock.speller());
+  const [from, to] = [start, end].map(clock.spell);
   const axis =
     from.length + to.length < trackWidth
       ? [from + to.padStart(trackWidth + 2 - from.length)]

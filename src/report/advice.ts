@@ -73,8 +73,7 @@ function byRange(pair: Pair, clock: Clock): Advice | undefined {
   // Ranges of a row or two say little, and a control that comes first can be held.
   if (overlap >= 0.5 || (isControl && pair.match === "exact" && other.first <= lead.first && other.count < lead.count))
     return undefined;
-  const range = ({ label, first, last }: Side) =>
-    `${label} runs from ${clock.speller()(first)} to ${clock.speller()(last)}`;
+  const range = ({ label, first, last }: Side) => `${label} runs from ${clock.spell(first)} to ${clock.spell(last)}`;
   const isLikeZone = !other.isNumeric && clock.ticksOf({ amount: 26_000_000_000n, unit: "h", text: "" }) >= gap;
   return {
     reason: `the ranges ${overlap === 0 ? "do not" : "hardly"} overlap: ${range(lead)}, and ${range(other)}${isLikeZone ? " (check --zone too)" : ""}`,

@@ -9,6 +9,8 @@ export interface Kernel {
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
+  spellDecimal(out: number, high: number, low: number, places: number): number;
+  spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   writtenEnd(): number;
   firstFormulaRow(): number;
 }

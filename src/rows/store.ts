@@ -1,10 +1,11 @@
 import { NO_MESSAGE, type Rename } from "../operators/messages.js";
 import { type Block, memory } from "./kernel.js";
 import { ROW_BOUNDS, ROW_LINE, ROW_SHAPE, ROW_SIZE, ROW_STATUS } from "./layout.js";
-import { sizeOf } from "./row.js";
+import { cellEnd, cellStart, sizeOf } from "./row.js";
 import type { Shape } from "./shape.js";
 import { Shapes } from "./shapes.js";
 
+const COMMA = 0x2c;
 const PAGE_BYTES = 4 << 20;
 /** No status has all bits set. A row so marked has moved, and its shape's place holds where to. */
 const MOVED = 0xffffffff;
@@ -77,6 +78,28 @@ export class RowStore {
     words[(start + ROW_SIZE) / 4] = firstCell + length;
     words[(start + ROW_STATUS) / 4] = status;
     this.claim(start + firstCell + length);
+    return start / 8;
+  }
+
+  /** A copy of a row, in which the cells that have a spelling here, in ASCII, get that one. */
+  derive(row: number, spellings: readonly (string | undefined)[]): number {
+    let room = sizeOf(row);
+    for (const spelling of spellings) room += spelling?.length ?? 0;
+    const start = this.reserve(room);
+    const { bytes, words } = memory;
+    const bounds = (start + ROW_BOUNDS) / 4;
+    for (let word = 0; word <= ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
+    let out = start + words[bounds];
+    for (let cell = 0; cell < spellings.length; cell++) {
+      const spelling = spellings[cell];
+      if (spelling === undefined)
+        for (let at = cellStart(row, cell), end = cellEnd(row, cell); at < end;) bytes[out++] = bytes[at++];
+      else for (let index = 0; index < spelling.length; index++) bytes[out++] = spelling.charCodeAt(index);
+      bytes[out++] = COMMA;
+      words[bounds + cell + 1] = out - start;
+    }
+    words[(start + ROW_SIZE) / 4] = out - start;
+    this.claim(out);
     return start / 8;
   }
 

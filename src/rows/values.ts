@@ -12,7 +12,7 @@ const ZERO = 0x30;
 const LETTER_F = 0x66;
 const LETTER_N = 0x6e;
 const LETTER_T = 0x74;
-const POWERS = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+export const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE = /^([+-]?)(?:(nan)|inf|infinity)$/i;
 const TABLE_TRUTHS = new Map<string, Truth>([
@@ -81,7 +81,7 @@ export function plainNumberAt(start: number, end: number): number {
   }
   if (point === first || end - first > 15 || (bytes[first] === ZERO && point > first + 1)) return NaN;
   // Both are whole and exact, so their quotient is the nearest double.
-  if (point < end) value /= POWERS[end - point - 1];
+  if (point < end) value /= POWERS_OF_TEN[end - point - 1];
   return first === start ? value : -value;
 }
 

@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.js";
 import { shellWord } from "../words.js";
 import { convertDuration, type Duration, formatDuration, NANOSECONDS, TIME_UNITS, type TimeUnit } from "./duration.js";
-import { formatIso } from "./iso.js";
+import { type Spelling, spellTicks } from "./spelling.js";
 import { formatTicks, TICKS_PER_UNIT } from "./ticks.js";
 import type { Zone } from "./zone.js";
 
@@ -161,27 +161,26 @@ export class Clock {
   }
 
   /** How computed times are written: in the given style, or else as a plain decimal or ISO date like the lead's. */
-  speller(style?: TimeUnit | "iso"): (ticks: bigint) => string {
+  spelling(style?: TimeUnit | "iso"): Spelling {
     const { first, zone } = this.lead;
-    if (!style && (!first || first.kind === "number")) {
-      const places = this.leadPlaces();
-      return (ticks) => formatTicks(ticks, places);
-    }
+    if (!style && (!first || first.kind === "number")) return { places: this.leadPlaces() };
     const unit = this.knownUnit("--output-time");
-    const scale = NANOSECONDS[unit];
+    const placesIn = (written: TimeUnit) => 9 + 3 * (TIME_UNITS.indexOf(unit) - TIME_UNITS.indexOf(written));
     if (style && style !== "iso") {
       if (this.floats)
         throw new UsageError(`--output-time ${style} needs the zone of the dates`, "Give it with --zone.");
-      const places = 8 + String(NANOSECONDS[style]).length;
-      return (ticks) => formatTicks(ticks * scale, places);
+      return { places: placesIn(style) };
     }
-    return (ticks) => {
-      const nanoseconds = (ticks * scale) / TICKS_PER_UNIT;
-      if (this.floats) return formatIso(nanoseconds, undefined);
-      const local = first?.kind === "local" ? zone?.periodAt(Number(nanoseconds / TICKS_PER_UNIT)) : first;
-      return formatIso(nanoseconds, style || !local || local.offset % 60 !== 0 ? 0 : local.offset);
+    const offsetAt = (seconds: number) => {
+      if (this.floats || style) return this.floats ? undefined : 0;
+      const offset = (first?.kind === "local" ? zone?.periodAt(seconds) : first)?.offset ?? 0;
+      return offset % 60 === 0 ? offset : 0;
     };
+    return { places: placesIn("s"), offsetAt };
   }
+
+  /** As the lead's times are written. */
+  readonly spell = (ticks: bigint): string => spellTicks(ticks, this.spelling());
 
   /** How many of the digits of a count of ticks lie after the point in the lead's unit. */
   private leadPlaces(): number {

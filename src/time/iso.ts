@@ -15,7 +15,7 @@ export function formatIso(nanoseconds: bigint, offset: number | undefined): stri
     [lastMinute, lastPrefix] = [minute, date.toISOString().slice(0, -7)];
   }
   return (
-    lastPrefix + twoDigits(seconds - minute * 60) + fraction(Number(nanoseconds - whole * BILLION)) + suffix(offset)
+    lastPrefix + twoDigits(seconds - minute * 60) + fraction(Number(nanoseconds - whole * BILLION)) + zoneSuffix(offset)
   );
 }
 
@@ -25,7 +25,7 @@ function fraction(billionths: number): string {
   return `.${String(billionths + 1e9).slice(1, places + 1)}`;
 }
 
-function suffix(offset: number | undefined): string {
+export function zoneSuffix(offset: number | undefined): string {
   if (offset === undefined) return "";
   if (offset === 0) return "Z";
   const minutes = Math.abs(offset) / 60;
