@@ -3,11 +3,12 @@ import type { OnReadOpts, Socket } from "node:net";
 import { promisify } from "node:util";
 import { lazy } from "../lazy.js";
 import { Bell } from "./bell.js";
-import { borrow, filledPart } from "./buffers.js";
+import { borrow, filledPart, giveBack } from "./buffers.js";
 import type { Place } from "./place.js";
 
 const PIPE_BYTES = 1 << 16;
-const MOST_QUEUED = 4;
+/** What arrives during the work on one chunk becomes the next, so a flood comes in chunks that two threads can share. */
+const MOST_QUEUED = 16;
 
 /** A pipe, a terminal or a device, until it ends or `stop` is raised. What has been taken from it is still given. */
 export async function* readStream(place: Place, stop: AbortSignal): AsyncGenerator<Buffer> {
@@ -53,10 +54,20 @@ async function* readSocket(descriptor: number, isPipe: boolean, stop: AbortSigna
     finish();
   });
   while (queue.length > 0 || !end.isReached) {
-    const chunk = queue.shift();
+    const chunk = queue.length > 1 ? joined(queue.splice(0, MOST_QUEUED)) : queue.shift();
     if (!end.isReached) socket.resume();
     if (chunk) yield chunk;
     else await bell.wait();
   }
   if (end.error) throw end.error;
+}
+
+function joined(chunks: readonly Buffer[]): Buffer {
+  const whole = borrow(PIPE_BYTES * MOST_QUEUED);
+  let length = 0;
+  for (const chunk of chunks) {
+    length += chunk.copy(whole, length);
+    giveBack(chunk);
+  }
+  return filledPart(whole, length);
 }

@@ -53,7 +53,8 @@ export class Loop {
       while (this.work()) await this.rest();
       if (this.isAbandoned || !(reader = this.nextReader())) break;
       if (!this.step(reader)) await this.waitFor(reader);
-      else if (++this.steps % STEPS_IN_A_TURN === 0) {
+      // A pipe holds less than two steps take, so it is emptied after each.
+      else if (reader.input.isPiped || ++this.steps % STEPS_IN_A_TURN === 0) {
         await this.rest();
         // A tagged input need never run dry for one of its ports to be silent.
         if (this.parts.session.inputs.length === 1) this.giveUpIfIdle();
