@@ -165,13 +165,15 @@ class Run {
   }
 
   private guessEngine(): Engine | undefined {
-    const { console, inputs } = this.session;
+    const { console, inputs, plan } = this.session;
     const obstacle = inputs.find((input) => input.obstacle)?.obstacle;
     if (obstacle) console.warn(`${obstacle.message}, so the input waits for a later run`, obstacle.fix);
     const open = inputs.filter(({ profile }) => !profile);
     for (const input of obstacle ? [] : open) input.settleProvisionally();
     const profiles = inputs.map(({ profile }) => profile);
-    if (obstacle || open.some(({ profile }) => !profile?.isProvisional || !profile.sample)) return undefined;
+    // The files in a folder are named for the first input's format, so that must be known.
+    const hasShape = plan.options.outDir === undefined ? profiles.some((one) => one?.sample) : profiles[0]?.sample;
+    if (obstacle || !hasShape || open.some(({ profile }) => !profile?.isProvisional)) return undefined;
     try {
       return new Engine(this.session, profiles as Profile[], this.outputs);
     } catch (error) {
