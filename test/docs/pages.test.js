@@ -40,7 +40,7 @@ describe("the manual", () => {
     expect(PAGES.slice(1).filter((name) => !read("README.md").includes(`(${name})`))).to.deep.equal([]);
   });
 
-  it("links from docs/ only to files and headings that exist", () => {
+  it("links only to files and headings that exist", () => {
     const anchorsOf = (name) =>
       [...read(name).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
         title
@@ -48,7 +48,7 @@ describe("the manual", () => {
           .replace(/[^\w -]/g, "")
           .replaceAll(" ", "-"),
       );
-    const broken = PAGES.slice(1).flatMap((name) =>
+    const broken = PAGES.flatMap((name) =>
       [...read(name).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
         .filter(([, path, anchor]) => {
           const target = path ? join(dirname(name), path) : name;
