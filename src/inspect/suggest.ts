@@ -47,10 +47,13 @@ export function suggest(plan: Plan, tallies: readonly Tally[], clock: Clock | un
 }
 
 function forOrder({ inputs }: Plan, tallies: readonly Tally[], clock: Clock): Advice[] {
-  return tallies.flatMap(({ earliest, late, mostLateness, rhythm }, input) => {
+  const isSlight = tallies.every(
+    ({ earliest, late, mostLateness, rhythm }) =>
+      late === 0 || mostLateness < Number(rhythm.latest.ticks - earliest.ticks) * LATENESS_SHARE,
+  );
+  return tallies.flatMap(({ late, mostLateness }, input) => {
     if (late === 0) return [];
     const { name } = inputs[input];
-    const isSlight = mostLateness < Number(rhythm.latest.ticks - earliest.ticks) * LATENESS_SHARE;
     const lateness = clock.spellDuration(roundUp(BigInt(Math.ceil(mostLateness))));
     return {
       reason: `some rows of ${name} are out of order, by up to ${lateness}`,

@@ -57,6 +57,11 @@ export function checkConflicts(command: Command, options: Options, dataInputs: n
       "Leave one of them out.",
     ],
     [
+      options.sort && isGiven(options.lateness),
+      "--lateness has nothing to do once --sort has put all rows in order",
+      "Give one of them.",
+    ],
+    [
       options.finish && !state,
       "--finish needs --state",
       "Without a state file, the end of input is always the real end.",
