@@ -1,9 +1,8 @@
 // The byte-level work of reading and writing, in AssemblyScript for the sake of SIMD. It allocates nothing: the caller
 // lays out all memory, as `src/rows/layout.ts` describes.
 export { scanJson } from "./decode/json";
-export { moveBatch } from "./decode/move";
 export { scanTable } from "./decode/table";
-export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
+export { fillJobs, firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { spellDate, spellDecimal } from "./encode/time";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";

@@ -6,7 +6,7 @@ export default class Inline {
   afterCompile(module) {
     binaryen.setOptimizeLevel(3);
     binaryen.setShrinkLevel(0);
-    binaryen.setFlexibleInlineMaxSize(250);
+    binaryen.setFlexibleInlineMaxSize(400);
     binaryen.setOneCallerInlineMaxSize(2000);
     binaryen.setAllowInliningFunctionsWithLoops(true);
     module.optimize();

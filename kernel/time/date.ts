@@ -21,7 +21,8 @@ const MOST_REMEMBERED: u32 = 48;
 let beforeLength: u32 = 0;
 let afterLength: u32 = 0;
 let secondsLength: u32 = 0;
-let minuteStart: f64 = 0;
+let minuteHigh: f64 = 0;
+let minuteLow: f64 = 0;
 let rememberedStatus = 0;
 
 export function forgetDate(): void {
@@ -44,7 +45,7 @@ export function readSameMinute(row: u32, start: u32, end: u32): i32 {
     if ((mark != POINT && mark != COMMA) || countDigits(seconds + 3) != secondsLength - 3) return 0;
     nanosecond = billionths(seconds + 3, secondsLength - 3);
   }
-  storeSeconds(row, minuteStart + f64(tens * 10 + units), nanosecond);
+  storeTime(row, i32(tens * 10 + units), nanosecond);
   return rememberedStatus;
 }
 
@@ -57,9 +58,10 @@ export function readDate(row: u32, start: u32, end: u32, pattern: u32, order: i3
   if (Parts.zoned) status += ZONED_DATE - LOCAL_DATE;
   const hour = Parts.halfDay < 0 ? Parts.hour : (Parts.hour % 12) + Parts.halfDay;
   const days = Parts.dayOfYear < 0 ? daysSince1970(Parts.month, Parts.day) : daysSince1970(1, Parts.dayOfYear);
-  minuteStart = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset);
-  const carry = i64(Parts.nanosecond == 1000000000);
-  storeSeconds(row, minuteStart + f64(Parts.second) + f64(carry), Parts.nanosecond - carry * 1000000000);
+  const minute = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset);
+  minuteHigh = floor(minute / 1e6);
+  minuteLow = (minute - minuteHigh * 1e6) * 1e9;
+  storeTime(row, Parts.second, Parts.nanosecond);
   remember(start, end, status);
   return status;
 }
@@ -80,10 +82,11 @@ function remember(start: u32, end: u32, status: i32): void {
   copy(Scratch.afterSeconds, Parts.secondsEnd, afterLength);
 }
 
-function storeSeconds(row: u32, seconds: f64, nanosecond: i64): void {
-  const high = floor(seconds / 1e6);
-  store<f64>(row, high, ROW_HIGH);
-  store<f64>(row, (seconds - high * 1e6) * 1e9 + f64(nanosecond), ROW_LOW);
+function storeTime(row: u32, second: i32, nanosecond: i64): void {
+  const low = minuteLow + f64(i64(second) * 1000000000 + nanosecond);
+  const carries = low >= 1e15;
+  store<f64>(row, carries ? minuteHigh + 1 : minuteHigh, ROW_HIGH);
+  store<f64>(row, carries ? low - 1e15 : low, ROW_LOW);
 }
 
 function isPossible(): bool {

@@ -27,6 +27,8 @@ export function readRowTime(row: u32, shape: u32): i32 {
     if (!lastWasDate && !pattern && readWholeNumber(row, start, end)) return NUMBER;
     // Times have no escapes, bar the rare `\/`, so the text within any quotes is tried as it stands.
     const quotes = u32(byteAt(start) == QUOTE);
+    const sameMinute = lastWasDate ? readSameMinute(row, start + quotes, end - quotes) : 0;
+    if (sameMinute) return sameMinute;
     const status = readTime(row, start + quotes, end - quotes);
     if (status != NO_TIME || !quotes) return status;
   }

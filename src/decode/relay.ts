@@ -14,18 +14,17 @@ export const SCANNED = 1;
 export const TAKEN = 2;
 export const IS_JSON = 3;
 export const BUDGET = 4;
+/** No batch is begun past this address. */
+export const ROWS_STOP = 5;
 
 export const State = { DONE: 0, OPEN: 1, BUSY: 2 } as const;
 
-/** Then come the scanners, each followed by its outcome, then the lists of rows, and then the rows. */
+/** Then come the scanners, each followed by its outcome, and then the lists of rows. */
 const MOST_BATCHES = 127;
 const SCANNER_WORDS = 32;
 const OUTCOME = SCANNER_WORDS - 1;
 export const LISTS_OFFSET = 1 << 15;
-export const ROWS_OFFSET = 1 << 20;
-/** No batch is begun past this, which leaves the rest of the relay for the longest row that the window could make. */
-export const ROWS_STOP = 5 << 20;
-export const RELAY_BYTES = 16 << 20;
+export const RELAY_BYTES = 1 << 20;
 
 /** The place, in words, of the scanner as it is after this many batches. */
 export function scannerAfter(relay: number, batches: number): number {
@@ -49,7 +48,8 @@ export function scanNext(kernel: Scanners, words: Int32Array, relay: number): bo
     const outcome = (words[scanner + OUTCOME] = (words[relay + IS_JSON] ? kernel.scanJson : kernel.scanTable)(
       scanner * 4,
     ));
-    const hasRoom = batches < MOST_BATCHES && (words[scanner + layout.SCAN_OUT / 4] >>> 0) - relay * 4 < ROWS_STOP;
+    const hasRoom =
+      batches < MOST_BATCHES && words[scanner + layout.SCAN_OUT / 4] >>> 0 < words[relay + ROWS_STOP] >>> 0;
     goesOn = outcome === layout.BATCH_FULL && hasRoom;
     Atomics.store(words, relay + SCANNED, batches);
   } finally {

@@ -1,6 +1,7 @@
 import { lazy } from "../lazy.js";
-import { kernel, memory, sharedKernel } from "../rows/kernel.js";
+import { type Block, kernel, memory, sharedKernel } from "../rows/kernel.js";
 import * as layout from "../rows/layout.js";
+import type { RowStore } from "../rows/store.js";
 import * as relays from "./relay.js";
 import type { ScanThreadData } from "./scan-thread.js";
 import type { Window } from "./window.js";
@@ -12,10 +13,14 @@ const LEAST_WINDOW_BYTES = 1 << 16;
 /** A batch takes less time than falling asleep and being woken, so the main thread first looks this often. */
 const SPINS = 20_000;
 
-/** A batch that lies in a relay. */
-export interface RelayedBatch {
-  outcome: number;
-  start: number;
+/** The rows of a relay go to a page of this size. Past its first part, it is room for the longest row there could be. */
+const PAGE_BYTES = 8 << 20;
+const ROWS_BYTES = 7 << 19;
+
+interface Leg {
+  relay: number;
+  page: Block;
+  store: RowStore;
 }
 
 /** Has a second thread scan the rest of a window while the main one works on the rows from its start. */
@@ -23,34 +28,37 @@ export class ScanAhead {
   private words: Int32Array = new Int32Array(0);
   private signal = 0;
   private free: number[] | undefined;
-  private readonly running = new Map<Window, number>();
+  private readonly running = new Map<Window, Leg>();
   private bytesSeen = 0;
 
   /** `room` is the most that the window's next batch could take. */
-  begin(window: Window, isJson: boolean, budget: number, room: number): void {
-    if (window.length < LEAST_WINDOW_BYTES || room > relays.RELAY_BYTES - relays.ROWS_STOP) return;
+  begin(window: Window, store: RowStore, isJson: boolean, budget: number, room: number): void {
+    if (window.length < LEAST_WINDOW_BYTES || room > PAGE_BYTES - ROWS_BYTES) return;
     if (!this.free && (this.bytesSeen += budget / 2) < BYTES_BEFORE_THREAD) return;
     const relay = (this.free ??= this.startThread()).pop();
     if (relay === undefined) return;
     const { words } = this;
+    const page = memory.allocate(PAGE_BYTES);
     const first = relays.scannerAfter(relay, 0);
     memory.words.copyWithin(first, window.address / 4, (window.address + layout.SCAN_BYTES) / 4);
-    words[first + layout.SCAN_OUT / 4] = relay * 4 + relays.ROWS_OFFSET;
+    words[first + layout.SCAN_OUT / 4] = page.start;
+    words[relay + relays.ROWS_STOP] = page.start + ROWS_BYTES;
     words[first + layout.SCAN_LIST / 4] = relay * 4 + relays.LISTS_OFFSET;
     words[first + layout.SCAN_LISTED / 4] = words[relay + relays.SCANNED] = words[relay + relays.TAKEN] = 0;
     words[relay + relays.IS_JSON] = Number(isJson);
     words[relay + relays.BUDGET] = budget;
-    this.running.set(window, relay);
+    this.running.set(window, { relay, page, store });
     Atomics.store(words, relay + relays.STATE, relays.State.OPEN);
     Atomics.add(words, this.signal, 1);
     Atomics.notify(words, this.signal);
   }
 
-  /** Moves the window on by a batch, as a scan would, if it is being scanned ahead. The batch lasts until the next call. */
-  next(window: Window): RelayedBatch | undefined {
+  /** If the window is being scanned ahead, moves it on by a batch as a scan would, and returns the outcome. */
+  next(window: Window): number | undefined {
     const { words } = this;
-    const relay = this.running.get(window);
-    if (relay === undefined) return undefined;
+    const leg = this.running.get(window);
+    if (!leg) return undefined;
+    const { relay, store } = leg;
     const taken = words[relay + relays.TAKEN];
     for (let spins = 0; Atomics.load(words, relay + relays.SCANNED) === taken; spins++) {
       const state = Atomics.load(words, relay + relays.STATE);
@@ -63,19 +71,22 @@ export class ScanAhead {
     const scanner = relays.scannerAfter(relay, ++words[relay + relays.TAKEN]);
     const outcome = relays.outcomeOf(words, scanner);
     memory.words.copyWithin(window.address / 4, scanner, scanner + layout.SCAN_BYTES / 4);
+    store.fresh += window.get(layout.SCAN_OUT) - (words[relays.scannerAfter(relay, taken) + layout.SCAN_OUT / 4] >>> 0);
     if (outcome !== layout.BATCH_FULL) this.cancel(window);
-    return { outcome, start: words[relays.scannerAfter(relay, taken) + layout.SCAN_OUT / 4] >>> 0 };
+    return outcome;
   }
 
   /** Drops what was scanned ahead. To be called before anything that a scanner reads is changed or freed. */
   cancel(window: Window): void {
-    const relay = this.running.get(window);
-    if (relay === undefined) return;
+    const leg = this.running.get(window);
+    if (!leg) return;
+    const { relay, page, store } = leg;
     const { DONE, OPEN, BUSY } = relays.State;
     while (Atomics.compareExchange(this.words, relay + relays.STATE, OPEN, DONE) === BUSY) {
       Atomics.wait(this.words, relay + relays.STATE, BUSY, 0.01);
     }
     this.running.delete(window);
+    store.adopt(page);
     this.free?.push(relay);
   }
 

@@ -63,22 +63,20 @@ export function runKernel(
 ): Batch & { outcome: number } {
   const { scanAhead } = options;
   const budget = Math.min(wanted, MOST_BATCH_BYTES);
-  // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.
-  const room = budget + ROW_BOUNDS + (cells ?? 0) * 8 + window.length * 4 + 64;
-  const start = store.reserve(room);
-  const relayed = scanAhead?.next(window);
-  let outcome = relayed?.outcome ?? 0;
-  if (relayed) kernel.moveBatch(window.address, relayed.start, start);
-  else {
+  let outcome = scanAhead?.next(window);
+  if (outcome === undefined) {
+    // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.
+    const room = budget + ROW_BOUNDS + (cells ?? 0) * 8 + window.length * 4 + 64;
+    const start = store.reserve(room);
     window.set(SCAN_OUT, start);
     window.set(SCAN_OUT_STOP, start + budget);
     window.set(SCAN_LIST, list.start);
     outcome = (cells === undefined ? kernel.scanJson : kernel.scanTable)(window.address);
+    store.claim(window.get(SCAN_OUT));
+    if (outcome === BATCH_FULL) scanAhead?.begin(window, store, cells === undefined, budget, room);
   }
-  store.claim(window.get(SCAN_OUT));
   // Copied, since the list's place is used again.
   const count = window.get(SCAN_LISTED);
   listed.set(new Int32Array(memory.words.buffer, window.get(SCAN_LIST), count));
-  if (!relayed && outcome === BATCH_FULL) scanAhead?.begin(window, cells === undefined, budget, room);
   return { rows: listed.subarray(0, count), traits: window.get(SCAN_TRAITS), outcome };
 }

@@ -68,7 +68,7 @@ export class JoinStamps {
     if (stamping === Stamping.NONE || (row === NO_MESSAGE && port > 0)) return undefined;
     if (stamping === Stamping.SOURCE) return this.sourceStamp(port, row);
     const mayBeEqual = stamping === Stamping.OWN_IF_EQUAL && row !== NO_MESSAGE;
-    if (mayBeEqual && this.time.load(this.track.sets.times, set * 2).compareAt(memory.times, row) === 0)
+    if (mayBeEqual && this.track.loadTimeOf(set, this.time).compareAt(memory.times, row) === 0)
       return this.own.copy(row);
     const { output, spelt } = this;
     if (spelt[set * 2] === 0) {
@@ -88,13 +88,12 @@ export class JoinStamps {
 
   private spellOutput(set: number): void {
     const { plan, shifts, store } = this.context;
-    const { origins, times } = this.track.sets;
-    const origin = origins[set];
+    const origin = this.track.sets.origins[set];
     const isAsWritten =
       origin !== NO_MESSAGE &&
       !plan.options.outputTime &&
       (this.followsLead ? shifts[0] === 0n : this.readsLikeLead[store.shapes.of(origin).spec.input]);
     if (isAsWritten) this.output.copy(origin);
-    else this.output.spell(this.time.load(times, set * 2), this.spelling);
+    else this.output.spell(this.track.loadTimeOf(set, this.time), this.spelling);
   }
 }

@@ -4,8 +4,8 @@ import type { Track } from "../operators/track.js";
 import { valueFieldsOf } from "../ports/message.js";
 import type { Check } from "../ports/type-check.js";
 import { leavesOf } from "../rows/fields.js";
-import { type Block, memory } from "../rows/kernel.js";
-import { JOB_BYTES, ROW_SHAPE } from "../rows/layout.js";
+import { type Block, kernel, memory } from "../rows/kernel.js";
+import { JOB_BYTES } from "../rows/layout.js";
 import { shapeIdOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
 import type { ShapeCache } from "../rows/shapes.js";
@@ -16,7 +16,6 @@ import type { Source } from "./layouts/layout.js";
 import { ownLayout } from "./layouts/own.js";
 import { taggedLayout } from "./layouts/tagged.js";
 import { wideLayout } from "./layouts/wide.js";
-import type { Stamp } from "./stamp.js";
 import { storeJob, type Stream } from "./stream.js";
 import { type Destination, isPortCalled, Writer, type WriterContext } from "./writer.js";
 
@@ -37,6 +36,8 @@ export function isWide({ plan, taps }: Pick<WriterContext, "plan" | "taps">): bo
 export class JoinWriter extends Writer {
   private readonly parts = new Map<Stream, Part[]>();
   private readonly jobs: Block;
+  /** The sets' messages, where the kernel can see them. */
+  private readonly listed: Block;
   private readonly stamps: JoinStamps;
   private readonly interpolators: (Interpolator | undefined)[];
 
@@ -48,6 +49,7 @@ export class JoinWriter extends Writer {
     const { destinations, directory, plan, store, taps } = context;
     const { outputs, ports } = taps.wiring;
     this.jobs = memory.allocateZeroed(track.sets.messages.length * JOB_BYTES);
+    this.listed = memory.allocate(track.sets.messages.byteLength);
     this.stamps = new JoinStamps(context, track);
     this.interpolators = ports.map(({ type }, port) => {
       const isNumeric = type !== PortType.BOOLEAN && type !== PortType.VECTOR_BOOLEAN;
@@ -82,6 +84,7 @@ export class JoinWriter extends Writer {
       const interpolator = this.interpolators[port];
       if (interpolator) this.interpolate(interpolator, port, count);
     }
+    new Int32Array(memory.words.buffer, this.listed.start, count * width).set(sets.messages.subarray(0, count * width));
     for (const [stream, parts] of this.parts) {
       parts.forEach((part, column) => {
         this.fillColumn(part, this.jobs.start + column * JOB_BYTES, parts.length * JOB_BYTES, count);
@@ -93,21 +96,23 @@ export class JoinWriter extends Writer {
   /** Gives one part its job in each set. */
   private fillColumn({ port, programs, stamping }: Part, address: number, stride: number, count: number): void {
     const { messages, width } = this.track.sets;
-    const isStamped = stamping !== Stamping.NONE;
-    let { words } = memory;
-    let shapeId = -1;
-    let program = 0;
-    let stamp: Stamp | undefined;
-    for (let set = 0, at = address >>> 2; set < count; set++, at += stride >> 2) {
+    for (let set = 0; set < count;) {
       const row = messages[set * width + port];
-      if (words[row * 2 + ROW_SHAPE / 4] !== shapeId || isStamped) {
-        shapeId = shapeIdOf(row);
-        program = programs.get(shapeId).start;
-        stamp = this.stamps.stampFor(stamping, set, port, row);
-        // Either may have made the memory grow.
-        words = memory.words;
+      const job = address + set * stride;
+      const program = programs.get(shapeIdOf(row)).start;
+      if (stamping === Stamping.NONE) {
+        set += kernel.fillJobs(
+          job,
+          stride,
+          this.listed.start + (set * width + port) * 4,
+          width * 4,
+          count - set,
+          program,
+        );
+      } else {
+        const stamp = this.stamps.stampFor(stamping, set++, port, row);
+        storeJob(memory.words, job / 4, program, row, stamp);
       }
-      storeJob(words, at, program, row, stamp);
     }
   }
 
@@ -119,11 +124,11 @@ export class JoinWriter extends Writer {
   }
 
   private interpolate(interpolator: Interpolator, port: number, count: number): void {
-    const { later, messages, times, width } = this.track.sets;
+    const { later, messages, width } = this.track.sets;
     const time = new Instant();
     for (let set = 0, at = port; set < count; set++, at += width) {
       if (later[at] !== NO_MESSAGE)
-        messages[at] = interpolator.between(messages[at], later[at], time.load(times, set * 2));
+        messages[at] = interpolator.between(messages[at], later[at], this.track.loadTimeOf(set, time));
     }
   }
 

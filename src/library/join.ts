@@ -3,7 +3,6 @@ import { Aligner } from "../operators/aligner.js";
 import { NO_MESSAGE } from "../operators/messages.js";
 import { checkPortCount, parsePortType, PortType } from "../operators/port-type.js";
 import { interpolate, shareBetween } from "../operators/rules/linear.js";
-import { ticksAt } from "../time/instant.js";
 import type { Message, ValueOf } from "./message.js";
 import { type Emit, MessageOperator } from "./message-operator.js";
 import { type AllOptions, checkNames, settingsOf } from "./options.js";
@@ -61,23 +60,19 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
 
   protected emitBatch(emit: Emit): void {
     const { table } = this;
-    const { sets } = this.core;
+    const { sets, track } = this.core;
     for (let set = 0; set < sets.count; set++) {
       const origin = sets.origins[set];
-      const time = origin === NO_MESSAGE ? this.computedTime(ticksAt(sets.times, set * 2)) : this.timeOf(origin);
+      const time =
+        origin === NO_MESSAGE ? this.computedTime(track.loadTimeOf(set, this.time).ticks) : this.timeOf(origin);
       for (let port = 0, at = set * sets.width; port < sets.width; port++, at++) {
         if (sets.messages[at] === NO_MESSAGE) continue;
         const { isShifted, message } = table.get(sets.messages[at]);
         const isOwnTime =
-          !isShifted && this.time.load(sets.times, set * 2).compareAt(table.times, sets.messages[at]) === 0;
+          !isShifted && track.loadTimeOf(set, this.time).compareAt(table.times, sets.messages[at]) === 0;
         const result = { ...message, time: isOwnTime ? message.time : time };
         if (sets.later[at] !== NO_MESSAGE) {
-          const share = shareBetween(
-            this.time.load(sets.times, set * 2),
-            table.times,
-            sets.messages[at],
-            sets.later[at],
-          );
+          const share = shareBetween(track.loadTimeOf(set, this.time), table.times, sets.messages[at], sets.later[at]);
           result.value = blend(message.value, table.get(sets.later[at]).message.value, share, this.by);
         }
         if (this.sourceTimes && port > 0) result.sourceTime = message.time;

@@ -1,4 +1,4 @@
-import { compareAt, Instant, ONE_TICK } from "../time/instant.js";
+import { compareAt, Instant, ONE_TICK, signOf } from "../time/instant.js";
 import { Heap } from "./heap.js";
 import type { DropReason } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
@@ -213,6 +213,15 @@ export class Order {
 }
 
 function endOfRise(times: Float64Array, messages: Int32Array, index: number): number {
-  while (index < messages.length && compareAt(times, messages[index], messages[index - 1]) > 0) index++;
+  let high = times[messages[index - 1]];
+  let low = times[messages[index - 1] + 1];
+  for (const { length } = messages; index < length; index++) {
+    const message = messages[index];
+    const nextHigh = times[message];
+    const nextLow = times[message + 1];
+    if (signOf(nextHigh - high, nextLow - low) <= 0) break;
+    high = nextHigh;
+    low = nextLow;
+  }
   return index;
 }

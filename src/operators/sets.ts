@@ -1,4 +1,5 @@
 import type { Instant } from "../time/instant.js";
+import { NO_MESSAGE } from "./messages.js";
 
 const MESSAGES_IN_BATCH = 4096;
 
@@ -12,14 +13,15 @@ export class Sets {
   readonly later: Int32Array;
   /** The message whose time is the output time, or NO_MESSAGE for a time on a grid. */
   readonly origins: Int32Array;
-  readonly times: Float64Array;
+  /** The output times of the sets that have no origin. */
+  readonly gridTimes: Float64Array;
 
   constructor(readonly width: number) {
     this.capacity = Math.ceil(MESSAGES_IN_BATCH / width);
     this.messages = new Int32Array(this.capacity * width);
     this.later = new Int32Array(this.capacity * width);
     this.origins = new Int32Array(this.capacity);
-    this.times = new Float64Array(this.capacity * 2);
+    this.gridTimes = new Float64Array(this.capacity * 2);
   }
 
   get full(): boolean {
@@ -28,7 +30,7 @@ export class Sets {
 
   /** Begins a set, and returns the place of its first port. */
   add(time: Instant, origin: number): number {
-    time.store(this.times, this.count * 2);
+    if (origin === NO_MESSAGE) time.store(this.gridTimes, this.count * 2);
     this.origins[this.count] = origin;
     return this.count++ * this.width;
   }

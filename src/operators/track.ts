@@ -82,6 +82,11 @@ export class Track {
     return base;
   }
 
+  loadTimeOf(set: number, time: Instant): Instant {
+    const origin = this.sets.origins[set];
+    return origin === NO_MESSAGE ? time.load(this.sets.gridTimes, set * 2) : time.load(this.messages.times, origin);
+  }
+
   advance(firstPort: number, time: Instant): void {
     for (let port = firstPort; port < this.lanes.length; port++) this.lanes[port].advance(time);
   }

@@ -83,7 +83,7 @@ export class Feed {
   }
 
   private acceptWhole(row: number, tap: ReadyTap, spout: Spout): Problem | undefined {
-    const problem = spout.checks?.length === 0 ? undefined : this.check(row, tap, spout);
+    const problem = spout.isUnchecked ? undefined : this.check(row, tap, spout);
     if (problem) return problem;
     this.parts.keys?.assign(row, tap.keyCell, tap.isJson);
     this.offer(spout.port, row);
@@ -106,7 +106,7 @@ export class Feed {
       } else {
         if (!hasAny(row, spout.presence, isJson) && !(this.parts.keepsEmptyData && count === tap.byPort.length - 1))
           continue;
-        const problem = spout.checks?.length === 0 ? undefined : this.check(row, tap, spout);
+        const problem = spout.isUnchecked ? undefined : this.check(row, tap, spout);
         if (problem) return problem;
       }
       fed[count++] = spout.port;
@@ -132,6 +132,7 @@ export class Feed {
       const problem = typeCheck?.(row);
       if (problem) return problem;
       spout.checks = [typeCheck, this.parts.outputCheck(spout.port, shape)].filter((check) => check !== undefined);
+      spout.isUnchecked = spout.checks.length === 0;
       tap.needsNoLook = spouts.length === 1 && spout.presence.length + spout.checks.length === 0 && !this.parts.keys;
     }
     for (const check of spout.checks) {

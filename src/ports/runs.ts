@@ -17,12 +17,12 @@ export interface Run extends Batch {
   to: number;
 }
 
-const MOST_STAGED = 1024;
+const MOST_STAGED = 2048;
 
 export class Runs {
-  /** For each port, its messages from a tagged run. */
-  private readonly staged: Int32Array[] = [];
-  private readonly counts: Int32Array;
+  /** A stretch for each port, with its messages from a tagged run, and where those end. */
+  private readonly staged: Int32Array;
+  private readonly ends: Int32Array;
 
   constructor(
     private readonly taps: Taps,
@@ -30,8 +30,8 @@ export class Runs {
     private readonly keys: Keys | undefined,
     private readonly tags: CellCache<number> | undefined,
   ) {
-    this.counts = new Int32Array(taps.wiring.ports.length);
-    if (tags) this.staged = taps.wiring.ports.map(() => new Int32Array(MOST_STAGED));
+    this.ends = Int32Array.from(taps.wiring.ports, (_, port) => port * MOST_STAGED);
+    this.staged = new Int32Array(tags ? this.ends.length * MOST_STAGED : 0);
   }
 
   /** Returns the index of the first row that it did not take. */
@@ -77,34 +77,41 @@ export class Runs {
   }
 
   private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
-    const { counts, keys, staged, taps } = this;
+    const { ends, keys, staged, taps } = this;
     const { bytes, words } = memory;
-    let tap = taps.of(rows[from]);
+    let { isJson, keyCell, shapeId, spouts, tagCell } = NO_TAP;
     let index = from;
     for (; index < to; index++) {
       const row = rows[index];
-      if (words[row * 2 + ROW_SHAPE / 4] !== tap.shapeId) tap = taps.of(row);
-      const { isJson } = tap;
-      const port = tap.problem ? -1 : tags.get(row, tap.tagCell, isJson);
-      if (port < 0) break;
-      const spout = tap.spouts[port];
-      const { controlCell } = spout;
-      if (
-        controlCell !== NO_CELL &&
-        !(isJson && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]])
-      ) {
-        if (truthOf(row, controlCell, isJson) > Truth.TRUE) break;
+      if (words[row * 2 + ROW_SHAPE / 4] !== shapeId) {
+        const tap = taps.of(row);
+        if (tap.problem) break;
+        ({ isJson, keyCell, shapeId, spouts, tagCell } = tap);
       }
-      if (spout.checks?.length !== 0 && !passes(spout, row)) break;
-      keys?.assign(row, tap.keyCell, isJson);
-      staged[port][counts[port]++] = row;
+      const port = tags.get(row, tagCell, isJson) | 0;
+      if (port < 0) break;
+      const spout = spouts[port];
+      const { controlCell } = spout;
+      if (controlCell !== NO_CELL) {
+        const isSure = isJson && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]] === 1;
+        if (!isSure && truthOf(row, controlCell, isJson) > Truth.TRUE) break;
+      }
+      if (!spout.isUnchecked && !passes(spout, row)) break;
+      if (keys) keys.assign(row, keyCell, isJson);
+      staged[ends[port]++] = row;
     }
-    for (let port = 0, left = index - from; left > 0; left -= counts[port], counts[port++] = 0) {
-      if (counts[port] > 0) this.operator.offerAll(port, staged[port].subarray(0, counts[port]), false);
+    for (let port = 0, left = index - from; left > 0; port++) {
+      const start = port * MOST_STAGED;
+      const end = ends[port];
+      ends[port] = start;
+      left -= end - start;
+      if (end > start) this.operator.offerAll(port, staged.subarray(start, end), false);
     }
     return index;
   }
 }
+
+const NO_TAP = { isJson: false, keyCell: NO_CELL, shapeId: 0, spouts: [] as Spout[], tagCell: NO_CELL };
 
 /** In valid JSON, only true and false begin with these. */
 const STARTS_BOOLEAN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte === 0x74 || byte === 0x66));
@@ -128,7 +135,7 @@ function endOfBooleans(rows: Int32Array, from: number, to: number, cell: number,
 
 function endOfValues(rows: Int32Array, from: number, to: number, spout: Spout, isJson: boolean): number {
   const { firstPresent } = spout;
-  const isChecked = spout.checks?.length !== 0;
+  const isChecked = !spout.isUnchecked;
   for (; from < to; from++) {
     if (
       (firstPresent !== NO_CELL && isEmpty(rows[from], firstPresent, isJson)) ||

@@ -22,6 +22,7 @@ export class Spout {
   readonly element: number;
   /** Worked out at the first row that takes this outlet, since that row may fix the columns of a table. */
   checks: Check[] | undefined = undefined;
+  isUnchecked = false;
 
   constructor(readonly outlet: Outlet) {
     this.port = outlet.port;

@@ -4,10 +4,10 @@ export interface Kernel {
   useScratch(address: number): void;
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;
-  moveBatch(scanner: number, from: number, to: number): void;
   useTimeSettings(pattern: number, dateOrder: number): void;
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
+  fillJobs(job: number, jobStride: number, listed: number, listStride: number, count: number, program: number): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
@@ -29,8 +29,8 @@ declare const WebAssembly: {
 
 export const PAGE = 65_536;
 export const MOST_PAGES = 65_535;
-/** Pages cost nothing until they are touched. */
-const FIRST_PAGES = 2048;
+/** Pages cost nothing until they are touched, while growing makes V8 throw away its optimised code. */
+const FIRST_PAGES = 4096;
 
 export function compile(code: Uint8Array): SharedKernel {
   return {

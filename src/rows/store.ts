@@ -47,6 +47,11 @@ export class RowStore {
     this.top += size;
   }
 
+  /** Takes over a page that rows were made in elsewhere, to free it at the next collection. */
+  adopt(page: Block): void {
+    this.pages.push(page);
+  }
+
   copy(row: number): number {
     const size = sizeOf(row);
     const start = this.reserve(size);

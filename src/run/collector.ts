@@ -2,7 +2,7 @@ import { shapeIdOf } from "../rows/row.js";
 import type { Engine } from "./engine.js";
 
 /** Small enough for the rows made between two collections to stay in the processor's cache. */
-const LEAST_FRESH_BYTES = 2 << 20;
+const LEAST_FRESH_BYTES = 4 << 20;
 
 export function waitingBytes({ keys, store }: Engine): number {
   return store.kept + (keys?.bytes ?? 0);

@@ -58,13 +58,10 @@ export class Sweep {
     for (const { queue } of this.others) count = sharedLength(leads, queue, count);
     if (count === 0) return false;
     const { entries, head, mask } = leads;
-    const { messages, origins, times: setTimes, width } = sets;
-    const { times } = this.track.messages;
+    const { messages, origins, width } = sets;
     for (let index = 0, set = sets.count; index < count; index++, set++) {
       const message = (origins[set] = entries[(head + index) & mask]);
       for (let port = 0; port < width; port++) messages[set * width + port] = message;
-      setTimes[set * 2] = times[message];
-      setTimes[set * 2 + 1] = times[message + 1];
     }
     for (const lane of this.others) {
       if (!isUsed(lane.heldEntry) && lane.heldEntry !== NO_MESSAGE) lane.dropUnused(lane.heldEntry);
@@ -128,8 +125,7 @@ export class Sweep {
   private addSets(count: number): void {
     const { places, track } = this;
     const { sets } = track;
-    const { messages, origins, times: setTimes, width } = sets;
-    const { times } = track.messages;
+    const { messages, origins, width } = sets;
     const { ledger, queue } = track.lanes[0];
     const { entries, head, mask } = queue;
     const needed = track.alignment.how === "inner" ? width - 1 : 0;
@@ -144,9 +140,7 @@ export class Sweep {
         continue;
       }
       if (matches === width - 1) whole++;
-      messages[(places[index] = set * width)] = origins[set] = lead;
-      setTimes[set * 2] = times[lead];
-      setTimes[set++ * 2 + 1] = times[lead + 1];
+      messages[(places[index] = set * width)] = origins[set++] = lead;
     }
     queue.head += count;
     ledger.used += set - sets.count;
