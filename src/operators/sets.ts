@@ -2,6 +2,8 @@ import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
 
 const MESSAGES_IN_BATCH = 4096;
+/** A batch costs something for each port, which many ports must not pay for a few sets. */
+const FEWEST_SETS = 256;
 
 /** A batch of the aligner's results. Each set is an output time and a message, or NO_MESSAGE, for every port. */
 export class Sets {
@@ -17,7 +19,7 @@ export class Sets {
   readonly gridTimes: Float64Array;
 
   constructor(readonly width: number) {
-    this.capacity = Math.ceil(MESSAGES_IN_BATCH / width);
+    this.capacity = Math.max(FEWEST_SETS, Math.ceil(MESSAGES_IN_BATCH / width));
     this.messages = new Int32Array(this.capacity * width);
     this.later = new Int32Array(this.capacity * width);
     this.origins = new Int32Array(this.capacity);

@@ -17,12 +17,14 @@ export interface Run extends Batch {
   to: number;
 }
 
+const LEAST_STRIDE = 4;
 const MOST_STAGED = 2048;
 
 export class Runs {
   /** A stretch for each port, with its messages from a tagged run, and where those end. */
   private readonly staged: Int32Array;
   private readonly ends: Int32Array;
+  private stride = LEAST_STRIDE;
 
   constructor(
     private readonly taps: Taps,
@@ -54,22 +56,24 @@ export class Runs {
       end = tap.needsNoLook ? alike : this.endOfPlain(rows, end, alike, tap);
       if (end < alike) break;
     }
-    if (end > from)
-      for (const { port } of spouts) this.operator.offerAll(port, rows.subarray(from, end), (traits & RISING) !== 0);
+    if (end === from) return end;
+    const plain = rows.subarray(from, end);
+    for (const { port } of spouts) this.operator.offerAll(port, plain, (traits & RISING) !== 0);
     return end;
   }
 
   private endOfPlain(rows: Int32Array, from: number, to: number, tap: ReadyTap): number {
     const { controlCells, isJson, keyCell, valueSpouts } = tap;
     // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
-    for (let stride = 4; from < to; stride *= 2) {
-      const goal = Math.min(to, from + stride);
+    while (from < to) {
+      const goal = Math.min(to, from + this.stride);
       let end = goal;
       for (let index = 0; index < controlCells.length; index++)
         end = endOfBooleans(rows, from, end, controlCells[index], isJson);
       for (let index = 0; index < valueSpouts.length; index++)
         end = endOfValues(rows, from, end, valueSpouts[index], isJson);
       for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCell, isJson);
+      this.stride = end < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
       if (end < goal) return end;
       from = end;
     }

@@ -54,6 +54,8 @@ export class Pairing {
 
   /** Makes every pair that no message from `now` on can better. */
   settle(now: Instant): void {
+    const { open } = this;
+    if (open.length === 0 || !this.isFinal(open[open.length - 1], now)) return;
     // When a pair leaves, the group after it meets a new neighbour, as if it had just arrived.
     const arriving: Group[] = [];
     for (;;) {
@@ -71,7 +73,7 @@ export class Pairing {
   abandon({ message }: Candidate, isLead: boolean, now: Instant): boolean {
     const { times } = this.messages;
     const reach = this.scratch.load(times, message).add(this.other.tolerance);
-    const rival = this.open.at(0)?.previous;
+    const rival = this.open.length > 0 ? this.open[0].previous : undefined;
     if (now.compare(reach) <= 0 || (rival && reach.compareAt(times, rival.message) >= 0)) return false;
     let group = this.oldest as Group;
     while (group.isLead !== isLead) group = group.next as Group;

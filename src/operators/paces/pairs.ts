@@ -6,6 +6,8 @@ import { type Candidate, isPaired, Pairing } from "./pairing.js";
 
 const LEAD = 0;
 const OTHER = 1;
+/** Looking for decided messages mostly finds none, so it is not done after each. */
+const TAKEN_BETWEEN_WRITES = 64;
 
 /** Undecided candidates in order of time. */
 class Line {
@@ -35,7 +37,8 @@ class Line {
 /** The lead's times, with each message of the two ports used at most once. */
 export class PairsPace implements Pace {
   private lines = [new Line(), new Line()];
-  private readonly pairings = new Map<number, Pairing>();
+  /** By key. */
+  private pairings: (Pairing | undefined)[] = [];
   /** No message that has yet to be taken is earlier than this. */
   private readonly now = new Instant();
   private readonly otherNext = new Instant();
@@ -45,10 +48,10 @@ export class PairsPace implements Pace {
 
   run(): void {
     const { track } = this;
-    for (;;) {
+    for (let taken = 0; ;) {
       const port = this.earlierPort();
-      if (!this.writeDecided()) return;
       const lane = track.lanes[port];
+      if ((lane.queue.size === 0 || taken++ % TAKEN_BETWEEN_WRITES === 0) && !this.writeDecided()) return;
       if (lane.queue.size === 0) break;
       const candidate = { message: lane.first, partner: NO_MESSAGE };
       if (port === LEAD) this.survey(candidate.message);
@@ -87,7 +90,7 @@ export class PairsPace implements Pace {
     }));
     const others = (saved.others ?? []).map((message) => ({ message: rename(message), partner: NO_MESSAGE }));
     this.lines = [new Line(leads), new Line(others)];
-    this.pairings.clear();
+    this.pairings = [];
     this.lastOther = NO_MESSAGE;
     const unpaired = [...leads, ...others]
       .map((candidate, index) => ({ candidate, isLead: index < leads.length }))
@@ -161,8 +164,6 @@ export class PairsPace implements Pace {
   private pairingOf({ message }: Candidate): Pairing {
     const { lanes, messages } = this.track;
     const key = messages.keyOf(message);
-    let pairing = this.pairings.get(key);
-    if (!pairing) this.pairings.set(key, (pairing = new Pairing(messages, lanes[OTHER])));
-    return pairing;
+    return (this.pairings[key] ??= new Pairing(messages, lanes[OTHER]));
   }
 }
