@@ -1,6 +1,7 @@
 // Buffers are used again, because a fresh one costs page faults and waits for the garbage collector to be freed.
 
-const MOST_SPARE = 16;
+const MOST_SPARE = 24;
+const LEAST_BORROWED = 1 << 12;
 const pooled = new WeakSet<ArrayBufferLike>();
 const spare = new Map<number, ArrayBufferLike[]>();
 
@@ -21,8 +22,17 @@ export function giveBack({ buffer }: Buffer): void {
 
 /** The filled part of a borrowed buffer. A small part is copied, so that it does not pin the whole while it waits. */
 export function filledPart(buffer: Buffer, length: number): Buffer {
-  if (length * 2 >= buffer.length) return buffer.subarray(0, length);
-  const copy = Buffer.from(buffer.subarray(0, length));
-  giveBack(buffer);
-  return copy;
+  return length * 2 >= buffer.length ? buffer.subarray(0, length) : joined([buffer.subarray(0, length)]);
+}
+
+/** Takes the chunks back, and gives their bytes in one buffer that is at most twice as large as they need. */
+export function joined(chunks: readonly Buffer[]): Buffer {
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  const whole = length < LEAST_BORROWED ? Buffer.allocUnsafe(length) : borrow(2 ** Math.ceil(Math.log2(length)));
+  let filled = 0;
+  for (const chunk of chunks) {
+    filled += chunk.copy(whole, filled);
+    giveBack(chunk);
+  }
+  return whole.subarray(0, length);
 }

@@ -3,7 +3,7 @@ import type { OnReadOpts, Socket } from "node:net";
 import { promisify } from "node:util";
 import { lazy } from "../lazy.js";
 import { Bell } from "./bell.js";
-import { borrow, filledPart, giveBack } from "./buffers.js";
+import { borrow, filledPart, joined } from "./buffers.js";
 import type { Place } from "./place.js";
 
 const PIPE_BYTES = 1 << 16;
@@ -60,14 +60,4 @@ async function* readSocket(descriptor: number, isPipe: boolean, stop: AbortSigna
     else await bell.wait();
   }
   if (end.error) throw end.error;
-}
-
-function joined(chunks: readonly Buffer[]): Buffer {
-  const whole = borrow(PIPE_BYTES * MOST_QUEUED);
-  let length = 0;
-  for (const chunk of chunks) {
-    length += chunk.copy(whole, length);
-    giveBack(chunk);
-  }
-  return filledPart(whole, length);
 }

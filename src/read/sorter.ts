@@ -9,7 +9,7 @@ import { compareAt } from "../time/instant.js";
 import { compareRuns, copyRow, FileRun, type Run, Shelf, ShelfRun } from "./sorted-runs.js";
 
 /** What the sorters of a run hold in memory between them. */
-export const SORT_BYTES = 64 << 20;
+export const SORT_BYTES = 32 << 20;
 const WRITE_BYTES = 1 << 20;
 const MOST_READ_BYTES = 1 << 18;
 const LEAST_READ_BYTES = 1 << 13;
