@@ -6,7 +6,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "coverage"] },
+  { ignores: ["dist"] },
   js.configs.recommended,
   // Control characters are what a reader of raw text looks for.
   { languageOptions: { globals: globals.node }, rules: { "no-control-regex": "off" } },
