@@ -27,9 +27,7 @@ interface Part {
 }
 
 export function isWide({ plan, taps }: Pick<WriterContext, "plan" | "taps">): boolean {
-  return (
-    plan.command === "join" && (plan.options.layout ?? (taps.wiring.way === "tagged" ? "tagged" : "wide")) === "wide"
-  );
+  return (plan.options.layout ?? (taps.wiring.way === "tagged" ? "tagged" : "wide")) === "wide";
 }
 
 /** Writes each set to the streams that have its ports. */

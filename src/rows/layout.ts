@@ -12,8 +12,7 @@ export const ROW_KEY = 32;
 export const ROW_STATUS = 36;
 export const ROW_BOUNDS = 40;
 
-// A row's status is the kind of its time, or a fault.
-export const UNREAD = 0;
+// A row's status is the kind of its time, or a fault. It is 0 until the time is read.
 export const NUMBER = 1;
 export const LOCAL_DATE = 2;
 export const ZONED_DATE = 3;
