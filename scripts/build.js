@@ -1,44 +1,97 @@
-// Builds dist/: the kernel, the modules and their types, the command as one file, and the man page.
+// Builds dist/, redoing only what has changed. `--quick` leaves out the type declarations, which only a package needs.
 import { execFile } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { rollup } from "rollup";
 
 const require = createRequire(import.meta.url);
+const STAMPS = "dist/stamps.json";
+// Warning 112 is about passing vectors to JavaScript, which the kernel does not do.
 const KERNEL_FLAGS =
-  "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/inline.js";
+  "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/inline.js --disableWarning 112";
+const LAYOUT = "src/rows/layout.ts";
+const BUNDLES = { main: "cli/main.js", "scan-thread": "decode/scan-thread.js" };
+const SETTINGS = ["scripts/build.js", "scripts/inline.js", "tsconfig.json", "package.json", "package-lock.json"];
 
-function run(name, program, args) {
-  const path = join(dirname(require.resolve(`${name}/package.json`)), program);
-  return promisify(execFile)(process.execPath, [path, ...args]).catch(({ stdout, stderr }) => {
-    console.error(stdout + stderr);
-    process.exit(1);
+const sourcesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => join(folder, name))
+    .sort();
+const hashOf = (files) =>
+  files.reduce((hash, file) => hash.update(file).update(readFileSync(file)), createHash("sha1")).digest("hex");
+const moduleOf = (source, extension = ".js") => source.replace(/^src/, "dist").replace(/\.ts$/, extension);
+
+let stamps = existsSync(STAMPS) ? JSON.parse(readFileSync(STAMPS, "utf8")) : {};
+if (stamps.settings !== hashOf(SETTINGS)) {
+  rmSync("dist", { recursive: true, force: true });
+  stamps = { settings: hashOf(SETTINGS) };
+}
+mkdirSync("dist", { recursive: true });
+process.on("exit", () => writeFileSync(STAMPS, JSON.stringify(stamps)));
+
+/** Does the work unless it has been done for these files as they are. */
+async function make(name, files, work) {
+  const hash = hashOf(files);
+  if (stamps[name] === hash) return;
+  delete stamps[name];
+  await work();
+  stamps[name] = hash;
+}
+
+function node(...args) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, args, (error, stdout, stderr) => {
+      if (!error) return resolve();
+      console.error(stdout + stderr);
+      process.exit(1);
+    });
   });
 }
 
-rmSync("dist", { recursive: true, force: true });
-await Promise.all([
-  // Warning 112 is about passing vectors to JavaScript, which the kernel does not do.
-  run(
-    "assemblyscript",
-    "bin/asc.js",
-    `kernel/index.ts -o dist/kernel.wasm ${KERNEL_FLAGS} --disableWarning 112`.split(" "),
-  ),
-  run("typescript", "bin/tsc", []),
-]);
-
-// Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
-for (const [input, name] of [
-  ["cli/main.js", "main"],
-  ["decode/scan-thread.js", "scan-thread"],
-]) {
-  const bundle = await rollup({ input: `dist/${input}`, external: [/^node:/, "commander"] });
-  await bundle.write({ file: `dist/command/${name}.cjs`, format: "cjs" });
+function tool(name, program, args) {
+  return node(join(dirname(require.resolve(`${name}/package.json`)), program), ...args.split(" "));
 }
 
-await promisify(execFile)(process.execPath, ["scripts/cache-code.js"]);
+function transpile(source) {
+  const typescript = require("typescript");
+  const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
+  const { outputText } = typescript.transpileModule(readFileSync(source, "utf8"), {
+    compilerOptions: { ...compilerOptions, module: "ESNext" },
+  });
+  mkdirSync(dirname(moduleOf(source)), { recursive: true });
+  writeFileSync(moduleOf(source), outputText);
+}
 
-const { manPage } = await import("../dist/cli/manuals.js");
-writeFileSync("dist/streamop.1", manPage());
+// Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
+async function bundle() {
+  const { rollup } = await import("rollup");
+  for (const [name, input] of Object.entries(BUNDLES)) {
+    const external = (id) => !/^[./]|^dist/.test(id);
+    const bundled = await rollup({ input: `dist/${input}`, external, treeshake: name !== "main" });
+    await bundled.write({ file: `dist/command/${name}.cjs`, format: "cjs" });
+  }
+}
+
+const sources = sourcesIn("src");
+for (const gone of Object.keys(stamps).filter((name) => name.startsWith("src") && !sources.includes(name))) {
+  for (const extension of [".js", ".d.ts"]) rmSync(moduleOf(gone, extension), { force: true });
+  delete stamps[gone];
+}
+
+const others = [
+  make("kernel", [...sourcesIn("kernel"), LAYOUT], () =>
+    tool("assemblyscript", "bin/asc.js", `kernel/index.ts -o dist/kernel.wasm ${KERNEL_FLAGS}`),
+  ),
+  process.argv.includes("--quick") ||
+    make("types", sources, () => tool("typescript", "bin/tsc", "--emitDeclarationOnly")),
+];
+for (const source of sources) await make(source, [source], () => transpile(source));
+await make("bundles", sources, bundle);
+await Promise.all(others);
+await make("command", sources, async () => {
+  await node("scripts/cache-code.js");
+  const { manPage } = await import("../dist/cli/manuals.js");
+  writeFileSync("dist/streamop.1", manPage());
+});
