@@ -7,6 +7,7 @@ import { Console } from "../report/console.js";
 import { run } from "../run/run.js";
 import { completionScript } from "./completion.js";
 import { parseArguments } from "./parser.js";
+import { makeThresholdsTiny } from "../thresholds.js";
 
 const FAILED = 1;
 const USAGE = 2;
@@ -24,6 +25,7 @@ export async function main(args: readonly string[]): Promise<never> {
     return process.exit(code);
   };
   process.on("uncaughtException", (error) => void exit(fail(error)));
+  if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
   try {
     const request = parseArguments(args);
     if (request.kind === "text") await print(request.text);

@@ -5,10 +5,11 @@ import type { RowStore } from "../rows/store.js";
 import { formatBytes } from "../words.js";
 import type { DateOrder, Dialect, ReadOptions } from "./dialect.js";
 import { scannerFor, sniff } from "./formats.js";
-import type { Batch, ScanContext, Scanner } from "./scanner.js";
+import type { Batch, Notice, ScanContext, Scanner } from "./scanner.js";
 import { ORDER_CODES, patternAddress } from "./time-text.js";
 import { type SavedTranscoder, Transcoder } from "./transcoder.js";
 import { Window } from "./window.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 export interface SavedDecoder {
   dialect?: Dialect;
@@ -22,13 +23,15 @@ export interface SavedDecoder {
   arrayPlace: number;
 }
 
-/** Below this length an unfinished record is cheap to look at again with every chunk. */
-const LONG_RECORD = 1 << 16;
+/** How much longer than a record the top of a file may be. */
+const PREAMBLE_BYTES = 1 << 16;
 
 /** Turns the bytes of one file into rows. It does no I/O, and its chunks may end anywhere. */
 export class Decoder {
   dialect: Dialect | undefined;
   scanner: Scanner | undefined;
+  /** For the caller to take and pass on. */
+  readonly notices: Notice[] = [];
   private readonly window = new Window();
   private readonly transcoder: Transcoder;
   private readonly context: ScanContext;
@@ -42,7 +45,7 @@ export class Decoder {
     private readonly earlier?: Dialect,
   ) {
     const { window } = this;
-    this.context = { store, window, options, origin };
+    this.context = { store, window, options, origin, notify: (notice) => this.notices.push(notice) };
     this.transcoder = new Transcoder(options.encoding);
     window.set(layout.SCAN_KEEP_TEXT, options.keepsText);
     window.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
@@ -82,9 +85,9 @@ export class Decoder {
     const batch = mayHaveEnded ? (this.scanner ?? this.sniff())?.scan(budget) : undefined;
     if (batch || !mayHaveEnded) return batch;
     // Until the dialect is known, the unread text is the whole top of the file and not one record.
-    if (window.length > this.options.mostRecordBytes + (this.scanner ? 0 : LONG_RECORD))
+    if (window.length > this.options.mostRecordBytes + (this.scanner ? 0 : PREAMBLE_BYTES))
       throw this.tooLong(window.line);
-    this.stuckAtLength = window.length > LONG_RECORD ? window.length : 0;
+    this.stuckAtLength = window.length > THRESHOLDS.longRecordBytes ? window.length : 0;
     return undefined;
   }
 
@@ -137,6 +140,7 @@ export class Decoder {
     const head = { file: context.origin.file, text: window.unread.toString("latin1"), ended };
     const finding = sniff(head, this.options, this.earlier);
     if (!finding) return undefined;
+    this.notices.push(...(finding.notices ?? []));
     window.at += finding.offset;
     window.line = finding.line;
     return this.adopt(finding.dialect);

@@ -1,5 +1,6 @@
 import type { TimeUnit } from "../time/duration.js";
 import type { ScanAhead } from "./scan-ahead.js";
+import type { Notice } from "./scanner.js";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -12,6 +13,9 @@ export interface ReadOptions {
   encoding?: string;
   headerRow?: number;
   nulls?: string[];
+  /** Whether a quote is a character like any other. */
+  ignoresQuotes?: boolean;
+  names?: string[];
   time?: string;
   timePattern?: string;
   dateOrder?: DateOrder;
@@ -60,6 +64,7 @@ export interface Finding {
   dialect: Dialect;
   offset: number;
   line: number;
+  notices?: Notice[];
 }
 
 export function fromHead(text: string): string {

@@ -5,11 +5,9 @@ import type { RowStore } from "../rows/store.js";
 import * as relays from "./relay.js";
 import type { ScanThreadData } from "./scan-thread.js";
 import type { Window } from "./window.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 const RELAYS = 4;
-/** The thread takes about as long to start as this much text takes to scan. */
-const BYTES_BEFORE_THREAD = 8 << 20;
-const LEAST_WINDOW_BYTES = 1 << 16;
 /** A batch takes less time than falling asleep and being woken, so the main thread first looks this often. */
 const SPINS = 20_000;
 
@@ -33,8 +31,8 @@ export class ScanAhead {
 
   /** `room` is the most that the window's next batch could take. */
   begin(window: Window, store: RowStore, isJson: boolean, budget: number, room: number): void {
-    if (window.length < LEAST_WINDOW_BYTES || room > PAGE_BYTES - ROWS_BYTES) return;
-    if (!this.free && (this.bytesSeen += budget / 2) < BYTES_BEFORE_THREAD) return;
+    if (window.length < THRESHOLDS.leastThreadBytes || room > PAGE_BYTES - ROWS_BYTES) return;
+    if (!this.free && (this.bytesSeen += budget / 2) < THRESHOLDS.bytesBeforeThread) return;
     const relay = (this.free ??= this.startThread()).pop();
     if (relay === undefined) return;
     const { words } = this;

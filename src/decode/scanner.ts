@@ -12,11 +12,20 @@ import type { Shape, ShapeSpec } from "../rows/shape.js";
 import type { RowStore } from "../rows/store.js";
 import type { ReadOptions } from "./dialect.js";
 import type { Window } from "./window.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 /** What is wrong with a row, and the way past it other than skipping it. */
 export interface Problem {
   cause: string;
   fix?: string;
+}
+
+/** What the user should know of how a file is read: a guess, or with `isWarning`, a sign that one was wrong. */
+export interface Notice extends Problem {
+  /** It is said once for each input and topic. */
+  topic: string;
+  isWarning?: boolean;
+  line?: number;
 }
 
 export interface Batch {
@@ -27,7 +36,7 @@ export interface Batch {
 }
 
 /** A batch is at most about this many bytes of rows. */
-export const MOST_BATCH_BYTES = 1 << 17;
+export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const list = memory.allocate(MOST_BATCH_ROWS * 4);
 const listed = new Int32Array(MOST_BATCH_ROWS);
@@ -37,6 +46,7 @@ export interface ScanContext {
   window: Window;
   options: ReadOptions;
   origin: Pick<ShapeSpec, "input" | "file">;
+  notify: (notice: Notice) => void;
 }
 
 /** What a row that has no good time turns out to be. */
@@ -62,7 +72,7 @@ export function runKernel(
   cells?: number,
 ): Batch & { outcome: number } {
   const { scanAhead } = options;
-  const budget = Math.min(wanted, MOST_BATCH_BYTES);
+  const budget = Math.min(wanted, THRESHOLDS.batchBytes);
   let outcome = scanAhead?.next(window);
   if (outcome === undefined) {
     // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.

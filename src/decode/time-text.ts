@@ -47,3 +47,18 @@ export function isDate(text: string, settings?: TimeSettings): boolean {
 export function isShapedLikeTime(text: string, settings?: TimeSettings): boolean {
   return /^[+-]?\.?\d(\S*$|\d*[-/:.]\d)/.test(text) || timeKindOf(text, settings) !== layout.NO_TIME;
 }
+
+/**
+ * The time that several fields spell, as one cell would: seconds and nanoseconds, or a year, a month, a day and so on, or
+ * else the fields with spaces between. The kernel does the same for each row.
+ */
+export function joinTimeFields(fields: readonly string[], { timePattern }: TimeSettings = {}): string {
+  const text = fields.join(" ");
+  if (timePattern !== undefined || fields.some((field) => field.includes(" "))) return text;
+  if (/^\d{1,19} \d{1,9}$/.test(text)) return `${fields[0]}.${fields[1].padStart(9, "0")}`;
+  if (!/^\d{4}( \d\d?){2}(( \d\d?){1,2}|( \d\d?){3}(\.\d+)?)?$/.test(text)) return text;
+  const [year, month, day, hour = "00", minute = "00", second = "00"] = fields.map((field) =>
+    field.replace(/^\d(?!\d)/, "0$&"),
+  );
+  return `${year}-${month}-${day}${fields.length > 3 ? `T${hour}:${minute}:${second}` : ""}`;
+}

@@ -1,4 +1,12 @@
-export const DROP_REASONS = ["unmatched", "unrouted", "no-control", "late", "duplicate", "out-of-range"] as const;
+export const DROP_REASONS = [
+  "unmatched",
+  "unrouted",
+  "no-control",
+  "late",
+  "duplicate",
+  "jump",
+  "out-of-range",
+] as const;
 export type DropReason = (typeof DROP_REASONS)[number];
 
 /**

@@ -10,6 +10,7 @@ import { parseTimeFormat } from "../time/pattern.js";
 import { Zone } from "../time/zone.js";
 import { flag, group, perInput, repeated, single, type Values } from "./declare.js";
 import * as values from "./values.js";
+import { asEncoding } from "./encodings.js";
 
 const { asList, asText, oneOf } = values;
 const JOIN = { commands: ["join"] } as const;
@@ -74,6 +75,7 @@ export const OPTIONS = {
         "which of equal times stays; first by default, but keep in a left or inexact join",
       ),
       lateness: perInput("DURATION", parseDuration, "put back in order the rows that are at most this late"),
+      maxJump: perInput("DURATION", parseDuration, "drop a lone row that lies further than this past the newest"),
       sort: flag("sort each input by time, through temporary files if it is large"),
     },
   ),
@@ -86,14 +88,18 @@ export const OPTIONS = {
     ),
     timeUnit: perInput("UNIT", oneOf(TIME_UNITS), "the unit of times that are numbers"),
     dateOrder: perInput("ORDER", oneOf(DATE_ORDERS), "whether the day or the month comes first in 01/02/2024"),
+    date: perInput("DATE", values.asDay, "the first row's date, for times of day and dates that have no year"),
+    wrap: perInput("N", values.asWrap, "the count at which the times start again, like 65536"),
     zone: perInput("ZONE", (text) => new Zone(text), "the zone of dates that have none: UTC, +01:00, Europe/Berlin"),
   }),
   ...group("Reading", ANY_COMMAND, {
     inputFormat: perInput("FORMAT", oneOf(FORMAT_NAMES), "the format, if it is not to be found from the content"),
     delimiter: perInput("CHARACTER", values.asDelimiter, "what stands between cells: a character, tab, or space"),
     decimal: perInput("MARK", values.asDecimalMark, "the decimal mark of a table: a point or a comma"),
-    encoding: perInput("NAME", values.asEncoding, "the text encoding, like utf-8, utf-16le or windows-1252"),
+    encoding: perInput("NAME", asEncoding, "the text encoding, like utf-8, utf-16le or windows-1252"),
     headerRow: perInput("N", values.wholeFrom(0), "the line that holds the names; 0 for none"),
+    names: perInput("NAMES", asList, "the names of a table's columns, in place of its header's"),
+    quote: perInput("STYLE", oneOf(["double", "none"]), "whether double quotes enclose cells, as they do by default"),
     null: perInput("TEXTS", asList, "cells to read as empty, with commas between", { adds: true }),
   }),
   ...group(

@@ -33,7 +33,7 @@ export interface Plan {
 const MOST_RECORD_BYTES = 16 << 20;
 const MOST_BUFFER_BYTES = 256 << 20;
 /** The values of these may themselves hold `=`. */
-const FREE_TEXT: OptionName[] = ["time", "timeFormat", "fields", "delimiter"];
+const FREE_TEXT: OptionName[] = ["time", "timeFormat", "fields", "delimiter", "names"];
 
 export function makePlan(command: Command, files: readonly string[], raw: RawOptions): Plan {
   const named = nameInputs(files, raw.control ?? []);
@@ -55,6 +55,8 @@ export function makePlan(command: Command, files: readonly string[], raw: RawOpt
       encoding: own("encoding"),
       headerRow: own("headerRow"),
       nulls: own("null"),
+      ignoresQuotes: own("quote") === "none",
+      names: own("names"),
       time: own("time"),
       timePattern: own("timeFormat"),
       dateOrder: own("dateOrder"),

@@ -2,6 +2,7 @@
 import { UsageError } from "../errors.js";
 import { convertDuration, parseDuration } from "../time/duration.js";
 import { didYouMean } from "../words.js";
+import { parseTicks } from "../time/ticks.js";
 
 export interface ValueReader<Value> {
   (text: string, flag: string): Value;
@@ -75,13 +76,16 @@ export const asDelimiter: ValueReader<string> = (text, flag) => {
 export const asDecimalMark: ValueReader<"." | ","> = (text, flag) =>
   oneOf([".", ","])(text.replace(/^comma$/, ",").replace(/^(point|dot)$/, "."), flag);
 
-export const asEncoding: ValueReader<string> = (text, flag) => {
-  try {
-    return new TextDecoder(text.replace(/^utf16/i, "utf-16").replace(/^latin-1$/i, "latin1")).encoding;
-  } catch {
-    throw new UsageError(
-      `${flag} cannot be "${text}"`,
-      "It takes names like utf-8, utf-16le, windows-1252 or shift_jis.",
-    );
-  }
+/** A day, as its first moment in UTC. */
+export const asDay: ValueReader<Date> = (text, flag) => {
+  const day = new Date(`${text}T00:00:00Z`);
+  if (/^\d{4}-\d\d-\d\d$/.test(text) && day.toJSON() === `${text}T00:00:00.000Z`) return day;
+  throw new UsageError(`${flag} cannot be "${text}"`, "It takes a date like 2024-03-14.");
+};
+
+/** In ticks of the input's own unit. */
+export const asWrap: ValueReader<bigint> = (text, flag) => {
+  const ticks = parseTicks(text);
+  if (ticks !== undefined && ticks > 0n) return ticks;
+  throw new UsageError(`${flag} cannot be "${text}"`, "It takes a number above zero, like 65536 or 4294967296.");
 };

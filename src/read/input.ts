@@ -6,6 +6,7 @@ import { inputPlace, type Place } from "../io/place.js";
 import { Supply } from "../io/supply.js";
 import type { InputPlan } from "../plan/plan.js";
 import { Probe, type Profile } from "./probe.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 export interface InputSettings extends PieceSettings {
   bell: Bell;
@@ -79,7 +80,7 @@ export class Input {
       for await (const piece of piecesOf(this.places, {
         stop,
         follows: false,
-        chunkBytes: 1 << 16,
+        chunkBytes: THRESHOLDS.probeChunkBytes,
         background: this.settings.background,
       })) {
         probe.feed(piece);

@@ -55,6 +55,7 @@ export class Reader {
   step(budget: number): boolean {
     const { file, input, intake } = this;
     const batch = file?.decoder.decode(budget);
+    for (const notice of file?.decoder.notices.splice(0) ?? []) intake.accounts.notify(file?.label ?? "", notice);
     if (file && batch) intake.take(batch, file.decoder);
     else if (file?.isEnding) this.closeFile(file);
     else if (this.orphans.length > 0) this.endOrphan(this.orphans.shift() as Mark);

@@ -25,8 +25,8 @@ export class Console {
     return this.isTerminal && !this.isQuiet;
   }
 
-  note(text: string): void {
-    if (!this.isQuiet) this.say("note", "cyan", [text]);
+  note(text: string, ...details: (string | undefined)[]): void {
+    if (!this.isQuiet) this.say("note", "cyan", [text, ...details]);
   }
 
   warn(text: string, ...details: (string | undefined)[]): void {

@@ -10,8 +10,10 @@ import type { Clock } from "../time/clock.js";
 import { ticksAt } from "../time/instant.js";
 import { roundUp } from "./advice.js";
 import type { InputAccounts, Reporting } from "./input-accounts.js";
+import type { Plan } from "../plan/plan.js";
 
 export interface DropContext extends Reporting {
+  plan: Plan;
   alignment: Alignment;
   clock: Clock;
   inputs: InputAccounts[];

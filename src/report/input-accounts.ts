@@ -1,4 +1,4 @@
-import type { Problem } from "../decode/scanner.js";
+import type { Notice, Problem } from "../decode/scanner.js";
 import type { Fault, Faults } from "../decode/screen.js";
 import { BadRowError } from "../errors.js";
 import type { InputPlan } from "../plan/plan.js";
@@ -64,6 +64,14 @@ export class InputAccounts implements Faults {
   warn(topic: string, { file, line, text }: Origin, { cause, fix }: Problem): void {
     if (!this.topics.has(topic)) this.reporting.console.warn(`${file}:${line}: ${cause}`, printable(text), fix);
     this.topics.add(topic);
+  }
+
+  notify(file: string, { topic, isWarning, line, cause, fix }: Notice): void {
+    if (this.topics.has(topic)) return;
+    this.topics.add(topic);
+    const text = `${file}${line === undefined ? "" : `:${line}`}: ${cause}`;
+    if (isWarning) this.reporting.console.warn(text, fix);
+    else this.reporting.console.note(text, fix);
   }
 
   save(): InputCounts {

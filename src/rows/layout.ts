@@ -17,18 +17,19 @@ export const NUMBER = 1;
 export const LOCAL_DATE = 2;
 export const ZONED_DATE = 3;
 export const TIME_OF_DAY = 4;
-export const NO_TIME = 5;
-export const IMPOSSIBLE_DATE = 6;
-export const HUGE_NUMBER = 7;
-export const AMBIGUOUS_DATE = 8;
+export const YEARLESS_DATE = 5;
+export const NO_TIME = 6;
+export const IMPOSSIBLE_DATE = 7;
+export const HUGE_NUMBER = 8;
+export const AMBIGUOUS_DATE = 9;
 // From here on the row has no cells, only its text.
-export const COMMENT = 9;
-export const TOO_MANY_CELLS = 10;
-export const STRAY_QUOTE = 11;
-export const OPEN_QUOTE = 12;
-export const BAD_ENCODING = 13;
-export const MALFORMED = 14;
-export const TOO_LONG = 15;
+export const COMMENT = 10;
+export const TOO_MANY_CELLS = 11;
+export const STRAY_QUOTE = 12;
+export const OPEN_QUOTE = 13;
+export const BAD_ENCODING = 14;
+export const MALFORMED = 15;
+export const TOO_LONG = 16;
 export const KIND_MASK = 0xff;
 
 // Flags on a status. The last three appear only while the order of day and month is open.
@@ -39,6 +40,8 @@ export const MONTH_FIRST = 0x800;
 export const EITHER_FIRST = 0x1000;
 // Set once the row is in the rejects file, since one row can be a message on several ports.
 export const REJECTED = 0x2000;
+// A date that ends in letters such as CET, which only a stated zone can give a meaning.
+export const ABBREVIATED_ZONE = 0x4000;
 
 // What the kernel knows of a shape.
 export const SHAPE_ID = 0;
@@ -90,6 +93,8 @@ export const SCAN_BYTES = 104;
 export const SAME_STATUS = 1;
 export const SAME_SHAPE = 2;
 export const RISING = 4;
+// This one holds for some: a time had digits past the ninth decimal.
+export const ROUNDED = 8;
 
 // Where a JSON scanner stands.
 export const OUTSIDE_ARRAY = 0;

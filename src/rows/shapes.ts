@@ -2,10 +2,9 @@ import { LimitError } from "../errors.js";
 import { memory } from "./kernel.js";
 import { keptTextOf, lineOf, shapeIdOf, spellingsOf } from "./row.js";
 import { Shape, type ShapeSpec } from "./shape.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 export const MOST_COLUMNS = 65_536;
-/** JSON whose keys keep changing makes shapes without end. Past this many cells in new shapes, the unused are retired. */
-const CELLS_BETWEEN_RETIREMENTS = 50_000;
 
 /** Where a row came from, and how it was written there. */
 export interface Origin {
@@ -22,7 +21,7 @@ export class Shapes {
   private newCells = 0;
 
   get crowded(): boolean {
-    return this.newCells > CELLS_BETWEEN_RETIREMENTS;
+    return this.newCells > THRESHOLDS.cellsBetweenRetirements;
   }
 
   add(spec: ShapeSpec): Shape {

@@ -19,7 +19,7 @@ export function checkApplicability(
 ): void {
   const mayZoneBounds = options.since !== undefined || options.until !== undefined;
   const rules: [OptionName[], Misfit, string][] = [
-    [["delimiter", "decimal", "headerRow", "null"], isJson, "which is JSON"],
+    [["delimiter", "decimal", "headerRow", "null", "names", "quote"], isJson, "which is JSON"],
     [["timeUnit"], hasDates, "whose times are dates"],
     [mayZoneBounds ? [] : ["dateOrder", "zone"], hasNumbers, "whose times are numbers"],
   ];

@@ -1,8 +1,6 @@
 import { shapeIdOf } from "../rows/row.js";
 import type { Engine } from "./engine.js";
-
-/** Small enough for the rows made between two collections to stay in the processor's cache. */
-const LEAST_FRESH_BYTES = 4 << 20;
+import { THRESHOLDS } from "../thresholds.js";
 
 export function waitingBytes({ keys, store }: Engine): number {
   return store.kept + (keys?.bytes ?? 0);
@@ -12,11 +10,11 @@ export function waitingBytes({ keys, store }: Engine): number {
 export function collectIfDue(engine: Engine, mostBytes: number): void {
   const { keys, operator, readers, store } = engine;
   const { fresh, kept, shapes } = store;
+  const least = THRESHOLDS.bytesBetweenCollections;
   const mayBeOverLimit = fresh + waitingBytes(engine) > mostBytes && fresh > mostBytes / 8;
   // A row that waits to be sorted has a shape that no collection would see.
   const retires = shapes.crowded && readers.every(({ intake }) => !intake.sorter);
-  if (fresh < Math.max(LEAST_FRESH_BYTES, kept * (kept < 4 * LEAST_FRESH_BYTES ? 4 : 1)) && !mayBeOverLimit && !retires)
-    return;
+  if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
   operator.tidy();
   const rekey = keys?.renewIfCrowded();
   const used = new Set<number>();

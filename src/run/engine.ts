@@ -72,7 +72,7 @@ export class Engine {
       options.rejects === undefined ? undefined : new Rejects(outputs.add(options.rejects, REJECTS_CONTENT));
     const reporting: Reporting = { console, shapes: store.shapes, rejects, skipsBadRows: options.onError === "skip" };
     const inputs = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
-    const listener = dropListener({ ...reporting, alignment, clock, inputs, ports: wiring.ports });
+    const listener = dropListener({ ...reporting, plan, alignment, clock, inputs, ports: wiring.ports });
     const context = {
       ...places,
       alignment,

@@ -7,11 +7,11 @@ import { Bell } from "../io/bell.js";
 import type { Plan } from "../plan/plan.js";
 import { Input } from "../read/input.js";
 import type { Console } from "../report/console.js";
+import { THRESHOLDS } from "../thresholds.js";
 
 const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
 /** Node's own pool of threads for I/O. */
 const POOL_THREADS = 4;
-const MOST_CHUNK_BYTES = 1 << 20;
 const LEAST_CHUNK_BYTES = 1 << 14;
 
 /** What every command has around it: its inputs, its threads, standard error, and the signals that may stop it. */
@@ -36,9 +36,9 @@ export class Session {
     const scanAhead = jobs > 1 && (jobs < Infinity || availableParallelism() > 1) ? new ScanAhead() : undefined;
     this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
     this.pauses = state !== undefined && !finish;
-    const chunkBytes = Math.max(
-      LEAST_CHUNK_BYTES,
-      Math.min(MOST_CHUNK_BYTES, 2 ** Math.floor(22 - Math.log2(plan.inputs.length))),
+    const chunkBytes = Math.min(
+      THRESHOLDS.chunkBytes,
+      Math.max(LEAST_CHUNK_BYTES, 2 ** Math.floor(22 - Math.log2(plan.inputs.length))),
     );
     const settings = {
       background: this.background,

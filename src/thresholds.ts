@@ -1,0 +1,32 @@
+// Sizes at which the work changes gear. No result may depend on them, and tests make them tiny to show that none does.
+
+export const THRESHOLDS = {
+  /** The second thread takes about as long to start as this much text takes to scan. */
+  bytesBeforeThread: 8 << 20,
+  /** Less unread text than this is not worth handing to the second thread. */
+  leastThreadBytes: 1 << 16,
+  /** The most that is read from a file at once. */
+  chunkBytes: 1 << 20,
+  /** The same while the top of a file is probed. */
+  probeChunkBytes: 1 << 16,
+  batchBytes: 1 << 17,
+  /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
+  longRecordBytes: 1 << 16,
+  /** Small enough for the rows made between two collections to stay in the processor's cache. */
+  bytesBetweenCollections: 4 << 20,
+  /** JSON whose keys keep changing makes shapes without end. Past this many cells in new ones, the unused are retired. */
+  cellsBetweenRetirements: 50_000,
+};
+
+export function makeThresholdsTiny(): void {
+  Object.assign(THRESHOLDS, {
+    bytesBeforeThread: 0,
+    leastThreadBytes: 16,
+    chunkBytes: 509,
+    probeChunkBytes: 61,
+    batchBytes: 128,
+    longRecordBytes: 32,
+    bytesBetweenCollections: 256,
+    cellsBetweenRetirements: 16,
+  } satisfies typeof THRESHOLDS);
+}
