@@ -32,6 +32,8 @@ export interface TableDialect {
   format: "table";
   /** A space stands for any run of blanks. */
   delimiter: string;
+  /** The first ` -> ` of each line ends cell 1, as the Arduino serial monitor writes it. `delimiter` separates the rest. */
+  arrow?: true;
   names: string[];
   /** How many empty cells may follow the named ones. */
   spare: number;
