@@ -53,6 +53,11 @@ class Memory {
     return block;
   }
 
+  /** Returns the bytes written. Left to itself, `Buffer.write` writes nothing once 2 GiB or more follow the address. */
+  write(text: string, address: number, encoding: BufferEncoding = "utf8"): number {
+    return this.bytes.write(text, address, Math.min(text.length * 3, this.bytes.length - address), encoding);
+  }
+
   free(block: Block): void {
     const size = block.end - block.start;
     const spare = this.spare.get(size) ?? [];
