@@ -10,6 +10,7 @@ export interface PortRequest {
   tolerance?: Duration;
   duplicates?: DuplicatePolicy;
   lateness?: Duration;
+  maxJump?: Duration;
 }
 
 export interface MatchRequest {
@@ -44,10 +45,12 @@ export function settleMatching(request: MatchRequest, ticksOf: (duration: Durati
     request.operator === "join" && (how === "left" || matches.some(({ match }) => match !== "exact"));
   const ports = request.ports.map((own, port) => {
     const lateness = own.lateness ?? common.lateness;
+    const maxJump = own.maxJump ?? common.maxJump;
     return {
       ...matches[port],
       duplicates: own.duplicates ?? common.duplicates ?? (keepsRepeats ? "keep" : "first"),
       lateness: lateness ? ticksOf(atLeastZero("--lateness", lateness)) : 0n,
+      ...(maxJump && { maxJump: ticksOf(aboveZero("--max-jump", maxJump)) }),
       keyed,
     };
   });
@@ -59,6 +62,11 @@ export function settleMatching(request: MatchRequest, ticksOf: (duration: Durati
 
 function atLeastZero(option: string, duration: Duration): Duration {
   if (duration.amount < 0n) throw new UsageError(`${option} cannot be negative: ${duration.text}`);
+  return duration;
+}
+
+function aboveZero(option: string, duration: Duration): Duration {
+  if (duration.amount <= 0n) throw new UsageError(`${option} must be above zero, not ${duration.text}`);
   return duration;
 }
 

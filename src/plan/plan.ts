@@ -17,6 +17,10 @@ export interface InputPlan extends NamedInput {
   fields?: string[];
   unit?: TimeUnit;
   zone?: Zone;
+  /** The first row's day, for times that lack a date or a year. */
+  date?: Date;
+  /** The count at which the times start again, in ticks of their own unit. */
+  wrap?: bigint;
 }
 
 /** What was asked for, checked as far as that can be without reading the inputs. */
@@ -39,7 +43,7 @@ export function makePlan(command: Command, files: readonly string[], raw: RawOpt
   const named = nameInputs(files, raw.control ?? []);
   const options = readOptions(raw, named);
   const dataInputs = named.filter(({ isControl }) => !isControl).length;
-  if (command !== "inspect" && options.ports !== undefined) {
+  if (command !== "inspect" && options.ports !== undefined && !(options.every && options.ports === 1)) {
     checkPortCount(command, typeof options.ports === "number" ? options.ports : options.ports.length);
   }
   if (command === "join" && dataInputs > 1) checkPortCount(command, dataInputs);
@@ -65,7 +69,8 @@ export function makePlan(command: Command, files: readonly string[], raw: RawOpt
       skipsBadRows:
         (options.onError ?? (command === "inspect" ? "skip" : "stop")) === "skip" || options.portField !== undefined,
     };
-    return { ...input, read, fields: own("fields"), unit: own("timeUnit"), zone: own("zone") };
+    const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
+    return { ...input, read, fields: own("fields"), ...times };
   });
   return { command, files, inputs, options, raw, mostBufferBytes: options.maxBuffer ?? MOST_BUFFER_BYTES };
 }

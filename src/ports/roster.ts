@@ -31,13 +31,14 @@ export function rosterOf({ command, options }: Plan, found: [number, string] | u
     );
   }
   const [count, source] = counts.at(0) ?? [operator === "join" ? 2 : 1, ""];
+  const isResampledAlone = options.every !== undefined && count === 1;
   const rival = counts.find(([other]) => other !== count);
   if (rival)
     throw new UsageError(
       `${rival[1]} ${rival[0]} ports, but ${source} ${count}`,
       "Make them agree, or leave the option out.",
     );
-  checkPortCount(operator, count);
+  if (!isResampledAlone) checkPortCount(operator, count);
   return {
     count,
     names: Array.isArray(ports) ? ports : Array.from({ length: count }, (_, index) => `o${index + 1}`),

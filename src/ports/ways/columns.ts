@@ -33,6 +33,11 @@ export function wireColumns({ plan, samples: [sample] }: WiringContext): Wiring 
   return { way: "columns", ports, outputs: roster.names, tap, warning };
 }
 
+/** A table has all its ports in its header, but the first JSON record need only have one of them. */
+export function hasPortColumns(plan: Plan, sample: Shape): boolean {
+  return portFieldsOf(plan, sample).some(([number]) => number > 1 || sample.isJson);
+}
+
 function noColumn(sample: Shape, id: string, isJoin: boolean): UsageError {
   const otherWays = isJoin
     ? "Give a second input, or --port-field"
