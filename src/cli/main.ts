@@ -4,6 +4,7 @@ import { inspect } from "../inspect/inspect.js";
 import { codeOf, fileError } from "../io/failure.js";
 import { makePlan } from "../plan/plan.js";
 import { Console } from "../report/console.js";
+import { memory, requireKernel } from "../rows/kernel.js";
 import { run } from "../run/run.js";
 import { completionScript } from "./completion.js";
 import { parseArguments } from "./parser.js";
@@ -26,12 +27,14 @@ export async function main(args: readonly string[]): Promise<never> {
   };
   process.on("uncaughtException", (error) => void exit(fail(error)));
   if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
+  if (process.env.STREAMOP_FIRST_ADDRESS) memory.skipTo(Number(process.env.STREAMOP_FIRST_ADDRESS) || 0);
   try {
     const request = parseArguments(args);
     if (request.kind === "text") await print(request.text);
     else if (request.kind === "completion") await print(completionScript(request.shell));
     else {
       const plan = makePlan(request.command, request.files, request.raw);
+      requireKernel();
       console = new Console(console.isTerminal, plan.options.quiet);
       if (plan.command !== "inspect") return await exit(await run(plan, console));
       await print(await inspect(plan, console));

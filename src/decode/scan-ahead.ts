@@ -1,7 +1,8 @@
 import { lazy } from "../lazy.js";
-import { type Block, kernel, memory, sharedKernel } from "../rows/kernel.js";
+import { spareAddressSpace } from "../rows/address-space.js";
+import { kernel, memory, sharedKernel } from "../rows/kernel.js";
 import * as layout from "../rows/layout.js";
-import type { RowStore } from "../rows/store.js";
+import type { Page, RowStore } from "../rows/store.js";
 import * as relays from "./relay.js";
 import type { ScanThreadData } from "./scan-thread.js";
 import type { Window } from "./window.js";
@@ -11,13 +12,16 @@ const RELAYS = 4;
 /** A batch takes less time than falling asleep and being woken, so the main thread first looks this often. */
 const SPINS = 20_000;
 
-/** The rows of a relay go to a page of this size. Past its first part, it is room for the longest row there could be. */
-const PAGE_BYTES = 8 << 20;
+/** A relay has room to list this many bytes of rows. */
 const ROWS_BYTES = 7 << 19;
+/** A window that needs more room than this holds a few long records, and is left to the main thread. */
+const MOST_ROOM = 9 << 19;
+/** Node aborts the process if a thread finds no address space for its code and heap. */
+const THREAD_ADDRESS_BYTES = 2 ** 31;
 
 interface Leg {
   relay: number;
-  page: Block;
+  page: Page;
   store: RowStore;
 }
 
@@ -31,24 +35,28 @@ export class ScanAhead {
 
   /** `room` is the most that the window's next batch could take. */
   begin(window: Window, store: RowStore, isJson: boolean, budget: number, room: number): void {
-    if (window.length < THRESHOLDS.leastThreadBytes || room > PAGE_BYTES - ROWS_BYTES) return;
+    if (window.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return;
     if (!this.free && (this.bytesSeen += budget / 2) < THRESHOLDS.bytesBeforeThread) return;
     const relay = (this.free ??= this.startThread()).pop();
     if (relay === undefined) return;
     const { words } = this;
-    const page = memory.allocate(PAGE_BYTES);
+    const page = store.lend(room + window.length * 2);
     const first = relays.scannerAfter(relay, 0);
     memory.words.copyWithin(first, window.address / 4, (window.address + layout.SCAN_BYTES) / 4);
-    words[first + layout.SCAN_OUT / 4] = page.start;
-    words[relay + relays.ROWS_STOP] = page.start + ROWS_BYTES;
+    words[first + layout.SCAN_OUT / 4] = page.top;
+    words[relay + relays.ROWS_STOP] = Math.min(page.top + ROWS_BYTES, page.block.end - room);
     words[first + layout.SCAN_LIST / 4] = relay * 4 + relays.LISTS_OFFSET;
     words[first + layout.SCAN_LISTED / 4] = words[relay + relays.SCANNED] = words[relay + relays.TAKEN] = 0;
     words[relay + relays.IS_JSON] = Number(isJson);
     words[relay + relays.BUDGET] = budget;
     this.running.set(window, { relay, page, store });
+    window.beforeChange = () => {
+      this.cancel(window);
+    };
     Atomics.store(words, relay + relays.STATE, relays.State.OPEN);
     Atomics.add(words, this.signal, 1);
     Atomics.notify(words, this.signal);
+    if (THRESHOLDS.threadHeadStart > 0) Atomics.wait(words, relay + relays.SCANNED, 0, THRESHOLDS.threadHeadStart);
   }
 
   /** If the window is being scanned ahead, moves it on by a batch as a scan would, and returns the outcome. */
@@ -56,7 +64,7 @@ export class ScanAhead {
     const { words } = this;
     const leg = this.running.get(window);
     if (!leg) return undefined;
-    const { relay, store } = leg;
+    const { relay, page, store } = leg;
     const taken = words[relay + relays.TAKEN];
     for (let spins = 0; Atomics.load(words, relay + relays.SCANNED) === taken; spins++) {
       const state = Atomics.load(words, relay + relays.STATE);
@@ -69,7 +77,8 @@ export class ScanAhead {
     const scanner = relays.scannerAfter(relay, ++words[relay + relays.TAKEN]);
     const outcome = relays.outcomeOf(words, scanner);
     memory.words.copyWithin(window.address / 4, scanner, scanner + layout.SCAN_BYTES / 4);
-    store.fresh += window.get(layout.SCAN_OUT) - (words[relays.scannerAfter(relay, taken) + layout.SCAN_OUT / 4] >>> 0);
+    store.fresh += window.get(layout.SCAN_OUT) - page.top;
+    page.top = window.get(layout.SCAN_OUT);
     if (outcome !== layout.BATCH_FULL) this.cancel(window);
     return outcome;
   }
@@ -84,11 +93,13 @@ export class ScanAhead {
       Atomics.wait(this.words, relay + relays.STATE, BUSY, 0.01);
     }
     this.running.delete(window);
-    store.adopt(page);
+    window.beforeChange = undefined;
+    store.takeBack(page);
     this.free?.push(relay);
   }
 
   private startThread(): number[] {
+    if (spareAddressSpace() < THREAD_ADDRESS_BYTES) return [];
     const places = Array.from({ length: RELAYS }, () => memory.allocate(relays.RELAY_BYTES).start / 4);
     this.signal = memory.allocateZeroed(4).start / 4;
     const workerData: ScanThreadData = {

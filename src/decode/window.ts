@@ -4,6 +4,8 @@ import { SCAN_AT, SCAN_BYTES, SCAN_END, SCAN_LINE } from "../rows/layout.js";
 
 /** The text that a scanner has yet to read, in the kernel's memory, with the scanner's settings and progress. */
 export class Window {
+  /** Set while the text is scanned ahead. Any change to the text or the settings makes that work stale. */
+  beforeChange: (() => void) | undefined = undefined;
   private readonly settings = memory.allocateZeroed(SCAN_BYTES);
   private text: Block = memory.allocate(0);
 
@@ -30,6 +32,7 @@ export class Window {
   }
 
   set line(line: number) {
+    this.beforeChange?.();
     memory.times[(this.address + SCAN_LINE) / 8] = line;
   }
 
@@ -47,10 +50,12 @@ export class Window {
   }
 
   set(setting: number, value: number | boolean): void {
+    this.beforeChange?.();
     memory.words[(this.address + setting) / 4] = Number(value);
   }
 
   append(bytes: Uint8Array): void {
+    this.beforeChange?.();
     const { at, length, text } = this;
     // Room for an unfinished record beside the next chunk saves growing again at once.
     if (length + bytes.length > text.end - text.start) this.text = memory.allocate((length + bytes.length) * 1.25);
@@ -64,6 +69,7 @@ export class Window {
   }
 
   dispose(): void {
+    this.beforeChange?.();
     memory.free(this.settings);
     memory.free(this.text);
   }

@@ -1,4 +1,5 @@
 import { type Block, kernel, memory } from "../rows/kernel.js";
+import { THRESHOLDS } from "../thresholds.js";
 import type { Layout, Source } from "./layouts/layout.js";
 import type { Syntax } from "./program.js";
 import type { Stamp } from "./stamp.js";
@@ -11,7 +12,7 @@ export interface ByteSink {
   write(bytes: Uint8Array): void;
 }
 
-let scratch: Block = memory.allocate(1 << 19);
+let scratch: Block | undefined;
 
 /** Fills in the job at this index of the memory's words. Jobs start zeroed, and a stale stamp does no harm. */
 export function storeJob(words: Uint32Array, at: number, program: number, row: number, stamp: Stamp | undefined): void {
@@ -36,8 +37,9 @@ export class Stream {
   /** Writes what the jobs between these addresses spell. */
   run(start: number, end: number): void {
     this.writeHeader(true);
+    scratch ??= memory.allocate(THRESHOLDS.outputBytes);
     for (let job = start; job < end;) {
-      const next = kernel.runJobs(job, end, scratch.start, scratch.end) >>> 0;
+      const next: number = kernel.runJobs(job, end, scratch.start, scratch.end) >>> 0;
       if (next === job) {
         memory.free(scratch);
         scratch = memory.allocate((scratch.end - scratch.start) * 2);

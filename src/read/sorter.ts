@@ -5,13 +5,12 @@ import { Heap } from "../operators/heap.js";
 import { memory } from "../rows/kernel.js";
 import { sizeOf } from "../rows/row.js";
 import type { RowStore } from "../rows/store.js";
+import { THRESHOLDS } from "../thresholds.js";
 import { compareAt } from "../time/instant.js";
 import { compareRuns, copyRow, FileRun, type Run, Shelf, ShelfRun } from "./sorted-runs.js";
 
 /** What the sorters of a run hold in memory between them. */
-export const SORT_BYTES = 32 << 20;
-const WRITE_BYTES = 1 << 20;
-const MOST_READ_BYTES = 1 << 18;
+export const SORT_BYTES = THRESHOLDS.sortBytes;
 const LEAST_READ_BYTES = 1 << 13;
 
 export class Sorter {
@@ -25,7 +24,7 @@ export class Sorter {
     private readonly store: RowStore,
     private readonly mostBytes: number,
   ) {
-    this.shelf = new Shelf(mostBytes);
+    this.shelf = new Shelf(Math.min(mostBytes, THRESHOLDS.sortBytes));
   }
 
   add(row: number): void {
@@ -78,7 +77,7 @@ export class Sorter {
     const { shelf } = this;
     if (shelf.length === 0) return;
     const spill = (this.spill ??= new SpillFile());
-    const out = new Shelf(WRITE_BYTES);
+    const out = new Shelf(THRESHOLDS.sortWriteBytes);
     this.starts.push(spill.length);
     for (const place of this.sortedPlaces()) {
       const length = shelf.lengthAt(place);
@@ -96,7 +95,7 @@ export class Sorter {
   private openRuns(): Heap<Run> {
     const { shelf, spill, starts } = this;
     const heap = new Heap(compareRuns);
-    const readBytes = Math.max(LEAST_READ_BYTES, Math.min(MOST_READ_BYTES, this.mostBytes / starts.length));
+    const readBytes = Math.min(THRESHOLDS.sortReadBytes, Math.max(LEAST_READ_BYTES, this.mostBytes / starts.length));
     const runs: Run[] = starts.map(
       (start, number) =>
         new FileRun(number, spill as SpillFile, start, starts.at(number + 1) ?? (spill as SpillFile).length, readBytes),

@@ -32,11 +32,18 @@ export const MOST_PAGES = 65_535;
 /** Pages cost nothing until they are touched, while growing makes V8 throw away its optimised code. */
 const FIRST_PAGES = 4096;
 
-export function compile(code: Uint8Array): SharedKernel {
-  return {
-    code: new WebAssembly.Module(code),
-    space: new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MOST_PAGES, shared: true }),
-  };
+export function compile(code: Uint8Array): object {
+  return new WebAssembly.Module(code);
+}
+
+/** Nothing if the system refuses the address space, of which Node asks for 10 GiB however little is used. */
+export function reserveSpace(): SharedKernel["space"] | undefined {
+  try {
+    return new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MOST_PAGES, shared: true });
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }
 
 export function instantiate({ code, space }: SharedKernel, scratch: number): Kernel {

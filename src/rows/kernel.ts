@@ -1,13 +1,20 @@
 // The main thread's kernel, and the memory that it hands out. There is one of each to a process.
 import { readFileSync } from "node:fs";
-import { LimitError } from "../errors.js";
-import { compile, instantiate, MOST_PAGES, PAGE } from "./instance.js";
+import { noAddressSpace, outOfMemory } from "./address-space.js";
+import { compile, instantiate, type Kernel, MOST_PAGES, PAGE, reserveSpace } from "./instance.js";
 import { ROW_KEY, SCRATCH_BYTES, SLACK } from "./layout.js";
 
-const MOST_BYTES = MOST_PAGES * PAGE;
+export const MOST_BYTES = MOST_PAGES * PAGE;
 
-export const sharedKernel = compile(readFileSync(new URL("../kernel.wasm", import.meta.url)));
-const { space } = sharedKernel;
+const reserved = reserveSpace();
+/** Without a memory, a stand-in lets the program load, so that it can give help or say what is wrong. */
+const space = reserved ?? { buffer: new SharedArrayBuffer(64 * PAGE), grow: requireKernel };
+export const sharedKernel = { code: compile(readFileSync(new URL("../kernel.wasm", import.meta.url))), space };
+
+/** To be called before any work on rows. */
+export function requireKernel(): void {
+  if (!reserved) throw noAddressSpace();
+}
 
 /** A stretch of the kernel's memory. */
 export interface Block {
@@ -65,19 +72,29 @@ class Memory {
     this.spare.set(size, spare);
   }
 
+  /** Leaves all below this address unused. Tests reach the high addresses this way, at no cost. */
+  skipTo(address: number): void {
+    this.top = Math.max(this.top, Math.ceil(address / PAGE) * PAGE);
+  }
+
   private grow(needed: number): void {
-    try {
-      if (needed > MOST_BYTES) throw new RangeError();
-      space.grow(Math.ceil((Math.min(needed * 1.5, MOST_BYTES) - this.bytes.length) / PAGE));
-    } catch {
-      throw new LimitError("there is no more memory for rows", "Lower --max-buffer or --max-record.");
-    }
+    if (needed > MOST_BYTES) throw outOfMemory("kernel");
+    if (!this.growTo(Math.min(needed * 1.5, MOST_BYTES)) && !this.growTo(needed)) throw outOfMemory("system");
     this.bytes = Buffer.from(space.buffer);
     this.words = new Uint32Array(space.buffer);
     this.times = new Float64Array(space.buffer);
     this.view = new DataView(space.buffer);
   }
+
+  private growTo(size: number): boolean {
+    try {
+      space.grow(Math.ceil((size - this.bytes.length) / PAGE));
+      return true;
+    } catch {
+      return false;
+    }
+  }
 }
 
 export const memory = new Memory();
-export const kernel = instantiate(sharedKernel, memory.allocate(SCRATCH_BYTES).start);
+export const kernel = (reserved && instantiate(sharedKernel, memory.allocate(SCRATCH_BYTES).start)) as Kernel;

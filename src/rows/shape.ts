@@ -59,7 +59,7 @@ export class Shape {
     set(layout.SHAPE_DEPTH, depth);
     set(layout.SHAPE_TIME_COUNT, this.timeCells.length);
     this.timeCells.forEach((cell, index) => set(layout.SHAPE_TIME_CELLS + index * 4, cell));
-    memory.bytes.write(skeleton, block.start + skeletonOffset, "latin1");
+    memory.write(skeleton, block.start + skeletonOffset, "latin1");
     return block;
   }
 }

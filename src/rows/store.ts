@@ -1,4 +1,5 @@
 import { NO_MESSAGE, type Rename } from "../operators/messages.js";
+import { THRESHOLDS } from "../thresholds.js";
 import { type Block, memory } from "./kernel.js";
 import { ROW_BOUNDS, ROW_LINE, ROW_SHAPE, ROW_SIZE, ROW_STATUS } from "./layout.js";
 import { cellEnd, cellStart, sizeOf } from "./row.js";
@@ -6,9 +7,14 @@ import type { Shape } from "./shape.js";
 import { Shapes } from "./shapes.js";
 
 const COMMA = 0x2c;
-const PAGE_BYTES = 4 << 20;
 /** No status has all bits set. A row so marked has moved, and its shape's place holds where to. */
 const MOVED = 0xffffffff;
+
+/** A block that holds rows up to `top`. */
+export interface Page {
+  readonly block: Block;
+  top: number;
+}
 
 export interface RowParts {
   line: number;
@@ -27,13 +33,15 @@ export class RowStore {
   fresh = 0;
   kept = 0;
   private pages: Block[] = [];
+  /** Pages that were lent, and may have room to be lent again. They are not among `pages`. */
+  private returned: Page[] = [];
   private top = 0;
   private end = 0;
 
   /** An address with this much room after it. Nothing is taken until `claim`. */
   reserve(size: number): number {
     if (this.top + size > this.end) {
-      const page = memory.allocate(Math.max(size, PAGE_BYTES));
+      const page = this.newPage(size);
       this.pages.push(page);
       this.top = page.start;
       this.end = page.end;
@@ -47,9 +55,17 @@ export class RowStore {
     this.top += size;
   }
 
-  /** Takes over a page that rows were made in elsewhere, to free it at the next collection. */
-  adopt(page: Block): void {
-    this.pages.push(page);
+  /** A page with this much room, for rows that are made elsewhere. No collection frees it until it is taken back. */
+  lend(size: number): Page {
+    for (let page; (page = this.returned.pop()); this.pages.push(page.block)) {
+      if (page.top + size <= page.block.end) return page;
+    }
+    const block = this.newPage(size);
+    return { block, top: block.start };
+  }
+
+  takeBack(page: Page): void {
+    this.returned.push(page);
   }
 
   copy(row: number): number {
@@ -69,8 +85,8 @@ export class RowStore {
     const firstCell = ROW_BOUNDS + (shape.cells + 1) * 4;
     const content = cells.length > 0 ? `${cells.join(",")},${text}` : text;
     const start = this.reserve(firstCell + content.length * 3);
-    const { bytes, times, words } = memory;
-    const length = bytes.write(content, start + firstCell);
+    const { times, words } = memory;
+    const length = memory.write(content, start + firstCell);
     const bounds = (start + ROW_BOUNDS) / 4;
     words.fill(0, start / 4, bounds);
     words[bounds] = firstCell;
@@ -110,8 +126,9 @@ export class RowStore {
 
   /** Keeps the rows that `visit` passes through `move`, under new numbers, and frees all others. */
   collect(visit: (move: Rename) => void, onKept?: (row: number) => void): void {
-    const old = this.pages;
+    const old = this.pages.concat(this.returned.map(({ block }) => block));
     this.pages = [];
+    this.returned = [];
     this.top = this.end = this.fresh = 0;
     visit((row) => {
       if (row === NO_MESSAGE) return row;
@@ -129,5 +146,12 @@ export class RowStore {
 
   clear(): void {
     this.collect(() => undefined);
+  }
+
+  /** A scan reserves several times what it fills, so a large backlog gets large pages, whose unused ends count for less. */
+  private newPage(size: number): Block {
+    const { pageBytes } = THRESHOLDS;
+    if (this.kept + this.fresh < pageBytes * 4) return memory.allocate(Math.max(size, pageBytes));
+    return memory.allocate(Math.max(size + Math.min(size, pageBytes * 16), pageBytes * 8));
   }
 }

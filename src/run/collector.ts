@@ -1,6 +1,10 @@
+import { MOST_BYTES } from "../rows/kernel.js";
 import { shapeIdOf } from "../rows/row.js";
 import type { Engine } from "./engine.js";
 import { THRESHOLDS } from "../thresholds.js";
+
+/** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
+const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
 export function waitingBytes({ keys, store }: Engine): number {
   return store.kept + (keys?.bytes ?? 0);
@@ -11,7 +15,8 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   const { keys, operator, readers, store } = engine;
   const { fresh, kept, shapes } = store;
   const least = THRESHOLDS.bytesBetweenCollections;
-  const mayBeOverLimit = fresh + waitingBytes(engine) > mostBytes && fresh > mostBytes / 8;
+  const most = Math.min(mostBytes, MOST_HELD_BYTES);
+  const mayBeOverLimit = fresh + waitingBytes(engine) > most && fresh > most / 8;
   // A row that waits to be sorted has a shape that no collection would see.
   const retires = shapes.crowded && readers.every(({ intake }) => !intake.sorter);
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { expect } from "chai";
 import { folderWith } from "../support/command.js";
+import { WATCHED } from "../support/threads.js";
 
 const ROWS = 260_000;
 const note = "x".repeat(60);
@@ -42,4 +44,22 @@ describe("scanning ahead on a second thread", () => {
       }
     });
   }
+
+  it("starts the thread for a large input, unless one thread is asked for", () => {
+    const folder = folderWith({ log: `time,note\n${numbered((row) => `${row},${note}`)}` });
+    const starts = (jobs) => {
+      expect(folder.run(`demux log --route time<0 --jobs ${jobs}`, { env: WATCHED }).status).to.equal(0);
+      return existsSync(folder.path("started"));
+    };
+    expect([starts(1), starts(2)]).to.deep.equal([false, true]);
+  });
+
+  it("drops what it has scanned when more text comes first, as it does in an array of long records", () => {
+    const records = Array.from({ length: 400 }, (_, time) => ({ time, v: `${1000 + time}`.repeat(17_500) }));
+    const { status, stdout } = folderWith({ log: JSON.stringify(records) }).run(
+      "demux log --route true -o o1=- --jobs 2",
+    );
+    const expected = records.map((record) => `${JSON.stringify(record)}\n`).join("");
+    expect([status, stdout === expected]).to.deep.equal([0, true]);
+  });
 });

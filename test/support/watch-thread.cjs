@@ -1,0 +1,18 @@
+// Loaded with --require. It leaves a file named `started` when a thread is started, and `scanned` when that scans.
+const { writeFileSync } = require("node:fs");
+const { isMainThread } = require("node:worker_threads");
+
+if (isMainThread) process.on("worker", () => writeFileSync("started", ""));
+else {
+  const { Instance } = WebAssembly;
+  let hasScanned = false;
+  const watched = (scan) => (scanner) => {
+    if (!hasScanned) writeFileSync("scanned", "");
+    hasScanned = true;
+    return scan(scanner);
+  };
+  WebAssembly.Instance = function (...parts) {
+    const { exports } = new Instance(...parts);
+    return { exports: { ...exports, scanTable: watched(exports.scanTable), scanJson: watched(exports.scanJson) } };
+  };
+}
