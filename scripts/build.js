@@ -10,7 +10,7 @@ const STAMPS = "dist/stamps.json";
 // Warning 112 is about passing vectors to JavaScript, which the kernel does not do.
 const KERNEL_FLAGS =
   "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/inline.js --disableWarning 112";
-const LAYOUT = "src/rows/layout.ts";
+const READ_BY_KERNEL = ["src/rows/layout.ts", "src/time/abbreviations.ts"];
 const BUNDLES = { main: "cli/main.js", "scan-thread": "decode/scan-thread.js" };
 const SETTINGS = ["scripts/build.js", "scripts/inline.js", "tsconfig.json", "package.json", "package-lock.json"];
 
@@ -81,7 +81,7 @@ for (const gone of Object.keys(stamps).filter((name) => name.startsWith("src") &
 }
 
 const others = [
-  make("kernel", [...sourcesIn("kernel"), LAYOUT], () =>
+  make("kernel", [...sourcesIn("kernel"), ...READ_BY_KERNEL], () =>
     tool("assemblyscript", "bin/asc.js", `kernel/index.ts -o dist/kernel.wasm ${KERNEL_FLAGS}`),
   ),
   process.argv.includes("--quick") ||

@@ -2,6 +2,7 @@
 import {
   ROW_BOUNDS,
   RISING,
+  ROUNDED,
   ROW_HIGH,
   ROW_KEY,
   ROW_LOW,
@@ -22,6 +23,7 @@ import {
 } from "../../src/rows/layout";
 import { LINE_FEED, RETURN, byteAt, isLineEnd } from "../bytes";
 import { readRowTime, useTimeSettings } from "../time/index";
+import { Rounding } from "../time/number";
 
 export function findLineEnd(at: u32, end: u32): u32 {
   while (at < end && !isLineEnd(byteAt(at))) at++;
@@ -65,6 +67,7 @@ export function finishBatch(scanner: u32, first: u32, end: u32): void {
   let count: u32 = 0;
   let traits = SAME_STATUS | SAME_SHAPE | RISING;
   let lastStatus = 0;
+  Rounding.hasHappened = false;
   let lastHigh = -Infinity;
   let lastLow: f64 = 0;
   for (let row = first; row < end; row += (load<u32>(row, ROW_SIZE) + 7) & ~7) {
@@ -84,5 +87,5 @@ export function finishBatch(scanner: u32, first: u32, end: u32): void {
     lastStatus = status;
   }
   store<u32>(scanner, count, SCAN_LISTED);
-  store<i32>(scanner, traits, SCAN_TRAITS);
+  store<i32>(scanner, Rounding.hasHappened ? traits | ROUNDED : traits, SCAN_TRAITS);
 }

@@ -1,6 +1,7 @@
 // A date as seconds since 1970. Neighbouring rows mostly differ in their seconds alone, so the text around the seconds
 // is remembered, and a row that repeats it skips the calendar.
 import {
+  ABBREVIATED_ZONE,
   AMBIGUOUS_DATE,
   IMPOSSIBLE_DATE,
   KIND_MASK,
@@ -8,6 +9,7 @@ import {
   NO_TIME,
   ROW_HIGH,
   ROW_LOW,
+  YEARLESS_DATE,
   ZONED_DATE,
 } from "../../src/rows/layout";
 import { COMMA, POINT, ZERO, byteAt, copy, countDigits, isSame } from "../bytes";
@@ -53,12 +55,15 @@ export function readDate(row: u32, start: u32, end: u32, pattern: u32, order: i3
   begin(start, end);
   let status = pattern ? readFormatted(pattern) : readSpelling(order);
   if (status == NO_TIME) return status;
+  // Leap years, so that any day exists. `src/time/yearless.ts` moves it to its own.
+  if (status == YEARLESS_DATE) Parts.year = Parts.dayOfYear < 0 ? 1972 : 1968;
   if (!isPossible()) return IMPOSSIBLE_DATE;
   if ((status & KIND_MASK) == AMBIGUOUS_DATE) return status;
   if (Parts.zoned) status += ZONED_DATE - LOCAL_DATE;
+  else if (Parts.isAbbreviated) status |= ABBREVIATED_ZONE;
   const hour = Parts.halfDay < 0 ? Parts.hour : (Parts.hour % 12) + Parts.halfDay;
   const days = Parts.dayOfYear < 0 ? daysSince1970(Parts.month, Parts.day) : daysSince1970(1, Parts.dayOfYear);
-  const minute = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset);
+  const minute = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset) + f64(Parts.epoch);
   minuteHigh = floor(minute / 1e6);
   minuteLow = (minute - minuteHigh * 1e6) * 1e9;
   storeTime(row, Parts.second, Parts.nanosecond);

@@ -1,12 +1,14 @@
 // Reads a date by a strftime pattern, which the caller has checked and brought down to the directives below.
-import { LOCAL_DATE, NO_TIME } from "../../src/rows/layout";
-import { PERCENT, SPACE, byteAt } from "../bytes";
+import { LOCAL_DATE, NO_TIME, YEARLESS_DATE } from "../../src/rows/layout";
+import { PERCENT, SPACE, ZERO, byteAt, isDigit } from "../bytes";
 import {
   Parts,
   digitsAhead,
   fullYear,
   skipSpaces,
   take,
+  takeAbbreviation,
+  takeEpoch,
   takeFraction,
   takeHalfDay,
   takeMonthName,
@@ -17,15 +19,20 @@ import {
 } from "./parts";
 
 export function readFormatted(pattern: u32): i32 {
+  Parts.year = Parts.month = -1;
   for (; byteAt(pattern) != 0; pattern++) {
     const byte = byteAt(pattern);
     if (byte == SPACE) skipSpaces();
-    else if (!(byte == PERCENT ? takeDirective(byteAt(++pattern)) : take(byte))) return NO_TIME;
+    else if (!(byte == PERCENT ? takeDirective(++pattern) : take(byte))) return NO_TIME;
   }
-  return Parts.at == Parts.end ? LOCAL_DATE : NO_TIME;
+  const isYearless = Parts.year < 0 && (Parts.month >= 0 || Parts.dayOfYear >= 0) && !Parts.zoned;
+  if (Parts.year < 0) Parts.year = 1970;
+  if (Parts.month < 0) Parts.month = 1;
+  return Parts.at != Parts.end ? NO_TIME : isYearless ? YEARLESS_DATE : LOCAL_DATE;
 }
 
-function takeDirective(letter: u32): bool {
+function takeDirective(at: u32): bool {
+  const letter = byteAt(at);
   switch (letter) {
     case 0x59: // Y
       return digitsAhead() >= 4 && (Parts.year = takeNumber(4)) >= 0;
@@ -52,8 +59,11 @@ function takeDirective(letter: u32): bool {
     case 0x70: // p
       return takeHalfDay();
     case 0x7a: // z
-      return takeZone();
+      return takeZone() || takeAbbreviation();
+    case 0x73: // s
+      return takeEpoch(byteAt(at + 1) == PERCENT && isDigit(byteAt(at + 2)) ? byteAt(at + 2) - ZERO : 0);
     default:
-      return take(letter);
+      // A digit stands for a fraction of that many places.
+      return isDigit(letter) ? takeFraction(letter - ZERO) : take(letter);
   }
 }

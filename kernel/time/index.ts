@@ -1,8 +1,9 @@
 import { NO_TIME, NUMBER, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
-import { COMMA, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
 import { Scratch } from "../scratch";
 import { unquoteJson } from "../text";
 import { forgetDate, readDate, readSameMinute } from "./date";
+import { joinFields } from "./joined";
 import { readNumber, readWholeNumber } from "./number";
 
 const MOST_TIME_BYTES: u32 = 960;
@@ -47,11 +48,24 @@ function readJoinedTime(row: u32, shape: u32, count: u32): i32 {
     out = quoted ? unquoteJson(out, start, end) : copy(out, start, end - start);
   }
   store<u8>(out, COMMA);
+  if (count > 1 && !pattern) out = joinFields(Scratch.joinedTime, out, count);
+  store<u8>(out, COMMA);
   return readTime(row, Scratch.joinedTime, out);
 }
 
 /** The byte at `end` must not continue a number. */
 export function readTime(row: u32, start: u32, end: u32): i32 {
+  const status = readBareTime(row, start, end);
+  if (status != NO_TIME || end - start < 3) return status;
+  const first = byteAt(start);
+  const last = byteAt(end - 1);
+  if (!(first == OPEN_BRACKET && last == CLOSE_BRACKET) && !(first == 0x28 && last == 0x29)) return status;
+  do start++;
+  while (byteAt(start) == SPACE);
+  return readBareTime(row, start, end - 1);
+}
+
+function readBareTime(row: u32, start: u32, end: u32): i32 {
   if (lastWasDate) {
     const status = readSameMinute(row, start, end);
     if (status) return status;

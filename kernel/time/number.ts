@@ -11,6 +11,11 @@ const POWERS = u32(
 );
 const LOW_LIMIT: i64 = 1000000000000000;
 
+/** Notes that a time had digits past the ninth decimal. */
+export class Rounding {
+  static hasHappened: bool = false;
+}
+
 /** The commonest time of all: a whole number of 7 to 19 digits. Returns false for any other text. */
 export function readWholeNumber(row: u32, start: u32, end: u32): bool {
   const digits = end - start;
@@ -72,14 +77,17 @@ function readAnyNumber(row: u32, start: u32, end: u32): i32 {
   let place = i32(skipDigits(first) - first) - 1 + (last < end ? readExponent(last + 1, end) : 0);
   let high: i64 = 0;
   let low: i64 = 0;
-  for (let at = first; at < last && place >= -10; at++) {
+  for (let at = first; at < last; at++) {
     if (byteAt(at) == POINT) continue;
     const digit = i64(byteAt(at) - ZERO);
     if (place >= 19) {
       if (digit > 0) return HUGE_NUMBER;
     } else if (place >= 6) high += digit * power(place - 6);
     else if (place >= -9) low += digit * power(place + 9);
-    else if (digit >= 5) low++;
+    else if (digit > 0) {
+      Rounding.hasHappened = true;
+      if (place == -10 && digit >= 5) low++;
+    }
     place--;
   }
   if (byteAt(start) == MINUS) {

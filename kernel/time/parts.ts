@@ -1,4 +1,5 @@
 // The parts of the date being read, and the readers of single parts. Each reader moves `at` only if it succeeds.
+import { ZONE_ABBREVIATIONS } from "../../src/time/abbreviations";
 import {
   COLON,
   COMMA,
@@ -13,7 +14,7 @@ import {
   lowerAt,
   skipDigits,
 } from "../bytes";
-import { billionths } from "./number";
+import { Rounding, billionths } from "./number";
 
 export class Parts {
   static at: u32 = 0;
@@ -30,6 +31,9 @@ export class Parts {
   static halfDay: i32 = 0;
   static zoned: bool = false;
   static offset: i32 = 0;
+  static isAbbreviated: bool = false;
+  /** Seconds since 1970, where a pattern gives those in place of a date. */
+  static epoch: i64 = 0;
   /** Where two-digit seconds and their fraction lie, if the text has them. */
   static secondsStart: u32 = 0;
   static secondsEnd: u32 = 0;
@@ -44,9 +48,9 @@ export function begin(start: u32, end: u32): void {
   Parts.year = 1970;
   Parts.month = Parts.day = 1;
   Parts.hour = Parts.minute = Parts.second = Parts.offset = 0;
-  Parts.nanosecond = 0;
+  Parts.nanosecond = Parts.epoch = 0;
   Parts.halfDay = Parts.dayOfYear = -1;
-  Parts.zoned = false;
+  Parts.zoned = Parts.isAbbreviated = false;
   Parts.secondsStart = Parts.secondsEnd = 0;
 }
 
@@ -97,11 +101,20 @@ export function takeSeconds(): bool {
   return Parts.second >= 0;
 }
 
-/** The digits of a fraction of a second, rounded to nine. */
-export function takeFraction(): bool {
-  const digits = digitsAhead();
+/** Seconds since 1970, but for the last `spared` digits. */
+export function takeEpoch(spared: i32): bool {
+  const digits = digitsAhead() - spared;
+  if (digits < 1 || digits > 11) return false;
+  for (const end = Parts.at + digits; Parts.at < end;) Parts.epoch = Parts.epoch * 10 + i64(byteAt(Parts.at++) - ZERO);
+  return (Parts.zoned = true);
+}
+
+/** Up to `most` digits of a fraction of a second, rounded to nine. */
+export function takeFraction(most: i32 = i32.MAX_VALUE): bool {
+  const digits = min(digitsAhead(), most);
   if (digits == 0) return false;
   Parts.nanosecond = billionths(Parts.at, min(digits, 9)) + i64(digits > 9 && byteAt(Parts.at + 9) >= ZERO + 5);
+  if (digits > 9) Rounding.hasHappened = true;
   const mark = byteAt(Parts.at - 1);
   if (Parts.secondsEnd == Parts.at - 1 && (mark == POINT || mark == COMMA)) Parts.secondsEnd = Parts.at + digits;
   else Parts.secondsStart = 0;
@@ -150,10 +163,9 @@ export function takeHalfDay(): bool {
   return Parts.halfDay >= 0;
 }
 
-/** `Z`, `UTC`, `GMT`, an offset, or one of the names with an offset. */
+/** `Z`, `UTC`, `GMT`, an offset, or one of the names with an offset, which then counts. */
 export function takeZone(): bool {
-  if (takeWord("z")) return (Parts.zoned = true);
-  Parts.zoned = takeWord("utc") || takeWord("gmt");
+  Parts.zoned = takeWord("z") || takeWord("utc") || takeWord("gmt");
   const sign = peek();
   if ((sign != PLUS && sign != MINUS) || !isDigit(byteAt(Parts.at + 1))) return Parts.zoned;
   const start = Parts.at++;
@@ -165,4 +177,20 @@ export function takeZone(): bool {
   }
   Parts.offset = (sign == MINUS ? -60 : 60) * (hours * 60 + minutes);
   return (Parts.zoned = true);
+}
+
+export function takeAbbreviation(): bool {
+  const known = ZONE_ABBREVIATIONS;
+  let length = 0;
+  while (Parts.at + length < Parts.end && isLetter(byteAt(Parts.at + length))) length++;
+  for (let index = 0; length > 0 && index < known.length; index++) {
+    let same = 0;
+    while (same < length && u32(known.charCodeAt(index + same)) == byteAt(Parts.at + same)) same++;
+    if (same == length && !isLetter(u32(known.charCodeAt(index + same)))) {
+      Parts.at += length;
+      return (Parts.isAbbreviated = true);
+    }
+    while (index < known.length && u32(known.charCodeAt(index)) != SPACE) index++;
+  }
+  return false;
 }

@@ -7,6 +7,7 @@ import {
   MONTH_FIRST,
   NO_TIME,
   TIME_OF_DAY,
+  YEARLESS_DATE,
 } from "../../src/rows/layout";
 import {
   AT_SIGN,
@@ -21,6 +22,7 @@ import {
   UNDERSCORE,
   byteAt,
   isDigit,
+  isLetter,
 } from "../bytes";
 import {
   Parts,
@@ -29,6 +31,7 @@ import {
   peek,
   skipSpaces,
   take,
+  takeAbbreviation,
   takeFraction,
   takeHalfDay,
   takeMonthName,
@@ -49,21 +52,50 @@ export function readSpelling(order: i32): i32 {
   if (takeWeekday()) skipPunctuation();
   const status = takeDate(order);
   if (status == NO_TIME || Parts.at == Parts.end) return status;
-  if (!take(0x54) && !take(0x74) && !take(UNDERSCORE) && !take(COLON)) {
+  const isIso = take(0x54) || take(0x74);
+  if (isIso && takeLoneHour()) return status;
+  if (!isIso && !take(UNDERSCORE) && !take(COLON)) {
     if (peek() != COMMA && peek() != SPACE && wideSpaceLength() == 0) return NO_TIME;
     skipPunctuation();
     if (take(AT_SIGN) || takeWord("at ")) skipSpaces();
   }
   if (!takeClock()) return NO_TIME;
   if (Parts.zoned) skipZoneName();
+  else if (takeAbbreviation()) skipSpaces();
   if (Parts.year < 0 && digitsAhead() == 4) Parts.year = takeNumber(4);
-  return Parts.at == Parts.end && Parts.year >= 0 ? status : NO_TIME;
+  if (Parts.at != Parts.end) return NO_TIME;
+  return Parts.year >= 0 ? status : Parts.zoned ? NO_TIME : YEARLESS_DATE;
 }
 
-/** After an offset, a name in brackets adds nothing: `+01:00[Europe/Berlin]`, or `GMT+0100 (CET)`. */
+/** `09`, `09Z` or `09+01:00`, up to the end. `09-30` is half past nine. */
+function takeLoneHour(): bool {
+  const start = Parts.at;
+  const digits = digitsAhead();
+  if (digits == 0 || digits > 2 || byteAt(start + digits) == COLON) return false;
+  if (byteAt(start + digits) == MINUS && Parts.end == start + digits + 3) return false;
+  Parts.hour = takeNumber(2);
+  takeZone();
+  if (Parts.at == Parts.end) return true;
+  Parts.at = start;
+  Parts.offset = 0;
+  return (Parts.zoned = false);
+}
+
+/** After an offset, a name in brackets adds nothing: `+01:00[Europe/Berlin]`, `GMT+0100 (CET)`. Nor does what Go adds. */
 function skipZoneName(): void {
   const last = byteAt(Parts.end - 1);
   if ((peek() == OPEN_BRACKET && last == CLOSE_BRACKET) || (peek() == 0x28 && last == 0x29)) Parts.at = Parts.end;
+  else if (Parts.at < Parts.end) skipGoSuffix();
+}
+
+/** As in `+0100 CET`, `+0400 +04` and `+0000 UTC m=+0.25`. */
+function skipGoSuffix(): void {
+  const offset = Parts.offset;
+  if (byteAt(Parts.at - 1) != SPACE || !isDigit(byteAt(Parts.at - 2))) return;
+  if (isLetter(peek()) ? takeWord("utc") || takeWord("gmt") || takeAbbreviation() : takeZone()) skipSpaces();
+  Parts.offset = offset;
+  Parts.zoned = true;
+  if (takeWord("m=")) Parts.at = Parts.end;
 }
 
 function skipOrdinal(): void {
@@ -87,9 +119,7 @@ function takeDate(order: i32): i32 {
     Parts.day = first;
     skipOrdinal();
     skipPunctuation();
-    if (!takeMonthName()) return NO_TIME;
-    skipPunctuation();
-    return takeYear() ? LOCAL_DATE : NO_TIME;
+    return takeMonthName() ? takeYearIfNext() : NO_TIME;
   }
   if (!take(POINT) && !take(SLASH) && !take(MINUS)) return NO_TIME;
   const second = takeNumber(2);
@@ -125,10 +155,14 @@ function takeNamedMonthFirst(): i32 {
   Parts.day = takeNumber(2);
   if (Parts.day < 0 || digitsAhead() > 0) return NO_TIME;
   skipOrdinal();
+  return takeYearIfNext();
+}
+
+function takeYearIfNext(): i32 {
   const afterDay = Parts.at;
   skipPunctuation();
   if (byteAt(Parts.at + digitsAhead()) != COLON) return takeYear() ? LOCAL_DATE : NO_TIME;
-  // As `date` prints it, the year follows the clock.
+  // As `date` prints it, the year follows the clock, and in a system log there is none.
   Parts.at = afterDay;
   Parts.year = -1;
   return LOCAL_DATE;

@@ -5,16 +5,18 @@ import { textOf } from "../rows/values.js";
 import { quoted } from "../words.js";
 import type { ReadOptions } from "./dialect.js";
 import type { Problem } from "./scanner.js";
+import { joinTimeFields, type TimeSettings } from "./time-text.js";
 
 export const DATE_ORDER_FIX = "Give --date-order dmy if the day comes first, or --date-order mdy if the month does.";
 
-export function timeTextOf(row: number, shape: Shape): string {
-  return shape.timeCells.map((cell) => textOf(row, cell, shape.isJson)).join(" ");
+export function timeTextOf(row: number, shape: Shape, settings?: TimeSettings): string {
+  const fields = shape.timeCells.map((cell) => textOf(row, cell, shape.isJson));
+  return fields.length === 1 ? fields[0] : joinTimeFields(fields, settings);
 }
 
 /** Why a row that has its cells has no time. */
 export function timeProblemOf(row: number, shape: Shape, options: ReadOptions): Problem {
-  const text = timeTextOf(row, shape);
+  const text = timeTextOf(row, shape, options);
   if (shape.timeCells.length === 0) {
     return {
       cause: `the record has no time field ${quoted(shape.spec.time.join())}`,

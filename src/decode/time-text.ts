@@ -3,11 +3,13 @@ import * as layout from "../rows/layout.js";
 import type { Reading } from "../time/clock.js";
 import { ticksAt } from "../time/instant.js";
 import type { DateOrder, ReadOptions } from "./dialect.js";
+import { lacksDate } from "../time/pattern.js";
 
 export type TimeSettings = Pick<ReadOptions, "timePattern" | "dateOrder">;
 
 export const ORDER_CODES: Record<DateOrder, number> = { dmy: layout.DAY_FIRST, mdy: layout.MONTH_FIRST };
 
+const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 const MOST_BYTES = 1000;
 const scratch = memory.allocate(layout.ROW_BOUNDS + MOST_BYTES * 3 + 4);
 const patterns = new Map<string, number>();
@@ -31,16 +33,21 @@ export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSetting
 export function readTimeText(text: string, settings?: TimeSettings): Reading | undefined {
   const kind = timeKindOf(text, settings);
   if (kind >= layout.NO_TIME) return undefined;
+  const isDay = kind === layout.TIME_OF_DAY || (settings?.timePattern !== undefined && lacksDate(settings.timePattern));
   return {
-    kind: kind === layout.LOCAL_DATE ? "local" : kind === layout.ZONED_DATE ? "zoned" : "number",
+    kind: kind === layout.ZONED_DATE ? "zoned" : isDateKind(kind) ? "local" : "number",
     ticks: ticksAt(memory.times, scratch.start / 8),
     offset: kind === layout.ZONED_DATE ? kernel.lastOffset() : 0,
+    lacks: isDay ? "date" : kind === layout.YEARLESS_DATE ? "year" : undefined,
   };
 }
 
+function isDateKind(kind: number): boolean {
+  return [layout.LOCAL_DATE, layout.ZONED_DATE, layout.YEARLESS_DATE, layout.AMBIGUOUS_DATE].includes(kind);
+}
+
 export function isDate(text: string, settings?: TimeSettings): boolean {
-  const kind = timeKindOf(text, settings);
-  return kind === layout.LOCAL_DATE || kind === layout.ZONED_DATE || kind === layout.AMBIGUOUS_DATE;
+  return isDateKind(timeKindOf(text, settings));
 }
 
 /** Whether the text is a time, or was meant to be one. */
@@ -55,7 +62,11 @@ export function isShapedLikeTime(text: string, settings?: TimeSettings): boolean
 export function joinTimeFields(fields: readonly string[], { timePattern }: TimeSettings = {}): string {
   const text = fields.join(" ");
   if (timePattern !== undefined || fields.some((field) => field.includes(" "))) return text;
-  if (/^\d{1,19} \d{1,9}$/.test(text)) return `${fields[0]}.${fields[1].padStart(9, "0")}`;
+  if (fields.length === 2 && /^\d{1,9}$/.test(fields[1])) {
+    const [first, second] = fields;
+    if (/^\d+$/.test(first) && !COMPACT_DATE.test(first)) return `${first}.${second.padStart(9, "0")}`;
+    return second.length > 2 ? `${first} ${second.padStart(4, "0")}` : `${text}:00`;
+  }
   if (!/^\d{4}( \d\d?){2}(( \d\d?){1,2}|( \d\d?){3}(\.\d+)?)?$/.test(text)) return text;
   const [year, month, day, hour = "00", minute = "00", second = "00"] = fields.map((field) =>
     field.replace(/^\d(?!\d)/, "0$&"),

@@ -141,7 +141,7 @@ export class Probe {
       Object.assign(profile, {
         dialect: decoder.dialect,
         sample: shape.spec,
-        firstTime: timeTextOf(row, shape),
+        firstTime: timeTextOf(row, shape, this.options),
         commaCell,
       });
     }
@@ -152,7 +152,12 @@ export class Probe {
     if (kind === layout.AMBIGUOUS_DATE && !this.ambiguous?.matters) {
       const matters = !(status & layout.EITHER_FIRST);
       if (matters || !this.ambiguous)
-        this.ambiguous = { file: shape.spec.file, line: lineOf(row), text: timeTextOf(row, shape), matters };
+        this.ambiguous = {
+          file: shape.spec.file,
+          line: lineOf(row),
+          text: timeTextOf(row, shape, this.options),
+          matters,
+        };
     }
     return !this.ambiguous && (!this.settings.checksOrder || this.settlesOrder(row));
   }

@@ -14,6 +14,8 @@ export interface Reading {
   ticks: bigint;
   /** Of a zoned date, in seconds. */
   offset: number;
+  /** A time of day has no date, and some dates have no year. */
+  lacks?: "date" | "year";
 }
 
 /** What is known of an input's times. */
