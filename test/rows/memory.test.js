@@ -1,5 +1,7 @@
 import { expect } from "chai";
+import { RowStore } from "../../dist/rows/store.js";
 import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { diceFrom } from "../support/logs.js";
 
 const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
@@ -32,10 +34,22 @@ describe("the kernel's memory", () => {
   it("holds a backlog of long rows in a few times its size", () => {
     const { run } = folderWith({ log: backlog(1200, 100_000) });
     for (const jobs of [1, 2]) {
-      const command = `join log --ports 2 --since 1199 --jobs ${jobs}`;
+      const command = `join log --ports 2 -o o2=- --jobs ${jobs}`;
       const { status, stderr, stdout } = run(command, withMebibytes(480, ENVIRONMENT));
-      expect([status, stderr, stdout.split("\n").length]).to.deep.equal([0, "", 4]);
+      expect([status, stderr, stdout.split("\n").length]).to.deep.equal([0, "", 1202]);
     }
+  });
+
+  it("wastes little of its pages, though each scan reserves four times what it fills", () => {
+    const store = new RowStore();
+    const starts = Array.from({ length: 600 }, () => {
+      const start = store.reserve(2 ** 22 - 64);
+      store.claim(start + 2 ** 20);
+      return start;
+    });
+    store.clear();
+    const jumps = starts.slice(1).filter((start, index) => start !== starts[index] + 2 ** 20);
+    expect(jumps.length, "pages begun").to.be.below(50);
   });
 
   it("says when no --max-buffer can be honoured, and what helps instead", () => {
@@ -57,13 +71,17 @@ describe("the kernel's memory", () => {
   });
 
   it("writes each record with its own keys while shapes are retired and their ids used again", () => {
-    const record = (time) =>
-      `{"time":${time},"${"k".repeat(1 + (time % 5))}${time}":${time},"to":"${"abc"[time % 3]}"}`;
-    const { read, run } = folderWith({ log: each(900, record) });
-    expect(run("demux log --split-by to --out-dir out", { env: TINY }).status).to.equal(0);
-    [..."abc"].forEach((name, first) => {
-      expect(read(`out/${name}.ndjson`)).to.equal(each(300, (row) => record(row * 3 + first)));
+    const dice = diceFrom(1);
+    // The last output to open keeps one shape, and its freed program is the first to be overwritten.
+    const records = Array.from({ length: 900 }, (_, time) => {
+      const to = time < 20 ? dice.pick(..."bc") : dice.pick(..."abc");
+      return { time, [to === "a" ? "same" : `k${time}`]: 1, to };
     });
+    const textOf = (chosen) => lines(...chosen.map((record) => JSON.stringify(record)));
+    const { read, run } = folderWith({ log: textOf(records) });
+    expect(run("demux log --split-by to --out-dir out", { env: TINY }).status).to.equal(0);
+    for (const name of "abc")
+      expect(read(`out/${name}.ndjson`)).to.equal(textOf(records.filter(({ to }) => to === name)));
   });
 });
 
