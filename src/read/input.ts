@@ -1,7 +1,7 @@
 import type { ReadOptions } from "../decode/dialect.js";
 import type { StreamopError } from "../errors.js";
-import type { Bell } from "../io/bell.js";
-import { type Piece, piecesOf, type PieceSettings } from "../io/pieces.js";
+import { type Bell, nextTurn } from "../io/bell.js";
+import { piecesOf, type PieceSettings } from "../io/pieces.js";
 import { inputPlace, type Place } from "../io/place.js";
 import { Supply } from "../io/supply.js";
 import type { InputPlan } from "../plan/plan.js";
@@ -14,13 +14,16 @@ export interface InputSettings extends PieceSettings {
   pauses: boolean;
 }
 
-/** A stream that was read before the run could start, with its bytes in base64. */
+/** A stream that was read before the run could start. */
 export interface HeldStream {
   label: string;
-  bytes: string;
+  /** Each in base64. */
+  chunks: Iterable<string>;
   /** A signal ended it, so its last line may be only the start of one. */
   isCut?: true;
 }
+
+const HELD_CHUNK_BYTES = 1 << 16;
 
 /** One input: where its bytes come from, and what is known of them. */
 export class Input {
@@ -84,6 +87,8 @@ export class Input {
         background: this.settings.background,
       })) {
         probe.feed(piece);
+        // Reading a file need not give signals a turn.
+        if (!probe.isDone && piece.kind === "bytes") await nextTurn();
         if (probe.isDone || stop.aborted) break;
       }
     } catch (error) {
@@ -128,7 +133,7 @@ export class Input {
     this.probed = 0;
   }
 
-  /** What has been taken from pipes and not yet used. */
+  /** What has been taken from pipes and not yet used. The bytes are not copied. */
   held(): HeldStream[] {
     const streams: { label: string; chunks: Buffer[]; isCut?: true }[] = [];
     let current: (typeof streams)[number] = { label: "", chunks: [] };
@@ -140,17 +145,27 @@ export class Input {
       if (!piece.isRegular) streams.push(current);
     }
     return streams
-      .map(({ chunks, ...stream }) => ({ ...stream, bytes: Buffer.concat(chunks).toString("base64") }))
-      .filter(({ bytes }) => bytes);
+      .filter(({ chunks }) => chunks.length > 0)
+      .map(({ chunks, ...stream }) => ({ ...stream, chunks: inBase64(chunks) }));
   }
 
   restoreHeld(streams: readonly HeldStream[]): void {
-    const pieces = streams.flatMap(({ label, bytes, isCut = false }): Piece[] => [
-      { kind: "start", label, isRegular: false },
-      { kind: "bytes", bytes: Buffer.from(bytes, "base64") },
-      { kind: "end", isLast: false, isCut, isHeld: true },
-    ]);
-    for (const piece of pieces) this.supply.add(piece);
-    this.hasHeld = pieces.length > 0;
+    for (const { label, chunks, isCut = false } of streams) {
+      this.supply.add({ kind: "start", label, isRegular: false });
+      for (const chunk of chunks) this.supply.add({ kind: "bytes", bytes: Buffer.from(chunk, "base64") });
+      this.supply.add({ kind: "end", isLast: false, isCut, isHeld: true });
+    }
+    this.hasHeld = streams.length > 0;
   }
+}
+
+function inBase64(chunks: readonly Buffer[]): Iterable<string> {
+  return {
+    *[Symbol.iterator]() {
+      for (const chunk of chunks) {
+        for (let at = 0; at < chunk.length; at += HELD_CHUNK_BYTES)
+          yield chunk.toString("base64", at, at + HELD_CHUNK_BYTES);
+      }
+    },
+  };
 }

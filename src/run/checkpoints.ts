@@ -1,7 +1,7 @@
 import { hasLostReader, type Outputs } from "../io/outputs.js";
 import type { Profile } from "../read/probe.js";
 import { recognise, type Resumption } from "../read/trail.js";
-import { loadOperator, saveOperator, type Snapshot } from "../state/snapshot.js";
+import { loadOperator, type SavedStep, saveStep, type Snapshot } from "../state/snapshot.js";
 import type { StateFile } from "../state/state-file.js";
 import type { Engine } from "./engine.js";
 import type { Session } from "./session.js";
@@ -10,8 +10,23 @@ const INTERVAL_MILLISECONDS = Number(process.env.STREAMOP_CHECKPOINT_MS ?? 2000)
 /** However much state there is, saving it takes at most one part in this many of the run's time. */
 const TIME_SHARE = 10;
 
-/** Finds where each file goes on. To be called before any input is read. */
-export async function findResumptions({ inputs }: Session, snapshot: Snapshot): Promise<(Resumption | undefined)[][]> {
+type Resumptions = (Resumption | undefined)[][];
+
+/** Finds where each file goes on, or nothing if a signal comes first. To be called before any input is read. */
+export async function findResumptions(session: Session, snapshot: Snapshot): Promise<Resumptions | undefined> {
+  // A gzip file must be inflated up to its position, which can take minutes.
+  const search = { isOver: false };
+  const found = recogniseAll(session, snapshot);
+  const end = () => {
+    search.isOver = true;
+    session.bell.ring();
+  };
+  found.then(end, end);
+  while (!search.isOver && !session.interruption) await session.bell.wait();
+  return search.isOver ? found : undefined;
+}
+
+async function recogniseAll({ inputs }: Session, snapshot: Snapshot): Promise<Resumptions> {
   const all = [];
   for (const input of inputs) {
     const { profile, reader } = snapshot.inputs[input.index];
@@ -23,23 +38,20 @@ export async function findResumptions({ inputs }: Session, snapshot: Snapshot): 
   return all;
 }
 
-export function resume(
-  { console }: Session,
-  engine: Engine,
-  snapshot: Snapshot,
-  resumptions: (Resumption | undefined)[][],
-): void {
+export function resume({ console }: Session, engine: Engine, step: SavedStep, resumptions: Resumptions): void {
+  const { snapshot } = step;
   engine.writer.load(snapshot.writer);
-  loadOperator(engine, snapshot);
+  loadOperator(engine, step);
   engine.readers.forEach((reader, index) => {
     const saved = snapshot.inputs[index];
     reader.intake.accounts.load(saved.counts);
     if (saved.wallClock) reader.intake.timing.wallClock?.load(saved.wallClock);
     for (const file of reader.load(saved.reader, resumptions[index])) {
-      const { name } = reader.input.plan;
+      const { isControl, name } = reader.input.plan;
+      const lead = isControl ? `--control ${name}` : name;
       console.warn(
         `${file} was replaced since the last run, so the end of the old file may be unread`,
-        `Give the rotated file first, under the same name: ${name}=OLD ${name}=${file}`,
+        `This run goes on without it. After the next rotation, give the rotated file first: ${lead}=OLD ${lead}=${file}`,
       );
     }
   });
@@ -86,7 +98,7 @@ export class Checkpoints {
       wallClock: reader.intake.timing.wallClock?.save(),
     }));
     const held = engine.readers.map(({ input }) => input.held());
-    this.file.save({ held, run: { inputs, writer: engine.writer.save(), ...saveOperator(engine) } }, outputs.sinks);
+    this.file.save({ held, steps: [saveStep(engine, { inputs, writer: engine.writer.save() })] }, outputs.sinks);
     this.hasChanged = false;
     this.due = performance.now() + Math.max(INTERVAL_MILLISECONDS, (performance.now() - start) * TIME_SHARE);
   }

@@ -10,7 +10,6 @@ import type { Profile } from "../read/probe.js";
 import type { Console } from "../report/console.js";
 import { Progress } from "../report/progress.js";
 import { type Stats, statsTable } from "../report/stats.js";
-import type { State } from "../state/format.js";
 import { StateFile } from "../state/state-file.js";
 import { count } from "../words.js";
 import { checkMatchingEarly } from "./alignment.js";
@@ -31,7 +30,8 @@ export async function run(plan: Plan, console: Console): Promise<number> {
   parseRoutes(plan.options.route);
   const session = new Session(plan, console);
   if (plan.options.idleTimeout && !session.isLive) {
-    throw new UsageError("--idle-timeout applies only to live input", "Add --follow, or leave it out.");
+    const fix = plan.options.sort ? "Leave it out." : "Add --follow, or leave it out.";
+    throw new UsageError("--idle-timeout applies only to live input", fix);
   }
   if (plan.options.follow && !session.inputs.some(({ places }) => places.at(-1)?.kind === "regular")) {
     throw new UsageError("--follow applies only to regular files", "A pipe is read until it ends, so leave it out.");
@@ -44,6 +44,8 @@ export async function run(plan: Plan, console: Console): Promise<number> {
 class Run {
   private outputs: Outputs;
   private table = "";
+  /** The accounts that earlier runs left. */
+  private before: Stats | undefined;
 
   constructor(
     private readonly session: Session,
@@ -92,24 +94,35 @@ class Run {
   }
 
   private async settleAndRun(): Promise<number> {
+    const engine = await this.start();
+    if (engine === "interrupted") return this.session.interruption ?? 0;
+    return engine === "unsettled" ? this.pauseUnsettled() : this.drive(engine);
+  }
+
+  /** Makes the engine, from the saved state if there is one. */
+  private async start(): Promise<Engine | "unsettled" | "interrupted"> {
     const { session, stateFile } = this;
-    const { held = [], run: snapshot } = stateFile?.state ?? {};
-    const resumptions = snapshot && (await findResumptions(session, snapshot));
+    const { held = [], steps = [] } = stateFile?.progress() ?? {};
+    const step = steps.at(0);
+    const resumptions = step ? await findResumptions(session, step.snapshot) : [];
+    if (!resumptions) return "interrupted";
     held.forEach((streams, index) => {
       session.inputs[index].restoreHeld(streams);
     });
-    if (!snapshot && !(await settleInputs(session))) return this.pauseUnsettled();
+    if (!step && !(await settleInputs(session))) return "unsettled";
     const founding =
-      snapshot?.inputs.map((input) => input.founding) ?? session.inputs.map(({ profile }) => profile as Profile);
+      step?.snapshot.inputs.map((input) => input.founding) ?? session.inputs.map(({ profile }) => profile as Profile);
     const engine = new Engine(session, founding, this.outputs);
-    if (snapshot && resumptions) resume(session, engine, snapshot, resumptions);
-    else remarkOnInputs(session, engine);
-    return this.drive(engine, stateFile && new Checkpoints(stateFile, engine, this.outputs));
+    if (step) {
+      resume(session, engine, step, resumptions);
+      this.before = engine.stats();
+    } else remarkOnInputs(session, engine);
+    return engine;
   }
 
-  private async drive(engine: Engine, checkpoints: Checkpoints | undefined): Promise<number> {
-    const { outputs, session, stateFile } = this;
-    const before = stateFile?.state.run && engine.stats();
+  private async drive(engine: Engine): Promise<number> {
+    const { before, outputs, session, stateFile } = this;
+    const checkpoints = stateFile && new Checkpoints(stateFile, engine, outputs);
     const progress = this.progressOf(engine);
     const loop = new Loop({ session, engine, outputs, checkpoints, progress });
     const writeStats = this.openOutputs();
@@ -148,7 +161,8 @@ class Run {
     const { session, stateFile } = this;
     if (!stateFile) return session.interruption ?? 0;
     await exhaustPipes(session);
-    const held: State["held"] = session.inputs.map((input) => input.held());
+    const held = session.inputs.map((input) => input.held());
+    for (const { supply } of session.inputs) supply.givesCopies = true;
     const engine = this.guessEngine();
     if (!engine) {
       for (const request of requestsOf(session.plan)) this.outputs.add(request.path, contentOf(request));
@@ -159,7 +173,7 @@ class Run {
       await new Loop({ session, engine, outputs: this.outputs, checkpoints: undefined, progress: undefined }).run();
     engine?.writer.writeHeaders(false);
     writeStats(engine?.stats() ?? { inputs: {}, ports: {}, outputs: {} });
-    stateFile.save({ held }, []);
+    stateFile.save({ held, steps: [] }, []);
     await this.closeOutputs();
     return session.interruption ?? 0;
   }

@@ -1,7 +1,6 @@
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { StateError } from "../errors.js";
-import { writeAllNow } from "../io/background.js";
 import { attempt } from "../io/failure.js";
 import type { Continuity } from "../io/outputs.js";
 import { type Place, realPathOf } from "../io/place.js";
@@ -9,38 +8,47 @@ import type { Sink } from "../io/sink.js";
 import { copyRights } from "../io/targets.js";
 import type { Plan } from "../plan/plan.js";
 import { checkConfiguration, configurationOf } from "./configuration.js";
-import { formatState, parseState, type State } from "./format.js";
+import { formatState, readState, type SavedProgress, type State } from "./format.js";
 import { lock } from "./lock.js";
 
 /** The state on disk, and the output files that it answers for. */
 export class StateFile implements Continuity {
+  private exists: boolean;
   private isRecorded: boolean;
+  private readonly configuration: State["configuration"];
+  private files: State["files"];
+  private opened: SavedProgress | undefined;
   private readonly paths = new Map<Place, string>();
 
   private constructor(
     private readonly path: string,
     private readonly label: string,
-    public state: State,
+    configuration: State["configuration"],
   ) {
-    this.isRecorded = existsSync(path);
+    this.isRecorded = this.exists = existsSync(path);
+    this.configuration = configuration;
+    const state = this.read();
+    checkConfiguration(state.configuration, configuration, label);
+    this.files = state.files;
+    this.opened = state;
   }
 
   static async open(label: string, plan: Plan): Promise<StateFile> {
     const path = attempt(`read ${label}`, () => realPathOf(label));
     await lock(path, label);
-    const configuration = configurationOf(plan);
-    if (!existsSync(path)) return new StateFile(path, label, { configuration, files: {}, held: [] });
-    const state = parseState(
-      attempt(`read ${label}`, () => readFileSync(path, "utf8")),
-      label,
-    );
-    checkConfiguration(state.configuration, configuration, label);
-    return new StateFile(path, label, state);
+    return new StateFile(path, label, configurationOf(plan));
+  }
+
+  /** What was last saved. It can be large, so it is not kept, and it must be used before the next save. */
+  progress(): SavedProgress {
+    const { held, steps } = this.opened ?? this.read();
+    this.opened = undefined;
+    return { held, steps };
   }
 
   lengthOf(place: Place, content: string): number {
     const path = realPathOf(place.path);
-    const known = this.state.files[path] as State["files"][string] | undefined;
+    const known = this.files[path] as State["files"][string] | undefined;
     const refuse = (problem: string, fix: string) => new StateError(`${place.label} ${problem}`, fix);
     if (!known && place.size > 0) {
       throw refuse(
@@ -56,26 +64,26 @@ export class StateFile implements Continuity {
     }
     if (known && known.content !== content)
       throw refuse(`holds ${known.content}, not ${content}`, "Choose another output.");
-    this.state.files[path] ??= { length: 0, content };
+    this.files[path] ??= { length: 0, content };
     this.isRecorded &&= known !== undefined;
     this.paths.set(place, path);
     return known?.length ?? 0;
   }
 
   record(): void {
-    if (!this.isRecorded) this.write(this.state);
+    if (!this.isRecorded) this.write(this.files, this.progress());
   }
 
   /** The sinks must be flushed. They reach the disk before the state that counts their bytes. */
-  save(progress: Pick<State, "held" | "run">, sinks: readonly Sink[]): void {
-    const files = { ...this.state.files };
+  save(progress: SavedProgress, sinks: readonly Sink[]): void {
+    const files = { ...this.files };
     for (const sink of sinks) {
       const path = this.paths.get(sink.place);
       if (path === undefined) continue;
       sink.sync();
       files[path] = { ...files[path], length: sink.length };
     }
-    this.write({ configuration: this.state.configuration, files, ...progress });
+    this.write(files, progress);
   }
 
   remove(sinks: readonly Sink[]): void {
@@ -90,21 +98,27 @@ export class StateFile implements Continuity {
     return temporaryOf(this.path);
   }
 
-  private write(state: State): void {
-    const text = formatState(state);
+  private read(): State {
+    const { configuration, label, path } = this;
+    if (!this.exists) return { configuration, files: {}, held: [], steps: [] };
+    return attempt(`read ${label}`, () => readState(path, label));
+  }
+
+  private write(files: State["files"], progress: SavedProgress): void {
+    const lines = formatState({ configuration: this.configuration, files, ...progress });
     attempt(`save the state to ${this.label}`, () => {
       try {
-        synced(this.temporary, "w", Buffer.from(text), existsSync(this.path) ? this.path : undefined);
+        synced(this.temporary, "w", lines, existsSync(this.path) ? this.path : undefined);
         renameSync(this.temporary, this.path);
       } catch (error) {
         if (statSync(this.temporary, { throwIfNoEntry: false })?.isFile()) rmSync(this.temporary);
         throw error;
       }
-      if (process.platform !== "win32") synced(dirname(this.path), "r", Buffer.alloc(0));
+      if (process.platform !== "win32") synced(dirname(this.path), "r", []);
     });
-    // Read back, so that a later `record` writes this state and not one that the run has since changed in place.
-    this.state = (JSON.parse(text) as { state: State }).state;
-    this.isRecorded = true;
+    this.files = files;
+    this.opened = undefined;
+    this.isRecorded = this.exists = true;
   }
 }
 
@@ -113,11 +127,11 @@ export function temporaryOf(path: string): string {
   return `${path}.new`;
 }
 
-function synced(path: string, flags: string, bytes: Buffer, replaced?: string): void {
+function synced(path: string, flags: string, lines: Iterable<string>, replaced?: string): void {
   const descriptor = openSync(path, flags);
   try {
     if (replaced !== undefined) copyRights(replaced, path);
-    writeAllNow(descriptor, bytes);
+    for (const line of lines) writeFileSync(descriptor, line);
     fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);

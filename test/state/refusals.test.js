@@ -44,7 +44,7 @@ describe("a state file that does not fit", () => {
     ["state", "is cut short", (text) => text.slice(0, 200), /damaged.*not whole JSON/],
     ["state", "was edited", (text) => text.replace('"line":3', '"line":4'), /damaged.*checksum/],
     ["state", "is other JSON", () => "[]", /not a state file/],
-    ["state", "is newer", (text) => text.replace('"version":1', '"version":99'), /version 99, which is newer/],
+    ["state", "is newer", (text) => text.replace('"version":2', '"version":99'), /version 99, which is newer/],
     ["out.csv", "is short", (text) => text.slice(0, -1), /out.csv is shorter than the 15 bytes/],
   ];
   for (const [name, how, spoil, cause] of spoilers) {
@@ -139,5 +139,23 @@ describe("the last good state", () => {
     folder.write("b.csv", lines("time,y", "3,r"));
     expect(folder.run(JOIN).stderr).to.match(/b.csv was replaced.*may be unread/);
     expect(folder.read("out.csv")).to.equal(lines("time,x,y", "1,a,p", "3,c,r"));
+  });
+});
+
+describe("the advice of a refusal", () => {
+  it("lets a run go on into another file when its output is short", () => {
+    const folder = pausedJoin();
+    folder.write("out.csv", "");
+    expectRefusal(folder, JOIN, /go on into a file with another name/);
+    expect(folder.run(`${JOIN.replace("out.csv", "next.csv")} --finish`)).to.include({ status: 0, stderr: "" });
+    expect(folder.read("next.csv")).to.equal(lines("time,x,y", "2,b,q", "3,c,r"));
+  });
+
+  it("lets a run start afresh when its state is damaged", () => {
+    const folder = pausedJoin();
+    folder.write("state", "");
+    expectRefusal(folder, JOIN, /remove it and its outputs/);
+    folder.shell("rm state out.csv");
+    expectToFinish(folder);
   });
 });
