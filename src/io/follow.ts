@@ -1,11 +1,10 @@
 import { type FSWatcher, fstatSync, statSync, watch } from "node:fs";
 import { Bell } from "./bell.js";
 import type { Place } from "./place.js";
-import { readAt, readRegular, type ReadSettings } from "./read-file.js";
+import { CHECKED_BYTES, readAt, readRegular, type ReadSettings } from "./read-file.js";
 
 /** The system says when the open file grows. Looking now and then finds its successor, and serves where it does not. */
 const POLL_MILLISECONDS = 200;
-const CHECKED_BYTES = 64;
 
 /** A growing file from `position`, until it is cut short or another with something in it takes its name. */
 export async function* followFile(

@@ -1,11 +1,12 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UsageError } from "../errors.js";
-import { Background } from "./background.js";
+import type { Background } from "./background.js";
 import { attempt, codeOf } from "./failure.js";
 import { outputPlace, type Place } from "./place.js";
 import { Sink } from "./sink.js";
-import { DescriptorTarget, FileTarget, PipeTarget, type Target } from "./targets.js";
+import { DescriptorTarget, DeviceTarget, PipeTarget } from "./stream-targets.js";
+import { FileTarget, type Target } from "./targets.js";
 
 /** Keeps track of output files across runs. */
 export interface Continuity {
@@ -142,7 +143,8 @@ export class Outputs {
 
   private streamTarget(place: Place): Target {
     if (place.kind === "pipe") return new PipeTarget(place);
-    return new DescriptorTarget(place, place.kind === "regular" ? this.settings.background : new Background(0));
+    if (place.kind === "device") return new DeviceTarget(place);
+    return new DescriptorTarget(place.descriptor as number, this.settings.background);
   }
 }
 

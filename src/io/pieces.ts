@@ -1,9 +1,10 @@
 import { fileError } from "./failure.js";
 import { followFile } from "./follow.js";
+import { isGzip } from "./gzip.js";
 import type { Place } from "./place.js";
-import { openPlace, readAt, readRegular, type ReadSettings } from "./read-file.js";
+import { openPlace, readAt, readIntact, type ReadSettings } from "./read-file.js";
 import { readStream } from "./read-stream.js";
-import { isGzip, unpack } from "./unpack.js";
+import { unpack } from "./unpack.js";
 
 /** The files of an input, one after another. An end that is `cut` was not the end of what was being sent. */
 export type Piece =
@@ -30,7 +31,7 @@ export async function* piecesOf(places: readonly Place[], settings: PieceSetting
         const reading = { follows: isRegular && isLast && settings.follows };
         const chunks = isRegular
           ? readFile(place, position, settings, reading)
-          : unpack(readStream(place, settings.stop), place.label);
+          : unpack(readStream(place, settings.stop), place);
         for await (const bytes of chunks) yield { kind: "bytes", bytes };
         isFollowed = reading.follows;
         yield { kind: "end", isLast: isLast && !isFollowed, isCut: !isRegular && settings.stop.aborted };
@@ -55,9 +56,9 @@ export async function* readFile(
     reading.follows &&= !isPacked;
     const chunks = reading.follows
       ? followFile(place, file.descriptor, from, settings)
-      : readRegular(file.descriptor, from, settings);
+      : readIntact(place, file.descriptor, from, settings);
     let skipped = position - from;
-    for await (const chunk of from === 0 ? unpack(chunks, place.label) : chunks) {
+    for await (const chunk of from === 0 ? unpack(chunks, place) : chunks) {
       if (skipped < chunk.length) yield chunk.subarray(skipped);
       skipped = Math.max(0, skipped - chunk.length);
     }

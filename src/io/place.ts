@@ -72,7 +72,11 @@ function placeOf(path: string, label: string, descriptor: number | undefined, kn
   const stats = known ?? fstatSync(descriptor as number, { bigint: true });
   if (stats.isDirectory()) throw folderError();
   const kind = stats.isFile() ? "regular" : stats.isFIFO() || stats.isSocket() ? "pipe" : "device";
-  return { path, label, kind, descriptor, size: Number(stats.size), identity: `${stats.dev}:${stats.ino}` };
+  return { path, label, kind, descriptor, size: Number(stats.size), identity: identityOf(stats) };
+}
+
+export function identityOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
 }
 
 function folderError(): Error {

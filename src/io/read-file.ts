@@ -1,12 +1,16 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { FileError } from "../errors.js";
 import type { Background } from "./background.js";
 import { borrow, filledPart } from "./buffers.js";
-import type { Place } from "./place.js";
+import { identityOf, type Place } from "./place.js";
 
 export interface ReadSettings {
   chunkBytes: number;
   background: Background;
 }
+
+/** So many bytes before the position must stay as they were read, for a file to count as the same. */
+export const CHECKED_BYTES = 64;
 
 export function openPlace({ descriptor, path }: Place): { descriptor: number; close(): void } {
   if (descriptor !== undefined) return { descriptor, close: () => undefined };
@@ -44,4 +48,35 @@ export async function* readRegular(
   } finally {
     await next.catch(() => undefined);
   }
+}
+
+/** The same for a file that may grow, but must not lose anything. No chunk is given from after such a change. */
+export async function* readIntact(
+  place: Place,
+  descriptor: number,
+  position: number,
+  settings: ReadSettings,
+): AsyncGenerator<Buffer> {
+  const opened = fstatSync(descriptor, { bigint: true });
+  let size = identityOf(opened) === place.identity ? place.size : Number(opened.size);
+  let last = Buffer.alloc(0);
+  const check = () => {
+    const now = fstatSync(descriptor).size;
+    // It may have been emptied and have grown again since the last look. The system's own files have no size.
+    const isRewritten = now > 0 && !last.equals(readAt(descriptor, position - last.length, last.length));
+    if (now < size || isRewritten) {
+      throw new FileError(
+        `${place.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
+        "Run the command when nothing is replacing the file's content, or on a copy of it.",
+      );
+    }
+    size = now;
+  };
+  for await (const chunk of readRegular(descriptor, position, settings)) {
+    check();
+    position += chunk.length;
+    last = Buffer.from(chunk.subarray(-CHECKED_BYTES));
+    yield chunk;
+  }
+  check();
 }

@@ -1,4 +1,4 @@
-// The kinds of place that output can go.
+// What a place for output must do, and how a named file does it.
 import {
   chmodSync,
   chownSync,
@@ -12,10 +12,7 @@ import {
   truncateSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Writable } from "node:stream";
-import { lazy } from "../lazy.js";
 import { type Background, writeAllNow } from "./background.js";
-import { codeOf } from "./failure.js";
 import { type Place, realPathOf } from "./place.js";
 
 export interface Target {
@@ -115,73 +112,4 @@ export function copyRights(from: string, to: string): void {
     // Only root can give a file away.
   }
   chmodSync(to, mode);
-}
-
-/** A device, or a file that was opened for us. */
-export class DescriptorTarget implements Target {
-  private descriptor = -1;
-
-  constructor(
-    private readonly place: Place,
-    private readonly background: Background,
-  ) {}
-
-  open(): void {
-    this.descriptor = this.place.descriptor ?? openSync(this.place.path, constants.O_WRONLY | constants.O_NOCTTY);
-  }
-
-  write(bytes: Buffer): Promise<void> | undefined {
-    return this.background.write(this.descriptor, bytes);
-  }
-
-  commit(): void {
-    // It closes with the process.
-  }
-}
-
-const LONGEST_POLL_MILLISECONDS = 100;
-const GRACE_MILLISECONDS = 1000;
-
-export class PipeTarget implements Target {
-  private stream: Promise<Writable> | undefined;
-  private deadline = Infinity;
-
-  constructor(private readonly place: Place) {}
-
-  open(): void {
-    this.stream = this.connect().then((stream) => stream.on("error", () => undefined));
-    this.stream.catch(() => undefined);
-  }
-
-  async write(bytes: Buffer): Promise<void> {
-    const stream = (await this.stream) as Writable;
-    const error = await new Promise<Error | null | undefined>((resolve) => stream.write(bytes, resolve));
-    if (error) throw error;
-  }
-
-  /** The reader of a FIFO must be met even if there is nothing for it, or it would wait for ever. */
-  async commit(): Promise<void> {
-    const stream = await this.stream;
-    if (this.place.descriptor === undefined) stream?.destroy();
-  }
-
-  hurry(): void {
-    this.deadline = Math.min(this.deadline, performance.now() + GRACE_MILLISECONDS);
-  }
-
-  /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
-  private async connect(): Promise<Writable> {
-    let { descriptor } = this.place;
-    if (descriptor === 1 || descriptor === 2) return descriptor === 1 ? process.stdout : process.stderr;
-    for (let pause = 2; descriptor === undefined; pause = Math.min(pause * 2, LONGEST_POLL_MILLISECONDS)) {
-      try {
-        descriptor = openSync(this.place.path, constants.O_WRONLY | constants.O_NONBLOCK);
-      } catch (error) {
-        if (codeOf(error) !== "ENXIO" || !statSync(this.place.path).isFIFO() || performance.now() > this.deadline)
-          throw error;
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
-    }
-    return new (lazy("node:net").Socket)({ fd: descriptor, readable: false, writable: true });
-  }
 }

@@ -1,24 +1,30 @@
+// Tells from its first bytes whether an input is packed.
 import { FileError } from "../errors.js";
-import { lazy } from "../lazy.js";
-import { giveBack } from "./buffers.js";
-import { codeOf } from "./failure.js";
+import { GZIP, inflate, isGzip } from "./gzip.js";
+import type { Place } from "./place.js";
 
-const GZIP = "\x1f\x8b";
-const UNREADABLE: [magic: string, what: string, fix: string][] = [
-  ["\x28\xb5\x2f\xfd", "compressed with zstd", "Unpack it on the way in: <(zstd -dc FILE)."],
-  ["\xfd7zXZ\0", "compressed with xz", "Unpack it on the way in: <(xz -dc FILE)."],
-  ["BZh91AY", "compressed with bzip2", "Unpack it on the way in: <(bzip2 -dc FILE)."],
-  ["PK\x03\x04", "a zip archive or a workbook", "Unpack it, or save the sheet as CSV."],
-  ["\xd0\xcf\x11\xe0", "a workbook", "Save the sheet as CSV."],
-  ["PAR1\x15", "a Parquet file", "Export it as CSV or NDJSON."],
-];
+type Unreadable = [magic: string, what: string, fix: (place: Place) => string];
 
-export function isGzip(start: Buffer): boolean {
-  return start.toString("latin1", 0, 2) === GZIP;
+function compressedWith(tool: string, magic: string): Unreadable {
+  // A file is not to become a pipe, since a state would not know how much of that it has read before.
+  const fix = ({ kind }: Place) =>
+    kind === "regular"
+      ? `Unpack it to a file, and give that instead: ${tool} -dc FILE > UNPACKED`
+      : `Send it through ${tool} -dc on the way in.`;
+  return [magic, `compressed with ${tool}`, fix];
 }
 
+const UNREADABLE: Unreadable[] = [
+  compressedWith("zstd", "\x28\xb5\x2f\xfd"),
+  compressedWith("xz", "\xfd7zXZ\0"),
+  ...Array.from("123456789", (level) => compressedWith("bzip2", `BZh${level}1AY`)),
+  ["PK\x03\x04", "a zip archive or a workbook", () => "Unpack it, or save the sheet as CSV."],
+  ["\xd0\xcf\x11\xe0", "a workbook", () => "Save the sheet as CSV."],
+  ["PAR1\x15", "a Parquet file", () => "Export it as CSV or NDJSON."],
+];
+
 /** The bytes of a file, inflated if they are gzip. */
-export async function* unpack(chunks: AsyncGenerator<Buffer>, label: string): AsyncGenerator<Buffer> {
+export async function* unpack(chunks: AsyncGenerator<Buffer>, place: Place): AsyncGenerator<Buffer> {
   let start: Buffer = Buffer.alloc(0);
   const mayBeMagic = (magic: string) => start.length < magic.length && magic.startsWith(start.toString("latin1"));
   while ([GZIP, ...UNREADABLE.map(([magic]) => magic)].some(mayBeMagic)) {
@@ -27,39 +33,14 @@ export async function* unpack(chunks: AsyncGenerator<Buffer>, label: string): As
     start = start.length === 0 ? next.value : Buffer.concat([start, next.value]);
   }
   const [, what, fix] = UNREADABLE.find(([magic]) => start.toString("latin1", 0, magic.length) === magic) ?? [];
-  if (what) throw new FileError(`${label} is ${what}, which streamop does not read`, fix);
+  if (what) throw new FileError(`${place.label} is ${what}, which streamop does not read`, fix?.(place));
   try {
-    if (isGzip(start)) yield* inflate(start, chunks, label);
+    if (isGzip(start)) yield* inflate(start, chunks, place.label);
     else {
       if (start.length > 0) yield start;
       yield* chunks;
     }
   } finally {
     await chunks.return(undefined);
-  }
-}
-
-async function* inflate(start: Buffer, rest: AsyncGenerator<Buffer>, label: string): AsyncGenerator<Buffer> {
-  const gunzip = lazy("node:zlib").createGunzip({ chunkSize: 1 << 18 });
-  const write = (chunk: Buffer) => new Promise((resolve) => gunzip.write(chunk, resolve));
-  const feed = async () => {
-    await write(start);
-    for await (const chunk of rest) {
-      if (gunzip.destroyed) return;
-      await write(chunk);
-      giveBack(chunk);
-    }
-    gunzip.end();
-  };
-  feed().catch((error: unknown) => gunzip.destroy(error as Error));
-  try {
-    yield* gunzip as AsyncIterable<Buffer>;
-  } catch (error) {
-    if (!codeOf(error)?.startsWith("Z_")) throw error;
-    const cause = codeOf(error) === "Z_BUF_ERROR" ? "is cut short" : `is damaged (${(error as Error).message})`;
-    throw new FileError(
-      `${label}: the gzip data ${cause}`,
-      "To use what can be saved of it, pipe it through gzip -dc.",
-    );
   }
 }
