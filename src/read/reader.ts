@@ -51,6 +51,17 @@ export class Reader {
     private readonly settings: ReaderSettings,
   ) {}
 
+  /** It is part of the way through bytes that cannot be read again. */
+  get isMidStream(): boolean {
+    return this.file?.isRegular === false;
+  }
+
+  /** All that is left is to pass on what was sorted. */
+  get isMerging(): boolean {
+    const { supply } = this.input;
+    return this.intake.sorter !== undefined && !this.file && supply.isExhausted && supply.queue.length === 0;
+  }
+
   /** Passes on about `budget` bytes of rows, or deals with one piece. Returns false if it needs a piece. */
   step(budget: number): boolean {
     const { file, input, intake } = this;

@@ -21,6 +21,8 @@ export interface LoopParts {
 }
 
 const STEPS_IN_A_TURN = 4;
+/** After a signal, results that are due are written for this long. A state keeps those that are left. */
+const GRACE_MILLISECONDS = 500;
 /** While the awaited input is paused, other files are read only this far. The rest can wait where it is. */
 const READ_AHEAD_BYTES = 16 << 20;
 
@@ -30,6 +32,7 @@ export class Loop {
   /** An input's error waits until all that came before it in the output is written. */
   private readonly failures = new Map<Reader, Error>();
   private steps = 0;
+  private deadline: number | undefined;
   private dry: { reader: Reader; since: number } | undefined;
 
   constructor(private readonly parts: LoopParts) {
@@ -63,22 +66,20 @@ export class Loop {
     for (const failure of this.failures.values()) throw failure;
   }
 
-  /** Writes a batch of results. Returns whether it is time for a rest, with more to come. */
+  /** Writes a batch of results. Returns whether to go on to another, after a rest. */
   private work(): boolean {
     const { engine, session } = this.parts;
-    for (let batches = 1, more = true; more; batches++) {
-      try {
-        more = engine.operator.step();
-      } finally {
-        engine.writer.write();
-      }
-      collectIfDue(engine, session.plan.mostBufferBytes);
-      if (waitingBytes(engine) > session.plan.mostBufferBytes)
-        throw this.failures.values().next().value ?? this.overflow();
-      if (more && batches === STEPS_IN_A_TURN)
-        return !this.isAbandoned && !(session.interruption && !session.plan.options.state);
+    let more;
+    try {
+      more = engine.operator.step();
+    } finally {
+      engine.writer.write();
     }
-    return false;
+    collectIfDue(engine, session.plan.mostBufferBytes);
+    if (waitingBytes(engine) > session.plan.mostBufferBytes)
+      throw this.failures.values().next().value ?? this.overflow();
+    if (!more || this.isAbandoned) return false;
+    return !session.interruption || performance.now() < (this.deadline ??= performance.now() + GRACE_MILLISECONDS);
   }
 
   private awaitedReader(): Reader {
@@ -93,8 +94,10 @@ export class Loop {
     if (awaited.status === "open" && !session.interruption) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
     // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
-    const piped = open.find(({ input }) => input.isPiped && (input.isSettled || !input.supply.isExhausted));
-    if (session.interruption) return piped;
+    const piped = open.find(
+      ({ input, isMidStream }) => isMidStream || (input.isPiped && (input.isSettled || !input.supply.isExhausted)),
+    );
+    if (session.interruption) return piped?.isMerging ? undefined : piped;
     const hasRoom =
       engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, session.plan.mostBufferBytes / 4);
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
