@@ -7,20 +7,31 @@ The part files in OUTPUT, in the order of their names, are the result.
 """
 
 import json
-import os
-import shlex
+import subprocess
 import sys
+import tempfile
 from decimal import Decimal
 
 from pyspark.sql import SparkSession
 
 source, target, partitions, *arguments = sys.argv[1:]
-command = shlex.join(["streamop", *arguments, "--jobs", "1"])
+command = ["streamop", *arguments, "--jobs", "1"]
 
 
 def time_of(line):
     # A double would round the time; a decimal keeps every digit that streamop compares.
     return Decimal(json.loads(line, parse_float=Decimal)["time"])
+
+
+def through_streamop(lines):
+    # RDD.pipe would replace the executor's environment, and its PATH with it.
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as partition:
+        partition.writelines(f"{line}\n" for line in lines)
+        partition.seek(0)
+        with subprocess.Popen(command, stdin=partition, stdout=subprocess.PIPE, encoding="utf-8") as process:
+            yield from (line.rstrip("\n") for line in process.stdout)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, command)
 
 
 spark = SparkSession.builder.appName("streamop").getOrCreate()
@@ -34,7 +45,7 @@ spark = SparkSession.builder.appName("streamop").getOrCreate()
     .repartitionByRange(int(partitions), "time")
     .sortWithinPartitions("time", "position")
     .rdd.map(lambda row: row.line)
-    .pipe(command, env={"PATH": os.environ["PATH"]}, checkCode=True)
+    .mapPartitions(through_streamop)
     .saveAsTextFile(target)
 )
 spark.stop()
