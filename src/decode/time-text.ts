@@ -26,7 +26,7 @@ export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSetting
   if (text.length > MOST_BYTES) return layout.NO_TIME;
   kernel.useTimeSettings(patternAddress(timePattern), dateOrder ? ORDER_CODES[dateOrder] : 0);
   const start = scratch.start + layout.ROW_BOUNDS;
-  const end = start + memory.bytes.write(`${text}\0`, start) - 1;
+  const end = start + memory.write(`${text}\0`, start) - 1;
   return kernel.readTime(scratch.start, start, end) & layout.KIND_MASK;
 }
 

@@ -1,16 +1,35 @@
 import { memory } from "../rows/kernel.js";
-import { KIND_MASK, LOCAL_DATE, NUMBER, TIME_OF_DAY, ZONED_DATE } from "../rows/layout.js";
+import {
+  ABBREVIATED_ZONE,
+  KIND_MASK,
+  LOCAL_DATE,
+  NUMBER,
+  TIME_OF_DAY,
+  YEARLESS_DATE,
+  ZONED_DATE,
+} from "../rows/layout.js";
 import { statusOf } from "../rows/row.js";
-import { Instant, LOW_LIMIT } from "../time/instant.js";
-import type { WallClock } from "../time/wall-clock.js";
+import { Instant } from "../time/instant.js";
+import type { SavedRollover } from "../time/rollover.js";
+import type { SavedWallClock, WallClock } from "../time/wall-clock.js";
+import type { Cycle } from "./cycle.js";
 import type { Problem } from "./scanner.js";
+import type { Shapes } from "../rows/shapes.js";
+import { timeTextOf } from "./time-problem.js";
+
+export interface SavedTiming {
+  wallClock?: SavedWallClock;
+  rollover?: SavedRollover;
+}
 
 export interface TimingRules {
   /** The status of the input's first time. */
   kind: number;
   factor: bigint;
   shift: bigint;
+  /** Of an input whose times, once they are complete, are dates. */
   wallClock?: WallClock;
+  cycle?: Cycle;
 }
 
 const KIND_NAMES: Record<number, string> = {
@@ -18,6 +37,7 @@ const KIND_NAMES: Record<number, string> = {
   [LOCAL_DATE]: "a date without a zone",
   [ZONED_DATE]: "a date with a zone",
   [TIME_OF_DAY]: "a time of day",
+  [YEARLESS_DATE]: "a date with no year",
 };
 
 /** Moves the times of an input's rows from its own zone and unit on to the common clock. */
@@ -29,19 +49,27 @@ export class Timing {
   private readonly factor: number;
   private readonly shift: Instant;
   private readonly time = new Instant();
-  private readonly offset = new Instant();
+  private readonly cycle: Cycle | undefined;
 
-  constructor({ kind, factor, shift, wallClock }: TimingRules) {
+  constructor({ kind, factor, shift, wallClock, cycle }: TimingRules) {
     this.kind = kind;
     this.wallClock = wallClock;
+    this.cycle = cycle;
     this.factor = Number(factor);
     this.shift = Instant.of(shift);
-    this.changesTimes = factor !== 1n || shift !== 0n || (kind === LOCAL_DATE && wallClock !== undefined);
+    this.changesTimes =
+      factor !== 1n || shift !== 0n || cycle !== undefined || (kind !== ZONED_DATE && wallClock !== undefined);
   }
 
-  apply(row: number): Problem | undefined {
+  /** Whether the times that it gives rise wherever those as written do. */
+  get keepsOrder(): boolean {
+    return !this.wallClock && !this.cycle;
+  }
+
+  apply(row: number, shapes: Shapes): Problem | undefined {
     const { time, wallClock } = this;
-    const kind = statusOf(row) & KIND_MASK;
+    const status = statusOf(row);
+    const kind = status & KIND_MASK;
     if (kind !== this.kind && !(wallClock && isDate(kind) && isDate(this.kind))) {
       return {
         cause: `the time is ${KIND_NAMES[kind]}, but the first was ${KIND_NAMES[this.kind]}`,
@@ -49,16 +77,9 @@ export class Timing {
       };
     }
     time.load(memory.times, row);
-    if (wallClock && kind === LOCAL_DATE) {
-      const offset = wallClock.offsetAt(time.high * 1e6 + time.low / 1e9) * 1e9;
-      if (Number.isNaN(offset)) {
-        return {
-          cause: "the time does not exist in its zone, whose clocks skipped that hour",
-          fix: "If the logger keeps standard time all year, give a fixed offset, like --zone +01:00.",
-        };
-      }
-      time.add(offset > 0 ? this.offset.set(-1, LOW_LIMIT - offset) : this.offset.set(0, -offset));
-    }
+    const isOnWall = (wallClock !== undefined && kind !== ZONED_DATE) || (status & ABBREVIATED_ZONE) !== 0;
+    const problem = this.cycle?.complete(time, row) ?? (isOnWall ? this.leaveZone(time, row, shapes) : undefined);
+    if (problem) return problem;
     if (this.factor !== 1) time.scale(this.factor);
     if (!Number.isSafeInteger(time.add(this.shift).high * 2)) {
       return { cause: "the time is too large to compare with the other inputs' finer unit", fix: "Check --time-unit." };
@@ -66,6 +87,46 @@ export class Timing {
     time.store(memory.times, row);
     return undefined;
   }
+
+  save(): SavedTiming {
+    return { wallClock: this.wallClock?.save(), rollover: this.cycle?.rollover.save() };
+  }
+
+  load({ wallClock, rollover }: SavedTiming): void {
+    if (wallClock) this.wallClock?.load(wallClock);
+    if (rollover) this.cycle?.rollover.load(rollover);
+  }
+
+  private leaveZone(time: Instant, row: number, shapes: Shapes): Problem | undefined {
+    const { wallClock } = this;
+    const abbreviation =
+      statusOf(row) & ABBREVIATED_ZONE
+        ? timeTextOf(row, shapes.of(row))
+            .match(/[A-Z]{3,}/g)
+            ?.at(-1)
+        : undefined;
+    const offset = abbreviation
+      ? wallClock?.zone.offsetCalled(abbreviation, time.whole)
+      : wallClock?.offsetAt(time.high * 1e6 + time.low / 1e9);
+    if (offset === undefined || Number.isNaN(offset))
+      return abbreviation ? notOfZone(abbreviation, wallClock) : SKIPPED_HOUR;
+    time.addWhole(-offset);
+    return undefined;
+  }
+}
+
+const SKIPPED_HOUR: Problem = {
+  cause: "the time does not exist in its zone, whose clocks skipped that hour",
+  fix: "If the logger keeps standard time all year, give a fixed offset, like --zone +01:00.",
+};
+
+function notOfZone(abbreviation: string, wallClock: WallClock | undefined): Problem {
+  return {
+    cause: wallClock
+      ? `${wallClock.zone.name} does not have ${abbreviation} at that date`
+      : `${abbreviation} is an abbreviation, which does not tell the zone for sure`,
+    fix: "Name the zone that it stands for, as in --zone Europe/Berlin.",
+  };
 }
 
 function isDate(kind: number): boolean {

@@ -13,6 +13,8 @@ import { taggedLayout } from "./layouts/tagged.js";
 import { Stamp } from "./stamp.js";
 import { storeJob, type Stream } from "./stream.js";
 import { type Destination, isPortCalled, type SavedWriter, Writer, type WriterContext } from "./writer.js";
+import { StreamopError } from "../errors.js";
+import { quoted } from "../words.js";
 
 const MOST_JOBS = 1024;
 
@@ -61,7 +63,7 @@ export class DemuxWriter extends Writer {
     const { outputTime, state, follow } = plan.options;
     const [data] = taps.wiring.ports;
     this.spelling = outputTime || shifts[0] !== 0n ? clock.spelling(outputTime) : undefined;
-    this.stamp = new Stamp(store);
+    this.stamp = new Stamp(store, plan);
     for (const destination of destinations) this.open(destination);
     const isOneTable = data.isCertain && plan.inputs[0].files.length === 1 && !follow && state === undefined;
     this.outputProblem = isOneTable || !context.writesTables ? undefined : (output, row) => this.problemOf(output, row);
@@ -71,7 +73,7 @@ export class DemuxWriter extends Writer {
     const { destinations, directory, store, taps } = this.context;
     const output = this.names.push(name) - 1;
     this.counts.push(0);
-    const chosen = destinations.filter(({ port }) => port === undefined || isPortCalled(port, name, output));
+    const chosen = destinations.filter(({ port }) => port === undefined || this.isCalled(port, output));
     const trays = chosen.map((destination) => this.opened.get(destination) as Tray);
     if (directory && chosen.every(({ port }) => port === undefined)) trays.push(this.open(directory(name)));
     const link = (next: Part | undefined, tray: Tray): Part => {
@@ -119,6 +121,22 @@ export class DemuxWriter extends Writer {
   override load(saved: SavedWriter): void {
     for (const name of saved.names.slice(this.names.length)) this.addOutput(name);
     super.load(saved);
+  }
+
+  /** The outputs of `--split-by` are not known beforehand, so a key may turn up whose name another has had as its number. */
+  private isCalled(label: string, output: number): boolean {
+    const { plan, taps } = this.context;
+    const { otherwise, splitBy } = plan.options;
+    const { names } = this;
+    if (splitBy === undefined) return isPortCalled(label, [...taps.wiring.outputs, otherwise ?? ""], output);
+    const isNumber = (name: string) => /^o[1-9]\d*$/.test(name);
+    if (label !== names[output]) return !isNumber(names[output]) && isPortCalled(label, names, output);
+    const rival = isNumber(label) ? names.slice(0, output).at(Number(label.slice(1)) - 1) : undefined;
+    if (rival === undefined || isNumber(rival)) return true;
+    throw new StreamopError(
+      `${splitBy} has the value ${label}, but ${quoted(rival)} has been written to -o ${label}= by its number`,
+      "Use --out-dir, which goes by names alone.",
+    );
   }
 
   private open(destination: Destination): Tray {

@@ -1,14 +1,13 @@
-import { interpolate, shareBetween } from "../operators/rules/linear.js";
+import { blendTrees, interpolate, shareBetween } from "../operators/rules/linear.js";
 import { leavesOf, NO_CELL } from "../rows/fields.js";
+import { type JsonTree, parseTree, spellTree } from "../rows/json-tree.js";
 import { memory } from "../rows/kernel.js";
-import { cellEnd, cellStart, shapeIdOf, spellingOf } from "../rows/row.js";
+import { cellEnd, cellStart, lineOf, shapeIdOf, spellingOf, spellingsOf, statusOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
 import { ShapeCache } from "../rows/shapes.js";
 import type { RowStore } from "../rows/store.js";
-import { numberIn, plainNumberAt } from "../rows/values.js";
+import { numberIn, plainNumberAt, unquote } from "../rows/values.js";
 import type { Instant } from "../time/instant.js";
-
-const NUMBER_ARRAY = /^("?)\[([-+\d.eE,\s]+)\]"?$/;
 
 /** Makes the rows of one port that lie between two of its own. */
 export class Interpolator {
@@ -33,34 +32,62 @@ export class Interpolator {
     const laterCells = this.cells.get(shapeIdOf(later));
     const ownCells = this.cells.get(shape.id);
     const spellings = new Array<string | undefined>(shape.cells);
+    let isAscii = true;
     for (const [id, cell] of ownCells) {
       const laterCell = laterCells === ownCells ? cell : laterCells.get(id);
-      if (laterCell === undefined) continue;
       const from = plainNumberAt(cellStart(earlier, cell), cellEnd(earlier, cell));
-      const plain = interpolate(from, plainNumberAt(cellStart(later, laterCell), cellEnd(later, laterCell)), share);
+      const to = laterCell === undefined ? NaN : plainNumberAt(cellStart(later, laterCell), cellEnd(later, laterCell));
+      const plain = interpolate(from, to, share);
       if (!Number.isNaN(plain)) spellings[cell] = String(plain);
       else {
         const own = spellingOf(earlier, cell);
-        const blended = blend(own, spellingOf(later, laterCell), share, shape.isJson);
-        if (blended !== own) spellings[cell] = blended;
+        const blended = blendCells(
+          own,
+          laterCell === undefined ? "" : spellingOf(later, laterCell),
+          share,
+          shape.isJson,
+        );
+        if (blended === own) continue;
+        spellings[cell] = blended;
+        isAscii &&= !/[^\0-\x7f]/.test(blended);
       }
     }
-    return this.store.derive(earlier, spellings);
+    return isAscii ? this.store.derive(earlier, spellings) : this.rebuild(earlier, spellings);
+  }
+
+  private rebuild(row: number, spellings: readonly (string | undefined)[]): number {
+    const shape = this.store.shapes.of(row);
+    const cells = spellingsOf(row, shape.cells).map((own, cell) => spellings[cell] ?? own);
+    const built = this.store.build(shape, { line: lineOf(row), status: statusOf(row), cells });
+    memory.times.copyWithin(built, row, row + 2);
+    return built;
   }
 }
 
-function blend(from: string, to: string, share: number, isJson: boolean): string {
+function blendCells(from: string, to: string, share: number, isJson: boolean): string {
+  const [earlier, later] = [from, to].map((cell) => (isJson ? cell : unquote(cell, false)));
+  if (!earlier.startsWith("[")) return blendScalars(from, to, share, isJson);
+  const tree = parseTree(earlier);
+  if (!tree) return from;
+  let hasNumbers = false as boolean;
+  const blendElements = (one: unknown, other: unknown = "") => {
+    hasNumbers ||= numberIn(one as string) !== undefined;
+    return typeof other === "string" ? blendScalars(one as string, other, share, true) : one;
+  };
+  const text = spellTree(blendTrees(tree, parseTree(later), blendElements) as JsonTree);
+  // What has no number to interpolate keeps its spaces.
+  if (!hasNumbers) return from;
+  return isJson || !/[",]/.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+}
+
+function blendScalars(from: string, to: string, share: number, isJson: boolean): string {
   // Zeros in front mark a code, not a quantity.
   const [first, second] = [from, to].map((text) => (/^[+-]?0\d/.test(text) ? undefined : numberIn(text.trim())));
-  if (first !== undefined && second !== undefined) {
-    const value = interpolate(first, second, share);
-    if (Number.isFinite(value)) return String(value);
-    return isJson || !Number.isFinite(first) ? from : to;
-  }
-  const [fromArray, toArray] = [NUMBER_ARRAY.exec(from), NUMBER_ARRAY.exec(to)];
-  if (!fromArray || !toArray || (isJson && fromArray[1])) return from;
-  const [fromElements, toElements] = [fromArray[2].split(","), toArray[2].split(",")];
-  if (fromElements.length !== toElements.length) return from;
-  const elements = fromElements.map((element, index) => blend(element, toElements[index], share, true));
-  return `${fromArray[1]}[${elements.join(",")}]${fromArray[1]}`;
+  if (first === undefined) return from;
+  if (second === undefined) return to !== "" && to !== "null" ? from : isJson ? "null" : "";
+  // A double would alter a long whole number that stays as it is.
+  if (from === to && /^-?\d{16,}$/.test(from)) return from;
+  const value = interpolate(first, second, share);
+  if (Number.isFinite(value)) return String(value);
+  return Number.isFinite(first) && (!isJson || /^(NaN|-?Infinity)$/.test(to)) ? to : from;
 }

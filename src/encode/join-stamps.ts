@@ -31,9 +31,9 @@ export class JoinStamps {
     private readonly track: Track,
   ) {
     const { clock, plan, shifts, store, taps } = context;
-    this.output = new Stamp(store);
+    this.output = new Stamp(store, plan);
     this.spelt = new Uint32Array(track.sets.capacity * 2);
-    this.own = new Stamp(store);
+    this.own = new Stamp(store, plan);
     this.spelling = clock.spelling(plan.options.outputTime);
     this.unshifts = shifts.map((shift) => Instant.of(-shift));
     this.followsLead = !track.alignment.every && track.alignment.how !== "outer";
@@ -42,6 +42,11 @@ export class JoinStamps {
         clock.readsLikeLead(input) &&
         taps.wiring.ports.every((port, index) => port.input !== input || shifts[index] === 0n),
     );
+  }
+
+  /** Whether a port's messages can have other times than the output's. */
+  isMatched(port: number): boolean {
+    return port > 0 || !this.followsLead;
   }
 
   ownStamping(port: number): Stamping {
@@ -65,7 +70,8 @@ export class JoinStamps {
 
   /** The result lasts until the next call. */
   stampFor(stamping: Stamping, set: number, port: number, row: number): Stamp | undefined {
-    if (stamping === Stamping.NONE || (row === NO_MESSAGE && port > 0)) return undefined;
+    if (stamping === Stamping.NONE || (row === NO_MESSAGE && (port > 0 || stamping === Stamping.SOURCE)))
+      return undefined;
     if (stamping === Stamping.SOURCE) return this.sourceStamp(port, row);
     const mayBeEqual = stamping === Stamping.OWN_IF_EQUAL && row !== NO_MESSAGE;
     if (mayBeEqual && this.track.loadTimeOf(set, this.time).compareAt(memory.times, row) === 0)

@@ -18,6 +18,7 @@ import { taggedLayout } from "./layouts/tagged.js";
 import { wideLayout } from "./layouts/wide.js";
 import { storeJob, type Stream } from "./stream.js";
 import { type Destination, isPortCalled, Writer, type WriterContext } from "./writer.js";
+import { UsageError } from "../errors.js";
 
 /** One port in one stream. */
 interface Part {
@@ -46,7 +47,7 @@ export class JoinWriter extends Writer {
     super(context);
     const { destinations, directory, plan, store, taps } = context;
     const { outputs, ports } = taps.wiring;
-    this.jobs = memory.allocateZeroed(track.sets.messages.length * JOB_BYTES);
+    this.jobs = memory.allocateZeroed(track.sets.messages.length * 2 * JOB_BYTES);
     this.listed = memory.allocate(track.sets.messages.byteLength);
     this.stamps = new JoinStamps(context, track);
     this.interpolators = ports.map(({ type }, port) => {
@@ -57,11 +58,19 @@ export class JoinWriter extends Writer {
     outputs.forEach((name, port) => {
       this.names.push(name);
       this.counts.push(0);
-      const own = destinations.filter((destination) => destination.port && isPortCalled(destination.port, name, port));
+      const own = destinations.filter(
+        (destination) => destination.port && isPortCalled(destination.port, outputs, port),
+      );
       for (const destination of own.length === 0 && directory ? [directory(name)] : own) this.addOwn(destination, port);
       this.columnsOf(name, port);
     });
     for (const destination of destinations) if (destination.port === undefined) this.addAll(destination);
+    if (
+      plan.options.sourceTimes &&
+      ![...this.parts.values()].flat().some(({ stamping }) => stamping === Stamping.SOURCE)
+    ) {
+      throw new UsageError("--source-times cannot apply where only the lead is written", "Leave it out.");
+    }
   }
 
   /** What the tables that a port goes to require of its messages. */
@@ -138,14 +147,29 @@ export class JoinWriter extends Writer {
       inputName: plan.inputs[input].name,
       columns: this.columnsOf(name, port),
       isStamped: stamping !== Stamping.NONE,
+      hasSourceTime: plan.options.sourceTimes && !this.writesWide && this.stamps.isMatched(port),
     };
+  }
+
+  /** Source times go to the wide layout where there is one. */
+  private get writesWide(): boolean {
+    return isWide(this.context) && this.context.destinations.some(({ port }) => port === undefined);
+  }
+
+  private partsOf(stream: Stream, source: Source, port: number, stamping: Stamping): Part[] {
+    const stampings = source.hasSourceTime ? [stamping, Stamping.SOURCE] : [stamping];
+    return stampings.map((own, half) => ({
+      port,
+      programs: this.programsFor(stream, source, port, half),
+      stamping: own,
+    }));
   }
 
   private addOwn(destination: Destination, port: number): void {
     const stamping = this.stamps.ownStamping(port);
     const source = this.sourceOf(port, stamping);
     const stream = this.openStream(destination, ownLayout(source, destination.syntax), [source]);
-    this.parts.set(stream, [{ port, programs: this.programsFor(stream, source, port), stamping }]);
+    this.parts.set(stream, this.partsOf(stream, source, port, stamping));
   }
 
   private addAll(destination: Destination): void {
@@ -170,11 +194,9 @@ export class JoinWriter extends Writer {
       wide ? wideLayout(sources, syntax, options) : taggedLayout(sources, syntax),
       sources,
     );
-    const parts = sources.map((source, port) => ({
-      port,
-      programs: this.programsFor(stream, source, port),
-      stamping: stampings[port],
-    }));
-    this.parts.set(stream, parts);
+    this.parts.set(
+      stream,
+      sources.flatMap((source, port) => this.partsOf(stream, source, port, stampings[port])),
+    );
   }
 }

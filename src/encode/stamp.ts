@@ -6,6 +6,7 @@ import { POWERS_OF_TEN } from "../rows/values.js";
 import type { Instant } from "../time/instant.js";
 import { zoneSuffix } from "../time/iso.js";
 import { type Spelling, spellTicks } from "../time/spelling.js";
+import type { Plan } from "../plan/plan.js";
 
 const MOST_TIME_BYTES = 48;
 
@@ -14,12 +15,18 @@ export class Stamp {
   start = 0;
   end = 0;
 
-  constructor(private readonly store: RowStore) {}
+  constructor(
+    private readonly store: RowStore,
+    private readonly plan?: Plan,
+  ) {}
 
   /** The time as this row has it. */
   copy(row: number): this {
     const shape = this.store.shapes.of(row);
-    if (shape.timeCells.length > 1) return this.write(JSON.stringify(timeTextOf(row, shape)));
+    if (shape.timeCells.length > 1) {
+      const text = timeTextOf(row, shape, this.plan?.inputs[shape.spec.input].read);
+      return this.write(/^\d+\.\d{9}$/.test(text) ? text : JSON.stringify(text));
+    }
     this.start = cellStart(row, shape.timeCells[0]);
     this.end = cellEnd(row, shape.timeCells[0]);
     return this;
@@ -44,7 +51,7 @@ export class Stamp {
 
   private write(text: string): this {
     const start = this.store.reserve(text.length * 3 + 1);
-    return this.close(start, start + memory.bytes.write(text, start));
+    return this.close(start, start + memory.write(text, start));
   }
 
   private close(start: number, end: number): this {

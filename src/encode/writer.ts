@@ -8,8 +8,9 @@ import type { RowStore } from "../rows/store.js";
 import type { Clock } from "../time/clock.js";
 import { type Column, Columns } from "./columns.js";
 import type { Layout, Source } from "./layouts/layout.js";
-import { compileProgram, conversionFor, type Syntax } from "./program.js";
+import { compileProgram, conversionFor, STAMP, type Syntax, type Token } from "./program.js";
 import { type ByteSink, Stream } from "./stream.js";
+import { SOURCE_STAMP } from "./layouts/spelling.js";
 
 /** Somewhere that output goes: all ports, or the one that `port` names. */
 export interface Destination {
@@ -38,8 +39,9 @@ export interface SavedWriter {
   columns: [owner: string, Column[]][];
 }
 
-export function isPortCalled(label: string, name: string, index: number): boolean {
-  return label === name || label === `o${index + 1}`;
+/** A name comes before a number: `o2` means the second port only if none is called that. */
+export function isPortCalled(label: string, names: readonly string[], index: number): boolean {
+  return label === names[index] || (label === `o${index + 1}` && !names.includes(label));
 }
 
 /** What the writers of both operators share: streams, their programs, and the count for each output. */
@@ -83,18 +85,23 @@ export abstract class Writer {
     return stream;
   }
 
-  /** The programs that write one port's messages to a stream. */
-  protected programsFor({ layout, syntax }: Stream, source: Source, port: number): ShapeCache<Block> {
+  /** The programs that write one port's messages to a stream. A program has one stamp, so a record with two has a second `half`. */
+  protected programsFor({ layout, syntax }: Stream, source: Source, port: number, half = 0): ShapeCache<Block> {
     const { plan, store, taps } = this.context;
     const compile = (id: number) => {
       const shape = id === 0 ? undefined : store.shapes.get(id);
       const content = shape && { ...taps.messageOf(port, shape), shape };
       const values = new Set(content && leavesOf(valueFieldsOf(plan, content.shape, content)).map(({ cell }) => cell));
       const toJson = conversionFor(taps.wiring.ports[port].type, (cell) => values.has(cell));
-      return compileProgram(layout.tokens(source, content), shape, syntax, toJson);
+      return compileProgram(halvesOf(layout.tokens(source, content))[half], shape, syntax, toJson);
     };
     return new ShapeCache(store.shapes, compile, (program) => {
       memory.free(program);
     });
   }
+}
+
+function halvesOf(tokens: Token[]): Token[][] {
+  const at = tokens.indexOf(SOURCE_STAMP);
+  return at < 0 ? [tokens, []] : [tokens.slice(0, at), [STAMP, ...tokens.slice(at + 1)]];
 }

@@ -1,6 +1,6 @@
 import { quoted } from "../words.js";
 import type { Expression } from "./parse.js";
-import { compareValues, Kind, MISSING, Value } from "./value.js";
+import { compareValues, type DateReader, Kind, leadingNumber, MISSING, Value } from "./value.js";
 
 /** Gives the value for the rows in hand. The result lasts until the next call. */
 export type Evaluate = () => Value;
@@ -27,11 +27,22 @@ const COMPARISONS: Record<string, boolean[] | undefined> = {
   ">=": [false, true, true, false],
 };
 
-/**
- * Builds closures, so an expression is never run as JavaScript. `field` gives the reader of a field, and is told if it
- * matters only whether the field is there.
- */
-export function compileTest(expression: Expression, field: (name: string, isOnlySought?: boolean) => Evaluate): Test {
+/** What an expression can ask of the rows in hand. */
+export interface Scope {
+  /** The reader of a field. It is told if it matters only whether the field is there. */
+  field(name: string, isOnlySought?: boolean): Evaluate;
+  readDate: DateReader;
+  /** Hears of a field that held this text where a number was wanted. */
+  notNumber(name: string, text: string): void;
+}
+
+/** Builds closures, so an expression is never run as JavaScript. */
+export function compileTest(expression: Expression, scope: Scope): Test {
+  function isNumeric(found: Value, node: Expression): boolean {
+    if (found.kind === Kind.TEXT && !found.isNumeric && node.kind === "field") scope.notNumber(node.name, found.text);
+    return found.isNumeric;
+  }
+
   function test(node: Expression): Test {
     if (node.kind === "unary" && node.operator === "!") {
       const operand = test(node.operand);
@@ -56,28 +67,47 @@ export function compileTest(expression: Expression, field: (name: string, isOnly
     const [less, equal, greater, unordered] = COMPARISONS[node.operator] as boolean[];
     const sides = [node.left, node.right];
     const isNullTest = less === greater && sides.some((side) => side.kind === "constant" && side.value === null);
-    const [left, right] = sides.map((side) => (side.kind === "field" ? field(side.name, isNullTest) : value(side)));
+    const [left, right] = sides.map((side) =>
+      side.kind === "field" ? scope.field(side.name, isNullTest) : value(side),
+    );
     if (isNullTest) return () => (left().kind === right().kind) === equal;
     return () => {
       const first = left();
       const second = right();
       if (first.kind === Kind.MISSING || second.kind === Kind.MISSING) return false;
       const order = compareValues(first, second);
+      if (
+        Number.isNaN(order) &&
+        (first.kind === Kind.NUMBER || second.kind === Kind.NUMBER) &&
+        (less !== greater || /^\s*[-+.]?\d/.test(first.kind === Kind.TEXT ? first.text : second.text))
+      ) {
+        isNumeric(first, node.left);
+        isNumeric(second, node.right);
+      }
       return order < 0 ? less : order > 0 ? greater : order === 0 ? equal : unordered;
     };
   }
 
   function value(node: Expression): Evaluate {
-    if (node.kind === "field") return field(node.name);
-    const constant = constantOf(node);
+    if (node.kind === "field") return scope.field(node.name);
+    const constant = constantOf(node, scope.readDate);
     if (constant) return () => constant;
     const result = new Value();
     if (node.kind === "unary" && node.operator !== "!") {
       const operand = value(node.operand);
       const { operator } = node;
+      if (operator === "number") {
+        return () => {
+          const found = operand();
+          if (found.isNumeric) return result.setNumber(found.number, found.text);
+          const digits = leadingNumber(found.text);
+          return digits === undefined ? MISSING : result.setNumber(Number(digits), digits);
+        };
+      }
       return () => {
-        const { isNumeric, number } = operand();
-        return isNumeric
+        const found = operand();
+        const { number } = found;
+        return isNumeric(found, node.operand)
           ? result.setNumber(operator === "abs" ? Math.abs(number) : operator === "-" ? -number : number)
           : MISSING;
       };
@@ -88,7 +118,9 @@ export function compileTest(expression: Expression, field: (name: string, isOnly
       return () => {
         const first = left();
         const second = right();
-        return first.isNumeric && second.isNumeric ? result.setNumber(calculate(first.number, second.number)) : MISSING;
+        return isNumeric(first, node.left) && isNumeric(second, node.right)
+          ? result.setNumber(calculate(first.number, second.number))
+          : MISSING;
       };
     }
     const holds = test(node);
@@ -98,8 +130,8 @@ export function compileTest(expression: Expression, field: (name: string, isOnly
   return test(expression);
 }
 
-function constantOf(node: Expression): Value | undefined {
-  if (node.kind === "text") return Value.ofText(node.text);
+function constantOf(node: Expression, readDate: DateReader): Value | undefined {
+  if (node.kind === "text") return Value.ofText(node.text, readDate);
   if (node.kind === "constant") return node.value === null ? MISSING : new Value().setBoolean(node.value);
   // A negative literal keeps its digits, as it would not if it were calculated.
   const isNegated = node.kind === "unary" && node.operator === "-";

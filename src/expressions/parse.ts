@@ -4,7 +4,7 @@ export type Expression =
   | { kind: "field"; name: string }
   | { kind: "number" | "text"; text: string }
   | { kind: "constant"; value: boolean | null }
-  | { kind: "unary"; operator: "!" | "-" | "+" | "abs"; operand: Expression }
+  | { kind: "unary"; operator: "!" | "-" | "+" | "abs" | "number"; operand: Expression }
   | { kind: "binary"; operator: string; left: Expression; right: Expression };
 
 const LEVELS = [["||"], ["&&"], ["not"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
@@ -49,7 +49,8 @@ export function parseExpression(source: string): Expression {
     if (kind === "text") return { kind, text: text.slice(1, -1).replace(/\\(["'\\])/g, "$1") };
     if (kind === "name" && CONSTANTS.has(text)) return { kind: "constant", value: CONSTANTS.get(text) ?? null };
     if (kind === "name" && isSymbol("(")) {
-      if (text !== "abs") throw syntaxError(source, token.at, `abs is the only function, but there is ${text}()`);
+      if (text !== "abs" && text !== "number")
+        throw syntaxError(source, token.at, `the functions are abs and number, but there is ${text}()`);
       next++;
       return { kind: "unary", operator: text, operand: parseEnclosed() };
     }

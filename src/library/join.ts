@@ -2,7 +2,7 @@ import { PortTypeError } from "../errors.js";
 import { Aligner } from "../operators/aligner.js";
 import { NO_MESSAGE } from "../operators/messages.js";
 import { checkPortCount, parsePortType, PortType } from "../operators/port-type.js";
-import { interpolate, shareBetween } from "../operators/rules/linear.js";
+import { blendTrees, interpolate, isPlainObject, shareBetween } from "../operators/rules/linear.js";
 import type { Message, ValueOf } from "./message.js";
 import { type Emit, MessageOperator } from "./message-operator.js";
 import { type AllOptions, checkNames, settingsOf } from "./options.js";
@@ -83,22 +83,15 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
   }
 }
 
-/** Interpolates the numbers in two values of the same form, and takes all else from the earlier. */
+/** Interpolates the numbers in two values, and takes all else, the key included, from the earlier. */
 function blend(from: unknown, to: unknown, share: number, key?: string): unknown {
-  if (typeof from === "number" && typeof to === "number") return interpolate(from, to, share);
-  if (Array.isArray(from)) {
-    return Array.isArray(to) && to.length === from.length
-      ? from.map((element, index) => blend(element, to[index], share))
-      : from;
-  }
-  if (!isPlainObject(from) || !isPlainObject(to)) return from;
-  return Object.fromEntries(
-    Object.entries(from).map(([name, value]) => [name, name === key ? value : blend(value, to[name], share)]),
-  );
-}
-
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  const blended = blendTrees(from, to, (earlier, later) => {
+    if (typeof earlier !== "number") return earlier;
+    return typeof later === "number" ? interpolate(earlier, later, share) : (later ?? null) === null ? null : earlier;
+  });
+  return key !== undefined && isPlainObject(from) && key in from
+    ? { ...(blended as object), [key]: from[key] }
+    : blended;
 }
 
 function factoryOf<Type extends PortType>(type: Type) {

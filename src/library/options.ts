@@ -3,10 +3,18 @@ import { type MatchRequest, type PortRequest, settleMatching } from "../operator
 import { DUPLICATE_POLICIES, type DuplicatePolicy } from "../operators/order.js";
 import { MATCH_RULES, type MatchRule } from "../operators/rules/index.js";
 import { type Alignment, JOIN_KINDS, type JoinKind } from "../operators/track.js";
-import { convertDuration, type Duration, parseDuration, TIME_UNITS, type TimeUnit } from "../time/duration.js";
+import {
+  convertDuration,
+  type Duration,
+  parseDuration,
+  parseStep,
+  TIME_UNITS,
+  type TimeUnit,
+} from "../time/duration.js";
 import { Instant } from "../time/instant.js";
 import { didYouMean } from "../words.js";
 import { loadTime, type Time } from "./message.js";
+import { Calendar, fixedOffset } from "../time/calendar.js";
 
 /** A length of time: in the unit of the times, or like "20ms" if `timeUnit` is given. */
 export type Span = number | bigint | string;
@@ -92,7 +100,7 @@ export function settingsOf(operator: MatchRequest["operator"], count: number, op
     common: requestAt(),
     ports,
     how: oneOf("how", how, JOIN_KINDS),
-    every: durationOf(every),
+    every: every === undefined ? every : parseStep(String(every)),
     oneToOne,
     keyed: by !== undefined,
   };
@@ -101,7 +109,11 @@ export function settingsOf(operator: MatchRequest["operator"], count: number, op
   const shifts = ports.map((_, port) =>
     ticksOf(durationOf(valueAt(options.shift, port) ?? valueAt(options.shift, undefined) ?? 0) as Duration),
   );
-  return { alignment: { ...settleMatching(request, ticksOf), since: from, until: to }, shifts, by };
+  const alignment = settleMatching(request, ticksOf);
+  const step = request.every?.calendar;
+  if (alignment.every && step && step.unit !== "d")
+    alignment.every.calendar = new Calendar(step, fixedOffset(0), ticksOf(parseDuration("1s")));
+  return { alignment: { ...alignment, since: from, until: to }, shifts, by };
 }
 
 /** A port's own value, or without a port, the value for all. */

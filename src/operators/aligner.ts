@@ -8,6 +8,7 @@ import { LeadPace } from "./paces/lead.js";
 import type { Pace, SavedPace } from "./paces/pace.js";
 import { PairsPace } from "./paces/pairs.js";
 import { UnionPace } from "./paces/union.js";
+import { prune } from "./prune.js";
 import type { Sets } from "./sets.js";
 import { type Alignment, Track } from "./track.js";
 
@@ -16,14 +17,23 @@ export interface SavedAligner {
   pace: SavedPace;
 }
 
+const FEWEST_TO_PRUNE = 16;
+
 /** The join: for each output time, the message of every port under that port's rule. */
 export class Aligner implements Operator<SavedAligner> {
   readonly track: Track;
   readonly ledgers: Ledger[];
   readonly sets: Sets;
   private readonly pace: Pace;
+  /** How many messages each port had read at the last tidying. */
+  private readAtTidy: number[] = [];
 
-  constructor(messages: Messages, alignment: Alignment, listener: DropListener, missReason: DropReason = "unmatched") {
+  constructor(
+    messages: Messages,
+    alignment: Alignment,
+    listener: DropListener,
+    private readonly missReason: DropReason = "unmatched",
+  ) {
     const track = (this.track = new Track(messages, alignment, listener));
     this.ledgers = track.lanes.map(({ ledger }) => ledger);
     this.sets = track.sets;
@@ -67,12 +77,21 @@ export class Aligner implements Operator<SavedAligner> {
 
   step(): boolean {
     this.pace.run();
-    return this.sets.full;
+    return this.sets.full || (this.pace.isBusy ?? false);
   }
 
   tidy(): void {
     const horizon = this.pace.horizon();
     for (const lane of this.track.lanes) lane.expire(horizon);
+    const { awaited, ledgers, readAtTidy } = this;
+    this.readAtTidy = ledgers.map(({ read }) => read);
+    const hasGrown = this.readAtTidy.map((read, port) => read > readAtTidy[port]);
+    if (
+      !hasGrown[awaited] &&
+      hasGrown.includes(true) &&
+      this.track.lanes.some(({ queue }) => queue.size > FEWEST_TO_PRUNE)
+    )
+      prune(this.track, this.missReason);
   }
 
   accounts(): PortAccounts[] {

@@ -1,6 +1,6 @@
-import { Instant, ONE_TICK, signOf } from "../time/instant.js";
+import { compareAt, Instant, ONE_TICK, signOf } from "../time/instant.js";
 import { KeyIndex, NOWHERE } from "./key-index.js";
-import type { Ledger, SavedLedger } from "./ledger.js";
+import type { DropReason, Ledger, SavedLedger } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
 import { Order, type OrderRules, type SavedOrder } from "./order.js";
 import { asUsed, isUsed, messageOf, type Queue } from "./queue.js";
@@ -20,6 +20,7 @@ export interface SavedLane {
   order: SavedOrder;
   queued: number[];
   held: number[];
+  overdue?: number[];
 }
 
 const NEVER = new Instant().set(Infinity, 0);
@@ -39,6 +40,8 @@ export class Lane implements Neighbours {
   untilSurvey = 1;
   choice: Choice = Choice.NONE;
   private held = [NO_MESSAGE];
+  /** Held messages that came after their time had been passed. They are late, unless a later time uses them. */
+  private overdue = new Set<number>();
   private key = 0;
   private before = NO_MESSAGE;
   private afterPosition = NOWHERE;
@@ -52,10 +55,20 @@ export class Lane implements Neighbours {
     private readonly range: Range,
     /** The output time, which the aligner moves. */
     private readonly time: Instant,
+    /** Whether the pace matches output times to its held messages. */
+    isMatched: boolean,
   ) {
-    this.order = new Order(messages, rules, ledger);
-    this.queue = this.order.queue;
     this.rule = RULES[rules.match];
+    const overdue = (message: number) => {
+      this.overdue.add(message);
+      this.advance(new Instant().load(messages.times, message));
+    };
+    this.order = new Order(
+      messages,
+      rules,
+      isMatched && this.rule.looksBack ? { drop: ledger.drop.bind(ledger), overdue } : ledger,
+    );
+    this.queue = this.order.queue;
     this.keyed = rules.keyed;
     if (rules.tolerance !== undefined) this.tolerance.setTicks(rules.tolerance);
     this.resetKeyIndex();
@@ -96,6 +109,23 @@ export class Lane implements Neighbours {
     return (this.choice = choice);
   }
 
+  /** Chooses this very message, which has the output time, if it is queued or held. */
+  findOwn(message: number): boolean {
+    const { queue, time } = this;
+    const key = this.messages.keyOf(message);
+    if (messageOf(this.held[key] ?? NO_MESSAGE) !== message) {
+      let position = queue.head;
+      for (; position < queue.tail && messageOf(queue.at(position)) !== message; position++)
+        if (time.compareAt(this.messages.times, messageOf(queue.at(position))) < 0) return false;
+      if (position === queue.tail) return false;
+      while (queue.head <= position) this.holdFirst();
+    }
+    this.key = key;
+    this.before = message;
+    this.choice = Choice.BEFORE;
+    return true;
+  }
+
   /** Counts what was chosen as used, and returns the chosen message, or the earlier of two. */
   use(): number {
     const { choice, held, key, queue } = this;
@@ -112,15 +142,27 @@ export class Lane implements Neighbours {
 
   /** Moves past the messages up to and including this time. */
   advance(time: Instant): void {
-    const { queue, held } = this;
+    const { queue } = this;
     const { times } = this.messages;
-    while (queue.size > 0 && time.compareAt(times, messageOf(queue.first)) >= 0) {
-      const entry = queue.take();
-      const key = this.keyed ? this.leaveKey(entry) : 0;
-      const replaced = held[key];
-      held[key] = entry;
-      if (!isUsed(replaced) && replaced !== NO_MESSAGE) this.dropUnused(messageOf(replaced));
+    while (queue.size > 0 && time.compareAt(times, messageOf(queue.first)) >= 0) this.holdFirst();
+  }
+
+  /** The messages that may yet be chosen, by time. */
+  candidates(): number[] {
+    const { times } = this.messages;
+    const held = this.held.filter((entry) => entry !== NO_MESSAGE).map(messageOf);
+    return held.sort((left, right) => compareAt(times, left, right)).concat(this.queue.map(messageOf));
+  }
+
+  /** Takes these out of the queue, and passes on those that were never used. */
+  remove(messages: ReadonlySet<number>, drop: (message: number) => void): void {
+    const entries = this.queue.map((entry) => entry);
+    this.queue.clear();
+    for (const entry of entries) {
+      if (!messages.has(messageOf(entry))) this.queue.push(entry);
+      else if (!isUsed(entry)) drop(entry);
     }
+    this.resetKeyIndex();
   }
 
   /** Lets go of the held messages that no output time from `horizon` on can match. */
@@ -141,13 +183,22 @@ export class Lane implements Neighbours {
     if (--this.untilSurvey === 0) this.untilSurvey = this.survey.observe(this.time, this.messages.times, before, after);
   }
 
-  dropUnused(message: number): void {
-    this.ledger.drop(message, this.range.includes(this.messages.times, message) ? "unmatched" : "out-of-range");
+  dropUnused(message: number, reason: DropReason = "unmatched"): void {
+    if (this.overdue.size > 0 && this.overdue.delete(message)) this.ledger.drop(message, "late");
+    else this.ledger.drop(message, this.range.includes(this.messages.times, message) ? reason : "out-of-range");
   }
 
   /** What an idle port later sends for this time, or an earlier one, is late. */
   refuseThrough(time: Instant): void {
     this.order.raiseFloor(new Instant().copy(time).add(ONE_TICK));
+  }
+
+  /** For about how many ticks more the choice holds, if no other message comes. */
+  lastingOfChoice(): number {
+    const { before, rule, time, tolerance } = this;
+    if (this.choice !== Choice.BEFORE) return Infinity;
+    if (!rule.looksBack || rule.needsBoth) return 0;
+    return signOf(tolerance.high, tolerance.low) - time.compareAt(this.messages.times, before);
   }
 
   isHit(): boolean {
@@ -191,6 +242,7 @@ export class Lane implements Neighbours {
       order: this.order.save(rename),
       queued: this.queue.map(saveEntry),
       held: this.held.filter((entry) => entry !== NO_MESSAGE).map(saveEntry),
+      ...(this.overdue.size > 0 && { overdue: this.held.filter((entry) => this.overdue.has(entry)).map(saveEntry) }),
     };
   }
 
@@ -201,8 +253,17 @@ export class Lane implements Neighbours {
     this.queue.clear();
     for (const entry of saved.queued) this.queue.push(loadEntry(entry));
     this.held = [NO_MESSAGE];
+    this.overdue = new Set(saved.overdue?.map(loadEntry));
     for (const entry of saved.held.map(loadEntry)) this.held[this.makeRoomFor(entry)] = entry;
     this.resetKeyIndex();
+  }
+
+  private holdFirst(): void {
+    const entry = this.queue.take();
+    const key = this.keyed ? this.leaveKey(entry) : 0;
+    const replaced = this.held[key];
+    this.held[key] = entry;
+    if (!isUsed(replaced) && replaced !== NO_MESSAGE) this.dropUnused(replaced);
   }
 
   private reachesBack(time: Instant, message: number): boolean {

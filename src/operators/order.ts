@@ -12,10 +12,13 @@ export interface OrderRules {
   duplicates: DuplicatePolicy;
   lateness: bigint;
   keyed: boolean;
+  maxJump?: bigint;
 }
 
 export interface Drops {
   drop(message: number, reason: DropReason, rival?: number): void;
+  /** Hears of a message that is queued although its time was passed while the port was given up. */
+  overdue?: (message: number) => void;
 }
 
 export interface SavedOrder {
@@ -23,6 +26,7 @@ export interface SavedOrder {
   released: number[];
   waiting: number[];
   floor: string;
+  leap?: number;
 }
 
 const FEWEST_IN_BULK = 8;
@@ -43,6 +47,9 @@ export class Order {
   private arrivals = 0;
   /** Earlier times are late whatever else holds. It rises only while the port is given up as idle. */
   private readonly floor = new Instant();
+  /** A message too far past the newest to be believed until the next bears it out. */
+  private leap = NO_MESSAGE;
+  private readonly maxJump: Instant | undefined;
   private readonly reachBack: Instant;
   private readonly holdsBack: boolean;
   private plain: boolean;
@@ -55,19 +62,21 @@ export class Order {
   ) {
     this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
     this.reachBack = Instant.of(-rules.lateness);
+    this.maxJump = rules.maxJump === undefined ? undefined : Instant.of(rules.maxJump);
     this.holdsBack = rules.lateness > 0n || rules.duplicates === "last";
     this.plain = this.isPlain();
   }
 
   get heldBack(): number {
-    return this.waiting.size;
+    return this.waiting.size + Number(this.leap !== NO_MESSAGE);
   }
 
   offer(message: number): void {
     if (this.plain && this.newest !== NO_MESSAGE && compareAt(this.messages.times, message, this.newest) > 0) {
       this.newest = this.released = message;
       this.queue.push(message);
-    } else this.judge(message);
+    } else if (this.maxJump) this.judgeJump(message, this.maxJump);
+    else this.judge(message);
   }
 
   /** The same as offering each in turn, but quicker while times rise. `areRising` says that they all do. */
@@ -103,6 +112,8 @@ export class Order {
 
   close(): void {
     this.closed = true;
+    if (this.leap !== NO_MESSAGE) this.drops.drop(this.leap, "jump", this.newest);
+    this.leap = NO_MESSAGE;
     this.releaseAll();
   }
 
@@ -124,6 +135,7 @@ export class Order {
       released: (this.rules.keyed ? this.peers : [this.released]).map(rename),
       waiting: this.waiting.sorted().map(({ message }) => rename(message)),
       floor: this.floor.save(),
+      ...(this.leap !== NO_MESSAGE && { leap: rename(this.leap) }),
     };
   }
 
@@ -136,12 +148,14 @@ export class Order {
     this.waiting.clear();
     for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
     this.floor.restore(saved.floor);
+    this.leap = rename(saved.leap ?? NO_MESSAGE);
     this.plain = this.isPlain();
   }
 
   /** Whether a message that is newer than all before it can simply be queued. */
   private isPlain(): boolean {
-    return !this.floor.finite && !this.holdsBack && (!this.rules.keyed || this.rules.duplicates === "keep");
+    const { duplicates, keyed } = this.rules;
+    return !this.floor.finite && !this.holdsBack && !this.maxJump && (!keyed || duplicates === "keep");
   }
 
   private oldestAllowed(): Instant {
@@ -150,11 +164,23 @@ export class Order {
     return bound.compare(this.floor) < 0 ? bound.copy(this.floor) : bound;
   }
 
+  private judgeJump(message: number, maxJump: Instant): void {
+    const { times } = this.messages;
+    const isFar = () =>
+      this.newest !== NO_MESSAGE && this.bound.load(times, this.newest).add(maxJump).compareAt(times, message) < 0;
+    const { leap } = this;
+    this.leap = NO_MESSAGE;
+    if (leap !== NO_MESSAGE && isFar()) this.judge(leap);
+    else if (leap !== NO_MESSAGE) this.drops.drop(leap, "jump", this.newest);
+    if (isFar()) this.leap = message;
+    else this.judge(message);
+  }
+
   private judge(message: number): void {
     const { times } = this.messages;
     const isNewest = this.newest === NO_MESSAGE || compareAt(times, message, this.newest) >= 0;
     if (this.oldestAllowed().compareAt(times, message) > 0) {
-      this.drops.drop(message, "late", isNewest ? NO_MESSAGE : this.newest);
+      if (!this.admitOverdue(message)) this.drops.drop(message, "late", isNewest ? NO_MESSAGE : this.newest);
       return;
     }
     if (this.newest === NO_MESSAGE) this.first.load(times, message);
@@ -169,6 +195,21 @@ export class Order {
     const bound = this.oldestAllowed();
     while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first.message) >= margin)
       this.releaseEarliest();
+  }
+
+  /** A message that is late only for the times that were written without it can still serve the later ones. */
+  private admitOverdue(message: number): boolean {
+    const { times } = this.messages;
+    const { newest, queue, released } = this;
+    if (!this.drops.overdue || (released !== NO_MESSAGE && compareAt(times, message, released) < 0)) return false;
+    if (newest !== NO_MESSAGE && this.bound.load(times, newest).add(this.reachBack).compareAt(times, message) > 0)
+      return false;
+    if (newest === NO_MESSAGE) this.first.load(times, message);
+    if (newest === NO_MESSAGE || compareAt(times, message, newest) > 0) this.newest = message;
+    const { tail } = queue;
+    this.release(message);
+    if (queue.tail > tail) this.drops.overdue(message);
+    return true;
   }
 
   private releaseEarliest(): void {

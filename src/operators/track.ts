@@ -9,11 +9,19 @@ import { Sets } from "./sets.js";
 export const JOIN_KINDS = ["inner", "left", "outer"] as const;
 export type JoinKind = (typeof JOIN_KINDS)[number];
 
+/** Output times are `origin` plus the multiples of `step`, unless a calendar gives them. */
+export interface Grid {
+  step: bigint;
+  origin: bigint;
+  calendar?: { around(ticks: bigint): [start: bigint, end: bigint] };
+}
+
 export interface Alignment {
   ports: PortRules[];
   how: JoinKind;
-  /** Output times are `origin` plus the multiples of `step`. */
-  every?: { step: bigint; origin: bigint };
+  every?: Grid;
+  /** Whether a lead message that is also another port's is matched with itself, whatever else has its time. */
+  matchesOwn?: boolean;
   oneToOne?: boolean;
   since?: bigint;
   until?: bigint;
@@ -43,18 +51,20 @@ export class Track {
   ) {
     this.range = new Range(alignment.since, alignment.until);
     this.lanes = alignment.ports.map(
-      (rules, port) => new Lane(messages, rules, new Ledger(port, listener), this.range, this.time),
+      (rules, port) =>
+        new Lane(messages, rules, new Ledger(port, listener), this.range, this.time, !alignment.oneToOne),
     );
     this.sets = new Sets(this.lanes.length);
     this.needsAll = alignment.how === "inner";
   }
 
   /** Has the ports from `firstPort` on choose for the output time. One sure miss settles an inner join. */
-  gather(firstPort: number, key: number): Outcome {
+  gather(firstPort: number, key: number, own = NO_MESSAGE): Outcome {
     const { lanes } = this;
     let outcome: Outcome = Outcome.SET;
     this.isWhole = true;
     for (let port = firstPort; port < lanes.length; port++) {
+      if (own !== NO_MESSAGE && lanes[port].findOwn(own)) continue;
       const choice = lanes[port].find(key);
       if (choice > Choice.NONE) continue;
       if (choice === Choice.WAIT) {
@@ -62,7 +72,7 @@ export class Track {
         outcome = Outcome.WAIT;
       } else if (this.needsAll) {
         this.awaited = port;
-        this.advance(port + 1, this.time);
+        if (own === NO_MESSAGE) this.advance(port + 1, this.time);
         return Outcome.MISS;
       } else this.isWhole = false;
     }

@@ -5,7 +5,7 @@ import { DUPLICATE_POLICIES } from "../operators/order.js";
 import { parsePortType } from "../operators/port-type.js";
 import { MATCH_RULES } from "../operators/rules/index.js";
 import { JOIN_KINDS } from "../operators/track.js";
-import { parseDuration, TIME_UNITS } from "../time/duration.js";
+import { parseDuration, parseStep, TIME_UNITS } from "../time/duration.js";
 import { parseTimeFormat } from "../time/pattern.js";
 import { Zone } from "../time/zone.js";
 import { flag, group, perInput, repeated, single, type Values } from "./declare.js";
@@ -43,7 +43,12 @@ export const OPTIONS = {
         "write the lead's times that match, all the lead's, or all of any input",
         JOIN,
       ),
-      every: single("DURATION", parseDuration, "write times at regular steps instead", JOIN),
+      every: single(
+        "DURATION",
+        parseStep,
+        "write times at regular steps instead; d, w and mo go by the calendar",
+        JOIN,
+      ),
       oneToOne: flag("use each message at most once, closest pairs first", JOIN),
       by: single("FIELD", asText, "match only rows that have the same text in this field"),
       shift: perInput("DURATION", parseDuration, "add this to an input's times first; it may be negative"),

@@ -72,6 +72,12 @@ export class Feed {
     return tagCell !== NO_CELL && this.tags.get(row, tagCell, isJson) === IGNORED_TAG;
   }
 
+  /** The port of a row in a tagged input. */
+  readonly streamsOf = (row: number): string[] => {
+    const { isJson, tagCell } = this.taps.of(row);
+    return [tagCell === NO_CELL ? "" : String(this.tags?.get(row, tagCell, isJson))];
+  };
+
   private acceptTagged(row: number, tap: ReadyTap, tags: CellCache<number>): Problem | undefined {
     if (tap.tagCell === NO_CELL) return tap.problem;
     const port = tags.get(row, tap.tagCell, tap.isJson);

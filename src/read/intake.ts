@@ -5,10 +5,11 @@ import type { Timing } from "../decode/timing.js";
 import { NO_PORT } from "../ports/feed.js";
 import type { Run } from "../ports/runs.js";
 import type { InputAccounts } from "../report/input-accounts.js";
-import { RISING, SAME_STATUS } from "../rows/layout.js";
+import { RISING, ROUNDED, SAME_STATUS } from "../rows/layout.js";
 import { statusOf } from "../rows/row.js";
 import type { Shapes } from "../rows/shapes.js";
 import type { Sorter } from "./sorter.js";
+import { RoundingCheck } from "./rounding.js";
 
 /** Takes an input's good rows. */
 export interface Consumer {
@@ -22,6 +23,7 @@ export interface Consumer {
 /** The way of every row of one input: through the screen, on to the common clock, and to its consumer. */
 export class Intake {
   readonly screen: Screen;
+  private readonly rounding: RoundingCheck;
 
   constructor(
     private readonly shapes: Shapes,
@@ -30,6 +32,7 @@ export class Intake {
     public timing: Timing,
     readonly sorter: Sorter | undefined,
   ) {
+    this.rounding = new RoundingCheck(shapes, accounts);
     this.screen = new Screen(shapes, accounts, (row) => consumer.isUnwanted(row));
   }
 
@@ -38,7 +41,7 @@ export class Intake {
     for (let from = 0; from < rows.length;) {
       const row = rows[from++];
       if (!this.screen.admit(row, decoder)) continue;
-      const problem = timing.apply(row);
+      const problem = timing.apply(row, this.shapes);
       if (problem) {
         this.accounts.bad({ ...this.shapes.originOf(row), ...problem });
         continue;
@@ -46,8 +49,8 @@ export class Intake {
       const isAllUsual = traits & SAME_STATUS && statusOf(row) === timing.kind && !timing.changesTimes;
       const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
       this.accounts.taken += to - from + 1;
-      // A zone can turn the clock back.
-      this.pass({ rows, from: from - 1, to, traits: timing.wallClock ? traits & ~RISING : traits });
+      if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
+      this.pass({ rows, from: from - 1, to, traits: timing.keepsOrder ? traits : traits & ~RISING });
       from = to;
     }
   }
@@ -63,7 +66,11 @@ export class Intake {
   private endOfUsual(rows: Int32Array, index: number): number {
     const { timing } = this;
     const { changesTimes, kind } = timing;
-    while (index < rows.length && statusOf(rows[index]) === kind && !(changesTimes && timing.apply(rows[index])))
+    while (
+      index < rows.length &&
+      statusOf(rows[index]) === kind &&
+      !(changesTimes && timing.apply(rows[index], this.shapes))
+    )
       index++;
     return index;
   }

@@ -27,9 +27,12 @@ export interface Profile {
   isProvisional?: boolean;
   /** A cell of the first row that may have a decimal comma, although commas are the delimiter. */
   commaCell?: string;
+  /** The times that were looked at are all numbers like 2024031409. */
+  spellsHours?: boolean;
 }
 
 const ROWS_FOR_ORDER = 1000;
+const HOURS = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-4])$/;
 const LEAST_FALLS = 2;
 const BUDGET = 1 << 15;
 
@@ -45,6 +48,8 @@ export class Probe {
   private previous = 0n;
   private rows = 0;
   private falls = 0;
+  private hasLearnt = false;
+  private timesSeen = 0;
 
   constructor(
     private readonly input: number,
@@ -110,8 +115,13 @@ export class Probe {
     let isKnown = false;
     for (let batch; decoder && !isKnown && (batch = decoder.decode(BUDGET));) {
       for (const row of batch.rows) {
-        if (trustsLastLine || !(statusOf(row) & layout.UNFINISHED)) isKnown ||= this.learnFrom(row, decoder);
+        if (!trustsLastLine && statusOf(row) & layout.UNFINISHED) continue;
+        if (!this.hasLearnt) this.hasLearnt = this.learnFrom(row, decoder);
+        if (this.timesSeen === 0 || profile.spellsHours) this.checkHours(row);
       }
+      // A live input is judged by the rows that have come.
+      isKnown =
+        this.hasLearnt && !(profile.spellsHours && this.settings.checksOrder && this.timesSeen < ROWS_FOR_ORDER);
       store.clear();
     }
     store.clear();
@@ -119,6 +129,12 @@ export class Probe {
     if (!profile.sample && header?.cells !== 0)
       Object.assign(profile, { dialect: decoder?.dialect, sample: header?.spec });
     if (isKnown) this.finish();
+  }
+
+  private checkHours(row: number): void {
+    if ((statusOf(row) & layout.KIND_MASK) !== layout.NUMBER || this.timesSeen === ROWS_FOR_ORDER) return;
+    this.timesSeen++;
+    this.profile.spellsHours = HOURS.test(timeTextOf(row, this.store.shapes.of(row))) || undefined;
   }
 
   /** Returns whether there is no more to learn. */

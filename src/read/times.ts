@@ -1,12 +1,21 @@
 // From what the probes found to the clock of the run, and each input's way on to it.
+import { Cycle, type CycleRules } from "../decode/cycle.js";
 import { readTimeText, timeKindOf } from "../decode/time-text.js";
 import { Timing } from "../decode/timing.js";
 import { UsageError } from "../errors.js";
 import type { InputPlan } from "../plan/plan.js";
-import { NUMBER, TIME_OF_DAY } from "../rows/layout.js";
-import type { Clock, TimeSource } from "../time/clock.js";
+import { NUMBER } from "../rows/layout.js";
+import type { Clock } from "../time/clock.js";
+import { formatIso } from "../time/iso.js";
+import { placed, type Reading, type TimeSource } from "../time/source.js";
 import { WallClock } from "../time/wall-clock.js";
 import type { Profile } from "./probe.js";
+
+/** What the run does with an input's times, on the common clock. */
+export interface TimeUse extends Pick<CycleRules, "streamsOf"> {
+  lateness?: bigint;
+  isSorted?: boolean;
+}
 
 function settingsOf({ read }: InputPlan, profile: Profile) {
   return { timePattern: read.timePattern, dateOrder: read.dateOrder ?? profile.dateOrder };
@@ -16,22 +25,52 @@ function statusOfFirst(plan: InputPlan, profile: Profile): number {
   return profile.firstTime === undefined ? NUMBER : timeKindOf(profile.firstTime, settingsOf(plan, profile));
 }
 
-export function timeSourceOf(plan: InputPlan, profile: Profile): TimeSource {
-  const first =
-    profile.firstTime === undefined ? undefined : readTimeText(profile.firstTime, settingsOf(plan, profile));
-  if (profile.firstTime !== undefined && !first) {
-    throw new UsageError(
-      `the first time of ${plan.name}, "${profile.firstTime}", does not fit the order of its later dates`,
-      "State --date-order.",
-    );
-  }
-  const unit = statusOfFirst(plan, profile) === TIME_OF_DAY ? "s" : (plan.unit ?? profile.dialect?.unit);
-  return { name: plan.name, first, unit, zone: plan.zone };
+function firstAsWritten(plan: InputPlan, profile: Profile): Reading | undefined {
+  if (profile.firstTime === undefined) return undefined;
+  const first = readTimeText(profile.firstTime, settingsOf(plan, profile));
+  if (first) return first;
+  throw new UsageError(
+    `the first time of ${plan.name}, "${profile.firstTime}", does not fit the order of its later dates`,
+    "State --date-order.",
+  );
 }
 
-export function timingOf(plan: InputPlan, profile: Profile, clock: Clock, shift: bigint): Timing {
-  const source = timeSourceOf(plan, profile);
+export function timeSourceOf(plan: InputPlan, profile: Profile): TimeSource {
+  const { name, zone } = plan;
+  const written = firstAsWritten(plan, profile);
+  const date = written?.lacks && plan.date;
+  const first = written && placed(written, date);
+  if (
+    first &&
+    date &&
+    written.lacks === "year" &&
+    !formatIso(first.ticks, undefined).startsWith(date.toJSON().slice(0, 10))
+  ) {
+    throw new UsageError(
+      `--date is not the day of the first row of ${name}, "${profile.firstTime}"`,
+      "Give that row's date.",
+    );
+  }
+  const unit = written?.lacks ? "s" : (plan.unit ?? profile.dialect?.unit);
+  return { name, first, unit, zone, date, spellsHours: profile.spellsHours && !unit };
+}
+
+export function timingOf(plan: InputPlan, profile: Profile, clock: Clock, shift: bigint, use: TimeUse = {}): Timing {
+  const { isSorted, lateness = 0n, streamsOf } = use;
+  const source = { ...timeSourceOf(plan, profile), isShifted: shift !== 0n };
   clock.check(source);
-  const wallClock = plan.zone && new WallClock(plan.zone, profile.newestFirst ?? false);
-  return new Timing({ kind: statusOfFirst(plan, profile), factor: clock.factorOf(source), shift, wallClock });
+  const factor = clock.factorOf(source);
+  const { newestFirst = false } = profile;
+  const { date, first } = source;
+  const period = firstAsWritten(plan, profile)?.lacks ?? (first?.kind === "number" ? plan.wrap : undefined);
+  // Rows that need sorting do not show by their order when a day ends, unless the user says that they do.
+  const isBlind = (isSorted === true || newestFirst) && !date && typeof period !== "bigint";
+  const direction = isBlind ? 0 : newestFirst ? -1 : 1;
+  return new Timing({
+    kind: statusOfFirst(plan, profile),
+    factor,
+    shift,
+    wallClock: plan.zone && first?.kind !== "number" ? new WallClock(plan.zone, newestFirst) : undefined,
+    cycle: period ? new Cycle({ period, date, direction, lateness: lateness / factor, streamsOf }) : undefined,
+  });
 }

@@ -4,6 +4,7 @@ import { memory } from "../rows/kernel.js";
 import { ROW_BOUNDS, ROW_SHAPE } from "../rows/layout.js";
 import { shapeIdOf } from "../rows/row.js";
 import type { Chooser } from "./chooser.js";
+import { Truth } from "../rows/values.js";
 
 const UNSURE = 2;
 /** A control has been checked by now, so its first byte tells its value, unless it is `on`, `off` or an array. */
@@ -16,14 +17,18 @@ const TRUTH_BY_FIRST_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => {
 export class ByControls implements Chooser {
   private readonly controls: number;
 
-  constructor(private readonly taps: Taps) {
+  /** `prefersOwn` says that a data row may hold controls, which then come before any others for its time. */
+  constructor(
+    private readonly taps: Taps,
+    private readonly prefersOwn: boolean,
+  ) {
     this.controls = taps.wiring.ports.length - 1;
   }
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
     let count = 0;
     for (let port = 1; port <= this.controls; port++)
-      if (this.truthOf(set[base + port], port)) chosen[count++] = port - 1;
+      if (this.truthOf(this.controlOf(set[base], set[base + port], port), port)) chosen[count++] = port - 1;
     return count;
   }
 
@@ -39,7 +44,8 @@ export class ByControls implements Chooser {
       const data = messages[base];
       const before = at;
       for (let port = 1; port < width; port++) {
-        const row = messages[base + port];
+        const matched = messages[base + port];
+        const row = matched === data ? data : this.controlOf(data, matched, port);
         if (words[row * 2 + ROW_SHAPE / 4] !== shapeIds[port]) {
           shapeIds[port] = shapeIdOf(row);
           bounds[port] = ROW_BOUNDS / 4 + (this.taps.of(row).byPort[port] as Spout).controlCell;
@@ -54,6 +60,11 @@ export class ByControls implements Chooser {
     }
     deliveries.count = at / 2;
   };
+
+  private controlOf(data: number, matched: number, port: number): number {
+    const isOwn = this.prefersOwn && this.taps.of(data).byPort[port] && this.truthOf(data, port) !== Truth.EMPTY;
+    return isOwn ? data : matched;
+  }
 
   private truthOf(row: number, port: number): number {
     const { byPort, isJson } = this.taps.of(row);

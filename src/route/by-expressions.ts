@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.js";
-import { compileTest, type Evaluate, type Test } from "../expressions/compile.js";
+import { compileTest, type Evaluate, type Scope, type Test } from "../expressions/compile.js";
 import { parseRoutes } from "../expressions/routes.js";
-import { MISSING } from "../expressions/value.js";
+import { type DateReader, leadingNumber, MISSING } from "../expressions/value.js";
 import { namesOf } from "../ports/message.js";
 import type { WiringContext } from "../ports/wiring.js";
 import { NO_CELL } from "../rows/fields.js";
@@ -10,6 +10,9 @@ import { ShapeCache, type Shapes } from "../rows/shapes.js";
 import { didYouMean, list, quoted } from "../words.js";
 import type { Chooser } from "./chooser.js";
 import { Operand, type Place, placeOf } from "./operand.js";
+import type { DateOrder } from "../decode/dialect.js";
+import type { InputAccounts } from "../report/input-accounts.js";
+import { dateReaderFor } from "./dates.js";
 
 /** An input in which a name may be found, and what it is called there. Each input is the port of its number. */
 interface Source {
@@ -17,23 +20,44 @@ interface Source {
   path: string;
 }
 
+export interface ExpressionContext extends WiringContext {
+  inputs: InputAccounts[];
+  /** As found in each input's times. */
+  dateOrders: (DateOrder | undefined)[];
+}
+
 /** A row goes to each output whose expression is true of it and its controls. */
 export class ByExpressions implements Chooser {
   private readonly tests: Test[];
   private readonly notSeen = new Set<string>();
   private readonly asObjects = new Set<string>();
+  private readonly asText = new Set<string>();
+  private readonly sources = new Map<string, Source[]>();
   private set: Int32Array = new Int32Array(0);
   private base = 0;
 
   constructor(
-    private readonly context: WiringContext,
+    private readonly context: ExpressionContext,
     private readonly shapes: Shapes,
   ) {
     const routes = parseRoutes(context.plan.options.route);
-    this.tests = routes.map(({ expression }) =>
-      compileTest(expression, (name, isOnlySought) => this.readerOf(name, isOnlySought)),
-    );
+    const scope: Scope = {
+      field: (name, isOnlySought) => this.readerOf(name, isOnlySought),
+      readDate: this.dateReaderOf(0),
+      notNumber: this.warnOfText,
+    };
+    this.tests = routes.map(({ expression }) => compileTest(expression, scope));
   }
+
+  readonly streamsOf = (row: number): string[] => {
+    const chosen = new Int32Array(this.tests.length);
+    try {
+      return Array.from(chosen.subarray(0, this.choose(Int32Array.of(row), 0, chosen)), String);
+    } catch {
+      // The row will be refused when it is routed.
+      return [];
+    }
+  };
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
     const { tests } = this;
@@ -52,10 +76,26 @@ export class ByExpressions implements Chooser {
     return [...this.asObjects];
   }
 
+  private dateReaderOf(input: number): DateReader {
+    return dateReaderFor(this.context.plan.inputs[input], this.context.dateOrders[input]);
+  }
+
+  private readonly warnOfText = (name: string, text: string): void => {
+    if (this.asText.has(name) || this.asObjects.has(name)) return;
+    this.asText.add(name);
+    const [{ input }] = this.sources.get(name) as Source[];
+    const spelt = /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``;
+    this.context.inputs[input].warn(`text in ${name}`, this.shapes.originOf(this.set[this.base + input]), {
+      cause: `${name} is ${quoted(text)}, which is not a number, so it is neither below nor above one`,
+      fix: leadingNumber(text) === undefined ? undefined : `number(${spelt}) reads it as ${leadingNumber(text)}.`,
+    });
+  };
+
   private readerOf(name: string, isOnlySought = false): Evaluate {
     const { shapes } = this;
     const sources = this.sourcesOf(name);
-    const operand = new Operand();
+    this.sources.set(name, sources);
+    const operand = new Operand(this.dateReaderOf(sources[0].input));
     const places = new ShapeCache<Place | false>(shapes, (id) => {
       const shape = shapes.get(id);
       const place = placeOf(shape, sources.find(({ input }) => input === shape.spec.input)?.path ?? name);

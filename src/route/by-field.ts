@@ -53,6 +53,11 @@ export class ByField implements Chooser {
     return chosen[0] === NO_OUTPUT ? 0 : 1;
   }
 
+  readonly streamsOf = (row: number): string[] => {
+    const { cell, isJson } = this.cells.get(shapeIdOf(row));
+    return [cell === NO_CELL ? "" : textOf(row, cell, isJson)];
+  };
+
   unseen(): string[] {
     return this.isSeen ? [] : [this.field];
   }

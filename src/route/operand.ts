@@ -1,7 +1,8 @@
 // From a name in an expression to the value that it has in a row.
-import { MISSING, Value } from "../expressions/value.js";
+import { type DateReader, MISSING, Value } from "../expressions/value.js";
 import { CellCache } from "../rows/cell-cache.js";
 import { findField, NO_CELL } from "../rows/fields.js";
+import { childOf, parseTree, spellTree } from "../rows/json-tree.js";
 import { memory } from "../rows/kernel.js";
 import { cellEnd, cellStart, spellingOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
@@ -12,23 +13,22 @@ export interface Place {
   cell: number;
   isJson: boolean;
   /** The way into an array. */
-  indexes: number[];
+  indexes: (number | string)[];
 }
 
 const AN_OBJECT = Value.ofText("{…}");
-const TOKEN = /"(?:[^"\\]|\\.)*"|[[\]{},]|[^[\]{},"]+/g;
 
 /** A literal name, such as `clip[0]`, wins over an element of an array. */
 export function placeOf(shape: Shape, name: string): Place | undefined {
-  const indexes: number[] = [];
+  const indexes: Place["indexes"] = [];
   for (let path = name; ;) {
     const field = findField(shape.fields, path);
     if (field)
       return field.children && indexes.length > 0 ? undefined : { cell: field.cell, isJson: shape.isJson, indexes };
-    const element = /^(.+)\[(\d+)\]$/.exec(path);
-    if (!element) return undefined;
-    path = element[1];
-    indexes.unshift(Number(element[2]));
+    const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
+    if (!step) return undefined;
+    path = step[1];
+    indexes.unshift(Number(step[2]), ...step[3].split(".").slice(1));
   }
 }
 
@@ -37,21 +37,25 @@ export class Operand {
   private readonly number = new Value();
   private cache: CellCache<Value> | undefined;
 
+  constructor(private readonly readDate: DateReader) {}
+
   read(row: number, { cell, isJson, indexes }: Place): Value {
     if (cell === NO_CELL) return AN_OBJECT;
     if (indexes.length > 0) return this.readElement(row, cell, isJson, indexes);
     const number = plainNumberAt(cellStart(row, cell), cellEnd(row, cell));
     if (!Number.isNaN(number)) return this.number.setNumber(number);
-    return (this.cache ??= new CellCache(valueOfCell)).get(row, cell, isJson);
+    return (this.cache ??= new CellCache((...at) => valueOfCell(...at, this.readDate))).get(row, cell, isJson);
   }
 
-  private readElement(row: number, cell: number, isJson: boolean, indexes: number[]): Value {
+  private readElement(row: number, cell: number, isJson: boolean, indexes: Place["indexes"]): Value {
     const number =
-      isJson && indexes.length === 1 ? plainElement(cellStart(row, cell), cellEnd(row, cell), indexes[0]) : NaN;
+      isJson && indexes.length === 1
+        ? plainElement(cellStart(row, cell), cellEnd(row, cell), indexes[0] as number)
+        : NaN;
     if (!Number.isNaN(number)) return this.number.setNumber(number);
-    const spelling = indexes.reduce(elementOf, isJson ? spellingOf(row, cell) : textOf(row, cell, false));
+    const element = indexes.reduce(childOf, parseTree(isJson ? spellingOf(row, cell) : textOf(row, cell, false)));
     try {
-      return valueOfJson(spelling);
+      return valueOfJson(element === undefined ? "" : spellTree(element), this.readDate);
     } catch {
       return MISSING;
     }
@@ -71,34 +75,21 @@ function plainElement(start: number, end: number, index: number): number {
   return NaN;
 }
 
-/** The spelling of an element, so that its digits are kept. "" if there is none. */
-function elementOf(array: string, index: number): string {
-  let depth = 0;
-  let element = "";
-  for (const token of array.startsWith("[") ? (array.match(TOKEN) ?? []) : []) {
-    if (token === "]" || token === "}") depth--;
-    if (token === "," && depth === 1) index--;
-    else if (index === 0 && depth > 0) element += token;
-    if (token === "[" || token === "{") depth++;
-  }
-  return element.trim();
-}
-
-function valueOfCell(row: number, cell: number, isJson: boolean): Value {
-  if (isJson) return valueOfJson(spellingOf(row, cell));
+function valueOfCell(row: number, cell: number, isJson: boolean, readDate: DateReader): Value {
+  if (isJson) return valueOfJson(spellingOf(row, cell), readDate);
   const truth = truthOf(row, cell, false);
   if (truth === Truth.EMPTY) return MISSING;
-  const value = Value.ofText(textOf(row, cell, false));
+  const value = Value.ofText(textOf(row, cell, false), readDate);
   // Zeros in front mark a code like 007, which is a number only beside a number.
   if (value.isNumeric && !/^[+-]?0\d/.test(value.text)) return value.setNumber(value.number, value.text);
   if (truth !== Truth.OTHER) value.truth = truth === Truth.TRUE;
   return value;
 }
 
-function valueOfJson(spelling: string): Value {
+function valueOfJson(spelling: string, readDate: DateReader): Value {
   if (spelling === "" || spelling === "null") return MISSING;
   if (spelling === "true" || spelling === "false") return new Value().setBoolean(spelling === "true");
-  return /^[-\d]/.test(spelling)
+  return /^[-\dNI]/.test(spelling)
     ? new Value().setNumber(Number(spelling), spelling)
-    : Value.ofText(unquote(spelling, true));
+    : Value.ofText(unquote(spelling, true), readDate);
 }

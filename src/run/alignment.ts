@@ -4,9 +4,10 @@ import { UsageError } from "../errors.js";
 import { type MatchRequest, settleMatching } from "../operators/matching.js";
 import type { Alignment } from "../operators/track.js";
 import type { PerInput } from "../plan/declare.js";
-import { type Plan, unknownLabel } from "../plan/plan.js";
+import { isLabelOf, type Plan, unknownLabel } from "../plan/plan.js";
 import type { Wiring } from "../ports/wiring.js";
 import type { Clock } from "../time/clock.js";
+import type { NamedInput } from "../plan/inputs.js";
 
 /** Refuses what is wrong whatever the inputs hold, so that a run on a silent pipe need not wait to be told. */
 export function checkMatchingEarly(plan: Plan): void {
@@ -21,18 +22,24 @@ export function alignmentOf(plan: Plan, wiring: Wiring, clock: Clock): Alignment
   const tolerance = ownValues(plan, wiring, "tolerance", plan.options.tolerance);
   const duplicates = ownValues(plan, wiring, "duplicates", plan.options.duplicates);
   const lateness = ownValues(plan, wiring, "lateness", plan.options.lateness);
+  const maxJump = ownValues(plan, wiring, "maxJump", plan.options.maxJump);
   const ports = wiring.ports.map((_, port) => ({
+    maxJump: maxJump[port],
     match: match[port],
     tolerance: tolerance[port],
     duplicates: duplicates[port],
     lateness: lateness[port],
   }));
   const alignment = settleMatching(requestOf(plan, ports), (duration) => clock.ticksOf(duration));
-  if (alignment.every) alignment.every.origin = clock.origin();
+  if (alignment.every) Object.assign(alignment.every, clock.grid());
   const [since, until] = [boundOf(plan, "since", clock), boundOf(plan, "until", clock)];
   if (since !== undefined && until !== undefined && since >= until)
     throw new UsageError("--since must be earlier than --until");
   return { ...alignment, since, until };
+}
+
+export function isShifted({ options: { shift } }: Plan, input: NamedInput): boolean {
+  return shift.common !== undefined || [...shift.own.keys()].some((label) => isLabelOf(label, input));
 }
 
 export function shiftsOf(plan: Plan, wiring: Wiring, clock: Clock): bigint[] {
@@ -58,6 +65,7 @@ function requestOf({ command, options }: Plan, ports: MatchRequest["ports"]): Ma
     tolerance: tolerance.common,
     duplicates: duplicates.common,
     lateness: lateness.common,
+    maxJump: options.maxJump.common,
   };
   return {
     operator: command === "join" ? "join" : "demux",
@@ -83,7 +91,11 @@ function ownValues<Value>(
       command === "join" ? [`o${port + 1}`] : controlsOutputs && port > 0 ? [outputs[port - 1], `o${port}`] : [];
     // The name of an input that feeds all ports does not ask for its lead to be matched.
     const isLeftOut = port === 0 && inputs.length === 1 && (option === "match" || option === "tolerance");
-    return [id, name, ...ofOutput, ...(isLeftOut ? [] : [inputs[input].name])];
+    // A name comes before a number.
+    const numbers = [id, ...ofOutput].filter(
+      (label) => !ports.some((other) => other.name === label && other.id !== label),
+    );
+    return [name, ...numbers, ...(isLeftOut ? [] : [inputs[input].name])];
   });
   const stray = [...own.keys()].find((label) => !labels.some((known) => known.includes(label)));
   if (stray)

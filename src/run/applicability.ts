@@ -18,10 +18,18 @@ export function checkApplicability(
   sources: readonly TimeSource[],
 ): void {
   const mayZoneBounds = options.since !== undefined || options.until !== undefined;
+  const needsZone = mayZoneBounds || options.every?.calendar !== undefined;
   const rules: [OptionName[], Misfit, string][] = [
     [["delimiter", "decimal", "headerRow", "null", "names", "quote"], isJson, "which is JSON"],
     [["timeUnit"], hasDates, "whose times are dates"],
-    [mayZoneBounds ? [] : ["dateOrder", "zone"], hasNumbers, "whose times are numbers"],
+    [mayZoneBounds ? [] : ["dateOrder"], hasNumbers, "whose times are numbers"],
+    [needsZone ? [] : ["zone"], hasNumbers, "whose times are numbers, or times of day with no --date"],
+    [
+      ["wrap"],
+      (profile, source) => hasDates(profile, source) || source.first?.lacks !== undefined,
+      "whose times are no counter",
+    ],
+    [["date"], (_, { date, first }) => first !== undefined && !date, "whose times lack neither a date nor a year"],
   ];
   for (const [names, misfits, why] of rules) {
     for (const name of names) {

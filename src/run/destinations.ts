@@ -36,12 +36,12 @@ export function contentOf({ port }: Request): string {
 
 /** `names` are the output ports that are known before the run. */
 export function destinationsOf(plan: Plan, profiles: readonly Profile[], names: readonly string[], outputs: Outputs) {
-  const { layout, outDir, outputFormat, sourceTimes, splitBy, spreadsheet } = plan.options;
+  const { layout, outDir, outputFormat, splitBy, spreadsheet } = plan.options;
   const requests = requestsOf(plan);
   const usual = outputFormat ?? inputFormatOf(plan, profiles);
   const formatFor = (path: string) => outputFormat ?? formatOfPath(path) ?? usual;
   const stray = requests.find(
-    ({ port }) => port !== undefined && !splitBy && !names.some((name, index) => isPortCalled(port, name, index)),
+    ({ port }) => port !== undefined && !splitBy && !names.some((_, index) => isPortCalled(port, names, index)),
   )?.port;
   if (stray !== undefined) {
     throw new UsageError(
@@ -49,9 +49,9 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[], names: 
       `${didYouMean(stray, names)}They are: ${list(names)}. For a file with = in its name, begin with ./.`,
     );
   }
-  if ((layout ?? sourceTimes) && requests.every(({ port }) => port !== undefined)) {
+  if (layout && requests.every(({ port }) => port !== undefined)) {
     throw new UsageError(
-      `${layout ? "--layout" : "--source-times"} cannot apply where each port has a stream of its own`,
+      "--layout cannot apply where each port has a stream of its own",
       "Add -o FILE for all ports, or leave it out.",
     );
   }

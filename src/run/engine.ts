@@ -22,7 +22,7 @@ import type { Chooser } from "../route/chooser.js";
 import { RowStore } from "../rows/store.js";
 import { Clock } from "../time/clock.js";
 import { Instant } from "../time/instant.js";
-import { alignmentOf, shiftsOf } from "./alignment.js";
+import { alignmentOf, isShifted, shiftsOf } from "./alignment.js";
 import { checkApplicability } from "./applicability.js";
 import { destinationsOf } from "./destinations.js";
 import { OPERATORS } from "./operators.js";
@@ -44,6 +44,7 @@ export class Engine {
   readonly writer: Writer;
   readonly chooser: Chooser | undefined;
   readonly readers: Reader[];
+  private readonly streamsOf: ((row: number) => string[]) | undefined;
 
   /** `founding` are the profiles that the run began with, in this process or an earlier one. */
   constructor(
@@ -56,9 +57,12 @@ export class Engine {
     const { store } = this;
     const samples = founding.map(({ sample }) => sample && store.shapes.add(sample));
     const wiring = (this.wiring = wire({ plan, samples }));
-    const sources = plan.inputs.map((input, index) => timeSourceOf(input, founding[index]));
+    const sources = plan.inputs.map((input, index) => ({
+      ...timeSourceOf(input, founding[index]),
+      isShifted: isShifted(plan, input),
+    }));
     checkApplicability(plan, founding, sources);
-    const clock = (this.clock = new Clock(sources));
+    const clock = (this.clock = new Clock(sources, options.every));
     const alignment = (this.alignment = alignmentOf(plan, wiring, clock));
     const shifts = (this.shifts = shiftsOf(plan, wiring, clock));
     const taps = (this.taps = new Taps(plan, wiring, store.shapes));
@@ -79,6 +83,7 @@ export class Engine {
       clock,
       inputs,
       listener,
+      dateOrders: founding.map(({ dateOrder }) => dateOrder),
       onFormula: this.warnOfFormula,
       plan,
       samples,
@@ -86,7 +91,8 @@ export class Engine {
       store,
       taps,
     };
-    const { operator, writer, chooser, outputCheck } = OPERATORS[plan.command as keyof typeof OPERATORS](context);
+    const { operator, writer, chooser, outputCheck, streamsOf } =
+      OPERATORS[plan.command as keyof typeof OPERATORS](context);
     this.operator = operator;
     this.writer = writer;
     this.chooser = chooser;
@@ -102,11 +108,16 @@ export class Engine {
       keepsEmptyData: plan.command === "demux" && alignment.ports.every(({ match }) => match === "exact"),
       outputCheck,
     });
+    this.streamsOf = wiring.way === "tagged" ? feed.streamsOf : streamsOf;
     this.readers = session.inputs.map((input) => this.readerFor(input, feed));
   }
 
   timingFor({ index, plan, profile }: Input) {
-    return timingOf(plan, profile as Profile, this.clock, this.shiftOfInput(index));
+    return timingOf(plan, profile as Profile, this.clock, this.shiftOfInput(index), {
+      lateness: this.alignment.ports[this.wiring.ports.findIndex(({ input }) => input === index)].lateness,
+      isSorted: this.session.plan.options.sort,
+      streamsOf: this.streamsOf,
+    });
   }
 
   stats(): Stats {

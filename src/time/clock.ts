@@ -1,41 +1,22 @@
 import { UsageError } from "../errors.js";
-import { shellWord } from "../words.js";
+import { Calendar, fixedOffset } from "./calendar.js";
 import { convertDuration, type Duration, formatDuration, NANOSECONDS, TIME_UNITS, type TimeUnit } from "./duration.js";
+import {
+  ambiguousHours,
+  checkComparable,
+  isFloating,
+  lacksDate,
+  lacksZone,
+  likelyUnitOf,
+  placed,
+  type Reading,
+  type TimeSource,
+} from "./source.js";
 import { type Spelling, spellTicks } from "./spelling.js";
 import { formatTicks, TICKS_PER_UNIT } from "./ticks.js";
 import type { Zone } from "./zone.js";
 
-/** A time of day counts as a number of seconds. */
-export type TimeKind = "number" | "local" | "zoned";
-
-/** One time as it was read: in ticks of its own unit, which for a date is the second. */
-export interface Reading {
-  kind: TimeKind;
-  ticks: bigint;
-  /** Of a zoned date, in seconds. */
-  offset: number;
-  /** A time of day has no date, and some dates have no year. */
-  lacks?: "date" | "year";
-}
-
-/** What is known of an input's times. */
-export interface TimeSource {
-  name: string;
-  first?: Reading;
-  unit?: TimeUnit;
-  zone?: Zone;
-}
-
-const EPOCH_FROM = 946_684_800n;
-const EPOCH_UNTIL = 4_133_980_800n;
-
-/** The epoch unit in which this number lies between the years 2000 and 2100. */
-export function epochUnitOf(ticks: bigint): TimeUnit | undefined {
-  return TIME_UNITS.find((unit) => {
-    const seconds = convertDuration(ticks, unit, "s") / TICKS_PER_UNIT;
-    return seconds >= EPOCH_FROM && seconds < EPOCH_UNTIL;
-  });
-}
+export { epochUnitOf, type Reading, type TimeSource } from "./source.js";
 
 /** The one scale on which the times of all inputs are compared. */
 export class Clock {
@@ -50,10 +31,16 @@ export class Clock {
   /** Whether times are dates without a zone, compared as written. */
   readonly floats: boolean;
 
-  constructor(readonly sources: readonly TimeSource[]) {
+  /** Where the midnights of a step of days, weeks or months are. */
+  private readonly calendarZone: Zone | undefined;
+
+  constructor(
+    readonly sources: readonly TimeSource[],
+    private readonly step?: Duration,
+  ) {
     const timed = (this.timed = sources.filter(({ first }) => first));
     this.lead = timed[0] ?? sources[0];
-    this.guessesUnits = timed.every(({ first }) => first?.kind !== "number" || epochUnitOf(first.ticks));
+    this.guessesUnits = timed.every((source) => source.first?.kind !== "number" || likelyUnitOf(source));
     const units = sources.flatMap((source) => this.ownUnitOf(source) ?? []);
     this.assumedUnit = this.ownUnitOf(this.lead) ?? units.at(0);
     // An input that has yet to show a time may turn out to have the finest unit.
@@ -61,32 +48,28 @@ export class Clock {
     this.unit = this.assumedUnit && finest;
     this.floats = timed.length > 0 && timed.every(isFloating);
     for (const source of timed) this.check(source);
+    const servesAnother =
+      this.lead.first?.kind !== "local" && timed.some(({ first, zone }) => zone && first?.kind === "local");
+    this.calendarZone = step?.calendar && !(servesAnother && step.calendar.unit === "d") ? this.lead.zone : undefined;
   }
 
   /** Refuses an input whose times cannot be compared with the others. */
   check(source: TimeSource): void {
     if (!source.first) return;
     const others = this.timed.filter(({ name }) => name !== source.name);
-    const date = others.find(({ first }) => first?.kind !== "number");
-    if (date && source.first.kind === "number" && !source.unit && !epochUnitOf(source.first.ticks)) {
-      throw new UsageError(
-        `${date.name} has dates, but the times of ${source.name} are numbers of unknown unit`,
-        `If they count from 1970, give their unit, as in --time-unit ${shellWord(`${source.name}=s`)}.`,
-      );
+    for (const other of others) {
+      checkComparable(source, other);
+      checkComparable(other, source);
     }
     const rival = others.find((other) => isFloating(other) !== isFloating(source));
-    if (!rival) return;
-    const [floating, fixed] = isFloating(source) ? [source, rival] : [rival, source];
-    throw new UsageError(
-      `the dates of ${floating.name} have no zone, so they cannot be compared with the times of ${fixed.name}`,
-      `Say where they were recorded, as in --zone ${shellWord(`${floating.name}=UTC`)} or --zone Europe/Berlin.`,
-    );
+    if (rival) throw isFloating(source) ? lacksZone(source, rival) : lacksZone(rival, source);
   }
 
   /** The unit that an input is known to have. */
-  ownUnitOf({ first, unit }: TimeSource): TimeUnit | undefined {
+  ownUnitOf(source: TimeSource): TimeUnit | undefined {
+    const { first, unit } = source;
     if (first && first.kind !== "number") return "s";
-    return unit ?? (first && this.guessesUnits ? epochUnitOf(first.ticks) : undefined);
+    return unit ?? (this.guessesUnits ? likelyUnitOf(source) : undefined);
   }
 
   /** What an input's ticks are multiplied by to be compared. */
@@ -131,6 +114,7 @@ export class Clock {
   knownUnit(purpose: string): TimeUnit {
     const unknown = this.timed.find((source) => !this.ownUnitOf(source));
     if (!unknown) return this.unit ?? "ns";
+    if (unknown.spellsHours) throw ambiguousHours(unknown);
     throw new UsageError(
       `${purpose} needs the unit of the times, and that of ${unknown.name} is not known`,
       "State it with --time-unit s, ms, us or ns. A duration may also be a bare number, in the times' own unit.",
@@ -138,8 +122,11 @@ export class Clock {
   }
 
   /** A time that the user typed, such as a bound of the range. */
-  ticksOfTime({ kind, ticks }: Reading, option: string): bigint {
-    const { zone } = this.lead;
+  ticksOfTime(reading: Reading, option: string): bigint {
+    const { date, first, isShifted, zone } = this.lead;
+    const { kind, lacks, ticks } = placed(reading, date);
+    if (kind !== "number" && first?.lacks && !lacks && !isShifted) throw lacksDate(this.lead, `the date in ${option}`);
+    if (lacks === "year" && first && first.lacks !== lacks) throw new UsageError(`${option} has no year`, "Add it.");
     if (kind === "number") return ticks * this.factorOf(this.lead);
     const unit = this.knownUnit(`a date in ${option}`);
     if (this.timed.length > 0 && (kind === "zoned" ? this.floats : !this.floats && !zone)) {
@@ -154,12 +141,15 @@ export class Clock {
     return convertDuration(ticks - BigInt(offset) * TICKS_PER_UNIT, "s", unit);
   }
 
-  /** Zero, or the start of 1970 on the lead's clock. */
-  origin(): bigint {
+  /** Where the steps lie: from zero, or from the start of 1970 on the lead's clock, and by the calendar if that differs. */
+  grid(): { origin: bigint; calendar?: Calendar } {
+    const { calendarZone, step } = this;
     const { first, zone } = this.lead;
-    if (!first || first.kind === "number" || !this.unit) return 0n;
-    const offset = first.kind === "local" && zone ? wallOffset(zone, first.ticks) : first.offset;
-    return convertDuration(BigInt(-offset) * TICKS_PER_UNIT, "s", this.unit);
+    const offset = first?.kind === "local" && zone ? wallOffset(zone, first.ticks) : (first?.offset ?? 0);
+    const ticksPerSecond = convertDuration(TICKS_PER_UNIT, "s", this.unit ?? "ns");
+    const origin = BigInt(-offset) * ticksPerSecond;
+    if (!step?.calendar || (step.calendar.unit === "d" && !calendarZone)) return { origin };
+    return { origin, calendar: new Calendar(step.calendar, calendarZone ?? fixedOffset(offset), ticksPerSecond) };
   }
 
   /** How computed times are written: in the given style, or else as a plain decimal or ISO date like the lead's. */
@@ -175,7 +165,7 @@ export class Clock {
     }
     const offsetAt = (seconds: number) => {
       if (this.floats || style) return this.floats ? undefined : 0;
-      const offset = (first?.kind === "local" ? zone?.periodAt(seconds) : first)?.offset ?? 0;
+      const offset = ((first?.kind === "local" ? zone : this.calendarZone)?.periodAt(seconds) ?? first)?.offset ?? 0;
       return offset % 60 === 0 ? offset : 0;
     };
     return { places: placesIn("s"), offsetAt };
@@ -190,11 +180,7 @@ export class Clock {
   }
 }
 
-function isFloating({ first, zone }: TimeSource): boolean {
-  return first?.kind === "local" && !zone;
-}
-
 function wallOffset(zone: Zone, ticks: bigint): number {
   const wall = Number(ticks / TICKS_PER_UNIT);
-  return zone.offsetsAt(wall).at(0) ?? zone.periodAt(wall - 86_400).offset;
+  return wall - zone.instantAt(wall);
 }

@@ -20,19 +20,43 @@ export interface Duration {
   amount: bigint;
   unit?: DurationUnit;
   text: string;
+  /** Of whole days, weeks or months. `amount` is then their usual length. */
+  calendar?: CalendarStep;
 }
 
+export interface CalendarStep {
+  count: number;
+  unit: keyof typeof DAYS_IN;
+}
+
+const DAYS_IN = { d: 1n, w: 7n, mo: 30n };
+
 export function parseDuration(text: string): Duration {
-  const [, number = "", suffix] = /^(.*?)\s*(ns|us|µs|ms|s|min|m|h|d)?$/.exec(text.trim()) ?? [];
+  const duration = parseStep(text);
+  if (duration.calendar?.unit !== "mo") return duration;
+  throw new UsageError(`"${text}" is not a duration, as months differ in length`, "Give it in days, like 30d.");
+}
+
+/** A duration, or a number of months. */
+export function parseStep(text: string): Duration {
+  const [, number = "", suffix] = /^(.*?)\s*(ns|us|µs|ms|s|min|mo|m|h|d|w)?$/.exec(text.trim()) ?? [];
   const amount = parseTicks(number);
   if (amount === undefined) {
     throw new UsageError(
       `"${text}" is not a duration`,
-      "Give a number, or one with a unit, like 20ms. The units are ns, us, ms, s, m, h and d.",
+      "Give a number, or one with a unit, like 20ms. The units are ns, us, ms, s, m, h, d and w.",
     );
   }
+  if (suffix === "d" || suffix === "w" || suffix === "mo") return daysOf(amount, suffix, text);
   const unit = (suffix as string | undefined)?.replace("µs", "us").replace("min", "m") as DurationUnit | undefined;
   return { amount, unit, text };
+}
+
+function daysOf(amount: bigint, unit: CalendarStep["unit"], text: string): Duration {
+  const isWhole = amount % TICKS_PER_UNIT === 0n;
+  if (!isWhole && unit === "mo") throw new UsageError(`"${text}" is not a whole number of months`, "Give it in days.");
+  const calendar = isWhole ? { count: Number(amount / TICKS_PER_UNIT), unit } : undefined;
+  return { amount: amount * DAYS_IN[unit], unit: "d", text, calendar };
 }
 
 /** A duration that has a unit, in ticks of another unit. */

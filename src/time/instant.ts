@@ -65,6 +65,19 @@ export class Instant {
     return this.set(this.high + other.high + carry, low - carry * LOW_LIMIT);
   }
 
+  /** Adds a whole number of the time's own unit. */
+  addWhole(units: number): this {
+    const high = Math.floor(units / 1e6);
+    const low = this.low + (units - high * 1e6) * 1e9;
+    const carry = low >= LOW_LIMIT ? 1 : 0;
+    return this.set(this.high + high + carry, low - carry * LOW_LIMIT);
+  }
+
+  /** Rounded down, in the time's own unit. */
+  get whole(): number {
+    return this.high * 1e6 + Math.floor(this.low / 1e9);
+  }
+
   /** Multiplies by a power of ten of at most 10^9. */
   scale(factor: number): this {
     const divisor = LOW_LIMIT / factor;

@@ -22,7 +22,7 @@ export class WallClock {
   private repeatsBefore = 0;
 
   constructor(
-    private readonly zone: Zone,
+    readonly zone: Zone,
     private readonly newestFirst: boolean,
   ) {}
 

@@ -1,6 +1,8 @@
 import { UsageError } from "../errors.js";
 import { lazy } from "../lazy.js";
 import { didYouMean } from "../words.js";
+import { ZONE_ABBREVIATIONS } from "./abbreviations.js";
+import type { LocalTime } from "./calendar.js";
 
 /** A stretch of instants with one offset from UTC. All are in seconds. */
 interface Period {
@@ -12,7 +14,7 @@ interface Period {
 const DAY = 86_400;
 
 /** A fixed offset, or a named zone whose offsets are looked up once for each period. */
-export class Zone {
+export class Zone implements LocalTime {
   private readonly periods: Period[] = [];
 
   constructor(readonly name: string) {
@@ -49,6 +51,22 @@ export class Zone {
     };
     this.periods.push(period);
     return period;
+  }
+
+  wallAt(instant: number): number {
+    return instant + this.periodAt(instant).offset;
+  }
+
+  instantAt(wall: number): number {
+    return wall - (this.offsetsAt(wall).at(0) ?? this.periodAt(wall - DAY).offset);
+  }
+
+  /** The offset that an abbreviation such as CET stands for, if the zone has it at this time on the wall. */
+  offsetCalled(abbreviation: string, wall: number): number | undefined {
+    const meanings = [...ZONE_ABBREVIATIONS.matchAll(new RegExp(`\\b${abbreviation}([+-]\\d\\d)(\\d\\d)`, "g"))].map(
+      ([, hours, minutes]) => Number(hours) * 3600 + Number(hours[0] + minutes) * 60,
+    );
+    return this.offsetsAt(wall).find((offset) => meanings.includes(offset));
   }
 
   /** The offsets that a time on the wall can have, the earlier instant first: none in a skipped hour, two in a repeated one. */

@@ -10,6 +10,8 @@ export interface Source {
   columns: Columns;
   /** Whether its time is written from the stamp, in one field, and not from the row. */
   isStamped: boolean;
+  /** Whether its record ends in the time that the message came with, where that record is its own. */
+  hasSourceTime?: boolean;
 }
 
 /** A row as a message of its port. */

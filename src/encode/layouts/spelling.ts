@@ -8,6 +8,18 @@ import type { Source } from "./layout.js";
 /** What a time of several fields is called once it is one. */
 export const JOINED_TIME = "time";
 
+/** A second stamp, which comes after any first: the time that the message came with. */
+export const SOURCE_STAMP = -3;
+
+export function sourceTimeName({ name }: Source): string {
+  return `${name}.time`;
+}
+
+/** The end of a message's own JSON record. */
+export function closing(source: Source): Token[] {
+  return [...(source.hasSourceTime ? [`,${JSON.stringify(sourceTimeName(source))}:`, SOURCE_STAMP] : []), "}\n"];
+}
+
 export function columnsOf({ columns, isStamped }: Source): Column[] {
   const all = columns.settle();
   const [first, ...rest] = all.filter(({ timePart }) => timePart !== undefined);

@@ -2,7 +2,7 @@ import { fieldNamed } from "../../rows/fields.js";
 import type { Syntax } from "../program.js";
 import { spellCell } from "../table-text.js";
 import type { Layout, Source } from "./layout.js";
-import { cellsUnder, columnsOf, fieldsOf, membersOf } from "./spelling.js";
+import { cellsUnder, closing, columnsOf, fieldsOf, membersOf, SOURCE_STAMP, sourceTimeName } from "./spelling.js";
 
 const TAG = "port";
 
@@ -17,9 +17,10 @@ export function taggedLayout(sources: readonly Source[], syntax: Syntax): Layout
     (names ??= new Map(
       sources.flatMap((source) => [...columnsById(source)].map(([id, { name }]) => [id, outOfTagsWay(name, source)])),
     ));
+  const timed = sources.filter(({ hasSourceTime }) => hasSourceTime);
 
   return {
-    header: () => [TAG, ...namesById().values()],
+    header: () => [TAG, ...namesById().values(), ...timed.map(sourceTimeName)],
     tokens(source, content) {
       if (!content) return [];
       if (delimiter) {
@@ -29,12 +30,17 @@ export function taggedLayout(sources: readonly Source[], syntax: Syntax): Layout
           content,
           source.isStamped,
         );
+        cells.push(...timed.map((other) => (other === source ? SOURCE_STAMP : "")));
         return [spellCell(source.name, syntax), ...cells.flatMap((cell) => [delimiter, cell]), "\n"];
       }
       const fields = fieldsOf(content, source.isStamped).map((field) =>
         field.name === TAG ? fieldNamed(outOfTagsWay(TAG, source), field.cell, field.children) : field,
       );
-      return [`{"${TAG}":${JSON.stringify(source.name)}`, ...membersOf(fields, !content.shape.isJson), "}\n"];
+      return [
+        `{"${TAG}":${JSON.stringify(source.name)}`,
+        ...membersOf(fields, !content.shape.isJson),
+        ...closing(source),
+      ];
     },
   };
 }

@@ -4,7 +4,7 @@ import { without } from "../../rows/fields.js";
 import type { Column } from "../columns.js";
 import { STAMP, type Syntax, type Token } from "../program.js";
 import type { Content, Layout, Source } from "./layout.js";
-import { cellsUnder, columnsOf, JOINED_TIME, objectOf, valueOf } from "./spelling.js";
+import { cellsUnder, columnsOf, JOINED_TIME, objectOf, sourceTimeName, valueOf } from "./spelling.js";
 
 export interface WideOptions {
   /** The field of `--by`, which only the lead writes. */
@@ -22,7 +22,6 @@ const LONE_FIELD = "value";
 export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, options: WideOptions): Layout {
   const [lead] = sources;
   const isTime = ({ timePart }: Column) => timePart !== undefined;
-  const sourceTimeName = (source: Source) => `${source.name}.time`;
   const timeName = options.timeName || JOINED_TIME;
   if (!delimiter && sources.some(({ name }) => name === timeName)) {
     throw new UsageError(

@@ -3,13 +3,16 @@ import { compareAt, Instant, signOf, ticksAt } from "../../time/instant.js";
 import { floorDivide } from "../../time/ticks.js";
 import type { Lane } from "../lane.js";
 import { NO_MESSAGE } from "../messages.js";
-import { Outcome, type Track } from "../track.js";
+import { type Grid, Outcome, type Track } from "../track.js";
 import type { Pace, SavedPace } from "./pace.js";
 
 const MOST_ROWS_IN_GAP = 10_000_000;
+/** Times that give no set do not fill the batch, so something else must end a run. */
+const MOST_TIMES_IN_RUN = 1 << 16;
 
 /** Output times at regular steps, from the earliest time of any port to the latest. */
 export class GridPace implements Pace {
+  isBusy = false;
   /** Minus infinity until the earliest time is known, and infinity once no more sets can come. */
   private readonly time = new Instant();
   private readonly step: Instant;
@@ -18,7 +21,7 @@ export class GridPace implements Pace {
 
   constructor(
     private readonly track: Track,
-    private readonly grid: { step: bigint; origin: bigint },
+    private readonly grid: Grid,
   ) {
     this.step = Instant.of(grid.step);
     this.longestGap = Number(grid.step) * MOST_ROWS_IN_GAP;
@@ -31,7 +34,9 @@ export class GridPace implements Pace {
   run(): void {
     const { track, time } = this;
     if (time.high === -Infinity && !this.start()) return;
-    while (!track.sets.full && this.isWithinData()) {
+    this.isBusy = false;
+    for (let times = 0; !track.sets.full && this.isWithinData(); times++) {
+      if ((this.isBusy = times === MOST_TIMES_IN_RUN)) return;
       track.time.copy(time);
       const outcome = track.gather(0, 0);
       if (outcome === Outcome.WAIT) return;
@@ -40,7 +45,8 @@ export class GridPace implements Pace {
         track.commit(0, NO_MESSAGE);
       }
       track.leaveTime();
-      time.add(this.step);
+      if (this.grid.calendar) this.moveUpTo(time.ticks + 1n);
+      else time.add(this.step);
       if (outcome === Outcome.MISS) this.skipToReach(track.lanes[track.awaited]);
     }
     if (track.sets.full) return;
@@ -87,15 +93,16 @@ export class GridPace implements Pace {
 
   /** A port that had no match can have none until its next message is in reach, so the times between are skipped. */
   private skipToReach(lane: Lane): void {
-    const reach = lane.rule.looksAhead ? (lane.rules.tolerance ?? 0n) : 0n;
+    const reachesAhead = lane.rule.looksAhead && (!lane.rule.needsBoth || lane.hasBefore());
+    const reach = reachesAhead ? (lane.rules.tolerance ?? 0n) : 0n;
     const next = lane.queue.size > 0 ? this.track.time.load(this.track.messages.times, lane.first) : lane.order.next();
     if (next.high === Infinity) this.time.copy(next);
     else if (next.compare(this.time) > 0) this.moveUpTo(next.ticks - reach);
   }
 
   private moveUpTo(ticks: bigint): void {
-    const { step, origin } = this.grid;
-    const onGrid = Instant.of(origin - floorDivide(origin - ticks, step) * step);
+    const { calendar, step, origin } = this.grid;
+    const onGrid = Instant.of(calendar?.around(ticks - 1n)[1] ?? origin - floorDivide(origin - ticks, step) * step);
     if (onGrid.compare(this.time) > 0) this.time.copy(onGrid);
   }
 
@@ -104,6 +111,7 @@ export class GridPace implements Pace {
     const { time } = this;
     let end = NO_MESSAGE;
     for (const lane of lanes) {
+      if (this.track.alignment.how === "inner" && lane.lastingOfChoice() <= this.longestGap) return;
       if (lane.queue.size > 0) {
         if (-time.compareAt(messages.times, lane.first) <= this.longestGap) return;
         if (end === NO_MESSAGE || compareAt(messages.times, lane.first, end) < 0) end = lane.first;

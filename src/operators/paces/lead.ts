@@ -5,6 +5,8 @@ import { Outcome, type Track } from "../track.js";
 import type { Pace } from "./pace.js";
 import { Sweep } from "./sweep.js";
 
+const BACK_ONE_TICK = Instant.of(-1n);
+
 /** One output time for each message of the first port. */
 export class LeadPace implements Pace {
   private readonly earliest = new Instant();
@@ -29,7 +31,8 @@ export class LeadPace implements Pace {
       const message = lead.first;
       time.load(messages.times, message);
       const isWanted = track.range.includes(messages.times, message);
-      const outcome = isWanted ? track.gather(1, keyed ? messages.keyOf(message) : 0) : Outcome.MISS;
+      const own = track.alignment.matchesOwn ? message : NO_MESSAGE;
+      const outcome = isWanted ? track.gather(1, keyed ? messages.keyOf(message) : 0, own) : Outcome.MISS;
       if (outcome === Outcome.WAIT) return;
       lead.queue.take();
       if (outcome === Outcome.SET) {
@@ -55,7 +58,8 @@ export class LeadPace implements Pace {
         if (order.newest !== NO_MESSAGE) lead.refuseThrough(this.earliest.load(track.messages.times, order.newest));
       }
     }
-    track.advance(1, this.horizon());
+    // A later row with the last time may yet want its own message.
+    track.advance(1, track.alignment.matchesOwn ? this.horizon().add(BACK_ONE_TICK) : this.horizon());
     track.awaited = 0;
     if (lead.idle || lead.order.closed) track.awaitSlowest();
   }

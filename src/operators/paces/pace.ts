@@ -15,6 +15,8 @@ export interface SavedPace {
 export interface Pace {
   /** Adds sets to the track's batch until that is full or more messages are needed. */
   run(): void;
+  /** The last run stopped for a rest, although it could have gone on. */
+  readonly isBusy?: boolean;
   /** No output time from now on is earlier than this. */
   horizon(): Instant;
   /** How many of a port's unused messages the pace has taken from its lane. */

@@ -37,7 +37,7 @@ export class Sweep {
     if (count < 2 || track.anyIdle || others.some(({ queue }) => queue.size === 0)) return;
     if (!range.includes(messages.times, messageOf(leads.first))) return;
     while (count > 0 && !range.includes(messages.times, messageOf(leads.at(leads.head + count - 1)))) count >>= 1;
-    if (this.runInStep(count)) return;
+    if (this.runInStep(count) || track.alignment.matchesOwn) return;
     this.places.fill(0, 0, count);
     others.forEach((lane, index) => (count = this.find(lane, findings[index], count)));
     if (count === 0) return;
@@ -54,7 +54,7 @@ export class Sweep {
   private runInStep(count: number): boolean {
     const { lanes, sets } = this.track;
     const leads = lanes[0].queue;
-    if (lanes.some(({ rules }) => rules.duplicates === "keep")) return false;
+    if (!this.track.alignment.matchesOwn && lanes.some(({ rules }) => rules.duplicates === "keep")) return false;
     for (const { queue } of this.others) count = sharedLength(leads, queue, count);
     if (count === 0) return false;
     const { entries, head, mask } = leads;

@@ -5,6 +5,7 @@ import { Choice, type Rule } from "./rule.js";
 export const linear: Rule = {
   looksBack: true,
   looksAhead: true,
+  needsBoth: true,
   choose(neighbours) {
     if (neighbours.isHit()) return Choice.BEFORE;
     if (!neighbours.hasBefore()) return Choice.NONE;
@@ -22,4 +23,21 @@ export function interpolate(from: number, to: number, share: number): number {
   if (from === to) return from;
   const span = to - from;
   return Number.isFinite(span) ? from + span * share : from * (1 - share) + to * share;
+}
+
+/** Pairs up the parts of two values of the same form, and leaves all that is not an array or an object to `blendScalars`. */
+export function blendTrees(from: unknown, to: unknown, blendScalars: (from: unknown, to: unknown) => unknown): unknown {
+  if (Array.isArray(from)) {
+    const isAlike = Array.isArray(to) && to.length === from.length;
+    return isAlike ? from.map((element, index) => blendTrees(element, to[index], blendScalars)) : from;
+  }
+  if (!isPlainObject(from)) return blendScalars(from, to);
+  const later = isPlainObject(to) ? to : {};
+  return Object.fromEntries(
+    Object.entries(from).map(([name, value]) => [name, blendTrees(value, later[name], blendScalars)]),
+  );
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }

@@ -19,6 +19,8 @@ export interface Rule {
   /** Whether it can choose a message from before the output time, and from after it. */
   looksBack: boolean;
   looksAhead: boolean;
+  /** Away from a message's own time, it needs one on each side. */
+  needsBoth?: true;
   /** It chooses the latest message in reach at or before the output time, and so can be swept in batches. */
   takesLatest?: true;
   choose(neighbours: Neighbours): Choice;

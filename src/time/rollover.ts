@@ -1,0 +1,59 @@
+// Times that start again: a time of day at midnight, a date with no year at new year, and a counter at its limit.
+import { Instant } from "./instant.js";
+
+/** A row just short of the end of the cycle before is late, and not a whole cycle ahead. For a day, this is a minute. */
+const JITTER_SHARE = 1440n;
+
+export type SavedRollover = [stream: string, cycles: number, newest: string][];
+
+interface Position {
+  cycles: number;
+  /** As written. */
+  newest: Instant;
+}
+
+/** Counts how often each stream of an input has started again. */
+export class Rollover {
+  private readonly positions = new Map<string, Position>();
+  private readonly half: Instant;
+  private readonly nearlyWhole: Instant;
+  private readonly scratch = new Instant();
+
+  /** `period` and `lateness` are in ticks of the times as written. */
+  constructor(period: bigint, lateness: bigint) {
+    const slack = period / JITTER_SHARE > lateness ? period / JITTER_SHARE : lateness;
+    this.half = Instant.of(period / 2n);
+    this.nearlyWhole = Instant.of(slack * 2n < period ? period - slack : period / 2n + 1n);
+  }
+
+  /** How many cycles lie before this time. A row that goes to several streams has one time in them all. */
+  cyclesBefore(time: Instant, streams: readonly string[]): number {
+    let cycles = 0;
+    for (const stream of streams) cycles = Math.max(cycles, this.judge(time, this.positions.get(stream)));
+    for (const stream of streams) {
+      const position = this.positions.get(stream);
+      if (!position) this.positions.set(stream, { cycles, newest: new Instant().copy(time) });
+      else if ((cycles - position.cycles || time.compare(position.newest)) > 0) {
+        position.cycles = cycles;
+        position.newest.copy(time);
+      }
+    }
+    return cycles;
+  }
+
+  save(): SavedRollover {
+    return [...this.positions].map(([stream, { cycles, newest }]) => [stream, cycles, newest.save()]);
+  }
+
+  load(saved: SavedRollover): void {
+    for (const [stream, cycles, newest] of saved)
+      this.positions.set(stream, { cycles, newest: new Instant().restore(newest) });
+  }
+
+  private judge(time: Instant, position: Position | undefined): number {
+    if (!position) return 0;
+    const { cycles, newest } = position;
+    if (this.scratch.copy(time).add(this.half).compare(newest) < 0) return cycles + 1;
+    return cycles > 0 && this.scratch.copy(newest).add(this.nearlyWhole).compare(time) <= 0 ? cycles - 1 : cycles;
+  }
+}
