@@ -1,6 +1,7 @@
 export const TAB: u32 = 0x09;
 export const LINE_FEED: u32 = 0x0a;
 export const RETURN: u32 = 0x0d;
+export const RECORD_SEPARATOR: u32 = 0x1e;
 export const SPACE: u32 = 0x20;
 export const QUOTE: u32 = 0x22;
 export const HASH: u32 = 0x23;
@@ -13,6 +14,7 @@ export const POINT: u32 = 0x2e;
 export const SLASH: u32 = 0x2f;
 export const ZERO: u32 = 0x30;
 export const COLON: u32 = 0x3a;
+export const SEMICOLON: u32 = 0x3b;
 export const EQUALS: u32 = 0x3d;
 export const AT_SIGN: u32 = 0x40;
 export const OPEN_BRACKET: u32 = 0x5b;

@@ -29,7 +29,11 @@ export function quoteIfNeeded(start: u32, end: u32, delimiter: u32): u32 {
     if (byte == QUOTE) quotes++;
     else if (byte == delimiter || isLineEnd(byte)) needed = true;
   }
-  if (!needed && quotes == 0) return end;
+  return needed || quotes > 0 ? enquote(start, end, quotes) : end;
+}
+
+/** Puts text that has this many quotes in quotes, in place. Returns its new end. */
+export function enquote(start: u32, end: u32, quotes: u32): u32 {
   let out = end + quotes + 1;
   store<u8>(out, QUOTE);
   for (let at = end; at > start;) {
@@ -43,6 +47,11 @@ export function quoteIfNeeded(start: u32, end: u32, delimiter: u32): u32 {
 
 export function isBlank(byte: u32): bool {
   return byte == SPACE || byte == TAB;
+}
+
+export function skipBlanks(at: u32): u32 {
+  while (isBlank(byteAt(at))) at++;
+  return at;
 }
 
 /** Writes the text of a clean cell. */
@@ -114,6 +123,13 @@ export function skipJsonNumber(at: u32): u32 {
     if (at == whole + 1) return 0;
   }
   return lowerAt(at) == LETTER_E ? skipExponent(at) : at;
+}
+
+/** The end of a bare `NaN`, `Infinity` or `-Infinity`, or 0 if there is none. */
+export function skipNotFinite(at: u32): u32 {
+  if ((load<u32>(at) & 0xffffff) == 0x4e614e) return at + 3;
+  if (byteAt(at) == MINUS) at++;
+  return load<u64>(at) == 0x7974696e69666e49 ? at + 8 : 0;
 }
 
 function skipExponent(at: u32): u32 {

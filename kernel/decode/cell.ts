@@ -1,12 +1,19 @@
 // One cell of any dialect, written in clean form: trimmed, with a decimal point, and quoted only where CSV needs it.
 import { BAD_ENCODING, INVALID_BYTE, OPEN_QUOTE, STRAY_QUOTE } from "../../src/rows/layout";
-import { COMMA, POINT, QUOTE, SPACE, TAB, byteAt, isLineEnd, isSame } from "../bytes";
-import { find, isBlank, isDecimal, quoteIfNeeded } from "../text";
+import { COMMA, POINT, QUOTE, SPACE, TAB, byteAt, isLineEnd, isSame, put } from "../bytes";
+import { find, isBlank, isDecimal, quoteIfNeeded, skipBlanks } from "../text";
 import { endsLine } from "./row";
 
 export class Cell {
   static delimiter: u32 = 0;
-  static decimal: u32 = 0;
+  /** The byte that opens a quoted cell, or a number that no byte is. */
+  static quote: u32 = 0;
+  static readsCommas: bool = false;
+  /** Whether quotes keep a number with a comma from being one. */
+  static quotesMakeText: bool = false;
+  /** Whether the last cell's mark was made a point, or quotes made it text, so that it is no sign of anything. */
+  static isSettled: bool = false;
+  static blankIsNull: bool = false;
   /** Texts that mean "empty", each after its length in a word. The list ends at length 0. */
   static nulls: u32 = 0;
   static end: u32 = 0;
@@ -14,6 +21,8 @@ export class Cell {
   static fault: i32 = 0;
   static lines: i32 = 0;
 }
+
+const WORD_ARROW: u32 = 0x203e2d20;
 
 /** Whether the cell has a byte that may call for quotes or a decimal point. */
 let unusual = false;
@@ -38,13 +47,17 @@ export function readCell(at: u32): u32 {
   const start = Cell.out;
   unusual = false;
   at = skipPadding(at);
-  at = byteAt(at) == QUOTE ? readQuoted(at + 1) : readBare(at);
+  const isQuoted = byteAt(at) == Cell.quote;
+  at = isQuoted ? readQuoted(at + 1) : readBare(at);
   const end = Cell.out;
   store<u8>(end, 0);
-  if (Cell.nulls && isNull(start, end - start)) Cell.out = start;
+  if (Cell.nulls && isNull(start, end)) Cell.out = start;
   else if (unusual) {
     const comma = find(start, end, COMMA);
-    if (Cell.decimal == COMMA && comma < end && isDecimal(start, end, COMMA)) store<u8>(comma, POINT);
+    const isText = isQuoted && Cell.quotesMakeText;
+    const isNumber = Cell.readsCommas && !isText && comma < end && isDecimal(start, end, COMMA);
+    Cell.isSettled = isText || isNumber;
+    if (isNumber) store<u8>(comma, POINT);
     else Cell.out = quoteIfNeeded(start, end, COMMA);
   }
   if (Cell.delimiter != SPACE) return at;
@@ -52,6 +65,23 @@ export function readCell(at: u32): u32 {
   const next = skipPadding(at);
   if (next == at || next >= Cell.end || isLineEnd(byteAt(next))) return next;
   return next - 1;
+}
+
+/** Reads what stands before a line's first ` -> `, or all of a line that has none. Returns the place where it ends. */
+export function readUpToArrow(at: u32): u32 {
+  const start = Cell.out;
+  let out = start;
+  for (at = skipBlanks(at); at < Cell.end && !isLineEnd(byteAt(at)) && !isArrow(at); at++) {
+    noteUnusual(at);
+    out = put(out, byteAt(at));
+  }
+  while (out > start && isBlank(byteAt(out - 1))) out--;
+  Cell.out = quoteIfNeeded(start, out, COMMA);
+  return at;
+}
+
+export function isArrow(at: u32): bool {
+  return load<u32>(at) == WORD_ARROW && at + 4 <= Cell.end;
 }
 
 export function isDelimiter(byte: u32): bool {
@@ -112,7 +142,9 @@ function noteUnusual(at: u32): void {
   if (byteAt(at) == INVALID_BYTE) Cell.fault = BAD_ENCODING;
 }
 
-function isNull(start: u32, length: u32): bool {
+function isNull(start: u32, end: u32): bool {
+  const length = end - start;
+  if (Cell.blankIsNull && skipBlanks(start) == end) return true;
   for (let entry = Cell.nulls; load<u32>(entry) > 0; entry += 4 + load<u32>(entry)) {
     if (load<u32>(entry) == length && isSame(entry + 4, start, length)) return true;
   }

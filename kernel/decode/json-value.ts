@@ -16,7 +16,7 @@ import {
   isLineEnd,
   put,
 } from "../bytes";
-import { escapedByte, isBlank, readHex, skipJsonNumber } from "../text";
+import { escapedByte, isBlank, readHex, skipJsonNumber, skipNotFinite } from "../text";
 import { endsLine } from "./row";
 import { stringStops, wordLength } from "./short-value";
 
@@ -41,8 +41,10 @@ export function readValue(at: u32, depth: i32): u32 {
   const byte = byteAt(at);
   let end: u32;
   if (byte == QUOTE) end = skipString(at);
-  else if (byte < OPEN_BRACKET) end = skipJsonNumber(at);
-  else if (byte == OPEN_BRACKET || byte == OPEN_BRACE) return readContainer(at, depth + 1);
+  else if (byte < OPEN_BRACKET) {
+    end = skipJsonNumber(at);
+    if (!end) end = skipNotFinite(at);
+  } else if (byte == OPEN_BRACKET || byte == OPEN_BRACE) return readContainer(at, depth + 1);
   else end = wordLength(at) ? at + wordLength(at) : 0;
   if (end) Json.out = copy(Json.out, at, end - at);
   return end;

@@ -35,7 +35,7 @@ import {
   TOO_DEEP,
   TOO_LONG,
 } from "../../src/rows/layout";
-import { COMMA, LINE_FEED, OPEN_BRACE, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
+import { COMMA, LINE_FEED, OPEN_BRACE, RECORD_SEPARATOR, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
 import { isBlank } from "../text";
 import { Json, readValue, skipSpace } from "./json-value";
 import { closeRow, firstCell, finishBatch, storeBound } from "./row";
@@ -61,7 +61,7 @@ export function scanJson(scanner: u32): i32 {
     if (byte != OPEN_BRACE || place == AFTER_ELEMENT) {
       if (byte == RETURN || (byte == LINE_FEED && !afterReturn)) line++;
       else if (byte == COMMA && place == AFTER_ELEMENT) place = AFTER_COMMA;
-      else if (!isBlank(byte) && byte != LINE_FEED) {
+      else if (!isBlank(byte) && byte != LINE_FEED && !(place == OUTSIDE_ARRAY && isFiller(byte))) {
         outcome = IRREGULAR;
         break;
       }
@@ -156,6 +156,11 @@ function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
   }
   Json.out = out;
   return at;
+}
+
+/** What may stand before a record: the separator of RFC 7464, or the zeros that a crash leaves. */
+function isFiller(byte: u32): bool {
+  return byte == RECORD_SEPARATOR || byte == 0;
 }
 
 function isAloneOnLine(at: u32, end: u32, final: bool): bool {

@@ -1,11 +1,15 @@
-// Turns the records of a table into rows, by the quickest of three lanes that will do: a clean record whole, a clean
-// cell in one step, or any cell through `readCell`. The text ends in a zero byte, which stops every search.
+// Turns the records of a table into rows, by the quicker of two lanes that will do: a clean record whole, or any
+// record cell by cell. The text ends in a zero byte, which stops every search.
 import {
-  BAD_ENCODING,
   BATCH_FULL,
-  COMMENT,
+  BLANK_IS_NULL,
+  DECIDING_ROWS,
+  HAS_ARROW,
+  IGNORES_QUOTES,
+  KIND_MASK,
+  NEW_SIGN,
+  ROW_CELL_COUNT,
   NEEDS_INPUT,
-  PADDED,
   ROW_BOUNDS,
   SCAN_AFTER_RETURN,
   SCAN_AT,
@@ -20,7 +24,13 @@ import {
   SCAN_OUT,
   SCAN_OUT_STOP,
   SCAN_SHAPE,
-  SCAN_SPARE_CELLS,
+  SCAN_STYLE,
+  SCAN_COLUMNS,
+  SCAN_SIGNS,
+  SCAN_ROWS,
+  SCAN_SPANS_ROWS,
+  SCAN_TIME_FORMAT,
+  SCAN_DATE_ORDER,
   SHAPE_CELLS,
   TOO_LONG,
   TOO_MANY_CELLS,
@@ -28,28 +38,30 @@ import {
   OPEN_QUOTE,
   STRAY_QUOTE,
 } from "../../src/rows/layout";
-import { COMMA, HASH, LINE_FEED, POINT, QUOTE, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
-import { find, isDecimal } from "../text";
+import { COMMA, LINE_FEED, QUOTE, RETURN, SPACE, TAB, byteAt, copy } from "../bytes";
+import { useTimeSettings } from "../time/index";
+import { Cell } from "./cell";
 import { readCleanRecord } from "./clean-record";
-import { Cell, copyPlain, isDelimiter, readCell, skipPadding } from "./cell";
-import { closeRow, findLineEnd, firstCell, finishBatch, storeBound } from "./row";
+import { Table, fillCells, readRecord } from "./record";
+import { closeRow, findLineEnd, firstCell, finishBatch } from "./row";
 
 export function scanTable(scanner: u32): i32 {
+  useSettings(scanner);
   const first: u32 = load<u32>(scanner, SCAN_OUT);
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
-  const end: u32 = load<u32>(scanner, SCAN_END);
-  const shape: u32 = load<u32>(scanner, SCAN_SHAPE);
-  const cells: u32 = load<u32>(shape, SHAPE_CELLS);
-  Cell.delimiter = load<u32>(scanner, SCAN_DELIMITER);
-  Cell.decimal = load<u32>(scanner, SCAN_DECIMAL);
-  Cell.nulls = load<u32>(scanner, SCAN_NULLS);
-  Cell.end = end;
+  const end = Cell.end;
+  const shape = Table.shape;
+  const cells = Table.cells;
+  const keepsText = load<i32>(scanner, SCAN_KEEP_TEXT) != 0;
+  let rows = load<i32>(scanner, SCAN_ROWS);
+  let spansRows = false;
+  let outcome = NEEDS_INPUT;
   let at: u32 = load<u32>(scanner, SCAN_AT);
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let row = first;
   const delimiters = i8x16.splat(i8(Cell.delimiter));
-  const mayBeClean = Cell.delimiter != SPACE && !Cell.nulls && !load<i32>(scanner, SCAN_KEEP_TEXT);
+  const mayBeClean = Cell.delimiter != SPACE && !Cell.nulls && !keepsText && !Table.columns && !Table.hasArrow;
   const mostBytes = load<u32>(scanner, SCAN_MOST_BYTES);
 
   while (row < stop && at < end) {
@@ -57,7 +69,7 @@ export function scanTable(scanner: u32): i32 {
       afterReturn = false;
       if (byteAt(at) == LINE_FEED && ++at == end) break;
     }
-    if (mayBeClean && Cell.decimal != 0 && byteAt(at) != QUOTE) {
+    if (mayBeClean && byteAt(at) != QUOTE) {
       const length = readCleanRecord(at, row, cells, delimiters);
       if (length >= cells && length <= mostBytes) {
         row = closeRow(row, row + ROW_BOUNDS + (cells + 1) * 4 + length + 1, shape, line++, 0);
@@ -66,7 +78,12 @@ export function scanTable(scanner: u32): i32 {
         continue;
       }
     }
-    let last = readRecord(at, row, cells, load<u32>(scanner, SCAN_SPARE_CELLS));
+    if (byteAt(at) == 0) {
+      // A crash leaves zeros where the rows that were not yet written should be.
+      at++;
+      continue;
+    }
+    let last = readRecord(at, row);
     let status = Cell.fault;
     if (last >= end) {
       if (!load<i32>(scanner, SCAN_FINAL)) break;
@@ -79,13 +96,21 @@ export function scanTable(scanner: u32): i32 {
       Cell.lines = 0;
       status = last < end ? Cell.fault : Cell.fault | UNFINISHED;
     }
-    if (Cell.decimal == 0 && (Cell.fault & ~PADDED) == 0 && settleDecimal(row, cells) == COMMA) continue;
     if (last - at > mostBytes) status = TOO_LONG;
-    let out = Cell.out;
-    if (status != 0 && (status & 0xff) != 0) out = fillCells(row, firstCell(row, cells), 0, cells);
-    if (status != 0 || load<i32>(scanner, SCAN_KEEP_TEXT)) out = copy(out, at, last - at);
-    const isEmpty = (status & 0xff) == 0 && Cell.out - row == ROW_BOUNDS + 4 + cells * 5;
-    if (!isEmpty) row = closeRow(row, out, shape, line, status);
+    const hasCells = (status & KIND_MASK) == 0;
+    if (hasCells && Table.hasNewSign) {
+      outcome = NEW_SIGN;
+      break;
+    }
+    if (!hasCells || Cell.out - row != ROW_BOUNDS + 4 + cells * 5) {
+      const isSuspect = hasCells && Cell.lines > 0 && maySpanRows(at, last);
+      let out = hasCells ? Cell.out : fillCells(row, firstCell(row, cells), 0, cells);
+      if (status != 0 || keepsText || isSuspect) out = copy(out, at, last - at);
+      if (Cell.fault == TOO_MANY_CELLS) store<f64>(row, f64(Table.count), ROW_CELL_COUNT);
+      row = closeRow(row, out, shape, line, status);
+      rows = min(rows + i32(hasCells), DECIDING_ROWS);
+      spansRows = spansRows || isSuspect;
+    }
     line += f64(Cell.lines + 1);
     afterReturn = byteAt(last) == RETURN;
     at = min(last + 1, end);
@@ -94,106 +119,32 @@ export function scanTable(scanner: u32): i32 {
   store<u32>(scanner, at, SCAN_AT);
   store<f64>(scanner, line, SCAN_LINE);
   store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
-  store<u32>(scanner, Cell.decimal, SCAN_DECIMAL);
+  store<i32>(scanner, rows, SCAN_ROWS);
+  store<i32>(scanner, i32(spansRows), SCAN_SPANS_ROWS);
   store<u32>(scanner, row, SCAN_OUT);
   finishBatch(scanner, first, row);
-  return row >= stop ? BATCH_FULL : NEEDS_INPUT;
+  return row >= stop ? BATCH_FULL : outcome;
 }
 
-/** Returns the place of the record's line end. */
-function readRecord(at: u32, row: u32, cells: u32, spare: u32): u32 {
-  const delimiter = Cell.delimiter;
-  const delimiters = i8x16.splat(i8(delimiter));
-  const mayBeClean = delimiter != SPACE && !Cell.nulls;
-  Cell.fault = Cell.lines = 0;
-  if (byteAt(at) <= HASH && byteAt(skipPadding(at)) == HASH) {
-    Cell.fault = COMMENT;
-    return findLineEnd(at, Cell.end);
-  }
-  let out = firstCell(row, cells);
-  let cell: u32 = 0;
-  while (true) {
-    cell++;
-    let text = at;
-    let length: u32;
-    let after: u32;
-    if (byteAt(at) != QUOTE) {
-      length = copyPlain(out, at, delimiters);
-      after = at + length;
-    } else {
-      length = copyPlain(out, ++text, delimiters);
-      after = byteAt(text + length) == QUOTE ? text + length + 1 : at;
-    }
-    let next = byteAt(after);
-    const isBare = byteAt(text) != SPACE && byteAt(text + length - 1) != SPACE;
-    if ((next == delimiter || isLineEnd(next)) && isBare && mayBeClean) out += length;
-    else {
-      Cell.out = out;
-      after = readCell(at);
-      out = Cell.out;
-      next = isDelimiter(byteAt(after)) ? delimiter : 0;
-    }
-    out = put(out, COMMA);
-    storeBound(row, cell, out);
-    Cell.out = out;
-    if (next != delimiter) {
-      if (cell < cells) pad(row, cell, cells);
-      return after;
-    }
-    at = after + 1;
-    if (cell == cells) return skipSpareCells(at, spare);
-  }
+function useSettings(scanner: u32): void {
+  const style = load<u32>(scanner, SCAN_STYLE);
+  Table.shape = load<u32>(scanner, SCAN_SHAPE);
+  Table.cells = load<u32>(Table.shape, SHAPE_CELLS);
+  Table.hasArrow = (style & HAS_ARROW) != 0;
+  Table.columns = load<u32>(scanner, SCAN_COLUMNS);
+  Table.signs = load<u32>(scanner, SCAN_SIGNS);
+  Cell.delimiter = load<u32>(scanner, SCAN_DELIMITER);
+  Cell.quote = style & IGNORES_QUOTES ? 0x100 : QUOTE;
+  Cell.readsCommas = load<u32>(scanner, SCAN_DECIMAL) == COMMA;
+  Cell.nulls = load<u32>(scanner, SCAN_NULLS);
+  Cell.blankIsNull = (style & BLANK_IS_NULL) != 0;
+  Cell.end = load<u32>(scanner, SCAN_END);
+  useTimeSettings(load<u32>(scanner, SCAN_TIME_FORMAT), load<i32>(scanner, SCAN_DATE_ORDER));
 }
 
-function pad(row: u32, filled: u32, cells: u32): void {
-  Cell.out = fillCells(row, Cell.out, filled, cells);
-  if (!Cell.fault) Cell.fault = PADDED;
-}
-
-function fillCells(row: u32, out: u32, filled: u32, cells: u32): u32 {
-  for (let cell = filled + 1; cell <= cells; cell++) {
-    out = put(out, COMMA);
-    storeBound(row, cell, out);
-  }
-  return out;
-}
-
-/** Past the named columns there may be only the empty ones that the top of the file showed. */
-function skipSpareCells(at: u32, spare: u32): u32 {
-  const out = Cell.out;
-  let count: u32 = 0;
-  while (true) {
-    count++;
-    at = readCell(at);
-    if ((hasContent(out, Cell.out) || count > spare) && (!Cell.fault || Cell.fault == BAD_ENCODING))
-      Cell.fault = TOO_MANY_CELLS;
-    Cell.out = out;
-    if (!isDelimiter(byteAt(at))) return at;
-    at++;
-  }
-}
-
-/** A file that has been through two spreadsheets may have the other one's separators in its spare cells. */
-function hasContent(at: u32, end: u32): bool {
-  while (at < end && (byteAt(at) == COMMA || byteAt(at) == QUOTE)) at++;
-  return at < end;
-}
-
-/**
- * The first record with a fraction settles the decimal mark. `1,234` may be a thousand, so beside a point it does not
- * count for the comma.
- */
-function settleDecimal(row: u32, cells: u32): u32 {
-  let comma = false;
-  let point = false;
-  for (let cell: u32 = 0; cell < cells; cell++) {
-    const start = row + load<u32>(row + cell * 4, ROW_BOUNDS);
-    const end = row + load<u32>(row + cell * 4, ROW_BOUNDS + 4) - 1;
-    if (byteAt(start) != QUOTE) point = point || (find(start, end, POINT) < end && isDecimal(start, end, POINT));
-    else if (find(start, end, COMMA) < end && isDecimal(start + 1, end - 1, COMMA)) {
-      if (find(start, end, COMMA) != end - 5) return (Cell.decimal = COMMA);
-      comma = true;
-    }
-  }
-  return (Cell.decimal = point ? POINT : comma ? COMMA : 0);
+/** Whether a record has the tabs of two rows, as it does if a quote that was only a character has joined them. */
+function maySpanRows(at: u32, last: u32): bool {
+  let tabs: u32 = 0;
+  for (; at < last; at++) tabs += u32(byteAt(at) == TAB);
+  return Cell.delimiter == TAB && tabs >= (Table.cells - 1) * 2;
 }

@@ -6,6 +6,9 @@ import { formatBytes } from "../words.js";
 import type { DateOrder, Dialect, ReadOptions } from "./dialect.js";
 import { scannerFor, sniff } from "./formats.js";
 import type { Batch, Notice, ScanContext, Scanner } from "./scanner.js";
+import { isOnlyComments, isPastLimit } from "./preamble.js";
+import type { SavedDecimals } from "./table/decimals.js";
+import { TableScanner } from "./table/scanner.js";
 import { ORDER_CODES, patternAddress } from "./time-text.js";
 import { type SavedTranscoder, Transcoder } from "./transcoder.js";
 import { Window } from "./window.js";
@@ -20,11 +23,9 @@ export interface SavedDecoder {
   afterReturn: boolean;
   /** The decimal mark, or "" while that is open. */
   decimal: string;
+  decimals?: SavedDecimals;
   arrayPlace: number;
 }
-
-/** How much longer than a record the top of a file may be. */
-const PREAMBLE_BYTES = 1 << 16;
 
 /** Turns the bytes of one file into rows. It does no I/O, and its chunks may end anywhere. */
 export class Decoder {
@@ -46,7 +47,7 @@ export class Decoder {
   ) {
     const { window } = this;
     this.context = { store, window, options, origin, notify: (notice) => this.notices.push(notice) };
-    this.transcoder = new Transcoder(options.encoding);
+    this.transcoder = new Transcoder(options.encoding, this.context.notify);
     window.set(layout.SCAN_KEEP_TEXT, options.keepsText);
     window.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
     window.set(layout.SCAN_TIME_FORMAT, patternAddress(options.timePattern));
@@ -57,15 +58,25 @@ export class Decoder {
     return this.transcoder.encoding;
   }
 
+  /** A comma if any column has decimal commas, or "" while that is open. */
   get decimal(): string {
+    return this.mark === "," && this.table?.decimals?.readsCommas === false ? "." : this.mark;
+  }
+
+  private get mark(): string {
     return String.fromCharCode(this.window.get(layout.SCAN_DECIMAL)).replace("\0", "");
+  }
+
+  private get table(): TableScanner | undefined {
+    return this.scanner instanceof TableScanner ? this.scanner : undefined;
   }
 
   /** Takes a copy of the bytes, which it may change. */
   push(bytes: Buffer): void {
     const text = this.transcoder.convert(bytes);
-    if (this.stuckAtLength > 0 && (text.includes(0x0a) || text.includes(0x0d))) this.stuckAtLength = 0;
+    const endsLine = this.stuckAtLength > 0 && (text.includes(0x0a) || text.includes(0x0d));
     this.window.append(text);
+    if (endsLine && (this.scanner || !isOnlyComments(this.window.unread, text.length))) this.stuckAtLength = 0;
   }
 
   end(): void {
@@ -74,18 +85,28 @@ export class Decoder {
     this.stuckAtLength = 0;
   }
 
+  /** Gives up the rows that wait for later ones, as an interruption must. Returns whether there may be any to decode. */
+  stopWaiting(): boolean {
+    const { table } = this;
+    if (!table?.mayWait) return false;
+    table.mayWait = false;
+    this.stuckAtLength = 0;
+    return true;
+  }
+
   useDateOrder(order: DateOrder): void {
     this.window.set(layout.SCAN_DATE_ORDER, ORDER_CODES[order]);
   }
 
   /** About `budget` bytes of rows, or nothing if more bytes are needed. */
   decode(budget: number): Batch | undefined {
-    const { window } = this;
-    const mayHaveEnded = window.length >= Math.min(this.stuckAtLength * 2, this.options.mostRecordBytes);
+    const { stuckAtLength, window } = this;
+    const limit = this.options.mostRecordBytes;
+    const mayHaveEnded = window.length >= Math.min(stuckAtLength * 2, stuckAtLength > limit ? Infinity : limit);
     const batch = mayHaveEnded ? (this.scanner ?? this.sniff())?.scan(budget) : undefined;
     if (batch || !mayHaveEnded) return batch;
-    // Until the dialect is known, the unread text is the whole top of the file and not one record.
-    if (window.length > this.options.mostRecordBytes + (this.scanner ? 0 : PREAMBLE_BYTES))
+    const held = this.table?.decimals?.heldBytes ?? 0;
+    if (this.scanner ? window.length - held > limit : isPastLimit(window.unread, limit))
       throw this.tooLong(window.line);
     this.stuckAtLength = window.length > THRESHOLDS.longRecordBytes ? window.length : 0;
     return undefined;
@@ -112,7 +133,8 @@ export class Decoder {
       unread: window.unread.toString("base64"),
       line: window.line,
       afterReturn: window.get(layout.SCAN_AFTER_RETURN) !== 0,
-      decimal: this.decimal,
+      decimal: this.mark,
+      decimals: this.table?.decimals?.save(),
       arrayPlace: window.get(layout.SCAN_PLACE),
     };
   }
@@ -125,6 +147,7 @@ export class Decoder {
     window.line = saved.line;
     window.set(layout.SCAN_AFTER_RETURN, saved.afterReturn);
     window.set(layout.SCAN_DECIMAL, saved.decimal.charCodeAt(0) || 0);
+    this.table?.decimals?.load(saved.decimals);
     window.set(layout.SCAN_PLACE, saved.arrayPlace);
   }
 

@@ -1,14 +1,24 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { INVALID_BYTE } from "../rows/layout.js";
+import { decodeText, ISO_2022_JP, markLacking, toUtf8 } from "./encodings.js";
+import type { Notice } from "./scanner.js";
 
 export interface SavedTranscoder {
   encoding: string;
   started: boolean;
   held: string;
+  highBytes?: number;
 }
 
 /** Until its first other byte, ASCII text may still turn out to be UTF-8 or Windows-1252. */
 const UNDECIDED = "ascii";
+/** Western words have accents singly or in pairs. Other scripts have little else. */
+const FOREIGN_RUN = 3;
+const FOREIGN_NOTE: Notice = {
+  topic: "encoding",
+  cause: "guessing that the text is Windows-1252, though it has runs of bytes that are rare in that",
+  fix: "If it looks garbled, state --encoding, such as shift_jis, gbk, cp949 or windows-1251.",
+};
 const NOTHING = Buffer.alloc(0);
 const MARKS: [string, Buffer][] = [
   ["utf-8", Buffer.from([0xef, 0xbb, 0xbf])],
@@ -16,14 +26,19 @@ const MARKS: [string, Buffer][] = [
   ["utf-16be", Buffer.from([0xfe, 0xff])],
 ];
 
-/** Brings text to UTF-8. Where UTF-8 is broken, the bytes become INVALID_BYTE, for the scanner to refuse their row. */
+/** Brings text to UTF-8. Bytes that are no character become INVALID_BYTE, for the scanner to refuse their row. */
 export class Transcoder {
   encoding: string;
   private started = false;
   /** The start of a character whose rest is yet to come. */
   private held: Buffer = NOTHING;
+  /** How many bytes above ASCII the text ends in, or FOREIGN_RUN once it has had so many in a row. */
+  private highBytes = 0;
 
-  constructor(stated: string | undefined) {
+  constructor(
+    private readonly stated: string | undefined,
+    private readonly notify: (notice: Notice) => void,
+  ) {
     this.encoding = stated ?? UNDECIDED;
   }
 
@@ -37,14 +52,15 @@ export class Transcoder {
     }
     if (this.encoding.startsWith("utf-16")) return this.fromUtf16(bytes, final);
     this.held = NOTHING;
-    if (isAscii(bytes)) return bytes;
+    if (this.highBytes < FOREIGN_RUN && bytes[0] < 0x80) this.highBytes = 0;
+    if (isAscii(bytes) && this.encoding !== ISO_2022_JP) return bytes;
     if (this.encoding === UNDECIDED) {
       const first = bytes.findIndex((byte) => byte >= 0x80);
       if (!final && first === wholeUtf8Length(bytes)) return this.hold(bytes, first);
       this.encoding = sequenceLength(bytes, first) > 0 ? "utf-8" : "windows-1252";
     }
     if (this.encoding === "utf-8") return markInvalid(this.hold(bytes, final ? bytes.length : wholeUtf8Length(bytes)));
-    return this.fromOther(bytes, final);
+    return this.stated ? this.fromOther(bytes, final) : this.fromGuessed(bytes);
   }
 
   finish(): Buffer {
@@ -52,12 +68,14 @@ export class Transcoder {
   }
 
   save(): SavedTranscoder {
-    return { encoding: this.encoding, started: this.started, held: this.held.toString("base64") };
+    const { encoding, started, highBytes } = this;
+    return { encoding, started, held: this.held.toString("base64"), highBytes };
   }
 
   load(saved: SavedTranscoder): void {
     this.encoding = saved.encoding;
     this.started = saved.started;
+    this.highBytes = saved.highBytes ?? 0;
     this.held = Buffer.from(saved.held, "base64");
   }
 
@@ -69,6 +87,10 @@ export class Transcoder {
   private skipMark(bytes: Buffer): Buffer {
     this.started = true;
     const marked = MARKS.find(([, mark]) => mark.equals(bytes.subarray(0, mark.length)));
+    if (marked && this.stated && !marked[0].startsWith(this.stated.replace(/(?<=16)le$/, ""))) {
+      const cause = `the byte order mark says ${marked[0]}, so --encoding ${this.stated} is not applied to this file`;
+      this.notify({ topic: "byte order mark", isWarning: true, cause });
+    }
     if (marked) this.encoding = marked[0];
     else if (this.encoding === UNDECIDED && bytes.length >= 2 && (bytes[0] === 0) !== (bytes[1] === 0)) {
       this.encoding = bytes[0] === 0 ? "utf-16be" : "utf-16le";
@@ -81,16 +103,25 @@ export class Transcoder {
     let whole = bytes.length & ~1;
     if (!final && whole > 0 && bytes[whole - (isBigEndian ? 2 : 1)] >> 2 === 0xd8 >> 2) whole -= 2;
     const units = this.hold(bytes, whole);
-    return Buffer.from((isBigEndian ? units.swap16() : units).toString("utf16le"));
+    const text = (isBigEndian ? units.swap16() : units).toString("utf16le");
+    const isCut = final && this.held[0] > 0x20;
+    return markLacking(isCut ? `${text}\ud800` : text, /\p{Surrogate}/u);
   }
 
   /** In the older encodings no byte below 0x30 is part of a longer character, so text can be cut after one. */
   private fromOther(bytes: Buffer, final: boolean): Buffer {
-    const whole =
-      final || this.encoding === "windows-1252" ? bytes.length : bytes.findLastIndex((byte) => byte < 0x30) + 1;
-    // Without `stream`, Node 20 reads Windows-1252 as Latin-1.
-    const decoder = new TextDecoder(this.encoding);
-    return Buffer.from(decoder.decode(this.hold(bytes, whole), { stream: true }) + decoder.decode());
+    const isLast = (byte: number) => (this.encoding === ISO_2022_JP ? byte === 0x0a || byte === 0x0d : byte < 0x30);
+    const whole = final || this.encoding === "windows-1252" ? bytes.length : bytes.findLastIndex(isLast) + 1;
+    return toUtf8(this.hold(bytes, whole), this.encoding);
+  }
+
+  /** Windows-1252 is only what is left when text is not UTF-8. */
+  private fromGuessed(bytes: Buffer): Buffer {
+    for (let at = 0; at < bytes.length && this.highBytes < FOREIGN_RUN; at++) {
+      this.highBytes = bytes[at] < 0x80 ? 0 : this.highBytes + 1;
+      if (this.highBytes === FOREIGN_RUN) this.notify(FOREIGN_NOTE);
+    }
+    return Buffer.from(decodeText(bytes, this.encoding));
   }
 }
 

@@ -5,6 +5,8 @@
 // between them, and the record as it was written if that is wanted. Bounds count from the row, so a row can be moved.
 export const ROW_HIGH = 0;
 export const ROW_LOW = 8;
+/** A row with too many cells has their number in place of a time. */
+export const ROW_CELL_COUNT = 0;
 export const ROW_LINE = 16;
 export const ROW_SHAPE = 24;
 export const ROW_SIZE = 28;
@@ -75,7 +77,7 @@ export const SCAN_SHAPE = 40;
 export const SCAN_TIME_FORMAT = 44;
 export const SCAN_DATE_ORDER = 48;
 export const SCAN_DELIMITER = 52;
-export const SCAN_SPARE_CELLS = 56;
+export const SCAN_STYLE = 56;
 export const SCAN_DECIMAL = 60;
 export const SCAN_NULLS = 64;
 export const SCAN_MULTILINE = 68;
@@ -87,7 +89,28 @@ export const SCAN_LIST = 88;
 export const SCAN_LISTED = 92;
 export const SCAN_TRAITS = 96;
 export const SCAN_SKELETON_END = 100;
-export const SCAN_BYTES = 104;
+export const SCAN_COLUMNS = 104;
+export const SCAN_SIGNS = 108;
+export const SCAN_ROWS = 112;
+export const SCAN_SPANS_ROWS = 116;
+export const SCAN_BYTES = 120;
+
+// Flags in a table's style.
+export const IGNORES_QUOTES = 1;
+export const HAS_ARROW = 2;
+export const BLANK_IS_NULL = 4;
+
+// What a cell shows of its column's decimal mark: 1.5, 1,234,567, 1,234 or 1,5. While the mark is not stated,
+// SCAN_COLUMNS has a byte for each column, with the signs that stop the scan and the last flag. With SCAN_SIGNS, the scan
+// instead leaves there the sign of each cell.
+export const POINT_SIGN = 1;
+export const GROUPS_SIGN = 2;
+export const EITHER_SIGN = 4;
+export const COMMA_SIGN = 8;
+export const ANY_SIGN = 15;
+export const READS_COMMAS = 16;
+/** The rows that decide what a comma before three digits is. SCAN_ROWS counts up to it. */
+export const DECIDING_ROWS = 1000;
 
 // What holds for all the rows of a batch.
 export const SAME_STATUS = 1;
@@ -108,6 +131,7 @@ export const BATCH_FULL = 1;
 export const NEW_SHAPE = 2;
 export const IRREGULAR = 3;
 export const TOO_DEEP = 4;
+export const NEW_SIGN = 5;
 
 // A job is a program, the row it reads, and the bounds of the output time's text.
 export const JOB_BYTES = 16;
@@ -124,8 +148,10 @@ export const CELL_TO_BOOLEAN = 6;
 export const JSON_TO_TABLE = 7;
 export const TIME_TO_TABLE = 8;
 export const TIME_TO_JSON = 9;
+export const COPY_FIRST_CELLS = 10;
 // Added to a table's delimiter in a step's second argument.
 export const GUARD_FORMULAS = 0x100;
+export const BEGINS_LINE = 0x200;
 
 /** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
 export const SLACK = 128;

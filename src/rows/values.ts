@@ -15,9 +15,10 @@ const LETTER_T = 0x74;
 export const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE = /^([+-]?)(?:(nan)|inf|infinity)$/i;
+const STRING_OR_NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 const TABLE_TRUTHS = new Map<string, Truth>([
-  ...["true", "1.0", "yes", "on"].map((word) => [word, Truth.TRUE] as const),
-  ...["false", "0.0", "no", "off"].map((word) => [word, Truth.FALSE] as const),
+  ...["true", "t", "1.0", "yes", "on"].map((word) => [word, Truth.TRUE] as const),
+  ...["false", "f", "0.0", "no", "off"].map((word) => [word, Truth.FALSE] as const),
 ]);
 
 /** An empty cell, or `null`. */
@@ -93,11 +94,25 @@ export function numberIn(text: string): number | undefined {
   return match[2] ? NaN : match[1] === "-" ? -Infinity : Infinity;
 }
 
+/** `JSON.parse`, for text that may also have the bare `NaN` and `Infinity` that Python writes. */
+export function parseJson(text: string): unknown {
+  if (!/NaN|Infinity/.test(text)) return JSON.parse(text);
+  // They pass through the parser as strings that begin like no other.
+  let mark = "\0";
+  while (text.includes(JSON.stringify(mark).slice(0, -1))) mark += "\0";
+  const spelt = text.replace(STRING_OR_NOT_FINITE, (token) =>
+    token.startsWith('"') ? token : JSON.stringify(mark + token),
+  );
+  return JSON.parse(spelt, (_, value: unknown) =>
+    typeof value === "string" && value.startsWith(mark) ? Number(value.slice(mark.length)) : value,
+  );
+}
+
 /** The JSON array that a cell holds, if it does. */
 export function arrayIn(row: number, cell: number, isJson: boolean): unknown[] | undefined {
   const text = isJson ? spellingOf(row, cell) : textOf(row, cell, false);
   try {
-    return text.startsWith("[") ? (JSON.parse(text) as unknown[]) : undefined;
+    return text.startsWith("[") ? (parseJson(text) as unknown[]) : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { expect } from "chai";
 import fc from "fast-check";
+import { parseJson } from "../../dist/rows/values.js";
 import { chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
 
 const keys = fc.constantFrom("a", "b", "é", 'q"', "a key of well over sixteen bytes", "");
@@ -51,7 +52,8 @@ describe("the JSON scanner", () => {
       const expected = file
         .toString("latin1")
         .split(/\r\n?|\n/)
-        .filter((line) => /[^ \t]/.test(line))
+        .map((line) => line.replace(/^[ \t\0]+/, ""))
+        .filter(Boolean)
         .map((line) => Buffer.from(line, "latin1"))
         .map((line) => (isUtf8(line) ? parsed(line.toString()) : undefined))
         .map((record) => (typeof record?.time === "number" ? record : undefined));
@@ -68,6 +70,25 @@ describe("the JSON scanner", () => {
       expect(rows).to.eql(decode(file).rows);
       if (rows.every(({ record }) => record)) expect(rows.map(({ record }) => parsed(record))).to.eql(parsed(file));
     });
+  });
+
+  it("copies NaN and Infinity as they are, and no other words", () => {
+    const good = '{"time":2,"a":NaN,"b":-Infinity,"c":[Infinity,{"d":NaN}]}';
+    const bad = ["-NaN", "Inf", "NaNa", "Infinity1"].map((word) => `{"time":3,"a":${word}}`);
+    holds(20, chunkSizes, (sizes) => {
+      const { rows } = decode(['{"time":1}', good, ...bad].join("\n"), { sizes });
+      expect(rows.map(({ record, verdict }) => record ?? verdict)).to.eql([
+        '{"time":1}',
+        good,
+        ...bad.map(() => "bad"),
+      ]);
+    });
+    expect(parseJson('[NaN,-Infinity,"NaN","\\u0000NaN"]')).to.eql([NaN, -Infinity, "NaN", "\0NaN"]);
+  });
+
+  it("passes over a record separator", () => {
+    const { rows } = decode('{"time":1}\n\x1e{"time":2}\n');
+    expect(rows.map(({ record }) => record)).to.eql(['{"time":1}', '{"time":2}']);
   });
 
   it("keeps every digit", () => {

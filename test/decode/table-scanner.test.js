@@ -45,7 +45,10 @@ describe("the table scanner", () => {
       let line = 2;
       const expected = texts.map((text) => {
         const cells = parseRecord(text, delimiter);
-        const row = { line, cells: cells.length > 5 ? undefined : [...cells, "", "", ""].slice(0, 5) };
+        const row = {
+          line,
+          cells: cells.slice(5).some((one) => /[^,"]/.test(one)) ? undefined : [...cells, "", "", ""].slice(0, 5),
+        };
         line += text.split(/\r\n?|\n/).length;
         return row;
       });
@@ -67,10 +70,83 @@ describe("the table scanner", () => {
       const { rows } = decode(`time,a,b\n0,0,0\n1,${rest}\n2,x,y\n`, { sizes });
       expect(rows.map(({ cells }) => cells)).to.eql([
         ["0", "0", "0"],
-        expected?.length <= 3 ? [...expected, ""].slice(0, 3) : undefined,
+        expected?.slice(3).every((one) => /^[,"]*$/.test(one)) ? [...expected, ""].slice(0, 3) : undefined,
         ["2", "x", "y"],
       ]);
     });
+  });
+
+  it("only splits and trims when quotes are ignored", () => {
+    const records = fc.array(fc.array(textOf('ab ,"', 6), { minLength: 2, maxLength: 2 }));
+    holds(200, records, chunkSizes, (table, sizes) => {
+      const rows = [["x", "y"], ...table].map((cells, time) => [String(time), ...cells]);
+      const file = `time\ta\tb\n${rows.map((cells) => `${cells.join("\t")}\n`).join("")}`;
+      const found = decode(file, { sizes, ignoresQuotes: true }).rows;
+      expect(found.map(({ cells }) => cells)).to.eql(rows.map((cells) => cells.map((one) => one.trim())));
+    });
+  });
+
+  it("ends the first cell at a line's first arrow", () => {
+    const dialect = {
+      format: "table",
+      delimiter: ",",
+      arrow: true,
+      names: ["time", "a", "b"],
+      preamble: [],
+      time: [0],
+    };
+    holds(100, fc.array(fc.tuple(textOf("a1 ->", 8), plain)), chunkSizes, (table, sizes) => {
+      const file = [
+        "14:03:08 -> 512,40",
+        ...table.map((cells) => `14:03:08,120  -> ${cells.join()}`),
+        "no arrow,1,2",
+        "",
+      ];
+      const { rows } = decode(file.join("\n"), { sizes, dialect });
+      expect(rows.map(({ cells }) => cells)).to.eql([
+        ["14:03:08", "512", "40"],
+        ...table.map((cells) => ["14:03:08,120", ...cells.map((one) => one.trim())]),
+        undefined,
+      ]);
+    });
+  });
+
+  it("takes a line that starts with # for a row only if it is a whole one", () => {
+    const comments = ["# ops,2,2", "#ops,2", "#ops,2,2,2", "#ops,soon,2", '#ops,2,"open', "#"];
+    holds(20, chunkSizes, (sizes) => {
+      const { rows } = decode(`channel,time,v\ndev,1,1\n${comments.join("\n")}\n#ops,3,"a,b"\n`, { sizes });
+      expect(rows.map(({ cells, verdict }) => cells ?? verdict)).to.eql([
+        ["dev", "1", "1"],
+        ...comments.map(() => "ignored"),
+        ["#ops", "3", "a,b"],
+      ]);
+    });
+  });
+
+  it("passes over zero bytes before a row", () => {
+    const { rows } = decode("time,v\n1,5\n\0\0\x002,6\n\0\0");
+    expect(rows.map(({ line, cells }) => [line, ...cells])).to.eql([
+      [2, "1", "5"],
+      [3, "2", "6"],
+    ]);
+  });
+
+  it("empties a quoted blank only if a blank is among the nulls", () => {
+    const valuesWith = (nulls) =>
+      decode('time,v\n1," "\n2,"NA"\n3," x"\n', { nulls }).rows.map(({ cells }) => cells[1]);
+    expect(valuesWith(["NA", ""])).to.eql(["", "", " x"]);
+    expect(valuesWith(["NA"])).to.eql([" ", "", " x"]);
+  });
+
+  it("counts the cells of a row that has too many as it split them", () => {
+    const { rows } = decode('time a b\n1 x y\n2 q="OK (0)" z\n');
+    expect(rows[1].cause).to.equal("the row has 4 cells, but there are 3 columns");
+  });
+
+  it("warns of a quoted cell between tabs only if its lines would be rows", () => {
+    const linesWarnedOf = (text) => decode(`time\tnote\n0\ta\n${text}`).notices.map(({ line }) => line);
+    expect(linesWarnedOf('1\t"\n2\tx\n3\t"\n')).to.eql([3]);
+    expect(linesWarnedOf('1\t"a\nb\tc"\n2\t"d\n3"\n')).to.eql([]);
   });
 
   it("keeps a quote within a bare cell", () => {

@@ -21,26 +21,45 @@ export function holds(runs, ...parts) {
   fc.assert(fc.property(...parts), { seed: 1970, numRuns, includeErrorInReport: true });
 }
 
-/** Decodes a whole file. A good row has `ticks` and `cells`, and JSON its `record`; any other has a `verdict`. */
-export function decode(content, { sizes = [Infinity], ...options } = {}) {
+/**
+ * Decodes a whole file. A good row has `ticks` and `cells`, and JSON its `record`; any other has a `verdict`. With
+ * `restarts`, a new decoder takes over from a saved one after each chunk. With `isOpen`, the file does not end. A
+ * `dialect`, of a table with decimal points, is used and not found.
+ */
+export function decode(content, { sizes = [Infinity], restarts = false, isOpen = false, dialect, ...options } = {}) {
   const bytes = Buffer.from(content);
   const store = new RowStore();
-  const decoder = new Decoder(store, { ...DEFAULTS, ...options }, { input: 0, file: "log" });
+  const open = () => new Decoder(store, { ...DEFAULTS, ...options }, { input: 0, file: "log" });
+  let decoder = open();
+  if (dialect) decoder.load({ ...decoder.save(), dialect, decimal: "." });
   const rows = [];
+  const notices = [];
   const drain = () => {
     for (let batch; (batch = decoder.decode(4096));) {
       for (const row of batch.rows) rows.push(plainRow(row, store.shapes.of(row), decoder.scanner));
       if (rows.length > bytes.length + 1) throw new Error("the decoder makes rows without taking text");
     }
+    notices.push(...decoder.notices.splice(0));
+  };
+  const restart = () => {
+    const saved = JSON.stringify(decoder.save());
+    decoder.dispose();
+    decoder = open();
+    decoder.load(JSON.parse(saved));
   };
   try {
     for (let at = 0, turn = 0; at < bytes.length; turn++) {
       decoder.push(Buffer.from(bytes.subarray(at, (at += sizes[turn % sizes.length]))));
       drain();
+      if (restarts) restart();
     }
-    decoder.end();
+    if (!isOpen) decoder.end();
     drain();
-    return { dialect: decoder.dialect, rows: rows.filter(({ verdict }) => verdict !== "empty") };
+    return {
+      dialect: decoder.dialect,
+      rows: rows.filter(({ verdict }) => verdict !== "empty"),
+      notices: notices.toSorted((left, right) => left.topic.localeCompare(right.topic)),
+    };
   } finally {
     decoder.dispose();
     store.clear();

@@ -4,9 +4,11 @@ import * as layout from "../../rows/layout.js";
 import { statusOf } from "../../rows/row.js";
 import type { Shape } from "../../rows/shape.js";
 import { EMPTY_SKELETON } from "../../rows/skeleton.js";
+import { parseJson } from "../../rows/values.js";
 import type { JsonDialect } from "../dialect.js";
+import { encodingProblem } from "../encodings.js";
 import { type Batch, type Problem, runKernel, type ScanContext, type Scanner, type Verdict } from "../scanner.js";
-import { ENCODING_PROBLEM, timeProblemOf, timeTextOf } from "../time-problem.js";
+import { timeProblemOf, timeTextOf } from "../time-problem.js";
 import { isShapedLikeTime } from "../time-text.js";
 import { recordLength } from "./extent.js";
 
@@ -61,7 +63,10 @@ export class JsonScanner implements Scanner {
     const afterKey = text.split(timeKey).slice(1);
     return {
       kind: "bad",
-      problem: (statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING ? ENCODING_PROBLEM : problemIn(text),
+      problem:
+        (statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
+          ? encodingProblem(options.encoding)
+          : problemIn(text),
       torn: (statusOf(row) & layout.UNFINISHED) !== 0,
       timeless: !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
     };
@@ -151,16 +156,12 @@ export class JsonScanner implements Scanner {
 function problemIn(text: string): Problem {
   if (text === "[") return { cause: "the array of records is not closed" };
   try {
-    JSON.parse(text);
+    parseJson(text);
     return {
       cause: text.startsWith("{") ? "a comma is missing before this record" : "the record is not a JSON object",
     };
   } catch (error) {
     const reason = (error as Error).message.replace(/, (\.\.\.)?".*$/s, "").replace(/ in JSON| \(line .*/g, "");
-    const isNotFinite = /[:[,]\s*-?(NaN|Infinity)\b/.test(text);
-    return {
-      cause: `malformed JSON: ${reason}`,
-      fix: isNotFinite ? "JSON has no NaN or Infinity: have them written as null, or in quotes." : undefined,
-    };
+    return { cause: `malformed JSON: ${reason}` };
   }
 }
