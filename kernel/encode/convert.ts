@@ -1,15 +1,14 @@
 // One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
-import { GUARD_FORMULAS } from "../../src/rows/layout";
+import { BEGINS_LINE, GUARD_FORMULAS } from "../../src/rows/layout";
 import {
-  APOSTROPHE,
-  AT_SIGN,
   BACKSLASH,
-  EQUALS,
+  COMMA,
+  HASH,
   LETTER_E,
   LINE_FEED,
   MINUS,
   OPEN_BRACKET,
-  PLUS,
+  PERCENT,
   POINT,
   QUOTE,
   RETURN,
@@ -24,8 +23,10 @@ import {
   isDigit,
   lowerAt,
   put,
+  skipDigits,
 } from "../bytes";
-import { isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
+import { enquote, isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
+import { guardFormulas } from "./formulas";
 
 export function cellToTable(out: u32, start: u32, end: u32, style: u32): u32 {
   if (byteAt(start) != QUOTE && skipJsonNumber(start) == end) return copy(out, start, end - start);
@@ -37,23 +38,28 @@ export function jsonToTable(out: u32, start: u32, end: u32, style: u32): u32 {
   if (first == QUOTE) return finishCell(out, unquoteJson(out, start, end), style);
   if (load<u32>(start) == WORD_NULL) return out;
   const copied = copy(out, start, end - start);
-  return (first | 0x20) == 0x7b ? quoteIfNeeded(out, copied, style & 0xff) : copied;
+  return (first | 0x20) == 0x7b ? finishCell(out, copied, style) : copied;
 }
 
 function finishCell(start: u32, end: u32, style: u32): u32 {
-  if (style & GUARD_FORMULAS && end > start && isFormula(start, end)) {
-    memory.copy(start + 1, start, end++ - start);
-    store<u8>(start, APOSTROPHE);
-  }
-  return quoteIfNeeded(start, end, style & 0xff);
+  if (end == start) return end;
+  const delimiter = style & 0xff;
+  if (style & GUARD_FORMULAS) end = guardFormulas(start, end, delimiter);
+  const quoted = quoteIfNeeded(start, end, delimiter);
+  if (quoted != end) return quoted;
+  const isMisread =
+    (style & BEGINS_LINE && needsQuotesFirst(byteAt(start))) || (delimiter == TAB && isLikeDecimalComma(start, end));
+  return isMisread ? enquote(start, end, 0) : end;
 }
 
-function isFormula(start: u32, end: u32): bool {
-  const first = byteAt(start);
-  if (first == EQUALS || first == AT_SIGN || first == TAB || first == RETURN) return true;
+/** A line that begins with this byte could pass for a comment, or would lose it. */
+export function needsQuotesFirst(byte: u32): bool {
+  return byte == HASH || byte == PERCENT || byte == 0;
+}
+
+function isLikeDecimalComma(start: u32, end: u32): bool {
   store<u8>(end, 0);
-  const isInfinity = end - start == 4 && ((load<u32>(start) >> 8) | 0x202020) == 0x666e69;
-  return (first == PLUS || first == MINUS) && end - start > 1 && !isInfinity && !isDecimal(start, end, POINT);
+  return byteAt(skipDigits(skipSign(start))) == COMMA && isDecimal(start, end, COMMA);
 }
 
 export function cellToJson(out: u32, start: u32, end: u32): u32 {

@@ -1,10 +1,12 @@
 // Runs the programs that spell out rows.
 import {
+  BEGINS_LINE,
   CELL_TO_BOOLEAN,
   CELL_TO_JSON,
   CELL_TO_NUMBER,
   CELL_TO_TABLE,
   COPY_CELLS,
+  COPY_FIRST_CELLS,
   JOB_BYTES,
   JSON_TO_TABLE,
   LITERAL,
@@ -16,8 +18,8 @@ import {
   TIME_TO_JSON,
   TIME_TO_TABLE,
 } from "../../src/rows/layout";
-import { EQUALS, QUOTE, byteAt, copy } from "../bytes";
-import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable } from "./convert";
+import { COMMA, EQUALS, QUOTE, byteAt, copy, put } from "../bytes";
+import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
 
 /** A control character grows to six bytes in JSON, and a time may be written twice. */
 const MOST_GROWTH: u32 = 12;
@@ -37,10 +39,9 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
       const first: u32 = load<u32>(step, 4);
       const second: u32 = load<u32>(step, 8);
       if (operation == LITERAL) out = copy(out, first, second);
-      else if (operation == COPY_CELLS) {
-        const start = load<u32>(row + first * 4, ROW_BOUNDS);
-        out = copy(out, row + start, load<u32>(row + second * 4, ROW_BOUNDS + 4) - 1 - start);
-      } else if (operation >= TIME_TO_TABLE)
+      else if (operation == COPY_CELLS) out = copyCells(out, row, first, second);
+      else if (operation == COPY_FIRST_CELLS) out = copyFirstCells(out, row, first, second);
+      else if (operation >= TIME_TO_TABLE)
         out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
       else out = writeCell(out, row, first, operation, second);
     }
@@ -68,6 +69,17 @@ export function writtenEnd(): u32 {
 /** The first row of the last run that put a JSON string beginning with `=` into a table, or 0. */
 export function firstFormulaRow(): u32 {
   return formulaRow;
+}
+
+function copyCells(out: u32, row: u32, first: u32, last: u32): u32 {
+  const start = load<u32>(row + first * 4, ROW_BOUNDS);
+  return copy(out, row + start, load<u32>(row + last * 4, ROW_BOUNDS + 4) - 1 - start);
+}
+
+function copyFirstCells(out: u32, row: u32, first: u32, last: u32): u32 {
+  if (!needsQuotesFirst(byteAt(row + load<u32>(row + first * 4, ROW_BOUNDS)))) return copyCells(out, row, first, last);
+  out = writeCell(out, row, first, CELL_TO_TABLE, COMMA | BEGINS_LINE);
+  return first == last ? out : copyCells(put(out, COMMA), row, first + 1, last);
 }
 
 function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u32 {

@@ -3,6 +3,7 @@ import { PortType } from "../operators/port-type.js";
 import { type Block, memory } from "../rows/kernel.js";
 import * as layout from "../rows/layout.js";
 import type { Shape } from "../rows/shape.js";
+import { asFirstCell } from "./table-text.js";
 
 /** In place of a cell: the time that comes with the job, where the row's own will not do. */
 export const STAMP = -2;
@@ -45,9 +46,11 @@ export function compileProgram(
     literalBytes += Buffer.byteLength(pending);
     pending = "";
   };
-  for (const token of tokens) {
+  // In a table, tokens that do not begin with a delimiter begin a line.
+  const isTable = syntax.delimiter !== undefined;
+  for (const [index, token] of tokens.entries()) {
     if (typeof token === "string") {
-      pending += token;
+      pending += isTable && index === 0 ? asFirstCell(token) : token;
       continue;
     }
     const step = stepFor(token, shape, syntax, toJson);
@@ -62,6 +65,7 @@ export function compileProgram(
     }
   }
   writePending();
+  if (isTable && typeof tokens[0] === "number" && tokens[0] !== STAMP) steps[0] = asFirstStep(steps[0]);
   return store(steps, Buffer.concat(literals));
 }
 
@@ -79,6 +83,12 @@ function stepFor(
   if (cell === STAMP) return [layout.TIME_TO_TABLE, 0, style];
   if (shape?.isJson) return [layout.JSON_TO_TABLE, cell, style];
   return delimiter === "," && !guardsFormulas ? [layout.COPY_CELLS, cell, cell] : [layout.CELL_TO_TABLE, cell, style];
+}
+
+function asFirstStep([operation, first, second]: Step): Step {
+  return operation === layout.COPY_CELLS
+    ? [layout.COPY_FIRST_CELLS, first, second]
+    : [operation, first, second | layout.BEGINS_LINE];
 }
 
 function store(steps: readonly Step[], literals: Buffer): Block {
