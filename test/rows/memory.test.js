@@ -72,14 +72,14 @@ describe("the kernel's memory", () => {
 
   it("writes each record with its own keys while shapes are retired and their ids used again", () => {
     const dice = diceFrom(1);
-    // The last output to open keeps one shape, and its freed program is the first to be overwritten.
+    // Rows of one shape wait across a retirement, and the freed program of the last output is soon overwritten.
     const records = Array.from({ length: 900 }, (_, time) => {
       const to = time < 20 ? dice.pick(..."bc") : dice.pick(..."abc");
       return { time, [to === "a" ? "same" : `k${time}`]: 1, to };
     });
     const textOf = (chosen) => lines(...chosen.map((record) => JSON.stringify(record)));
     const { read, run } = folderWith({ log: textOf(records) });
-    expect(run("demux log --split-by to --out-dir out", { env: TINY }).status).to.equal(0);
+    expect(run("demux log --split-by to --lateness 20 --out-dir out", { env: TINY }).status).to.equal(0);
     for (const name of "abc")
       expect(read(`out/${name}.ndjson`)).to.equal(textOf(records.filter(({ to }) => to === name)));
   });

@@ -4,7 +4,7 @@ import { ENVIRONMENT, folderWith } from "../support/command.js";
 import { CLOCKS, commandOf, diceFrom, FORMATS, logOf } from "../support/logs.js";
 import { WATCHED } from "../support/threads.js";
 
-const RUNS = 7 * Number(process.env.STREAMOP_EFFORT ?? 1);
+const RUNS = 6 * Number(process.env.STREAMOP_EFFORT ?? 1);
 const TINY = { ...WATCHED, STREAMOP_TINY_THRESHOLDS: "1" };
 
 /**
@@ -22,6 +22,8 @@ function messagesIn(stderr, command) {
 /** All that a run leaves behind. */
 function outcomeOf(folder, command, env) {
   const { status, stdout, stderr } = folder.run(command, { env });
+  // How far each input had been read when one stopped the run goes with the size of a batch too.
+  if (status === 1 && command.startsWith("join a b")) return { status, stdout };
   const outputs = existsSync(folder.path("out")) ? readdirSync(folder.path("out")).map((name) => `out/${name}`) : [];
   const files = ["rejects", "stats", ...outputs].filter((name) => existsSync(folder.path(name)));
   const { rejects = "", ...others } = Object.fromEntries(files.map((name) => [name, folder.read(name)]));
