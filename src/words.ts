@@ -1,6 +1,8 @@
 // Small helpers for the wording of messages.
 
 const MOST_LISTED = 30;
+/** What a terminal would obey instead of showing. */
+const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 export function count(amount: number, noun: string): string {
   return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
@@ -24,7 +26,7 @@ export function list(names: readonly string[]): string {
 /** Text from a file, shortened and made safe for a terminal. */
 export function printable(text: string, most = 160): string {
   const shown = text.length > most ? `${text.slice(0, most)}…` : text;
-  return shown.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (control) => {
+  return shown.replace(CONTROLS, (control) => {
     const escaped = JSON.stringify(control).slice(1, -1);
     return escaped.length > 1 ? escaped : `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
@@ -36,6 +38,10 @@ export function quoted(text: string): string {
 
 /** One argument of a shell command. */
 export function shellWord(text: string): string {
+  if (text.search(CONTROLS) >= 0) {
+    const asBytes = (control: string) => encodeURIComponent(control).replaceAll("%", "\\x");
+    return `$'${text.replace(/['\\]/g, "\\$&").replace(CONTROLS, asBytes)}'`;
+  }
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 

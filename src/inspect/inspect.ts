@@ -17,6 +17,7 @@ import { settleInputs } from "../run/opening.js";
 import { Session } from "../run/session.js";
 import { Clock } from "../time/clock.js";
 import { Zone } from "../time/zone.js";
+import { printable } from "../words.js";
 import { findingsOf } from "./findings.js";
 import { closing, describe, timeline } from "./page.js";
 import { suggest } from "./suggest.js";
@@ -24,6 +25,7 @@ import { Tally } from "./tally.js";
 
 /** Reads every input to its end, and returns the report. */
 export async function inspect(plan: Plan, console: Console): Promise<string> {
+  console.begin(plan);
   const session = new Session(plan, console);
   session.noteIfTyping();
   await settleInputs(session);
@@ -61,8 +63,11 @@ export async function inspect(plan: Plan, console: Console): Promise<string> {
     needed.push({ reason: "some rows cannot be read", options: ["--on-error", "skip"] });
   }
   const suggestion = suggest(plan, tallies, clock, needed);
-  if (plan.options.json)
-    return `${JSON.stringify({ inputs: findings, suggestion: suggestion.command ?? null, reasons: suggestion.reasons })}\n`;
+  if (plan.options.json) {
+    const report = { inputs: findings, suggestion: suggestion.command ?? null, reasons: suggestion.reasons };
+    // JSON itself leaves some control characters as they are.
+    return `${printable(JSON.stringify(report), Infinity)}\n`;
+  }
   const page = {
     width: (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
     paint: painterFor(isatty(1)),

@@ -1,12 +1,15 @@
 import { Aligner } from "../operators/aligner.js";
+import { MOST_PORTS } from "../operators/messages.js";
 import type { Gaps, Samples } from "../operators/survey.js";
-import { type Declaration, flagOf } from "../plan/declare.js";
+import { flagOf } from "../plan/declare.js";
 import { type OptionName, OPTIONS } from "../plan/options.js";
 import type { Plan } from "../plan/plan.js";
-import { type Advice, advise, optionsOf, roundUp, type Side } from "../report/advice.js";
+import { type Advice, advise, optionsOf, type Side } from "../report/advice.js";
+import { type Part, seriesAmong } from "../report/series.js";
 import type { Clock } from "../time/clock.js";
 import { compareAt } from "../time/instant.js";
 import { shellWord } from "../words.js";
+import { clockFault, forOrder } from "./disorder.js";
 import type { Tally } from "./tally.js";
 
 export interface Suggestion {
@@ -15,51 +18,53 @@ export interface Suggestion {
 }
 
 const NOT_FOR_JOIN: OptionName[] = ["json", "quiet"];
-/** Disorder over more than this share of a log is better sorted. */
-const LATENESS_SHARE = 0.1;
 /** Equal times in more than this share of the rows are the way of the log, and not slips. */
 const DUPLICATES_SHARE = 0.1;
 
 /** `needed` is advice without which the inputs cannot be compared. There is no clock if nothing makes them comparable. */
 export function suggest(plan: Plan, tallies: readonly Tally[], clock: Clock | undefined, needed: Advice[]): Suggestion {
-  const advice = [
-    ...needed,
-    ...(clock
-      ? [...forOrder(plan, tallies, clock), ...forDuplicates(plan, tallies), ...forMatching(tallies, clock)]
-      : []),
-  ];
-  const reasons = advice.map(({ reason }) => reason);
-  const tags = [...tallies[0].ports.keys()];
-  if (tallies.length === 1 && (tags.length < 2 || tags.includes(""))) return { command: undefined, reasons };
-  const isNumbered = tags.every((tag) => /^[ioc]\d+$/.test(tag));
-  const ports =
-    tallies.length > 1
-      ? []
-      : ["--ports", isNumbered ? String(Math.max(...tags.map((tag) => Number(tag.slice(1))))) : tags.join(",")];
-  const command = tallies.length === 1 && isNumbered && tags.includes("c1") ? "demux" : "join";
-  const stated = (Object.entries(OPTIONS) as [OptionName, Declaration][]).flatMap(([name]) =>
-    NOT_FOR_JOIN.includes(name) ? [] : (plan.raw[name] ?? []).flatMap((value) => [flagOf(name), value]),
+  const faults = tallies.map(
+    (tally, input) => clock && clockFault(plan.inputs[input], tally, clock.sources[input], clock),
   );
+  const isSound = !faults.some(Boolean);
+  const series = clock && isSound && seriesAmong(plan, partsOf(tallies), clock);
+  // All else that was measured would be different for the whole log.
+  if (series) return { command: commandOf(plan, ["inspect", ...series.files], []), reasons: [series.reason] };
+  const advice = [...needed, ...faults.filter((fault) => fault !== undefined)];
+  if (clock) {
+    // A faulty clock spoils the ranges, but not the distances between neighbours.
+    const ofMatching = forMatching(tallies, clock).filter(({ options }) => isSound || options[0] === "--tolerance");
+    advice.push(...forOrder(plan, tallies, faults, clock), ...forDuplicates(plan, tallies), ...ofMatching);
+  }
+  const [command, ...ports] = tallies.length > 1 ? ["join"] : forTags([...tallies[0].ports.keys()]);
   return {
-    command: ["streamop", command, ...plan.files, ...ports, ...stated, ...optionsOf(advice)].map(shellWord).join(" "),
-    reasons,
+    command: command && commandOf(plan, [command, ...plan.files, ...ports], advice),
+    reasons: advice.map(({ reason }) => reason),
   };
 }
 
-function forOrder({ inputs }: Plan, tallies: readonly Tally[], clock: Clock): Advice[] {
-  const isSlight = tallies.every(
-    ({ earliest, late, mostLateness, rhythm }) =>
-      late === 0 || mostLateness < Number(rhythm.latest.ticks - earliest.ticks) * LATENESS_SHARE,
+function commandOf({ raw }: Plan, start: readonly string[], advice: readonly Advice[]): string {
+  const stated = (Object.keys(OPTIONS) as OptionName[]).flatMap((name) =>
+    NOT_FOR_JOIN.includes(name) ? [] : (raw[name] ?? []).flatMap((value) => [flagOf(name), value]),
   );
-  return tallies.flatMap(({ late, mostLateness }, input) => {
-    if (late === 0) return [];
-    const { name } = inputs[input];
-    const lateness = clock.spellDuration(roundUp(BigInt(Math.ceil(mostLateness))));
-    return {
-      reason: `some rows of ${name} are out of order, by up to ${lateness}`,
-      options: isSlight ? ["--lateness", `${name}=${lateness}`] : ["--sort"],
-    };
-  });
+  return ["streamop", ...start, ...stated, ...optionsOf(advice)].map(shellWord).join(" ");
+}
+
+/** The command for one input with these tags, and its `--ports`. Nothing, if that option could not name them. */
+function forTags(tags: readonly string[]): string[] {
+  if (tags.length < 2 || tags.some((tag) => tag === "" || tag.includes(",") || tag !== tag.trim())) return [];
+  const highest = Math.max(...tags.map((tag) => Number(tag.slice(1))));
+  const areAll = (pattern: RegExp) => highest <= MOST_PORTS && tags.every((tag) => pattern.test(tag));
+  if (areAll(/^(i1|c[1-9]\d*)$/)) return ["demux", "--ports", String(highest)];
+  return ["join", "--ports", areAll(/^[io][1-9]\d*$/) && highest > 1 ? String(highest) : tags.join(",")];
+}
+
+function partsOf(tallies: readonly Tally[]): Part[] {
+  return tallies.flatMap(({ earliest, fields, rhythm, rows }, input) =>
+    rows > 0
+      ? { input, first: earliest.ticks, last: rhythm.latest.ticks, count: rows, fields: [...fields.keys()] }
+      : [],
+  );
 }
 
 function forDuplicates({ inputs }: Plan, tallies: readonly Tally[]): Advice[] {

@@ -10,7 +10,7 @@ import { shapeIdOf, spellingOf } from "../rows/row.js";
 import type { Shape } from "../rows/shape.js";
 import { ShapeCache, type Shapes } from "../rows/shapes.js";
 import { isEmpty, numberIn, textOf, Truth, truthOf } from "../rows/values.js";
-import { Instant } from "../time/instant.js";
+import { Instant, ticksAt } from "../time/instant.js";
 import { Rhythm } from "./rhythm.js";
 
 const ROWS_ALL_TYPED = 1000;
@@ -24,6 +24,8 @@ export class Tally implements Consumer {
   late = 0;
   /** In ticks, the furthest that a row was behind the newest. */
   mostLateness = 0;
+  /** The times on either side of that fall. */
+  deepestFall: { from: bigint; to: bigint } | undefined;
   readonly earliest = new Instant().set(Infinity, 0);
   firstText: string | undefined;
   lastText: string | undefined;
@@ -53,6 +55,7 @@ export class Tally implements Consumer {
     else if (behind === 0) this.duplicates++;
     else {
       this.late++;
+      if (behind > this.mostLateness) this.deepestFall = { from: newest.ticks, to: ticksAt(times, row) };
       this.mostLateness = Math.max(this.mostLateness, behind);
     }
     if (this.earliest.compareAt(times, row) > 0) this.earliest.load(times, (this.earliestRow = row));

@@ -86,18 +86,18 @@ function contradictions(
     [
       interpolates && operator === "demux",
       "--match linear cannot apply to demux, as controls cannot be interpolated",
-      "Use --hold, or --match nearest.",
+      "In its place, use --hold or --match nearest.",
     ],
     [every && every.step <= 0n, "--every must be above zero", "Give the step between output times, like --every 1s."],
     [
       every && how === "left",
       "--how left cannot go with --every, whose times are not the lead's",
-      "Use --how outer to keep the times that have gaps.",
+      "In its place, use --how outer to keep the times that have gaps.",
     ],
     [
       keyed && (every !== undefined || how === "outer"),
       `--by cannot go with ${every ? "--every" : "--how outer"}, whose output times have no key`,
-      "Use --how inner or left, or first split the inputs with demux --split-by.",
+      `${every ? "Leave out --every" : "Use --how inner or left"}, or first split the inputs with demux --split-by.`,
     ],
     [
       keyed && ports.some(({ match, tolerance }) => RULES[match].looksAhead && tolerance === undefined),
@@ -109,7 +109,7 @@ function contradictions(
     [
       oneToOne && (every !== undefined || how === "outer" || interpolates),
       "--one-to-one cannot go with --every, --how outer or --match linear, which use a message more than once",
-      "Use it with --how inner or left.",
+      "Leave out one or the other.",
     ],
   ];
 }

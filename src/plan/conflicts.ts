@@ -16,18 +16,28 @@ export function isByFiles(command: Command, options: Options, dataInputs: number
   return command === "join" ? dataInputs > 1 : options.control.length > 0 || isUnaligned(options);
 }
 
+/** Whether `--sort` could be added, once any `--lateness` is taken out. */
+export function acceptsSort({ follow, idleTimeout, state }: Options): boolean {
+  return state === undefined && !follow && !idleTimeout;
+}
+
+/** Whether `--idle-timeout` could be given for live input. */
+export function acceptsIdleTimeout(options: Options): boolean {
+  return !isUnaligned(options) && !options.sort;
+}
+
 export function checkConflicts(command: Command, options: Options, dataInputs: number): void {
   const { control, hold, match, minMatch, route, splitBy, state } = options;
   const conflicts: [unknown, string, string][] = [
     [
       command === "demux" && dataInputs > 1,
       "demux takes one input",
-      "Give controls with --control, or give rotated files the same NAME=.",
+      `Give ${splitBy === undefined ? "controls with --control, or give " : ""}rotated files the same NAME=.`,
     ],
     [
       command === "demux" && options.layout === "wide",
       "--layout wide applies only to join",
-      "Use --out-dir for a file for each output.",
+      "In its place, use --out-dir for a file for each output.",
     ],
     [
       splitBy && (route.length > 0 || control.length > 0 || options.ports !== undefined),
@@ -39,7 +49,7 @@ export function checkConflicts(command: Command, options: Options, dataInputs: n
     [
       isUnaligned(options) && (hold || isGiven(match) || isGiven(options.tolerance) || minMatch !== undefined),
       "--hold, --match, --tolerance and --min-match need controls to match",
-      "Add --control FILE, or leave them out.",
+      splitBy === undefined ? "Add --control FILE, or leave them out." : "Leave them out.",
     ],
     [
       hold && match.common && match.common !== "backward",
@@ -74,10 +84,10 @@ export function checkConflicts(command: Command, options: Options, dataInputs: n
     [
       options.sort && (state !== undefined || options.follow),
       "--sort needs the whole input, so it cannot go with --state or --follow",
-      "Use --lateness for rows that come a little out of order.",
+      "In its place, use --lateness for rows that come a little out of order.",
     ],
     [
-      options.idleTimeout && (isUnaligned(options) || options.sort),
+      options.idleTimeout && !acceptsIdleTimeout(options),
       "--idle-timeout applies only where one port waits for another, and not with --sort",
       "Leave it out.",
     ],

@@ -5,12 +5,12 @@ import type { TimeUnit } from "../time/duration.js";
 import type { Zone } from "../time/zone.js";
 import { didYouMean, list } from "../words.js";
 import { checkConflicts } from "./conflicts.js";
-import { type Command, type Declaration, flagOf, type PerInput } from "./declare.js";
+import { type Command, flagOf, type PerInput } from "./declare.js";
 import { type NamedInput, nameInputs } from "./inputs.js";
-import { type OptionName, OPTIONS, type Options } from "./options.js";
+import type { OptionName, Options } from "./options.js";
+import { type RawOptions, readOptions } from "./read-options.js";
 
-/** The texts given for each option, in order. A flag that is set has one. */
-export type RawOptions = Partial<Record<OptionName, string[]>>;
+export type { RawOptions };
 
 export interface InputPlan extends NamedInput {
   read: ReadOptions;
@@ -32,18 +32,22 @@ export interface Plan {
   options: Options;
   raw: RawOptions;
   mostBufferBytes: number;
+  /** About the options, to be said before any input is read. */
+  warnings: string[];
 }
 
 const MOST_RECORD_BYTES = 16 << 20;
 const MOST_BUFFER_BYTES = 256 << 20;
-/** The values of these may themselves hold `=`. */
-const FREE_TEXT: OptionName[] = ["time", "timeFormat", "fields", "delimiter", "names"];
 
 export function makePlan(command: Command, files: readonly string[], raw: RawOptions): Plan {
   const named = nameInputs(files, raw.control ?? []);
-  const options = readOptions(raw, named);
+  const { options, warnings } = readOptions(raw, named);
   const dataInputs = named.filter(({ isControl }) => !isControl).length;
-  if (command !== "inspect" && options.ports !== undefined && !(options.every && options.ports === 1)) {
+  if (
+    command !== "inspect" &&
+    options.ports !== undefined &&
+    !(options.every && options.ports === 1 && !options.portField)
+  ) {
     checkPortCount(command, typeof options.ports === "number" ? options.ports : options.ports.length);
   }
   if (command === "join" && dataInputs > 1) checkPortCount(command, dataInputs);
@@ -72,7 +76,7 @@ export function makePlan(command: Command, files: readonly string[], raw: RawOpt
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
     return { ...input, read, fields: own("fields"), ...times };
   });
-  return { command, files, inputs, options, raw, mostBufferBytes: options.maxBuffer ?? MOST_BUFFER_BYTES };
+  return { command, files, inputs, options, raw, warnings, mostBufferBytes: options.maxBuffer ?? MOST_BUFFER_BYTES };
 }
 
 export function isLabelOf(label: string, { name, port }: NamedInput): boolean {
@@ -101,30 +105,4 @@ function inputValues(inputs: readonly NamedInput[], raw: RawOptions) {
       );
     return ([...own].findLast(([label]) => isLabelOf(label, input))?.[1] ?? common) as ValueOf<Name>;
   };
-}
-
-function readOptions(raw: RawOptions, inputs: readonly NamedInput[]): Options {
-  const entries = (Object.entries(OPTIONS) as [OptionName, Declaration][]).map(([name, declaration]) => {
-    const texts = raw[name] ?? [];
-    const read = (text: string) => declaration.read?.(text, flagOf(name));
-    if (declaration.kind === "flag") return [name, texts.length > 0];
-    if (declaration.kind === "repeated") return [name, texts.map(read)];
-    if (declaration.kind === "single") return [name, texts.map(read).at(-1)];
-    const values: PerInput<unknown> = { own: new Map() };
-    for (const text of texts) {
-      const [, label = "", rest = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-      const isLabel = FREE_TEXT.includes(name)
-        ? /^[ico]\d+$/.test(label) || inputs.some((input) => input.name === label)
-        : label !== "";
-      const before = isLabel ? values.own.get(label) : values.common;
-      const value = read(isLabel ? rest : text);
-      const merged = declaration.adds && before ? [before, value].flat() : value;
-      // The order of the labels says which was given last, where two name one input.
-      if (isLabel) values.own.delete(label);
-      if (isLabel) values.own.set(label, merged);
-      else values.common = merged;
-    }
-    return [name, values];
-  });
-  return Object.fromEntries(entries) as Options;
 }

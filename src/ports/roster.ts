@@ -11,6 +11,9 @@ export interface Roster {
   types: PortType[];
 }
 
+const ONE_FEEDS_SEVERAL =
+  "If its records are tagged for several ports, or it has fields i1, i2 and so on, give their names or number with --ports.";
+
 /** `found` is a count that the inputs give, with the words for where it comes from. */
 export function rosterOf({ command, options }: Plan, found: [number, string] | undefined, isEmpty: boolean): Roster {
   const operator = command === "join" ? command : "demux";
@@ -26,19 +29,19 @@ export function rosterOf({ command, options }: Plan, found: [number, string] | u
     throw new UsageError(
       "cannot tell how many ports there are",
       operator === "join"
-        ? "Give two or more inputs, or for one input that feeds several ports, --ports N."
+        ? `${options.every && options.portField === undefined ? "To resample it as one stream, give --ports 1" : "Give two or more inputs"}. ${ONE_FEEDS_SEVERAL}`
         : "Give --ports N for controls within the input, or use --control, --route or --split-by.",
     );
   }
   const [count, source] = counts.at(0) ?? [operator === "join" ? 2 : 1, ""];
   const isResampledAlone = options.every !== undefined && count === 1;
+  if (!isResampledAlone) checkPortCount(operator, count);
   const rival = counts.find(([other]) => other !== count);
   if (rival)
     throw new UsageError(
       `${rival[1]} ${rival[0]} ports, but ${source} ${count}`,
       "Make them agree, or leave the option out.",
     );
-  if (!isResampledAlone) checkPortCount(operator, count);
   return {
     count,
     names: Array.isArray(ports) ? ports : Array.from({ length: count }, (_, index) => `o${index + 1}`),

@@ -54,6 +54,8 @@ export interface Wiring {
   tap(shape: Shape): Tap;
   /** A port, IGNORED_TAG or UNKNOWN_TAG. */
   portOfTag?(tag: string): number;
+  /** Where ports have names, the first few tags that were none of them. */
+  strayTags?: ReadonlySet<string>;
   /** Something about the wiring that the user may not expect. */
   warning?: string;
 }

@@ -25,13 +25,17 @@ export function advise(pair: Pair, clock: Clock): Advice | undefined {
   const reach = pair.tolerance ?? (pair.match === "exact" ? 0n : undefined);
   const matching = distances.filter((distance) => distance !== undefined && distance <= (reach ?? distance));
   const isInStep = matching.length * 2 > distances.length && overlapOf(pair) >= 0.5;
-  const ofRanges = isInStep ? undefined : (byFactor(pair) ?? byRange(pair, clock));
+  const ofRanges = isInStep ? undefined : adviseOnRanges(pair, clock);
   if (ofRanges) return ofRanges;
   const advice = isInStep ? undefined : (byOffset(pair, clock) ?? byDistance(pair, distances, clock));
   // A held control reaches past its last message.
   if (!isMostlyOutside(pair) || (pair.isControl && !isInStep)) return advice;
   const inPart = `the ranges of ${pair.lead.label} and ${pair.other.label} overlap only in part`;
   return advice ? { ...advice, reason: `${advice.reason}; ${inPart}` } : { reason: inPart, options: [] };
+}
+
+export function adviseOnRanges(pair: Pair, clock: Clock): Advice | undefined {
+  return byFactor(pair) ?? byRange(pair, clock);
 }
 
 function byFactor({ lead, other }: Pair): Advice | undefined {
@@ -48,7 +52,7 @@ function byFactor({ lead, other }: Pair): Advice | undefined {
   const coarseAt = known.find((index) => index !== undefined && index >= 0 && index + steps < TIME_UNITS.length) ?? 0;
   const factor = ["1,000", "1,000,000", "1,000,000,000"][steps - 1];
   return {
-    reason: `the times of ${fine.label} are about ${factor} times those of ${coarse.label}, as if in a finer unit`,
+    reason: `the times of ${fine.label} are about ${factor} times those of ${coarse.label}, as if in a finer unit; which units they are is a guess`,
     options: [
       "--time-unit",
       `${coarse.inputName}=${TIME_UNITS[coarseAt]}`,
@@ -76,7 +80,7 @@ function byRange(pair: Pair, clock: Clock): Advice | undefined {
   const range = ({ label, first, last }: Side) => `${label} runs from ${clock.spell(first)} to ${clock.spell(last)}`;
   const isLikeZone = !other.isNumeric && clock.ticksOf({ amount: 26_000_000_000n, unit: "h", text: "" }) >= gap;
   return {
-    reason: `the ranges ${overlap === 0 ? "do not" : "hardly"} overlap: ${range(lead)}, and ${range(other)}${isLikeZone ? " (check --zone too)" : ""}`,
+    reason: `the ranges ${overlap === 0 ? "do not" : "hardly"} overlap: ${range(lead)}, and ${range(other)}${isLikeZone ? " (check --zone too)" : ""}; the shift is a guess, which only lines up their first rows`,
     options: shiftBy(other, lead.first - other.first, clock),
   };
 }

@@ -1,8 +1,12 @@
 import { styleText } from "node:util";
 import { BadRowError, StreamopError } from "../errors.js";
+import type { Plan } from "../plan/plan.js";
 import { printable } from "../words.js";
+import { stateCaveat } from "./state-caveat.js";
 
 export type Style = Parameters<typeof styleText>[0];
+
+const MOST_CHARACTERS = 2000;
 
 /** Colours text if it is for a terminal whose user has not asked for none. */
 export function painterFor(isTerminal: boolean): (style: Style, text: string) => string {
@@ -14,6 +18,7 @@ export function painterFor(isTerminal: boolean): (style: Style, text: string) =>
 /** Standard error, where all goes that is not data. */
 export class Console {
   private hasStatusLine = false;
+  private plan: Plan | undefined;
   private written: Promise<unknown> | undefined;
 
   constructor(
@@ -23,6 +28,13 @@ export class Console {
 
   get showsStatus(): boolean {
     return this.isTerminal && !this.isQuiet;
+  }
+
+  /** Gives the plan's own warnings, and from now on fits advice to it. */
+  begin(plan: Plan): void {
+    if (this.plan) return;
+    for (const warning of plan.warnings) this.warn(warning);
+    this.plan = plan;
   }
 
   note(text: string, ...details: (string | undefined)[]): void {
@@ -66,8 +78,12 @@ export class Console {
     await this.written;
   }
 
-  private say(kind: string | undefined, style: Style, [first, ...details]: (string | undefined)[]): void {
+  /** Advice comes last in a message. Any line may quote data, so none reaches the terminal unescaped. */
+  private say(kind: string | undefined, style: Style, [first = "", ...details]: (string | undefined)[]): void {
     const lead = painterFor(this.isTerminal)(style, kind ? `streamop: ${kind}:` : "streamop:");
-    this.print(`${lead} ${[printable(first ?? "", 2000), ...details.filter(Boolean)].join("\n  ")}\n`);
+    const caveat = this.plan && stateCaveat(this.plan, details.at(-1) ?? first, kind === undefined);
+    const lines = [...details, caveat].flatMap((detail) => (detail ? detail.split(/\n {2}/) : []));
+    const shown = [printable(first, MOST_CHARACTERS), ...lines.map((line) => printable(line, Infinity))];
+    this.print(`${lead} ${shown.join("\n  ")}\n`);
   }
 }

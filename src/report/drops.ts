@@ -1,42 +1,51 @@
+// The warning for the first row that is dropped for each reason, and the rejects file.
 import type { Problem } from "../decode/scanner.js";
 import type { DropListener, DropReason } from "../operators/ledger.js";
 import { NO_MESSAGE } from "../operators/messages.js";
 import type { Alignment } from "../operators/track.js";
-import type { Port } from "../ports/wiring.js";
+import { mayBeEndless } from "./endless.js";
 import { memory } from "../rows/kernel.js";
 import { REJECTED } from "../rows/layout.js";
 import { addToStatus, statusOf } from "../rows/row.js";
 import type { Clock } from "../time/clock.js";
 import { ticksAt } from "../time/instant.js";
-import { roundUp } from "./advice.js";
+import { noControlWarning } from "./demux/drops.js";
 import type { InputAccounts, Reporting } from "./input-accounts.js";
-import type { Plan } from "../plan/plan.js";
+import { isUnion, REPEAT_IN_UNION } from "./join/drops.js";
+import { type Labelling, optionFor } from "./labels.js";
+import { IDLE_FIX, Lateness } from "./lateness.js";
 
-export interface DropContext extends Reporting {
-  plan: Plan;
+export interface DropContext extends Reporting, Labelling {
   alignment: Alignment;
   clock: Clock;
   inputs: InputAccounts[];
-  ports: Port[];
 }
+
+const JUMP: Problem = {
+  cause: "the time lies too far past the newest, and no next row bears it out, so the row is dropped as a jump",
+  fix: "If the time is right, a longer --max-jump keeps it.",
+};
 
 /** Warns once for each input and reason, and fills the rejects file. */
 export function dropListener(context: DropContext): DropListener {
   const { alignment, inputs, ports, rejects, shapes } = context;
+  context.console.begin(context.plan);
+  const expectsUnmatched = !isUnion(alignment);
   return (port, row, reason, rival) => {
-    const isRoutine = reason === "unmatched" || reason === "unrouted" || reason === "out-of-range";
+    const isRoutine = reason === "unmatched" ? expectsUnmatched : reason === "unrouted" || reason === "out-of-range";
     if (isRoutine && !rejects) return false;
     const input = inputs[ports[port].input];
     if (reason === "duplicate" && alignment.ports[port].duplicates === "error") {
       input.refuse({
         ...shapes.originOf(row),
         cause: "the time is a duplicate of an earlier row's",
-        fix: "--duplicates first, last or keep lets it pass.",
+        fix: `${optionFor(context, port, "duplicates", "first")}, last or keep lets it pass.`,
       });
       return true;
     }
-    if (!isRoutine && !input.hasWarnedOf(reason))
-      input.warn(reason, shapes.originOf(row), warningFor(context, port, row, reason, rival));
+    if (reason === "late" && rival !== NO_MESSAGE) warnOfLateRow(context, port, row, rival);
+    else if (!isRoutine && !input.hasWarnedOf(reason))
+      input.warn(reason, shapes.originOf(row), warningFor(context, port, reason));
     if (rejects && !(statusOf(row) & REJECTED)) {
       addToStatus(row, REJECTED);
       rejects.add(input.plan, shapes.originOf(row), reason);
@@ -45,41 +54,36 @@ export function dropListener(context: DropContext): DropListener {
   };
 }
 
-function warningFor(
-  { alignment, clock, shapes }: DropContext,
-  port: number,
-  row: number,
-  reason: DropReason,
-  rival: number,
-): Problem {
-  if (reason === "duplicate") {
-    const stays = alignment.ports[port].duplicates;
-    return {
-      cause: `duplicate time, so the row is dropped and the ${stays} with that time stays`,
-      fix: "--duplicates keep keeps them all.",
-    };
-  }
-  if (reason === "no-control") {
-    const isExact = alignment.ports.slice(1).some(({ match }) => match === "exact");
-    const remedy = alignment.ports[port].keyed
-      ? "No control with its key is in reach of it; --match nearest with a wide --tolerance also looks ahead."
-      : "No control is in reach of it; --match nearest without a --tolerance always finds one.";
-    return {
-      cause: "a control has no message for this time, so the row is dropped as no-control",
-      fix: isExact ? "With --hold, a control keeps its value until its next message." : remedy,
-    };
-  }
-  if (rival === NO_MESSAGE) {
-    return {
-      cause: "the row is late, as its time was passed while its port was idle",
-      fix: "A longer --idle-timeout waits for it.",
-    };
-  }
-  const newest = shapes.originOf(rival);
-  const where = newest.file === shapes.originOf(row).file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
+function warningFor(context: DropContext, port: number, reason: DropReason): Problem {
+  if (reason === "duplicate") return duplicateWarning(context, port);
+  if (reason === "no-control") return noControlWarning(context);
+  if (reason === "unmatched") return REPEAT_IN_UNION;
+  if (reason === "jump") return JUMP;
+  return { cause: "the row is late, as its time was passed while its port was idle", fix: IDLE_FIX };
+}
+
+function duplicateWarning(context: DropContext, port: number): Problem {
+  const { alignment } = context;
+  const cause = `duplicate time, so the row is dropped and the ${alignment.ports[port].duplicates} with that time stays`;
+  if (isUnion(alignment)) return { cause, fix: REPEAT_IN_UNION.fix };
+  const keep = optionFor(context, port, "duplicates", "keep");
+  const writesAll = (port === 0 && !alignment.every) || alignment.oneToOne;
+  return { cause, fix: writesAll ? `${keep} keeps them all.` : `${keep} lets them in, but only one can be matched.` };
+}
+
+/** Warns again if later rows show that the cause is another, since the remedy is then another too. */
+function warnOfLateRow(context: DropContext, port: number, row: number, rival: number): void {
+  const { clock, inputs, ports, shapes } = context;
+  const input = inputs[ports[port].input];
+  const lateness = (input.lateness[port] ??= new Lateness(context, port));
+  lateness.observe(row, rival);
+  const topic = lateness.cause === "disorder" ? "late" : lateness.cause;
+  if (input.hasWarnedOf(topic)) return;
+  const [origin, newest] = [shapes.originOf(row), shapes.originOf(rival)];
+  const where = newest.file === origin.file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
   const gap = ticksAt(memory.times, rival) - ticksAt(memory.times, row);
-  return {
+  input.warn(topic, origin, {
     cause: `the row is late, as its time is ${clock.spellDuration(gap)} before that of ${where}, so it is dropped`,
-    fix: `--lateness ${clock.spellDuration(roundUp(gap))} or more puts it back in order, and --sort puts all rows in order.`,
-  };
+    fix: lateness.remedy(mayBeEndless(context.plan)),
+  });
 }

@@ -5,6 +5,7 @@ import type { InputPlan } from "../plan/plan.js";
 import type { Origin, Shapes } from "../rows/shapes.js";
 import { printable } from "../words.js";
 import type { Console } from "./console.js";
+import type { Lateness } from "./lateness.js";
 import type { Rejects } from "./rejects.js";
 
 export interface InputCounts {
@@ -26,6 +27,8 @@ const SKIP_FIX = "To count such rows as invalid and go on, add --on-error skip."
 export class InputAccounts implements Faults {
   taken = 0;
   invalid = 0;
+  /** By port, for those that have had late rows in this run. */
+  readonly lateness: (Lateness | undefined)[] = [];
   private ignoredRows = 0;
   private readonly topics = new Set<string>();
 

@@ -29,6 +29,7 @@ export interface Pair extends Samples {
 
 /** A chance hit or two says nothing of where the ranges meet. */
 const FEWEST_INSIDE = 3;
+const FAR_FACTOR = 1000n;
 
 /** Less those far beyond either end of the other side, whose distance tells of the ranges and not of the clocks. */
 export function samplesOf(pair: Pair): Gaps[] {
@@ -42,6 +43,14 @@ export function samplesOf(pair: Pair): Gaps[] {
 
 export function isMostlyOutside(pair: Pair): boolean {
   return samplesOf(pair).length * 2 < allSamplesOf(pair).length;
+}
+
+/** Whether the gap between the two ranges dwarfs them both. One early value that is meant to be held does not count. */
+export function isFarApart({ lead, match, other }: Pair): boolean {
+  if (match === "backward" && other.first === other.last && other.last < lead.first) return false;
+  const [, longer] = [lead.last - lead.first, other.last - other.first].sort(compareTicks);
+  const [, gap] = [lead.first - other.last, other.first - lead.last].sort(compareTicks);
+  return longer > 0n && gap >= longer * FAR_FACTOR;
 }
 
 /** The tolerance that each sample would need under the pair's rule. */

@@ -1,4 +1,5 @@
 import { LimitError } from "../errors.js";
+import { acceptsIdleTimeout, acceptsSort, isGiven, isUnaligned } from "../plan/conflicts.js";
 import type { Input } from "../read/input.js";
 import { formatBytes } from "../words.js";
 import type { Session } from "./session.js";
@@ -9,11 +10,32 @@ const READ_AHEAD_BYTES = 1 << 20;
 const PATIENCE_MILLISECONDS = 100;
 const PATIENCE_AT_LIMIT_MILLISECONDS = 2000;
 
-export function bufferFull({ plan }: Session, awaited: string): LimitError {
-  return new LimitError(
-    `the waiting messages and keys have passed the --max-buffer limit of ${formatBytes(plan.mostBufferBytes)}, while ${awaited} is awaited`,
-    "See why it is silent or behind. Otherwise raise --max-buffer, or give up on a live port with --idle-timeout.",
-  );
+export function bufferFull(session: Session, awaited: string): LimitError {
+  const { mostBufferBytes, options } = session.plan;
+  const limit = `the waiting messages and keys have passed the --max-buffer limit of ${formatBytes(mostBufferBytes)}`;
+  return new LimitError(isUnaligned(options) ? limit : `${limit}, while ${awaited} is awaited`, remedies(session));
+}
+
+/** Names only what can have filled the buffer, and only options that this run would take. */
+function remedies({ isLive, plan: { inputs, options } }: Session): string {
+  const holdsBack = isGiven(options.lateness);
+  const mayBeSilent = isLive && acceptsIdleTimeout(options);
+  const maySort = !isLive && !options.sort && acceptsSort(options);
+  const sentences = [
+    holdsBack && "Every row within --lateness of the newest is held back.",
+    options.by !== undefined && "Each key of --by takes room too.",
+    mayBeSilent && !holdsBack && "See why it is silent or behind.",
+    "Raise --max-buffer.",
+    maySort && holdsBack && "--sort, in place of --lateness, orders rows through temporary files.",
+    maySort &&
+      !holdsBack &&
+      inputs.length === 1 &&
+      !isUnaligned(options) &&
+      "If the port's rows come later in the file, add --sort.",
+    mayBeSilent &&
+      `${options.idleTimeout ? "A shorter " : ""}--idle-timeout stops the wait for a port that has gone quiet.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 export function queuedBytes({ inputs }: Session): number {

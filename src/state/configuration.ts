@@ -3,11 +3,18 @@ import { type Declaration, flagOf } from "../plan/declare.js";
 import { type OptionName, OPTIONS } from "../plan/options.js";
 import type { Plan } from "../plan/plan.js";
 
+const FIXED = (Object.entries(OPTIONS) as [OptionName, Declaration][]).filter(([, { perRun }]) => !perRun);
+
+/** Whether a state file refuses a run in which this option, spelt like `--shift`, has changed. */
+export function isFixedByState(flag: string): boolean {
+  return FIXED.some(([name, { alias }]) => flagOf(name) === flag || alias === flag);
+}
+
 /** What decides the results of a run, as it was typed. File names are left out, since logs are rotated. */
 export function configurationOf({ command, inputs, raw }: Plan): Record<string, string> {
-  const options = (Object.entries(OPTIONS) as [OptionName, Declaration][])
-    .filter(([name, { perRun }]) => !perRun && raw[name])
-    .map(([name, { kind }]) => [flagOf(name), kind === "flag" ? "on" : (raw[name] ?? []).join(" ")] as const);
+  const options = FIXED.filter(([name]) => raw[name]).map(
+    ([name, { kind }]) => [flagOf(name), kind === "flag" ? "on" : (raw[name] ?? []).join(" ")] as const,
+  );
   // The names of a join's inputs are in its output.
   const names = inputs.map(({ name, port }) => (command === "join" && inputs.length > 1 ? name : port));
   return { command, inputs: names.join(", "), ...Object.fromEntries(options) };

@@ -7,6 +7,7 @@ import { portsOfOneInput, rosterOf } from "../roster.js";
 import { IGNORED_TAG, type Outlet, type Tap, UNKNOWN_TAG, type Wiring, type WiringContext } from "../wiring.js";
 
 export const PORT_FIELD = "port";
+const MOST_STRAY_TAGS = 100;
 
 export function wireTagged({ plan, samples: [sample] }: WiringContext): Wiring {
   const { options } = plan;
@@ -43,6 +44,13 @@ export function wireTagged({ plan, samples: [sample] }: WiringContext): Wiring {
       : { control: { cell } };
   }
 
-  const portOfTag = (tag: string) => tags.get(tag) ?? (hasNamedTags ? IGNORED_TAG : UNKNOWN_TAG);
-  return { way: "tagged", ports, outputs: roster.names, tap, portOfTag };
+  const strayTags = hasNamedTags ? new Set<string>() : undefined;
+  function portOfTag(tag: string): number {
+    const port = tags.get(tag);
+    if (port !== undefined || !strayTags) return port ?? UNKNOWN_TAG;
+    if (strayTags.size < MOST_STRAY_TAGS) strayTags.add(tag);
+    return IGNORED_TAG;
+  }
+
+  return { way: "tagged", ports, outputs: roster.names, tap, portOfTag, strayTags };
 }
