@@ -39,7 +39,7 @@ export interface TableDialect {
   spare: number;
   /** 0 if there is no header. */
   headerLine: number;
-  /** The lines above the data, as `fingerprint` gives them, to know them again in mid-file. */
+  /** The lines above the data but for comments, as `fingerprint` gives them, to know them again in mid-file. */
   preamble: string[];
   time: number[];
   unit?: TimeUnit;
@@ -70,7 +70,7 @@ export interface Finding {
 }
 
 export function fromHead(text: string): string {
-  return Buffer.from(text, "latin1").toString();
+  return /[\x80-\xff]/.test(text) ? Buffer.from(text, "latin1").toString() : text;
 }
 
 export function formatOf(dialect: Dialect): "csv" | "tsv" | "ndjson" {

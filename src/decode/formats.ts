@@ -1,4 +1,4 @@
-import { FileError } from "../errors.js";
+import { refuseBinaryStart } from "./binary.js";
 import type { Dialect, Finding, Head, ReadOptions } from "./dialect.js";
 import { JsonScanner } from "./json/scanner.js";
 import { sniffJson } from "./json/sniff.js";
@@ -16,22 +16,30 @@ const FORMATS: { [Name in Dialect["format"]]: Format<Extract<Dialect, { format: 
   json: { sniff: sniffJson, Scanner: JsonScanner },
 };
 
-const JSON_START = /^\s*(\{|\[\s*[{\]])/;
-const JSON_LINE = /^[ \t]*\{[ \t]*"[^"]/m;
+const JSON_START = /^[\s\0\x1e]*(\{|\[\s*[{\]])/;
+const JSON_LINE = /^[ \t\0\x1e]*\{[ \t]*"[^"]/m;
+const LONG_HEAD = 1 << 16;
+const TAIL = 1 << 12;
 
 /** The dialect of a file, or nothing if more of it is needed. */
-export function sniff(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
+export function sniff(whole: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
+  // Going through a long run of comments again for every chunk of it would take quadratic time.
+  const head = isAmidComments(whole) ? { ...whole, text: whole.text.slice(0, LONG_HEAD) } : whole;
   if (options.format) return FORMATS[options.format].sniff(head, options, earlier);
   if (JSON_START.test(head.text)) return FORMATS.json.sniff(head, options, earlier);
-  if (!head.ended && /^\s*\[?\s*$/.test(head.text)) return undefined;
-  if (/^[^\r\n]*\0[^\r\n]*[\x01-\x08]/.test(head.text.slice(0, 512))) {
-    throw new FileError(`${head.file} is not text`, "Export it as CSV or NDJSON, or state its --encoding.");
-  }
+  if (!head.ended && /^[\s\0\x1e]*(\[\s*)?$/.test(head.text)) return undefined;
+  refuseBinaryStart(head);
   // A line of JSON that comes before any table has shown itself makes the file JSON with a bad start.
   const jsonAt = head.text.search(JSON_LINE);
   if (jsonAt < 0) return FORMATS.table.sniff(head, options, earlier);
   const above = { ...head, text: head.text.slice(0, jsonAt), ended: false };
   return FORMATS.table.sniff(above, options, earlier) ?? FORMATS.json.sniff(head, options, earlier);
+}
+
+function isAmidComments({ text, ended }: Head): boolean {
+  if (ended || text.length <= LONG_HEAD) return false;
+  const tail = text.slice(-TAIL);
+  return /[\r\n][#%]/.test(tail) && !/[\r\n][^#%\r\n]/.test(tail);
 }
 
 export function scannerFor(context: ScanContext, dialect: Dialect): Scanner {

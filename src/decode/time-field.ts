@@ -7,6 +7,9 @@ import type { ReadOptions } from "./dialect.js";
 import { isDate, timeKindOf } from "./time-text.js";
 
 const TIME_NAMES = new Set(["time", "timestamp", "t", "ts", "datetime", "date"]);
+const CALENDAR_NAMES = [["year"], ["month"], ["day"], ["hour"], ["minute", "min"], ["second", "sec"]];
+const SECONDS = /^(.+)\.secs?$/;
+const NANOSECONDS = /(^|\.)(nanosec|nsecs?)$/;
 const BRACKETS = /\s*[([]([^()[\]]*)[)\]]$/;
 const UNITS: [RegExp, TimeUnit][] = [
   [/^(s|secs?|seconds?)$/i, "s"],
@@ -19,22 +22,60 @@ export function unitNamed(text: string): TimeUnit | undefined {
   return UNITS.find(([spelling]) => spelling.test(text.replace(/^[([]|[)\]]$/g, "").trim()))?.[1];
 }
 
-export function unitInName(name: string): TimeUnit | undefined {
+function unitInName(name: string): TimeUnit | undefined {
   return unitNamed(BRACKETS.exec(name)?.[1] ?? "");
 }
 
-function plainName(name: string): string {
+/** The unit that a time's fields show by their names, or by being whole seconds and nanoseconds. */
+export function unitOfTime(
+  names: readonly string[],
+  values: readonly string[],
+  options: ReadOptions,
+): TimeUnit | undefined {
+  if (names.length === 1) return unitInName(names[0]);
+  if (names.length !== 2 || options.timePattern !== undefined) return undefined;
+  return NANOSECONDS.test(names[1]) || /^\d+ \d+$/.test(values.join(" ")) ? "s" : undefined;
+}
+
+export function plainName(name: string): string {
   return name.replace(BRACKETS, "").replace(/^[_@]/, "").toLowerCase();
 }
 
 /** The positions of the time's fields, if the names alone tell. A column number tells nothing of the names. */
 export function timeByName(names: readonly string[], stated: string | undefined): number[] | undefined {
-  if (stated !== undefined) return resolve(stated, (name) => indexOfName(names, name));
+  if (stated !== undefined) return resolve(stated, (name) => indexOfName(names, name)) ?? stampAt(names, stated);
+  return timeByUsualName(names) ?? calendarIn(names);
+}
+
+function timeByUsualName(names: readonly string[]): number[] | undefined {
   const plain = names.map(plainName);
   const first = plain.findIndex((name) => TIME_NAMES.has(name));
-  if (first < 0) return undefined;
+  if (first < 0) {
+    const objects = names.flatMap((name) => SECONDS.exec(name)?.[1] ?? []);
+    return objects
+      .filter((path) => TIME_NAMES.has(plainName(path)))
+      .map((path) => stampAt(names, path))
+      .find(Boolean);
+  }
   if (plain[first] === "date" && plain[first + 1] === "time") return [first, first + 1];
   return plain[first] === "time" && plain[first + 1] === "date" ? [first + 1, first] : [first];
+}
+
+/** The seconds and the nanoseconds of the object at a path, as ROS writes a time. */
+function stampAt(names: readonly string[], path: string): number[] | undefined {
+  const parts = [
+    ["sec", "secs"],
+    ["nanosec", "nsec", "nsecs"],
+  ].map((keys) => Math.max(...keys.map((key) => indexOfName(names, `${path}.${key}`))));
+  return parts.includes(-1) ? undefined : parts;
+}
+
+/** A year, a month and a day, and as many of the finer fields as follow without a gap. */
+function calendarIn(names: readonly string[]): number[] | undefined {
+  const plain = names.map(plainName);
+  const parts = CALENDAR_NAMES.map((spellings) => plain.findIndex((name) => spellings.includes(name)));
+  const length = [...parts, -1].indexOf(-1);
+  return length >= 3 ? parts.slice(0, length) : undefined;
 }
 
 /** The positions of the time's fields, given the first record's values. */
@@ -44,15 +85,16 @@ export function findTime(
   options: ReadOptions,
 ): number[] | undefined {
   if (options.time !== undefined) {
-    return resolve(options.time, (name) => {
+    const fields = resolve(options.time, (name) => {
       const index = indexOfName(names, name);
       return index < 0 && /^\d+$/.test(name) && Number(name) <= names.length ? Number(name) - 1 : index;
     });
+    return fields ?? stampAt(names, options.time);
   }
-  const named = timeByName(names, undefined);
+  const named = timeByUsualName(names);
   if (named) return withHalfDay(named.length === 2 ? dateAndTime(named, values, options) : named, values);
   const dates = values.flatMap((value, index) => (isDate(value, options) ? [index] : []));
-  return dates.length === 1 ? withTimeOfDay(dates[0], values) : undefined;
+  return dates.length === 1 ? withTimeOfDay(dates[0], values) : calendarIn(names);
 }
 
 /** A date that is followed by a time of day is read with it. */

@@ -1,21 +1,23 @@
 import type { Dialect, Finding, Head, JsonDialect, ReadOptions } from "../dialect.js";
-import { findTime, noTimeField, unitInName } from "../time-field.js";
+import { findTime, noTimeField, unitOfTime } from "../time-field.js";
 import { recordLength } from "./extent.js";
 
 const MOST_RECORDS_WITHOUT_TIME = 100_000;
 const MOST_PATH_DEPTH = 16;
+/** Python writes NaN and Infinity bare, which JSON.parse refuses. */
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 
 /** The first object decides the time field. What comes before it is left for the scanner to report. */
 export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
   const bytes = Buffer.from(head.text, "latin1");
   const multiline = spansLines(head);
   if (multiline === undefined) return undefined;
-  const found = (time: string[]): Finding => {
+  const found = (time: string[], unit = unitOfTime(time, [], options)): Finding => {
     const dialect: JsonDialect = {
       format: "json",
       multiline,
       time,
-      unit: time.length === 1 ? unitInName(time[0]) : undefined,
+      unit,
     };
     return { dialect, offset: 0, line: 1 };
   };
@@ -24,10 +26,13 @@ export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): 
   for (let at = head.text.indexOf("{"), tries = 0; at >= 0 && tries < MOST_RECORDS_WITHOUT_TIME; tries++) {
     const length = recordLength(bytes.subarray(at), multiline, head.ended);
     if (length === undefined) return undefined;
-    if (earlier?.format === "json") return found(earlier.time);
+    if (earlier?.format === "json") return found(earlier.time, earlier.unit);
     const leaves = leavesIn(bytes.toString("utf8", at, at + length));
     const time = leaves && timeAmong(leaves, options);
-    if (time) return found(time);
+    if (time) {
+      const [paths, values] = [time.map(([path]) => path), time.map(([, value]) => value)];
+      return found(paths, unitOfTime(paths, values, options));
+    }
     firstEnd ||= at + length;
     firstNames ??= leaves?.map(([path]) => path);
     if (!options.skipsBadRows) break;
@@ -47,7 +52,7 @@ export function sniffJson(head: Head, options: ReadOptions, earlier?: Dialect): 
  * was cut off if the next begins another record.
  */
 function spansLines({ text, ended }: Head): boolean | undefined {
-  const [top, line] = /^\s*([^\r\n]*)[\r\n]*/.exec(text) as string[];
+  const [top, line] = /^[\s\0\x1e]*([^\r\n]*)[\r\n\0\x1e]*/.exec(text) as string[];
   if (line.startsWith("[")) return true;
   if (line !== "" && !line.startsWith("{")) return false;
   if (recordLength(Buffer.from(line, "latin1"), true, false) !== undefined) return false;
@@ -55,10 +60,10 @@ function spansLines({ text, ended }: Head): boolean | undefined {
   return text[top.length] !== "{" || /\[\s*$/.test(line);
 }
 
-function timeAmong(leaves: [string, string][], options: ReadOptions): string[] | undefined {
+function timeAmong(leaves: [string, string][], options: ReadOptions): [string, string][] | undefined {
   const names = leaves.map(([path]) => path);
   const values = leaves.map(([, value]) => value);
-  return findTime(names, values, options)?.map((index) => names[index]);
+  return findTime(names, values, options)?.map((index) => leaves[index]);
 }
 
 /** Each value by its dotted path, or nothing if the record is malformed. */
@@ -70,7 +75,11 @@ function leavesIn(record: string): [string, string][] | undefined {
       return [[prefix + key, typeof value === "string" || typeof value === "number" ? String(value) : ""]];
     });
   try {
-    return flatten(JSON.parse(record) as object, "", 0);
+    return flatten(
+      JSON.parse(record.replace(STRING_OR_NON_FINITE, (token) => (token.startsWith('"') ? token : "null"))) as object,
+      "",
+      0,
+    );
   } catch {
     return undefined;
   }

@@ -6,24 +6,27 @@ export interface Line {
   text: string;
   number: number;
   offset: number;
+  end: number;
 }
 
 const LINE_END = /\r\n?|\n/g;
 const OPENING_QUOTE = /(?:^|[,;|\s])"/g;
 
-/** The records at the top of a file. A line end inside quotes does not end one. */
-export function* linesOf({ text, ended }: Head): Generator<Line> {
+/** The records at the top of a file. A line end inside quotes does not end one, and NULs before one are no part of it. */
+export function* linesOf({ text, ended }: Head, ignoresQuotes = false): Generator<Line> {
+  const isOpen = (start: number, end: number) => !ignoresQuotes && endsInQuotes(text.slice(start, end));
   for (let offset = 0, number = 1; offset < text.length;) {
+    while (text[offset] === "\0") offset++;
     let [end, next] = lineEndAfter(text, offset);
     const first = [end, next];
-    while (end < text.length && endsInQuotes(text.slice(offset, end))) {
+    while (end < text.length && isOpen(offset, end)) {
       const quote = text.indexOf('"', end);
       [end, next] = lineEndAfter(text, quote < 0 ? text.length : quote);
     }
     if (end === text.length && !ended) return;
-    if (endsInQuotes(text.slice(offset, end))) [end, next] = first;
+    if (isOpen(offset, end)) [end, next] = first;
     const line = text.slice(offset, end);
-    yield { text: fromHead(line), number, offset };
+    yield { text: fromHead(line), number, offset, end };
     number += 1 + (line.match(LINE_END)?.length ?? 0);
     offset = next;
   }
@@ -37,7 +40,7 @@ function lineEndAfter(text: string, from: number): [number, number] {
 
 /** The delimiter is not known yet, so a quote opens after any that it might be. */
 function endsInQuotes(line: string): boolean {
-  if (line.startsWith("#")) return false;
+  if (/^(#|% )/.test(line)) return false;
   OPENING_QUOTE.lastIndex = 0;
   while (OPENING_QUOTE.test(line)) {
     let close = line.indexOf('"', OPENING_QUOTE.lastIndex);
@@ -49,12 +52,12 @@ function endsInQuotes(line: string): boolean {
 }
 
 /** The cells of a record, or nothing if its quotes do not fit this delimiter. */
-export function splitCells(record: string, delimiter: string): string[] | undefined {
-  const text =
-    delimiter === " " ? record.trim().replace(/("[^"]*")|[ \t]+/g, (_, kept?: string) => kept ?? "\t") : record;
+export function splitCells(record: string, delimiter: string, ignoresQuotes = false): string[] | undefined {
+  const blanks = ignoresQuotes ? /[ \t]+/g : /"[^"]*"|[ \t]+/g;
+  const text = delimiter === " " ? record.trim().replace(blanks, (run) => (run.startsWith('"') ? run : "\t")) : record;
   const separator = delimiter === " " ? "\t" : delimiter;
   const bare = text.split(separator).map((cell) => cell.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, ""));
-  if (!bare.some((cell) => cell.startsWith('"'))) return bare;
+  if (ignoresQuotes || !bare.some((cell) => cell.startsWith('"'))) return bare;
   try {
     const options = { delimiter: separator, record_delimiter: "\0\0", trim: true, relax_quotes: true };
     return lazy("csv-parse/sync").parse(text, options).at(0);
@@ -66,6 +69,11 @@ export function splitCells(record: string, delimiter: string): string[] | undefi
 /** The cells of a record whose quotes are wrong, as well as they can be told. */
 export function roughCells(record: string, delimiter: string): string[] {
   return splitCells(record.split(LINE_END)[0].replaceAll('"', ""), delimiter) ?? [];
+}
+
+/** Whether a line begins as a comment does. It may yet be a header or a row. */
+export function isCommentLike({ text }: Line): boolean {
+  return /^\s*[#%]/.test(text);
 }
 
 /** A row of nothing but separators is an empty row. */
