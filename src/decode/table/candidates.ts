@@ -5,7 +5,7 @@ import { type Candidate, hasDate, type Layout, layoutUnder, layoutWithoutHeader,
 import { fingerprint, isCommentLike } from "./lines.js";
 import { couldName, hasTime, mayBeMarkedRow, type Split, splitFrom } from "./split.js";
 import type { Grid } from "./top.js";
-import { isPlainlyUnits } from "./units.js";
+import { isFormatLine, isPlainlyUnits } from "./units.js";
 
 /** The row at `index`, and the lines from `floor` up to it, among which its header must be. */
 export interface Place {
@@ -20,6 +20,7 @@ export function layoutsAt(grids: readonly Grid[], place: Place): Layout[] {
   if (isCommentLike(line) && grids[0].at(place.index).marked) {
     return mayBeMarkedRow(line) ? grids.flatMap((grid) => layoutsOfMarkedRow(grid, place)) : [];
   }
+  if (options.headerRow !== 0 && grids.some((grid) => isFormatLine(grid.at(place.index)))) return [];
   return grids.flatMap((grid) => {
     const row = grid.at(place.index);
     const headed = candidatesFor(grid, place).map((candidate) => layoutOf(grid, candidate, place.index));
@@ -123,7 +124,7 @@ function overrules(other: Grid, grid: Grid, { floor, index }: Place): boolean {
   if (options.headerRow === 0) return false;
   return other.slice(floor, index).some((line, at) => {
     // Prose has a space after its commas.
-    const isBareList = floor + at === index - 1 && !line.marked && !line.text.includes(", ");
+    const isBareList = other.at(floor + at + 1).values > 0 && !line.marked && !line.text.includes(", ");
     return couldName(line, row) && (namesTime(line, options) || (grid.delimiter === " " && isBareList));
   });
 }

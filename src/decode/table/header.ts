@@ -28,13 +28,14 @@ export interface Candidate {
   numbered?: boolean;
 }
 
-const SAME_WIDTH = 64;
-const NAMES_TIME = 32;
-const ALL_WORDS = 16;
-const HAS_TIME = 8;
-const SEVERAL_COLUMNS = 4;
-const NOT_SPACES = 2;
-const UNMARKED = 1;
+const SAME_WIDTH = 128;
+const NAMES_TIME = 64;
+const ALL_WORDS = 32;
+const HAS_TIME = 16;
+const SEVERAL_COLUMNS = 8;
+const NOT_SPACES = 4;
+const UNMARKED = 2;
+const NAMES_ALL = 1;
 const ALL_VALUES = 1;
 
 /** The first of the best. */
@@ -101,6 +102,7 @@ export function layoutUnder(grid: Grid, { header, units, numbered }: Candidate, 
     Number(isSameWidth) * SAME_WIDTH +
     Number(names.length > 1) * SEVERAL_COLUMNS +
     Number(delimiter !== " ") * NOT_SPACES +
+    Number(given.length >= row.cells.length) * NAMES_ALL +
     // A row of units under a marked header has nothing over the time.
     Number(!header.marked && Boolean(given[time[0]])) * UNMARKED;
   return { grid, header, names, time, row, rank };

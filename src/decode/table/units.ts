@@ -11,7 +11,7 @@ const UNIT = new RegExp(`^(?:[([].*[)\\]]|-|${FACTOR}(?:[/*·]${FACTOR})*)$`);
 /** A width and a type, as in the `5s 15s 20d` of an RDB file. */
 const COLUMN_FORMAT = /^\d+[sdn]$/i;
 
-function isFormatLine({ cells }: Split): boolean {
+export function isFormatLine({ cells }: Split): boolean {
   return cells.length > 1 && cells.every((cell) => COLUMN_FORMAT.test(cell));
 }
 
