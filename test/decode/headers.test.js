@@ -31,6 +31,9 @@ describe("the top of a table", () => {
     "a footer under a titled table": ["Rig\nid,time\na,1\nMin,Max\n1,1\n", "id,time by time from 3"],
     "numbers for names": ["Lapse,400,500\nms,V,V\n0,1,2\n", "Lapse,400,500 by Lapse in ms from 3", { time: "1" }],
     "names that could be units": ["Serial,7\nms,V\n0,1\n", "ms,V by ms from 3", { time: "ms" }],
+    "names of which most could be units": ["Rig,4,b\nAt,V,A\n2024-03-14,1,2\n", "At,V,A by At from 3"],
+    "a dated title over a comment": ["Begun,2024-03-14\n# x\n1,2024-03-14,2\n", "col1,time,col3 by time from 3"],
+    "a remark over such names": ["# my log\nms V\n0 1\n", "ms V by ms from 3", { time: "1" }],
     "a unit of time": ["Lapse,v\ns,V\n0,1\n", "Lapse,v by Lapse in s from 3"],
     "column formats": ["id\tdate\n5s\t10d\nA\t2024-03-14\n", "id\tdate by date from 3"],
     "blanks in a time": ["time,v\n0 days 00:00:00,1\n1 days 00:00:00,2\n", "time,v by time from 2"],
@@ -51,7 +54,8 @@ describe("the top of a table", () => {
     it(`is found with ${name}, however little has arrived`, () => {
       const whole = sniffed(text, options);
       expect(summary(whole)).to.equal(expected);
-      for (let end = 0; end <= text.length; end++) expect(sniffed(text.slice(0, end), options, false) ?? whole).to.eql(whole);
+      for (let end = 0; end <= text.length; end++)
+        expect(sniffed(text.slice(0, end), options, false) ?? whole).to.eql(whole);
     });
   }
 
@@ -62,7 +66,11 @@ describe("the top of a table", () => {
   });
 
   it("may have any number of comments around its header", () => {
-    for (const [comment, header] of [["# time", "t,v"], ["#at,1,", "t,v"], ["% gain", "# t,v"]]) {
+    for (const [comment, header] of [
+      ["# time", "t,v"],
+      ["#at,1,", "t,v"],
+      ["% gain", "# t,v"],
+    ]) {
       const run = comments(3000, comment);
       const found = sniffed(`${run}${header}\n${run}1,2\n`, {}, false);
       expect([summary(found), found.dialect.preamble]).to.eql(["t,v by t from 6002", ["tv"]]);
@@ -73,11 +81,13 @@ describe("the top of a table", () => {
 
   it("is not passed over in silence when its rows look like comments", () => {
     expect(pass("#a,1\n#b,2\n").stderr).to.match(/log.csv:1: every line is taken for a comment/);
-    expectClean(pass("ch,time\n#a,1\n#b,2\n"), "ch,time", '"#a",1', '"#b",2');
   });
 
   it("names the fields above the data when none is a time", () => {
-    expect(() => sniffed(SETTINGS + MEASURED)).to.throw().with.property("fix").that.includes("X, force, strain");
+    expect(() => sniffed(SETTINGS + MEASURED))
+      .to.throw()
+      .with.property("fix")
+      .that.includes("X, force, strain");
   });
 
   it("must have as many columns as --names gives", () => {

@@ -13,12 +13,13 @@ const LINES_THAT_ARE_SOON = 14;
 /** A title or a line like `Started,2024-05-01` can pass for a row, so such a layout must hold for two rows more. */
 export function holdsBelow(layout: Layout, index: number): boolean {
   const { grid, header, time } = layout;
-  const { cells, values } = layout.row as Split;
+  const { cells, values, width } = layout.row as Split;
   const isTitleLike = header ? time[0] > 0 && values < 2 : cells.length === 1 || values < cells.length;
   if ((header && namesTime(header, grid.options)) || grid.options.headerRow !== undefined || !isTitleLike) return true;
   for (const row of grid.after(index, 2)) {
     const above = grid.at(grid.indexOf(row) - 1);
-    if (!continues(layout, row) || (above.marked && couldName(above, row))) return false;
+    const beginsAnother = above.marked && (couldName(above, row) || row.cells.length > width);
+    if (beginsAnother || !continues(layout, row)) return false;
     // Titles do not begin with a time twice running.
     if (!header && time[0] === 0 && cells.length > 1 && row.cells.length === cells.length) break;
   }

@@ -45,7 +45,7 @@ function candidatesFor(grid: Grid, { floor, index }: Place): Candidate[] {
   const lines = grid.slice(floor, index);
   const candidates = lines.map((header, at): Candidate => {
     const next = lines.at(at + 1);
-    return { header, units: next && isUnitsOf(next, header) ? next : undefined };
+    return { header, units: next && isUnitsOf(next, header, grid) ? next : undefined };
   });
   if (options.headerRow !== undefined) return candidates.slice(0, Math.min(options.headerRow, 1));
   row.showsTime ??= Boolean(options.time ?? options.names) || row.cells.some((cell) => isDate(cell, options));
@@ -57,7 +57,9 @@ function candidatesFor(grid: Grid, { floor, index }: Place): Candidate[] {
   });
 }
 
-function isUnitsOf(line: Split, above: Split): boolean {
+function isUnitsOf(line: Split, above: Split, { delimiter }: Grid): boolean {
+  // A remark in prose can have a word for each column by chance.
+  if (above.marked && !line.marked && (delimiter === " " || above.text.includes(", "))) return false;
   const isNames = above.values < above.cells.length && above.cells.length >= line.cells.length;
   return isNames && above.cells.length <= line.width && line.values === 0 && isPlainlyUnits(line) && !hasDate(above);
 }

@@ -19,7 +19,9 @@ export function isFormatLine({ cells }: Split): boolean {
 export function isPlainlyUnits(line: Split): boolean {
   const cells = line.cells.filter(Boolean);
   const units = cells.filter((cell) => UNIT.test(cell) || unitNamed(cell));
-  return line.values === 0 && (units.length * 2 > cells.length || isFormatLine(line));
+  // `Stamp,V,A` are names, so a word that is no known unit needs a unit of time beside it.
+  const isMostly = units.length * 2 > cells.length && cells.some((cell) => cell === "TS" || unitNamed(cell));
+  return line.values === 0 && cells.length > 0 && (units.length === cells.length || isMostly || isFormatLine(line));
 }
 
 /** The column that a line of units makes the time: the first, or else the only one with a unit of time. */
