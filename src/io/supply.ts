@@ -11,8 +11,8 @@ export class Supply {
   /** No more will be queued. */
   isExhausted = false;
   error: Error | undefined;
-  /** Whoever takes a piece may overwrite its bytes, so this is set while they are still wanted as they were. */
-  givesCopies = false;
+  /** All its bytes are to be saved for a later run. Whoever takes a piece may overwrite it, and so gets a copy. */
+  isKept = false;
   private isPulling = false;
 
   constructor(
@@ -47,7 +47,7 @@ export class Supply {
   take(): Piece | undefined {
     const piece = this.queue.shift();
     if (piece) this.bytes -= costOf(piece);
-    return this.givesCopies && piece?.kind === "bytes" ? { ...piece, bytes: Buffer.from(piece.bytes) } : piece;
+    return this.isKept && piece?.kind === "bytes" ? { ...piece, bytes: Buffer.from(piece.bytes) } : piece;
   }
 }
 

@@ -93,13 +93,14 @@ export class Loop {
     if (this.failures.has(awaited)) return undefined;
     if (awaited.status === "open" && !session.interruption) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
-    // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
-    const piped = open.find(
-      ({ input, isMidStream }) => isMidStream || (input.isPiped && (input.isSettled || !input.supply.isExhausted)),
-    );
-    if (session.interruption) return piped?.isMerging ? undefined : piped;
     const hasRoom =
       engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, session.plan.mostBufferBytes / 4);
+    // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
+    const piped = open.find(({ input, isMidStream }) => {
+      if (input.supply.isKept && !hasRoom) return false;
+      return isMidStream || (input.isPiped && (input.isSettled || !input.supply.isExhausted));
+    });
+    if (session.interruption) return piped?.isMerging ? undefined : piped;
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
   }
 

@@ -162,7 +162,7 @@ class Run {
     if (!stateFile) return session.interruption ?? 0;
     await exhaustPipes(session);
     const held = session.inputs.map((input) => input.held());
-    for (const { supply } of session.inputs) supply.givesCopies = true;
+    for (const { supply } of session.inputs) supply.isKept = true;
     const engine = this.guessEngine();
     if (!engine) {
       for (const request of requestsOf(session.plan)) this.outputs.add(request.path, contentOf(request));
