@@ -65,7 +65,7 @@ export function timingOf(plan: InputPlan, profile: Profile, clock: Clock, shift:
   const period = firstAsWritten(plan, profile)?.lacks ?? (first?.kind === "number" ? plan.wrap : undefined);
   // Rows that need sorting do not show by their order when a day ends, unless the user says that they do.
   const isBlind = (isSorted === true || newestFirst) && !date && typeof period !== "bigint";
-  const direction = isBlind ? 0 : newestFirst ? -1 : 1;
+  const direction = isBlind ? 0 : newestFirst && !isSorted ? -1 : 1;
   return new Timing({
     kind: statusOfFirst(plan, profile),
     factor,
