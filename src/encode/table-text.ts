@@ -22,7 +22,10 @@ export function spellHeader(names: readonly string[], syntax: Syntax): string {
   const byteOrderMark = syntax.guardsFormulas ? "\ufeff" : "";
   const [first = "", ...rest] = names.map((name) => spellCell(name, syntax));
   const cells = [MISREAD_FIRST_NAME.test(first) ? enquote(first) : asFirstCell(first), ...rest];
-  return `${byteOrderMark}${cells.join(syntax.delimiter)}\n`;
+  // A header that has quotes is read by csv-parse, which trims every kind of space from a bare name.
+  const hasQuotes = cells.some((cell) => cell.startsWith('"'));
+  const kept = cells.map((cell) => (hasQuotes && cell !== cell.trim() ? enquote(cell) : cell));
+  return `${byteOrderMark}${kept.join(syntax.delimiter)}\n`;
 }
 
 function enquote(text: string): string {

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
+import { folderWith } from "../support/command.js";
 import { chunkSizes, decode, holds } from "../support/decode.js";
+import { expectClean, pass } from "../support/reading.js";
 
 const textOf = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), maxLength, size: "max" });
 const plain = textOf("abcxyz019-_/+!$ é温😀", 40);
@@ -147,6 +149,17 @@ describe("the table scanner", () => {
     const linesWarnedOf = (text) => decode(`time\tnote\n0\ta\n${text}`).notices.map(({ line }) => line);
     expect(linesWarnedOf('1\t"\n2\tx\n3\t"\n')).to.eql([3]);
     expect(linesWarnedOf('1\t"a\nb\tc"\n2\t"d\n3"\n')).to.eql([]);
+  });
+
+  it("reads the rows that a quote swallowed once --quote none is given, as it advises", () => {
+    const log = 'time\tnote\n1\t"\n2\tx\n3\t"\n';
+    expect(pass(log).stderr).to.match(/log.csv:2: .*3 lines[^]*--quote none/);
+    expectClean(pass(log, "--quote none"), "time,note", '1,""""', "2,x", '3,""""');
+  });
+
+  it("takes t and f for booleans", () => {
+    const { stdout } = folderWith().run("demux", { input: "time,v,c1\n1,a,t\n2,b,f\n3,c,T\n" });
+    expect(stdout).to.equal("port,time,v\no1,1,a\no1,3,c\n");
   });
 
   it("keeps a quote within a bare cell", () => {

@@ -86,10 +86,9 @@ export class TableScanner implements Scanner {
   }
 
   /** The cells of a record that the kernel has given none for, well enough to find its time. */
-  private cellsIn(text: string, ignoresQuotes = false): string[] {
+  private cellsIn(text: string, ignoresQuotes?: boolean): string[] {
     const { arrow, delimiter } = this.dialect;
-    const cellsOf = (part: string) =>
-      (ignoresQuotes ? undefined : splitCells(part, delimiter)) ?? roughCells(part, delimiter);
+    const cellsOf = (part: string) => splitCells(part, delimiter, ignoresQuotes) ?? roughCells(part, delimiter);
     if (!arrow) return cellsOf(text);
     const [first, ...rest] = text.split(ARROW);
     return [first, ...cellsOf(rest.join(ARROW))];
