@@ -36,6 +36,7 @@ export async function main(args: readonly string[]): Promise<never> {
       const plan = makePlan(request.command, request.files, request.raw);
       requireKernel();
       console = new Console(console.isTerminal, plan.options.quiet);
+      console.begin(plan);
       if (plan.command !== "inspect") return await exit(await run(plan, console));
       await print(await inspect(plan, console));
     }

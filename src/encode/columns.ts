@@ -41,7 +41,7 @@ export class Columns {
       return (
         extra && {
           cause: `the field ${quoted(extra.path)} has no column, because the first record did not have it`,
-          fix: "List the columns with --fields, or write JSON with --output-format ndjson.",
+          fix: "List the columns with --fields, or write JSON, which has none, with --output-format ndjson and no --spreadsheet.",
         }
       );
     };

@@ -25,7 +25,6 @@ import { Tally } from "./tally.js";
 
 /** Reads every input to its end, and returns the report. */
 export async function inspect(plan: Plan, console: Console): Promise<string> {
-  console.begin(plan);
   const session = new Session(plan, console);
   session.noteIfTyping();
   await settleInputs(session);
@@ -45,8 +44,8 @@ export async function inspect(plan: Plan, console: Console): Promise<string> {
     rejects: undefined,
     skipsBadRows: plan.inputs[0].read.skipsBadRows,
   };
-  const tallies = profiles.map(({ sample }) => {
-    const tally = new Tally(store.shapes);
+  const tallies = profiles.map(({ sample }, index) => {
+    const tally = new Tally(store.shapes, inputs[index].read);
     if (sample) tally.noteFields(store.shapes.add(sample));
     return tally;
   });

@@ -1,5 +1,5 @@
 import { timeTextOf } from "../decode/time-problem.js";
-import { isDate } from "../decode/time-text.js";
+import { isDate, type TimeSettings } from "../decode/time-text.js";
 import { MOST_PORTS } from "../operators/messages.js";
 import { PORT_FIELD } from "../ports/ways/tagged.js";
 import type { Consumer } from "../read/intake.js";
@@ -39,7 +39,10 @@ export class Tally implements Consumer {
   private earliestRow = 0;
   private latestRow = 0;
 
-  constructor(private readonly shapes: Shapes) {
+  constructor(
+    private readonly shapes: Shapes,
+    private readonly settings: TimeSettings,
+  ) {
     this.tagCells = new ShapeCache(shapes, (id) => shapes.get(id).cellNamed(PORT_FIELD));
   }
 
@@ -69,7 +72,7 @@ export class Tally implements Consumer {
 
   /** To be called before the rows are freed. */
   endBatch(): void {
-    const spell = (row: number) => (row === 0 ? undefined : timeTextOf(row, this.shapes.of(row)));
+    const spell = (row: number) => (row === 0 ? undefined : timeTextOf(row, this.shapes.of(row), this.settings));
     this.firstText = spell(this.earliestRow) ?? this.firstText;
     this.lastText = spell(this.latestRow) ?? this.lastText;
     this.earliestRow = this.latestRow = 0;

@@ -103,6 +103,9 @@ function inputValues(inputs: readonly NamedInput[], raw: RawOptions) {
         stray,
         inputs.map((known) => known.name),
       );
-    return ([...own].findLast(([label]) => isLabelOf(label, input))?.[1] ?? common) as ValueOf<Name>;
+    // A name comes before a number.
+    const isOwn = (label: string) =>
+      label === input.name || (isLabelOf(label, input) && !inputs.some((other) => other.name === label));
+    return ([...own].findLast(([label]) => isOwn(label))?.[1] ?? common) as ValueOf<Name>;
   };
 }

@@ -32,7 +32,6 @@ export class Console {
 
   /** Gives the plan's own warnings, and from now on fits advice to it. */
   begin(plan: Plan): void {
-    if (this.plan) return;
     for (const warning of plan.warnings) this.warn(warning);
     this.plan = plan;
   }

@@ -29,7 +29,6 @@ const JUMP: Problem = {
 /** Warns once for each input and reason, and fills the rejects file. */
 export function dropListener(context: DropContext): DropListener {
   const { alignment, inputs, ports, rejects, shapes } = context;
-  context.console.begin(context.plan);
   const expectsUnmatched = !isUnion(alignment);
   return (port, row, reason, rival) => {
     const isRoutine = reason === "unmatched" ? expectsUnmatched : reason === "unrouted" || reason === "out-of-range";

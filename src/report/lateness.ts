@@ -104,6 +104,7 @@ export class Lateness {
 
   private asWritten(row: number): Reading | undefined {
     const { plan, ports, shapes } = this.context;
-    return readTimeText(timeTextOf(row, shapes.of(row)), plan.inputs[ports[this.port].input].read);
+    const { read } = plan.inputs[ports[this.port].input];
+    return readTimeText(timeTextOf(row, shapes.of(row), read), read);
   }
 }

@@ -4,7 +4,7 @@ import type { Engine } from "./engine.js";
 import { THRESHOLDS } from "../thresholds.js";
 
 /** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
-const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
+export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
 export function waitingBytes({ keys, store }: Engine): number {
   return store.kept + (keys?.bytes ?? 0);

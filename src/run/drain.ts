@@ -3,6 +3,7 @@ import { acceptsIdleTimeout, acceptsSort, isGiven, isUnaligned } from "../plan/c
 import type { Input } from "../read/input.js";
 import { formatBytes } from "../words.js";
 import type { Session } from "./session.js";
+import { MOST_HELD_BYTES } from "./collector.js";
 
 /** A pipe is read this far ahead whenever another input is dry. */
 const READ_AHEAD_BYTES = 1 << 20;
@@ -17,7 +18,7 @@ export function bufferFull(session: Session, awaited: string): LimitError {
 }
 
 /** Names only what can have filled the buffer, and only options that this run would take. */
-function remedies({ isLive, plan: { inputs, options } }: Session): string {
+function remedies({ isLive, plan: { inputs, mostBufferBytes, options } }: Session): string {
   const holdsBack = isGiven(options.lateness);
   const mayBeSilent = isLive && acceptsIdleTimeout(options);
   const maySort = !isLive && !options.sort && acceptsSort(options);
@@ -25,7 +26,7 @@ function remedies({ isLive, plan: { inputs, options } }: Session): string {
     holdsBack && "Every row within --lateness of the newest is held back.",
     options.by !== undefined && "Each key of --by takes room too.",
     mayBeSilent && !holdsBack && "See why it is silent or behind.",
-    "Raise --max-buffer.",
+    mostBufferBytes < MOST_HELD_BYTES && "Raise --max-buffer.",
     maySort && holdsBack && "--sort, in place of --lateness, orders rows through temporary files.",
     maySort &&
       !holdsBack &&
