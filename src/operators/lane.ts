@@ -1,4 +1,4 @@
-import { compareAt, Instant, ONE_TICK, signOf } from "../time/instant.js";
+import { Instant, ONE_TICK, signOf } from "../time/instant.js";
 import { KeyIndex, NOWHERE } from "./key-index.js";
 import type { DropReason, Ledger, SavedLedger } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
@@ -147,21 +147,21 @@ export class Lane implements Neighbours {
     while (queue.size > 0 && time.compareAt(times, messageOf(queue.first)) >= 0) this.holdFirst();
   }
 
-  /** The messages that may yet be chosen, by time. */
-  candidates(): number[] {
-    const { times } = this.messages;
-    const held = this.held.filter((entry) => entry !== NO_MESSAGE).map(messageOf);
-    return held.sort((left, right) => compareAt(times, left, right)).concat(this.queue.map(messageOf));
+  heldMessages(): number[] {
+    return this.held.filter((entry) => entry !== NO_MESSAGE).map(messageOf);
   }
 
-  /** Takes these out of the queue, and passes on those that were never used. */
-  remove(messages: ReadonlySet<number>, drop: (message: number) => void): void {
-    const entries = this.queue.map((entry) => entry);
-    this.queue.clear();
-    for (const entry of entries) {
-      if (!messages.has(messageOf(entry))) this.queue.push(entry);
-      else if (!isUsed(entry)) drop(entry);
-    }
+  /** Takes out the queued messages at the positions where `isHopeless` holds. It is asked in order, before any change. */
+  removeQueued(reason: DropReason, isHopeless: (position: number) => boolean): void {
+    const { queue } = this;
+    const { head, size } = queue;
+    const verdicts = new Uint8Array(size).map((_, index) => Number(isHopeless(head + index)));
+    queue.tail = head;
+    verdicts.forEach((isRemoved, index) => {
+      const entry = queue.at(head + index);
+      if (!isRemoved) queue.push(entry);
+      else if (!isUsed(entry)) this.dropUnused(entry, reason);
+    });
     this.resetKeyIndex();
   }
 

@@ -45,7 +45,7 @@ export function resume({ console }: Session, engine: Engine, step: SavedStep, re
   engine.readers.forEach((reader, index) => {
     const saved = snapshot.inputs[index];
     reader.intake.accounts.load(saved.counts);
-    if (saved.wallClock) reader.intake.timing.wallClock?.load(saved.wallClock);
+    reader.intake.timing.load(saved);
     for (const file of reader.load(saved.reader, resumptions[index])) {
       const { isControl, name } = reader.input.plan;
       const lead = isControl ? `--control ${name}` : name;
@@ -95,7 +95,7 @@ export class Checkpoints {
       profile: reader.input.profile as Profile,
       reader: reader.save(),
       counts: reader.intake.accounts.save(),
-      wallClock: reader.intake.timing.wallClock?.save(),
+      ...reader.intake.timing.save(),
     }));
     const held = engine.readers.map(({ input }) => input.held());
     this.file.save({ held, steps: [saveStep(engine, { inputs, writer: engine.writer.save() })] }, outputs.sinks);

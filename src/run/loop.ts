@@ -63,7 +63,12 @@ export class Loop {
         if (this.parts.session.inputs.length === 1) this.giveUpIfIdle();
       }
     }
-    for (const failure of this.failures.values()) throw failure;
+    this.throwFailure();
+  }
+
+  /** That of the awaited input, if it has one, since how far the others have been read depends on sizes and timing. */
+  private throwFailure(): void {
+    if (this.failures.size > 0) throw this.failures.get(this.awaitedReader()) ?? [...this.failures.values()][0];
   }
 
   /** Writes a batch of results. Returns whether to go on to another, after a rest. */
@@ -149,7 +154,7 @@ export class Loop {
     supply.pull();
     await (isLive ? nextTurn() : session.bell.wait());
     if (hasCome() || !isLive) return;
-    for (const failure of this.failures.values()) throw failure;
+    this.throwFailure();
     engine.writer.writeHeaders(false);
     outputs.send();
     await this.rest();

@@ -30,7 +30,7 @@ export async function run(plan: Plan, console: Console): Promise<number> {
   parseRoutes(plan.options.route);
   const session = new Session(plan, console);
   if (plan.options.idleTimeout && !session.isLive) {
-    const fix = plan.options.sort ? "Leave it out." : "Add --follow, or leave it out.";
+    const fix = plan.options.sort || plan.options.finish ? "Leave it out." : "Add --follow, or leave it out.";
     throw new UsageError("--idle-timeout applies only to live input", fix);
   }
   if (plan.options.follow && !session.inputs.some(({ places }) => places.at(-1)?.kind === "regular")) {

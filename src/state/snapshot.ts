@@ -5,16 +5,15 @@ import type { Profile } from "../read/probe.js";
 import type { SavedReader } from "../read/reader.js";
 import type { InputCounts } from "../report/input-accounts.js";
 import type { ShapeSpec } from "../rows/shape.js";
-import type { SavedWallClock } from "../time/wall-clock.js";
+import type { SavedTiming } from "../decode/timing.js";
 import { loadRows, type RowHolder, RowSaver, type SavedRow } from "./rows.js";
 
-export interface SavedInput {
+export interface SavedInput extends SavedTiming {
   /** As it was when the run began, which made the clock, and as it is now. */
   founding: Profile;
   profile: Profile;
   reader: SavedReader;
   counts: InputCounts;
-  wallClock?: SavedWallClock;
 }
 
 export interface Snapshot {
