@@ -18,13 +18,9 @@ const FORMATS: { [Name in Dialect["format"]]: Format<Extract<Dialect, { format: 
 
 const JSON_START = /^[\s\0\x1e]*(\{|\[\s*[{\]])/;
 const JSON_LINE = /^[ \t\0\x1e]*\{[ \t]*"[^"]/m;
-const LONG_HEAD = 1 << 16;
-const TAIL = 1 << 12;
 
 /** The dialect of a file, or nothing if more of it is needed. */
-export function sniff(whole: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
-  // Going through a long run of comments again for every chunk of it would take quadratic time.
-  const head = isAmidComments(whole) ? { ...whole, text: whole.text.slice(0, LONG_HEAD) } : whole;
+export function sniff(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {
   if (options.format) return FORMATS[options.format].sniff(head, options, earlier);
   if (JSON_START.test(head.text)) return FORMATS.json.sniff(head, options, earlier);
   if (!head.ended && /^[\s\0\x1e]*(\[\s*)?$/.test(head.text)) return undefined;
@@ -34,12 +30,6 @@ export function sniff(whole: Head, options: ReadOptions, earlier?: Dialect): Fin
   if (jsonAt < 0) return FORMATS.table.sniff(head, options, earlier);
   const above = { ...head, text: head.text.slice(0, jsonAt), ended: false };
   return FORMATS.table.sniff(above, options, earlier) ?? FORMATS.json.sniff(head, options, earlier);
-}
-
-function isAmidComments({ text, ended }: Head): boolean {
-  if (ended || text.length <= LONG_HEAD) return false;
-  const tail = text.slice(-TAIL);
-  return /[\r\n][#%]/.test(tail) && !/[\r\n][^#%\r\n]/.test(tail);
 }
 
 export function scannerFor(context: ScanContext, dialect: Dialect): Scanner {

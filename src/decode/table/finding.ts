@@ -83,6 +83,7 @@ function isData(line: Split, layout: Layout, unitRows: number): boolean {
 
 function isMarkedRow(line: Line, { grid, header, names, time }: Layout): boolean {
   if (!mayBeMarkedRow(line) || names.length < 2 || (!header && line.text.startsWith("%"))) return false;
+  if (grid.delimiter !== " " && !line.text.includes(grid.delimiter)) return false;
   const row = splitFrom(line, 0, grid.syntax);
   return row.cells.length <= names.length && row.width >= names.length && hasTime(row, time, grid.options);
 }
