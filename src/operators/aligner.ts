@@ -25,8 +25,8 @@ export class Aligner implements Operator<SavedAligner> {
   readonly ledgers: Ledger[];
   readonly sets: Sets;
   private readonly pace: Pace;
-  /** How many messages each port had read at the last tidying. */
-  private readAtTidy: number[] = [];
+  /** How many messages had been read at the last tidying. */
+  private readAtTidy = 0;
 
   constructor(
     messages: Messages,
@@ -83,15 +83,11 @@ export class Aligner implements Operator<SavedAligner> {
   tidy(): void {
     const horizon = this.pace.horizon();
     for (const lane of this.track.lanes) lane.expire(horizon);
-    const { awaited, ledgers, readAtTidy } = this;
-    this.readAtTidy = ledgers.map(({ read }) => read);
-    const hasGrown = this.readAtTidy.map((read, port) => read > readAtTidy[port]);
-    if (
-      !hasGrown[awaited] &&
-      hasGrown.includes(true) &&
-      this.track.lanes.some(({ queue }) => queue.size > FEWEST_TO_PRUNE)
-    )
-      prune(this.track, this.missReason);
+    const read = this.ledgers.reduce((sum, ledger) => sum + ledger.read, 0);
+    const queued = this.track.lanes.reduce((sum, { queue }) => sum + queue.size, 0);
+    // While results flow, the queues hold only the last few of the messages that were read.
+    if (queued > FEWEST_TO_PRUNE && queued * 2 > read - this.readAtTidy) prune(this.track, this.missReason);
+    this.readAtTidy = read;
   }
 
   accounts(): PortAccounts[] {
