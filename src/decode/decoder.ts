@@ -104,6 +104,7 @@ export class Decoder {
     const limit = this.options.mostRecordBytes;
     const mayHaveEnded = window.length >= Math.min(stuckAtLength * 2, stuckAtLength > limit ? Infinity : limit);
     const batch = mayHaveEnded ? (this.scanner ?? this.sniff())?.scan(budget) : undefined;
+    if (batch) this.stuckAtLength = 0;
     if (batch || !mayHaveEnded) return batch;
     const held = this.table?.decimals?.heldBytes ?? 0;
     if (this.scanner ? window.length - held > limit : isPastLimit(window.unread, limit))

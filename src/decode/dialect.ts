@@ -35,8 +35,6 @@ export interface TableDialect {
   /** The first ` -> ` of each line ends cell 1, as the Arduino serial monitor writes it. `delimiter` separates the rest. */
   arrow?: true;
   names: string[];
-  /** How many empty cells may follow the named ones. */
-  spare: number;
   /** 0 if there is no header. */
   headerLine: number;
   /** The lines above the data but for comments, as `fingerprint` gives them, to know them again in mid-file. */

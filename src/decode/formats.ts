@@ -17,7 +17,7 @@ const FORMATS: { [Name in Dialect["format"]]: Format<Extract<Dialect, { format: 
 };
 
 const JSON_START = /^[\s\0\x1e]*(\{|\[\s*[{\]])/;
-const JSON_LINE = /^[ \t\0\x1e]*\{[ \t]*"[^"]/m;
+const JSON_LINE = /^[ \t\0\x1e]*\{[ \t]*"[^"\r\n,\t]/m;
 
 /** The dialect of a file, or nothing if more of it is needed. */
 export function sniff(head: Head, options: ReadOptions, earlier?: Dialect): Finding | undefined {

@@ -50,8 +50,3 @@ export function timeProblemOf(row: number, shape: Shape, options: ReadOptions): 
           };
   }
 }
-
-export const ENCODING_PROBLEM: Problem = {
-  cause: "the record is not valid UTF-8",
-  fix: "If the file has another encoding, state it, as in --encoding windows-1252.",
-};

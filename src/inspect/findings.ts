@@ -1,7 +1,7 @@
 import { formatOf } from "../decode/dialect.js";
 import type { Reader } from "../read/reader.js";
 import { type Clock, epochUnitOf, type TimeSource } from "../time/clock.js";
-import type { Tally } from "./tally.js";
+import { describeTypes, type Tally } from "./tally.js";
 
 /** What `inspect --json` gives for one input. Durations are spelt as options take them. */
 export interface Findings {
@@ -51,7 +51,7 @@ export function findingsOf(reader: Reader, tally: Tally, source: TimeSource, clo
     unit: first?.kind === "number" ? (source.unit ?? epochUnitOf(first.ticks) ?? null) : null,
     zone: first?.kind === "zoned" ? "as written" : first?.kind === "local" ? (plan.zone?.name ?? null) : null,
     dateOrder: readOptions.dateOrder ?? null,
-    fields: [...tally.fields].map(([name, types]) => ({ name, type: [...types].sort().join(" or ") || "empty" })),
+    fields: [...tally.fields].map(([name, types]) => ({ name, type: describeTypes(types) })),
     rows: tally.rows,
     first: tally.firstText ?? null,
     last: tally.lastText ?? null,

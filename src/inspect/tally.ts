@@ -13,6 +13,7 @@ import { isEmpty, numberIn, textOf, Truth, truthOf } from "../rows/values.js";
 import { Instant, ticksAt } from "../time/instant.js";
 import { Rhythm } from "./rhythm.js";
 
+const LETTER = "t or f";
 const ROWS_ALL_TYPED = 1000;
 const TYPED_ONE_IN = 997;
 const MOST_FIELDS = 2000;
@@ -94,11 +95,17 @@ export class Tally implements Consumer {
   }
 }
 
+/** `t` and `f` are booleans only where no other text stands beside them. */
+export function describeTypes(types: ReadonlySet<string>): string {
+  const names = [...types].map((type) => (type !== LETTER ? type : types.has("text") ? "text" : "boolean"));
+  return [...new Set(names)].sort().join(" or ") || "empty";
+}
+
 function typeOf(row: number, cell: number, isJson: boolean): string {
   const text = textOf(row, cell, isJson);
   const isString = isJson && spellingOf(row, cell).startsWith('"');
   if (!isString && numberIn(text) !== undefined) return "number";
-  if (truthOf(row, cell, isJson) <= Truth.TRUE) return "boolean";
+  if (truthOf(row, cell, isJson) <= Truth.TRUE) return text.length === 1 ? LETTER : "boolean";
   if (!isString && /^\[.*\]$/.test(text)) return "array";
   return isDate(text) ? "date" : "text";
 }

@@ -126,6 +126,12 @@ export class Input {
     return probe.isDone;
   }
 
+  /** After a signal no more rows will show how to read a followed file, so it is settled on those that have come. */
+  settleOnWhatCame(): void {
+    this.probe?.feed({ kind: "end", isLast: false, isCut: true });
+    if (this.probe?.isDone) this.profile = this.probe.profile;
+  }
+
   /** Lets the run start without this input's first row. */
   settleProvisionally(): void {
     this.profile = this.probe?.guess() ?? { isProvisional: true };

@@ -70,7 +70,8 @@ export class Probe {
       );
       this.isRegular = piece.isRegular;
     } else if (piece.kind === "bytes") this.decoder?.push(Buffer.from(piece.bytes));
-    else if (!piece.isCut && !(piece.isLast && this.isRegular && this.settings.pauses)) this.decoder?.end();
+    else if (piece.isCut) this.decoder?.stopWaiting();
+    else if (!(piece.isLast && this.isRegular && this.settings.pauses)) this.decoder?.end();
     this.read(true);
     if (piece.kind === "end" && piece.isLast && !this.settings.pauses && !this.isDone && !piece.isCut) this.conclude();
   }

@@ -27,6 +27,8 @@ interface OpenFile {
   trail: Pick<Trail, "add" | "save"> | undefined;
   isRegular: boolean;
   isEnding: boolean;
+  /** The interruption that ends it, once its whole rows are taken. */
+  cut?: { isHeld?: boolean };
 }
 
 const MOST_PAST_MARKS = 1000;
@@ -69,15 +71,24 @@ export class Reader {
     for (const notice of file?.decoder.notices.splice(0) ?? []) intake.accounts.notify(file?.label ?? "", notice);
     if (file && batch) intake.take(batch, file.decoder);
     else if (file?.isEnding) this.closeFile(file);
+    else if (file?.cut) this.closeCutFile(file, file.cut);
     else if (this.orphans.length > 0) this.endOrphan(this.orphans.shift() as Mark);
     else {
       const piece = input.supply.take();
       if (piece) this.use(piece);
-      else if (input.supply.error) throw input.supply.error;
-      else if (!input.supply.isExhausted) return false;
+      else if (input.supply.error) {
+        if (!file?.decoder.stopWaiting()) throw input.supply.error;
+      } else if (!input.supply.isExhausted) return false;
       else if (!intake.takeSorted(budget)) this.status = this.settings.pauses ? "paused" : "ended";
     }
     return true;
+  }
+
+  /** Passes on the rows that were waiting for later ones. Returns whether there may be more. */
+  stopWaiting(budget: number): boolean {
+    const { decoder } = this.file ?? {};
+    decoder?.stopWaiting();
+    return (decoder !== undefined || this.input.supply.queue.length > 0) && this.status === "open" && this.step(budget);
   }
 
   save(): SavedReader {
@@ -117,10 +128,8 @@ export class Reader {
       file.decoder.push(piece.bytes);
       giveBack(piece.bytes);
     } else if (piece.isCut) {
-      const rest = file.decoder.unfinished();
-      if (rest) this.intake.accounts.ending({ ...rest, cause: "the line was cut off by the interruption" }, "torn");
-      this.closeFile(file);
-      if (!piece.isHeld) this.status = "paused";
+      file.decoder.stopWaiting();
+      file.cut = piece;
     } else if (piece.isLast && file.isRegular && this.settings.pauses) this.status = "paused";
     else endFile(file);
   }
@@ -139,6 +148,13 @@ export class Reader {
     const file = this.openFile(mark.file, true, mark);
     file.trail = { add: () => undefined, save: () => ({ position: mark.position, head: mark.head, tail: mark.tail }) };
     endFile(file);
+  }
+
+  private closeCutFile(file: OpenFile, { isHeld }: { isHeld?: boolean }): void {
+    const rest = file.decoder.unfinished();
+    if (rest) this.intake.accounts.ending({ ...rest, cause: "the line was cut off by the interruption" }, "torn");
+    this.closeFile(file);
+    if (!isHeld) this.status = "paused";
   }
 
   private closeFile(file: OpenFile): void {

@@ -64,6 +64,10 @@ export class Loop {
       }
     }
     this.throwFailure();
+    const { engine, session } = this.parts;
+    // With no state to keep them, what has been read of followed files is written now.
+    if (!session.interruption || session.pauses || !session.plan.options.follow) return;
+    for (const reader of engine.readers) while (reader.input.isSettled && reader.stopWaiting(this.budget)) this.work();
   }
 
   /** That of the awaited input, if it has one, since how far the others have been read depends on sizes and timing. */

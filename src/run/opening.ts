@@ -40,6 +40,7 @@ export async function settleInputs(session: Session): Promise<boolean> {
     );
     await session.bell.wait(Math.min(patience, canGiveUp ? idleTimeout - dryFor : Infinity));
   }
+  if (session.interruption && !session.pauses) for (const input of inputs) if (!input.profile) input.settleOnWhatCame();
   return inputs.every(({ profile }) => profile);
 }
 

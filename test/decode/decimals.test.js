@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { expect } from "chai";
 import fc from "fast-check";
 import { folderWith, lines } from "../support/command.js";
@@ -82,6 +83,16 @@ describe("a comma before three digits", () => {
     expectClean(pass(tableOf(["1,721", "2,5"])), "time,a,b", "0,1.721,2.5");
   });
 
+  it("gives up the rows that wait when a signal comes", async () => {
+    const child = folderWith().start("demux --route true -o o1=-");
+    let stdout = "";
+    const closed = once(child, "close");
+    child.stdin.write(tableOf("5", "1,721", "1,722"));
+    child.stdout.on("data", (chunk) => (stdout += chunk).endsWith("0,5,7\n") && child.kill("SIGTERM"));
+    await closed;
+    expect(stdout).to.equal(lines("time,a,b", "0,5,7", "1,1.721,7", "2,1.722,7"));
+  });
+
   it("is read in one way on any number of threads", () => {
     const rows = Array.from({ length: 500_000 }, (_, row) => ["1,721", row < 480_000 ? "padding text" : "2,500"]);
     const log = `${tableOf(["1,721", "5"], ["987.5", "5"])}${rows.map((cells, row) => `${row + 2};${cells.join(";")}\n`).join("")}`;
@@ -89,5 +100,14 @@ describe("a comma before three digits", () => {
     const [one, two] = [1, 2].map((jobs) => folder.run(`demux log.csv --route true --jobs ${jobs}`));
     expect(one.stdout.slice(-17)).to.equal('01,"1,721",2.500\n');
     expect([two.stdout === one.stdout, two.stderr]).to.eql([true, one.stderr]);
+  });
+});
+
+describe("rows that wait for their decimal mark in a followed file", () => {
+  it("are written when a signal ends the run", async () => {
+    const folder = folderWith({ "a.csv": "time;v\n1;5\n2;1,721\n" });
+    const run = watch(folder.start("demux a.csv --route true -o o1=- --follow"));
+    await run.shows("1,5");
+    expect((await run.stop()).stdout).to.equal("time,v\n1,5\n2,1.721\n");
   });
 });

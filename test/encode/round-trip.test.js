@@ -15,10 +15,7 @@ const PIECES = [
   "```",
   "inf",
 ];
-const text = fc
-  .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 4 })
-  .map((pieces) => pieces.join(""))
-  .filter((one) => !/^sep=|[\r\n][ \t\0\x1e]*\{[ \t]*$/.test(one));
+const text = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(""));
 const texts = (count, seed) => fc.sample(text, { numRuns: count, seed });
 const ndjsonOf = (records) => lines(...records.map((record) => JSON.stringify(record)));
 const quote = (cell) => `"${cell.replaceAll('"', '""')}"`;

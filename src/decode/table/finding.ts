@@ -28,7 +28,6 @@ export function findingOf(layout: Layout, earlier?: Dialect): Finding {
     delimiter: syntax.delimiter,
     ...(syntax.arrow && { arrow: true }),
     names,
-    spare: Math.max(0, (header?.width ?? 0) - names.length, (row?.width ?? 0) - names.length),
     headerLine: header?.number ?? 0,
     preamble: [...top.passed, ...remembered].map(({ text }) => fingerprint(text)),
     time,

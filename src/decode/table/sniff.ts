@@ -97,7 +97,7 @@ function nothingIn({ head, lines, options, passed }: Top): Finding {
   const cause = "every line is taken for a comment, so there are no rows";
   const fix = "If these are rows, put a header above them, or quotes around their first cells.";
   return {
-    dialect: { format: "table", delimiter: ",", names: [], spare: 0, headerLine: 0, preamble: [], time: [] },
+    dialect: { format: "table", delimiter: ",", names: [], headerLine: 0, preamble: [], time: [] },
     offset: head.text.length,
     line: head.text.split(/\r\n?|\n/).length,
     notices: rowLike && [{ topic: "comments", isWarning: true, line: rowLike.number, cause, fix }],

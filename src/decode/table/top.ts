@@ -43,7 +43,7 @@ export class Top {
   *everyLine(): Generator<Line> {
     const { head, options } = this;
     for (const line of linesOf(head, options.ignoresQuotes)) {
-      const hint = line.number === 1 ? /^"?sep=(.)/i.exec(line.text)?.[1] : undefined;
+      const hint = line.number === 1 ? /^"?sep=(.)"?[\s,;|]*$/i.exec(line.text)?.[1] : undefined;
       const isPassed = hint !== undefined || line.number < (options.headerRow ?? 0) || /^```\w*$/.test(line.text);
       if (isPassed && line.end > this.extent) this.passed.push(line);
       this.hint ??= hint;
