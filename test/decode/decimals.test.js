@@ -3,6 +3,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { folderWith, lines } from "../support/command.js";
 import { chunkSizes, decode, holds } from "../support/decode.js";
+import { watch } from "../support/live.js";
 import { expectClean, pass } from "../support/reading.js";
 
 const tableOf = (...rows) =>
