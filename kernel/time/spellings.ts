@@ -119,7 +119,7 @@ function takeDate(order: i32): i32 {
     Parts.day = first;
     skipOrdinal();
     skipPunctuation();
-    return takeMonthName() ? takeYearIfNext() : NO_TIME;
+    return takeMonthName() ? takeYearIfNext(true) : NO_TIME;
   }
   if (!take(POINT) && !take(SLASH) && !take(MINUS)) return NO_TIME;
   const second = takeNumber(2);
@@ -155,13 +155,15 @@ function takeNamedMonthFirst(): i32 {
   Parts.day = takeNumber(2);
   if (Parts.day < 0 || digitsAhead() > 0) return NO_TIME;
   skipOrdinal();
-  return takeYearIfNext();
+  return takeYearIfNext(false);
 }
 
-function takeYearIfNext(): i32 {
+function takeYearIfNext(isDayFirst: bool): i32 {
   const afterDay = Parts.at;
   skipPunctuation();
-  if (byteAt(Parts.at + digitsAhead()) != COLON) return takeYear() ? LOCAL_DATE : NO_TIME;
+  // A web server's log has a colon after the year: `14/Mar/2024:10:00:00`.
+  const isYear = isDayFirst && (digitsAhead() == 4 || byteAt(Parts.at - 1) != SPACE);
+  if (isYear || byteAt(Parts.at + digitsAhead()) != COLON) return takeYear() ? LOCAL_DATE : NO_TIME;
   // As `date` prints it, the year follows the clock, and in a system log there is none.
   Parts.at = afterDay;
   Parts.year = -1;

@@ -47,6 +47,18 @@ export class Cycle {
     return undefined;
   }
 
+  /** What to say, once, of the row that was just completed, if its cycle was a guess. */
+  takeGuess(): Problem | undefined {
+    if (!this.rollover.hasGuessed) return undefined;
+    this.rollover.hasGuessed = false;
+    const { period } = this.rules;
+    const cycle = period === "date" ? "day" : period === "year" ? "year" : "turn of the counter";
+    return {
+      cause: `the row is the first of its port or output, so it is put in the first ${cycle}; that is a guess, as another has gone on to a later one`,
+      fix: "If it belongs to a later one, have the times written in full.",
+    };
+  }
+
   private cyclesBefore(time: Instant, row: number): number {
     const { direction, streamsOf } = this.rules;
     if (direction === 0) return 0;

@@ -4,6 +4,7 @@ import type { Reading } from "../time/clock.js";
 import { ticksAt } from "../time/instant.js";
 import type { DateOrder, ReadOptions } from "./dialect.js";
 import { lacksDate } from "../time/pattern.js";
+import { abbreviationIn } from "../time/zone.js";
 
 export type TimeSettings = Pick<ReadOptions, "timePattern" | "dateOrder">;
 
@@ -39,6 +40,7 @@ export function readTimeText(text: string, settings?: TimeSettings): Reading | u
     ticks: ticksAt(memory.times, scratch.start / 8),
     offset: kind === layout.ZONED_DATE ? kernel.lastOffset() : 0,
     lacks: isDay ? "date" : kind === layout.YEARLESS_DATE ? "year" : undefined,
+    abbreviation: kind === layout.ZONED_DATE ? undefined : abbreviationIn(text),
   };
 }
 

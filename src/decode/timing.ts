@@ -88,6 +88,10 @@ export class Timing {
     return undefined;
   }
 
+  takeGuess(): Problem | undefined {
+    return this.cycle?.takeGuess();
+  }
+
   save(): SavedTiming {
     return { wallClock: this.wallClock?.save(), rollover: this.cycle?.rollover.save() };
   }

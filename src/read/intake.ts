@@ -1,6 +1,7 @@
 import type { Decoder } from "../decode/decoder.js";
 import type { Batch, Problem } from "../decode/scanner.js";
 import { Screen } from "../decode/screen.js";
+import type { Problem } from "../decode/scanner.js";
 import type { Timing } from "../decode/timing.js";
 import { NO_PORT } from "../ports/feed.js";
 import type { Run } from "../ports/runs.js";
@@ -41,7 +42,7 @@ export class Intake {
     for (let from = 0; from < rows.length;) {
       const row = rows[from++];
       if (!this.screen.admit(row, decoder)) continue;
-      const problem = timing.apply(row, this.shapes);
+      const problem = this.retime(row);
       if (problem) {
         this.accounts.bad({ ...this.shapes.originOf(row), ...problem });
         continue;
@@ -64,13 +65,8 @@ export class Intake {
 
   /** After a good row, those with the usual status need no screening. Puts them on the common clock. */
   private endOfUsual(rows: Int32Array, index: number): number {
-    const { timing } = this;
-    const { changesTimes, kind } = timing;
-    while (
-      index < rows.length &&
-      statusOf(rows[index]) === kind &&
-      !(changesTimes && timing.apply(rows[index], this.shapes))
-    )
+    const { changesTimes, kind } = this.timing;
+    while (index < rows.length && statusOf(rows[index]) === kind && !(changesTimes && this.retime(rows[index])))
       index++;
     return index;
   }
@@ -95,5 +91,12 @@ export class Intake {
       this.accounts.taken--;
       this.accounts.ignored(row);
     }
+  }
+
+  private retime(row: number): Problem | undefined {
+    const problem = this.timing.apply(row, this.shapes);
+    const guess = this.timing.takeGuess();
+    if (guess) this.accounts.warn("guessed cycle", this.shapes.originOf(row), guess);
+    return problem;
   }
 }

@@ -17,6 +17,9 @@ export interface TimeUse extends Pick<CycleRules, "streamsOf"> {
   isSorted?: boolean;
 }
 
+const NOT_NANOSECONDS =
+  /(?<![a-z])([muµ]s(ecs?)?|(micro|milli)(s|secs?|seconds?)?|hours?|min(ute)?s?|doy|day)(?![a-z])/i;
+
 function settingsOf({ read }: InputPlan, profile: Profile) {
   return { timePattern: read.timePattern, dateOrder: read.dateOrder ?? profile.dateOrder };
 }
@@ -35,9 +38,20 @@ function firstAsWritten(plan: InputPlan, profile: Profile): Reading | undefined 
   );
 }
 
+/** Two whole numbers are read as seconds and nanoseconds, which would falsify a pair that is named as something else. */
+function checkPair({ name, read }: InputPlan, first: Reading | undefined): void {
+  const fields = read.time?.split(",") ?? [];
+  if (fields.length !== 2 || first?.kind !== "number" || first.lacks || !NOT_NANOSECONDS.test(fields[1])) return;
+  throw new UsageError(
+    `two numbers in --time are seconds and nanoseconds, but ${fields[1]} in ${name} is named like another unit`,
+    "Name one field that holds the whole time.",
+  );
+}
+
 export function timeSourceOf(plan: InputPlan, profile: Profile): TimeSource {
   const { name, zone } = plan;
   const written = firstAsWritten(plan, profile);
+  checkPair(plan, written);
   const date = written?.lacks && plan.date;
   const first = written && placed(written, date);
   if (

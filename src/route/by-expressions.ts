@@ -52,7 +52,9 @@ export class ByExpressions implements Chooser {
   readonly streamsOf = (row: number): string[] => {
     const chosen = new Int32Array(this.tests.length);
     try {
-      return Array.from(chosen.subarray(0, this.choose(Int32Array.of(row), 0, chosen)), String);
+      const count = this.choose(Int32Array.of(row), 0, chosen);
+      if (count === 0 && this.context.plan.options.otherwise !== undefined) return ["otherwise"];
+      return Array.from(chosen.subarray(0, count), String);
     } catch {
       // The row will be refused when it is routed.
       return [];

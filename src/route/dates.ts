@@ -4,16 +4,21 @@ import type { DateReader } from "../expressions/value.js";
 import type { InputPlan } from "../plan/plan.js";
 import { TICKS_PER_UNIT } from "../time/ticks.js";
 
+/** As in `3.10.12`, which may as well be a version, or have its year first. */
+const SHORT_YEAR = /^\d\d?[./-]\d\d?[./-]\d\d$/;
+
 /** Reads the texts of an expression as an input's times are read, if they are whole dates that can mean only one thing. */
 export function dateReaderFor({ read, zone }: InputPlan, foundOrder: DateOrder | undefined): DateReader {
   const { dateOrder = foundOrder, timePattern } = read;
   return (text) => {
-    const reading =
-      (timePattern ? readTimeText(text, { timePattern }) : undefined) ?? readTimeText(text, { dateOrder });
+    const stated = timePattern ? readTimeText(text, { timePattern }) : undefined;
+    const reading = stated ?? (dateOrder || !SHORT_YEAR.test(text) ? readTimeText(text, { dateOrder }) : undefined);
     if (!reading || reading.kind === "number" || reading.lacks) return undefined;
-    const { kind, ticks } = reading;
-    if (kind === "zoned" || !zone) return { ticks, isZoned: kind === "zoned" };
+    const { abbreviation, kind, ticks } = reading;
+    if (kind === "zoned") return { ticks, isZoned: true };
+    if (!zone) return abbreviation ? undefined : { ticks, isZoned: false };
     const wall = Number(ticks / TICKS_PER_UNIT);
-    return { ticks: ticks + BigInt(zone.instantAt(wall) - wall) * TICKS_PER_UNIT, isZoned: true };
+    const offset = abbreviation ? zone.offsetCalled(abbreviation, wall) : wall - zone.instantAt(wall);
+    return offset === undefined ? undefined : { ticks: ticks - BigInt(offset) * TICKS_PER_UNIT, isZoned: true };
   };
 }

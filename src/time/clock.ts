@@ -124,7 +124,7 @@ export class Clock {
   /** A time that the user typed, such as a bound of the range. */
   ticksOfTime(reading: Reading, option: string): bigint {
     const { date, first, isShifted, zone } = this.lead;
-    const { kind, lacks, ticks } = placed(reading, date);
+    const { abbreviation, kind, lacks, ticks } = placed(reading, date);
     if (kind !== "number" && first?.lacks && !lacks && !isShifted) throw lacksDate(this.lead, `the date in ${option}`);
     if (lacks === "year" && first && first.lacks !== lacks) throw new UsageError(`${option} has no year`, "Add it.");
     if (kind === "number") return ticks * this.factorOf(this.lead);
@@ -137,7 +137,16 @@ export class Clock {
         this.floats ? "Leave its zone out, or give theirs with --zone." : "End it with Z or an offset, or give --zone.",
       );
     }
-    const offset = kind === "local" && zone ? wallOffset(zone, ticks) : 0;
+    const offset = abbreviation
+      ? zone?.offsetCalled(abbreviation, Number(ticks / TICKS_PER_UNIT))
+      : kind === "local" && zone
+        ? wallOffset(zone, ticks)
+        : 0;
+    if (offset === undefined)
+      throw new UsageError(
+        `cannot tell what ${abbreviation} in ${option} stands for`,
+        "Leave it out to mean the inputs' own zone.",
+      );
     return convertDuration(ticks - BigInt(offset) * TICKS_PER_UNIT, "s", unit);
   }
 

@@ -14,7 +14,11 @@ interface Position {
 
 /** Counts how often each stream of an input has started again. */
 export class Rollover {
+  /** Whether a stream was begun in the first cycle, although the row before it suggests a later one. */
+  hasGuessed = false;
   private readonly positions = new Map<string, Position>();
+  private latest: Position | undefined;
+  private readonly whole: Instant;
   private readonly half: Instant;
   private readonly nearlyWhole: Instant;
   private readonly scratch = new Instant();
@@ -22,6 +26,7 @@ export class Rollover {
   /** `period` and `lateness` are in ticks of the times as written. */
   constructor(period: bigint, lateness: bigint) {
     const slack = period / JITTER_SHARE > lateness ? period / JITTER_SHARE : lateness;
+    this.whole = Instant.of(period);
     this.half = Instant.of(period / 2n);
     this.nearlyWhole = Instant.of(slack * 2n < period ? period - slack : period / 2n + 1n);
   }
@@ -31,9 +36,10 @@ export class Rollover {
     let cycles = 0;
     for (const stream of streams) cycles = Math.max(cycles, this.judge(time, this.positions.get(stream)));
     for (const stream of streams) {
-      const position = this.positions.get(stream);
-      if (!position) this.positions.set(stream, { cycles, newest: new Instant().copy(time) });
-      else if ((cycles - position.cycles || time.compare(position.newest)) > 0) {
+      const position = (this.latest = this.positions.get(stream) ?? this.begin(stream, time, cycles));
+      // No cycle holds a time so far ahead, and the next row must not seem to fall from it.
+      const isWild = this.exceeds(time, position.newest, this.whole);
+      if (!isWild && (cycles - position.cycles || time.compare(position.newest)) > 0) {
         position.cycles = cycles;
         position.newest.copy(time);
       }
@@ -46,14 +52,29 @@ export class Rollover {
   }
 
   load(saved: SavedRollover): void {
-    for (const [stream, cycles, newest] of saved)
-      this.positions.set(stream, { cycles, newest: new Instant().restore(newest) });
+    for (const [stream, cycles, newest] of saved) {
+      const position = { cycles, newest: new Instant().restore(newest) };
+      this.positions.set(stream, position);
+      if (cycles > (this.latest?.cycles ?? 0)) this.latest = position;
+    }
+  }
+
+  private begin(stream: string, time: Instant, cycles: number): Position {
+    const { latest } = this;
+    if (latest && latest.cycles > cycles && !this.exceeds(time, latest.newest, this.half)) this.hasGuessed = true;
+    const position = { cycles, newest: new Instant().copy(time) };
+    this.positions.set(stream, position);
+    return position;
+  }
+
+  private exceeds(time: Instant, other: Instant, margin: Instant): boolean {
+    return this.scratch.copy(other).add(margin).compare(time) < 0;
   }
 
   private judge(time: Instant, position: Position | undefined): number {
     if (!position) return 0;
     const { cycles, newest } = position;
-    if (this.scratch.copy(time).add(this.half).compare(newest) < 0) return cycles + 1;
+    if (this.exceeds(newest, time, this.half)) return cycles + 1;
     return cycles > 0 && this.scratch.copy(newest).add(this.nearlyWhole).compare(time) <= 0 ? cycles - 1 : cycles;
   }
 }

@@ -17,6 +17,8 @@ export interface Reading {
   offset: number;
   /** A time of day has no date, and some dates have no year. */
   lacks?: "date" | "year";
+  /** Of a local date, such as CET. Only a zone can say what offset it stands for. */
+  abbreviation?: string;
 }
 
 /** What is known of an input's times. */

@@ -13,6 +13,12 @@ interface Period {
 
 const DAY = 86_400;
 
+/** The name of a zone, such as CET, that follows the clock in a date. */
+export function abbreviationIn(date: string): string | undefined {
+  const name = /([A-Z]{3,})[\s\d)\]]*$/.exec(date)?.[1];
+  return name && new RegExp(`\\b${name}[+-]`).test(ZONE_ABBREVIATIONS) ? name : undefined;
+}
+
 /** A fixed offset, or a named zone whose offsets are looked up once for each period. */
 export class Zone implements LocalTime {
   private readonly periods: Period[] = [];

@@ -98,7 +98,7 @@ describe("expressions", () => {
     ["(a", "more is expected"],
     ["a b", "unexpected b"],
     ["a=='x", "not closed"],
-    ["exit(1)", "abs is the only function"],
+    ["exit(1)", "the functions are abs and number"],
     ["(".repeat(3000), "too long"],
   ]) {
     it(`refuse ${text.slice(0, 12)}`, () => {
