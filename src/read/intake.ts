@@ -1,7 +1,6 @@
 import type { Decoder } from "../decode/decoder.js";
 import type { Batch, Problem } from "../decode/scanner.js";
 import { Screen } from "../decode/screen.js";
-import type { Problem } from "../decode/scanner.js";
 import type { Timing } from "../decode/timing.js";
 import { NO_PORT } from "../ports/feed.js";
 import type { Run } from "../ports/runs.js";
