@@ -9,7 +9,7 @@ export class Cell {
   /** The byte that opens a quoted cell, or a number that no byte is. */
   static quote: u32 = 0;
   static readsCommas: bool = false;
-  /** Whether quotes keep a number with a comma from being one. */
+  /** Whether quotes keep a number with a comma from being one, in a column that has had no decimal commas. */
   static quotesMakeText: bool = false;
   /** Whether the last cell's mark was made a point, or quotes made it text, so that it is no sign of anything. */
   static isSettled: bool = false;
@@ -55,7 +55,7 @@ export function readCell(at: u32): u32 {
   else if (unusual) {
     const comma = find(start, end, COMMA);
     const isText = isQuoted && Cell.quotesMakeText;
-    const isNumber = Cell.readsCommas && !isText && comma < end && isDecimal(start, end, COMMA);
+    const isNumber = Cell.readsCommas && comma < end && isDecimal(start, end, COMMA);
     Cell.isSettled = isText || isNumber;
     if (isNumber) store<u8>(comma, POINT);
     else Cell.out = quoteIfNeeded(start, end, COMMA);

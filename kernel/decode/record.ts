@@ -8,10 +8,11 @@ import {
   NO_TIME,
   PADDED,
   READS_COMMAS,
+  SHAPE_TIME_CELLS,
   TOO_MANY_CELLS,
 } from "../../src/rows/layout";
-import { COMMA, HASH, QUOTE, SPACE, TAB, byteAt, isLineEnd, put } from "../bytes";
-import { isBlank } from "../text";
+import { COMMA, HASH, QUOTE, SPACE, TAB, byteAt, isLineEnd, put, skipDigits } from "../bytes";
+import { isBlank, skipSign } from "../text";
 import { readRowTime } from "../time/index";
 import { Cell, copyPlain, isArrow, isDelimiter, readCell, readUpToArrow, skipPadding } from "./cell";
 import { findLineEnd, firstCell, storeBound } from "./row";
@@ -83,6 +84,7 @@ function readCells(at: u32, row: u32): u32 {
     Cell.isSettled = false;
     if (!((next == delimiter || isLineEnd(next)) && isBare && mayBeClean)) {
       if (Table.columns) Cell.readsCommas = (byteAt(Table.columns + cell) & READS_COMMAS) != 0;
+      if (Cell.quotesMakeText && text > at && isTimeWithComma(cell, text)) Cell.quotesMakeText = false;
       Cell.out = out;
       after = readCell(at);
       length = Cell.out - out;
@@ -131,6 +133,11 @@ function isAllQuoted(at: u32): bool {
     else if (!isInside && !isBlank(byte)) return isLineEnd(byte);
   }
   return true;
+}
+
+/** A time is no text, so quotes around `0,5` there show a writer that quotes every comma. */
+function isTimeWithComma(cell: u32, text: u32): bool {
+  return cell == load<u32>(Table.shape, SHAPE_TIME_CELLS) && byteAt(skipDigits(skipSign(text))) == COMMA;
 }
 
 /** Past the named columns there may be only empty cells. */

@@ -40,7 +40,7 @@ export function timeProblemOf(row: number, shape: Shape, options: ReadOptions): 
       return { cause: `cannot tell day from month in ${quoted(text)}`, fix: DATE_ORDER_FIX };
     default:
       if (!shape.isJson && !options.timePattern && /^-?\d+,\d+$/.test(text)) {
-        return { cause: `${quoted(text)} is not a time`, fix: "If the comma is its decimal mark, give --decimal ,." };
+        return { cause: `${quoted(text)} is not a time`, fix: "Give --decimal , if the comma is its decimal mark." };
       }
       return options.timePattern
         ? { cause: `the time ${quoted(text)} does not fit --time-format` }

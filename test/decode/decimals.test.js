@@ -104,6 +104,21 @@ describe("a comma before three digits", () => {
   });
 });
 
+describe("a quoted number with a comma, between tabs", () => {
+  it("is text beside cells that have no quotes", () => {
+    expectClean(pass('time\tv\n1\t"1,5"\n'), "time,v", '1,"1,5"');
+  });
+
+  it("is a number in a column that has had decimal commas", () => {
+    expectClean(pass('time\tv\tw\n"1"\t"1,5"\t"2"\n"2"\t"2,5"\tNA\n'), "time,v,w", "1,1.5,2", "2,2.5,NA");
+  });
+
+  it("is a number if the row's time is written that way", () => {
+    expectClean(pass('time\tv\tw\n"0,5"\t"1,5"\t2\n'), "time,v,w", "0.5,1.5,2");
+    expectClean(pass('time\tv\n0,5\t"1,5"\n'), "time,v", '0.5,"1,5"');
+  });
+});
+
 describe("rows that wait for their decimal mark in a followed file", () => {
   it("are written when a signal ends the run", async () => {
     const folder = folderWith({ "a.csv": "time;v\n1;5\n2;1,721\n" });

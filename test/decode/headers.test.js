@@ -65,6 +65,26 @@ describe("the top of a table", () => {
     }
   });
 
+  it("is known at a first row under a title, if that is plainly logged or the header is stated", () => {
+    for (const table of ["time,v\n1,a\n", "id,time,v\nx,1,2\n", "id,time,v\nx,2024-03-14 10:00:00,2\n"]) {
+      expect(sniffed(`Ready\n${table}`, {}, false), table).to.have.property("dialect");
+    }
+    const doubtful = "Rig\nDate,By,Run\n2024-03-14,Ann,3\n";
+    expect(sniffed(doubtful, {}, false)).to.equal(undefined);
+    expect(sniffed(doubtful, { headerRow: 2 }, false)).to.have.property("dialect");
+  });
+
+  it("gets a note if a table that could be data is passed over", () => {
+    const log = "Rig\nid,time\na,1\nb,2\nt,v\n1,2\n2,3\n";
+    expect(pass(log).stderr).to.include("log.csv:2: guessing").and.include("--header-row 5");
+    expectClean(pass(log, "--header-row 5"), "t,v", "1,2", "2,3");
+    expect(sniffed(SETTINGS + MEASURED, { time: "1" }).notices).to.eql([]);
+  });
+
+  it("does not take all its rows for column formats", () => {
+    expect(pass("time,v\n5s,10s\n6s,11s\n").stderr).to.include("log.csv:3");
+  });
+
   it("may have any number of comments around its header", () => {
     for (const [comment, header] of [
       ["# time", "t,v"],

@@ -1,5 +1,7 @@
 // Whether a row that could begin the data does, judged by the lines after it. A plain table waits for none of them.
-import { isDate } from "../time-text.js";
+import { NUMBER } from "../../rows/layout.js";
+import type { Notice } from "../scanner.js";
+import { isDate, timeKindOf } from "../time-text.js";
 import { type Layout, namesTime } from "./header.js";
 import { fingerprint, isCommentLike } from "./lines.js";
 import { couldName, hasTime, isValue, type Split, timeIn } from "./split.js";
@@ -51,15 +53,39 @@ export function laterHeader(layout: Layout, index: number): Split | undefined {
 }
 
 /** How many rows must stand together before a header that lies within a preamble is believed. */
-function rowsToTrust({ grid, header, time, row }: Layout, index: number): number {
+function rowsToTrust(layout: Layout, index: number): number {
+  const { grid, header, time, row } = layout;
   if (!header || !row || grid.options.headerRow !== undefined) return 1;
   const { lines } = grid.top;
   const hasPreamble = lines.some((line) => line.number < header.number && !isCommentLike(line));
   const isTimeRepeated = header.cells.filter((name) => name === header.cells[time[0]]).length > 1;
+  // A column's number in `--time` fits any line.
+  const isNamed = namesTime(header, grid.options) && !/^\d+$/.test(grid.options.time ?? "");
+  if (isNamed && !isTimeRepeated && isLogged(layout, row)) return 1;
   if (!isValue(row.cells[0])) return hasPreamble || isTimeRepeated ? ROWS_PAST_SETTINGS : 1;
   const hasUnits = lines[index - 1].number > header.number && !isCommentLike(lines[index - 1]);
   const isMeasurement = row.values === row.cells.length && row.values > time.length;
   return hasPreamble && !hasUnits && !isMeasurement ? 2 : 1;
+}
+
+/** A row that begins with a count of time, or has a reading beside that or a full timestamp, is no setting. */
+function isLogged({ grid: { options }, time }: Layout, row: Split): boolean {
+  const text = timeIn(row, time, options);
+  const isCount = timeKindOf(text, options) === NUMBER;
+  if (time.length > 1 || !(isCount || /\d[T ]\d\d?:\d/.test(text))) return false;
+  return row.values > 1 || (isCount && time[0] === 0);
+}
+
+/** Settings that form rows of their own could be data, so passing over them is a guess. */
+export function noticeOfPassing({ grid, header, row }: Layout, index: number, later: Split): Notice | undefined {
+  const next = grid.after(index, 1).next().value;
+  if (!header || !row || !next || !isBlock(row, next) || new Set(header.cells).size < header.cells.length) return;
+  return {
+    topic: "passed table",
+    line: header.number,
+    cause: `guessing that the table here holds settings, and that the data is the one on line ${later.number}`,
+    fix: `State that with --header-row ${later.number}. If this table is data too, put it in a file of its own.`,
+  };
 }
 
 /** Whether a row has a time of the same sort, number or date, as the row that showed the layout. */

@@ -35,7 +35,7 @@ export function findingOf(layout: Layout, earlier?: Dialect): Finding {
   };
   const { text } = top.head;
   const [offset, line] = first ? [first.offset, first.number] : [text.length, text.split(/\r\n?|\n/).length];
-  return { dialect, offset, line, notices: noticesAbout(layout, names) };
+  return { dialect, offset, line, notices: [...(top.guess ? [top.guess] : []), ...noticesAbout(layout, names)] };
 }
 
 /** The columns' names, after `--names`. It may name empty cells at the end of the first row, or leave them out. */

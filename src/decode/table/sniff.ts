@@ -3,7 +3,7 @@
 import { UsageError } from "../../errors.js";
 import { refuseBinary } from "../binary.js";
 import type { Dialect, Finding, Head, ReadOptions } from "../dialect.js";
-import { holdsBelow, laterHeader } from "./block.js";
+import { holdsBelow, laterHeader, noticeOfPassing } from "./block.js";
 import { layoutsAt } from "./candidates.js";
 import { fallbackLayout } from "./fallback.js";
 import { findingOf } from "./finding.js";
@@ -64,6 +64,7 @@ function search(top: Top): Layout | undefined {
     if (best && holdsBelow(best, index)) {
       const later = laterHeader(best, index);
       if (!later) return best;
+      top.guess ??= noticeOfPassing(best, index, later);
       floor = index = best.grid.indexOf(later);
     }
     if (isCommentLike(line)) continue;

@@ -1,5 +1,6 @@
 // The lines at the top of a table, read only as far as they are asked for.
 import type { Head, ReadOptions } from "../dialect.js";
+import type { Notice } from "../scanner.js";
 import { isCommentLike, isEmptyRow, type Line, linesOf } from "./lines.js";
 import { type Split, split, type Syntax } from "./split.js";
 
@@ -18,6 +19,8 @@ export class Top {
   readonly passed: Line[] = [];
   /** The delimiter that a first line like `sep=;` gives. */
   hint: string | undefined;
+  /** What must be said of a table that was taken for settings. */
+  guess: Notice | undefined;
   /** How much of the text has been looked at. */
   extent = 0;
   private readonly source: Generator<Line>;

@@ -38,7 +38,8 @@ export function isUnitRow(
   followsUnits: boolean,
 ): boolean {
   if (line.broken || line.values > 0) return false;
-  if (isFormatLine(line)) return true;
+  // With no good row below them, lines like `5s,10s` that go on are rows.
+  if (isFormatLine(line)) return row !== undefined || !followsUnits;
   const timeText = timeIn(line, time, options).trim();
   if (isShapedLikeTime(timeText, options)) return false;
   if (line.cells.some((cell) => /^(nan|nat|null)$/i.test(cell)) && !followsUnits) return false;
