@@ -16,7 +16,9 @@ export function prune({ alignment, lanes, messages: { times } }: Track, leadReas
   const some = lanes.find(({ queue }) => queue.size > 0);
   if (!some || alignment.how === "outer" || alignment.oneToOne) return;
   const origin = new Instant().load(times, some.first);
-  const needed = alignment.how === "inner" ? lanes : lanes.slice(0, 1);
+  // A port's own coverage rules out none of its messages, and for a backlog it is long.
+  const isAlone = lanes.every((lane) => lane === some || lane.queue.size === 0);
+  const needed = (alignment.how === "inner" ? lanes : lanes.slice(0, 1)).filter((lane) => !isAlone || lane !== some);
   const possible = needed.reduce(
     (spans, lane) => intersection(spans, coverageOf(lane, times, origin)),
     [-Infinity, Infinity],
