@@ -64,6 +64,19 @@ describe("expressions", () => {
       check(content, holding, failing);
   });
 
+  it("follow a path through an array of objects", () => {
+    const record = { time: 1, d: [{ s: 1 }, { s: "x", q: { r: [4, 5] } }] };
+    check(JSON.stringify(record), ["d[0].s==1", "d[1].s=='x'", "d[1].q.r[1]==5", "d[0].q==null"], ["d[2].s!=null"]);
+  });
+
+  it("compare two dates as times only if both have a zone, or neither", () => {
+    check(
+      lines("time,zoned,local", "1,2024-03-14T10:00:00+01:00,2024-03-14 09:00"),
+      ["zoned=='2024-03-14T09:00Z'", "local=='14 Mar 2024 09:00:00'", "local>'2024-3-4'"],
+      ["zoned==local", "zoned>'2024-03-14T09:30Z'"],
+    );
+  });
+
   it("find paths, elements and quoted names, a literal name first", () => {
     const record = { time: 1, pose: { x: 1, y: 2 }, "pose.x": 3, value: [4, [5, 6], "a,b", true], "Temp (°C)": 7 };
     const holding = ["pose.x==3", "pose.y==2", "value[0]==4", "value[1][1]==6", "value[2]=='a,b'", "value[3]", "true"];

@@ -29,6 +29,16 @@ describe("times that could be misread", () => {
     expect(column(demux(rows, ...options.split(" ")), 1)).to.eql(["100", "101", "102"]);
   });
 
+  it("keeps a row that may be a jump until the next run bears it out", () => {
+    const folder = folderWith({ "log.csv": lines("time,v", "1,a", "900,b") });
+    const command = "demux log.csv --route true --max-jump 50 --state state.json -o out.csv";
+    folder.run(command);
+    expect(folder.read("out.csv")).to.equal(lines("port,time,v", "o1,1,a"));
+    folder.write("log.csv", lines("time,v", "1,a", "900,b", "901,c"));
+    folder.run(command);
+    expect(folder.read("out.csv")).to.equal(lines("port,time,v", "o1,1,a", "o1,900,b", "o1,901,c"));
+  });
+
   it("does not read microseconds as nanoseconds", () => {
     const { status, stderr } = demux(["tv_sec,tv_usec,v", "7,500000,1"], "--route", "true", "--time", "tv_sec,tv_usec");
     expect(status).to.equal(2);
