@@ -102,6 +102,7 @@ describe("the top of a table", () => {
   it("is not passed over in silence when its rows look like comments", () => {
     expect(pass("#a,1\n#b,2\n").stderr).to.match(/log.csv:1: every line is taken for a comment/);
     expectClean(pass("ch,time\n#a,1\n#b,2\n"), "ch,time", '"#a",1', '"#b",2');
+    expectClean(pass("ch,time\n%a,1\n% b,2\n"), "ch,time", '"%a",1', '"% b",2');
     expectClean(pass('"#a",1\n"#b",2\n', "--time 2"), "col1,time", '"#a",1', '"#b",2');
   });
 
