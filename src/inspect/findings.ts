@@ -42,7 +42,7 @@ export function findingsOf(reader: Reader, tally: Tally, source: TimeSource, clo
     name: plan.name,
     files: plan.files,
     format: dialect ? formatOf(dialect) : null,
-    encoding: reader.lastFile?.encoding.replace("ascii", "utf-8") ?? null,
+    encoding: reader.lastFile?.encoding.replace(/^ascii$/, "utf-8") ?? null,
     delimiter: table && table.names.length > 1 ? table.delimiter : null,
     decimal: table ? reader.lastFile?.decimal || "." : null,
     headerLine: table?.headerLine ?? null,

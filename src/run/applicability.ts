@@ -17,7 +17,7 @@ export function checkApplicability(
   profiles: readonly Profile[],
   sources: readonly TimeSource[],
 ): void {
-  const mayZoneBounds = options.since !== undefined || options.until !== undefined;
+  const mayZoneBounds = options.since !== undefined || options.until !== undefined || options.route.length > 0;
   const needsZone = mayZoneBounds || options.every?.calendar !== undefined;
   const rules: [OptionName[], Misfit, string][] = [
     [["delimiter", "decimal", "headerRow", "null", "names", "quote"], isJson, "which is JSON"],

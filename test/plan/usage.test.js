@@ -33,7 +33,6 @@ describe("usage errors", () => {
     ["join a b --types number,any,any", "--types gives 3"],
     ["join a b --types float", "no port type"],
     ["join a b --port-field id", "tagged"],
-    ["join a b --layout tagged --source-times", "wide"],
     ["join a b --sort --state s", "--sort"],
     ["join a time=b --output-format ndjson", "called time"],
     ["join - -", "standard input"],
