@@ -38,21 +38,4 @@ export default defineConfig(
     },
     rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }] },
   },
-  {
-    files: ["src/operators/**/*.ts", "src/time/{ticks,instant,duration}.ts", "src/{errors,words}.ts"],
-    rules: {
-      "no-restricted-globals": ["error", "process", "Buffer", "Date", "performance", "console", "setTimeout", "fetch"],
-      "no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              regex: String.raw`^(?!\./|(\.\./)+(errors|words|time/(ticks|instant|duration))\.js$|\.\./(?!lazy)[a-z-]+\.js$)`,
-              message: "Operators know no bytes, files or clocks.",
-            },
-          ],
-        },
-      ],
-    },
-  },
 );

@@ -1,5 +1,5 @@
 // The byte-level work of reading and writing, in AssemblyScript for the sake of SIMD. It allocates nothing: the caller
-// lays out all memory, as `src/rows/layout.ts` describes.
+// lays out all memory, as `src/core/rows/layout.ts` describes.
 export { scanJson } from "./decode/json";
 export { scanTable } from "./decode/table";
 export { fillJobs, firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";

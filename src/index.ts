@@ -8,7 +8,7 @@ export {
   UnknownPortError,
   UsageError,
   ValueTypeError,
-} from "./errors.js";
+} from "./core/errors.js";
 export { Demultiplexer, type DemultiplexerOptions } from "./library/demultiplexer.js";
 export {
   Join,
@@ -24,8 +24,8 @@ export type { MessageOperator, OperatorStats } from "./library/message-operator.
 export type { PerPort, Span } from "./library/options.js";
 export type { SerializedState } from "./library/serialization.js";
 export { createTransform, runOperator, type StreamOptions } from "./library/streams.js";
-export type { DuplicatePolicy } from "./operators/order.js";
-export { PortType } from "./operators/port-type.js";
-export type { MatchRule } from "./operators/rules/index.js";
-export type { JoinKind } from "./operators/track.js";
-export type { TimeUnit } from "./time/duration.js";
+export type { DuplicatePolicy } from "./core/messages/order.js";
+export { PortType } from "./core/messages/port-type.js";
+export type { MatchRule } from "./operators/align/rules/index.js";
+export type { JoinKind } from "./operators/align/matcher.js";
+export type { TimeUnit } from "./core/time/duration.js";

@@ -1,5 +1,5 @@
 // One cell of any dialect, written in clean form: trimmed, with a decimal point, and quoted only where CSV needs it.
-import { BAD_ENCODING, INVALID_BYTE, OPEN_QUOTE, STRAY_QUOTE } from "../../src/rows/layout";
+import { BAD_ENCODING, INVALID_BYTE, OPEN_QUOTE, STRAY_QUOTE } from "../../src/core/rows/layout";
 import { COMMA, POINT, QUOTE, SPACE, TAB, byteAt, isLineEnd, isSame, put } from "../bytes";
 import { find, isBlank, isDecimal, quoteIfNeeded, skipBlanks } from "../text";
 import { endsLine } from "./row";

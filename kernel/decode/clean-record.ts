@@ -1,6 +1,6 @@
 // The quickest lane, for a record that is clean as it stands. Its delimiters and its end are found 64 bytes at a time,
 // as bits of one word, while it is copied.
-import { ROW_BOUNDS } from "../../src/rows/layout";
+import { ROW_BOUNDS } from "../../src/core/rows/layout";
 import { COMMA, SPACE, byteAt, isLineEnd } from "../bytes";
 import { firstCell } from "./row";
 

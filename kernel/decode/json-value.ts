@@ -1,6 +1,6 @@
 // Checks one JSON value and copies it without the space between its tokens. Each reader returns the place after what it
 // read, or 0 if the text is malformed.
-import { MOST_DEPTH } from "../../src/rows/layout";
+import { MOST_DEPTH } from "../../src/core/rows/layout";
 import {
   BACKSLASH,
   CLOSE_BRACE,

@@ -1,13 +1,13 @@
 // Turns JSON records into rows. A record is first compared with the skeleton that followed the last one before, which
 // checks all its keys and punctuation 16 bytes at a time. Only when that fails is its own skeleton worked out and looked
-// up. New shapes, and whatever is not a well-formed object, are left to the caller.
+// up. New schemas, and whatever is not a well-formed object, are left to the caller.
 import {
   AFTER_COMMA,
   AFTER_ELEMENT,
   BATCH_FULL,
   IRREGULAR,
   NEEDS_INPUT,
-  NEW_SHAPE,
+  NEW_SCHEMA,
   OUTSIDE_ARRAY,
   SCAN_AFTER_RETURN,
   SCAN_AT,
@@ -24,23 +24,23 @@ import {
   SCAN_OUT,
   SCAN_OUT_STOP,
   SCAN_PLACE,
-  SCAN_SHAPE,
-  SHAPE_CELLS,
-  SHAPE_DEPTH,
-  SHAPE_LINES,
-  SHAPE_SKELETON,
-  SHAPE_SUCCESSOR,
+  SCAN_SCHEMA,
+  SCHEMA_CELLS,
+  SCHEMA_DEPTH,
+  SCHEMA_LINES,
+  SCHEMA_SKELETON,
+  SCHEMA_SUCCESSOR,
   SKELETON_END,
   SKELETON_VALUE,
   TOO_DEEP,
   TOO_LONG,
-} from "../../src/rows/layout";
+} from "../../src/core/rows/layout";
 import { COMMA, LINE_FEED, OPEN_BRACE, RECORD_SEPARATOR, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
 import { isBlank } from "../text";
 import { Json, readValue, skipSpace } from "./json-value";
 import { closeRow, firstCell, finishBatch, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
-import { bucketOf, findShape, hasKeys, readSkeleton } from "./skeleton";
+import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
 
 export function scanJson(scanner: u32): i32 {
   const first: u32 = load<u32>(scanner, SCAN_OUT);
@@ -52,7 +52,7 @@ export function scanJson(scanner: u32): i32 {
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let place = load<i32>(scanner, SCAN_PLACE);
-  let previous: u32 = load<u32>(scanner, SCAN_SHAPE);
+  let previous: u32 = load<u32>(scanner, SCAN_SCHEMA);
   let row = first;
   let outcome = NEEDS_INPUT;
 
@@ -74,8 +74,8 @@ export function scanJson(scanner: u32): i32 {
       outcome = BATCH_FULL;
       break;
     }
-    let shape: u32 = previous ? load<u32>(previous, SHAPE_SUCCESSOR) : 0;
-    let last = shape ? readRecord(at, row, shape, load<i32>(shape, SHAPE_DEPTH)) : 0;
+    let schema: u32 = previous ? load<u32>(previous, SCHEMA_SUCCESSOR) : 0;
+    let last = schema ? readRecord(at, row, schema, load<i32>(schema, SCHEMA_DEPTH)) : 0;
     if (!last) {
       Json.out = row;
       if (!readSkeleton(at)) {
@@ -83,14 +83,14 @@ export function scanJson(scanner: u32): i32 {
         break;
       }
       const bucket = bucketOf(load<u32>(scanner, SCAN_BUCKETS), row, Json.out);
-      shape = findShape(bucket, row, Json.out);
-      if (!shape) {
+      schema = findSchema(bucket, row, Json.out);
+      if (!schema) {
         store<u32>(scanner, bucket, SCAN_BUCKET);
-        outcome = NEW_SHAPE;
+        outcome = NEW_SCHEMA;
         break;
       }
-      if (previous) store<u32>(previous, shape, SHAPE_SUCCESSOR);
-      last = readRecord(at, row, shape, 0);
+      if (previous) store<u32>(previous, schema, SCHEMA_SUCCESSOR);
+      last = readRecord(at, row, schema, 0);
     }
     if (
       byteAt(last) != LINE_FEED &&
@@ -101,10 +101,10 @@ export function scanJson(scanner: u32): i32 {
       break;
     }
     const out = load<i32>(scanner, SCAN_KEEP_TEXT) ? copy(Json.out, at, last - at) : Json.out;
-    row = closeRow(row, out, shape, line, last - at > load<u32>(scanner, SCAN_MOST_BYTES) ? TOO_LONG : 0);
+    row = closeRow(row, out, schema, line, last - at > load<u32>(scanner, SCAN_MOST_BYTES) ? TOO_LONG : 0);
     line += f64(Json.lines);
     if (place != OUTSIDE_ARRAY) place = AFTER_ELEMENT;
-    previous = shape;
+    previous = schema;
     const endsInLineFeed = u32(byteAt(last) == LINE_FEED);
     line += f64(endsInLineFeed);
     at = last + endsInLineFeed;
@@ -114,7 +114,7 @@ export function scanJson(scanner: u32): i32 {
   store<f64>(scanner, line, SCAN_LINE);
   store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
   store<i32>(scanner, place, SCAN_PLACE);
-  store<u32>(scanner, previous, SCAN_SHAPE);
+  store<u32>(scanner, previous, SCAN_SCHEMA);
   store<u32>(scanner, row, SCAN_OUT);
   store<u32>(scanner, row, SCAN_SKELETON);
   store<u32>(scanner, Json.out, SCAN_SKELETON_END);
@@ -122,11 +122,11 @@ export function scanJson(scanner: u32): i32 {
   return outcome;
 }
 
-/** Returns the end of the record, or 0 if it does not have this shape. */
-function readRecord(at: u32, row: u32, shape: u32, depth: i32): u32 {
-  let skeleton: u32 = load<u32>(shape, SHAPE_SKELETON);
-  let out = firstCell(row, load<u32>(shape, SHAPE_CELLS));
-  Json.lines = load<i32>(shape, SHAPE_LINES);
+/** Returns the end of the record, or 0 if it does not have this schema. */
+function readRecord(at: u32, row: u32, schema: u32, depth: i32): u32 {
+  let skeleton: u32 = load<u32>(schema, SCHEMA_SKELETON);
+  let out = firstCell(row, load<u32>(schema, SCHEMA_CELLS));
+  Json.lines = load<i32>(schema, SCHEMA_LINES);
   let cell: u32 = 1;
   while (true) {
     // How far to go is found from the skeleton alone, so the processor need not wait for the comparison to move on.

@@ -8,9 +8,9 @@ import {
   NO_TIME,
   PADDED,
   READS_COMMAS,
-  SHAPE_TIME_CELLS,
+  SCHEMA_TIME_CELLS,
   TOO_MANY_CELLS,
-} from "../../src/rows/layout";
+} from "../../src/core/rows/layout";
 import { COMMA, HASH, QUOTE, SPACE, TAB, byteAt, isLineEnd, put, skipDigits } from "../bytes";
 import { isBlank, skipSign } from "../text";
 import { readRowTime } from "../time/index";
@@ -19,7 +19,7 @@ import { findLineEnd, firstCell, storeBound } from "./row";
 import { signOf } from "./signs";
 
 export class Table {
-  static shape: u32 = 0;
+  static schema: u32 = 0;
   static cells: u32 = 0;
   static hasArrow: bool = false;
   /** As SCAN_COLUMNS and SCAN_SIGNS. */
@@ -49,7 +49,7 @@ function isWholeRow(at: u32, last: u32, row: u32): bool {
   readCells(at, row);
   Cell.end = end;
   if (Cell.fault) return false;
-  const kind = readRowTime(row, Table.shape) & KIND_MASK;
+  const kind = readRowTime(row, Table.schema) & KIND_MASK;
   return kind < NO_TIME || kind == AMBIGUOUS_DATE;
 }
 
@@ -137,7 +137,7 @@ function isAllQuoted(at: u32): bool {
 
 /** A time is no text, so quotes around `0,5` there show a writer that quotes every comma. */
 function isTimeWithComma(cell: u32, text: u32): bool {
-  return cell == load<u32>(Table.shape, SHAPE_TIME_CELLS) && byteAt(skipDigits(skipSign(text))) == COMMA;
+  return cell == load<u32>(Table.schema, SCHEMA_TIME_CELLS) && byteAt(skipDigits(skipSign(text))) == COMMA;
 }
 
 /** Past the named columns there may be only empty cells. */

@@ -1,5 +1,5 @@
-// What a cell shows of its column's decimal mark. `src/decode/table/decimals.ts` draws the conclusions.
-import { COMMA_SIGN, EITHER_SIGN, GROUPS_SIGN, POINT_SIGN } from "../../src/rows/layout";
+// What a cell shows of its column's decimal mark. `src/formats/table/decimals.ts` draws the conclusions.
+import { COMMA_SIGN, EITHER_SIGN, GROUPS_SIGN, POINT_SIGN } from "../../src/core/rows/layout";
 import { COMMA, POINT, QUOTE, ZERO, byteAt, isDigit, skipDigits } from "../bytes";
 import { isDecimal, skipSign } from "../text";
 

@@ -1,6 +1,12 @@
 // A record's skeleton is its text with a mark in place of each value that is not an object with keys. Records with the
-// same skeleton have the same shape.
-import { SHAPE_CHAIN, SHAPE_SKELETON, SKELETON_BUCKETS, SKELETON_END, SKELETON_VALUE } from "../../src/rows/layout";
+// same skeleton have the same schema.
+import {
+  SCHEMA_CHAIN,
+  SCHEMA_SKELETON,
+  SKELETON_BUCKETS,
+  SKELETON_END,
+  SKELETON_VALUE,
+} from "../../src/core/rows/layout";
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
 import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
 
@@ -51,7 +57,7 @@ function markValue(afterColon: u32, value: u32, depth: i32): u32 {
   return copied;
 }
 
-/** The place in a table of buckets where this skeleton's chain of shapes starts. */
+/** The place in a table of buckets where this skeleton's chain of schemas starts. */
 export function bucketOf(buckets: u32, start: u32, end: u32): u32 {
   store<u64>(end, 0);
   let hash: u64 = 0;
@@ -59,8 +65,9 @@ export function bucketOf(buckets: u32, start: u32, end: u32): u32 {
   return buckets + (u32(hash >> 48) & (SKELETON_BUCKETS - 1)) * 4;
 }
 
-export function findShape(bucket: u32, start: u32, end: u32): u32 {
-  let shape: u32 = load<u32>(bucket);
-  while (shape && !isSame(load<u32>(shape, SHAPE_SKELETON), start, end - start)) shape = load<u32>(shape, SHAPE_CHAIN);
-  return shape;
+export function findSchema(bucket: u32, start: u32, end: u32): u32 {
+  let schema: u32 = load<u32>(bucket);
+  while (schema && !isSame(load<u32>(schema, SCHEMA_SKELETON), start, end - start))
+    schema = load<u32>(schema, SCHEMA_CHAIN);
+  return schema;
 }

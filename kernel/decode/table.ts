@@ -23,7 +23,7 @@ import {
   SCAN_NULLS,
   SCAN_OUT,
   SCAN_OUT_STOP,
-  SCAN_SHAPE,
+  SCAN_SCHEMA,
   SCAN_STYLE,
   SCAN_COLUMNS,
   SCAN_SIGNS,
@@ -31,13 +31,13 @@ import {
   SCAN_SPANS_ROWS,
   SCAN_TIME_FORMAT,
   SCAN_DATE_ORDER,
-  SHAPE_CELLS,
+  SCHEMA_CELLS,
   TOO_LONG,
   TOO_MANY_CELLS,
   UNFINISHED,
   OPEN_QUOTE,
   STRAY_QUOTE,
-} from "../../src/rows/layout";
+} from "../../src/core/rows/layout";
 import { COMMA, LINE_FEED, QUOTE, RETURN, SPACE, TAB, byteAt, copy } from "../bytes";
 import { useTimeSettings } from "../time/index";
 import { Cell } from "./cell";
@@ -50,7 +50,7 @@ export function scanTable(scanner: u32): i32 {
   const first: u32 = load<u32>(scanner, SCAN_OUT);
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
   const end = Cell.end;
-  const shape = Table.shape;
+  const schema = Table.schema;
   const cells = Table.cells;
   const keepsText = load<i32>(scanner, SCAN_KEEP_TEXT) != 0;
   let rows = load<i32>(scanner, SCAN_ROWS);
@@ -72,7 +72,7 @@ export function scanTable(scanner: u32): i32 {
     if (mayBeClean && byteAt(at) != QUOTE) {
       const length = readCleanRecord(at, row, cells, delimiters);
       if (length >= cells && length <= mostBytes) {
-        row = closeRow(row, row + ROW_BOUNDS + (cells + 1) * 4 + length + 1, shape, line++, 0);
+        row = closeRow(row, row + ROW_BOUNDS + (cells + 1) * 4 + length + 1, schema, line++, 0);
         afterReturn = byteAt(at + length) == RETURN;
         at += length + 1;
         continue;
@@ -107,7 +107,7 @@ export function scanTable(scanner: u32): i32 {
       let out = hasCells ? Cell.out : fillCells(row, firstCell(row, cells), 0, cells);
       if (status != 0 || keepsText || isSuspect) out = copy(out, at, last - at);
       if (Cell.fault == TOO_MANY_CELLS) store<f64>(row, f64(Table.count), ROW_CELL_COUNT);
-      row = closeRow(row, out, shape, line, status);
+      row = closeRow(row, out, schema, line, status);
       rows = min(rows + i32(hasCells), DECIDING_ROWS);
       spansRows = spansRows || isSuspect;
     }
@@ -128,8 +128,8 @@ export function scanTable(scanner: u32): i32 {
 
 function useSettings(scanner: u32): void {
   const style = load<u32>(scanner, SCAN_STYLE);
-  Table.shape = load<u32>(scanner, SCAN_SHAPE);
-  Table.cells = load<u32>(Table.shape, SHAPE_CELLS);
+  Table.schema = load<u32>(scanner, SCAN_SCHEMA);
+  Table.cells = load<u32>(Table.schema, SCHEMA_CELLS);
   Table.hasArrow = (style & HAS_ARROW) != 0;
   Table.columns = load<u32>(scanner, SCAN_COLUMNS);
   Table.signs = load<u32>(scanner, SCAN_SIGNS);

@@ -1,5 +1,5 @@
 // One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
-import { BEGINS_LINE, GUARD_FORMULAS } from "../../src/rows/layout";
+import { BEGINS_LINE, GUARD_FORMULAS } from "../../src/core/rows/layout";
 import {
   BACKSLASH,
   COMMA,

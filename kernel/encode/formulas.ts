@@ -1,4 +1,4 @@
-// Keeps a spreadsheet from running text as a formula. Its twin is in `src/encode/table-text.ts`.
+// Keeps a spreadsheet from running text as a formula. Its twin is in `src/formats/table/spelling.ts`.
 import {
   APOSTROPHE,
   AT_SIGN,

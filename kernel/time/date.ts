@@ -11,7 +11,7 @@ import {
   ROW_LOW,
   YEARLESS_DATE,
   ZONED_DATE,
-} from "../../src/rows/layout";
+} from "../../src/core/rows/layout";
 import { COMMA, POINT, ZERO, byteAt, copy, countDigits, isSame } from "../bytes";
 import { Scratch } from "../scratch";
 import { readFormatted } from "./format";
@@ -55,7 +55,7 @@ export function readDate(row: u32, start: u32, end: u32, pattern: u32, order: i3
   begin(start, end);
   let status = pattern ? readFormatted(pattern) : readSpelling(order);
   if (status == NO_TIME) return status;
-  // Leap years, so that any day exists. `src/time/yearless.ts` moves it to its own.
+  // Leap years, so that any day exists. `src/core/time/yearless.ts` moves it to its own.
   if (status == YEARLESS_DATE) Parts.year = Parts.dayOfYear < 0 ? 1972 : 1968;
   if (!isPossible()) return IMPOSSIBLE_DATE;
   if ((status & KIND_MASK) == AMBIGUOUS_DATE) return status;

@@ -1,5 +1,5 @@
 // Reads a date by a strftime pattern, which the caller has checked and brought down to the directives below.
-import { LOCAL_DATE, NO_TIME, YEARLESS_DATE } from "../../src/rows/layout";
+import { LOCAL_DATE, NO_TIME, YEARLESS_DATE } from "../../src/core/rows/layout";
 import { PERCENT, SPACE, ZERO, byteAt, isDigit } from "../bytes";
 import {
   Parts,

@@ -1,4 +1,4 @@
-import { NO_TIME, NUMBER, ROW_BOUNDS, SHAPE_TIME_CELLS, SHAPE_TIME_COUNT } from "../../src/rows/layout";
+import { NO_TIME, NUMBER, ROW_BOUNDS, SCHEMA_TIME_CELLS, SCHEMA_TIME_COUNT } from "../../src/core/rows/layout";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
 import { Scratch } from "../scratch";
 import { unquoteJson } from "../text";
@@ -19,10 +19,10 @@ export function useTimeSettings(timePattern: u32, dateOrder: i32): void {
 }
 
 /** Stores the row's time in it, and returns the time's status. */
-export function readRowTime(row: u32, shape: u32): i32 {
-  const count = load<u32>(shape, SHAPE_TIME_COUNT);
+export function readRowTime(row: u32, schema: u32): i32 {
+  const count = load<u32>(schema, SCHEMA_TIME_COUNT);
   if (count == 1) {
-    const bounds = row + load<u32>(shape, SHAPE_TIME_CELLS) * 4;
+    const bounds = row + load<u32>(schema, SCHEMA_TIME_CELLS) * 4;
     const start = row + load<u32>(bounds, ROW_BOUNDS);
     const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
     if (!lastWasDate && !pattern && readWholeNumber(row, start, end)) return NUMBER;
@@ -33,13 +33,13 @@ export function readRowTime(row: u32, shape: u32): i32 {
     const status = readTime(row, start + quotes, end - quotes);
     if (status != NO_TIME || !quotes) return status;
   }
-  return readJoinedTime(row, shape, count);
+  return readJoinedTime(row, schema, count);
 }
 
-function readJoinedTime(row: u32, shape: u32, count: u32): i32 {
+function readJoinedTime(row: u32, schema: u32, count: u32): i32 {
   let out = Scratch.joinedTime;
   for (let index: u32 = 0; index < count; index++) {
-    const bounds = row + load<u32>(shape + index * 4, SHAPE_TIME_CELLS) * 4;
+    const bounds = row + load<u32>(schema + index * 4, SCHEMA_TIME_CELLS) * 4;
     const start = row + load<u32>(bounds, ROW_BOUNDS);
     const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
     const quoted = byteAt(start) == QUOTE;

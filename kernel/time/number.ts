@@ -1,5 +1,5 @@
 // An exact decimal as two doubles: its millions, and the rest in billionths.
-import { HUGE_NUMBER, NO_TIME, NUMBER, ROW_HIGH, ROW_LOW } from "../../src/rows/layout";
+import { HUGE_NUMBER, NO_TIME, NUMBER, ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
 import { LETTER_E, MINUS, POINT, ZERO, byteAt, countDigits, lowerAt, skipDigits } from "../bytes";
 import { isDecimal, skipSign } from "../text";
 

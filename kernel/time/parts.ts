@@ -1,5 +1,5 @@
 // The parts of the date being read, and the readers of single parts. Each reader moves `at` only if it succeeds.
-import { ZONE_ABBREVIATIONS } from "../../src/time/abbreviations";
+import { ZONE_ABBREVIATIONS } from "../../src/core/time/abbreviations";
 import {
   COLON,
   COMMA,

@@ -8,7 +8,7 @@ import {
   NO_TIME,
   TIME_OF_DAY,
   YEARLESS_DATE,
-} from "../../src/rows/layout";
+} from "../../src/core/rows/layout";
 import {
   AT_SIGN,
   CLOSE_BRACKET,

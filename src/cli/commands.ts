@@ -55,7 +55,7 @@ export const VALUE_NOTES =
   "An [INPUT=] option holds for all inputs, or for the one named by its name or port (i2), and can be repeated. " +
   "A DURATION is like 20ms (ns, us, ms, s, m, h, d, w), or a bare number in the lead's own unit.";
 
-export function optionsOf(command: Command): [OptionName, Declaration][] {
+export function declarationsOf(command: Command): [OptionName, Declaration][] {
   return (Object.entries(OPTIONS) as [OptionName, Declaration][]).filter(([, declaration]) =>
     appliesTo(declaration, command),
   );

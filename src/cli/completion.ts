@@ -1,6 +1,6 @@
 // Completion scripts, built from the declaration of the options.
 import { type Declaration, flagOf } from "../plan/declare.js";
-import { COMMAND_NAMES, COMMANDS, optionsOf } from "./commands.js";
+import { COMMAND_NAMES, COMMANDS, declarationsOf } from "./commands.js";
 import { type Shell, SHELLS } from "./parser.js";
 
 const SUBCOMMANDS = [
@@ -25,7 +25,7 @@ function inQuotes(text: string): string {
 }
 
 function bash(): string[] {
-  const withChoices = new Map(COMMAND_NAMES.flatMap(optionsOf).filter(([, { read }]) => read?.choices));
+  const withChoices = new Map(COMMAND_NAMES.flatMap(declarationsOf).filter(([, { read }]) => read?.choices));
   return [
     "_streamop() {",
     '  local word="${COMP_WORDS[COMP_CWORD]}" words= at=$((COMP_CWORD - 1))',
@@ -36,7 +36,7 @@ function bash(): string[] {
     "  done",
     '  case "${COMP_WORDS[1]}" in',
     ...COMMAND_NAMES.map((command) => {
-      const flags = optionsOf(command).flatMap(([name, declaration]) => flagsOf(name, declaration));
+      const flags = declarationsOf(command).flatMap(([name, declaration]) => flagsOf(name, declaration));
       return `    ${command}) [[ $word == -* ]] && words='${flags.join(" ")} --help' ;;`;
     }),
     `    completion) words='${SHELLS.join(" ")}' ;;`,
@@ -72,7 +72,7 @@ function zsh(): string[] {
     "  case $words[1] in",
     ...COMMAND_NAMES.flatMap((command) => [
       `    ${command}) _arguments \\`,
-      ...optionsOf(command).flatMap(([name, option]) =>
+      ...declarationsOf(command).flatMap(([name, option]) =>
         flagsOf(name, option).map((flag) => `      ${specification(flag, option)} \\`),
       ),
       `      '*:file:${afterName("_files")}' ;;`,
@@ -94,7 +94,7 @@ function fish(): string[] {
     ...SUBCOMMANDS.map(([name, summary]) => line("use_subcommand", `-f -a ${name} -d ${inQuotes(summary)}`)),
     line("seen_subcommand_from completion", `-f -a '${SHELLS.join(" ")}'`),
     ...COMMAND_NAMES.flatMap((command) =>
-      optionsOf(command).map(([name, option]) => {
+      declarationsOf(command).map(([name, option]) => {
         const flags = flagsOf(name, option).map((flag) =>
           flag.replace(/^--?/, (dashes) => (dashes === "-" ? "-s " : "-l ")),
         );

@@ -1,28 +1,28 @@
 import { isatty } from "node:tty";
-import { UsageError } from "../errors.js";
-import { inspect } from "../inspect/inspect.js";
+import { Diagnostics } from "../core/diagnostics.js";
+import { UsageError } from "../core/errors.js";
+import { memory, requireKernel } from "../core/rows/arena.js";
+import { makeThresholdsTiny } from "../core/thresholds.js";
 import { codeOf, fileError } from "../io/failure.js";
+import { run } from "../pipeline/run.js";
 import { makePlan } from "../plan/plan.js";
-import { Console } from "../report/console.js";
-import { memory, requireKernel } from "../rows/kernel.js";
-import { run } from "../run/run.js";
 import { completionScript } from "./completion.js";
+import { inspect } from "./inspect/inspect.js";
 import { parseArguments } from "./parser.js";
-import { makeThresholdsTiny } from "../thresholds.js";
 
 const FAILED = 1;
 const USAGE = 2;
 
 /** The one way out: every error becomes a message and an exit code here. */
 export async function main(args: readonly string[]): Promise<never> {
-  let console = new Console(isatty(2), false);
+  let diagnostics = new Diagnostics(isatty(2), false);
   const fail = (error: unknown) => {
-    console.report(error);
+    diagnostics.report(error);
     return error instanceof UsageError ? USAGE : FAILED;
   };
   // Sockets and watchers may still be open, so the process is ended by hand, once standard error has taken its last line.
   const exit = async (code: number) => {
-    await console.flush();
+    await diagnostics.flush();
     return process.exit(code);
   };
   process.on("uncaughtException", (error) => void exit(fail(error)));
@@ -35,10 +35,10 @@ export async function main(args: readonly string[]): Promise<never> {
     else {
       const plan = makePlan(request.command, request.files, request.raw);
       requireKernel();
-      console = new Console(console.isTerminal, plan.options.quiet);
-      console.begin(plan);
-      if (plan.command !== "inspect") return await exit(await run(plan, console));
-      await print(await inspect(plan, console));
+      diagnostics = new Diagnostics(diagnostics.isTerminal, plan.options.quiet);
+      diagnostics.begin(plan);
+      if (plan.command !== "inspect") return await exit(await run(plan, diagnostics));
+      await print(await inspect(plan, diagnostics));
     }
     return await exit(0);
   } catch (error) {

@@ -1,21 +1,21 @@
 import { readFileSync } from "node:fs";
 import { Argument, Command as Parser, CommanderError, Option } from "commander";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../core/errors.js";
 import { appliesTo, type Command, type Declaration, flagOf } from "../plan/declare.js";
 import { OPTIONS } from "../plan/options.js";
-import type { RawOptions } from "../plan/plan.js";
-import { COMMAND_NAMES, COMMANDS, helpOf, optionsOf, SUMMARY, VALUE_NOTES } from "./commands.js";
+import type { RawOptions } from "../plan/read-options.js";
+import { COMMAND_NAMES, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];
 
-export type Request =
+export type Invocation =
   | { kind: "run"; command: Command; files: string[]; raw: RawOptions }
   | { kind: "completion"; shell: Shell }
   | { kind: "text"; text: string };
 
-export function parseArguments(args: readonly string[]): Request {
-  let request: Request | undefined;
+export function parseArguments(args: readonly string[]): Invocation {
+  let request: Invocation | undefined;
   let text = "";
   const program = new Parser("streamop")
     .description(`streamop: ${SUMMARY}.`)
@@ -67,7 +67,7 @@ function addCommand(program: Parser, command: Command, raw: RawOptions | undefin
     .argument("[files...]")
     .addHelpText("before", examplesOf(examples));
   if (!raw) return parser;
-  for (const [name, declaration] of optionsOf(command)) {
+  for (const [name, declaration] of declarationsOf(command)) {
     const { alias, group, placeholder, short } = declaration;
     const value = placeholder ? ` <${placeholder}>` : "";
     const spellings = [

@@ -1,4 +1,4 @@
-import { FileError, StreamopError } from "../errors.js";
+import { FileError, StreamopError } from "../core/errors.js";
 
 const CAUSES: Record<string, [cause: string, fix?: string] | undefined> = {
   ENOENT: ["there is no such file or folder", "Check the path."],

@@ -1,6 +1,6 @@
-import { type FSWatcher, fstatSync, statSync, watch } from "node:fs";
-import { Bell } from "./bell.js";
-import type { Place } from "./place.js";
+import { fstatSync, type FSWatcher, statSync, watch } from "node:fs";
+import type { Location } from "./location.js";
+import { Notifier } from "./notifier.js";
 import { CHECKED_BYTES, readAt, readRegular, type ReadSettings } from "./read-file.js";
 
 /** The system says when the open file grows. Looking now and then finds its successor, and serves where it does not. */
@@ -8,19 +8,19 @@ const POLL_MILLISECONDS = 200;
 
 /** A growing file from `position`, until it is cut short or another with something in it takes its name. */
 export async function* followFile(
-  place: Place,
+  location: Location,
   descriptor: number,
   position: number,
   settings: ReadSettings,
 ): AsyncGenerator<Buffer> {
-  const bell = new Bell();
-  const watcher = watchIfPossible(place.path, bell.ring);
+  const notifier = new Notifier();
+  const watcher = watchIfPossible(location.path, notifier.notify);
   const lastBytes = () => readAt(descriptor, Math.max(0, position - CHECKED_BYTES), Math.min(position, CHECKED_BYTES));
   let last = lastBytes();
   try {
     for (;;) {
       // Asked before reading, so that whatever was written to the old file before the new one began is read.
-      const isLastRound = isReplaced(place, descriptor);
+      const isLastRound = isReplaced(location, descriptor);
       if (!last.equals(lastBytes())) return;
       for await (const chunk of readRegular(descriptor, position, settings)) {
         position += chunk.length;
@@ -28,15 +28,15 @@ export async function* followFile(
         yield chunk;
       }
       if (isLastRound) return;
-      await bell.wait(POLL_MILLISECONDS);
+      await notifier.wait(POLL_MILLISECONDS);
     }
   } finally {
     watcher?.close();
   }
 }
 
-function isReplaced(place: Place, descriptor: number): boolean {
-  const named = place.descriptor === undefined ? statSync(place.path, { throwIfNoEntry: false }) : undefined;
+function isReplaced(location: Location, descriptor: number): boolean {
+  const named = location.descriptor === undefined ? statSync(location.path, { throwIfNoEntry: false }) : undefined;
   const open = fstatSync(descriptor);
   return named !== undefined && named.size > 0 && (named.ino !== open.ino || named.dev !== open.dev);
 }

@@ -1,9 +1,9 @@
 // Inflates every member of a gzip file. Zeros may come between and after them, as on a tape or after a power cut.
-import { FileError } from "../errors.js";
-import { lazy } from "../lazy.js";
-import { nextTurn } from "./bell.js";
+import { FileError } from "../core/errors.js";
+import { lazy } from "../core/lazy.js";
 import { giveBack } from "./buffers.js";
 import { codeOf } from "./failure.js";
+import { nextTurn } from "./notifier.js";
 
 export const GZIP = "\x1f\x8b";
 

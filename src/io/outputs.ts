@@ -1,24 +1,24 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../core/errors.js";
 import type { Background } from "./background.js";
 import { attempt, codeOf } from "./failure.js";
-import { outputPlace, type Place } from "./place.js";
-import { Sink } from "./sink.js";
+import { type Location, outputLocation } from "./location.js";
+import { Output } from "./output.js";
 import { DescriptorTarget, DeviceTarget, PipeTarget } from "./stream-targets.js";
 import { FileTarget, type Target } from "./targets.js";
 
 /** Keeps track of output files across runs. */
 export interface Continuity {
   /** The length that a file goes on from. Throws if it is not as it was left. `content` says what it holds. */
-  lengthOf(place: Place, content: string): number;
+  lengthOf(location: Location, content: string): number;
   /** To be called before files are created. */
   record(): void;
 }
 
 export interface OutputSettings {
   /** What no output may overwrite, each with the words for what it is. */
-  taken: [Place, string][];
+  taken: [Location, string][];
   /** Whether files are written as the run goes, or appear when it ends. */
   inPlace: boolean;
   background: Background;
@@ -31,7 +31,7 @@ const FAVOURED = 8;
 
 /** All that a run writes. Nothing is touched before `open`, so that usage errors come first. */
 export class Outputs {
-  readonly sinks: Sink[] = [];
+  readonly all: Output[] = [];
   isOpen = false;
   private readonly taken: Map<string, string>;
   private folder: string | undefined;
@@ -42,7 +42,7 @@ export class Outputs {
   }
 
   get isCongested(): boolean {
-    return this.sinks.some((sink) => sink.isCongested);
+    return this.all.some((output) => output.isCongested);
   }
 
   needFolder(path: string): void {
@@ -50,31 +50,31 @@ export class Outputs {
   }
 
   /** With `content`, a file is one that later runs may continue. Without it, it is replaced whole. */
-  add(path: string, content?: string): Sink {
+  add(path: string, content?: string): Output {
     const { continuity, inPlace, onProgress } = this.settings;
-    const place = outputPlace(path);
-    this.claim(place, content === undefined);
-    const isFile = place.descriptor === undefined && (place.kind === "regular" || place.kind === "absent");
+    const location = outputLocation(path);
+    this.claim(location, content === undefined);
+    const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
     const isContinued = isFile && inPlace && content !== undefined;
-    const length = isContinued ? (continuity?.lengthOf(place, content) ?? 0) : 0;
-    const isFavoured = this.sinks.length < FAVOURED;
-    const target = attempt(`write ${place.label}`, () =>
+    const length = isContinued ? (continuity?.lengthOf(location, content) ?? 0) : 0;
+    const isFavoured = this.all.length < FAVOURED;
+    const target = attempt(`write ${location.label}`, () =>
       isFile
-        ? new FileTarget(place, {
+        ? new FileTarget(location, {
             continuesAt: isContinued ? length : undefined,
             background: isFavoured ? this.settings.background : undefined,
             isLocked: continuity !== undefined,
           })
-        : this.streamTarget(place),
+        : this.streamTarget(location),
     );
-    const sink = new Sink(place, target, { bufferBytes: isFavoured ? 1 << 20 : 1 << 15, onProgress }, length);
-    this.sinks.push(sink);
+    const output = new Output(location, target, { bufferBytes: isFavoured ? 1 << 20 : 1 << 15, onProgress }, length);
+    this.all.push(output);
     if (this.isOpen) {
       continuity?.record();
-      sink.open();
-      sink.clear();
+      output.open();
+      output.clear();
     }
-    return sink;
+    return output;
   }
 
   open(): void {
@@ -82,42 +82,43 @@ export class Outputs {
     this.settings.continuity?.record();
     if (folder !== undefined)
       this.firstFolderMade = attempt(`make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
-    for (const sink of this.sinks) sink.open();
-    for (const sink of this.sinks) sink.clear();
+    for (const output of this.all) output.open();
+    for (const output of this.all) output.clear();
     this.isOpen = true;
   }
 
   /** Keeps a FIFO that nobody opens from holding up a run that has failed or was interrupted. */
   hurry(): void {
-    for (const sink of this.sinks) sink.hurry();
+    for (const output of this.all) output.hurry();
   }
 
   send(): void {
-    for (const sink of this.sinks) sink.send();
+    for (const output of this.all) output.send();
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.sinks.map((sink) => sink.flush()));
+    await Promise.all(this.all.map((output) => output.flush()));
     this.check();
   }
 
   /** Throws the first failure to write, other than that the reader of standard output has left. */
   check(): void {
-    for (const sink of this.sinks) if (sink.error && !hasLostReader(sink)) throw sink.error;
+    for (const output of this.all) if (output.error && !hasLostReader(output)) throw output.error;
   }
 
   async commit(): Promise<void> {
     // A reader of several FIFOs may want the end of one before it opens the next.
-    const endPipe = (sink: Sink) => sink.flush().then(() => (sink.place.kind === "pipe" ? sink.commit() : undefined));
-    await Promise.all(this.sinks.map(endPipe));
+    const endPipe = (output: Output) =>
+      output.flush().then(() => (output.location.kind === "pipe" ? output.commit() : undefined));
+    await Promise.all(this.all.map(endPipe));
     this.check();
-    for (const sink of this.sinks) await sink.commit();
+    for (const output of this.all) await output.commit();
     this.firstFolderMade = undefined;
   }
 
   /** Removes the files that were to appear at the end, and any folder that was made only for them. */
   abandon(): void {
-    for (const sink of this.sinks) sink.abandon();
+    for (const output of this.all) output.abandon();
     if (this.firstFolderMade === undefined) return;
     try {
       for (
@@ -131,23 +132,23 @@ export class Outputs {
     }
   }
 
-  private claim(place: Place, isWrittenLast: boolean): void {
+  private claim(location: Location, isWrittenLast: boolean): void {
     // A terminal, a socket or /dev/null can be read and written, and written twice, without harm.
-    const isShared = place.kind === "device" || (place.kind === "pipe" && place.descriptor !== undefined);
-    const identity = isShared && place.descriptor === 1 ? "standard output" : place.identity;
-    if (isShared && (place.descriptor !== 1 || isWrittenLast)) return;
+    const isShared = location.kind === "device" || (location.kind === "pipe" && location.descriptor !== undefined);
+    const identity = isShared && location.descriptor === 1 ? "standard output" : location.identity;
+    if (isShared && (location.descriptor !== 1 || isWrittenLast)) return;
     const rival = this.taken.get(identity);
-    if (rival) throw new UsageError(`${place.label} is also ${rival}`, "Give each output a place of its own.");
+    if (rival) throw new UsageError(`${location.label} is also ${rival}`, "Give each output a place of its own.");
     this.taken.set(identity, "another output");
   }
 
-  private streamTarget(place: Place): Target {
-    if (place.kind === "pipe") return new PipeTarget(place);
-    if (place.kind === "device") return new DeviceTarget(place);
-    return new DescriptorTarget(place.descriptor as number, this.settings.background);
+  private streamTarget(location: Location): Target {
+    if (location.kind === "pipe") return new PipeTarget(location);
+    if (location.kind === "device") return new DeviceTarget(location);
+    return new DescriptorTarget(location.descriptor as number, this.settings.background);
   }
 }
 
-export function hasLostReader({ error, place }: Sink): boolean {
-  return place.descriptor === 1 && ["EPIPE", "ECONNRESET"].includes(codeOf(error) ?? "");
+export function hasLostReader({ error, location }: Output): boolean {
+  return location.descriptor === 1 && ["EPIPE", "ECONNRESET"].includes(codeOf(error) ?? "");
 }

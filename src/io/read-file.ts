@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { FileError } from "../errors.js";
+import { FileError } from "../core/errors.js";
 import type { Background } from "./background.js";
 import { borrow, filledPart } from "./buffers.js";
-import { identityOf, type Place } from "./place.js";
+import { identityOf, type Location } from "./location.js";
 
 export interface ReadSettings {
   chunkBytes: number;
@@ -12,7 +12,7 @@ export interface ReadSettings {
 /** So many bytes before the position must stay as they were read, for a file to count as the same. */
 export const CHECKED_BYTES = 64;
 
-export function openPlace({ descriptor, path }: Place): { descriptor: number; close(): void } {
+export function openLocation({ descriptor, path }: Location): { descriptor: number; close(): void } {
   if (descriptor !== undefined) return { descriptor, close: () => undefined };
   const opened = openSync(path, "r");
   return {
@@ -52,13 +52,13 @@ export async function* readRegular(
 
 /** The same for a file that may grow, but must not lose anything. No chunk is given from after such a change. */
 export async function* readIntact(
-  place: Place,
+  location: Location,
   descriptor: number,
   position: number,
   settings: ReadSettings,
 ): AsyncGenerator<Buffer> {
   const opened = fstatSync(descriptor, { bigint: true });
-  let size = identityOf(opened) === place.identity ? place.size : Number(opened.size);
+  let size = identityOf(opened) === location.identity ? location.size : Number(opened.size);
   let last = Buffer.alloc(0);
   const check = () => {
     const now = fstatSync(descriptor).size;
@@ -66,7 +66,7 @@ export async function* readIntact(
     const isRewritten = now > 0 && !last.equals(readAt(descriptor, position - last.length, last.length));
     if (now < size || isRewritten) {
       throw new FileError(
-        `${place.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
+        `${location.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
         "Run the command when nothing is replacing the file's content, or on a copy of it.",
       );
     }

@@ -1,23 +1,26 @@
 import { constants, openSync, read } from "node:fs";
 import type { OnReadOpts, Socket } from "node:net";
 import { promisify } from "node:util";
-import { lazy } from "../lazy.js";
-import { Bell } from "./bell.js";
+import { lazy } from "../core/lazy.js";
 import { borrow, filledPart, joined } from "./buffers.js";
-import type { Place } from "./place.js";
+import type { Location } from "./location.js";
+import { Notifier } from "./notifier.js";
 
 const PIPE_BYTES = 1 << 16;
 /** What arrives during the work on one chunk becomes the next, so a flood comes in chunks that two threads can share. */
 const MOST_QUEUED = 16;
 
 /** A pipe, a terminal or a device, until it ends or `stop` is raised. What has been taken from it is still given. */
-export async function* readStream(place: Place, stop: AbortSignal): AsyncGenerator<Buffer> {
+export async function* readStream(location: Location, stop: AbortSignal): AsyncGenerator<Buffer> {
   // Without O_NONBLOCK, opening a FIFO waits for its writer, who may be waiting for us to open another.
   const descriptor =
-    place.descriptor ??
-    openSync(place.path, constants.O_RDONLY | constants.O_NOCTTY | (place.kind === "pipe" ? constants.O_NONBLOCK : 0));
-  if (place.kind === "pipe" || lazy("node:tty").isatty(descriptor))
-    yield* readSocket(descriptor, place.kind === "pipe", stop);
+    location.descriptor ??
+    openSync(
+      location.path,
+      constants.O_RDONLY | constants.O_NOCTTY | (location.kind === "pipe" ? constants.O_NONBLOCK : 0),
+    );
+  if (location.kind === "pipe" || lazy("node:tty").isatty(descriptor))
+    yield* readSocket(descriptor, location.kind === "pipe", stop);
   else {
     while (!stop.aborted) {
       const buffer = borrow(PIPE_BYTES);
@@ -30,13 +33,13 @@ export async function* readStream(place: Place, stop: AbortSignal): AsyncGenerat
 
 async function* readSocket(descriptor: number, isPipe: boolean, stop: AbortSignal): AsyncGenerator<Buffer> {
   const queue: Buffer[] = [];
-  const bell = new Bell();
+  const notifier = new Notifier();
   const end: { isReached: boolean; error?: Error } = { isReached: stop.aborted };
   const onread: OnReadOpts = {
     buffer: () => borrow(PIPE_BYTES),
     callback(length, buffer) {
       queue.push(filledPart(buffer as Buffer, length));
-      bell.ring();
+      notifier.notify();
       return queue.length < MOST_QUEUED;
     },
   };
@@ -47,7 +50,7 @@ async function* readSocket(descriptor: number, isPipe: boolean, stop: AbortSigna
   const finish = (error?: Error) => {
     Object.assign(end, { isReached: true, error });
     socket.destroy();
-    bell.ring();
+    notifier.notify();
   };
   socket.on("end", finish).on("error", finish);
   stop.addEventListener("abort", () => {
@@ -57,7 +60,7 @@ async function* readSocket(descriptor: number, isPipe: boolean, stop: AbortSigna
     const chunk = queue.length > 1 ? joined(queue.splice(0, MOST_QUEUED)) : queue.shift();
     if (!end.isReached) socket.resume();
     if (chunk) yield chunk;
-    else await bell.wait();
+    else await notifier.wait();
   }
   if (end.error) throw end.error;
 }

@@ -1,10 +1,10 @@
 // The places for output that cannot be replaced or cut back: open descriptors, devices and pipes.
 import { constants, openSync, statSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
-import { lazy } from "../lazy.js";
+import { lazy } from "../core/lazy.js";
 import type { Background } from "./background.js";
 import { codeOf } from "./failure.js";
-import type { Place } from "./place.js";
+import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
 
 /** A file that was opened for us. */
@@ -34,10 +34,10 @@ const GRACE_MILLISECONDS = 1000;
 export class DeviceTarget implements Target {
   private descriptor = -1;
 
-  constructor(private readonly place: Place) {}
+  constructor(private readonly location: Location) {}
 
   open(): void {
-    this.descriptor = this.place.descriptor ?? openSync(this.place.path, constants.O_WRONLY | constants.O_NOCTTY);
+    this.descriptor = this.location.descriptor ?? openSync(this.location.path, constants.O_WRONLY | constants.O_NOCTTY);
   }
 
   write(bytes: Buffer): Promise<void> | undefined {
@@ -73,7 +73,7 @@ export class PipeTarget implements Target {
   private stream: Promise<Writable> | undefined;
   private deadline = Infinity;
 
-  constructor(private readonly place: Place) {}
+  constructor(private readonly location: Location) {}
 
   open(): void {
     this.stream = this.connect().then((stream) => stream.on("error", () => undefined));
@@ -89,7 +89,7 @@ export class PipeTarget implements Target {
   /** The reader of a FIFO must be met even if there is nothing for it, or it would wait for ever. */
   async commit(): Promise<void> {
     const stream = await this.stream;
-    if (this.place.descriptor === undefined) stream?.destroy();
+    if (this.location.descriptor === undefined) stream?.destroy();
   }
 
   hurry(): void {
@@ -98,13 +98,13 @@ export class PipeTarget implements Target {
 
   /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
   private async connect(): Promise<Writable> {
-    let { descriptor } = this.place;
+    let { descriptor } = this.location;
     if (descriptor === 1 || descriptor === 2) return descriptor === 1 ? process.stdout : process.stderr;
     for (let pause = 2; descriptor === undefined; pause = Math.min(pause * 2, LONGEST_POLL_MILLISECONDS)) {
       try {
-        descriptor = openSync(this.place.path, constants.O_WRONLY | constants.O_NONBLOCK);
+        descriptor = openSync(this.location.path, constants.O_WRONLY | constants.O_NONBLOCK);
       } catch (error) {
-        if (codeOf(error) !== "ENXIO" || !statSync(this.place.path).isFIFO() || performance.now() > this.deadline)
+        if (codeOf(error) !== "ENXIO" || !statSync(this.location.path).isFIFO() || performance.now() > this.deadline)
           throw error;
         await new Promise((resolve) => setTimeout(resolve, pause));
       }

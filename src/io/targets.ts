@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Background, writeAllNow } from "./background.js";
-import { type Place, realPathOf } from "./place.js";
+import { type Location, realPathOf } from "./location.js";
 
 export interface Target {
   open(): void;
@@ -46,10 +46,10 @@ export class FileTarget implements Target {
   private descriptor: number | undefined;
 
   constructor(
-    private readonly place: Place,
+    private readonly location: Location,
     private readonly settings: FileSettings,
   ) {
-    this.path = realPathOf(place.path);
+    this.path = realPathOf(location.path);
     const tag = settings.isLocked ? basename(this.path) : `${process.pid}-${temporaries++}`;
     const temporary = join(dirname(this.path), `.streamop-${tag}.part`);
     this.written = settings.continuesAt === undefined ? temporary : this.path;
@@ -58,10 +58,10 @@ export class FileTarget implements Target {
   open(): void {
     const { background, continuesAt } = this.settings;
     // Renaming would get round a file's being read-only.
-    if (this.place.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
+    if (this.location.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
     this.abandon();
     const descriptor = openSync(this.written, continuesAt === undefined ? "ax" : "a");
-    if (continuesAt === undefined && this.place.kind === "regular") copyRights(this.path, this.written);
+    if (continuesAt === undefined && this.location.kind === "regular") copyRights(this.path, this.written);
     if (background) this.descriptor = descriptor;
     else closeSync(descriptor);
   }

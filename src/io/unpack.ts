@@ -1,13 +1,13 @@
 // Tells from its first bytes whether an input is packed.
-import { FileError } from "../errors.js";
+import { FileError } from "../core/errors.js";
 import { GZIP, inflate, isGzip } from "./gzip.js";
-import type { Place } from "./place.js";
+import type { Location } from "./location.js";
 
-type Unreadable = [magic: string, what: string, fix: (place: Place) => string];
+type Unreadable = [magic: string, what: string, fix: (location: Location) => string];
 
 function compressedWith(tool: string, magic: string): Unreadable {
   // A file is not to become a pipe, since a state would not know how much of that it has read before.
-  const fix = ({ kind }: Place) =>
+  const fix = ({ kind }: Location) =>
     kind === "regular"
       ? `Unpack it to a file, and give that instead: ${tool} -dc FILE > UNPACKED`
       : `Send it through ${tool} -dc on the way in.`;
@@ -24,7 +24,7 @@ const UNREADABLE: Unreadable[] = [
 ];
 
 /** The bytes of a file, inflated if they are gzip. */
-export async function* unpack(chunks: AsyncGenerator<Buffer>, place: Place): AsyncGenerator<Buffer> {
+export async function* unpack(chunks: AsyncGenerator<Buffer>, location: Location): AsyncGenerator<Buffer> {
   let start: Buffer = Buffer.alloc(0);
   const mayBeMagic = (magic: string) => start.length < magic.length && magic.startsWith(start.toString("latin1"));
   while ([GZIP, ...UNREADABLE.map(([magic]) => magic)].some(mayBeMagic)) {
@@ -33,9 +33,9 @@ export async function* unpack(chunks: AsyncGenerator<Buffer>, place: Place): Asy
     start = start.length === 0 ? next.value : Buffer.concat([start, next.value]);
   }
   const [, what, fix] = UNREADABLE.find(([magic]) => start.toString("latin1", 0, magic.length) === magic) ?? [];
-  if (what) throw new FileError(`${place.label} is ${what}, which streamop does not read`, fix?.(place));
+  if (what) throw new FileError(`${location.label} is ${what}, which streamop does not read`, fix?.(location));
   try {
-    if (isGzip(start)) yield* inflate(start, chunks, place.label);
+    if (isGzip(start)) yield* inflate(start, chunks, location.label);
     else {
       if (start.length > 0) yield start;
       yield* chunks;

@@ -1,9 +1,9 @@
-import { UsageError } from "../errors.js";
-import { Demux } from "../operators/demux.js";
-import { checkPortCount, parsePortType, PortType } from "../operators/port-type.js";
-import type { Router } from "../operators/routing.js";
-import type { Message, ValueOf } from "./message.js";
+import { UsageError } from "../core/errors.js";
+import { checkPortCount, parsePortType, PortType } from "../core/messages/port-type.js";
+import { Demux } from "../operators/demux/demux.js";
+import type { Router } from "../operators/demux/routing.js";
 import { type Emit, MessageOperator } from "./message-operator.js";
+import type { Message, ValueOf } from "./message.js";
 import { checkNames, type CommonOptions, settingsOf } from "./options.js";
 import type { MessageTable } from "./table.js";
 

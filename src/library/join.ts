@@ -1,10 +1,10 @@
-import { PortTypeError } from "../errors.js";
-import { Aligner } from "../operators/aligner.js";
-import { NO_MESSAGE } from "../operators/messages.js";
-import { checkPortCount, parsePortType, PortType } from "../operators/port-type.js";
-import { blendTrees, interpolate, isPlainObject, shareBetween } from "../operators/rules/linear.js";
-import type { Message, ValueOf } from "./message.js";
+import { PortTypeError } from "../core/errors.js";
+import { NO_MESSAGE } from "../core/messages/messages.js";
+import { checkPortCount, parsePortType, PortType } from "../core/messages/port-type.js";
+import { Aligner } from "../operators/align/aligner.js";
+import { blendTrees, interpolate, isPlainObject, shareBetween } from "../operators/align/rules/linear.js";
 import { type Emit, MessageOperator } from "./message-operator.js";
+import type { Message, ValueOf } from "./message.js";
 import { type AllOptions, checkNames, settingsOf } from "./options.js";
 
 export interface JoinOptions extends AllOptions {
@@ -60,19 +60,24 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
 
   protected emitBatch(emit: Emit): void {
     const { table } = this;
-    const { sets, track } = this.core;
+    const { sets, matcher } = this.core;
     for (let set = 0; set < sets.count; set++) {
       const origin = sets.origins[set];
       const time =
-        origin === NO_MESSAGE ? this.computedTime(track.loadTimeOf(set, this.time).ticks) : this.timeOf(origin);
+        origin === NO_MESSAGE ? this.computedTime(matcher.loadTimeOf(set, this.time).ticks) : this.timeOf(origin);
       for (let port = 0, at = set * sets.width; port < sets.width; port++, at++) {
         if (sets.messages[at] === NO_MESSAGE) continue;
         const { isShifted, message } = table.get(sets.messages[at]);
         const isOwnTime =
-          !isShifted && track.loadTimeOf(set, this.time).compareAt(table.times, sets.messages[at]) === 0;
+          !isShifted && matcher.loadTimeOf(set, this.time).compareAt(table.times, sets.messages[at]) === 0;
         const result = { ...message, time: isOwnTime ? message.time : time };
         if (sets.later[at] !== NO_MESSAGE) {
-          const share = shareBetween(track.loadTimeOf(set, this.time), table.times, sets.messages[at], sets.later[at]);
+          const share = shareBetween(
+            matcher.loadTimeOf(set, this.time),
+            table.times,
+            sets.messages[at],
+            sets.later[at],
+          );
           result.value = blend(message.value, table.get(sets.later[at]).message.value, share, this.by);
         }
         if (this.sourceTimes && port > 0) result.sourceTime = message.time;

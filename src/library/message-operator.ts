@@ -1,9 +1,16 @@
-import { DuplicateTimeError, LimitError, StateError, StreamopError, UnknownPortError, UsageError } from "../errors.js";
-import type { Aligner } from "../operators/aligner.js";
-import type { PortAccounts } from "../operators/ledger.js";
-import { NO_MESSAGE } from "../operators/messages.js";
-import type { PortType } from "../operators/port-type.js";
-import { Instant, ticksAt } from "../time/instant.js";
+import {
+  DuplicateTimeError,
+  LimitError,
+  StateError,
+  type StreamopError,
+  UnknownPortError,
+  UsageError,
+} from "../core/errors.js";
+import type { PortAccounts } from "../core/messages/ledger.js";
+import { NO_MESSAGE } from "../core/messages/messages.js";
+import type { PortType } from "../core/messages/port-type.js";
+import { Instant, ticksAt } from "../core/time/instant.js";
+import type { Aligner } from "../operators/align/aligner.js";
 import {
   checkedMessage,
   checkedValue,
@@ -15,7 +22,7 @@ import {
   timeOfTicks,
 } from "./message.js";
 import type { Settings } from "./options.js";
-import { checkState, escape, type SerializedState, stateOf, unescape } from "./serialization.js";
+import { checkState, escape, savedOperatorOf, type SerializedState, stateOf, unescape } from "./serialization.js";
 import { type Entry, MessageTable } from "./table.js";
 
 export interface OperatorStats {
@@ -110,7 +117,7 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
       const messages = state.messages.map(([time, entry]) =>
         table.add(unescape(entry) as Entry, this.time.setTicks(BigInt(time))),
       );
-      core.load(state.operator, (number) => {
+      core.load(savedOperatorOf(state), (number) => {
         if (number !== NO_MESSAGE && !(number - 1 in messages)) throw new RangeError(`it has no message ${number}`);
         return number === NO_MESSAGE ? number : messages[number - 1];
       });
@@ -144,7 +151,7 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
       { message, isShifted: shift !== undefined, key: by === undefined ? "" : keyOf(message, by) },
       time,
     );
-    if (alignment.ports[port].duplicates === "error" && this.core.track.lanes[port].order.wouldRepeat(number)) {
+    if (alignment.ports[port].duplicates === "error" && this.core.matcher.cursors[port].order.wouldRepeat(number)) {
       throw new DuplicateTimeError(`port ${ports[port].id} already has a message for the time ${given.time}`);
     }
     if (port === 0) this.prefersBigint = typeof given.time === "bigint";

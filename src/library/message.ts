@@ -1,7 +1,7 @@
-import { ValueTypeError } from "../errors.js";
-import { PortType } from "../operators/port-type.js";
-import { type Instant, LOW_LIMIT } from "../time/instant.js";
-import { absolute, formatTicks, parseTicks, TICKS_PER_UNIT } from "../time/ticks.js";
+import { ValueTypeError } from "../core/errors.js";
+import { PortType } from "../core/messages/port-type.js";
+import { type Instant, LOW_LIMIT } from "../core/time/instant.js";
+import { absolute, formatTicks, parseTicks, TICKS_PER_UNIT } from "../core/time/ticks.js";
 
 export type Time = number | bigint;
 

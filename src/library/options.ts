@@ -1,8 +1,6 @@
-import { UsageError } from "../errors.js";
-import { type MatchRequest, type PortRequest, settleMatching } from "../operators/matching.js";
-import { DUPLICATE_POLICIES, type DuplicatePolicy } from "../operators/order.js";
-import { MATCH_RULES, type MatchRule } from "../operators/rules/index.js";
-import { type Alignment, JOIN_KINDS, type JoinKind } from "../operators/track.js";
+import { UsageError } from "../core/errors.js";
+import { DUPLICATE_POLICIES, type DuplicatePolicy } from "../core/messages/order.js";
+import { Calendar, fixedOffset } from "../core/time/calendar.js";
 import {
   convertDuration,
   type Duration,
@@ -10,11 +8,13 @@ import {
   parseStep,
   TIME_UNITS,
   type TimeUnit,
-} from "../time/duration.js";
-import { Instant } from "../time/instant.js";
-import { didYouMean } from "../words.js";
+} from "../core/time/duration.js";
+import { Instant } from "../core/time/instant.js";
+import { didYouMean } from "../core/words.js";
+import { type Alignment, JOIN_KINDS, type JoinKind } from "../operators/align/matcher.js";
+import { MATCH_RULES, type MatchRule } from "../operators/align/rules/index.js";
+import { type MatchRequest, type PortRequest, settleMatching } from "../operators/align/settle.js";
 import { loadTime, type Time } from "./message.js";
-import { Calendar, fixedOffset } from "../time/calendar.js";
 
 /** A length of time: in the unit of the times, or like "20ms" if `timeUnit` is given. */
 export type Span = number | bigint | string;

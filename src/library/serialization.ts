@@ -1,7 +1,10 @@
-import { StateError } from "../errors.js";
-import type { SavedAligner } from "../operators/aligner.js";
+import { StateError } from "../core/errors.js";
+import { renameKeys } from "../core/rename-keys.js";
+import type { SavedAligner } from "../operators/align/aligner.js";
 
-const VERSION = 1;
+const VERSION = 2;
+/** Version 1 differs only in these. */
+const NEW_NAMES = { lanes: "cursors", pace: "outputTimes" };
 const ESCAPE = "$";
 
 /** Plain JSON. Keep it whole: only `restore` need understand it. */
@@ -22,13 +25,17 @@ export function stateOf(contents: Omit<SerializedState, "version">): SerializedS
 
 export function checkState(state: Partial<SerializedState> | null | undefined, configuration: string): void {
   if (typeof state?.version !== "number") throw new StateError("this is not a serialized operator");
-  if (state.version !== VERSION)
-    throw new StateError(`the state has format version ${state.version}, and this streamop reads ${VERSION}`);
+  if (state.version !== 1 && state.version !== VERSION)
+    throw new StateError(`the state has format version ${state.version}, and this streamop reads up to ${VERSION}`);
   if (state.configuration !== configuration) {
     throw new StateError(
       `the state is from another configuration: ${String(state.configuration)}, not ${configuration}`,
     );
   }
+}
+
+export function savedOperatorOf({ operator, version }: SerializedState): SavedAligner {
+  return version === 1 ? (renameKeys(operator, NEW_NAMES) as SavedAligner) : operator;
 }
 
 /** JSON has no bigint, NaN, infinity or negative zero, so these become arrays that begin with a mark. */

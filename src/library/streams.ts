@@ -1,6 +1,6 @@
 import { Transform } from "node:stream";
-import type { TaggedMessage } from "./message.js";
 import type { MessageOperator } from "./message-operator.js";
+import type { TaggedMessage } from "./message.js";
 
 export interface StreamOptions {
   /** Whether the end of the messages is the real end, as it is by default, or only a pause. */

@@ -1,5 +1,5 @@
-import { type Messages, NO_MESSAGE, type Rename } from "../operators/messages.js";
-import type { Instant } from "../time/instant.js";
+import { type Messages, NO_MESSAGE, type Rename } from "../core/messages/messages.js";
+import type { Instant } from "../core/time/instant.js";
 import type { Message } from "./message.js";
 
 export interface Entry {

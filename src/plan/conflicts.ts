@@ -1,5 +1,5 @@
 // Options that cannot go together, whatever the inputs hold. Those about matching are in `operators/matching.ts`.
-import { UsageError } from "../errors.js";
+import { UsageError } from "../core/errors.js";
 import type { Command, PerInput } from "./declare.js";
 import type { Options } from "./options.js";
 

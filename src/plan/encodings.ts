@@ -1,5 +1,5 @@
-import { ASCII } from "../decode/encodings.js";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../core/errors.js";
+import { ASCII } from "../formats/text/encodings.js";
 import type { ValueReader } from "./values.js";
 
 /** Names that Python, Windows and iconv use, and that Node does not know or takes otherwise. */

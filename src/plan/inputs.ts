@@ -1,7 +1,7 @@
 // From `[NAME=]FILE` arguments to named inputs.
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../core/errors.js";
 
 export const STANDARD_STREAM = "-";
 

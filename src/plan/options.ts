@@ -1,16 +1,16 @@
 // The one declaration of the options. Parsing, help, the reference, the man page and completion all come from it.
-import { DATE_ORDERS } from "../decode/dialect.js";
-import { FORMAT_NAMES } from "../encode/formats.js";
-import { DUPLICATE_POLICIES } from "../operators/order.js";
-import { parsePortType } from "../operators/port-type.js";
-import { MATCH_RULES } from "../operators/rules/index.js";
-import { JOIN_KINDS } from "../operators/track.js";
-import { parseDuration, parseStep, TIME_UNITS } from "../time/duration.js";
-import { parseTimeFormat } from "../time/pattern.js";
-import { Zone } from "../time/zone.js";
+import { DUPLICATE_POLICIES } from "../core/messages/order.js";
+import { parsePortType } from "../core/messages/port-type.js";
+import { parseDuration, parseStep, TIME_UNITS } from "../core/time/duration.js";
+import { parseTimeFormat } from "../core/time/pattern.js";
+import { Zone } from "../core/time/zone.js";
+import { DATE_ORDERS } from "../formats/dialect.js";
+import { FORMAT_NAMES } from "../formats/sinks.js";
+import { JOIN_KINDS } from "../operators/align/matcher.js";
+import { MATCH_RULES } from "../operators/align/rules/index.js";
 import { flag, group, perInput, repeated, single, type Values } from "./declare.js";
-import * as values from "./values.js";
 import { asEncoding } from "./encodings.js";
+import * as values from "./values.js";
 
 const { asList, asText, oneOf } = values;
 const JOIN = { commands: ["join"] } as const;

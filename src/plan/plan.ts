@@ -1,9 +1,9 @@
-import type { ReadOptions } from "../decode/dialect.js";
-import { UsageError } from "../errors.js";
-import { checkPortCount } from "../operators/port-type.js";
-import type { TimeUnit } from "../time/duration.js";
-import type { Zone } from "../time/zone.js";
-import { didYouMean, list } from "../words.js";
+import { UsageError } from "../core/errors.js";
+import { checkPortCount } from "../core/messages/port-type.js";
+import type { TimeUnit } from "../core/time/duration.js";
+import type { Zone } from "../core/time/zone.js";
+import { didYouMean, list } from "../core/words.js";
+import type { ReadOptions } from "../formats/dialect.js";
 import { checkConflicts } from "./conflicts.js";
 import { type Command, flagOf, type PerInput } from "./declare.js";
 import { type NamedInput, nameInputs } from "./inputs.js";

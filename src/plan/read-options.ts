@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Declaration, flagOf, type PerInput } from "./declare.js";
 import type { NamedInput } from "./inputs.js";
-import { type OptionName, OPTIONS, type Options } from "./options.js";
+import { type OptionName, type Options, OPTIONS } from "./options.js";
 
 /** The texts given for each option, in order. A flag that is set has one. */
 export type RawOptions = Partial<Record<OptionName, string[]>>;

@@ -1,8 +1,8 @@
 // Readers for the values of options. Each throws a UsageError that says what it takes.
-import { UsageError } from "../errors.js";
-import { convertDuration, parseDuration } from "../time/duration.js";
-import { didYouMean } from "../words.js";
-import { parseTicks } from "../time/ticks.js";
+import { UsageError } from "../core/errors.js";
+import { convertDuration, parseDuration } from "../core/time/duration.js";
+import { parseTicks } from "../core/time/ticks.js";
+import { didYouMean } from "../core/words.js";
 
 export interface ValueReader<Value> {
   (text: string, flag: string): Value;

@@ -1,8 +1,8 @@
 import { expect } from "chai";
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { Background } from "../../dist/io/background.js";
-import { readFile } from "../../dist/io/pieces.js";
-import { inputPlace } from "../../dist/io/place.js";
+import { readFile } from "../../dist/io/chunks.js";
+import { inputLocation } from "../../dist/io/location.js";
 import { folderWith } from "../support/command.js";
 
 const TEXT = "0123456789".repeat(10);
@@ -10,7 +10,7 @@ const TEXT = "0123456789".repeat(10);
 /** Reads a file in chunks of ten bytes, and changes it when `at` of them have been given. */
 async function readWhile(at, change) {
   const path = folderWith({ log: TEXT }).path("log");
-  const place = inputPlace(path);
+  const place = inputLocation(path);
   let text = "";
   try {
     if (at === 0) change(path);

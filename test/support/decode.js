@@ -1,11 +1,11 @@
 import fc from "fast-check";
-import { Decoder } from "../../dist/decode/decoder.js";
-import { memory } from "../../dist/rows/kernel.js";
-import { KIND_MASK, NO_TIME, PADDED } from "../../dist/rows/layout.js";
-import { lineOf, spellingsOf, statusOf } from "../../dist/rows/row.js";
-import { RowStore } from "../../dist/rows/store.js";
-import { unquote } from "../../dist/rows/values.js";
-import { ticksAt } from "../../dist/time/instant.js";
+import { Decoder } from "../../dist/formats/text/decoder.js";
+import { memory } from "../../dist/core/rows/arena.js";
+import { KIND_MASK, NO_TIME, PADDED } from "../../dist/core/rows/layout.js";
+import { lineOf, spellingsOf, statusOf } from "../../dist/core/rows/row.js";
+import { RowStore } from "../../dist/core/rows/store.js";
+import { unquote } from "../../dist/core/rows/values.js";
+import { ticksAt } from "../../dist/core/time/instant.js";
 
 const DEFAULTS = { mostRecordBytes: 16 << 20, keepsText: false, skipsBadRows: true };
 
@@ -36,7 +36,7 @@ export function decode(content, { sizes = [Infinity], restarts = false, isOpen =
   const notices = [];
   const drain = () => {
     for (let batch; (batch = decoder.decode(4096));) {
-      for (const row of batch.rows) rows.push(plainRow(row, store.shapes.of(row), decoder.scanner));
+      for (const row of batch.rows) rows.push(plainRow(row, store.schemas.of(row), decoder.scanner));
       if (rows.length > bytes.length + 1) throw new Error("the decoder makes rows without taking text");
     }
     notices.push(...decoder.notices.splice(0));
@@ -66,18 +66,18 @@ export function decode(content, { sizes = [Infinity], restarts = false, isOpen =
   }
 }
 
-function plainRow(row, shape, scanner) {
+function plainRow(row, schema, scanner) {
   const line = lineOf(row);
   if ((statusOf(row) & KIND_MASK) >= NO_TIME) {
     const { kind, problem } = scanner.judge(row);
     return { line, verdict: kind, cause: problem?.cause };
   }
-  const spellings = spellingsOf(row, shape.cells);
+  const spellings = spellingsOf(row, schema.cells);
   return {
     line,
     ticks: ticksAt(memory.times, row),
-    cells: spellings.map((spelling) => unquote(spelling, shape.isJson)),
-    ...(shape.isJson ? { record: shape.spell(spellings) } : { padded: (statusOf(row) & PADDED) !== 0 }),
+    cells: spellings.map((spelling) => unquote(spelling, schema.isJson)),
+    ...(schema.isJson ? { record: schema.spell(spellings) } : { padded: (statusOf(row) & PADDED) !== 0 }),
   };
 }
 

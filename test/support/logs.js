@@ -1,4 +1,4 @@
-// Makes logs of every format and odd shape, and commands to read them, from a seed.
+// Makes logs of every format and odd schema, and commands to read them, from a seed.
 import { gzipSync } from "node:zlib";
 
 /** Seeded choices. */

@@ -1,0 +1,67 @@
+import type { Clock } from "../../core/time/clock.js";
+import { epochUnitOf, type TimeSource } from "../../core/time/source.js";
+import { formatOf } from "../../formats/dialect.js";
+import type { Reader } from "../../inputs/reader.js";
+import { describeTypes, type Summary } from "./summary.js";
+
+/** What `inspect --json` gives for one input. Durations are spelt as options take them. */
+export interface Findings {
+  name: string;
+  files: string[];
+  format: "csv" | "tsv" | "ndjson" | null;
+  encoding: string | null;
+  delimiter: string | null;
+  decimal: string | null;
+  headerLine: number | null;
+  timeField: string | null;
+  timeKind: "number" | "date" | null;
+  unit: string | null;
+  zone: string | null;
+  dateOrder: string | null;
+  fields: { name: string; type: string }[];
+  rows: number;
+  first: string | null;
+  last: string | null;
+  interval: string | null;
+  longestGap: string | null;
+  duplicates: number;
+  late: number;
+  invalid: number;
+  ignored: number;
+  newestFirst: boolean;
+}
+
+export function findingsOf(reader: Reader, summary: Summary, source: TimeSource, clock: Clock): Findings {
+  const { plan, profile, readOptions } = reader.input;
+  const dialect = profile?.sample && profile.dialect;
+  const table = dialect?.format === "table" ? dialect : undefined;
+  const { first } = source;
+  const interval = summary.sampling.usualInterval();
+  const gap = summary.sampling.gaps().at(-1);
+  const { invalid = 0, ignored = 0 } = reader.ingester.accounts.save().dropped;
+  return {
+    name: plan.name,
+    files: plan.files,
+    format: dialect ? formatOf(dialect) : null,
+    encoding: reader.lastFile?.encoding.replace(/^ascii$/, "utf-8") ?? null,
+    delimiter: table && table.names.length > 1 ? table.delimiter : null,
+    decimal: table ? reader.lastFile?.decimal || "." : null,
+    headerLine: table?.headerLine ?? null,
+    timeField: (table ? table.time.map((column) => table.names[column]) : dialect?.time)?.join(",") ?? null,
+    timeKind: first ? (first.kind === "number" ? "number" : "date") : null,
+    unit: first?.kind === "number" ? (source.unit ?? epochUnitOf(first.ticks) ?? null) : null,
+    zone: first?.kind === "zoned" ? "as written" : first?.kind === "local" ? (plan.zone?.name ?? null) : null,
+    dateOrder: readOptions.dateOrder ?? null,
+    fields: [...summary.fields].map(([name, types]) => ({ name, type: describeTypes(types) })),
+    rows: summary.rows,
+    first: summary.firstText ?? null,
+    last: summary.lastText ?? null,
+    interval: interval === undefined ? null : clock.spellDuration(interval),
+    longestGap: gap ? clock.spellDuration(gap.until - gap.from) : null,
+    duplicates: summary.duplicates,
+    late: summary.late,
+    invalid,
+    ignored,
+    newestFirst: profile?.newestFirst ?? false,
+  };
+}

@@ -1,0 +1,30 @@
+// Each package costs 10 to 20 ms to load, and most runs need none of these, so they are loaded when first used.
+import type * as Crypto from "node:crypto";
+import { createRequire } from "node:module";
+import type * as Net from "node:net";
+import type * as Tty from "node:tty";
+import type * as WorkerThreads from "node:worker_threads";
+import type * as Zlib from "node:zlib";
+import type * as CsvParse from "csv-parse/sync";
+import type * as CsvStringify from "csv-stringify/sync";
+import type * as Ndjson from "ndjson";
+import type * as TemporalPolyfill from "temporal-polyfill";
+
+interface Packages {
+  "csv-parse/sync": typeof CsvParse;
+  "csv-stringify/sync": typeof CsvStringify;
+  ndjson: typeof Ndjson;
+  "temporal-polyfill": typeof TemporalPolyfill;
+  "node:crypto": typeof Crypto;
+  "node:net": typeof Net;
+  "node:tty": typeof Tty;
+  "node:worker_threads": typeof WorkerThreads;
+  "node:zlib": typeof Zlib;
+}
+
+const require = createRequire(import.meta.url);
+const loaded: Partial<Packages> = {};
+
+export function lazy<Name extends keyof Packages>(name: Name): Packages[Name] {
+  return (loaded[name] ??= require(name) as Packages[Name]);
+}

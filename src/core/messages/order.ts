@@ -1,0 +1,268 @@
+import { Heap } from "../heap.js";
+import { compareAt, Instant, ONE_TICK, signOf } from "../time/instant.js";
+import type { DropReason } from "./ledger.js";
+import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
+import { Queue } from "./queue.js";
+
+export const DUPLICATE_POLICIES = ["first", "last", "keep", "error"] as const;
+export type DuplicatePolicy = (typeof DUPLICATE_POLICIES)[number];
+
+export interface OrderRules {
+  /** `error` drops as `first` does. Whoever hears of the drop raises the error. */
+  duplicates: DuplicatePolicy;
+  lateness: bigint;
+  keyed: boolean;
+  maxJump?: bigint;
+}
+
+export interface Drops {
+  drop(message: number, reason: DropReason, rival?: number): void;
+  /** Hears of a message that is queued although its time was passed while the port was given up. */
+  overdue?: (message: number) => void;
+}
+
+export interface SavedOrder {
+  newest: number;
+  released: number[];
+  waiting: number[];
+  floor: string;
+  leap?: number;
+}
+
+const FEWEST_IN_BULK = 8;
+
+/** Judges the messages of one port by their times, and queues in rising order those that pass. */
+export class Order {
+  readonly queue = new Queue();
+  readonly first = new Instant();
+  newest = NO_MESSAGE;
+  closed = false;
+  /** The last message to be queued, and when keyed, the others of its time. */
+  private released = NO_MESSAGE;
+  private peers: number[] = [];
+  /** For each key, the number of the time at which it was last queued. */
+  private keyTurns: number[] = [];
+  private turn = 0;
+  private readonly waiting: Heap<{ message: number; arrival: number }>;
+  private arrivals = 0;
+  /** Earlier times are late whatever else holds. It rises only while the port is given up as idle. */
+  private readonly floor = new Instant();
+  /** A message too far past the newest to be believed until the next bears it out. */
+  private leap = NO_MESSAGE;
+  private readonly maxJump: Instant | undefined;
+  private readonly reachBack: Instant;
+  private readonly holdsBack: boolean;
+  private plain: boolean;
+  private readonly bound = new Instant();
+
+  constructor(
+    private readonly messages: Messages,
+    private readonly rules: OrderRules,
+    private readonly drops: Drops,
+  ) {
+    this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
+    this.reachBack = Instant.of(-rules.lateness);
+    this.maxJump = rules.maxJump === undefined ? undefined : Instant.of(rules.maxJump);
+    this.holdsBack = rules.lateness > 0n || rules.duplicates === "last";
+    this.plain = this.isPlain();
+  }
+
+  get heldBack(): number {
+    return this.waiting.size + Number(this.leap !== NO_MESSAGE);
+  }
+
+  offer(message: number): void {
+    if (this.plain && this.newest !== NO_MESSAGE && compareAt(this.messages.times, message, this.newest) > 0) {
+      this.newest = this.released = message;
+      this.queue.push(message);
+    } else if (this.maxJump) this.judgeJump(message, this.maxJump);
+    else this.judge(message);
+  }
+
+  /** The same as offering each in turn, but quicker while times rise. `areRising` says that they all do. */
+  offerAll(messages: Int32Array, areRising: boolean): void {
+    for (let from = 0; from < messages.length;) {
+      this.offer(messages[from++]);
+      if (!this.plain || this.released !== messages[from - 1] || from === messages.length) continue;
+      const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
+      if (to - from < FEWEST_IN_BULK) continue;
+      this.queue.pushAll(messages.subarray(from, to));
+      this.newest = this.released = messages[(from = to) - 1];
+    }
+  }
+
+  /** Whether a message that has not been offered would be a duplicate. It looks at all that is held back. */
+  wouldRepeat(message: number): boolean {
+    const { messages } = this;
+    const isTwin = (other: number) =>
+      other !== NO_MESSAGE &&
+      compareAt(messages.times, other, message) === 0 &&
+      messages.keyOf(other) === messages.keyOf(message);
+    if (this.oldestAllowed().compareAt(messages.times, message) > 0) return false;
+    return isTwin(this.released) || this.peers.some(isTwin) || this.waiting.some((waiting) => isTwin(waiting.message));
+  }
+
+  /** The earliest time that a message yet to be queued can have. The result lasts until the next call. */
+  watermark(): Instant {
+    if (this.closed) return this.bound.set(Infinity, 0);
+    const bound = this.oldestAllowed();
+    const refusesRepeats = this.rules.duplicates !== "keep" && !this.rules.keyed && this.released !== NO_MESSAGE;
+    return refusesRepeats && bound.compareAt(this.messages.times, this.released) === 0 ? bound.add(ONE_TICK) : bound;
+  }
+
+  close(): void {
+    this.closed = true;
+    if (this.leap !== NO_MESSAGE) this.drops.drop(this.leap, "jump", this.newest);
+    this.leap = NO_MESSAGE;
+    this.releaseAll();
+  }
+
+  /** Queues what is held back, without waiting for anything that might still come before it. */
+  releaseAll(): void {
+    if (this.waiting.size === 0) return;
+    while (this.waiting.size > 0) this.releaseEarliest();
+    this.raiseFloor(this.bound.load(this.messages.times, this.released));
+  }
+
+  raiseFloor(time: Instant): void {
+    if (time.compare(this.floor) > 0) this.floor.copy(time);
+    this.plain = false;
+  }
+
+  save(rename: Rename): SavedOrder {
+    return {
+      newest: rename(this.newest),
+      released: (this.rules.keyed ? this.peers : [this.released]).map(rename),
+      waiting: this.waiting.sorted().map(({ message }) => rename(message)),
+      floor: this.floor.save(),
+      ...(this.leap !== NO_MESSAGE && { leap: rename(this.leap) }),
+    };
+  }
+
+  load(saved: SavedOrder, rename: Rename): void {
+    this.newest = rename(saved.newest);
+    this.released = NO_MESSAGE;
+    this.peers = [];
+    this.turn++;
+    for (const message of saved.released) this.noteReleased(rename(message));
+    this.waiting.clear();
+    for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
+    this.floor.restore(saved.floor);
+    this.leap = rename(saved.leap ?? NO_MESSAGE);
+    this.plain = this.isPlain();
+  }
+
+  /** Whether a message that is newer than all before it can simply be queued. */
+  private isPlain(): boolean {
+    const { duplicates, keyed } = this.rules;
+    return !this.floor.finite && !this.holdsBack && !this.maxJump && (!keyed || duplicates === "keep");
+  }
+
+  private oldestAllowed(): Instant {
+    if (this.newest === NO_MESSAGE) return this.bound.copy(this.floor);
+    const bound = this.bound.load(this.messages.times, this.newest).add(this.reachBack);
+    return bound.compare(this.floor) < 0 ? bound.copy(this.floor) : bound;
+  }
+
+  private judgeJump(message: number, maxJump: Instant): void {
+    const { times } = this.messages;
+    const isFar = () =>
+      this.newest !== NO_MESSAGE && this.bound.load(times, this.newest).add(maxJump).compareAt(times, message) < 0;
+    const { leap } = this;
+    this.leap = NO_MESSAGE;
+    if (leap !== NO_MESSAGE && isFar()) this.judge(leap);
+    else if (leap !== NO_MESSAGE) this.drops.drop(leap, "jump", this.newest);
+    if (isFar()) this.leap = message;
+    else this.judge(message);
+  }
+
+  private judge(message: number): void {
+    const { times } = this.messages;
+    const isNewest = this.newest === NO_MESSAGE || compareAt(times, message, this.newest) >= 0;
+    if (this.oldestAllowed().compareAt(times, message) > 0) {
+      if (!this.admitOverdue(message)) this.drops.drop(message, "late", isNewest ? NO_MESSAGE : this.newest);
+      return;
+    }
+    if (this.newest === NO_MESSAGE) this.first.load(times, message);
+    if (isNewest) this.newest = message;
+    if (!this.holdsBack) {
+      this.release(message);
+      return;
+    }
+    this.waiting.push({ message, arrival: this.arrivals++ });
+    // The last of equal times is known only once that time can no longer come.
+    const margin = this.rules.duplicates === "last" ? 1 : 0;
+    const bound = this.oldestAllowed();
+    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first.message) >= margin)
+      this.releaseEarliest();
+  }
+
+  /** A message that is late only for the times that were written without it can still serve the later ones. */
+  private admitOverdue(message: number): boolean {
+    const { times } = this.messages;
+    const { newest, queue, released } = this;
+    if (!this.drops.overdue || (released !== NO_MESSAGE && compareAt(times, message, released) < 0)) return false;
+    if (newest !== NO_MESSAGE && this.bound.load(times, newest).add(this.reachBack).compareAt(times, message) > 0)
+      return false;
+    if (newest === NO_MESSAGE) this.first.load(times, message);
+    if (newest === NO_MESSAGE || compareAt(times, message, newest) > 0) this.newest = message;
+    const { tail } = queue;
+    this.release(message);
+    if (queue.tail > tail) this.drops.overdue(message);
+    return true;
+  }
+
+  private releaseEarliest(): void {
+    const { messages, waiting } = this;
+    const { message } = waiting.take();
+    const isRepeated = () => waiting.size > 0 && compareAt(messages.times, waiting.first.message, message) === 0;
+    if (this.rules.duplicates !== "last" || !isRepeated()) {
+      this.release(message);
+      return;
+    }
+    const group = [message];
+    while (isRepeated()) group.push(waiting.take().message);
+    const lastOfKey = new Map(group.map((member) => [messages.keyOf(member), member]));
+    for (const member of group) {
+      if (lastOfKey.get(messages.keyOf(member)) === member) this.release(member);
+      else this.drops.drop(member, "duplicate");
+    }
+  }
+
+  private release(message: number): void {
+    const { messages, rules } = this;
+    if (rules.duplicates === "keep") this.released = message;
+    else {
+      if (this.released === NO_MESSAGE || compareAt(messages.times, message, this.released) > 0) {
+        this.turn++;
+        if (rules.keyed) this.peers = [];
+      } else if (!rules.keyed || this.keyTurns[messages.keyOf(message)] === this.turn) {
+        this.drops.drop(message, "duplicate");
+        return;
+      }
+      this.noteReleased(message);
+    }
+    this.queue.push(message);
+  }
+
+  private noteReleased(message: number): void {
+    this.released = message;
+    if (!this.rules.keyed) return;
+    this.peers.push(message);
+    this.keyTurns[this.messages.keyOf(message)] = this.turn;
+  }
+}
+
+function endOfRise(times: Float64Array, messages: Int32Array, index: number): number {
+  let high = times[messages[index - 1]];
+  let low = times[messages[index - 1] + 1];
+  for (const { length } = messages; index < length; index++) {
+    const message = messages[index];
+    const nextHigh = times[message];
+    const nextLow = times[message + 1];
+    if (signOf(nextHigh - high, nextLow - low) <= 0) break;
+    high = nextHigh;
+    low = nextLow;
+  }
+  return index;
+}

@@ -1,0 +1,96 @@
+import { LimitError } from "../errors.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { memory } from "./arena.js";
+import { keptTextOf, lineOf, schemaIdOf, spellingsOf } from "./row.js";
+import { Schema, type SchemaSpec } from "./schema.js";
+
+export const MOST_COLUMNS = 65_536;
+
+/** Where a row came from, and how it was written there. */
+export interface Origin {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** The schemas of a run. Id 0 is kept for "no row". */
+export class Schemas {
+  private readonly byId: (Schema | undefined)[] = [undefined];
+  private readonly freeIds: number[] = [];
+  private readonly forgetters = new Set<() => void>();
+  private newCells = 0;
+
+  get crowded(): boolean {
+    return this.newCells > THRESHOLDS.cellsBetweenRetirements;
+  }
+
+  add(spec: SchemaSpec): Schema {
+    const schema = new Schema(this.freeIds.pop() ?? this.byId.length, spec);
+    if (schema.cells > MOST_COLUMNS) {
+      throw new LimitError(`${spec.file}: a record has ${schema.cells} fields, and the limit is 65,536 columns`);
+    }
+    if (schema.isJson) this.newCells += schema.cells + 4;
+    return (this.byId[schema.id] = schema);
+  }
+
+  get(id: number): Schema {
+    return this.byId[id] as Schema;
+  }
+
+  of(row: number): Schema {
+    return this.get(schemaIdOf(row));
+  }
+
+  originOf(row: number): Origin {
+    const schema = this.of(row);
+    const text = keptTextOf(row, schema.cells) || schema.spell(spellingsOf(row, schema.cells));
+    return { file: schema.spec.file, line: lineOf(row), text };
+  }
+
+  /** Has `forget` called before schemas are retired. Returns the way to stop that. */
+  beforeRetiring(forget: () => void): () => void {
+    this.forgetters.add(forget);
+    return () => this.forgetters.delete(forget);
+  }
+
+  retireAllBut(used: ReadonlySet<number>): void {
+    for (const forget of this.forgetters) forget();
+    for (const schema of this.byId) {
+      if (!schema?.isJson || used.has(schema.id)) continue;
+      memory.free(schema.block);
+      this.byId[schema.id] = undefined;
+      this.freeIds.push(schema.id);
+    }
+    this.newCells = 0;
+  }
+}
+
+/** Something worked out once for each schema. */
+export class SchemaCache<Value> {
+  private values: (Value | undefined)[] = [];
+  private lastId = -1;
+  private last: Value | undefined = undefined;
+
+  constructor(
+    schemas: Schemas,
+    private readonly compute: (id: number) => Value,
+    dispose?: (value: Value) => void,
+  ) {
+    schemas.beforeRetiring(() => {
+      for (const value of this.values) if (value !== undefined) dispose?.(value);
+      this.values = [];
+      this.lastId = -1;
+    });
+  }
+
+  get(id: number): Value {
+    return id === this.lastId ? (this.last as Value) : this.find(id);
+  }
+
+  private find(id: number): Value {
+    while (this.values.length <= id) this.values.push(undefined);
+    const value = (this.values[id] ??= this.compute(id));
+    this.lastId = id;
+    return (this.last = value);
+  }
+}

@@ -1,0 +1,157 @@
+import { NO_MESSAGE, type Rename } from "../messages/messages.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { type Block, memory } from "./arena.js";
+import { ROW_BOUNDS, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "./layout.js";
+import { cellEnd, cellStart, sizeOf } from "./row.js";
+import type { Schema } from "./schema.js";
+import { Schemas } from "./schemas.js";
+
+const COMMA = 0x2c;
+/** No status has all bits set. A row so marked has moved, and its schema's place holds where to. */
+const MOVED = 0xffffffff;
+
+/** A block that holds rows up to `top`. */
+export interface Page {
+  readonly block: Block;
+  top: number;
+}
+
+export interface RowParts {
+  line: number;
+  status: number;
+  cells: readonly string[];
+  text?: string;
+}
+
+/**
+ * Holds rows end to end. Nearly all are dead moments after they are made, so none is freed by itself: now and then the
+ * few that are still needed are moved to fresh pages, and the old pages are used again while they are warm in the cache.
+ */
+export class RowStore {
+  readonly schemas = new Schemas();
+  /** Bytes made since the last collection, and bytes that it kept. */
+  fresh = 0;
+  kept = 0;
+  private pages: Block[] = [];
+  /** Pages that were lent, and may have room to be lent again. They are not among `pages`. */
+  private returned: Page[] = [];
+  private top = 0;
+  private end = 0;
+
+  /** An address with this much room after it. Nothing is taken until `claim`. */
+  reserve(size: number): number {
+    if (this.top + size > this.end) {
+      const page = this.newPage(size);
+      this.pages.push(page);
+      this.top = page.start;
+      this.end = page.end;
+    }
+    return this.top;
+  }
+
+  claim(end: number): void {
+    const size = (end - this.top + 7) & ~7;
+    this.fresh += size;
+    this.top += size;
+  }
+
+  /** A page with this much room, for rows that are made elsewhere. No collection frees it until it is taken back. */
+  lend(size: number): Page {
+    for (let page; (page = this.returned.pop()); this.pages.push(page.block)) {
+      if (page.top + size <= page.block.end) return page;
+    }
+    const block = this.newPage(size);
+    return { block, top: block.start };
+  }
+
+  takeBack(page: Page): void {
+    this.returned.push(page);
+  }
+
+  copy(row: number): number {
+    const size = sizeOf(row);
+    const start = this.reserve(size);
+    this.claim(start + size);
+    const { words } = memory;
+    const to = start / 4;
+    // A call to copy costs as much as a short row does word by word.
+    if (size > 256) words.copyWithin(to, row * 2, row * 2 + size / 4);
+    else for (let index = 0; index < size >> 2; index++) words[to + index] = words[row * 2 + index];
+    return start / 8;
+  }
+
+  /** A row from the spellings of its cells. Its time is left for the caller to set. */
+  build(schema: Schema, { line, status, cells, text = "" }: RowParts): number {
+    const firstCell = ROW_BOUNDS + (schema.cells + 1) * 4;
+    const content = cells.length > 0 ? `${cells.join(",")},${text}` : text;
+    const start = this.reserve(firstCell + content.length * 3);
+    const { times, words } = memory;
+    const length = memory.write(content, start + firstCell);
+    const bounds = (start + ROW_BOUNDS) / 4;
+    words.fill(0, start / 4, bounds);
+    words[bounds] = firstCell;
+    cells.forEach((cell, index) => {
+      words[bounds + index + 1] =
+        words[bounds + index] + (length === content.length ? cell.length : Buffer.byteLength(cell)) + 1;
+    });
+    times[(start + ROW_LINE) / 8] = line;
+    words[(start + ROW_SCHEMA) / 4] = schema.id;
+    words[(start + ROW_SIZE) / 4] = firstCell + length;
+    words[(start + ROW_STATUS) / 4] = status;
+    this.claim(start + firstCell + length);
+    return start / 8;
+  }
+
+  /** A copy of a row, in which the cells that have a spelling here, in ASCII, get that one. */
+  derive(row: number, spellings: readonly (string | undefined)[]): number {
+    let room = sizeOf(row);
+    for (const spelling of spellings) room += spelling?.length ?? 0;
+    const start = this.reserve(room);
+    const { bytes, words } = memory;
+    const bounds = (start + ROW_BOUNDS) / 4;
+    for (let word = 0; word <= ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
+    let out = start + words[bounds];
+    for (let cell = 0; cell < spellings.length; cell++) {
+      const spelling = spellings[cell];
+      if (spelling === undefined)
+        for (let at = cellStart(row, cell), end = cellEnd(row, cell); at < end;) bytes[out++] = bytes[at++];
+      else for (let index = 0; index < spelling.length; index++) bytes[out++] = spelling.charCodeAt(index);
+      bytes[out++] = COMMA;
+      words[bounds + cell + 1] = out - start;
+    }
+    words[(start + ROW_SIZE) / 4] = out - start;
+    this.claim(out);
+    return start / 8;
+  }
+
+  /** Keeps the rows that `visit` passes through `move`, under new numbers, and frees all others. */
+  collect(visit: (move: Rename) => void, onKept?: (row: number) => void): void {
+    const old = this.pages.concat(this.returned.map(({ block }) => block));
+    this.pages = [];
+    this.returned = [];
+    this.top = this.end = this.fresh = 0;
+    visit((row) => {
+      if (row === NO_MESSAGE) return row;
+      if (memory.words[row * 2 + ROW_STATUS / 4] === MOVED) return memory.words[row * 2 + ROW_SCHEMA / 4];
+      const moved = this.copy(row);
+      memory.words[row * 2 + ROW_STATUS / 4] = MOVED;
+      memory.words[row * 2 + ROW_SCHEMA / 4] = moved;
+      onKept?.(moved);
+      return moved;
+    });
+    this.kept = this.fresh;
+    this.fresh = 0;
+    for (const page of old) memory.free(page);
+  }
+
+  clear(): void {
+    this.collect(() => undefined);
+  }
+
+  /** A scan reserves several times what it fills, so a large backlog gets large pages, whose unused ends count for less. */
+  private newPage(size: number): Block {
+    const { pageBytes } = THRESHOLDS;
+    if (this.kept + this.fresh < pageBytes * 4) return memory.allocate(Math.max(size, pageBytes));
+    return memory.allocate(Math.max(size + Math.min(size, pageBytes * 16), pageBytes * 8));
+  }
+}

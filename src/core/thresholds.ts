@@ -1,0 +1,48 @@
+// Sizes at which the work changes gear. No result may depend on them, and tests make them tiny to show that none does.
+
+export const THRESHOLDS = {
+  /** The second thread takes about as long to start as this much text takes to scan. */
+  bytesBeforeThread: 8 << 20,
+  /** Less unread text than this is not worth handing to the second thread. */
+  leastThreadBytes: 1 << 16,
+  /** Milliseconds that the main thread waits for the second to scan a batch. Small inputs would be over too soon for it. */
+  threadHeadStart: 0,
+  /** The most that is read from a file at once. */
+  chunkBytes: 1 << 20,
+  /** The same while the top of a file is probed. */
+  probeChunkBytes: 1 << 16,
+  batchBytes: 1 << 17,
+  /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
+  longRecordBytes: 1 << 16,
+  /** Small enough for the rows made between two collections to stay in the processor's cache. */
+  bytesBetweenCollections: 4 << 20,
+  /** The least size of a page of rows. */
+  pageBytes: 4 << 20,
+  /** Output is spelt in pieces of this size, or larger where one row needs it. */
+  outputBytes: 1 << 19,
+  /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
+  sortBytes: 32 << 20,
+  sortWriteBytes: 1 << 20,
+  sortReadBytes: 1 << 18,
+  /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
+  cellsBetweenRetirements: 50_000,
+};
+
+export function makeThresholdsTiny(): void {
+  Object.assign(THRESHOLDS, {
+    bytesBeforeThread: 0,
+    leastThreadBytes: 16,
+    threadHeadStart: 5000,
+    chunkBytes: 509,
+    probeChunkBytes: 61,
+    batchBytes: 128,
+    longRecordBytes: 32,
+    bytesBetweenCollections: 256,
+    pageBytes: 512,
+    outputBytes: 256,
+    sortBytes: 1024,
+    sortWriteBytes: 256,
+    sortReadBytes: 128,
+    cellsBetweenRetirements: 16,
+  } satisfies typeof THRESHOLDS);
+}

@@ -1,0 +1,78 @@
+import type { TimeUnit } from "../core/time/duration.js";
+import type { ScanAhead } from "./text/scan-ahead.js";
+import type { Notice } from "./text/scanner.js";
+
+export const DATE_ORDERS = ["dmy", "mdy"] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
+/** What the user has stated about an input. The rest is found from its content. */
+export interface ReadOptions {
+  format?: "table" | "json";
+  delimiter?: string;
+  decimal?: "." | ",";
+  encoding?: string;
+  headerRow?: number;
+  nulls?: string[];
+  /** Whether a quote is a character like any other. */
+  ignoresQuotes?: boolean;
+  names?: string[];
+  time?: string;
+  timePattern?: string;
+  dateOrder?: DateOrder;
+  mostRecordBytes: number;
+  /** Whether rows keep their record as it was written. */
+  keepsText: boolean;
+  /** Whether records that have no time may come before the one that shows the time field. */
+  skipsBadRows: boolean;
+  /** The second thread, if the run may have one. */
+  scanAhead?: ScanAhead;
+}
+
+export interface TableDialect {
+  format: "table";
+  /** A space stands for any run of blanks. */
+  delimiter: string;
+  /** The first ` -> ` of each line ends cell 1, as the Arduino serial monitor writes it. `delimiter` separates the rest. */
+  arrow?: true;
+  names: string[];
+  /** 0 if there is no header. */
+  headerLine: number;
+  /** The lines above the data but for comments, as `normalised` gives them, to know them again in mid-file. */
+  preamble: string[];
+  time: number[];
+  unit?: TimeUnit;
+}
+
+export interface JsonDialect {
+  format: "json";
+  multiline: boolean;
+  time: string[];
+  unit?: TimeUnit;
+}
+
+export type Dialect = TableDialect | JsonDialect;
+
+/** The start of a file, with one character for each byte, so that places in it are offsets. */
+export interface Head {
+  file: string;
+  text: string;
+  ended: boolean;
+}
+
+/** A dialect, and the offset and line at which the records begin. */
+export interface Finding {
+  dialect: Dialect;
+  offset: number;
+  line: number;
+  notices?: Notice[];
+}
+
+export function fromHead(text: string): string {
+  return /[\x80-\xff]/.test(text) ? Buffer.from(text, "latin1").toString() : text;
+}
+
+export function formatOf(dialect: Dialect): "csv" | "tsv" | "ndjson" {
+  if (dialect.format === "json") return "ndjson";
+  // A single column has no delimiter to go by.
+  return dialect.delimiter === "\t" && dialect.names.length > 1 ? "tsv" : "csv";
+}

@@ -1,0 +1,167 @@
+import { LimitError } from "../../core/errors.js";
+import { memory } from "../../core/rows/arena.js";
+import * as layout from "../../core/rows/layout.js";
+import { statusOf } from "../../core/rows/row.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { EMPTY_SKELETON } from "../../core/rows/skeleton.js";
+import { parseJson } from "../../core/rows/values.js";
+import type { JsonDialect } from "../dialect.js";
+import { encodingProblem } from "../text/encodings.js";
+import { type Batch, type Problem, runKernel, type ScanContext, type Scanner, type Verdict } from "../text/scanner.js";
+import { timeProblemOf, timeTextOf } from "../time/problem.js";
+import { isShapedLikeTime } from "../time/text.js";
+import { recordLength } from "./extent.js";
+
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** Gives the kernel the schemas it meets, and deals with all that is not a well-formed object. */
+export class JsonScanner implements Scanner {
+  private readonly buckets = memory.allocateZeroed(layout.SKELETON_BUCKETS * 4);
+  private faultSchema: Schema | undefined;
+  private readonly stopForgetting: () => void;
+
+  constructor(
+    private readonly context: ScanContext,
+    private readonly dialect: JsonDialect,
+  ) {
+    const { store, buffer } = context;
+    buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
+    buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
+    this.stopForgetting = store.schemas.beforeRetiring(() => {
+      context.options.scanAhead?.cancel(buffer);
+      memory.bytes.fill(0, this.buckets.start, this.buckets.end);
+      buffer.set(layout.SCAN_SCHEMA, 0);
+      this.faultSchema = undefined;
+    });
+  }
+
+  scan(budget: number): Batch | undefined {
+    const { origin, buffer } = this.context;
+    for (;;) {
+      const batch = runKernel(this.context, budget);
+      if (batch.outcome === layout.NEW_SCHEMA) this.learnSchema();
+      if (batch.rows.length > 0) return batch;
+      if (batch.outcome === layout.TOO_DEEP) {
+        throw new LimitError(`${origin.file}:${buffer.line}: the JSON is nested deeper than the limit of 256 levels`);
+      }
+      if (batch.outcome === layout.NEEDS_INPUT) return this.unclosedArray();
+      if (batch.outcome === layout.IRREGULAR && !this.passPunctuation()) return this.takeMalformed();
+    }
+  }
+
+  judge(row: number): Verdict {
+    const { options, store } = this.context;
+    const schema = store.schemas.of(row);
+    if ((statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
+      const timeless = !isShapedLikeTime(timeTextOf(row, schema), options);
+      return { kind: "bad", problem: timeProblemOf(row, schema, options), torn: false, timeless };
+    }
+    const { text } = store.schemas.originOf(row);
+    const timeKey = JSON.stringify(this.dialect.time[0].split(".").at(-1)).slice(1, -1);
+    const afterKey = text.split(timeKey).slice(1);
+    return {
+      kind: "bad",
+      problem:
+        (statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
+          ? encodingProblem(options.encoding)
+          : problemIn(text),
+      torn: (statusOf(row) & layout.UNFINISHED) !== 0,
+      timeless: !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
+    };
+  }
+
+  dispose(): void {
+    this.stopForgetting();
+    memory.free(this.buckets);
+  }
+
+  private addSchema(skeleton: string): Schema {
+    return this.context.store.schemas.add({ ...this.context.origin, skeleton, time: this.dialect.time });
+  }
+
+  private learnSchema(): void {
+    const { buffer } = this.context;
+    const [start, end] = [buffer.get(layout.SCAN_SKELETON), buffer.get(layout.SCAN_SKELETON_END)];
+    const { block } = this.addSchema(memory.bytes.toString("latin1", start, end));
+    const bucket = buffer.get(layout.SCAN_BUCKET) / 4;
+    memory.words[(block.start + layout.SCHEMA_CHAIN) / 4] = memory.words[bucket];
+    memory.words[bucket] = block.start;
+  }
+
+  /** Takes the brackets of an array of records, or the mark of a file that was appended. Returns whether it did. */
+  private passPunctuation(): boolean {
+    const { buffer } = this.context;
+    const place = buffer.get(layout.SCAN_PLACE);
+    const start = buffer.unread.toString("utf8", 0, 3);
+    const byte = start.charCodeAt(0);
+    const isMultiline = buffer.get(layout.SCAN_MULTILINE) !== 0;
+    if (start === BYTE_ORDER_MARK) buffer.at += 3;
+    else if (byte === OPEN_BRACKET && place === layout.OUTSIDE_ARRAY && isMultiline) this.enter(layout.ARRAY_START);
+    else if (byte === CLOSE_BRACKET && (place === layout.ARRAY_START || place === layout.AFTER_ELEMENT)) {
+      this.enter(layout.OUTSIDE_ARRAY);
+    } else return false;
+    return true;
+  }
+
+  private enter(place: number): void {
+    this.context.buffer.set(layout.SCAN_PLACE, place);
+    this.context.buffer.at++;
+  }
+
+  private takeMalformed(): Batch | undefined {
+    const { buffer } = this.context;
+    const ended = buffer.get(layout.SCAN_FINAL) !== 0;
+    const { unread } = buffer;
+    const length = recordLength(unread, buffer.get(layout.SCAN_MULTILINE) !== 0, ended);
+    if (length === undefined) return undefined;
+    const record = unread.subarray(0, length);
+    const kind = record.includes(layout.INVALID_BYTE) ? layout.BAD_ENCODING : layout.MALFORMED;
+    const text = record.toString();
+    const isLast = ended && length === unread.length;
+    const batch = this.fault(isLast ? kind | layout.UNFINISHED : kind, text.trimEnd());
+    buffer.at += length;
+    buffer.line += text.match(/\r\n?|\n/g)?.length ?? 0;
+    buffer.set(layout.SCAN_AFTER_RETURN, false);
+    if (buffer.get(layout.SCAN_PLACE) !== layout.OUTSIDE_ARRAY) {
+      buffer.set(
+        layout.SCAN_PLACE,
+        isLast ? layout.OUTSIDE_ARRAY : text === "]" ? layout.OUTSIDE_ARRAY : layout.AFTER_ELEMENT,
+      );
+    }
+    return batch;
+  }
+
+  /** An array that the file ends within was cut off, and that must not pass in silence. */
+  private unclosedArray(): Batch | undefined {
+    const { buffer } = this.context;
+    if (buffer.get(layout.SCAN_FINAL) === 0 || buffer.get(layout.SCAN_PLACE) === layout.OUTSIDE_ARRAY) return undefined;
+    buffer.set(layout.SCAN_PLACE, layout.OUTSIDE_ARRAY);
+    return this.fault(layout.MALFORMED | layout.UNFINISHED, "[");
+  }
+
+  private fault(status: number, text: string): Batch {
+    const { store, buffer } = this.context;
+    const row = store.build((this.faultSchema ??= this.addSchema(EMPTY_SKELETON)), {
+      line: buffer.line,
+      status,
+      cells: [],
+      text,
+    });
+    return { rows: Int32Array.of(row), traits: 0 };
+  }
+}
+
+function problemIn(text: string): Problem {
+  if (text === "[") return { cause: "the array of records is not closed" };
+  try {
+    parseJson(text);
+    return {
+      cause: text.startsWith("{") ? "a comma is missing before this record" : "the record is not a JSON object",
+    };
+  } catch (error) {
+    const reason = (error as Error).message.replace(/, (\.\.\.)?".*$/s, "").replace(/ in JSON| \(line .*/g, "");
+    return { cause: `malformed JSON: ${reason}` };
+  }
+}

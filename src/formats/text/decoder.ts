@@ -1,0 +1,177 @@
+import { LimitError } from "../../core/errors.js";
+import * as layout from "../../core/rows/layout.js";
+import type { Origin } from "../../core/rows/schemas.js";
+import type { RowStore } from "../../core/rows/store.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
+import { formatBytes } from "../../core/words.js";
+import type { DateOrder, Dialect, ReadOptions } from "../dialect.js";
+import type { SavedDecimals } from "../table/decimals.js";
+import { TableScanner } from "../table/scanner.js";
+import { ORDER_CODES, patternAddress } from "../time/text.js";
+import { isOnlyComments, isPastLimit } from "./preamble.js";
+import type { Batch, Notice, ScanContext, Scanner } from "./scanner.js";
+import { scannerFor, sniff } from "./sniff.js";
+import { TextBuffer } from "./text-buffer.js";
+import { type SavedTranscoder, Transcoder } from "./transcoder.js";
+
+export interface SavedDecoder {
+  dialect?: Dialect;
+  transcoder: SavedTranscoder;
+  /** Text that has been taken from the file but is not yet a record, in base64. */
+  unread: string;
+  line: number;
+  afterReturn: boolean;
+  /** The decimal mark, or "" while that is open. */
+  decimal: string;
+  decimals?: SavedDecimals;
+  arrayPlace: number;
+}
+
+/** Turns the bytes of one file into rows. It does no I/O, and its chunks may end anywhere. */
+export class Decoder {
+  dialect: Dialect | undefined;
+  scanner: Scanner | undefined;
+  /** For the caller to take and pass on. */
+  readonly notices: Notice[] = [];
+  private readonly buffer = new TextBuffer();
+  private readonly transcoder: Transcoder;
+  private readonly context: ScanContext;
+  private stuckAtLength = 0;
+
+  /** `earlier` is the dialect of the file that this one follows. */
+  constructor(
+    store: RowStore,
+    private readonly options: ReadOptions,
+    origin: ScanContext["origin"],
+    private readonly earlier?: Dialect,
+  ) {
+    const { buffer } = this;
+    this.context = { store, buffer, options, origin, notify: (notice) => this.notices.push(notice) };
+    this.transcoder = new Transcoder(options.encoding, this.context.notify);
+    buffer.set(layout.SCAN_KEEP_TEXT, options.keepsText);
+    buffer.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
+    buffer.set(layout.SCAN_TIME_FORMAT, patternAddress(options.timePattern));
+    if (options.dateOrder) this.useDateOrder(options.dateOrder);
+  }
+
+  get encoding(): string {
+    return this.transcoder.encoding;
+  }
+
+  /** A comma if any column has decimal commas, or "" while that is open. */
+  get decimal(): string {
+    return this.mark === "," && this.table?.decimals?.readsCommas === false ? "." : this.mark;
+  }
+
+  private get mark(): string {
+    return String.fromCharCode(this.buffer.get(layout.SCAN_DECIMAL)).replace("\0", "");
+  }
+
+  private get table(): TableScanner | undefined {
+    return this.scanner instanceof TableScanner ? this.scanner : undefined;
+  }
+
+  /** Takes a copy of the bytes, which it may change. */
+  push(bytes: Buffer): void {
+    const text = this.transcoder.convert(bytes);
+    const endsLine = this.stuckAtLength > 0 && (text.includes(0x0a) || text.includes(0x0d));
+    this.buffer.append(text);
+    if (endsLine && (this.scanner || !isOnlyComments(this.buffer.unread, text.length))) this.stuckAtLength = 0;
+  }
+
+  end(): void {
+    this.buffer.append(this.transcoder.finish());
+    this.buffer.set(layout.SCAN_FINAL, true);
+    this.stuckAtLength = 0;
+  }
+
+  /** Gives up the rows that wait for later ones, as an interruption must. Returns whether there may be any to decode. */
+  stopWaiting(): boolean {
+    const { table } = this;
+    if (!table?.mayWait) return false;
+    table.mayWait = false;
+    this.stuckAtLength = 0;
+    return true;
+  }
+
+  useDateOrder(order: DateOrder): void {
+    this.buffer.set(layout.SCAN_DATE_ORDER, ORDER_CODES[order]);
+  }
+
+  /** About `budget` bytes of rows, or nothing if more bytes are needed. */
+  decode(budget: number): Batch | undefined {
+    const { stuckAtLength, buffer } = this;
+    const limit = this.options.mostRecordBytes;
+    const mayHaveEnded = buffer.length >= Math.min(stuckAtLength * 2, stuckAtLength > limit ? Infinity : limit);
+    const batch = mayHaveEnded ? (this.scanner ?? this.sniff())?.scan(budget) : undefined;
+    if (batch) this.stuckAtLength = 0;
+    if (batch || !mayHaveEnded) return batch;
+    const held = this.table?.decimals?.heldBytes ?? 0;
+    if (this.scanner ? buffer.length - held > limit : isPastLimit(buffer.unread, limit))
+      throw this.tooLong(buffer.line);
+    this.stuckAtLength = buffer.length > THRESHOLDS.longRecordBytes ? buffer.length : 0;
+    return undefined;
+  }
+
+  /** The start of a record whose end has not come. */
+  unfinished(): Origin | undefined {
+    const text = this.scanner ? this.buffer.unread.toString().trim() : "";
+    return text ? { file: this.context.origin.file, line: this.buffer.line, text } : undefined;
+  }
+
+  tooLong(line: number): LimitError {
+    return new LimitError(
+      `${this.context.origin.file}:${line}: the record is longer than the limit of ${formatBytes(this.options.mostRecordBytes)}`,
+      "Look for a quote that is not closed, or raise --max-record.",
+    );
+  }
+
+  save(): SavedDecoder {
+    const { buffer } = this;
+    return {
+      dialect: this.dialect,
+      transcoder: this.transcoder.save(),
+      unread: buffer.unread.toString("base64"),
+      line: buffer.line,
+      afterReturn: buffer.get(layout.SCAN_AFTER_RETURN) !== 0,
+      decimal: this.mark,
+      decimals: this.table?.decimals?.save(),
+      arrayPlace: buffer.get(layout.SCAN_PLACE),
+    };
+  }
+
+  load(saved: SavedDecoder): void {
+    const { buffer } = this;
+    if (saved.dialect) this.adopt(saved.dialect);
+    this.transcoder.load(saved.transcoder);
+    buffer.append(Buffer.from(saved.unread, "base64"));
+    buffer.line = saved.line;
+    buffer.set(layout.SCAN_AFTER_RETURN, saved.afterReturn);
+    buffer.set(layout.SCAN_DECIMAL, saved.decimal.charCodeAt(0) || 0);
+    this.table?.decimals?.load(saved.decimals);
+    buffer.set(layout.SCAN_PLACE, saved.arrayPlace);
+  }
+
+  dispose(): void {
+    this.options.scanAhead?.cancel(this.buffer);
+    this.scanner?.dispose();
+    this.buffer.dispose();
+  }
+
+  private sniff(): Scanner | undefined {
+    const { context, buffer } = this;
+    const ended = buffer.get(layout.SCAN_FINAL) !== 0;
+    const head = { file: context.origin.file, text: buffer.unread.toString("latin1"), ended };
+    const finding = sniff(head, this.options, this.earlier);
+    if (!finding) return undefined;
+    this.notices.push(...(finding.notices ?? []));
+    buffer.at += finding.offset;
+    buffer.line = finding.line;
+    return this.adopt(finding.dialect);
+  }
+
+  private adopt(dialect: Dialect): Scanner {
+    this.dialect = dialect;
+    return (this.scanner = scannerFor(this.context, dialect));
+  }
+}

@@ -1,0 +1,99 @@
+import type { Diagnostics } from "../core/diagnostics.js";
+import { BadRowError } from "../core/errors.js";
+import type { Origin, Schemas } from "../core/rows/schemas.js";
+import { printable } from "../core/words.js";
+import type { Notice, Problem } from "../formats/text/scanner.js";
+import type { Lateness } from "../pipeline/report/lateness.js";
+import type { Rejects } from "../pipeline/report/rejects.js";
+import type { InputPlan } from "../plan/plan.js";
+import type { Fault, Faults } from "./validator.js";
+
+export interface InputCounts {
+  /** All rows, the dropped among them. */
+  rows: number;
+  dropped: { invalid?: number; ignored?: number };
+}
+
+export interface Reporting {
+  diagnostics: Diagnostics;
+  schemas: Schemas;
+  rejects: Rejects | undefined;
+  skipsBadRows: boolean;
+}
+
+const SKIP_FIX = "To count such rows as invalid and go on, add --on-error skip.";
+
+/** What became of one input's rows before they reached a port. */
+export class InputAccounts implements Faults {
+  taken = 0;
+  invalid = 0;
+  /** By port, for those that have had late rows in this run. */
+  readonly lateness: (Lateness | undefined)[] = [];
+  private ignoredRows = 0;
+  private readonly topics = new Set<string>();
+
+  constructor(
+    readonly plan: InputPlan,
+    private readonly reporting: Reporting,
+  ) {}
+
+  bad(fault: Fault): void {
+    const { cause, file, fix, line, text } = fault;
+    if (!this.reporting.skipsBadRows)
+      throw new BadRowError(`${file}:${line}: ${cause}`, text, fix ? `${fix}\n  ${SKIP_FIX}` : SKIP_FIX);
+    this.countInvalid(fault, "invalid", { cause: `invalid row skipped: ${cause}`, fix });
+  }
+
+  /** For a row that was counted as taken before it was found to be bad. */
+  refuse(fault: Fault): void {
+    this.taken--;
+    this.bad(fault);
+  }
+
+  ending(fault: Fault, kind: "torn" | "footer"): void {
+    const what = kind === "torn" ? "the last line is not a whole record" : "the file ends in a footer that has no time";
+    this.countInvalid(fault, kind, { cause: `${what}, so it is counted as invalid` });
+  }
+
+  ignored(row: number): void {
+    this.ignoredRows++;
+    this.reporting.rejects?.add(this.plan, this.reporting.schemas.originOf(row), "ignored");
+  }
+
+  hasWarnedOf(topic: string): boolean {
+    return this.topics.has(topic);
+  }
+
+  warn(topic: string, { file, line, text }: Origin, { cause, fix }: Problem): void {
+    if (!this.topics.has(topic)) this.reporting.diagnostics.warn(`${file}:${line}: ${cause}`, printable(text), fix);
+    this.topics.add(topic);
+  }
+
+  notify(file: string, { topic, isWarning, line, cause, fix }: Notice): void {
+    if (this.topics.has(topic)) return;
+    this.topics.add(topic);
+    const text = `${file}${line === undefined ? "" : `:${line}`}: ${cause}`;
+    if (isWarning) this.reporting.diagnostics.warn(text, fix);
+    else this.reporting.diagnostics.note(text, fix);
+  }
+
+  save(): InputCounts {
+    const { invalid, ignoredRows: ignored } = this;
+    return {
+      rows: this.taken + invalid + ignored,
+      dropped: { ...(invalid > 0 && { invalid }), ...(ignored > 0 && { ignored }) },
+    };
+  }
+
+  load({ rows, dropped: { invalid = 0, ignored = 0 } }: InputCounts): void {
+    this.taken = rows - invalid - ignored;
+    this.invalid = invalid;
+    this.ignoredRows = ignored;
+  }
+
+  private countInvalid(fault: Fault, topic: string, warning: Problem): void {
+    this.invalid++;
+    this.warn(topic, fault, warning);
+    this.reporting.rejects?.add(this.plan, fault, "invalid");
+  }
+}

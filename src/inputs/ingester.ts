@@ -1,0 +1,101 @@
+import { RISING, ROUNDED, SAME_STATUS } from "../core/rows/layout.js";
+import { statusOf } from "../core/rows/row.js";
+import type { Schemas } from "../core/rows/schemas.js";
+import type { Decoder } from "../formats/text/decoder.js";
+import type { Batch, Problem } from "../formats/text/scanner.js";
+import type { InputAccounts } from "./accounts.js";
+import type { Slice } from "./ports/bulk-dispatcher.js";
+import { NO_PORT } from "./ports/dispatcher.js";
+import type { Sorter } from "./sort/sorter.js";
+import { RoundingCheck } from "./time/rounding.js";
+import type { Timing } from "./time/timing.js";
+import { Validator } from "./validator.js";
+
+/** Takes an input's good rows. */
+export interface Consumer {
+  /** Says what is wrong with a row that it will not take. */
+  accept(row: number): Problem | undefined;
+  /** Takes some of these rows more quickly, if it can. Returns the index of the first that it did not take. */
+  acceptSlice?(slice: Slice): number;
+  isUnwanted(row: number): boolean;
+}
+
+/** The way of every row of one input: through validation, on to the common clock, and to its consumer. */
+export class Ingester {
+  readonly validator: Validator;
+  private readonly rounding: RoundingCheck;
+
+  constructor(
+    private readonly schemas: Schemas,
+    readonly accounts: InputAccounts,
+    private readonly consumer: Consumer,
+    public timing: Timing,
+    readonly sorter: Sorter | undefined,
+  ) {
+    this.rounding = new RoundingCheck(schemas, accounts);
+    this.validator = new Validator(schemas, accounts, (row) => consumer.isUnwanted(row));
+  }
+
+  take({ rows, traits }: Batch, decoder: Decoder): void {
+    const { timing } = this;
+    for (let from = 0; from < rows.length;) {
+      const row = rows[from++];
+      if (!this.validator.admit(row, decoder)) continue;
+      const problem = this.retime(row);
+      if (problem) {
+        this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
+        continue;
+      }
+      const isAllUsual = traits & SAME_STATUS && statusOf(row) === timing.kind && !timing.changesTimes;
+      const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
+      this.accounts.taken += to - from + 1;
+      if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
+      this.pass({ rows, from: from - 1, to, traits: timing.keepsOrder ? traits : traits & ~RISING });
+      from = to;
+    }
+  }
+
+  /** Passes on the next sorted rows. Returns false when there are no more. */
+  takeSorted(budget: number): boolean {
+    const batch = this.sorter?.take(budget);
+    if (batch) this.deliver({ ...batch, from: 0, to: batch.rows.length });
+    return batch !== undefined;
+  }
+
+  /** After a good row, those with the usual status need no validation. Puts them on the common clock. */
+  private endOfUsual(rows: Int32Array, index: number): number {
+    const { changesTimes, kind } = this.timing;
+    while (index < rows.length && statusOf(rows[index]) === kind && !(changesTimes && this.retime(rows[index])))
+      index++;
+    return index;
+  }
+
+  private pass(slice: Slice): void {
+    if (!this.sorter) this.deliver(slice);
+    else for (let index = slice.from; index < slice.to; index++) this.sorter.add(slice.rows[index]);
+  }
+
+  private deliver(slice: Slice): void {
+    const { consumer } = this;
+    for (; slice.from < slice.to; slice.from++) {
+      slice.from = consumer.acceptSlice?.(slice) ?? slice.from;
+      const problem = slice.from < slice.to ? consumer.accept(slice.rows[slice.from]) : undefined;
+      if (problem) this.refuse(slice.rows[slice.from], problem);
+    }
+  }
+
+  private refuse(row: number, problem: Problem): void {
+    if (problem !== NO_PORT) this.accounts.refuse({ ...this.schemas.originOf(row), ...problem });
+    else {
+      this.accounts.taken--;
+      this.accounts.ignored(row);
+    }
+  }
+
+  private retime(row: number): Problem | undefined {
+    const problem = this.timing.apply(row, this.schemas);
+    const guess = this.timing.takeGuess();
+    if (guess) this.accounts.warn("guessed cycle", this.schemas.originOf(row), guess);
+    return problem;
+  }
+}

@@ -1,0 +1,177 @@
+import type { StreamopError } from "../core/errors.js";
+import { THRESHOLDS } from "../core/thresholds.js";
+import type { ReadOptions } from "../formats/dialect.js";
+import { ChunkQueue } from "../io/chunk-queue.js";
+import { type ChunkSettings, chunksOf } from "../io/chunks.js";
+import { inputLocation, type Location } from "../io/location.js";
+import { nextTurn, type Notifier } from "../io/notifier.js";
+import type { InputPlan } from "../plan/plan.js";
+import { Probe, type Profile } from "./probe.js";
+
+export interface InputSettings extends ChunkSettings {
+  notifier: Notifier;
+  /** Whether the end of input is only a pause. */
+  pauses: boolean;
+}
+
+/** A stream that was read before the run could start. */
+export interface HeldStream {
+  label: string;
+  /** Each in base64. */
+  chunks: Iterable<string>;
+  /** A signal ended it, so its last line may be only the start of one. */
+  isCut?: true;
+}
+
+const HELD_CHUNK_BYTES = 1 << 16;
+
+/** One input: where its bytes come from, and what is known of them. */
+export class Input {
+  readonly locations: Location[];
+  /** It may fall silent without having ended. */
+  readonly isLive: boolean;
+  /** It must be read even while it is not needed, or its writer might never get to feed the one that is. */
+  readonly isPiped: boolean;
+  profile: Profile | undefined;
+  positions: number[] = [];
+  /** An earlier run left it bytes that it had taken from a pipe. */
+  hasHeld = false;
+  private startedQueue: ChunkQueue | undefined;
+  private probe: Probe | undefined;
+  private probed = 0;
+
+  constructor(
+    readonly index: number,
+    readonly plan: InputPlan,
+    private readonly settings: InputSettings,
+  ) {
+    this.locations = plan.files.map(inputLocation);
+    this.isPiped = this.locations.some(({ kind }) => kind !== "regular");
+    this.isLive = this.isPiped || settings.follows;
+  }
+
+  get queue(): ChunkQueue {
+    return (this.startedQueue ??= new ChunkQueue(
+      chunksOf(this.locations, { ...this.settings, positions: this.positions }),
+      this.settings.notifier,
+    ));
+  }
+
+  get isSettled(): boolean {
+    return this.profile !== undefined && !this.profile.isProvisional;
+  }
+
+  /** With what the profile has settled. */
+  get readOptions(): ReadOptions {
+    return { ...this.plan.read, dateOrder: this.plan.read.dateOrder ?? this.profile?.dateOrder };
+  }
+
+  /** Why the profile is still open, if the user could settle it. */
+  get obstacle(): StreamopError | undefined {
+    return this.probe?.obstacle();
+  }
+
+  /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */
+  async probeFiles(pauses = this.settings.pauses): Promise<void> {
+    const { stop } = this.settings;
+    const probe = (this.probe = new Probe(this.index, this.readOptions, {
+      pauses,
+      checksOrder: true,
+      zone: this.plan.zone,
+    }));
+    try {
+      for await (const chunk of chunksOf(this.locations, {
+        stop,
+        follows: false,
+        chunkBytes: THRESHOLDS.probeChunkBytes,
+        background: this.settings.background,
+      })) {
+        probe.feed(chunk);
+        // Reading a file need not give signals a turn.
+        if (!probe.isDone && chunk.kind === "bytes") await nextTurn();
+        if (probe.isDone || stop.aborted) break;
+      }
+    } catch (error) {
+      // What lies beyond a first row is for the run itself to report, after the rows before it.
+      if (probe.profile.firstTime === undefined || probe.obstacle()) throw error;
+      probe.guess();
+    }
+    const { dateOrder } = probe.profile;
+    if (!probe.isDone && (probe.profile.firstTime === undefined || probe.obstacle())) return;
+    this.profile = probe.isDone ? probe.profile : probe.guess();
+    if (!dateOrder) return;
+    // Only now can the times be read, to see whether they fall.
+    await this.probeFiles(pauses);
+    this.profile.dateOrder = dateOrder;
+  }
+
+  /** A followed file is settled in its queue, unless what it holds so far shows that it is newest-first. */
+  async probeOrder(): Promise<void> {
+    // Whatever else is wrong with it will be met again there.
+    await this.probeFiles(true).catch(() => undefined);
+    if (!this.profile?.newestFirst) this.profile = undefined;
+    this.probe = undefined;
+  }
+
+  /** Any other input is probed in its queue, where the chunks stay for the run. Returns whether it is settled. */
+  probeQueue(): boolean {
+    const { error, items } = this.queue;
+    const probe = (this.probe ??= new Probe(this.index, this.plan.read, {
+      pauses: this.settings.pauses,
+      checksOrder: false,
+    }));
+    while (!probe.isDone && this.probed < items.length) probe.feed(items[this.probed++]);
+    if (probe.isDone) this.profile = probe.profile;
+    else if (error) throw error;
+    return probe.isDone;
+  }
+
+  /** After a signal no more rows will show how to read a followed file, so it is settled on those that have come. */
+  settleOnWhatCame(): void {
+    this.probe?.feed({ kind: "end", isLast: false, isCut: true });
+    if (this.probe?.isDone) this.profile = this.probe.profile;
+  }
+
+  /** Lets the run start without this input's first row. */
+  settleProvisionally(): void {
+    this.profile = this.probe?.guess() ?? { isProvisional: true };
+    this.probe = undefined;
+    this.probed = 0;
+  }
+
+  /** What has been taken from pipes and not yet used. The bytes are not copied. */
+  held(): HeldStream[] {
+    const streams: { label: string; chunks: Buffer[]; isCut?: true }[] = [];
+    let current: (typeof streams)[number] = { label: "", chunks: [] };
+    for (const chunk of this.startedQueue?.items ?? []) {
+      if (chunk.kind === "bytes") current.chunks.push(chunk.bytes);
+      if (chunk.kind === "end" && chunk.isCut) current.isCut = true;
+      if (chunk.kind !== "start") continue;
+      current = { label: chunk.label, chunks: [] };
+      if (!chunk.isRegular) streams.push(current);
+    }
+    return streams
+      .filter(({ chunks }) => chunks.length > 0)
+      .map(({ chunks, ...stream }) => ({ ...stream, chunks: inBase64(chunks) }));
+  }
+
+  restoreHeld(streams: readonly HeldStream[]): void {
+    for (const { label, chunks, isCut = false } of streams) {
+      this.queue.add({ kind: "start", label, isRegular: false });
+      for (const chunk of chunks) this.queue.add({ kind: "bytes", bytes: Buffer.from(chunk, "base64") });
+      this.queue.add({ kind: "end", isLast: false, isCut, isHeld: true });
+    }
+    this.hasHeld = streams.length > 0;
+  }
+}
+
+function inBase64(chunks: readonly Buffer[]): Iterable<string> {
+  return {
+    *[Symbol.iterator]() {
+      for (const chunk of chunks) {
+        for (let at = 0; at < chunk.length; at += HELD_CHUNK_BYTES)
+          yield chunk.toString("base64", at, at + HELD_CHUNK_BYTES);
+      }
+    },
+  };
+}

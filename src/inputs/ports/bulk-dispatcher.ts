@@ -1,0 +1,169 @@
+// The fast path of the dispatcher. It takes rows for as long as they are plain, and offers them a port at a time. Whatever is
+// not plain, a mistake above all, is left to the dispatcher itself.
+import type { Operator } from "../../core/messages/operator.js";
+import { memory } from "../../core/rows/arena.js";
+import type { CellCache } from "../../core/rows/cell-cache.js";
+import { NO_CELL } from "../../core/rows/fields.js";
+import { RISING, ROW_BOUNDS, ROW_SCHEMA, SAME_SCHEMA } from "../../core/rows/layout.js";
+import { schemaIdOf } from "../../core/rows/row.js";
+import { isEmpty, Truth, truthOf } from "../../core/rows/values.js";
+import type { Batch } from "../../formats/text/scanner.js";
+import type { Keys } from "./keys.js";
+import type { CompiledBinding, CompiledBindings, PortMapper } from "./mapper.js";
+
+/** A stretch of a batch. */
+export interface Slice extends Batch {
+  from: number;
+  to: number;
+}
+
+const LEAST_STRIDE = 4;
+const MOST_STAGED = 2048;
+
+export class BulkDispatcher {
+  /** A stretch for each port, with its messages from a tagged slice, and where those end. */
+  private readonly staged: Int32Array;
+  private readonly ends: Int32Array;
+  private stride = LEAST_STRIDE;
+
+  constructor(
+    private readonly mapper: PortMapper,
+    private readonly operator: Operator,
+    private readonly keys: Keys | undefined,
+    private readonly tags: CellCache<number> | undefined,
+  ) {
+    this.ends = Int32Array.from(mapper.mapping.ports, (_, port) => port * MOST_STAGED);
+    this.staged = new Int32Array(tags ? this.ends.length * MOST_STAGED : 0);
+  }
+
+  /** Returns the index of the first row that it did not take. */
+  accept(slice: Slice): number {
+    if (!this.tags) return this.acceptFull(slice);
+    for (let from = slice.from; ; from += MOST_STAGED) {
+      const end = this.acceptTagged(slice.rows, from, Math.min(slice.to, from + MOST_STAGED), this.tags);
+      if (end === slice.to || end < from + MOST_STAGED) return end;
+    }
+  }
+
+  /** Rows that have a message for every port that their input feeds. */
+  private acceptFull({ rows, from, to, traits }: Slice): number {
+    const { targets } = this.mapper.of(rows[from]);
+    let end = from;
+    while (end < to) {
+      const bound = this.mapper.of(rows[end]);
+      if (!feedsAlike(bound, targets)) break;
+      const alike = traits & SAME_SCHEMA ? to : endOfSchema(rows, end, to);
+      end = bound.needsNoLook ? alike : this.endOfPlain(rows, end, alike, bound);
+      if (end < alike) break;
+    }
+    if (end === from) return end;
+    const plain = rows.subarray(from, end);
+    for (const { port } of targets) this.operator.offerAll(port, plain, (traits & RISING) !== 0);
+    return end;
+  }
+
+  private endOfPlain(rows: Int32Array, from: number, to: number, bound: CompiledBindings): number {
+    const { controlCells, isJson, keyCell, valueTargets } = bound;
+    // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
+    while (from < to) {
+      const goal = Math.min(to, from + this.stride);
+      let end = goal;
+      for (let index = 0; index < controlCells.length; index++)
+        end = endOfBooleans(rows, from, end, controlCells[index], isJson);
+      for (let index = 0; index < valueTargets.length; index++)
+        end = endOfValues(rows, from, end, valueTargets[index], isJson);
+      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCell, isJson);
+      this.stride = end < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
+      if (end < goal) return end;
+      from = end;
+    }
+    return to;
+  }
+
+  private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
+    const { ends, keys, staged, mapper } = this;
+    const { bytes, words } = memory;
+    let { isJson, keyCell, schemaId, targets, tagCell } = NO_BINDINGS;
+    let index = from;
+    for (; index < to; index++) {
+      const row = rows[index];
+      if (words[row * 2 + ROW_SCHEMA / 4] !== schemaId) {
+        const bound = mapper.of(row);
+        if (bound.problem) break;
+        ({ isJson, keyCell, schemaId, targets, tagCell } = bound);
+      }
+      const port = tags.get(row, tagCell, isJson) | 0;
+      if (port < 0) break;
+      const target = targets[port];
+      const { controlCell } = target;
+      if (controlCell !== NO_CELL) {
+        const isSure = isJson && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]] === 1;
+        if (!isSure && truthOf(row, controlCell, isJson) > Truth.TRUE) break;
+      }
+      if (!target.isUnchecked && !passes(target, row)) break;
+      if (keys) keys.assign(row, keyCell, isJson);
+      staged[ends[port]++] = row;
+    }
+    for (let port = 0, left = index - from; left > 0; port++) {
+      const start = port * MOST_STAGED;
+      const end = ends[port];
+      ends[port] = start;
+      left -= end - start;
+      if (end > start) this.operator.offerAll(port, staged.subarray(start, end), false);
+    }
+    return index;
+  }
+}
+
+const NO_BINDINGS = {
+  isJson: false,
+  keyCell: NO_CELL,
+  schemaId: 0,
+  targets: [] as CompiledBinding[],
+  tagCell: NO_CELL,
+};
+
+/** In valid JSON, only true and false begin with these. */
+const STARTS_BOOLEAN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte === 0x74 || byte === 0x66));
+
+function endOfSchema(rows: Int32Array, from: number, to: number): number {
+  const schemaId = schemaIdOf(rows[from]);
+  while (from < to && schemaIdOf(rows[from]) === schemaId) from++;
+  return from;
+}
+
+function endOfBooleans(rows: Int32Array, from: number, to: number, cell: number, isJson: boolean): number {
+  const { view, words } = memory;
+  for (; from < to; from++) {
+    const row = rows[from];
+    // A 0 or a 1, and the comma after it.
+    const isDigit = (view.getUint16(row * 8 + words[row * 2 + ROW_BOUNDS / 4 + cell], true) | 1) === 0x2c31;
+    if (!isDigit && truthOf(row, cell, isJson) > Truth.TRUE) break;
+  }
+  return from;
+}
+
+function endOfValues(rows: Int32Array, from: number, to: number, target: CompiledBinding, isJson: boolean): number {
+  const { firstPresent } = target;
+  const isChecked = !target.isUnchecked;
+  for (; from < to; from++) {
+    if (
+      (firstPresent !== NO_CELL && isEmpty(rows[from], firstPresent, isJson)) ||
+      (isChecked && !passes(target, rows[from]))
+    )
+      break;
+  }
+  return from;
+}
+
+function feedsAlike({ isPlain, targets }: CompiledBindings, first: readonly CompiledBinding[]): boolean {
+  if (!isPlain || targets.length !== first.length) return false;
+  for (let index = 0; index < first.length; index++) if (targets[index].port !== first[index].port) return false;
+  return true;
+}
+
+function passes({ checks }: CompiledBinding, row: number): boolean {
+  if (!checks) return false;
+  for (let index = 0; index < checks.length; index++) if (checks[index](row)) return false;
+  return true;
+}

@@ -1,0 +1,128 @@
+import { CellCache } from "../../core/rows/cell-cache.js";
+import { NO_CELL } from "../../core/rows/fields.js";
+import { schemaIdOf } from "../../core/rows/row.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
+import { arrayIn, isEmpty, Truth, truthOf } from "../../core/rows/values.js";
+import { quoted } from "../../core/words.js";
+import type { Problem } from "../../formats/text/scanner.js";
+import type { Plan } from "../../plan/plan.js";
+import type { Binding, PortMapping, Projection } from "./mapping.js";
+import { missingFields, valueFieldsOf } from "./projection.js";
+import { type Check, isBooleanElement, typeCheck } from "./type-check.js";
+
+const NOT_IN_ARRAY = -1;
+
+/** An binding made ready for the hot path, where all must be of one form. */
+export class CompiledBinding {
+  readonly port: number;
+  readonly presence: number[];
+  readonly firstPresent: number;
+  readonly controlCell: number;
+  readonly element: number;
+  /** Worked out at the first row that takes this binding, since that row may fix the columns of a table. */
+  checks: Check[] | undefined = undefined;
+  isUnchecked = false;
+
+  constructor(readonly binding: Binding) {
+    this.port = binding.port;
+    this.presence = binding.presence;
+    this.firstPresent = binding.presence.at(0) ?? NO_CELL;
+    this.controlCell = binding.control?.cell ?? NO_CELL;
+    this.element = binding.control?.element ?? NOT_IN_ARRAY;
+  }
+}
+
+export interface CompiledBindings {
+  schema: Schema;
+  schemaId: number;
+  isJson: boolean;
+  targets: CompiledBinding[];
+  byPort: (CompiledBinding | undefined)[];
+  tagCell: number;
+  keyCell: number;
+  strays: { cell: number; problem: Problem }[];
+  problem: Problem | undefined;
+  /** For the fast path: whether it may take such rows, what it must look at in them, and whether that is nothing. */
+  isPlain: boolean;
+  controlCells: number[];
+  valueTargets: CompiledBinding[];
+  needsNoLook: boolean;
+}
+
+/** The mapping, worked out once for each schema. */
+export class PortMapper {
+  /** For each input, the names in `--fields` that no record has had. */
+  readonly unseenFields: (string[] | undefined)[] = [];
+  private readonly cache: SchemaCache<CompiledBindings>;
+  private readonly arrays: CellCache<Truth[] | undefined>;
+
+  constructor(
+    private readonly plan: Plan,
+    readonly mapping: PortMapping,
+    schemas: Schemas,
+  ) {
+    this.cache = new SchemaCache(schemas, (id) => this.prepare(schemas.get(id)));
+    this.arrays = new CellCache((row, cell, isJson) => {
+      const elements = arrayIn(row, cell, isJson);
+      if (elements?.length !== mapping.outputs.length) return undefined;
+      return elements.map((one) =>
+        one === null ? Truth.EMPTY : isBooleanElement(one) ? (Number(one) as Truth) : Truth.OTHER,
+      );
+    });
+  }
+
+  of(row: number): CompiledBindings {
+    return this.cache.get(schemaIdOf(row));
+  }
+
+  projectionOf(port: number, schema: Schema): Projection {
+    return (this.cache.get(schema.id).byPort[port] as CompiledBinding).binding;
+  }
+
+  truthOf(row: number, { controlCell, element }: CompiledBinding, isJson: boolean): Truth {
+    if (element === NOT_IN_ARRAY) return truthOf(row, controlCell, isJson);
+    if (isEmpty(row, controlCell, isJson)) return Truth.EMPTY;
+    return this.arrays.get(row, controlCell, isJson)?.[element] ?? Truth.OTHER;
+  }
+
+  typeCheckOf({ binding }: CompiledBinding, schema: Schema): Check | undefined {
+    if (binding.problem) return () => binding.problem;
+    if (binding.control) return undefined;
+    return typeCheck(this.mapping.ports[binding.port], valueFieldsOf(this.plan, schema, binding), schema.isJson);
+  }
+
+  private prepare(schema: Schema): CompiledBindings {
+    const { by } = this.plan.options;
+    const { bindings, tagCell = NO_CELL, strays = [], problem } = this.mapping.bind(schema);
+    const targets = bindings.map((binding) => new CompiledBinding(binding));
+    const byPort = new Array<CompiledBinding | undefined>(this.mapping.ports.length).fill(undefined);
+    for (const target of targets) byPort[target.port] = target;
+    const keyCell = by === undefined ? NO_CELL : schema.cellNamed(by);
+    const noKey =
+      by !== undefined && keyCell === NO_CELL ? { cause: `the record has no field ${quoted(by)} for --by` } : undefined;
+    const missing = missingFields(this.plan, schema);
+    const { input } = schema.spec;
+    this.unseenFields[input] = this.unseenFields[input]?.filter((name) => missing.includes(name)) ?? missing;
+    return {
+      schema,
+      schemaId: schema.id,
+      isJson: schema.isJson,
+      targets,
+      byPort,
+      tagCell,
+      keyCell,
+      strays,
+      problem: problem ?? noKey,
+      isPlain:
+        !problem &&
+        !noKey &&
+        strays.length === 0 &&
+        targets.length > 0 &&
+        targets.every(({ element }) => element === NOT_IN_ARRAY),
+      controlCells: targets.map(({ controlCell }) => controlCell).filter((cell) => cell !== NO_CELL),
+      valueTargets: targets.filter(({ controlCell }) => controlCell === NO_CELL),
+      needsNoLook: false,
+    };
+  }
+}

@@ -1,0 +1,82 @@
+import { UsageError } from "../../core/errors.js";
+import {
+  type Field,
+  fieldNamed,
+  findField,
+  findPath,
+  leavesOf,
+  NO_CELL,
+  select,
+  without,
+} from "../../core/rows/fields.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { didYouMean, list, quoted } from "../../core/words.js";
+import type { Plan } from "../../plan/plan.js";
+import type { Projection } from "./mapping.js";
+
+/** A row's fields less the cells that served another end, or those that `--fields` picks. */
+export function projectionOf(plan: Plan, schema: Schema, served: readonly number[]): Projection {
+  const { fields, timeCells } = schema;
+  const wanted = plan.inputs[schema.spec.input].fields;
+  if (!wanted) return { fields: without(fields, served), timeCells };
+  const chainOf = (name: string) => findPath(fields, name) ?? [fieldNamed(name, NO_CELL)];
+  const times = schema.isJson
+    ? schema.spec.time.map((path) => chainOf(String(path)))
+    : timeCells.map((cell) => [fields[cell]]);
+  // A name may itself hold a comma.
+  const names = findField(fields, wanted.join(",")) ? [wanted.join(",")] : rejoin(wanted, fields);
+  return { fields: select([...times, ...names.map(chainOf)]), timeCells };
+}
+
+/** Puts together neighbours in a list that spell one field's name, as `Temp` and `°F` do `Temp, °F`. */
+function rejoin(names: readonly string[], fields: readonly Field[]): string[] {
+  const tight = (name: string) => name.replace(/\s*,\s*/g, ",");
+  const withCommas = fields.filter(({ name }) => name.includes(","));
+  const joined: string[] = [];
+  for (let index = 0; index < names.length;) {
+    const rest = `${names.slice(index).join(",")},`;
+    const name = withCommas.find((field) => rest.startsWith(`${tight(field.name)},`))?.name ?? names[index];
+    joined.push(name);
+    index += name.split(",").length;
+  }
+  return joined;
+}
+
+/** The fields of a message other than its time and its key. */
+export function valueFieldsOf(plan: Plan, schema: Schema, { fields, timeCells }: Projection): Field[] {
+  return without(
+    fields,
+    plan.options.by === undefined ? timeCells : [...timeCells, ...cellOrNone(schema, plan.options.by)],
+  );
+}
+
+export function cellOrNone(schema: Schema, name: string): number[] {
+  const cell = schema.cellNamed(name);
+  return cell === NO_CELL ? [] : [cell];
+}
+
+/** For a port of which nothing is known but that it has a time, and perhaps these fields. */
+export function guessedProjection(sample: Schema | undefined, names: readonly string[]): Projection {
+  const time = sample?.isJson && sample.spec.time.length === 1 ? String(sample.spec.time[0]) : "time";
+  return { fields: [time, ...names].map((name, cell) => fieldNamed(name, cell)), timeCells: [0] };
+}
+
+export function namesOf(schema: Schema): string[] {
+  return leavesOf(schema.fields).map(({ path }) => path);
+}
+
+export function noSuchField(schema: Schema, name: string, option: string): UsageError {
+  const names = namesOf(schema);
+  return new UsageError(
+    `${schema.spec.file} has no field ${quoted(name)} for ${option}`,
+    `${didYouMean(name, names)}Its fields are: ${list(names)}.`,
+  );
+}
+
+/** The names in `--fields` that a schema lacks. */
+export function missingFields(plan: Plan, schema: Schema): string[] {
+  if (!plan.inputs[schema.spec.input].fields) return [];
+  return projectionOf(plan, schema, []).fields.flatMap(({ name, cell, children }) =>
+    cell === NO_CELL && !children ? [name] : [],
+  );
+}

@@ -1,0 +1,69 @@
+// One input, in which each record says which port it is for.
+import { NO_CELL, without } from "../../core/rows/fields.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { quoted } from "../../core/words.js";
+import {
+  type Binding,
+  type Bindings,
+  IGNORED_TAG,
+  type MappingContext,
+  type PortMapping,
+  UNKNOWN_TAG,
+} from "./mapping.js";
+import { portListOf, portsOfOneInput } from "./port-list.js";
+import { cellOrNone, guessedProjection, noSuchField, projectionOf, valueFieldsOf } from "./projection.js";
+
+export const PORT_FIELD = "port";
+const MOST_STRAY_TAGS = 100;
+
+export function mapTagged({ plan, samples: [sample] }: MappingContext): PortMapping {
+  const { options } = plan;
+  const tagField = options.portField ?? PORT_FIELD;
+  const isTable = sample?.isJson === false;
+  if (isTable && sample.cellNamed(tagField) === NO_CELL) throw noSuchField(sample, tagField, "--port-field");
+  const portList = portListOf(plan, undefined, !sample);
+  const template = isTable
+    ? projectionOf(plan, sample, cellOrNone(sample, tagField))
+    : guessedProjection(sample, plan.inputs[0].fields ?? ["value"]);
+  const ports = portsOfOneInput(plan, portList).map((port) => ({ ...port, template, isCertain: isTable }));
+  const hasNamedTags = plan.command === "join" && Array.isArray(options.ports);
+  const tags = new Map(ports.flatMap(({ id }, port) => [[id, port] as const, [id.replace("i", "o"), port] as const]));
+  if (hasNamedTags) ports.forEach(({ name }, port) => tags.set(name, port));
+
+  function bind(schema: Schema): Bindings {
+    const tagCell = schema.cellNamed(tagField);
+    if (tagCell === NO_CELL) {
+      return {
+        bindings: [],
+        problem: { cause: `the record has no ${quoted(tagField)} field to say which port it is for` },
+      };
+    }
+    const message = projectionOf(plan, schema, [tagCell]);
+    const control = plan.command === "demux" ? controlIn(schema, tagCell) : {};
+    return {
+      tagCell,
+      bindings: ports.map((_, port) => ({ ...message, port, presence: [], ...(port > 0 && control) })),
+    };
+  }
+
+  function controlIn(schema: Schema, tagCell: number): Pick<Binding, "control" | "problem"> {
+    const rest = valueFieldsOf(plan, schema, {
+      fields: without(schema.fields, [tagCell]),
+      timeCells: schema.timeCells,
+    });
+    const cell = rest.length === 1 ? rest[0].cell : schema.cellNamed("value");
+    return cell === NO_CELL
+      ? { problem: { cause: "the control has no boolean in a field called value" } }
+      : { control: { cell } };
+  }
+
+  const strayTags = hasNamedTags ? new Set<string>() : undefined;
+  function portOfTag(tag: string): number {
+    const port = tags.get(tag);
+    if (port !== undefined || !strayTags) return port ?? UNKNOWN_TAG;
+    if (strayTags.size < MOST_STRAY_TAGS) strayTags.add(tag);
+    return IGNORED_TAG;
+  }
+
+  return { way: "tagged", ports, outputs: portList.names, bind, portOfTag, strayTags };
+}

@@ -1,0 +1,85 @@
+// A declared type checks a message, and never reshapes it.
+import { PortType } from "../../core/messages/port-type.js";
+import { memory } from "../../core/rows/arena.js";
+import { type Field, leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import { cellEnd, cellStart, spellingOf } from "../../core/rows/row.js";
+import { arrayIn, firstByteOf, numberIn, plainNumberAt, textOf, Truth, truthOf } from "../../core/rows/values.js";
+import { count, printable } from "../../core/words.js";
+import type { Problem } from "../../formats/text/scanner.js";
+import type { Port } from "./mapping.js";
+
+/** Says what is wrong with a row, if anything. */
+export type Check = (row: number) => Problem | undefined;
+type CellTest = (row: number, cell: number, isJson: boolean) => boolean;
+
+const MINUS = 0x2d;
+const COMMA = 0x2c;
+const OPEN_BRACKET = 0x5b;
+
+export function typeCheck({ id, type }: Port, values: readonly Field[], isJson: boolean): Check | undefined {
+  if (type === PortType.ANY) return undefined;
+  const isVector = type === PortType.VECTOR_NUMBER || type === PortType.VECTOR_BOOLEAN;
+  const ofNumbers = type === PortType.NUMBER || type === PortType.VECTOR_NUMBER;
+  const leaves = leavesOf(values);
+  const fix = "Check --types, or pick the fields with --fields.";
+  const lacking = leaves.find(({ cell }) => cell === NO_CELL);
+  if (lacking || leaves.length === 0 || (!isVector && (leaves.length > 1 || values[0].children))) {
+    const found = lacking
+      ? `no field ${lacking.path}`
+      : values[0]?.children
+        ? "an object"
+        : count(leaves.length, "field");
+    return () => ({ cause: `port ${id} takes a ${type}, but the message has ${found}`, fix });
+  }
+  const isScalar: CellTest = ofNumbers ? isNumber : (row, cell) => truthOf(row, cell, isJson) <= Truth.TRUE;
+  const mayBeArray = isVector && leaves.length === 1;
+  return (row) => {
+    for (const { cell, path } of leaves) {
+      if (isScalar(row, cell, isJson) || (mayBeArray && isArray(row, cell, isJson, ofNumbers))) continue;
+      return {
+        cause: `port ${id} takes a ${type}, but ${path} is ${printable(spellingOf(row, cell), 60) || "empty"}`,
+        fix,
+      };
+    }
+    return undefined;
+  };
+}
+
+function isDigitOrMinus(byte: number): boolean {
+  return byte === MINUS || (byte >= 0x30 && byte <= 0x39);
+}
+
+function isNumber(row: number, cell: number, isJson: boolean): boolean {
+  if (
+    isJson
+      ? isDigitOrMinus(firstByteOf(row, cell))
+      : !Number.isNaN(plainNumberAt(cellStart(row, cell), cellEnd(row, cell)))
+  )
+    return true;
+  const number = numberIn(textOf(row, cell, isJson));
+  // JSON can spell NaN and inf only as text. It has no such excuse for other numbers.
+  return number !== undefined && !(isJson && Number.isFinite(number));
+}
+
+function isArray(row: number, cell: number, isJson: boolean, ofNumbers: boolean): boolean {
+  if (isJson && ofNumbers && firstByteOf(row, cell) === OPEN_BRACKET && startsOnlyNumbers(row, cell)) return true;
+  return arrayIn(row, cell, isJson)?.every(ofNumbers ? isNumberElement : isBooleanElement) ?? false;
+}
+
+/** JSON is stored valid and compact, so the first byte of each element tells. */
+function startsOnlyNumbers(row: number, cell: number): boolean {
+  const { bytes } = memory;
+  const start = cellStart(row, cell);
+  for (let at = cellEnd(row, cell) - 2; at >= start; at--) {
+    if ((at === start || bytes[at] === COMMA) && !isDigitOrMinus(bytes[at + 1])) return false;
+  }
+  return true;
+}
+
+function isNumberElement(element: unknown): boolean {
+  return typeof element === "number" || (typeof element === "string" && !Number.isFinite(numberIn(element) ?? 0));
+}
+
+export function isBooleanElement(element: unknown): boolean {
+  return typeof element === "boolean" || element === 0 || element === 1;
+}

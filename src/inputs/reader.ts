@@ -1,0 +1,185 @@
+import type { RowStore } from "../core/rows/store.js";
+import type { Dialect } from "../formats/dialect.js";
+import { Decoder } from "../formats/text/decoder.js";
+import { giveBack } from "../io/buffers.js";
+import type { Chunk } from "../io/chunks.js";
+import { type Bookmark, Fingerprint, type Resumption } from "./fingerprint.js";
+import type { Ingester } from "./ingester.js";
+import type { Input } from "./input.js";
+
+export interface ReaderSettings {
+  /** Whether the end of input is only a pause. */
+  pauses: boolean;
+  /** Whether it is noted how far each regular file has been read. */
+  keepsBookmarks: boolean;
+}
+
+export interface SavedReader {
+  bookmarks: Bookmark[];
+  /** Of the last file, for a next one that has no header. */
+  dialect?: Dialect;
+  hadGoodRow: boolean;
+}
+
+interface OpenFile {
+  label: string;
+  decoder: Decoder;
+  fingerprint: Pick<Fingerprint, "add" | "save"> | undefined;
+  isRegular: boolean;
+  isEnding: boolean;
+  /** The interruption that ends it, once its whole rows are taken. */
+  cut?: { isHeld?: boolean };
+}
+
+const MOST_PAST_BOOKMARKS = 1000;
+
+/** Takes one input from chunks to rows, a step at a time. */
+export class Reader {
+  status: "open" | "paused" | "ended" = "open";
+  bytesRead = 0;
+  /** What was found out about the last file to end. */
+  lastFile: Pick<Decoder, "encoding" | "decimal"> | undefined;
+  private file: OpenFile | undefined;
+  private dialect: Dialect | undefined;
+  private pastBookmarks: Bookmark[] = [];
+  private resumptions: (Resumption | undefined)[] = [];
+  /** Files that an earlier run left in mid-line and that are no longer among the inputs. */
+  private orphans: Bookmark[] = [];
+
+  constructor(
+    readonly input: Input,
+    readonly ingester: Ingester,
+    private readonly store: RowStore,
+    private readonly settings: ReaderSettings,
+  ) {}
+
+  /** It is part of the way through bytes that cannot be read again. */
+  get isMidStream(): boolean {
+    return this.file?.isRegular === false;
+  }
+
+  /** All that is left is to pass on what was sorted. */
+  get isMerging(): boolean {
+    const { queue } = this.input;
+    return this.ingester.sorter !== undefined && !this.file && queue.isExhausted && queue.items.length === 0;
+  }
+
+  /** Passes on about `budget` bytes of rows, or deals with one chunk. Returns false if it needs a chunk. */
+  step(budget: number): boolean {
+    const { file, input, ingester } = this;
+    const batch = file?.decoder.decode(budget);
+    for (const notice of file?.decoder.notices.splice(0) ?? []) ingester.accounts.notify(file?.label ?? "", notice);
+    if (file && batch) ingester.take(batch, file.decoder);
+    else if (file?.isEnding) this.closeFile(file);
+    else if (file?.cut) this.closeCutFile(file, file.cut);
+    else if (this.orphans.length > 0) this.endOrphan(this.orphans.shift() as Bookmark);
+    else {
+      const chunk = input.queue.take();
+      if (chunk) this.use(chunk);
+      else if (input.queue.error) {
+        if (!file?.decoder.stopWaiting()) throw input.queue.error;
+      } else if (!input.queue.isExhausted) return false;
+      else if (!ingester.takeSorted(budget)) this.status = this.settings.pauses ? "paused" : "ended";
+    }
+    return true;
+  }
+
+  /** Passes on the rows that were waiting for later ones. Returns whether there may be more. */
+  stopWaiting(budget: number): boolean {
+    const { decoder } = this.file ?? {};
+    decoder?.stopWaiting();
+    return (decoder !== undefined || this.input.queue.items.length > 0) && this.status === "open" && this.step(budget);
+  }
+
+  save(): SavedReader {
+    const { file, ingester } = this;
+    const upcoming = this.resumptions.flatMap((resumption) => resumption?.bookmark ?? []);
+    return {
+      bookmarks: [...this.pastBookmarks, ...this.orphans, ...(file ? this.bookmarksOf(file, true) : []), ...upcoming],
+      dialect: file?.decoder.dialect ?? this.dialect,
+      hadGoodRow: ingester.validator.hadGoodRow,
+    };
+  }
+
+  /** Returns the names of the files that have been replaced, and so may have an end that was never read. */
+  load({ dialect, hadGoodRow, bookmarks }: SavedReader, resumptions: (Resumption | undefined)[]): string[] {
+    const absent = bookmarks.filter((bookmark) => !resumptions.some((resumption) => resumption?.bookmark === bookmark));
+    this.dialect = dialect;
+    this.ingester.validator.hadGoodRow = hadGoodRow;
+    this.resumptions = resumptions;
+    this.pastBookmarks = absent.filter(({ isOpen }) => !isOpen).slice(-MOST_PAST_BOOKMARKS);
+    this.orphans = absent.filter(({ isOpen }) => isOpen);
+    const named = this.input.locations.filter(({ descriptor }) => descriptor === undefined).map(({ label }) => label);
+    return this.orphans.map(({ file }) => file).filter((file) => named.includes(file));
+  }
+
+  private use(chunk: Chunk): void {
+    if (chunk.kind === "start") {
+      const resumption = chunk.index === undefined ? undefined : this.resumptions[chunk.index];
+      if (chunk.index !== undefined) this.resumptions[chunk.index] = undefined;
+      const file = this.openFile(chunk.label, chunk.isRegular, resumption?.bookmark);
+      if (chunk.isRegular && this.settings.keepsBookmarks)
+        file.fingerprint = resumption?.fingerprint ?? new Fingerprint();
+      return;
+    }
+    const file = this.file as OpenFile;
+    if (chunk.kind === "bytes") {
+      this.bytesRead += chunk.bytes.length;
+      file.fingerprint?.add(chunk.bytes);
+      file.decoder.push(chunk.bytes);
+      giveBack(chunk.bytes);
+    } else if (chunk.isCut) {
+      file.decoder.stopWaiting();
+      file.cut = chunk;
+    } else if (chunk.isLast && file.isRegular && this.settings.pauses) this.status = "paused";
+    else endFile(file);
+  }
+
+  private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined): OpenFile {
+    const { input, store } = this;
+    const decoder = new Decoder(store, input.readOptions, { input: input.index, file: label }, this.dialect);
+    if (bookmark) {
+      decoder.load(bookmark.decoder);
+      this.ingester.validator.suspects = bookmark.suspects;
+    }
+    return (this.file = { label, decoder, fingerprint: undefined, isRegular, isEnding: false });
+  }
+
+  private endOrphan(bookmark: Bookmark): void {
+    const file = this.openFile(bookmark.file, true, bookmark);
+    file.fingerprint = {
+      add: () => undefined,
+      save: () => ({ position: bookmark.position, head: bookmark.head, tail: bookmark.tail }),
+    };
+    endFile(file);
+  }
+
+  private closeCutFile(file: OpenFile, { isHeld }: { isHeld?: boolean }): void {
+    const rest = file.decoder.unfinished();
+    if (rest) this.ingester.accounts.ending({ ...rest, cause: "the line was cut off by the interruption" }, "torn");
+    this.closeFile(file);
+    if (!isHeld) this.status = "paused";
+  }
+
+  private closeFile(file: OpenFile): void {
+    const { dialect, decimal, encoding } = file.decoder;
+    this.ingester.validator.endFile();
+    this.pastBookmarks.push(...this.bookmarksOf(file, false));
+    if (dialect?.time.length) this.dialect = dialect;
+    this.lastFile = { decimal, encoding };
+    file.decoder.dispose();
+    this.file = undefined;
+  }
+
+  private bookmarksOf({ decoder, label, fingerprint }: OpenFile, isOpen: boolean): Bookmark[] {
+    const location = fingerprint?.save();
+    return location?.position
+      ? [{ file: label, ...location, isOpen, decoder: decoder.save(), suspects: [...this.ingester.validator.suspects] }]
+      : [];
+  }
+}
+
+function endFile(file: OpenFile): void {
+  file.decoder.end();
+  file.isEnding = true;
+}

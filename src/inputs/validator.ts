@@ -1,0 +1,92 @@
+import * as layout from "../core/rows/layout.js";
+import { lineOf, statusOf } from "../core/rows/row.js";
+import type { Origin, Schemas } from "../core/rows/schemas.js";
+import type { Decoder } from "../formats/text/decoder.js";
+import type { Problem, Scanner } from "../formats/text/scanner.js";
+
+export interface Fault extends Origin, Problem {}
+
+/** Hears what becomes of an input's rows that are not messages. */
+export interface Faults {
+  /** Throws, unless bad rows are skipped. */
+  bad(fault: Fault): void;
+  /** A bad row at the end of a file that does not stop the run. */
+  ending(fault: Fault, kind: "torn" | "footer"): void;
+  ignored(row: number): void;
+  /** Said once for each topic. */
+  warn(topic: string, origin: Origin, problem: Problem): void;
+}
+
+const MOST_FOOTER_ROWS = 10;
+const TORN: Problem = { cause: "the last line is cut off" };
+const PADDED: Problem = {
+  cause: "the row has too few cells, so it was padded with empty ones",
+  fix: "If the columns look wrong, state --delimiter or --header-row.",
+};
+
+/** Sorts the rows that the kernel flagged into the good, the bad, the ignored and the footer. */
+export class Validator {
+  hadGoodRow = false;
+  /** Rows without a time. They are a footer if the file ends here, and bad if it goes on. */
+  suspects: Fault[] = [];
+  private hasWarnedOfPadding = false;
+
+  constructor(
+    private readonly schemas: Schemas,
+    private readonly faults: Faults,
+    /** Whether a row is for no port, and so need not have a time. */
+    private readonly isUnwanted: (row: number) => boolean,
+  ) {}
+
+  /** Returns whether the row is good. */
+  admit(row: number, decoder: Decoder): boolean {
+    const status = statusOf(row);
+    const kind = status & layout.KIND_MASK;
+    if (kind === layout.TOO_LONG) throw decoder.tooLong(lineOf(row));
+    if (kind >= layout.NO_TIME) this.judge(row, decoder.scanner as Scanner);
+    else if (status & layout.PADDED && status & layout.UNFINISHED)
+      this.refuseTorn({ ...this.schemas.originOf(row), ...TORN });
+    else {
+      this.condemnSuspects();
+      if (status & layout.PADDED) this.warnOfPadding(row);
+      return (this.hadGoodRow = true);
+    }
+    return false;
+  }
+
+  endFile(): void {
+    for (const fault of this.suspects.splice(0)) this.faults.ending(fault, "footer");
+  }
+
+  private warnOfPadding(row: number): void {
+    if (!this.hasWarnedOfPadding) this.faults.warn("padded", this.schemas.originOf(row), PADDED);
+    this.hasWarnedOfPadding = true;
+  }
+
+  private judge(row: number, scanner: Scanner): void {
+    const verdict = scanner.judge(row);
+    if (verdict.kind !== "bad") {
+      if (verdict.kind === "ignored") this.faults.ignored(row);
+      return;
+    }
+    const fault = { ...this.schemas.originOf(row), ...verdict.problem };
+    if ((statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row)) this.faults.ignored(row);
+    else if (verdict.timeless && this.hadGoodRow && !verdict.torn) {
+      if (this.suspects.push(fault) > MOST_FOOTER_ROWS) this.condemnSuspects();
+    } else if (verdict.torn) this.refuseTorn(fault);
+    else {
+      this.condemnSuspects();
+      this.faults.bad(fault);
+    }
+  }
+
+  private refuseTorn(fault: Fault): void {
+    this.endFile();
+    if (this.hadGoodRow) this.faults.ending(fault, "torn");
+    else this.faults.bad(fault);
+  }
+
+  private condemnSuspects(): void {
+    for (const fault of this.suspects.splice(0)) this.faults.bad(fault);
+  }
+}

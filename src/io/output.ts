@@ -1,0 +1,112 @@
+import { copyBytes } from "../core/bytes.js";
+import type { StreamopError } from "../core/errors.js";
+import { borrow, giveBack } from "./buffers.js";
+import { attempt, fileError } from "./failure.js";
+import type { Location } from "./location.js";
+import type { Target } from "./targets.js";
+
+const MOST_QUEUED = 2;
+
+/** Gathers bytes for a target, and passes them on in order. A failure is kept in `error`, and later bytes are dropped. */
+export class Output {
+  error: StreamopError | undefined;
+  private buffer: Buffer | undefined;
+  private filled = 0;
+  private readonly queue: Buffer[] = [];
+  private pumping: Promise<void> | undefined;
+  private syncedLength: number;
+
+  constructor(
+    readonly location: Location,
+    private readonly target: Target,
+    private readonly settings: { bufferBytes: number; onProgress: () => void },
+    /** Including what an earlier run wrote. */
+    public length: number,
+  ) {
+    this.syncedLength = length;
+  }
+
+  get isCongested(): boolean {
+    return this.queue.length > MOST_QUEUED;
+  }
+
+  open(): void {
+    this.attempt(() => {
+      this.target.open();
+    });
+  }
+
+  clear(): void {
+    this.attempt(() => this.target.clear?.());
+  }
+
+  hurry(): void {
+    this.target.hurry?.();
+  }
+
+  write(bytes: Uint8Array): void {
+    this.length += bytes.length;
+    for (let done = 0; done < bytes.length;) {
+      const buffer = (this.buffer ??= borrow(this.settings.bufferBytes));
+      const count = Math.min(bytes.length - done, buffer.length - this.filled);
+      copyBytes(count === bytes.length ? bytes : bytes.subarray(done, done + count), buffer, this.filled);
+      done += count;
+      if ((this.filled += count) === buffer.length) this.send();
+    }
+  }
+
+  /** Passes on what has been gathered, without waiting for it to be written. */
+  send(): void {
+    if (!this.buffer) return;
+    this.queue.push(this.buffer.subarray(0, this.filled));
+    this.buffer = undefined;
+    this.filled = 0;
+    if (!this.pumping) this.pump();
+  }
+
+  async flush(): Promise<void> {
+    this.send();
+    while (this.pumping) await this.pumping;
+  }
+
+  sync(): void {
+    if (this.syncedLength !== this.length) this.attempt(() => this.target.sync?.());
+    this.syncedLength = this.length;
+  }
+
+  async commit(): Promise<void> {
+    try {
+      await this.target.commit();
+    } catch (error) {
+      throw fileError(`write ${this.location.label}`, error);
+    }
+  }
+
+  abandon(): void {
+    this.target.abandon?.();
+  }
+
+  private attempt(action: () => void): void {
+    attempt(`write ${this.location.label}`, action);
+  }
+
+  private pump(): void {
+    this.pumping = undefined;
+    for (let bytes; !this.pumping && (bytes = this.queue.shift());) {
+      try {
+        const writing = this.error ? undefined : this.target.write(bytes);
+        if (writing) this.pumping = this.pumpAfter(writing, bytes);
+        else giveBack(bytes);
+      } catch (error) {
+        this.error = fileError(`write ${this.location.label}`, error);
+      }
+    }
+  }
+
+  private async pumpAfter(writing: Promise<void>, bytes: Buffer): Promise<void> {
+    await writing.catch((error: unknown) => (this.error = fileError(`write ${this.location.label}`, error)));
+    giveBack(bytes);
+    this.pump();
+    this.settings.onProgress();
+  }
+}

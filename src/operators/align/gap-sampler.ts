@@ -1,0 +1,67 @@
+import { NO_MESSAGE } from "../../core/messages/messages.js";
+import { Instant, ticksAt } from "../../core/time/instant.js";
+
+/** How far one port's message is from the other port's messages on either side. An exact hit is 0 on both. */
+export interface Gaps {
+  before?: bigint;
+  after?: bigint;
+}
+
+export interface Samples {
+  /** From lead rows to the other port. */
+  fromLead: Gaps[];
+  /** From the other port's rows to the lead. */
+  fromOther: Gaps[];
+}
+
+const MOST_SAMPLES = 512;
+
+/** Keeps an evenly thinned sample of the gaps between the lead and one other port, to explain a poor match. */
+export class GapSampler implements Samples {
+  fromLead: Gaps[] = [];
+  fromOther: Gaps[] = [];
+  private stride = 1;
+  /** A message of the other port whose neighbours in the lead are being looked for. */
+  private readonly watched = new Instant();
+  private readonly lastBeforeWatched = new Instant();
+  private untilLeadSample = 1;
+
+  /** Takes a lead time and the other port's messages around it. Returns how many lead times to pass before the next. */
+  observe(time: Instant, times: Float64Array, before: number, after: number): number {
+    if (this.watched.finite) {
+      if (time.compare(this.watched) < 0) this.lastBeforeWatched.copy(time);
+      else {
+        this.fromOther.push(gapsAround(this.watched.ticks, this.lastBeforeWatched.ticks, time.ticks));
+        this.watched.set(-Infinity, 0);
+      }
+    } else this.untilLeadSample = 1;
+    if (--this.untilLeadSample === 0) this.sampleLead(time, times, before, after);
+    return this.watched.finite ? 1 : this.untilLeadSample;
+  }
+
+  private sampleLead(time: Instant, times: Float64Array, before: number, after: number): void {
+    const ticksOf = (message: number) => (message === NO_MESSAGE ? undefined : ticksAt(times, message));
+    this.fromLead.push(gapsAround(time.ticks, ticksOf(before), ticksOf(after)));
+    if (!this.watched.finite && after !== NO_MESSAGE) {
+      this.watched.load(times, after);
+      this.lastBeforeWatched.copy(time);
+    }
+    if (this.fromLead.length === MOST_SAMPLES) {
+      this.fromLead = thin(this.fromLead);
+      if (this.fromOther.length >= MOST_SAMPLES / 2) this.fromOther = thin(this.fromOther);
+      // An odd stride keeps the sample from falling in step with an even ratio of rates.
+      this.stride = this.stride * 2 + 1;
+    }
+    this.untilLeadSample = this.stride;
+  }
+}
+
+export function gapsAround(time: bigint, before: bigint | undefined, after: bigint | undefined): Gaps {
+  if (time === before || time === after) return { before: 0n, after: 0n };
+  return { before: before === undefined ? before : time - before, after: after === undefined ? after : after - time };
+}
+
+/** Keeps half, alternating between the first and the second of each two. */
+function thin(samples: Gaps[]): Gaps[] {
+  return samples.filter((_, index) => index % 4 === 0 || index % 4 === 3);
+}

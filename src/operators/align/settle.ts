@@ -1,0 +1,115 @@
+// What the options for order and matching mean together. The command and the library both settle them here.
+import { UsageError } from "../../core/errors.js";
+import type { DuplicatePolicy } from "../../core/messages/order.js";
+import type { Duration } from "../../core/time/duration.js";
+import type { Alignment, JoinKind } from "./matcher.js";
+import { type MatchRule, RULES } from "./rules/index.js";
+
+export interface PortRequest {
+  match?: MatchRule;
+  tolerance?: Duration;
+  duplicates?: DuplicatePolicy;
+  lateness?: Duration;
+  maxJump?: Duration;
+}
+
+export interface MatchRequest {
+  operator: "join" | "demux";
+  /** What holds for every port that has no value of its own. */
+  common: PortRequest;
+  ports: PortRequest[];
+  how?: JoinKind;
+  every?: Duration;
+  oneToOne?: boolean;
+  keyed: boolean;
+}
+
+/** Fills in the defaults, and refuses options that contradict each other. */
+export function settleMatching(request: MatchRequest, ticksOf: (duration: Duration) => bigint): Alignment {
+  const { common, every, how = "inner", keyed, oneToOne } = request;
+  const leadIsMatched = every !== undefined || how === "outer";
+  if (!leadIsMatched && (request.ports[0].match || request.ports[0].tolerance)) {
+    throw new UsageError(
+      "--match and --tolerance cannot apply to the lead, whose times are the output times",
+      "Give them for the other inputs, or put another input first.",
+    );
+  }
+  const matches = request.ports.map((own, port) => {
+    if (port === 0 && !leadIsMatched) return { match: "exact" as const, tolerance: undefined };
+    // A port that is asked by name to match exactly is an exception to a common tolerance.
+    const tolerance = own.tolerance ?? (own.match === "exact" ? undefined : common.tolerance);
+    const match = own.match ?? common.match ?? (every ? "backward" : tolerance ? "nearest" : "exact");
+    return { match, tolerance: tolerance && ticksOf(atLeastZero("--tolerance", tolerance)) };
+  });
+  const keepsRepeats =
+    request.operator === "join" && (how === "left" || matches.some(({ match }) => match !== "exact"));
+  const ports = request.ports.map((own, port) => {
+    const lateness = own.lateness ?? common.lateness;
+    const maxJump = own.maxJump ?? common.maxJump;
+    return {
+      ...matches[port],
+      duplicates: own.duplicates ?? common.duplicates ?? (keepsRepeats ? "keep" : "first"),
+      lateness: lateness ? ticksOf(atLeastZero("--lateness", lateness)) : 0n,
+      ...(maxJump && { maxJump: ticksOf(aboveZero("--max-jump", maxJump)) }),
+      keyed,
+    };
+  });
+  const alignment: Alignment = { ports, how, oneToOne, every: every && { step: ticksOf(every), origin: 0n } };
+  const [, problem, fix] = contradictions(request, alignment).find(([holds]) => holds) ?? [];
+  if (problem) throw new UsageError(problem, fix);
+  return alignment;
+}
+
+function atLeastZero(option: string, duration: Duration): Duration {
+  if (duration.amount < 0n) throw new UsageError(`${option} cannot be negative: ${duration.text}`);
+  return duration;
+}
+
+function aboveZero(option: string, duration: Duration): Duration {
+  if (duration.amount <= 0n) throw new UsageError(`${option} must be above zero, not ${duration.text}`);
+  return duration;
+}
+
+function contradictions(
+  { common, keyed, operator }: MatchRequest,
+  { every, how, oneToOne, ports }: Alignment,
+): [unknown, string, string][] {
+  const hasTolerance = ports.some(({ tolerance }) => tolerance !== undefined);
+  const interpolates = ports.some(({ match }) => match === "linear");
+  return [
+    [
+      ports.some(({ match, tolerance }) => match === "exact" && tolerance !== undefined) ||
+        (common.tolerance && !hasTolerance),
+      "--tolerance cannot apply to an exact match",
+      "Leave out --tolerance, or use --match nearest, backward or forward.",
+    ],
+    [
+      interpolates && operator === "demux",
+      "--match linear cannot apply to demux, as controls cannot be interpolated",
+      "In its place, use --hold or --match nearest.",
+    ],
+    [every && every.step <= 0n, "--every must be above zero", "Give the step between output times, like --every 1s."],
+    [
+      every && how === "left",
+      "--how left cannot go with --every, whose times are not the lead's",
+      "In its place, use --how outer to keep the times that have gaps.",
+    ],
+    [
+      keyed && (every !== undefined || how === "outer"),
+      `--by cannot go with ${every ? "--every" : "--how outer"}, whose output times have no key`,
+      `${every ? "Leave out --every" : "Use --how inner or left"}, or first split the inputs with demux --split-by.`,
+    ],
+    [
+      keyed && ports.some(({ match, tolerance }) => RULES[match].looksAhead && tolerance === undefined),
+      "--by with a rule that looks forward needs a --tolerance",
+      "Without one, a key that never comes again would hold up every later row.",
+    ],
+    [oneToOne && ports.length !== 2, "--one-to-one needs exactly two inputs", "Join two, then join the result."],
+    [oneToOne && !hasTolerance, "--one-to-one needs a --tolerance", "Give the largest distance within a pair."],
+    [
+      oneToOne && (every !== undefined || how === "outer" || interpolates),
+      "--one-to-one cannot go with --every, --how outer or --match linear, which use a message more than once",
+      "Leave out one or the other.",
+    ],
+  ];
+}

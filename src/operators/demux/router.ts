@@ -1,0 +1,48 @@
+import { NotBoolean } from "../../core/expressions/compile.js";
+import { MOST_PORTS } from "../../core/messages/messages.js";
+import type { Problem } from "../../formats/text/scanner.js";
+import type { Chooser } from "./chooser.js";
+import { REFUSED, type RouteAll, type Router } from "./routing.js";
+
+export interface RouterParts {
+  chooser: Chooser;
+  /** The output for what no other takes. */
+  otherwise: number | undefined;
+  /** Why an output cannot take a row, if there are any that might not. */
+  outputProblem: ((output: number, row: number) => Problem | undefined) | undefined;
+  /** Throws, unless bad rows are skipped. */
+  refuse(row: number, problem: Problem): void;
+}
+
+export class RowRouter implements Router {
+  readonly chosen = new Int32Array(MOST_PORTS + 1);
+  readonly routeAll: RouteAll | undefined;
+
+  constructor(private readonly parts: RouterParts) {
+    const { chooser, otherwise, outputProblem } = parts;
+    this.routeAll = otherwise === undefined && !outputProblem ? chooser.chooseAll : undefined;
+  }
+
+  route(set: Int32Array, base: number): number {
+    const { chosen } = this;
+    const { chooser, otherwise, outputProblem } = this.parts;
+    let count;
+    try {
+      count = chooser.choose(set, base, chosen);
+    } catch (error) {
+      if (!(error instanceof NotBoolean)) throw error;
+      return this.refuse(set[base], { cause: error.message, fix: "Compare it with ==, < or > in --route." });
+    }
+    if (count === 0 && otherwise !== undefined) chosen[count++] = otherwise;
+    for (let index = 0; outputProblem && index < count; index++) {
+      const problem = outputProblem(chosen[index], set[base]);
+      if (problem) return this.refuse(set[base], problem);
+    }
+    return count;
+  }
+
+  private refuse(row: number, problem: Problem): number {
+    this.parts.refuse(row, problem);
+    return REFUSED;
+  }
+}

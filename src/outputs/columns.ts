@@ -1,0 +1,49 @@
+import { type Leaf, leavesOf, NO_CELL } from "../core/rows/fields.js";
+import { spellingOf } from "../core/rows/row.js";
+import { quoted } from "../core/words.js";
+import type { Port, Projection } from "../inputs/ports/mapping.js";
+import type { Check } from "../inputs/ports/type-check.js";
+
+export interface Column {
+  id: string;
+  name: string;
+  /** Which of the time's cells it is, if any. */
+  timePart?: number;
+}
+
+/** The columns that a port has in a table: a table's own, or the keys of the port's first JSON record. */
+export class Columns {
+  fixed: Column[] | undefined;
+
+  constructor(private readonly port: Port) {
+    if (port.isCertain) this.settle();
+  }
+
+  /** If no record has fixed them by now, they are what was expected. */
+  settle(message = this.port.template): Column[] {
+    return (this.fixed ??= leavesOf(message.fields).map(({ id, path, cell }) => {
+      const timePart = message.timeCells.indexOf(cell);
+      return timePart < 0 ? { id, name: path } : { id, name: path, timePart };
+    }));
+  }
+
+  /** Refuses the rows that have a value for which there is no column. Nothing, if none can. */
+  checkFor(message: Projection): Check | undefined {
+    const ids = new Set(this.settle(message).map(({ id }) => id));
+    const isNew = ({ id, cell }: Leaf) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell);
+    // Where an object was, null or {} only says that its columns are empty.
+    const extras = leavesOf(message.fields)
+      .filter(isNew)
+      .map((leaf) => ({ ...leaf, wasObject: [...ids].some((id) => id.startsWith(`${leaf.id}.`)) }));
+    if (extras.length === 0) return undefined;
+    return (row) => {
+      const extra = extras.find(({ cell, wasObject }) => !wasObject || !["null", "{}"].includes(spellingOf(row, cell)));
+      return (
+        extra && {
+          cause: `the field ${quoted(extra.path)} has no column, because the first record did not have it`,
+          fix: "List the columns with --fields, or write JSON, which has none, with --output-format ndjson and no --spreadsheet.",
+        }
+      );
+    };
+  }
+}

@@ -1,0 +1,64 @@
+import { kernel, memory } from "../core/rows/arena.js";
+import { cellEnd, cellStart } from "../core/rows/row.js";
+import type { RowStore } from "../core/rows/store.js";
+import { POWERS_OF_TEN } from "../core/rows/values.js";
+import type { Instant } from "../core/time/instant.js";
+import { zoneSuffix } from "../core/time/iso.js";
+import { type Spelling, spellTicks } from "../core/time/spelling.js";
+import { timeTextOf } from "../formats/time/problem.js";
+import type { Plan } from "../plan/plan.js";
+
+const MOST_TIME_BYTES = 48;
+
+/** The text of a time that is written in place of a row's own: a stretch of the kernel's memory. */
+export class Stamp {
+  start = 0;
+  end = 0;
+
+  constructor(
+    private readonly store: RowStore,
+    private readonly plan?: Plan,
+  ) {}
+
+  /** The time as this row has it. */
+  copy(row: number): this {
+    const schema = this.store.schemas.of(row);
+    if (schema.timeCells.length > 1) {
+      const text = timeTextOf(row, schema, this.plan?.inputs[schema.spec.input].read);
+      return this.write(/^\d+\.\d{9}$/.test(text) ? text : JSON.stringify(text));
+    }
+    this.start = cellStart(row, schema.timeCells[0]);
+    this.end = cellEnd(row, schema.timeCells[0]);
+    return this;
+  }
+
+  spell(time: Instant, spelling: Spelling): this {
+    const { high, low } = time;
+    const { places, offsetAt } = spelling;
+    const start = this.store.reserve(MOST_TIME_BYTES);
+    if (!offsetAt) return this.close(start, kernel.spellDecimal(start, high, low, places) >>> 0);
+    const offset = offsetAt(
+      Math.floor(
+        places > 15 ? high / 1000 : high * POWERS_OF_TEN[15 - places] + Math.floor(low / POWERS_OF_TEN[places]),
+      ),
+    );
+    const end = kernel.spellDate(start, high, low, places, offset ?? 0) >>> 0;
+    if (end === 0) return this.write(spellTicks(time.ticks, spelling));
+    const suffix = zoneSuffix(offset);
+    for (let index = 0; index < suffix.length; index++) memory.bytes[end + index] = suffix.charCodeAt(index);
+    return this.close(start, end + suffix.length);
+  }
+
+  private write(text: string): this {
+    const start = this.store.reserve(text.length * 3 + 1);
+    return this.close(start, start + memory.write(text, start));
+  }
+
+  private close(start: number, end: number): this {
+    this.start = start;
+    this.end = end;
+    memory.bytes[end] = 0;
+    this.store.claim(end + 1);
+    return this;
+  }
+}

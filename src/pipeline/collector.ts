@@ -1,0 +1,34 @@
+import { MOST_BYTES } from "../core/rows/arena.js";
+import { schemaIdOf } from "../core/rows/row.js";
+import { THRESHOLDS } from "../core/thresholds.js";
+import type { Engine } from "./engine.js";
+
+/** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
+export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
+
+export function waitingBytes({ keys, store }: Engine): number {
+  return store.kept + (keys?.bytes ?? 0);
+}
+
+/** Frees the rows, keys and schemas that the operator no longer needs, if it is time. It must have no results in hand. */
+export function collectIfDue(engine: Engine, mostBytes: number): void {
+  const { keys, operator, readers, store } = engine;
+  const { fresh, kept, schemas } = store;
+  const least = THRESHOLDS.bytesBetweenCollections;
+  const most = Math.min(mostBytes, MOST_HELD_BYTES);
+  const mayBeOverLimit = fresh + waitingBytes(engine) > most && fresh > most / 8;
+  // A row that waits to be sorted has a schema that no collection would see.
+  const retires = schemas.crowded && readers.every(({ ingester }) => !ingester.sorter);
+  if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
+  operator.tidy();
+  const rekey = keys?.renewIfCrowded();
+  const used = new Set<number>();
+  const onKept = (row: number) => {
+    rekey?.(row);
+    if (retires) used.add(schemaIdOf(row));
+  };
+  store.collect((move) => {
+    operator.load(operator.save(move), (row) => row);
+  }, onKept);
+  if (retires) schemas.retireAllBut(used);
+}

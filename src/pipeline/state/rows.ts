@@ -1,0 +1,85 @@
+// Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
+import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
+import { Queue } from "../../core/messages/queue.js";
+import { memory } from "../../core/rows/arena.js";
+import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
+import { keptTextOf, lineOf, spellingsOf, statusOf } from "../../core/rows/row.js";
+import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
+import type { RowStore } from "../../core/rows/store.js";
+import { Instant, ticksAt } from "../../core/time/instant.js";
+import type { Keys } from "../../inputs/ports/keys.js";
+
+export interface SavedRow {
+  schema: number;
+  line: number;
+  /** In ticks of the common clock. */
+  time: string;
+  cells: string[];
+  text?: string;
+  key?: string;
+  rejected?: true;
+}
+
+export interface RowHolder {
+  store: RowStore;
+  keys: Keys | undefined;
+}
+
+/** Numbers rows from 1 as they are named, and then spells them in that order. They must not move meanwhile. */
+export class RowSaver implements Iterable<SavedRow> {
+  private readonly schemas = new Map<Schema, number>();
+  private readonly rows = new Queue();
+  /** By address, since no row is shorter than its header. A Map would be as large as the rows, and has a limit. */
+  private readonly numbers = new Int32Array(Math.ceil(memory.bytes.length / ROW_BOUNDS));
+
+  constructor(private readonly holder: RowHolder) {}
+
+  get specs(): SchemaSpec[] {
+    return Array.from(this.schemas.keys(), ({ spec }) => spec);
+  }
+
+  readonly numberOf: Rename = (row) => {
+    if (row === NO_MESSAGE) return row;
+    const slot = Math.floor((row * 8) / ROW_BOUNDS);
+    if (this.numbers[slot] === 0) {
+      const schema = this.holder.store.schemas.of(row);
+      if (!this.schemas.has(schema)) this.schemas.set(schema, this.schemas.size);
+      this.rows.push(row);
+      this.numbers[slot] = this.rows.size;
+    }
+    return this.numbers[slot];
+  };
+
+  *[Symbol.iterator](): Iterator<SavedRow> {
+    const { keys, store } = this.holder;
+    for (let index = 0; index < this.rows.size; index++) {
+      const row = this.rows.at(index);
+      const schema = store.schemas.of(row);
+      yield {
+        schema: this.schemas.get(schema) as number,
+        line: lineOf(row),
+        time: String(ticksAt(memory.times, row)),
+        cells: spellingsOf(row, schema.cells),
+        text: keptTextOf(row, schema.cells) || undefined,
+        key: keys?.textOf(row),
+        rejected: statusOf(row) & REJECTED ? true : undefined,
+      };
+    }
+  }
+}
+
+/** Builds the rows, and returns the way from a saved number to its row. */
+export function loadRows({ keys, store }: RowHolder, specs: readonly SchemaSpec[], saved: Iterable<SavedRow>): Rename {
+  const schemas = specs.map((spec) => store.schemas.add(spec));
+  const rows = new Queue();
+  for (const { schema, line, time, cells, text, key, rejected } of saved) {
+    const row = store.build(schemas[schema], { line, status: rejected ? NUMBER | REJECTED : NUMBER, cells, text });
+    Instant.of(BigInt(time)).store(memory.times, row);
+    keys?.assignText(row, key ?? "");
+    rows.push(row);
+  }
+  // All of them are needed, so a collection now would only make a second copy.
+  store.kept += store.fresh;
+  store.fresh = 0;
+  return (number) => (number === NO_MESSAGE ? number : rows.at(number - 1));
+}

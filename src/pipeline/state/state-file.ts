@@ -1,0 +1,139 @@
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { StateError } from "../../core/errors.js";
+import { attempt } from "../../io/failure.js";
+import { type Location, realPathOf } from "../../io/location.js";
+import type { Output } from "../../io/output.js";
+import type { Continuity } from "../../io/outputs.js";
+import { copyRights } from "../../io/targets.js";
+import type { Plan } from "../../plan/plan.js";
+import { checkConfiguration, configurationOf } from "./configuration.js";
+import { formatState, readState, type SavedProgress, type State } from "./format.js";
+import { lock } from "./lock.js";
+
+/** The state on disk, and the output files that it answers for. */
+export class StateFile implements Continuity {
+  private exists: boolean;
+  private isRecorded: boolean;
+  private readonly configuration: State["configuration"];
+  private files: State["files"];
+  private opened: SavedProgress | undefined;
+  private readonly paths = new Map<Location, string>();
+
+  private constructor(
+    private readonly path: string,
+    private readonly label: string,
+    configuration: State["configuration"],
+  ) {
+    this.isRecorded = this.exists = existsSync(path);
+    this.configuration = configuration;
+    const state = this.read();
+    checkConfiguration(state.configuration, configuration, label);
+    this.files = state.files;
+    this.opened = state;
+  }
+
+  static async open(label: string, plan: Plan): Promise<StateFile> {
+    const path = attempt(`read ${label}`, () => realPathOf(label));
+    await lock(path, label);
+    return new StateFile(path, label, configurationOf(plan));
+  }
+
+  /** What was last saved. It can be large, so it is not kept, and it must be used before the next save. */
+  progress(): SavedProgress {
+    const { held, steps } = this.opened ?? this.read();
+    this.opened = undefined;
+    return { held, steps };
+  }
+
+  lengthOf(location: Location, content: string): number {
+    const path = realPathOf(location.path);
+    const known = this.files[path] as State["files"][string] | undefined;
+    const refuse = (problem: string, fix: string) => new StateError(`${location.label} ${problem}`, fix);
+    if (!known && location.size > 0) {
+      throw refuse(
+        `is not empty, and ${this.label} does not know it`,
+        "Move it away or remove it, or choose another output.",
+      );
+    }
+    if (known && location.size < known.length) {
+      throw refuse(
+        `is shorter than the ${known.length} bytes that ${this.label} left in it`,
+        "Put it back, or go on into a file with another name.",
+      );
+    }
+    if (known && known.content !== content)
+      throw refuse(`holds ${known.content}, not ${content}`, "Choose another output.");
+    this.files[path] ??= { length: 0, content };
+    this.isRecorded &&= known !== undefined;
+    this.paths.set(location, path);
+    return known?.length ?? 0;
+  }
+
+  record(): void {
+    if (!this.isRecorded) this.write(this.files, this.progress());
+  }
+
+  /** The outputs must be flushed. They reach the disk before the state that counts their bytes. */
+  save(progress: SavedProgress, outputs: readonly Output[]): void {
+    const files = { ...this.files };
+    for (const output of outputs) {
+      const path = this.paths.get(output.location);
+      if (path === undefined) continue;
+      output.sync();
+      files[path] = { ...files[path], length: output.length };
+    }
+    this.write(files, progress);
+  }
+
+  remove(outputs: readonly Output[]): void {
+    for (const output of outputs) if (this.paths.has(output.location)) output.sync();
+    attempt(`remove ${this.label}`, () => {
+      rmSync(this.temporary, { force: true });
+      rmSync(this.path, { force: true });
+    });
+  }
+
+  private get temporary(): string {
+    return temporaryOf(this.path);
+  }
+
+  private read(): State {
+    const { configuration, label, path } = this;
+    if (!this.exists) return { configuration, files: {}, held: [], steps: [] };
+    return attempt(`read ${label}`, () => readState(path, label));
+  }
+
+  private write(files: State["files"], progress: SavedProgress): void {
+    const lines = formatState({ configuration: this.configuration, files, ...progress });
+    attempt(`save the state to ${this.label}`, () => {
+      try {
+        synced(this.temporary, "w", lines, existsSync(this.path) ? this.path : undefined);
+        renameSync(this.temporary, this.path);
+      } catch (error) {
+        if (statSync(this.temporary, { throwIfNoEntry: false })?.isFile()) rmSync(this.temporary);
+        throw error;
+      }
+      if (process.platform !== "win32") synced(dirname(this.path), "r", []);
+    });
+    this.files = files;
+    this.opened = undefined;
+    this.isRecorded = this.exists = true;
+  }
+}
+
+/** Where the next state is written before it takes the place of the last. */
+export function temporaryOf(path: string): string {
+  return `${path}.new`;
+}
+
+function synced(path: string, flags: string, lines: Iterable<string>, replaced?: string): void {
+  const descriptor = openSync(path, flags);
+  try {
+    if (replaced !== undefined) copyRights(replaced, path);
+    for (const line of lines) writeFileSync(descriptor, line);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,71 @@
+import { deepStrictEqual } from "node:assert";
+import { expect } from "chai";
+import fc from "fast-check";
+import { loadTime } from "../../dist/library/message.js";
+import { settingsOf } from "../../dist/library/options.js";
+import { MessageTable } from "../../dist/library/table.js";
+import { Order } from "../../dist/core/messages/order.js";
+import { Splitter } from "../../dist/operators/demux/splitter.js";
+import { Instant } from "../../dist/core/time/instant.js";
+import { modelSplit } from "../support/model.js";
+import { orderOptions, SETTINGS, streamOf } from "../operators/cases.js";
+
+const anyOptions = fc.record(orderOptions(1));
+
+function prepare(stream, options) {
+  const table = new MessageTable();
+  const numbers = stream.map((message) =>
+    table.add({ message, key: options.by ? message.key : "" }, loadTime(new Instant(), message.time)),
+  );
+  return { table, numbers: Int32Array.from(numbers), alignment: settingsOf("demux", 1, options).alignment };
+}
+
+describe("Order", () => {
+  it("judges a batch as it judges the messages one by one", () => {
+    const property = fc.property(streamOf(80), anyOptions, fc.integer({ min: 1, max: 40 }), (stream, options, size) => {
+      const { table, numbers, alignment } = prepare(stream, options);
+      const outcomeOf = (offer) => {
+        const drops = [];
+        const order = new Order(table, alignment.ports[0], { drop: (...drop) => drops.push(drop) });
+        for (let from = 0; from < numbers.length; from += size) offer(order, numbers.subarray(from, from + size));
+        return { drops, queued: order.queue.map((entry) => entry), saved: order.save((message) => message) };
+      };
+      const timeOf = (number) => table.get(number).message.time;
+      const rises = (batch) => batch.every((number, index) => !index || timeOf(number) > timeOf(batch[index - 1]));
+      deepStrictEqual(
+        outcomeOf((order, batch) => order.offerAll(batch, size % 2 === 0 && rises(batch))),
+        outcomeOf((order, batch) => batch.forEach((number) => order.offer(number))),
+      );
+    });
+    fc.assert(property, SETTINGS);
+  });
+});
+
+describe("Splitter", () => {
+  it("judges each output by its own messages, with a restore at any point", () => {
+    const routes = fc.array(fc.tuple(fc.boolean(), fc.boolean(), fc.boolean()), { minLength: 30, maxLength: 30 });
+    const property = fc.property(streamOf(), routes, anyOptions, fc.nat(30), (plain, routesOf, options, cut) => {
+      const stream = plain.map((message, index) => ({ ...message, routes: routesOf[index] }));
+      const { table, numbers, alignment } = prepare(stream, options);
+      const chosen = new Int32Array(3);
+      const route = (set, base) => {
+        const wanted = table.get(set[base]).message.routes.flatMap((isOn, output) => (isOn ? output : []));
+        chosen.set(wanted);
+        return wanted.length;
+      };
+      const [first, second] = [0, 1].map(() => new Splitter(table, alignment, () => false, { chosen, route }));
+      first.offerAll(0, numbers.subarray(0, cut));
+      second.load(JSON.parse(JSON.stringify(first.save(Number))), Number);
+      second.offerAll(0, numbers.subarray(cut));
+      second.close();
+      const outputs = [[], [], []];
+      for (const { count, pairs } of [first.deliveries, second.deliveries])
+        for (let at = 0; at < count * 2; at += 2) outputs[pairs[at]].push(table.get(pairs[at + 1]).message);
+      deepStrictEqual(outputs, modelSplit(stream, 3, options));
+      const [{ dropped, ...counts }] = second.accounts();
+      expect(counts).to.eql({ read: stream.length, used: new Set(outputs.flat()).size, pending: 0 });
+      expect(Object.values(dropped).reduce((sum, some) => sum + some, counts.used)).to.equal(stream.length);
+    });
+    fc.assert(property, SETTINGS);
+  });
+});

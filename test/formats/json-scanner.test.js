@@ -1,0 +1,98 @@
+import { isUtf8 } from "node:buffer";
+import { expect } from "chai";
+import fc from "fast-check";
+import { parseJson } from "../../dist/core/rows/values.js";
+import { chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
+
+const keys = fc.constantFrom("a", "b", "é", 'q"', "a key of well over sixteen bytes", "");
+const values = fc.oneof(fc.jsonValue({ maxDepth: 2, stringUnit: "grapheme" }), fc.integer(), fc.double(), fc.boolean());
+const records = fc
+  .array(fc.dictionary(keys, fc.oneof(values, fc.dictionary(keys, values, { maxKeys: 2 })), { maxKeys: 3 }), {
+    minLength: 1,
+    maxLength: 5,
+  })
+  .map((list) => list.flatMap((fields, time) => [0, 1].map(() => JSON.parse(JSON.stringify({ time, ...fields })))));
+
+const STYLES = {
+  lines: (list) => list.map((record) => JSON.stringify(record)).join("\n"),
+  spaced: (list) => list.map((record) => JSON.stringify(record, null, 1).replace(/\n */g, " ")).join("\n\n"),
+  pretty: (list) => list.map((record) => JSON.stringify(record, null, 2)).join("\n"),
+  flush: (list) => STYLES.pretty(list).replace(/\n +/g, "\n"),
+  hanging: (list) => STYLES.pretty(list).replace(/\{\n +/g, "{"),
+  array: (list) => JSON.stringify(list),
+  prettyArray: (list) => JSON.stringify(list, null, "\t"),
+  lineArray: (list) => `[\n${STYLES.lines(list).replaceAll("\n", ",\n")}\n]`,
+};
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+describe("the JSON scanner", () => {
+  it("gives what JSON.parse does, in any layout and wherever chunks end", () => {
+    const styles = fc.constantFrom(...Object.keys(STYLES));
+    const ends = fc.constantFrom("\n", "\r\n", "\r");
+    holds(300, records, styles, ends, fc.boolean(), chunkSizes, (list, style, end, isEnded, sizes) => {
+      const file = (STYLES[style](list) + (isEnded ? "\n" : "")).replaceAll("\n", end);
+      const { rows } = decode(file, { sizes });
+      expect(rows.map(({ record }) => parsed(record))).to.eql(list);
+      const starts = [...file.matchAll(/\{\s*"time":/g)].map(({ index }) => file.slice(0, index).split(end).length);
+      expect(rows.map(({ line }) => line)).to.eql(starts);
+    });
+  });
+
+  it("accepts a damaged line if JSON.parse does, and else counts it", () => {
+    const first = '{"time":0,"é":0}\n';
+    holds(1000, records, mutations, chunkSizes, (list, changes, sizes) => {
+      const file = mutate(`${first}${STYLES.lines(list)}\n`, changes, first.length + 1);
+      const expected = file
+        .toString("latin1")
+        .split(/\r\n?|\n/)
+        .map((line) => line.replace(/^[ \t\0]+/, ""))
+        .filter(Boolean)
+        .map((line) => Buffer.from(line, "latin1"))
+        .map((line) => (isUtf8(line) ? parsed(line.toString()) : undefined))
+        .map((record) => (typeof record?.time === "number" ? record : undefined));
+      expect(decode(file, { sizes }).rows.map(({ record }) => parsed(record))).to.eql(expected);
+    });
+  });
+
+  it("never passes a damaged array in silence", () => {
+    const styles = fc.constantFrom("array", "prettyArray", "lineArray");
+    holds(500, records, styles, mutations, chunkSizes, (list, style, changes, sizes) => {
+      const text = STYLES[style]([{ time: 0, é: 0 }, ...list]);
+      const file = mutate(text, changes, text.indexOf("}") + 2);
+      const { rows } = decode(file, { sizes });
+      expect(rows).to.eql(decode(file).rows);
+      if (rows.every(({ record }) => record)) expect(rows.map(({ record }) => parsed(record))).to.eql(parsed(file));
+    });
+  });
+
+  it("copies NaN and Infinity as they are, and no other words", () => {
+    const good = '{"time":2,"a":NaN,"b":-Infinity,"c":[Infinity,{"d":NaN}]}';
+    const bad = ["-NaN", "Inf", "NaNa", "Infinity1"].map((word) => `{"time":3,"a":${word}}`);
+    holds(20, chunkSizes, (sizes) => {
+      const { rows } = decode(['{"time":1}', good, ...bad].join("\n"), { sizes });
+      expect(rows.map(({ record, verdict }) => record ?? verdict)).to.eql([
+        '{"time":1}',
+        good,
+        ...bad.map(() => "bad"),
+      ]);
+    });
+    expect(parseJson('[NaN,-Infinity,"NaN","\\u0000NaN"]')).to.eql([NaN, -Infinity, "NaN", "\0NaN"]);
+  });
+
+  it("passes over a record separator", () => {
+    const { rows } = decode('{"time":1}\n\x1e{"time":2}\n');
+    expect(rows.map(({ record }) => record)).to.eql(['{"time":1}', '{"time":2}']);
+  });
+
+  it("keeps every digit", () => {
+    const record = '{"time":1,"a":12345678901234567890.10,"b":-0,"c":1E+400,"d":[1.0,2.50]}';
+    expect(decode(record).rows[0].record).to.equal(record);
+  });
+});
