@@ -11,7 +11,6 @@ import {
   JSON_TO_TABLE,
   LITERAL,
   ROW_BOUNDS,
-  ROW_SCHEMA,
   ROW_SIZE,
   STEP_BYTES,
   STOP,
@@ -48,18 +47,6 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
   }
   written = out;
   return job;
-}
-
-/** Gives a program to the listed rows, for as long as they have the schema of the first. Returns how many that is. */
-export function fillJobs(job: u32, jobStride: u32, listed: u32, listStride: u32, count: u32, program: u32): u32 {
-  const schema = load<u32>(load<u32>(listed) << 3, ROW_SCHEMA);
-  for (let done: u32 = 0; done < count; done++, job += jobStride, listed += listStride) {
-    const row = load<u32>(listed) << 3;
-    if (load<u32>(row, ROW_SCHEMA) != schema) return done;
-    store<u32>(job, program);
-    store<u32>(job, row, 4);
-  }
-  return count;
 }
 
 export function writtenEnd(): u32 {

@@ -1,19 +1,15 @@
 // Completion scripts, built from the declaration of the options.
-import { type Declaration, flagOf } from "../plan/declare.js";
-import { COMMAND_NAMES, COMMANDS, declarationsOf } from "./commands.js";
+import { type Declaration, spellingsOfOption } from "../plan/declare.js";
+import { COMMANDS, declarationsOf } from "./commands.js";
 import { type Shell, SHELLS } from "./parser.js";
 
 const SUBCOMMANDS = [
-  ...COMMAND_NAMES.map((name) => [name, COMMANDS[name].summary]),
+  ...COMMANDS.map(({ name, summary }) => [name, summary]),
   ["completion", "print a completion script"],
 ];
 
 export function completionScript(shell: Shell): string {
   return `${{ bash, zsh, fish }[shell]().join("\n")}\n`;
-}
-
-function flagsOf(name: string, { alias, short }: Declaration): string[] {
-  return [flagOf(name), alias, short].filter((flag) => flag !== undefined);
 }
 
 function takesPath({ placeholder = "" }: Declaration): boolean {
@@ -25,7 +21,7 @@ function inQuotes(text: string): string {
 }
 
 function bash(): string[] {
-  const withChoices = new Map(COMMAND_NAMES.flatMap(declarationsOf).filter(([, { read }]) => read?.choices));
+  const withChoices = new Map(COMMANDS.flatMap(declarationsOf).filter(([, { read }]) => read?.choices));
   return [
     "_streamop() {",
     '  local word="${COMP_WORDS[COMP_CWORD]}" words= at=$((COMP_CWORD - 1))',
@@ -35,15 +31,16 @@ function bash(): string[] {
     "    [[ ${COMP_WORDS[at-1]} == -* ]] && at=$((at - 1)) || at=$((at - 2))",
     "  done",
     '  case "${COMP_WORDS[1]}" in',
-    ...COMMAND_NAMES.map((command) => {
-      const flags = declarationsOf(command).flatMap(([name, declaration]) => flagsOf(name, declaration));
-      return `    ${command}) [[ $word == -* ]] && words='${flags.join(" ")} --help' ;;`;
+    ...COMMANDS.map((command) => {
+      const flags = declarationsOf(command).flatMap(([name, declaration]) => spellingsOfOption(name, declaration));
+      return `    ${command.name}) [[ $word == -* ]] && words='${flags.join(" ")} --help' ;;`;
     }),
     `    completion) words='${SHELLS.join(" ")}' ;;`,
     "  esac",
     '  case "${COMP_WORDS[at]}" in',
     ...[...withChoices].map(
-      ([name, option]) => `    ${flagsOf(name, option).join("|")}) words='${option.read?.choices?.join(" ")}' ;;`,
+      ([name, option]) =>
+        `    ${spellingsOfOption(name, option).join("|")}) words='${option.read?.choices?.join(" ")}' ;;`,
     ),
     "  esac",
     `  (( COMP_CWORD == 1 )) && words='${SUBCOMMANDS.map(([name]) => name).join(" ")} --help --version'`,
@@ -70,10 +67,10 @@ function zsh(): string[] {
     "  if (( CURRENT == 2 )); then _describe command subcommands; return; fi",
     "  shift words; (( CURRENT-- ))",
     "  case $words[1] in",
-    ...COMMAND_NAMES.flatMap((command) => [
-      `    ${command}) _arguments \\`,
+    ...COMMANDS.flatMap((command) => [
+      `    ${command.name}) _arguments \\`,
       ...declarationsOf(command).flatMap(([name, option]) =>
-        flagsOf(name, option).map((flag) => `      ${specification(flag, option)} \\`),
+        spellingsOfOption(name, option).map((flag) => `      ${specification(flag, option)} \\`),
       ),
       `      '*:file:${afterName("_files")}' ;;`,
     ]),
@@ -93,9 +90,9 @@ function fish(): string[] {
     "end",
     ...SUBCOMMANDS.map(([name, summary]) => line("use_subcommand", `-f -a ${name} -d ${inQuotes(summary)}`)),
     line("seen_subcommand_from completion", `-f -a '${SHELLS.join(" ")}'`),
-    ...COMMAND_NAMES.flatMap((command) =>
+    ...COMMANDS.flatMap((command) =>
       declarationsOf(command).map(([name, option]) => {
-        const flags = flagsOf(name, option).map((flag) =>
+        const flags = spellingsOfOption(name, option).map((flag) =>
           flag.replace(/^--?/, (dashes) => (dashes === "-" ? "-s " : "-l ")),
         );
         const value = option.read?.choices
@@ -104,7 +101,7 @@ function fish(): string[] {
             ? "-r"
             : option.placeholder && "-x";
         return line(
-          `seen_subcommand_from ${command}`,
+          `seen_subcommand_from ${command.name}`,
           [...flags, value, "-d", inQuotes(option.help)].filter(Boolean).join(" "),
         );
       }),

@@ -1,49 +1,103 @@
-import { isatty } from "node:tty";
 import { Diagnostics } from "../core/diagnostics.js";
-import { UsageError } from "../core/errors.js";
-import { memory, requireKernel } from "../core/rows/arena.js";
-import { makeThresholdsTiny } from "../core/thresholds.js";
+import { BadRowError, StreamopError, UsageError } from "../core/errors.js";
+import { makeThresholdsTiny, THRESHOLDS } from "../core/thresholds.js";
+import { printable } from "../core/words.js";
 import { codeOf, fileError } from "../io/failure.js";
-import { run } from "../pipeline/run.js";
-import { makePlan } from "../plan/plan.js";
+import { statsTables } from "../pipeline/report/stats.js";
+import { Run } from "../pipeline/run.js";
+import { planChain } from "../plan/chain.js";
+import { makePlan, type Plan } from "../plan/plan.js";
 import { completionScript } from "./completion.js";
+import { INSPECT, type InspectValues } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
 import { parseArguments } from "./parser.js";
+import { StandardError, standardStream } from "./terminal.js";
 
 const FAILED = 1;
 const USAGE = 2;
+const FINISHED_WITH_LOSSES = 3;
+const SIGNAL_CODES = { SIGINT: 130, SIGTERM: 143 };
 
 /** The one way out: every error becomes a message and an exit code here. */
 export async function main(args: readonly string[]): Promise<never> {
-  let diagnostics = new Diagnostics(isatty(2), false);
-  const fail = (error: unknown) => {
-    diagnostics.report(error);
-    return error instanceof UsageError ? USAGE : FAILED;
-  };
-  // Sockets and watchers may still be open, so the process is ended by hand, once standard error has taken its last line.
+  const standardError = new StandardError();
+  const diagnostics = new Diagnostics(standardError);
+  // The process is ended by hand, once standard error has taken its last line, since standard input may still be open.
   const exit = async (code: number) => {
-    await diagnostics.flush();
+    await standardError.flush();
     return process.exit(code);
   };
-  process.on("uncaughtException", (error) => void exit(fail(error)));
+  process.on("uncaughtException", (error) => void exit(report(error, diagnostics)));
   if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
-  if (process.env.STREAMOP_FIRST_ADDRESS) memory.skipTo(Number(process.env.STREAMOP_FIRST_ADDRESS) || 0);
+  THRESHOLDS.firstAddress = Number(process.env.STREAMOP_FIRST_ADDRESS) || 0;
   try {
-    const request = parseArguments(args);
-    if (request.kind === "text") await print(request.text);
-    else if (request.kind === "completion") await print(completionScript(request.shell));
-    else {
-      const plan = makePlan(request.command, request.files, request.raw);
-      requireKernel();
-      diagnostics = new Diagnostics(diagnostics.isTerminal, plan.options.quiet);
-      diagnostics.begin(plan);
-      if (plan.command !== "inspect") return await exit(await run(plan, diagnostics));
-      await print(await inspect(plan, diagnostics));
-    }
+    const invocation = parseArguments(args);
+    if (invocation.kind === "text") await print(invocation.text);
+    else if (invocation.kind === "completion") await print(completionScript(invocation.shell));
+    else if (invocation.steps[0].command === INSPECT)
+      await print(await inspect(makePlan(invocation.steps[0]) as Plan<InspectValues>, standardError));
+    else return await exit(await runChain(planChain(invocation.steps), standardError));
     return await exit(0);
   } catch (error) {
-    return exit(fail(error));
+    return exit(report(error, diagnostics));
   }
+}
+
+async function runChain(plans: Plan[], standardError: StandardError): Promise<number> {
+  const { STREAMOP_CHECKPOINT_MS: interval } = process.env;
+  const run = new Run(plans, {
+    reporter: standardError,
+    standardStream,
+    checkpointInterval: interval === undefined ? undefined : Number(interval),
+    showStatus: standardError.isTerminal ? standardError.showStatus : undefined,
+  });
+  const signalCode = listenForSignals(run);
+  try {
+    const { failures, isAbandoned, stats, summary } = await run.execute();
+    if (plans[0].options.stats) standardError.print(statsTables(plans, stats));
+    for (const { cause, fix } of failures) run.diagnostics.fail(cause, fix);
+    // The terminal has echoed ^C on this line.
+    if (summary && !plans[0].options.stats && !isAbandoned)
+      standardError.print(`${signalCode() ? "\r\x1b[Kstreamop: interrupted;" : "streamop:"} ${summary}\n`);
+    return signalCode() ?? (failures.length > 0 ? FINISHED_WITH_LOSSES : 0);
+  } catch (error) {
+    const code = report(error, run.diagnostics);
+    // Ctrl-C ends the readers of a pipeline too.
+    return ["ENXIO", "EPIPE"].includes(codeOf(error) ?? "") ? (signalCode() ?? code) : code;
+  }
+}
+
+/** The first signal asks for a clean end, and the second ends the process at once. Returns the way to its exit code. */
+function listenForSignals(run: Run): () => number | undefined {
+  let first: number | undefined;
+  for (const [signal, code] of Object.entries(SIGNAL_CODES)) {
+    process.on(signal, () => {
+      if (first) process.exit(code);
+      first = code;
+      run.interrupt();
+    });
+  }
+  // A closed terminal ends the process without the event below.
+  process.once("SIGHUP", () => {
+    run.abandon();
+    process.kill(process.pid, "SIGHUP");
+  });
+  process.on("exit", () => {
+    run.abandon();
+  });
+  return () => first;
+}
+
+/** Returns the exit code. */
+function report(error: unknown, diagnostics: Diagnostics): number {
+  if (error instanceof BadRowError) diagnostics.fail(error.message, printable(error.text), error.fix);
+  else if (error instanceof StreamopError) diagnostics.fail(error.message, error.fix);
+  else
+    diagnostics.fail(
+      `unexpected error: ${error instanceof Error ? error.message : String(error)}`,
+      process.env.STREAMOP_DEBUG && (error as Error).stack,
+    );
+  return error instanceof UsageError ? USAGE : FAILED;
 }
 
 async function print(text: string): Promise<void> {

@@ -1,7 +1,7 @@
 // The man page and the reference page, built from the declaration of the options.
-import { appliesTo, type Declaration, flagOf } from "../plan/declare.js";
-import { OPTIONS } from "../plan/options.js";
-import { COMMAND_NAMES, COMMANDS, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
+import { flagOf } from "../plan/declare.js";
+import { COMMON } from "../plan/options.js";
+import { CHAIN_NOTE, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
 import { SHELLS, version } from "./parser.js";
 
 const EXIT_CODES = [
@@ -20,20 +20,26 @@ const ENVIRONMENT = [
 ];
 
 const SYNOPSIS = [
-  ...COMMAND_NAMES.map((name) => `streamop ${name} [options] ${COMMANDS[name].usage}`),
+  ...COMMANDS.map(({ name, usage }) => `streamop ${name} [options] ${usage}`),
+  "streamop COMMAND ... then COMMAND ...",
   `streamop completion ${SHELLS.join("|")}`,
 ];
 
 function optionGroups(): [heading: string, options: { term: string; help: string; commands: string }[]][] {
-  const all = Object.entries<Declaration>(OPTIONS);
-  return [...new Set(all.map(([, { group }]) => group))].map((heading) => [
+  // The options of one operator come first, and those of all after them.
+  const all = [...new Map(COMMANDS.flatMap(declarationsOf).map(([name, option]) => [option, name]))];
+  const isShared = (heading: string) => Object.values(COMMON).some(({ group }) => group === heading);
+  const headings = [...new Set(all.map(([{ group }]) => group))].sort(
+    (left, right) => Number(isShared(left)) - Number(isShared(right)),
+  );
+  return headings.map((heading) => [
     heading,
     all
-      .filter(([, { group }]) => group === heading)
-      .map(([name, option]) => ({
+      .filter(([{ group }]) => group === heading)
+      .map(([option, name]) => ({
         term: [option.short && `${option.short},`, flagOf(name), option.placeholder].filter(Boolean).join(" "),
         help: helpOf(option),
-        commands: COMMAND_NAMES.filter((command) => appliesTo(option, command)).join(", "),
+        commands: COMMANDS.flatMap((command) => (command.options[name] === option ? command.name : [])).join(", "),
       })),
   ]);
 }
@@ -41,13 +47,14 @@ function optionGroups(): [heading: string, options: { term: string; help: string
 export function manPage(): string {
   const roff = (text: string) => text.replaceAll("\\", "\\e").replaceAll("-", "\\-").replaceAll("'", "\\(aq");
   const entry = ([term, text]: string[]) => `.TP\n.B ${roff(term)}\n${roff(text)}`;
-  const examples = COMMAND_NAMES.flatMap((name) => COMMANDS[name].examples);
+  const examples = COMMANDS.flatMap((command) => command.examples);
   return `${[
     `.TH STREAMOP 1 "" "streamop ${version()}" "User Commands"`,
     `.SH NAME\nstreamop \\- ${SUMMARY}`,
     `.SH SYNOPSIS\n.nf\n${roff(SYNOPSIS.join("\n"))}\n.fi`,
     ".SH COMMANDS",
-    ...COMMAND_NAMES.map((name) => entry([name, COMMANDS[name].description])),
+    ...COMMANDS.map(({ name, description }) => entry([name, description])),
+    `.PP\n${roff(CHAIN_NOTE)}`,
     ".SH EXAMPLES",
     ...examples.map(([purpose, line]) => `.TP\n${roff(purpose)}\n.B ${roff(line)}`),
     `.SH OPTIONS\n${roff(VALUE_NOTES)}`,
@@ -70,12 +77,13 @@ export function referencePage(): string {
   const inCode = ([term, ...rest]: string[]) => [`\`${term}\``, ...rest];
   return `${[
     "# Reference",
-    "<!-- Written by `npm run docs` from src/plan/options.ts and src/cli/commands.ts. -->",
+    "<!-- Written by `npm run docs` from the declarations of the commands and their options. -->",
     `\`\`\`text\n${SYNOPSIS.join("\n")}\n\`\`\``,
     table(
       ["Command", "What it does"],
-      COMMAND_NAMES.map((name) => inCode([name, COMMANDS[name].description])),
+      COMMANDS.map(({ name, description }) => inCode([name, description])),
     ),
+    CHAIN_NOTE,
     VALUE_NOTES,
     ...optionGroups().flatMap(([heading, options]) => [
       `## ${heading}`,

@@ -1,24 +1,56 @@
 import { readFileSync } from "node:fs";
 import { Argument, Command as Parser, CommanderError, Option } from "commander";
+import { DIST } from "../core/dist.js";
 import { UsageError } from "../core/errors.js";
-import { appliesTo, type Command, type Declaration, flagOf } from "../plan/declare.js";
-import { OPTIONS } from "../plan/options.js";
+import { OPERATORS } from "../operators/index.js";
+import type { Command } from "../plan/command.js";
+import { flagOf, spellingsOfOption } from "../plan/declare.js";
+import type { StepRequest } from "../plan/plan.js";
 import type { RawOptions } from "../plan/read-options.js";
-import { COMMAND_NAMES, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
+import {
+  CHAIN_NOTE,
+  commandNamed,
+  COMMANDS,
+  commandsWith,
+  declarationsOf,
+  helpOf,
+  SUMMARY,
+  VALUE_NOTES,
+} from "./commands.js";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];
 
 export type Invocation =
-  | { kind: "run"; command: Command; files: string[]; raw: RawOptions }
-  | { kind: "completion"; shell: Shell }
-  | { kind: "text"; text: string };
+  { kind: "run"; steps: StepRequest[] } | { kind: "completion"; shell: Shell } | { kind: "text"; text: string };
 
 export function parseArguments(args: readonly string[]): Invocation {
+  const invocations = splitSteps(args).map(parseStepArguments);
+  const steps = invocations.flatMap((one) => (one.kind === "run" ? one.steps : []));
+  const stray = steps.find(({ command }) => !OPERATORS.some((operator) => operator === command));
+  if (stray && invocations.length > 1)
+    throw new UsageError(`${stray.command.name} cannot be a step of a chain`, "Give it a command line of its own.");
+  return invocations.find(({ kind }) => kind !== "run") ?? { kind: "run", steps };
+}
+
+/** At each `then` that is no option's value, and that a command's name follows. */
+function splitSteps(args: readonly string[]): string[][] {
+  const options = Object.entries(commandNamed(args[0])?.options ?? {});
+  const withValue = options.flatMap(([name, option]) => (option.placeholder ? spellingsOfOption(name, option) : []));
+  for (let at = 1; at < args.length && args[at] !== "--"; at++) {
+    // Flags of one letter may be run together, as in -qo.
+    if (withValue.includes(args[at].replace(/^-q+(?=\w$)/, "-"))) at++;
+    else if (args[at] === "then" && commandNamed(args[at + 1]))
+      return [args.slice(0, at), ...splitSteps(args.slice(at + 1))];
+  }
+  return [[...args]];
+}
+
+function parseStepArguments(args: readonly string[]): Invocation {
   let request: Invocation | undefined;
   let text = "";
   const program = new Parser("streamop")
-    .description(`streamop: ${SUMMARY}.`)
+    .description(`streamop: ${SUMMARY}.\n\n${CHAIN_NOTE}`)
     .exitOverride()
     .configureOutput({
       writeOut: (part) => (text += part),
@@ -33,12 +65,12 @@ export function parseArguments(args: readonly string[]): Invocation {
     .on("option:version", () => {
       throw new CommanderError(0, "version", (text = `${version()}\n`));
     })
-    .addHelpText("before", examplesOf(COMMAND_NAMES.map((name) => COMMANDS[name].examples[0])));
-  for (const command of COMMAND_NAMES) {
+    .addHelpText("before", examplesOf(COMMANDS.map(({ examples }) => examples[0])));
+  for (const command of COMMANDS) {
     const raw: RawOptions = {};
     // Declaring options costs start-up time, so only the command in hand gets its own.
-    addCommand(program, command, args.includes(command) ? raw : undefined).action((files: string[]) => {
-      request = { kind: "run", command, files, raw };
+    addCommand(program, command, args.includes(command.name) ? raw : undefined).action((files: string[]) => {
+      request = { kind: "run", steps: [{ command, files, raw }] };
     });
   }
   program
@@ -58,9 +90,9 @@ export function parseArguments(args: readonly string[]): Invocation {
 }
 
 function addCommand(program: Parser, command: Command, raw: RawOptions | undefined): Parser {
-  const { description, examples, summary, usage } = COMMANDS[command];
+  const { description, examples, summary, usage } = command;
   const parser = program
-    .command(command)
+    .command(command.name)
     .summary(summary)
     .description(`${description}\n\n${VALUE_NOTES}`)
     .usage(`[options] ${usage}`)
@@ -91,23 +123,22 @@ function examplesOf(examples: readonly [string, string][]): string {
 
 function usageErrorOf(error: CommanderError, args: readonly string[], help: string): UsageError {
   if (error.code === "commander.help") return new UsageError("a command is needed", `\n${help.trimEnd()}`);
-  const command = COMMAND_NAMES.find((name) => args.includes(name));
+  const command = args.map(commandNamed).find(Boolean);
   const [problem, suggestion = ""] = error.message.replace(/^error: /, "").split("\n");
   const flag = /^unknown option '([^'=]+)/.exec(problem)?.[1];
-  const [, known] =
-    Object.entries<Declaration>(OPTIONS).find(([name, { alias, short }]) =>
-      [flagOf(name), alias, short].includes(flag ?? ""),
-    ) ?? [];
-  const seeHelp = `See streamop ${command ? `${command} ` : ""}--help.`;
-  if (!known) return new UsageError(problem, suggestion.replace(/^\((.*)\)$/, "$1 ") + seeHelp);
-  const users = COMMAND_NAMES.filter((name) => appliesTo(known, name)).join(" and ");
+  const users = commandsWith(flag ?? "");
+  const seeHelp = `See streamop ${command ? `${command.name} ` : ""}--help.`;
+  if (users.length === 0) return new UsageError(problem, suggestion.replace(/^\((.*)\)$/, "$1 ") + seeHelp);
+  const names = users
+    .map(({ name }) => name)
+    .join(", ")
+    .replace(/, (?=\w+$)/, " and ");
   return new UsageError(
-    command && !appliesTo(known, command) ? `${flag} applies only to ${users}` : `${flag} must come after the command`,
+    command && !users.includes(command) ? `${flag} applies only to ${names}` : `${flag} must come after the command`,
     seeHelp,
   );
 }
 
 export function version(): string {
-  return (JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")) as { version: string })
-    .version;
+  return (JSON.parse(readFileSync(new URL("../package.json", DIST), "utf8")) as { version: string }).version;
 }

@@ -46,3 +46,9 @@ export class BadRowError extends StreamopError {
     super(message, fix);
   }
 }
+
+/** Throws the first of these usage errors whose condition holds. */
+export function refuseFirst(conflicts: readonly [holds: unknown, problem: string, fix: string][]): void {
+  const [, problem, fix] = conflicts.find(([holds]) => holds) ?? [];
+  if (problem) throw new UsageError(problem, fix);
+}

@@ -1,6 +1,8 @@
 // Sizes at which the work changes gear. No result may depend on them, and tests make them tiny to show that none does.
 
 export const THRESHOLDS = {
+  /** An arena leaves all below this unused. Tests reach the high addresses this way, at no cost. */
+  firstAddress: 0,
   /** The second thread takes about as long to start as this much text takes to scan. */
   bytesBeforeThread: 8 << 20,
   /** Less unread text than this is not worth handing to the second thread. */
@@ -44,5 +46,5 @@ export function makeThresholdsTiny(): void {
     sortWriteBytes: 256,
     sortReadBytes: 128,
     cellsBetweenRetirements: 16,
-  } satisfies typeof THRESHOLDS);
+  } satisfies Omit<typeof THRESHOLDS, "firstAddress">);
 }

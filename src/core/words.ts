@@ -77,3 +77,7 @@ export function formatBytes(bytes: number): string {
   const step = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
   return `${Number((bytes / 1024 ** step).toFixed(1))} ${["bytes", "KiB", "MiB", "GiB"][step]}`;
 }
+
+export function sentence(text: string): string {
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}

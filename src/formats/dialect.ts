@@ -1,6 +1,6 @@
 import type { TimeUnit } from "../core/time/duration.js";
+import type { Notice } from "./source.js";
 import type { ScanAhead } from "./text/scan-ahead.js";
-import type { Notice } from "./text/scanner.js";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

@@ -1,19 +1,17 @@
-export interface OutputFormat {
-  /** The first is given to the files of `--out-dir`. */
-  extensions: readonly string[];
-  /** Of a table. */
-  delimiter?: string;
-}
+import { JSON_FORMAT } from "./json/sink.js";
+import type { SinkFormat } from "./sink.js";
+import { tableFormat } from "./table/sink.js";
 
-export const OUTPUT_FORMATS = {
-  csv: { extensions: [".csv"], delimiter: "," },
-  tsv: { extensions: [".tsv", ".tab"], delimiter: "\t" },
-  ndjson: { extensions: [".ndjson", ".jsonl", ".json"] },
-} satisfies Record<string, OutputFormat>;
+/** The formats that are written. */
+export const SINK_FORMATS = {
+  csv: tableFormat(",", [".csv"]),
+  tsv: tableFormat("\t", [".tsv", ".tab"]),
+  ndjson: JSON_FORMAT,
+} satisfies Record<string, SinkFormat>;
 
-export type FormatName = keyof typeof OUTPUT_FORMATS;
-export const FORMAT_NAMES = Object.keys(OUTPUT_FORMATS) as FormatName[];
+export type FormatName = keyof typeof SINK_FORMATS;
+export const FORMAT_NAMES = Object.keys(SINK_FORMATS) as FormatName[];
 
 export function formatOfPath(path: string): FormatName | undefined {
-  return FORMAT_NAMES.find((name) => OUTPUT_FORMATS[name].extensions.some((end) => path.toLowerCase().endsWith(end)));
+  return FORMAT_NAMES.find((name) => SINK_FORMATS[name].extensions.some((end) => path.toLowerCase().endsWith(end)));
 }

@@ -1,11 +1,11 @@
 import type { Diagnostics } from "../core/diagnostics.js";
 import { BadRowError } from "../core/errors.js";
+import type { Problem } from "../core/problem.js";
 import type { Origin, Schemas } from "../core/rows/schemas.js";
 import { printable } from "../core/words.js";
-import type { Notice, Problem } from "../formats/text/scanner.js";
-import type { Lateness } from "../pipeline/report/lateness.js";
-import type { Rejects } from "../pipeline/report/rejects.js";
+import type { Notice } from "../formats/source.js";
 import type { InputPlan } from "../plan/plan.js";
+import type { Rejects } from "./rejects.js";
 import type { Fault, Faults } from "./validator.js";
 
 export interface InputCounts {
@@ -27,8 +27,6 @@ const SKIP_FIX = "To count such rows as invalid and go on, add --on-error skip."
 export class InputAccounts implements Faults {
   taken = 0;
   invalid = 0;
-  /** By port, for those that have had late rows in this run. */
-  readonly lateness: (Lateness | undefined)[] = [];
   private ignoredRows = 0;
   private readonly topics = new Set<string>();
 

@@ -7,22 +7,19 @@ import type { Profile } from "./probe.js";
 
 type Misfit = (profile: Profile, source: TimeSource) => boolean;
 
-const isJson: Misfit = ({ dialect }) => dialect?.format === "json";
+const hasNoColumns: Misfit = ({ dialect }) => dialect?.format === "json";
 const hasNumbers: Misfit = (_, { first }) => first?.kind === "number";
 const hasDates: Misfit = (_, { first }) => first !== undefined && first.kind !== "number";
 
 /** Refuses an option for reading that fits none of the inputs it is given for. */
-export function checkApplicability(
-  { inputs, options }: Plan,
-  profiles: readonly Profile[],
-  sources: readonly TimeSource[],
-): void {
-  const mayZoneBounds = options.since !== undefined || options.until !== undefined || options.route.length > 0;
-  const needsZone = mayZoneBounds || options.every?.calendar !== undefined;
+export function checkApplicability(plan: Plan, profiles: readonly Profile[], sources: readonly TimeSource[]): void {
+  const { command, inputs, options } = plan;
+  const readsDates = options.since !== undefined || options.until !== undefined || command.readsDates?.(plan);
+  const needsZone = readsDates === true || command.stepOf?.(plan)?.calendar !== undefined;
   const rules: [OptionName[], Misfit, string][] = [
-    [["delimiter", "decimal", "headerRow", "null", "names", "quote"], isJson, "which is JSON"],
+    [["delimiter", "decimal", "headerRow", "null", "names", "quote"], hasNoColumns, "which is JSON"],
     [["timeUnit"], hasDates, "whose times are dates"],
-    [mayZoneBounds ? [] : ["dateOrder"], hasNumbers, "whose times are numbers"],
+    [readsDates ? [] : ["dateOrder"], hasNumbers, "whose times are numbers"],
     [needsZone ? [] : ["zone"], hasNumbers, "whose times are numbers, or times of day with no --date"],
     [
       ["wrap"],

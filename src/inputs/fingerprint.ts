@@ -1,13 +1,12 @@
 // How a regular file is known again in a later run, whatever it is called by then and even if it has been compressed.
 import { lazy } from "../core/lazy.js";
-import type { SavedDecoder } from "../formats/text/decoder.js";
 import { Background } from "../io/background.js";
-import { readFile } from "../io/chunks.js";
+import { HEAD_BYTES, readFile } from "../io/chunks.js";
 import { fileError } from "../io/failure.js";
 import type { Location } from "../io/location.js";
 import type { Fault } from "./validator.js";
 
-const HASHED_BYTES = 4096;
+const HASHED_BYTES = HEAD_BYTES;
 
 /** How far a file has been read. */
 export interface Bookmark {
@@ -18,7 +17,7 @@ export interface Bookmark {
   tail: string;
   /** It may have grown since. */
   isOpen: boolean;
-  decoder: SavedDecoder;
+  source: unknown;
   suspects: Fault[];
 }
 
@@ -90,4 +89,10 @@ async function bytesAt(location: Location, position: number, length: number): Pr
 
 export function hashOf(content: Buffer | string): string {
   return lazy("node:crypto").createHash("sha256").update(content).digest("hex");
+}
+
+/** A channel needs no recognising: it goes on from wherever it was left. */
+export function continuationOf(bookmarks: readonly Bookmark[]): Resumption | undefined {
+  const bookmark = bookmarks.at(-1);
+  return bookmark && { bookmark, fingerprint: new Fingerprint(bookmark.position) };
 }

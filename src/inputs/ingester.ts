@@ -1,8 +1,7 @@
+import type { Problem } from "../core/problem.js";
 import { RISING, ROUNDED, SAME_STATUS } from "../core/rows/layout.js";
-import { statusOf } from "../core/rows/row.js";
 import type { Schemas } from "../core/rows/schemas.js";
-import type { Decoder } from "../formats/text/decoder.js";
-import type { Batch, Problem } from "../formats/text/scanner.js";
+import type { Batch, Source } from "../formats/source.js";
 import type { InputAccounts } from "./accounts.js";
 import type { Slice } from "./ports/bulk-dispatcher.js";
 import { NO_PORT } from "./ports/dispatcher.js";
@@ -36,17 +35,18 @@ export class Ingester {
     this.validator = new Validator(schemas, accounts, (row) => consumer.isUnwanted(row));
   }
 
-  take({ rows, traits }: Batch, decoder: Decoder): void {
+  take({ rows, traits }: Batch, source: Source): void {
     const { timing } = this;
     for (let from = 0; from < rows.length;) {
       const row = rows[from++];
-      if (!this.validator.admit(row, decoder)) continue;
+      if (!this.validator.admit(row, source)) continue;
       const problem = this.retime(row);
       if (problem) {
         this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
         continue;
       }
-      const isAllUsual = traits & SAME_STATUS && statusOf(row) === timing.kind && !timing.changesTimes;
+      const isAllUsual =
+        traits & SAME_STATUS && this.schemas.arena.statusOf(row) === timing.kind && !timing.changesTimes;
       const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
       this.accounts.taken += to - from + 1;
       if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
@@ -65,7 +65,11 @@ export class Ingester {
   /** After a good row, those with the usual status need no validation. Puts them on the common clock. */
   private endOfUsual(rows: Int32Array, index: number): number {
     const { changesTimes, kind } = this.timing;
-    while (index < rows.length && statusOf(rows[index]) === kind && !(changesTimes && this.retime(rows[index])))
+    while (
+      index < rows.length &&
+      this.schemas.arena.statusOf(rows[index]) === kind &&
+      !(changesTimes && this.retime(rows[index]))
+    )
       index++;
     return index;
   }

@@ -1,7 +1,11 @@
 import type { StreamopError } from "../core/errors.js";
+import type { Arena } from "../core/rows/arena.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { ReadOptions } from "../formats/dialect.js";
-import { ChunkQueue } from "../io/chunk-queue.js";
+import { isSought } from "../formats/sources.js";
+import type { ScanAhead } from "../formats/text/scan-ahead.js";
+import type { Channel } from "../io/channel.js";
+import { type ChunkQueue, FileQueue } from "../io/chunk-queue.js";
 import { type ChunkSettings, chunksOf } from "../io/chunks.js";
 import { inputLocation, type Location } from "../io/location.js";
 import { nextTurn, type Notifier } from "../io/notifier.js";
@@ -9,6 +13,8 @@ import type { InputPlan } from "../plan/plan.js";
 import { Probe, type Profile } from "./probe.js";
 
 export interface InputSettings extends ChunkSettings {
+  arena: Arena;
+  scanAhead: ScanAhead | undefined;
   notifier: Notifier;
   /** Whether the end of input is only a pause. */
   pauses: boolean;
@@ -35,8 +41,8 @@ export class Input {
   profile: Profile | undefined;
   positions: number[] = [];
   /** An earlier run left it bytes that it had taken from a pipe. */
-  hasHeld = false;
-  private startedQueue: ChunkQueue | undefined;
+  private hasHeld = false;
+  private files: FileQueue | undefined;
   private probe: Probe | undefined;
   private probed = 0;
 
@@ -44,17 +50,31 @@ export class Input {
     readonly index: number,
     readonly plan: InputPlan,
     private readonly settings: InputSettings,
+    /** From the step before, in place of files. */
+    readonly channel?: Channel,
   ) {
-    this.locations = plan.files.map(inputLocation);
-    this.isPiped = this.locations.some(({ kind }) => kind !== "regular");
-    this.isLive = this.isPiped || settings.follows;
+    this.locations = channel ? [] : plan.files.map(inputLocation);
+    this.isPiped = channel?.isLive ?? this.locations.some(({ kind }) => kind !== "regular");
+    this.isLive = this.isPiped || (settings.follows && !channel);
   }
 
   get queue(): ChunkQueue {
-    return (this.startedQueue ??= new ChunkQueue(
-      chunksOf(this.locations, { ...this.settings, positions: this.positions }),
-      this.settings.notifier,
-    ));
+    const { locations, positions, settings } = this;
+    return (
+      this.channel ??
+      (this.files ??= new FileQueue(chunksOf(locations, { ...settings, positions, isSought }), settings.notifier))
+    );
+  }
+
+  /** Whether its bytes can be read only once, so that it must be probed in its queue. */
+  get isReadOnce(): boolean {
+    return this.isLive || this.hasHeld || this.channel !== undefined;
+  }
+
+  async close(): Promise<void> {
+    const closing = this.files?.close();
+    // A read from a device cannot be called off.
+    if (this.locations.every(({ kind }) => kind !== "device")) await closing;
   }
 
   get isSettled(): boolean {
@@ -63,7 +83,8 @@ export class Input {
 
   /** With what the profile has settled. */
   get readOptions(): ReadOptions {
-    return { ...this.plan.read, dateOrder: this.plan.read.dateOrder ?? this.profile?.dateOrder };
+    const { read } = this.plan;
+    return { ...read, scanAhead: this.settings.scanAhead, dateOrder: read.dateOrder ?? this.profile?.dateOrder };
   }
 
   /** Why the profile is still open, if the user could settle it. */
@@ -74,14 +95,20 @@ export class Input {
   /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */
   async probeFiles(pauses = this.settings.pauses): Promise<void> {
     const { stop } = this.settings;
-    const probe = (this.probe = new Probe(this.index, this.readOptions, {
-      pauses,
-      checksOrder: true,
-      zone: this.plan.zone,
-    }));
+    const probe = (this.probe = new Probe(
+      this.settings.arena,
+      this.index,
+      { ...this.readOptions, scanAhead: undefined },
+      {
+        pauses,
+        checksOrder: true,
+        zone: this.plan.zone,
+      },
+    ));
     try {
       for await (const chunk of chunksOf(this.locations, {
         stop,
+        isSought,
         follows: false,
         chunkBytes: THRESHOLDS.probeChunkBytes,
         background: this.settings.background,
@@ -116,7 +143,7 @@ export class Input {
   /** Any other input is probed in its queue, where the chunks stay for the run. Returns whether it is settled. */
   probeQueue(): boolean {
     const { error, items } = this.queue;
-    const probe = (this.probe ??= new Probe(this.index, this.plan.read, {
+    const probe = (this.probe ??= new Probe(this.settings.arena, this.index, this.plan.read, {
       pauses: this.settings.pauses,
       checksOrder: false,
     }));
@@ -143,10 +170,11 @@ export class Input {
   held(): HeldStream[] {
     const streams: { label: string; chunks: Buffer[]; isCut?: true }[] = [];
     let current: (typeof streams)[number] = { label: "", chunks: [] };
-    for (const chunk of this.startedQueue?.items ?? []) {
+    if (this.channel) streams.push(current);
+    for (const chunk of (this.channel ?? this.files)?.items ?? []) {
       if (chunk.kind === "bytes") current.chunks.push(chunk.bytes);
       if (chunk.kind === "end" && chunk.isCut) current.isCut = true;
-      if (chunk.kind !== "start") continue;
+      if (chunk.kind !== "start" || this.channel) continue;
       current = { label: chunk.label, chunks: [] };
       if (!chunk.isRegular) streams.push(current);
     }
@@ -157,9 +185,9 @@ export class Input {
 
   restoreHeld(streams: readonly HeldStream[]): void {
     for (const { label, chunks, isCut = false } of streams) {
-      this.queue.add({ kind: "start", label, isRegular: false });
+      if (!this.channel) this.queue.add({ kind: "start", label, isRegular: false });
       for (const chunk of chunks) this.queue.add({ kind: "bytes", bytes: Buffer.from(chunk, "base64") });
-      this.queue.add({ kind: "end", isLast: false, isCut, isHeld: true });
+      if (!this.channel) this.queue.add({ kind: "end", isLast: false, isCut, isHeld: true });
     }
     this.hasHeld = streams.length > 0;
   }

@@ -1,8 +1,7 @@
 // Reads ahead in an input until all that must be known before the run starts is known.
 import { UsageError } from "../core/errors.js";
-import { memory } from "../core/rows/arena.js";
+import type { Arena } from "../core/rows/arena.js";
 import * as layout from "../core/rows/layout.js";
-import { lineOf, spellingsOf, statusOf } from "../core/rows/row.js";
 import type { SchemaSpec } from "../core/rows/schema.js";
 import { RowStore } from "../core/rows/store.js";
 import { ticksAt } from "../core/time/instant.js";
@@ -11,7 +10,8 @@ import { WallClock } from "../core/time/wall-clock.js";
 import type { Zone } from "../core/time/zone.js";
 import { quoted } from "../core/words.js";
 import type { DateOrder, Dialect, ReadOptions } from "../formats/dialect.js";
-import { Decoder } from "../formats/text/decoder.js";
+import type { Source } from "../formats/source.js";
+import { openSource } from "../formats/sources.js";
 import { DATE_ORDER_FIX, timeTextOf } from "../formats/time/problem.js";
 import type { Chunk } from "../io/chunks.js";
 
@@ -39,8 +39,8 @@ const BUDGET = 1 << 15;
 export class Probe {
   isDone = false;
   readonly profile: Profile = {};
-  private readonly store = new RowStore();
-  private decoder: Decoder | undefined;
+  private readonly store: RowStore;
+  private source: Source | undefined;
   private isRegular = false;
   private ambiguous: { file: string; line: number; text: string; matters: boolean } | undefined;
   /** In a newest-first file, the hour that a zone repeats looks like a rise until it is read with this. */
@@ -52,26 +52,35 @@ export class Probe {
   private timesSeen = 0;
 
   constructor(
+    private readonly arena: Arena,
     private readonly input: number,
     private readonly options: ReadOptions,
     private readonly settings: { pauses: boolean; checksOrder: boolean; zone?: Zone },
-  ) {}
+  ) {
+    this.store = new RowStore(arena);
+  }
 
   /** Leaves the chunk as it is. */
   feed(chunk: Chunk): void {
     if (chunk.kind === "start") {
-      const earlier = this.decoder?.dialect;
-      this.decoder?.dispose();
-      this.decoder = new Decoder(
-        this.store,
-        this.options,
-        { input: this.input, file: chunk.label },
-        earlier?.time.length ? earlier : undefined,
+      const earlier = this.source?.dialect;
+      const { options, store } = this;
+      const origin = { input: this.input, file: chunk.label };
+      this.source?.dispose();
+      this.source = openSource(
+        {
+          store,
+          options,
+          origin,
+          location: chunk.sought?.location,
+          earlier: earlier?.time.length ? earlier : undefined,
+        },
+        chunk.sought?.head,
       );
       this.isRegular = chunk.isRegular;
-    } else if (chunk.kind === "bytes") this.decoder?.push(Buffer.from(chunk.bytes));
-    else if (chunk.isCut) this.decoder?.stopWaiting();
-    else if (!(chunk.isLast && this.isRegular && this.settings.pauses)) this.decoder?.end();
+    } else if (chunk.kind === "bytes") this.source?.push?.(Buffer.from(chunk.bytes));
+    else if (chunk.isCut) this.source?.stopWaiting?.();
+    else if (!(chunk.isLast && this.isRegular && this.settings.pauses)) this.source?.end?.();
     this.read(true);
     if (chunk.kind === "end" && chunk.isLast && !this.settings.pauses && !this.isDone && !chunk.isCut) this.conclude();
   }
@@ -89,7 +98,7 @@ export class Probe {
     const obstacle = this.obstacle();
     if (obstacle) throw obstacle;
     try {
-      this.decoder?.end();
+      this.source?.end?.();
       this.read(false);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
@@ -107,17 +116,17 @@ export class Probe {
   private finish(): void {
     this.profile.newestFirst = this.falls >= LEAST_FALLS;
     this.isDone = true;
-    this.decoder?.dispose();
-    this.decoder = undefined;
+    this.source?.dispose();
+    this.source = undefined;
   }
 
   private read(trustsLastLine: boolean): void {
-    const { decoder, profile, store } = this;
+    const { source, profile, store } = this;
     let isKnown = false;
-    for (let batch; decoder && !isKnown && (batch = decoder.decode(BUDGET));) {
+    for (let batch; source && !isKnown && (batch = source.read(BUDGET));) {
       for (const row of batch.rows) {
-        if (!trustsLastLine && statusOf(row) & layout.UNFINISHED) continue;
-        if (!this.hasLearnt) this.hasLearnt = this.learnFrom(row, decoder);
+        if (!trustsLastLine && this.arena.statusOf(row) & layout.UNFINISHED) continue;
+        if (!this.hasLearnt) this.hasLearnt = this.learnFrom(row, source);
         if (this.timesSeen === 0 || profile.spellsHours) this.checkHours(row);
       }
       // A live input is judged by the rows that have come.
@@ -126,37 +135,39 @@ export class Probe {
       store.clear();
     }
     store.clear();
-    const header = decoder?.scanner?.schema;
+    const header = source?.schema;
     if (!profile.sample && header?.cells !== 0)
-      Object.assign(profile, { dialect: decoder?.dialect, sample: header?.spec });
+      Object.assign(profile, { dialect: source?.dialect, sample: header?.spec });
     if (isKnown) this.finish();
   }
 
   private checkHours(row: number): void {
-    if ((statusOf(row) & layout.KIND_MASK) !== layout.NUMBER || this.timesSeen === ROWS_FOR_ORDER) return;
+    if ((this.arena.statusOf(row) & layout.KIND_MASK) !== layout.NUMBER || this.timesSeen === ROWS_FOR_ORDER) return;
     this.timesSeen++;
     this.profile.spellsHours = HOURS.test(timeTextOf(row, this.store.schemas.of(row))) || undefined;
   }
 
   /** Returns whether there is no more to learn. */
-  private learnFrom(row: number, decoder: Decoder): boolean {
+  private learnFrom(row: number, source: Source): boolean {
     const { profile } = this;
-    const status = statusOf(row);
+    const status = this.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
     if (kind >= layout.NO_TIME && kind !== layout.AMBIGUOUS_DATE) {
       // The run will stop at this row, so there is no use in waiting for another.
       return (
-        profile.firstTime === undefined && !this.options.skipsBadRows && decoder.scanner?.judge(row).kind === "bad"
+        profile.firstTime === undefined &&
+        !this.options.skipsBadRows &&
+        (kind === layout.TOO_LONG || source.judge(row).kind === "bad")
       );
     }
     const schema = this.store.schemas.of(row);
     if (profile.firstTime === undefined) {
-      const cells = decoder.decimal === "." && !this.options.decimal ? spellingsOf(row, schema.cells) : [];
+      const cells = source.decimal === "." && !this.options.decimal ? this.arena.spellingsOf(row, schema.cells) : [];
       const commaCell = cells.some((cell) => /^-?\d*\.\d+$/.test(cell))
         ? undefined
         : cells.find((cell) => /^"-?\d+,(\d\d?|\d{4,})"$/.test(cell));
       Object.assign(profile, {
-        dialect: decoder.dialect,
+        dialect: source.dialect,
         sample: schema.spec,
         firstTime: timeTextOf(row, schema, this.options),
         commaCell,
@@ -171,7 +182,7 @@ export class Probe {
       if (matters || !this.ambiguous)
         this.ambiguous = {
           file: schema.spec.file,
-          line: lineOf(row),
+          line: this.arena.lineOf(row),
           text: timeTextOf(row, schema, this.options),
           matters,
         };
@@ -180,8 +191,8 @@ export class Probe {
   }
 
   private settlesOrder(row: number): boolean {
-    const written = ticksAt(memory.times, row);
-    const isLocal = (statusOf(row) & layout.KIND_MASK) === layout.LOCAL_DATE;
+    const written = ticksAt(this.arena.times, row);
+    const isLocal = (this.arena.statusOf(row) & layout.KIND_MASK) === layout.LOCAL_DATE;
     const wall = Number(written) / 1e9;
     const { zone } = this.settings;
     // A file that begins within that hour could be read either way, and is taken as written.

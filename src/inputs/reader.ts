@@ -1,8 +1,9 @@
 import type { RowStore } from "../core/rows/store.js";
 import type { Dialect } from "../formats/dialect.js";
-import { Decoder } from "../formats/text/decoder.js";
+import type { Source } from "../formats/source.js";
+import { openSource } from "../formats/sources.js";
 import { giveBack } from "../io/buffers.js";
-import type { Chunk } from "../io/chunks.js";
+import type { Chunk, Sought } from "../io/chunks.js";
 import { type Bookmark, Fingerprint, type Resumption } from "./fingerprint.js";
 import type { Ingester } from "./ingester.js";
 import type { Input } from "./input.js";
@@ -23,7 +24,7 @@ export interface SavedReader {
 
 interface OpenFile {
   label: string;
-  decoder: Decoder;
+  source: Source;
   fingerprint: Pick<Fingerprint, "add" | "save"> | undefined;
   isRegular: boolean;
   isEnding: boolean;
@@ -38,7 +39,7 @@ export class Reader {
   status: "open" | "paused" | "ended" = "open";
   bytesRead = 0;
   /** What was found out about the last file to end. */
-  lastFile: Pick<Decoder, "encoding" | "decimal"> | undefined;
+  lastFile: Pick<Source, "encoding" | "decimal"> | undefined;
   private file: OpenFile | undefined;
   private dialect: Dialect | undefined;
   private pastBookmarks: Bookmark[] = [];
@@ -67,9 +68,9 @@ export class Reader {
   /** Passes on about `budget` bytes of rows, or deals with one chunk. Returns false if it needs a chunk. */
   step(budget: number): boolean {
     const { file, input, ingester } = this;
-    const batch = file?.decoder.decode(budget);
-    for (const notice of file?.decoder.notices.splice(0) ?? []) ingester.accounts.notify(file?.label ?? "", notice);
-    if (file && batch) ingester.take(batch, file.decoder);
+    const batch = file?.source.read(budget);
+    for (const notice of file?.source.notices?.splice(0) ?? []) ingester.accounts.notify(file?.label ?? "", notice);
+    if (file && batch) ingester.take(batch, file.source);
     else if (file?.isEnding) this.closeFile(file);
     else if (file?.cut) this.closeCutFile(file, file.cut);
     else if (this.orphans.length > 0) this.endOrphan(this.orphans.shift() as Bookmark);
@@ -77,7 +78,7 @@ export class Reader {
       const chunk = input.queue.take();
       if (chunk) this.use(chunk);
       else if (input.queue.error) {
-        if (!file?.decoder.stopWaiting()) throw input.queue.error;
+        if (!file?.source.stopWaiting?.()) throw input.queue.error;
       } else if (!input.queue.isExhausted) return false;
       else if (!ingester.takeSorted(budget)) this.status = this.settings.pauses ? "paused" : "ended";
     }
@@ -86,9 +87,9 @@ export class Reader {
 
   /** Passes on the rows that were waiting for later ones. Returns whether there may be more. */
   stopWaiting(budget: number): boolean {
-    const { decoder } = this.file ?? {};
-    decoder?.stopWaiting();
-    return (decoder !== undefined || this.input.queue.items.length > 0) && this.status === "open" && this.step(budget);
+    const { source } = this.file ?? {};
+    source?.stopWaiting?.();
+    return (source !== undefined || this.input.queue.items.length > 0) && this.status === "open" && this.step(budget);
   }
 
   save(): SavedReader {
@@ -96,7 +97,7 @@ export class Reader {
     const upcoming = this.resumptions.flatMap((resumption) => resumption?.bookmark ?? []);
     return {
       bookmarks: [...this.pastBookmarks, ...this.orphans, ...(file ? this.bookmarksOf(file, true) : []), ...upcoming],
-      dialect: file?.decoder.dialect ?? this.dialect,
+      dialect: file?.source.dialect ?? this.dialect,
       hadGoodRow: ingester.validator.hadGoodRow,
     };
   }
@@ -113,36 +114,53 @@ export class Reader {
     return this.orphans.map(({ file }) => file).filter((file) => named.includes(file));
   }
 
+  dispose(): void {
+    this.file?.source.dispose();
+    this.file = undefined;
+    this.ingester.sorter?.dispose();
+  }
+
   private use(chunk: Chunk): void {
     if (chunk.kind === "start") {
       const resumption = chunk.index === undefined ? undefined : this.resumptions[chunk.index];
       if (chunk.index !== undefined) this.resumptions[chunk.index] = undefined;
-      const file = this.openFile(chunk.label, chunk.isRegular, resumption?.bookmark);
+      const file = this.openFile(chunk.label, chunk.isRegular, resumption?.bookmark, chunk.sought);
       if (chunk.isRegular && this.settings.keepsBookmarks)
         file.fingerprint = resumption?.fingerprint ?? new Fingerprint();
+      // A file that is sought in is known again by its head alone.
+      if (chunk.sought && !resumption) file.fingerprint?.add(chunk.sought.head);
       return;
     }
     const file = this.file as OpenFile;
     if (chunk.kind === "bytes") {
       this.bytesRead += chunk.bytes.length;
       file.fingerprint?.add(chunk.bytes);
-      file.decoder.push(chunk.bytes);
+      file.source.push?.(chunk.bytes);
       giveBack(chunk.bytes);
     } else if (chunk.isCut) {
-      file.decoder.stopWaiting();
+      file.source.stopWaiting?.();
       file.cut = chunk;
     } else if (chunk.isLast && file.isRegular && this.settings.pauses) this.status = "paused";
     else endFile(file);
   }
 
-  private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined): OpenFile {
+  private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined, sought?: Sought): OpenFile {
     const { input, store } = this;
-    const decoder = new Decoder(store, input.readOptions, { input: input.index, file: label }, this.dialect);
+    const source = openSource(
+      {
+        store,
+        options: input.readOptions,
+        origin: { input: input.index, file: label },
+        location: sought?.location,
+        earlier: this.dialect,
+      },
+      sought?.head,
+    );
     if (bookmark) {
-      decoder.load(bookmark.decoder);
+      source.load(bookmark.source);
       this.ingester.validator.suspects = bookmark.suspects;
     }
-    return (this.file = { label, decoder, fingerprint: undefined, isRegular, isEnding: false });
+    return (this.file = { label, source, fingerprint: undefined, isRegular, isEnding: false });
   }
 
   private endOrphan(bookmark: Bookmark): void {
@@ -155,31 +173,31 @@ export class Reader {
   }
 
   private closeCutFile(file: OpenFile, { isHeld }: { isHeld?: boolean }): void {
-    const rest = file.decoder.unfinished();
+    const rest = file.source.unfinished?.();
     if (rest) this.ingester.accounts.ending({ ...rest, cause: "the line was cut off by the interruption" }, "torn");
     this.closeFile(file);
     if (!isHeld) this.status = "paused";
   }
 
   private closeFile(file: OpenFile): void {
-    const { dialect, decimal, encoding } = file.decoder;
+    const { dialect, decimal, encoding } = file.source;
     this.ingester.validator.endFile();
     this.pastBookmarks.push(...this.bookmarksOf(file, false));
     if (dialect?.time.length) this.dialect = dialect;
     this.lastFile = { decimal, encoding };
-    file.decoder.dispose();
+    file.source.dispose();
     this.file = undefined;
   }
 
-  private bookmarksOf({ decoder, label, fingerprint }: OpenFile, isOpen: boolean): Bookmark[] {
-    const location = fingerprint?.save();
-    return location?.position
-      ? [{ file: label, ...location, isOpen, decoder: decoder.save(), suspects: [...this.ingester.validator.suspects] }]
+  private bookmarksOf({ source, label, fingerprint }: OpenFile, isOpen: boolean): Bookmark[] {
+    const saved = fingerprint?.save();
+    return saved?.position
+      ? [{ file: label, ...saved, isOpen, source: source.save(), suspects: [...this.ingester.validator.suspects] }]
       : [];
   }
 }
 
 function endFile(file: OpenFile): void {
-  file.decoder.end();
+  file.source.end?.();
   file.isEnding = true;
 }

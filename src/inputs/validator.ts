@@ -1,8 +1,7 @@
+import type { Problem } from "../core/problem.js";
 import * as layout from "../core/rows/layout.js";
-import { lineOf, statusOf } from "../core/rows/row.js";
 import type { Origin, Schemas } from "../core/rows/schemas.js";
-import type { Decoder } from "../formats/text/decoder.js";
-import type { Problem, Scanner } from "../formats/text/scanner.js";
+import type { Source } from "../formats/source.js";
 
 export interface Fault extends Origin, Problem {}
 
@@ -39,11 +38,10 @@ export class Validator {
   ) {}
 
   /** Returns whether the row is good. */
-  admit(row: number, decoder: Decoder): boolean {
-    const status = statusOf(row);
+  admit(row: number, source: Source): boolean {
+    const status = this.schemas.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
-    if (kind === layout.TOO_LONG) throw decoder.tooLong(lineOf(row));
-    if (kind >= layout.NO_TIME) this.judge(row, decoder.scanner as Scanner);
+    if (kind >= layout.NO_TIME) this.judge(row, source);
     else if (status & layout.PADDED && status & layout.UNFINISHED)
       this.refuseTorn({ ...this.schemas.originOf(row), ...TORN });
     else {
@@ -63,14 +61,15 @@ export class Validator {
     this.hasWarnedOfPadding = true;
   }
 
-  private judge(row: number, scanner: Scanner): void {
-    const verdict = scanner.judge(row);
+  private judge(row: number, source: Source): void {
+    const verdict = source.judge(row);
     if (verdict.kind !== "bad") {
       if (verdict.kind === "ignored") this.faults.ignored(row);
       return;
     }
     const fault = { ...this.schemas.originOf(row), ...verdict.problem };
-    if ((statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row)) this.faults.ignored(row);
+    if ((this.schemas.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row))
+      this.faults.ignored(row);
     else if (verdict.timeless && this.hadGoodRow && !verdict.torn) {
       if (this.suspects.push(fault) > MOST_FOOTER_ROWS) this.condemnSuspects();
     } else if (verdict.torn) this.refuseTorn(fault);

@@ -1,4 +1,5 @@
 // Buffers are used again, because a fresh one costs page faults and waits for the garbage collector to be freed.
+import { copyBytes } from "../core/bytes.js";
 
 const MOST_SPARE = 24;
 const LEAST_BORROWED = 1 << 12;
@@ -28,11 +29,21 @@ export function filledPart(buffer: Buffer, length: number): Buffer {
 /** Takes the chunks back, and gives their bytes in one buffer that is at most twice as large as they need. */
 export function joined(chunks: readonly Buffer[]): Buffer {
   const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
-  const whole = length < LEAST_BORROWED ? Buffer.allocUnsafe(length) : borrow(2 ** Math.ceil(Math.log2(length)));
+  const whole = roomFor(length);
   let filled = 0;
   for (const chunk of chunks) {
     filled += chunk.copy(whole, filled);
     giveBack(chunk);
   }
   return whole.subarray(0, length);
+}
+
+export function copyOf(bytes: Uint8Array): Buffer {
+  const copy = roomFor(bytes.length);
+  copyBytes(bytes, copy, 0);
+  return copy.subarray(0, bytes.length);
+}
+
+function roomFor(length: number): Buffer {
+  return length < LEAST_BORROWED ? Buffer.allocUnsafe(length) : borrow(2 ** Math.ceil(Math.log2(length)));
 }

@@ -5,7 +5,7 @@ import type { Notifier } from "./notifier.js";
 const CHUNK_COST = 200;
 
 /** The chunks of one input that have arrived, for a loop that asks without waiting. */
-export class ChunkQueue {
+export abstract class ChunkQueue {
   readonly items: Chunk[] = [];
   bytes = 0;
   /** No more will be queued. */
@@ -13,14 +13,33 @@ export class ChunkQueue {
   error: Error | undefined;
   /** All its bytes are to be saved for a later run. Whoever takes a chunk may overwrite it, and so gets a copy. */
   isKept = false;
+
+  /** Asks for one more chunk. Whoever waits is notified when it has come. */
+  abstract pull(): void;
+
+  add(chunk: Chunk): void {
+    this.items.push(chunk);
+    this.bytes += costOf(chunk);
+  }
+
+  take(): Chunk | undefined {
+    const chunk = this.items.shift();
+    if (chunk) this.bytes -= costOf(chunk);
+    return this.isKept && chunk?.kind === "bytes" ? { ...chunk, bytes: Buffer.from(chunk.bytes) } : chunk;
+  }
+}
+
+/** The chunks of files, pipes and devices. */
+export class FileQueue extends ChunkQueue {
   private isPulling = false;
 
   constructor(
-    private readonly chunks: AsyncIterator<Chunk>,
+    private readonly chunks: AsyncGenerator<Chunk>,
     private readonly notifier: Notifier,
-  ) {}
+  ) {
+    super();
+  }
 
-  /** Asks for one more chunk. The notifier tells when it has come. */
   pull(): void {
     if (this.isPulling || this.isExhausted) return;
     this.isPulling = true;
@@ -39,15 +58,9 @@ export class ChunkQueue {
     );
   }
 
-  add(chunk: Chunk): void {
-    this.items.push(chunk);
-    this.bytes += costOf(chunk);
-  }
-
-  take(): Chunk | undefined {
-    const chunk = this.items.shift();
-    if (chunk) this.bytes -= costOf(chunk);
-    return this.isKept && chunk?.kind === "bytes" ? { ...chunk, bytes: Buffer.from(chunk.bytes) } : chunk;
+  /** Closes the file that is being read. */
+  async close(): Promise<void> {
+    await this.chunks.return(undefined).catch(() => undefined);
   }
 }
 

@@ -6,9 +6,15 @@ import { openLocation, readAt, readIntact, type ReadSettings } from "./read-file
 import { readStream } from "./read-stream.js";
 import { unpack } from "./unpack.js";
 
+/** A file that its format reads by itself. */
+export interface Sought {
+  location: Location;
+  head: Buffer;
+}
+
 /** The files of an input, one after another. An end that is `cut` was not the end of what was being sent. */
 export type Chunk =
-  | { kind: "start"; label: string; isRegular: boolean; index?: number }
+  | { kind: "start"; label: string; isRegular: boolean; index?: number; sought?: Sought }
   | { kind: "bytes"; bytes: Buffer }
   | { kind: "end"; isLast: boolean; isCut: boolean; isHeld?: boolean };
 
@@ -17,13 +23,23 @@ export interface ChunkSettings extends ReadSettings {
   follows: boolean;
   /** Where to begin in each file, counting inflated bytes. */
   positions?: readonly number[];
+  /** Whether a regular file that begins so is read by its format, and so gives no bytes here. */
+  isSought?: (head: Buffer) => boolean;
 }
+
+export const HEAD_BYTES = 4096;
 
 export async function* chunksOf(locations: readonly Location[], settings: ChunkSettings): AsyncGenerator<Chunk> {
   for (const [index, location] of locations.entries()) {
     const isRegular = location.kind === "regular";
     const isLast = index === locations.length - 1;
     try {
+      const head = isRegular && settings.isSought ? headOf(location) : undefined;
+      if (head && settings.isSought?.(head)) {
+        yield { kind: "start", label: location.label, isRegular, index, sought: { location, head } };
+        yield { kind: "end", isLast, isCut: false };
+        continue;
+      }
       // A followed file is succeeded by others of its name, each read from its start.
       for (let round = 0, isFollowed = true; isFollowed; round++) {
         yield { kind: "start", label: location.label, isRegular, index: round === 0 ? index : undefined };
@@ -33,12 +49,22 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
           ? readFile(location, position, settings, reading)
           : unpack(readStream(location, settings.stop), location);
         for await (const bytes of chunks) yield { kind: "bytes", bytes };
+        if (settings.closed?.aborted) return;
         isFollowed = reading.follows;
         yield { kind: "end", isLast: isLast && !isFollowed, isCut: !isRegular && settings.stop.aborted };
       }
     } catch (error) {
       throw fileError(`read ${location.label}`, error);
     }
+  }
+}
+
+function headOf(location: Location): Buffer {
+  const file = openLocation(location);
+  try {
+    return readAt(file.descriptor, 0, HEAD_BYTES);
+  } finally {
+    file.close();
   }
 }
 

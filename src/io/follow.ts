@@ -18,7 +18,8 @@ export async function* followFile(
   const lastBytes = () => readAt(descriptor, Math.max(0, position - CHECKED_BYTES), Math.min(position, CHECKED_BYTES));
   let last = lastBytes();
   try {
-    for (;;) {
+    settings.closed?.addEventListener("abort", notifier.notify);
+    while (!settings.closed?.aborted) {
       // Asked before reading, so that whatever was written to the old file before the new one began is read.
       const isLastRound = isReplaced(location, descriptor);
       if (!last.equals(lastBytes())) return;
@@ -31,6 +32,7 @@ export async function* followFile(
       await notifier.wait(POLL_MILLISECONDS);
     }
   } finally {
+    settings.closed?.removeEventListener("abort", notifier.notify);
     watcher?.close();
   }
 }

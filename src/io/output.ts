@@ -30,6 +30,10 @@ export class Output {
     return this.queue.length > MOST_QUEUED;
   }
 
+  get isFlushed(): boolean {
+    return !this.buffer && !this.pumping;
+  }
+
   open(): void {
     this.attempt(() => {
       this.target.open();

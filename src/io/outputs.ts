@@ -5,7 +5,7 @@ import type { Background } from "./background.js";
 import { attempt, codeOf } from "./failure.js";
 import { type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
-import { DescriptorTarget, DeviceTarget, PipeTarget } from "./stream-targets.js";
+import { DescriptorTarget, DeviceTarget, PipeTarget, type StandardStream } from "./stream-targets.js";
 import { FileTarget, type Target } from "./targets.js";
 
 /** Keeps track of output files across runs. */
@@ -24,6 +24,7 @@ export interface OutputSettings {
   background: Background;
   continuity: Continuity | undefined;
   onProgress: () => void;
+  standardStream: StandardStream;
 }
 
 /** So many outputs get a descriptor of their own and large buffers. */
@@ -34,11 +35,17 @@ export class Outputs {
   readonly all: Output[] = [];
   isOpen = false;
   private readonly taken: Map<string, string>;
+  private openCount = 0;
   private folder: string | undefined;
+  private folderMade: string | undefined;
   private firstFolderMade: string | undefined;
 
   constructor(private readonly settings: OutputSettings) {
     this.taken = new Map(settings.taken.map(([{ identity }, what]) => [identity, what]));
+  }
+
+  get opened(): Output[] {
+    return this.all.slice(0, this.openCount);
   }
 
   get isCongested(): boolean {
@@ -69,21 +76,21 @@ export class Outputs {
     );
     const output = new Output(location, target, { bufferBytes: isFavoured ? 1 << 20 : 1 << 15, onProgress }, length);
     this.all.push(output);
-    if (this.isOpen) {
-      continuity?.record();
-      output.open();
-      output.clear();
-    }
     return output;
   }
 
+  /** Opens those that have been added since the last call. */
   open(): void {
     const { folder } = this;
+    const added = this.all.slice(this.openCount);
     this.settings.continuity?.record();
     if (folder !== undefined)
       this.firstFolderMade = attempt(`make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
-    for (const output of this.all) output.open();
-    for (const output of this.all) output.clear();
+    this.folderMade ??= folder;
+    this.folder = undefined;
+    this.openCount = this.all.length;
+    for (const output of added) output.open();
+    for (const output of added) output.clear();
     this.isOpen = true;
   }
 
@@ -118,11 +125,11 @@ export class Outputs {
 
   /** Removes the files that were to appear at the end, and any folder that was made only for them. */
   abandon(): void {
-    for (const output of this.all) output.abandon();
+    for (const output of this.opened) output.abandon();
     if (this.firstFolderMade === undefined) return;
     try {
       for (
-        let path = resolve(this.folder as string);
+        let path = resolve(this.folderMade as string);
         path.startsWith(resolve(this.firstFolderMade));
         path = dirname(path)
       )
@@ -143,7 +150,7 @@ export class Outputs {
   }
 
   private streamTarget(location: Location): Target {
-    if (location.kind === "pipe") return new PipeTarget(location);
+    if (location.kind === "pipe") return new PipeTarget(location, this.settings.standardStream);
     if (location.kind === "device") return new DeviceTarget(location);
     return new DescriptorTarget(location.descriptor as number, this.settings.background);
   }

@@ -7,6 +7,8 @@ import { identityOf, type Location } from "./location.js";
 export interface ReadSettings {
   chunkBytes: number;
   background: Background;
+  /** Raised when nobody will take another chunk. */
+  closed?: AbortSignal;
 }
 
 /** So many bytes before the position must stay as they were read, for a file to count as the same. */

@@ -1,4 +1,4 @@
-import { constants, openSync, read } from "node:fs";
+import { closeSync, constants, openSync, read } from "node:fs";
 import type { OnReadOpts, Socket } from "node:net";
 import { promisify } from "node:util";
 import { lazy } from "../core/lazy.js";
@@ -22,12 +22,20 @@ export async function* readStream(location: Location, stop: AbortSignal): AsyncG
   if (location.kind === "pipe" || lazy("node:tty").isatty(descriptor))
     yield* readSocket(descriptor, location.kind === "pipe", stop);
   else {
-    while (!stop.aborted) {
-      const buffer = borrow(PIPE_BYTES);
-      const { bytesRead } = await promisify(read)(descriptor, buffer, 0, buffer.length, null);
-      if (bytesRead === 0) return;
-      yield filledPart(buffer, bytesRead);
+    try {
+      yield* readDevice(descriptor, stop);
+    } finally {
+      if (location.descriptor === undefined) closeSync(descriptor);
     }
+  }
+}
+
+async function* readDevice(descriptor: number, stop: AbortSignal): AsyncGenerator<Buffer> {
+  while (!stop.aborted) {
+    const buffer = borrow(PIPE_BYTES);
+    const { bytesRead } = await promisify(read)(descriptor, buffer, 0, buffer.length, null);
+    if (bytesRead === 0) return;
+    yield filledPart(buffer, bytesRead);
   }
 }
 

@@ -1,5 +1,5 @@
 // The places for output that cannot be replaced or cut back: open descriptors, devices and pipes.
-import { constants, openSync, statSync, writeSync } from "node:fs";
+import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { lazy } from "../core/lazy.js";
 import type { Background } from "./background.js";
@@ -23,7 +23,7 @@ export class DescriptorTarget implements Target {
   }
 
   commit(): void {
-    // It closes with the process.
+    // Whoever opened it closes it.
   }
 }
 
@@ -46,7 +46,12 @@ export class DeviceTarget implements Target {
   }
 
   commit(): void {
-    // It closes with the process.
+    if (this.location.descriptor === undefined && this.descriptor >= 0) closeSync(this.descriptor);
+    this.descriptor = -1;
+  }
+
+  abandon(): void {
+    this.commit();
   }
 
   private async writeAsItDrains(bytes: Buffer): Promise<void> {
@@ -69,14 +74,22 @@ export class DeviceTarget implements Target {
   }
 }
 
+/** Standard output or error. A descriptor can have only one stream, so these are shared with the program around the run. */
+export type StandardStream = (descriptor: 1 | 2) => Writable;
+
+const ignore = () => undefined;
+
 export class PipeTarget implements Target {
   private stream: Promise<Writable> | undefined;
   private deadline = Infinity;
 
-  constructor(private readonly location: Location) {}
+  constructor(
+    private readonly location: Location,
+    private readonly standardStream: StandardStream,
+  ) {}
 
   open(): void {
-    this.stream = this.connect().then((stream) => stream.on("error", () => undefined));
+    this.stream = this.connect().then((stream) => stream.off("error", ignore).on("error", ignore));
     this.stream.catch(() => undefined);
   }
 
@@ -92,6 +105,11 @@ export class PipeTarget implements Target {
     if (this.location.descriptor === undefined) stream?.destroy();
   }
 
+  abandon(): void {
+    this.deadline = 0;
+    this.commit().catch(ignore);
+  }
+
   hurry(): void {
     this.deadline = Math.min(this.deadline, performance.now() + GRACE_MILLISECONDS);
   }
@@ -99,7 +117,7 @@ export class PipeTarget implements Target {
   /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
   private async connect(): Promise<Writable> {
     let { descriptor } = this.location;
-    if (descriptor === 1 || descriptor === 2) return descriptor === 1 ? process.stdout : process.stderr;
+    if (descriptor === 1 || descriptor === 2) return this.standardStream(descriptor);
     for (let pause = 2; descriptor === undefined; pause = Math.min(pause * 2, LONGEST_POLL_MILLISECONDS)) {
       try {
         descriptor = openSync(this.location.path, constants.O_WRONLY | constants.O_NONBLOCK);

@@ -38,8 +38,6 @@ export interface FileSettings {
   isLocked: boolean;
 }
 
-let temporaries = 0;
-
 export class FileTarget implements Target {
   private readonly path: string;
   private readonly written: string;
@@ -50,7 +48,7 @@ export class FileTarget implements Target {
     private readonly settings: FileSettings,
   ) {
     this.path = realPathOf(location.path);
-    const tag = settings.isLocked ? basename(this.path) : `${process.pid}-${temporaries++}`;
+    const tag = settings.isLocked ? basename(this.path) : Math.random().toString(36).slice(2);
     const temporary = join(dirname(this.path), `.streamop-${tag}.part`);
     this.written = settings.continuesAt === undefined ? temporary : this.path;
   }
@@ -84,13 +82,18 @@ export class FileTarget implements Target {
   }
 
   commit(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    this.close();
     if (this.written !== this.path) renameSync(this.written, this.path);
   }
 
   abandon(): void {
+    this.close();
     if (this.written !== this.path) rmSync(this.written, { force: true });
+  }
+
+  private close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
   }
 
   private whileOpen(action: (descriptor: number) => void): void {

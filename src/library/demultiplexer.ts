@@ -1,8 +1,8 @@
 import { UsageError } from "../core/errors.js";
 import { checkPortCount, parsePortType, PortType } from "../core/messages/port-type.js";
-import { Demux } from "../operators/demux/demux.js";
-import type { Router } from "../operators/demux/routing.js";
-import { type Emit, MessageOperator } from "./message-operator.js";
+import { DemuxOperator } from "../operators/demux/demux.js";
+import { DEMUX_PORTS, type Router } from "../operators/demux/routing.js";
+import { MessageOperator } from "./message-operator.js";
 import type { Message, ValueOf } from "./message.js";
 import { checkNames, type CommonOptions, settingsOf } from "./options.js";
 import type { MessageTable } from "./table.js";
@@ -16,7 +16,7 @@ export interface DemultiplexerOptions extends CommonOptions {
 }
 
 /** Sends each data message to every output whose control is true at its time. */
-export class Demultiplexer<Type extends PortType = typeof PortType.ANY> extends MessageOperator<Demux> {
+export class Demultiplexer<Type extends PortType = typeof PortType.ANY> extends MessageOperator {
   readonly portCount: number;
 
   constructor(
@@ -29,17 +29,18 @@ export class Demultiplexer<Type extends PortType = typeof PortType.ANY> extends 
     checkNames(options, ["hold", "otherwise"]);
     if (hold && match !== undefined && match !== "backward")
       throw new UsageError("hold means a backward match, so it cannot go with another");
-    const controls = Array.from({ length: checkPortCount("demux", portCount) }, (_, index) => ({
+    const controls = Array.from({ length: checkPortCount(DEMUX_PORTS, portCount) }, (_, index) => ({
       id: `c${index + 1}`,
       type: PortType.BOOLEAN,
     }));
-    const settings = settingsOf("demux", portCount + 1, hold ? { ...options, match: "backward" } : options);
+    const settings = settingsOf(true, portCount + 1, hold ? { ...options, match: "backward" } : options);
     super(id, {
       ...settings,
       ports: [{ id: "i1", type: parsePortType(portType) }, ...controls],
       outputs: portCount + Number(otherwise),
       traits: otherwise,
-      build: (table) => new Demux(table, settings.alignment, () => false, routerOf(table, portCount, otherwise)),
+      build: (table) =>
+        new DemuxOperator(table, settings.alignment, () => false, routerOf(table, portCount, otherwise)),
     });
     this.portCount = portCount;
   }
@@ -64,15 +65,6 @@ export class Demultiplexer<Type extends PortType = typeof PortType.ANY> extends 
   /** The same, once input has ended. */
   finish(): Message<ValueOf<Type>>[][] {
     return this.takeByPort(true) as Message<ValueOf<Type>>[][];
-  }
-
-  protected emitBatch(emit: Emit): void {
-    const { deliveries } = this.core;
-    for (let at = 0; at < deliveries.count * 2; at += 2) {
-      const message = deliveries.pairs[at + 1];
-      emit(deliveries.pairs[at], { ...this.table.get(message).message, time: this.timeOf(message) });
-    }
-    deliveries.count = 0;
   }
 }
 

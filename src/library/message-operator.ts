@@ -32,19 +32,21 @@ export interface OperatorStats {
 
 export type Emit = (output: number, message: Message) => void;
 
-export interface Blueprint<Core extends Aligner> extends Settings {
+export interface Blueprint extends Settings {
   ports: { id: string; type: PortType }[];
   outputs: number;
   /** Anything else that saved state must agree on. */
   traits: unknown;
-  build(table: MessageTable): Core;
+  /** Whether a message after the first of its result says what time it came with. */
+  sourceTimes?: boolean;
+  build(table: MessageTable): Aligner;
 }
 
 /** Gives the engine's operators a message at a time. All that `Join` and `Demultiplexer` share is here. */
-export abstract class MessageOperator<Core extends Aligner = Aligner> {
-  protected table = new MessageTable();
-  protected core: Core;
-  protected readonly time = new Instant();
+export abstract class MessageOperator {
+  private table = new MessageTable();
+  private core: Aligner;
+  private readonly time = new Instant();
   private counts: number[];
   private prefersBigint = false;
   private isFinished = false;
@@ -53,7 +55,7 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
 
   protected constructor(
     readonly id: string,
-    private readonly blueprint: Blueprint<Core>,
+    private readonly blueprint: Blueprint,
   ) {
     const { alignment, by, outputs, ports, shifts, traits } = blueprint;
     this.core = blueprint.build(this.table);
@@ -131,9 +133,6 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
     return this;
   }
 
-  /** Passes on the core's batch of results, and empties it. */
-  protected abstract emitBatch(emit: Emit): void;
-
   protected unknownPort(port: unknown): StreamopError {
     return new UnknownPortError(
       `${this.id} has no port ${String(port)}`,
@@ -165,13 +164,34 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
   }
 
   /** The time that a message is compared by, as it was given if that is the same. */
-  protected timeOf(number: number): Time {
+  private timeOf(number: number): Time {
     const { isShifted, message } = this.table.get(number);
     return isShifted ? this.computedTime(ticksAt(this.table.times, number)) : message.time;
   }
 
-  protected computedTime(ticks: bigint): Time {
+  private computedTime(ticks: bigint): Time {
     return timeOfTicks(ticks, this.prefersBigint);
+  }
+
+  /** Passes on the core's results, and empties the batch. */
+  private emitBatch(emit: Emit): void {
+    const { table } = this;
+    const { results } = this.core;
+    for (let result = 0, at = 0; result < results.count; result++) {
+      const origin = results.origins[result];
+      const instant = results.loadTime(result, table.times, this.time);
+      const time = origin === NO_MESSAGE ? this.computedTime(instant.ticks) : this.timeOf(origin);
+      for (let index = 0; index < results.width; index++) {
+        const number = results.messages[at++];
+        if (number === NO_MESSAGE) continue;
+        const { isShifted, message } = table.get(number);
+        const isOwnTime = !isShifted && instant.compareAt(table.times, number) === 0;
+        const emitted = { ...message, time: isOwnTime ? message.time : time };
+        if (this.blueprint.sourceTimes && index > 0) emitted.sourceTime = message.time;
+        emit(results.outputs[result] + index, emitted);
+      }
+    }
+    results.count = 0;
   }
 
   private drain(isLast: boolean, emit: Emit): void {
@@ -196,7 +216,7 @@ export abstract class MessageOperator<Core extends Aligner = Aligner> {
     try {
       while (core.step()) this.emitBatch(emitCounted);
     } catch (error) {
-      if (!(error instanceof LimitError) || emitted + core.sets.count === 0) throw error;
+      if (!(error instanceof LimitError) || emitted + core.results.count === 0) throw error;
     }
     this.emitBatch(emitCounted);
   }

@@ -13,7 +13,7 @@ import { Instant } from "../core/time/instant.js";
 import { didYouMean } from "../core/words.js";
 import { type Alignment, JOIN_KINDS, type JoinKind } from "../operators/align/matcher.js";
 import { MATCH_RULES, type MatchRule } from "../operators/align/rules/index.js";
-import { type MatchRequest, type PortRequest, settleMatching } from "../operators/align/settle.js";
+import { type PortRequest, settleMatching } from "../operators/align/settle.js";
 import { loadTime, type Time } from "./message.js";
 
 /** A length of time: in the unit of the times, or like "20ms" if `timeUnit` is given. */
@@ -71,7 +71,7 @@ export function checkNames(options: object, ownNames: readonly string[]): void {
     throw new UsageError(`there is no option ${stray}`, `${didYouMean(stray, names)}There are: ${names.join(", ")}.`);
 }
 
-export function settingsOf(operator: MatchRequest["operator"], count: number, options: AllOptions): Settings {
+export function settingsOf(matchesControls: boolean, count: number, options: AllOptions): Settings {
   const { by, every, how, oneToOne, since, sort, timeUnit, until } = options;
   for (const [name, value] of Object.entries(options)) {
     if (Array.isArray(value) && value.length !== count)
@@ -96,7 +96,7 @@ export function settingsOf(operator: MatchRequest["operator"], count: number, op
   // A list may say of the lead what holds for it anyway.
   if (ports[0].match === "exact" && how !== "outer" && every === undefined) ports[0].match = undefined;
   const request = {
-    operator,
+    matchesControls,
     common: requestAt(),
     ports,
     how: oneOf("how", how, JOIN_KINDS),

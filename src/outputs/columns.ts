@@ -1,8 +1,9 @@
+import type { Arena } from "../core/rows/arena.js";
 import { type Leaf, leavesOf, NO_CELL } from "../core/rows/fields.js";
-import { spellingOf } from "../core/rows/row.js";
 import { quoted } from "../core/words.js";
-import type { Port, Projection } from "../inputs/ports/mapping.js";
+import type { Projection } from "../inputs/ports/mapping.js";
 import type { Check } from "../inputs/ports/type-check.js";
+import type { OutputPort } from "./description.js";
 
 export interface Column {
   id: string;
@@ -15,7 +16,7 @@ export interface Column {
 export class Columns {
   fixed: Column[] | undefined;
 
-  constructor(private readonly port: Port) {
+  constructor(private readonly port: OutputPort) {
     if (port.isCertain) this.settle();
   }
 
@@ -28,7 +29,7 @@ export class Columns {
   }
 
   /** Refuses the rows that have a value for which there is no column. Nothing, if none can. */
-  checkFor(message: Projection): Check | undefined {
+  checkFor(message: Projection, arena: Arena): Check | undefined {
     const ids = new Set(this.settle(message).map(({ id }) => id));
     const isNew = ({ id, cell }: Leaf) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell);
     // Where an object was, null or {} only says that its columns are empty.
@@ -37,7 +38,9 @@ export class Columns {
       .map((leaf) => ({ ...leaf, wasObject: [...ids].some((id) => id.startsWith(`${leaf.id}.`)) }));
     if (extras.length === 0) return undefined;
     return (row) => {
-      const extra = extras.find(({ cell, wasObject }) => !wasObject || !["null", "{}"].includes(spellingOf(row, cell)));
+      const extra = extras.find(
+        ({ cell, wasObject }) => !wasObject || !["null", "{}"].includes(arena.spellingOf(row, cell)),
+      );
       return (
         extra && {
           cause: `the field ${quoted(extra.path)} has no column, because the first record did not have it`,

@@ -1,5 +1,3 @@
-import { kernel, memory } from "../core/rows/arena.js";
-import { cellEnd, cellStart } from "../core/rows/row.js";
 import type { RowStore } from "../core/rows/store.js";
 import { POWERS_OF_TEN } from "../core/rows/values.js";
 import type { Instant } from "../core/time/instant.js";
@@ -17,18 +15,18 @@ export class Stamp {
 
   constructor(
     private readonly store: RowStore,
-    private readonly plan?: Plan,
+    private readonly plan: Plan,
   ) {}
 
   /** The time as this row has it. */
   copy(row: number): this {
     const schema = this.store.schemas.of(row);
     if (schema.timeCells.length > 1) {
-      const text = timeTextOf(row, schema, this.plan?.inputs[schema.spec.input].read);
+      const text = timeTextOf(row, schema, this.plan.inputs[schema.spec.input].read);
       return this.write(/^\d+\.\d{9}$/.test(text) ? text : JSON.stringify(text));
     }
-    this.start = cellStart(row, schema.timeCells[0]);
-    this.end = cellEnd(row, schema.timeCells[0]);
+    this.start = this.store.arena.cellStart(row, schema.timeCells[0]);
+    this.end = this.store.arena.cellEnd(row, schema.timeCells[0]);
     return this;
   }
 
@@ -36,28 +34,28 @@ export class Stamp {
     const { high, low } = time;
     const { places, offsetAt } = spelling;
     const start = this.store.reserve(MOST_TIME_BYTES);
-    if (!offsetAt) return this.close(start, kernel.spellDecimal(start, high, low, places) >>> 0);
+    if (!offsetAt) return this.close(start, this.store.arena.kernel.spellDecimal(start, high, low, places) >>> 0);
     const offset = offsetAt(
       Math.floor(
         places > 15 ? high / 1000 : high * POWERS_OF_TEN[15 - places] + Math.floor(low / POWERS_OF_TEN[places]),
       ),
     );
-    const end = kernel.spellDate(start, high, low, places, offset ?? 0) >>> 0;
+    const end = this.store.arena.kernel.spellDate(start, high, low, places, offset ?? 0) >>> 0;
     if (end === 0) return this.write(spellTicks(time.ticks, spelling));
     const suffix = zoneSuffix(offset);
-    for (let index = 0; index < suffix.length; index++) memory.bytes[end + index] = suffix.charCodeAt(index);
+    for (let index = 0; index < suffix.length; index++) this.store.arena.bytes[end + index] = suffix.charCodeAt(index);
     return this.close(start, end + suffix.length);
   }
 
   private write(text: string): this {
     const start = this.store.reserve(text.length * 3 + 1);
-    return this.close(start, start + memory.write(text, start));
+    return this.close(start, start + this.store.arena.write(text, start));
   }
 
   private close(start: number, end: number): this {
     this.start = start;
     this.end = end;
-    memory.bytes[end] = 0;
+    this.store.arena.bytes[end] = 0;
     this.store.claim(end + 1);
     return this;
   }

@@ -1,105 +1,96 @@
-// Which time each message of a set is written with.
+// Which time each message of a result is written with.
 import { NO_MESSAGE } from "../core/messages/messages.js";
-import { memory } from "../core/rows/arena.js";
+import type { Results } from "../core/messages/results.js";
+import type { RowStore } from "../core/rows/store.js";
+import type { Clock } from "../core/time/clock.js";
 import { Instant } from "../core/time/instant.js";
 import type { Spelling } from "../core/time/spelling.js";
-import type { Syntax } from "../formats/text/program.js";
-import type { Matcher } from "../operators/align/matcher.js";
+import type { Plan } from "../plan/plan.js";
+import type { OutputDescription, OutputPort } from "./description.js";
 import { Stamp } from "./stamp.js";
-import type { WriterContext } from "./writer.js";
 
-/** The row's own cells, the output time, the row's own spelling where it has the output time, or the row's own time. */
-export const Stamping = { NONE: 0, OUTPUT: 1, OWN_IF_EQUAL: 2, SOURCE: 3 } as const;
+/** The row's own cells, the result's time, the row's own spelling where it has that time, or the row's own time. */
+export const Stamping = { NONE: 0, RESULT: 1, OWN_IF_EQUAL: 2, SOURCE: 3 } as const;
 export type Stamping = (typeof Stamping)[keyof typeof Stamping];
 
-export class JoinStamps {
+export interface StampContext {
+  plan: Plan;
+  store: RowStore;
+  clock: Clock;
+  /** Whether every time is written anew, as it is for `--output-time`. */
+  respellsAll: boolean;
+}
+
+export class Stamps {
   private readonly time = new Instant();
-  private readonly output: Stamp;
+  private readonly result: Stamp;
   private readonly own: Stamp;
   private readonly spelling: Spelling;
-  /** What takes each port's shift off again. */
-  private readonly unshifts: Instant[];
-  /** Whether the output times are the lead's. */
-  private readonly followsLead: boolean;
-  /** For each input, whether its times read the same as the lead's would. */
-  private readonly readsLikeLead: boolean[];
-  /** The start and end of each set's output time, once a port has needed it. */
-  private readonly spelt: Uint32Array;
+  /** For each input, whether its times can be copied as they are spelt. */
+  private readonly keepsSpelling: boolean[];
+  /** The result whose time has been spelt, once a message has needed it. */
+  private spelt = -1;
 
   constructor(
-    private readonly context: WriterContext,
-    private readonly matcher: Matcher,
+    private readonly context: StampContext,
+    private readonly description: OutputDescription,
   ) {
-    const { clock, plan, shifts, store, mapper } = context;
-    this.output = new Stamp(store, plan);
-    this.spelt = new Uint32Array(matcher.sets.capacity * 2);
+    const { clock, plan, store } = context;
+    this.result = new Stamp(store, plan);
     this.own = new Stamp(store, plan);
     this.spelling = clock.spelling(plan.options.outputTime);
-    this.unshifts = shifts.map((shift) => Instant.of(-shift));
-    this.followsLead = !matcher.alignment.every && matcher.alignment.how !== "outer";
-    this.readsLikeLead = plan.inputs.map(
-      (_, input) =>
-        clock.readsLikeLead(input) &&
-        mapper.mapping.ports.every((port, index) => port.input !== input || shifts[index] === 0n),
+    const isShifted = (input: number) => description.ports.some((port) => port.input === input && port.shift !== 0n);
+    this.keepsSpelling = plan.inputs.map(
+      (_, input) => (description.keepsSpelling?.[input] ?? clock.readsLikeLead(input)) && !isShifted(input),
     );
   }
 
-  /** Whether a port's messages can have other times than the output's. */
-  isMatched(port: number): boolean {
-    return port > 0 || !this.followsLead;
+  /** In a record of its own. */
+  stampingOf({ input, shift, time }: OutputPort): Stamping {
+    if (this.context.respellsAll || this.description.times === "computed" || shift !== 0n || time === "respelt")
+      return Stamping.RESULT;
+    if (time === "same") return Stamping.NONE;
+    return this.keepsSpelling[input] ? Stamping.OWN_IF_EQUAL : Stamping.RESULT;
   }
 
-  ownStamping(port: number): Stamping {
-    const { plan, shifts, mapper } = this.context;
-    if (plan.options.outputTime || this.matcher.alignment.every || shifts[port] !== 0n) return Stamping.OUTPUT;
-    if (this.matcher.alignment.ports[port].match === "exact") return Stamping.NONE;
-    return this.readsLikeLead[mapper.mapping.ports[port].input] ? Stamping.OWN_IF_EQUAL : Stamping.OUTPUT;
-  }
-
-  wideStamping(port: number, { delimiter }: Syntax): Stamping {
-    const { plan, mapper } = this.context;
-    if (port > 0) return plan.options.sourceTimes ? Stamping.SOURCE : Stamping.NONE;
-    const fits = delimiter !== undefined || mapper.mapping.ports[0].template.timeCells.length === 1;
-    return this.followsLead && fits ? this.ownStamping(0) : Stamping.OUTPUT;
+  /** A wide record has the result's time once, with the first output. */
+  wideStampingOf(output: number, isFlat: boolean): Stamping {
+    const { ports, sourceTimes, times } = this.description;
+    if (output > 0) return sourceTimes ? Stamping.SOURCE : Stamping.NONE;
+    const fits = isFlat || ports[0].template.timeCells.length === 1;
+    return times === "first" && fits ? this.stampingOf(ports[0]) : Stamping.RESULT;
   }
 
   /** To be called for each batch. */
-  forget(count: number): void {
-    this.spelt.fill(0, 0, count * 2);
+  forget(): void {
+    this.spelt = -1;
   }
 
-  /** The result lasts until the next call. */
-  stampFor(stamping: Stamping, set: number, port: number, row: number): Stamp | undefined {
-    if (stamping === Stamping.NONE || (row === NO_MESSAGE && (port > 0 || stamping === Stamping.SOURCE)))
-      return undefined;
-    if (stamping === Stamping.SOURCE) return this.sourceStamp(port, row);
+  /** The stamp lasts until the next call. */
+  stampFor(stamping: Stamping, results: Results, result: number, port: OutputPort, row: number): Stamp | undefined {
+    const { times } = this.context.store.arena;
+    if (stamping === Stamping.SOURCE) return row === NO_MESSAGE ? undefined : this.sourceStamp(port, row);
     const mayBeEqual = stamping === Stamping.OWN_IF_EQUAL && row !== NO_MESSAGE;
-    if (mayBeEqual && this.matcher.loadTimeOf(set, this.time).compareAt(memory.times, row) === 0)
-      return this.own.copy(row);
-    const { output, spelt } = this;
-    if (spelt[set * 2] === 0) {
-      this.spellOutput(set);
-      spelt[set * 2] = output.start;
-      spelt[set * 2 + 1] = output.end;
-    }
-    output.start = spelt[set * 2];
-    output.end = spelt[set * 2 + 1];
-    return output;
+    if (mayBeEqual && results.loadTime(result, times, this.time).compareAt(times, row) === 0) return this.own.copy(row);
+    if (this.spelt === result) return this.result;
+    this.spelt = result;
+    const origin = results.origins[result];
+    return this.isAsWritten(origin)
+      ? this.result.copy(origin)
+      : this.result.spell(results.loadTime(result, times, this.time), this.spelling);
   }
 
-  private sourceStamp(port: number, row: number): Stamp {
+  private sourceStamp({ shift }: OutputPort, row: number): Stamp {
     if (!this.context.plan.options.outputTime) return this.own.copy(row);
-    return this.own.spell(this.time.load(memory.times, row).add(this.unshifts[port]), this.spelling);
+    const time = this.time.load(this.context.store.arena.times, row);
+    return this.own.spell(shift === 0n ? time : time.add(Instant.of(-shift)), this.spelling);
   }
 
-  private spellOutput(set: number): void {
-    const { plan, shifts, store } = this.context;
-    const origin = this.matcher.sets.origins[set];
-    const isAsWritten =
-      origin !== NO_MESSAGE &&
-      !plan.options.outputTime &&
-      (this.followsLead ? shifts[0] === 0n : this.readsLikeLead[store.schemas.of(origin).spec.input]);
-    if (isAsWritten) this.output.copy(origin);
-    else this.output.spell(this.matcher.loadTimeOf(set, this.time), this.spelling);
+  private isAsWritten(origin: number): boolean {
+    const { ports, times } = this.description;
+    if (origin === NO_MESSAGE || this.context.respellsAll) return false;
+    return times === "first"
+      ? ports[0].shift === 0n
+      : this.keepsSpelling[this.context.store.schemas.of(origin).spec.input];
   }
 }

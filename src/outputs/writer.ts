@@ -1,107 +1,139 @@
-import { type Block, memory } from "../core/rows/arena.js";
-import { leavesOf } from "../core/rows/fields.js";
-import { SchemaCache } from "../core/rows/schemas.js";
-import type { RowStore } from "../core/rows/store.js";
-import type { Clock } from "../core/time/clock.js";
-import { compileProgram, conversionFor, STAMP, type Syntax, type Token } from "../formats/text/program.js";
-import { type ByteSink, Stream } from "../formats/text/sink.js";
-import type { PortMapper } from "../inputs/ports/mapper.js";
-import { valueFieldsOf } from "../inputs/ports/projection.js";
-import type { Plan } from "../plan/plan.js";
-import { type Column, Columns } from "./columns.js";
-import type { Layout, Source } from "./layouts/layout.js";
-import { SOURCE_STAMP } from "./layouts/spelling.js";
-
-/** Somewhere that output goes: all ports, or the one that `port` names. */
-export interface Destination {
-  port?: string;
-  sink: ByteSink;
-  syntax: Syntax;
-}
-
-export interface WriterContext {
-  plan: Plan;
-  store: RowStore;
-  mapper: PortMapper;
-  clock: Clock;
-  /** What was added to each port's times. */
-  shifts: bigint[];
-  destinations: Destination[];
-  /** The destinations of `--out-dir` for an output that has no file of its own. */
-  directory: ((name: string) => Destination) | undefined;
-  writesTables: boolean;
-  onFormula: (row: number) => void;
-}
+// Writes any operator's results to the streams that have their outputs.
+import { NO_MESSAGE } from "../core/messages/messages.js";
+import type { Results } from "../core/messages/results.js";
+import { ROW_SCHEMA } from "../core/rows/layout.js";
+import type { Sink } from "../formats/sink.js";
+import type { Destination, Destinations } from "./destinations.js";
+import { Layouts } from "./layouts/choice.js";
+import type { OutputPorts, SavedColumns } from "./output-ports.js";
+import { NO_SCHEMA, type Route, routesOf } from "./routes.js";
+import { type StampContext, Stamping, Stamps } from "./stamps.js";
+import { Stream } from "./stream.js";
 
 export interface SavedWriter {
   names: string[];
   counts: number[];
-  columns: [owner: string, Column[]][];
+  columns: SavedColumns;
 }
 
-/** A name comes before a number: `o2` means the second port only if none is called that. */
-export function isPortCalled(label: string, names: readonly string[], index: number): boolean {
-  return label === names[index] || (label === `o${index + 1}` && !names.includes(label));
+export interface WriterContext extends StampContext {
+  destinations: Destinations;
 }
 
-/** What the writers of both operators share: streams, their programs, and the count for each output. */
-export abstract class Writer {
-  readonly names: string[] = [];
+export class Writer {
+  /** Of the messages written, by output. */
   readonly counts: number[] = [];
-  private readonly streams: Stream[] = [];
-  private readonly columns = new Map<string, Columns>();
+  private readonly routes: (Route | undefined)[] = [];
+  private readonly streams = new Map<Destination, Stream>();
+  readonly layouts: Layouts;
+  private readonly stamps: Stamps;
+  private openSink: ((destination: Destination) => Sink) | undefined;
 
-  constructor(protected readonly context: WriterContext) {}
+  /** It refuses what cannot be written, and opens nothing yet. */
+  constructor(
+    private readonly context: WriterContext,
+    readonly outputs: OutputPorts,
+  ) {
+    this.stamps = new Stamps(context, outputs.description);
+    this.layouts = new Layouts(context, outputs, this.stamps);
+    context.store.schemas.beforeRetiring(() => {
+      for (const first of this.routes) for (let route = first; route; route = route.next) route.schemaId = NO_SCHEMA;
+    });
+  }
 
-  /** Writes the operator's batch of results, and empties it. */
-  abstract write(): void;
+  /** How many results there have been. */
+  get total(): number {
+    return this.outputs.description.isShared || this.outputs.description.layout !== "wide"
+      ? this.counts.reduce((sum, count) => sum + count, 0)
+      : Math.max(...this.counts);
+  }
+
+  open(openSink: (destination: Destination) => Sink): void {
+    this.openSink = openSink;
+    for (const destination of this.context.destinations.named) this.streamOf(destination);
+    this.connect();
+  }
+
+  /** Writes the results, and empties the batch. */
+  write(results: Results): void {
+    if (this.routes.length < this.outputs.names.length) this.connect();
+    if (results.count === 0) return;
+    const { counts, routes, stamps } = this;
+    const { count, messages, outputs, width } = results;
+    const { arena } = this.context.store;
+    results.count = 0;
+    stamps.forget();
+    for (let result = 0, at = 0; result < count; result++) {
+      for (let output = outputs[result], end = at + width; at < end; at++, output++) {
+        const row = messages[at];
+        const schemaId = arena.words[row * 2 + ROW_SCHEMA / 4];
+        if (row !== NO_MESSAGE) counts[output]++;
+        for (let route = routes[output]; route !== undefined; route = route.next) {
+          if (schemaId !== route.schemaId) route.part = route.parts.get((route.schemaId = schemaId)).start;
+          const stamp =
+            route.stamping === Stamping.NONE
+              ? undefined
+              : stamps.stampFor(route.stamping, results, result, route.port, row);
+          route.stream.addJob(route.part, row, stamp);
+        }
+      }
+    }
+    for (const stream of this.streams.values()) stream.flush();
+  }
 
   writeHeaders(due: boolean): void {
-    for (const stream of this.streams) stream.writeHeader(due);
+    for (const stream of this.streams.values()) stream.writeHeader(due);
+  }
+
+  /** Input has ended for good. */
+  async finish(): Promise<void> {
+    this.writeHeaders(true);
+    for (const { sink } of this.streams.values()) await sink.finish?.();
+  }
+
+  /** Whether a destination's times are copied from the input, and so are spelt as they were there. */
+  get copiesTimes(): boolean {
+    const { ports, times } = this.outputs.description;
+    return !this.context.respellsAll && times !== "computed" && ports[0].shift === 0n;
   }
 
   save(): SavedWriter {
-    const columns = [...this.columns].flatMap(([owner, { fixed }]): SavedWriter["columns"] =>
-      fixed ? [[owner, fixed]] : [],
-    );
-    return { names: this.names, counts: this.counts, columns };
+    return { names: this.outputs.names, counts: this.counts, columns: this.outputs.saveColumns() };
   }
 
-  load({ counts, columns }: SavedWriter): void {
+  load({ columns, counts, names }: SavedWriter): void {
+    this.outputs.load(names, columns);
     counts.forEach((count, output) => (this.counts[output] = count));
-    for (const [owner, fixed] of columns) this.columnsOf(owner, 0).fixed = fixed;
   }
 
-  /** The columns of an output port, or with the owner "", of all. They hold messages from the input port `port`. */
-  protected columnsOf(owner: string, port: number): Columns {
-    const columns = this.columns.get(owner) ?? new Columns(this.context.mapper.mapping.ports[port]);
-    this.columns.set(owner, columns);
-    return columns;
+  /** Gives the outputs that have been added their routes. */
+  private connect(): void {
+    const { context, outputs, routes } = this;
+    for (let output = routes.length; output < outputs.names.length; output++) {
+      const link = (next: Route | undefined, destination: Destination) => {
+        const stream = this.streamOf(destination);
+        const { ports, stampings } = this.layouts.of(destination);
+        const index = ports.length > 1 ? output : 0;
+        const { isWide } = stream.layout;
+        const layoutPort = isWide ? ports[index] : { ...ports[index], name: outputs.names[output] };
+        const [begins, ends] = isWide ? [index === 0, index === ports.length - 1] : [true, true];
+        return routesOf(
+          context,
+          { stream, port: outputs.portAt(output), layoutPort, stamping: stampings[index], begins, ends },
+          next,
+        );
+      };
+      routes.push(outputs.destinations[output].reduce(link, undefined));
+      this.counts[output] ??= 0;
+    }
   }
 
-  protected openStream({ sink, syntax }: Destination, layout: Layout, sources: readonly Source[]): Stream {
-    const stream = new Stream(sink, syntax, layout, sources, this.context.onFormula);
-    this.streams.push(stream);
+  private streamOf(destination: Destination): Stream {
+    let stream = this.streams.get(destination);
+    if (stream) return stream;
+    const { layout, ports } = this.layouts.of(destination);
+    stream = new Stream(this.context.store.arena, this.openSink?.(destination) as Sink, layout, ports);
+    this.streams.set(destination, stream);
     return stream;
   }
-
-  /** The programs that write one port's messages to a stream. A program has one stamp, so a record with two has a second `half`. */
-  protected programsFor({ layout, syntax }: Stream, source: Source, port: number, half = 0): SchemaCache<Block> {
-    const { plan, store, mapper } = this.context;
-    const compile = (id: number) => {
-      const schema = id === 0 ? undefined : store.schemas.get(id);
-      const content = schema && { ...mapper.projectionOf(port, schema), schema };
-      const values = new Set(content && leavesOf(valueFieldsOf(plan, content.schema, content)).map(({ cell }) => cell));
-      const toJson = conversionFor(mapper.mapping.ports[port].type, (cell) => values.has(cell));
-      return compileProgram(halvesOf(layout.tokens(source, content))[half], schema, syntax, toJson);
-    };
-    return new SchemaCache(store.schemas, compile, (program) => {
-      memory.free(program);
-    });
-  }
-}
-
-function halvesOf(tokens: Token[]): Token[][] {
-  const at = tokens.indexOf(SOURCE_STAMP);
-  return at < 0 ? [tokens, []] : [tokens.slice(0, at), [STAMP, ...tokens.slice(at + 1)]];
 }

@@ -1,5 +1,4 @@
-import { MOST_BYTES } from "../core/rows/arena.js";
-import { schemaIdOf } from "../core/rows/row.js";
+import { MOST_BYTES } from "../core/rows/memory.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { Engine } from "./engine.js";
 
@@ -25,7 +24,7 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   const used = new Set<number>();
   const onKept = (row: number) => {
     rekey?.(row);
-    if (retires) used.add(schemaIdOf(row));
+    if (retires) used.add(store.arena.schemaIdOf(row));
   };
   store.collect((move) => {
     operator.load(operator.save(move), (row) => row);

@@ -1,9 +1,10 @@
 import { LimitError } from "../core/errors.js";
 import { formatBytes } from "../core/words.js";
 import type { Input } from "../inputs/input.js";
-import { acceptsIdleTimeout, acceptsSort, isGiven, isUnaligned } from "../plan/conflicts.js";
+import { acceptsIdleTimeout, acceptsSort, awaitsPorts } from "../plan/conflicts.js";
+import { isGiven } from "../plan/declare.js";
 import { MOST_HELD_BYTES } from "./collector.js";
-import type { Session } from "./session.js";
+import type { StepContext } from "./step-context.js";
 
 /** A pipe is read this far ahead whenever another input is dry. */
 const READ_AHEAD_BYTES = 1 << 20;
@@ -11,16 +12,20 @@ const READ_AHEAD_BYTES = 1 << 20;
 const PATIENCE_MILLISECONDS = 100;
 const PATIENCE_AT_LIMIT_MILLISECONDS = 2000;
 
-export function bufferFull(session: Session, awaited: string): LimitError {
-  const { mostBufferBytes, options } = session.plan;
+export function bufferFull(context: StepContext, awaited: string): LimitError {
+  const { mostBufferBytes } = context.plan;
   const limit = `the waiting messages and keys have passed the --max-buffer limit of ${formatBytes(mostBufferBytes)}`;
-  return new LimitError(isUnaligned(options) ? limit : `${limit}, while ${awaited} is awaited`, remedies(session));
+  return new LimitError(
+    !awaitsPorts(context.plan) ? limit : `${limit}, while ${awaited} is awaited`,
+    remedies(context),
+  );
 }
 
 /** Names only what can have filled the buffer, and only options that this run would take. */
-function remedies({ isLive, plan: { inputs, mostBufferBytes, options } }: Session): string {
+function remedies({ isLive, plan }: StepContext): string {
+  const { inputs, mostBufferBytes, options } = plan;
   const holdsBack = isGiven(options.lateness);
-  const mayBeSilent = isLive && acceptsIdleTimeout(options);
+  const mayBeSilent = isLive && acceptsIdleTimeout(plan);
   const maySort = !isLive && !options.sort && acceptsSort(options);
   const sentences = [
     holdsBack && "Every row within --lateness of the newest is held back.",
@@ -31,7 +36,7 @@ function remedies({ isLive, plan: { inputs, mostBufferBytes, options } }: Sessio
     maySort &&
       !holdsBack &&
       inputs.length === 1 &&
-      !isUnaligned(options) &&
+      awaitsPorts(plan) &&
       "If the port's rows come later in the file, add --sort.",
     mayBeSilent &&
       `${options.idleTimeout ? "A shorter " : ""}--idle-timeout stops the wait for a port that has gone quiet.`,
@@ -39,7 +44,7 @@ function remedies({ isLive, plan: { inputs, mostBufferBytes, options } }: Sessio
   return sentences.filter(Boolean).join(" ");
 }
 
-export function queuedBytes({ inputs }: Session): number {
+export function queuedBytes({ inputs }: StepContext): number {
   return inputs.reduce((sum, input) => sum + (input.isLive ? input.queue.bytes : 0), 0);
 }
 

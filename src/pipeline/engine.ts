@@ -1,128 +1,120 @@
-import { UsageError } from "../core/errors.js";
 import type { Operator } from "../core/messages/operator.js";
 import { RowStore } from "../core/rows/store.js";
 import { Clock } from "../core/time/clock.js";
 import { Instant } from "../core/time/instant.js";
-import { InputAccounts, type Reporting } from "../inputs/accounts.js";
+import { InputAccounts } from "../inputs/accounts.js";
 import { checkApplicability } from "../inputs/applicability.js";
-import { Ingester } from "../inputs/ingester.js";
 import type { Input } from "../inputs/input.js";
 import { Dispatcher } from "../inputs/ports/dispatcher.js";
 import { Keys } from "../inputs/ports/keys.js";
 import { PortMapper } from "../inputs/ports/mapper.js";
 import type { PortMapping } from "../inputs/ports/mapping.js";
-import { mapPorts } from "../inputs/ports/wire.js";
+import { isShifted, shiftsOf } from "../inputs/ports/port-options.js";
+import { checkFields } from "../inputs/ports/projection.js";
 import type { Profile } from "../inputs/probe.js";
-import { Reader } from "../inputs/reader.js";
-import { SORT_BYTES, Sorter } from "../inputs/sort/sorter.js";
+import type { Reader } from "../inputs/reader.js";
+import type { Rejects } from "../inputs/rejects.js";
 import { timeSourceOf, timingOf } from "../inputs/time/plan.js";
-import type { Outputs } from "../io/outputs.js";
-import { alignmentOf, isShifted, shiftsOf } from "../operators/align/alignment.js";
-import type { Alignment } from "../operators/align/matcher.js";
-import type { Chooser } from "../operators/demux/chooser.js";
+import type { Timing } from "../inputs/time/timing.js";
+import type { OperatorDefinition, Stage } from "../operators/definition.js";
 import { destinationsOf } from "../outputs/destinations.js";
-import type { Writer } from "../outputs/writer.js";
-import { OPERATORS } from "./operators.js";
-import { dropListener } from "./report/drops.js";
-import { Rejects } from "./report/rejects.js";
+import { Writer } from "../outputs/writer.js";
+import type { Plan } from "../plan/plan.js";
+import { needsFullTimes } from "./handover.js";
+import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
-import type { Session } from "./session.js";
+import type { StepContext } from "./step-context.js";
 
-export const REJECTS_CONTENT = "rejects";
+export interface EngineParts {
+  context: StepContext;
+  definition: OperatorDefinition;
+  /** As they were when the run began, in this process or an earlier one. They make the ports and the clock. */
+  initialProfiles: Profile[];
+  rejects: Rejects | undefined;
+  /** Whether another step reads what this one writes. */
+  isHandedOn: boolean;
+}
 
-/** All the stages of a run, put together once the inputs have shown what they are. Nothing in it awaits. */
+/** The stages of one step, put together once its inputs have shown what they are. Nothing in it awaits. */
 export class Engine {
-  readonly store = new RowStore();
-  readonly clock: Clock;
+  readonly initialProfiles: Profile[];
+  readonly store: RowStore;
   readonly mapping: PortMapping;
-  readonly alignment: Alignment;
-  readonly shifts: bigint[];
   readonly mapper: PortMapper;
+  readonly clock: Clock;
   readonly keys: Keys | undefined;
   readonly accounts: InputAccounts[];
+  readonly drops: DropReporter;
+  readonly stage: Stage;
   readonly operator: Operator;
   readonly writer: Writer;
-  readonly chooser: Chooser | undefined;
   readonly readers: Reader[];
-  private readonly streamsOf: ((row: number) => string[]) | undefined;
+  private readonly context: StepContext;
+  private readonly shifts: bigint[];
+  private readonly dispatcher: Dispatcher;
 
-  /** `initialProfiles` are the profiles that the run began with, in this process or an earlier one. */
-  constructor(
-    private readonly session: Session,
-    readonly initialProfiles: Profile[],
-    outputs: Outputs,
-  ) {
-    const { diagnostics, plan } = session;
-    const { options } = plan;
-    const { store } = this;
-    const samples = initialProfiles.map(({ sample }) => sample && store.schemas.add(sample));
-    const mapping = (this.mapping = mapPorts({ plan, samples }));
-    const sources = plan.inputs.map((input, index) => ({
-      ...timeSourceOf(input, initialProfiles[index]),
-      isShifted: isShifted(plan, input),
-    }));
-    checkApplicability(plan, initialProfiles, sources);
-    const clock = (this.clock = new Clock(sources, options.every));
-    const alignment = (this.alignment = alignmentOf(plan, mapping, clock));
-    const shifts = (this.shifts = shiftsOf(plan, mapping, clock));
-    const mapper = (this.mapper = new PortMapper(plan, mapping, store.schemas));
-    const locations = destinationsOf(
-      plan,
-      initialProfiles,
-      [...mapping.outputs, ...(options.otherwise ? [options.otherwise] : [])],
-      outputs,
-    );
-    const rejects =
-      options.rejects === undefined ? undefined : new Rejects(outputs.add(options.rejects, REJECTS_CONTENT));
-    const reporting: Reporting = {
-      diagnostics,
-      schemas: store.schemas,
-      rejects,
-      skipsBadRows: options.onError === "skip",
-    };
-    const inputs = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
-    const listener = dropListener({ ...reporting, plan, alignment, clock, inputs, ports: mapping.ports });
-    const context = {
-      ...locations,
-      alignment,
+  constructor({ context, definition, initialProfiles: profiles, isHandedOn, rejects }: EngineParts) {
+    const { diagnostics, plan, resources } = (this.context = context);
+    const store = (this.store = new RowStore(resources.arena));
+    this.initialProfiles = profiles;
+    const samples = profiles.map(({ sample }) => sample && store.schemas.add(sample));
+    checkFields({ plan, samples });
+    const { ports } = (this.mapping = definition.mapPorts({ plan, samples }));
+    const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas));
+    const clock = (this.clock = clockOf(plan, profiles));
+    const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));
+    const keys = (this.keys = plan.options.by === undefined ? undefined : new Keys(store.arena));
+    const reporting = { diagnostics, schemas: store.schemas, rejects, skipsBadRows: plan.options.onError === "skip" };
+    const accounts = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
+    const { listener } = (this.drops = new DropReporter({
+      ...reporting,
+      accounts,
       clock,
-      inputs,
-      listener,
-      dateOrders: initialProfiles.map(({ dateOrder }) => dateOrder),
-      onFormula: this.warnOfFormula,
       plan,
+      ports,
+      isLive: context.isLive,
+    }));
+    const destinations = destinationsOf(plan, profiles);
+    this.stage = definition.create({
+      accounts,
+      clock,
+      destinations,
+      diagnostics,
+      keys,
+      listener,
+      mapper,
+      plan,
+      ports,
+      profiles,
       samples,
       shifts,
       store,
-      mapper,
-    };
-    const { operator, writer, chooser, outputCheck, streamsOf } =
-      OPERATORS[plan.command as keyof typeof OPERATORS](context);
-    this.operator = operator;
-    this.writer = writer;
-    this.chooser = chooser;
-    this.keys = options.by === undefined ? undefined : new Keys();
-    const ownShifts = mapping.ports.map(({ input }, port) => shifts[port] - this.shiftOfInput(input));
-    const feed = new Dispatcher({
-      store,
-      mapper,
-      operator,
-      keys: this.keys,
-      shifts: ownShifts.some(Boolean) ? ownShifts.map((shift) => (shift ? Instant.of(shift) : undefined)) : undefined,
-      mayRefuse: alignment.ports.some(({ duplicates }) => duplicates === "error"),
-      keepsEmptyData: plan.command === "demux" && alignment.ports.every(({ match }) => match === "exact"),
-      outputCheck,
     });
-    this.streamsOf = mapping.way === "tagged" ? feed.streamsOf : streamsOf;
-    this.readers = session.inputs.map((input) => this.readerFor(input, feed));
+    this.operator = this.stage.operator;
+    this.drops.follow(this.stage);
+    const respellsAll = plan.options.outputTime !== undefined || (isHandedOn && needsFullTimes(plan));
+    this.writer = new Writer({ clock, destinations, plan, respellsAll, store }, this.stage.outputs);
+    this.dispatcher = this.makeDispatcher();
+    this.readers = context.inputs.map((input) =>
+      context.openReader(input, store, {
+        accounts: accounts[input.index],
+        consumer: this.dispatcher,
+        timing: this.timingFor(input),
+      }),
+    );
   }
 
-  timingFor({ index, plan, profile }: Input) {
-    return timingOf(plan, profile as Profile, this.clock, this.shiftOfInput(index), {
-      lateness: this.alignment.ports[this.mapping.ports.findIndex(({ input }) => input === index)].lateness,
-      isSorted: this.session.plan.options.sort,
-      streamsOf: this.streamsOf,
+  timingFor({ index, plan, profile }: Input): Timing {
+    const port = this.firstPortOf(index);
+    return timingOf(plan, profile as Profile, this.clock, this.shifts[port], {
+      lateness: this.stage.order[port].lateness,
+      isSorted: this.context.plan.options.sort,
+      streamsOf: this.mapping.way === "tagged" ? this.dispatcher.streamsOf : this.stage.streamsOf,
     });
+  }
+
+  write(): void {
+    this.writer.write(this.operator.results);
   }
 
   stats(): Stats {
@@ -131,30 +123,11 @@ export class Engine {
     return {
       inputs: Object.fromEntries(accounts.map((input) => [input.plan.name, input.save()])),
       ports: Object.fromEntries(operator.accounts().map((port, index) => [mapping.ports[index].id, port])),
-      outputs: Object.fromEntries(writer.names.map((name, index) => [name, writer.counts[index]])),
+      outputs: Object.fromEntries(writer.outputs.names.map((name, index) => [name, writer.counts.at(index) ?? 0])),
     };
   }
 
-  private shiftOfInput(input: number): bigint {
-    return this.shifts[this.mapping.ports.findIndex((port) => port.input === input)];
-  }
-
-  private readerFor(input: Input, feed: Dispatcher): Reader {
-    const { inputs, pauses, plan } = this.session;
-    const { follow, sort, state } = plan.options;
-    if (input.profile?.newestFirst && (follow || state !== undefined)) {
-      throw new UsageError(
-        `${input.locations[0].label} is newest-first, and sorting cannot go with --state or --follow`,
-        "Sort it in a run of its own first.",
-      );
-    }
-    const sortBytes = Math.min(SORT_BYTES, plan.mostBufferBytes) / inputs.length;
-    const sorter = sort || input.profile?.newestFirst ? new Sorter(this.store, sortBytes) : undefined;
-    const ingester = new Ingester(this.store.schemas, this.accounts[input.index], feed, this.timingFor(input), sorter);
-    return new Reader(input, ingester, this.store, { pauses, keepsBookmarks: state !== undefined });
-  }
-
-  private readonly warnOfFormula = (row: number): void => {
+  readonly onFormula = (row: number): void => {
     const { schemas } = this.store;
     const problem = {
       cause: "a text begins with =, which a spreadsheet would run as a formula",
@@ -163,4 +136,33 @@ export class Engine {
     const input = this.accounts[schemas.of(row).spec.input];
     if (!input.hasWarnedOf("formula")) input.warn("formula", schemas.originOf(row), problem);
   };
+
+  private firstPortOf(input: number): number {
+    return this.mapping.ports.findIndex((port) => port.input === input);
+  }
+
+  private makeDispatcher(): Dispatcher {
+    const { keys, mapper, operator, shifts, stage, store } = this;
+    // An input is shifted as its first port is, and any other port by the rest.
+    const rests = this.mapping.ports.map(({ input }, port) => shifts[port] - shifts[this.firstPortOf(input)]);
+    return new Dispatcher({
+      store,
+      mapper,
+      operator,
+      keys,
+      shifts: rests.some(Boolean) ? rests.map((shift) => (shift ? Instant.of(shift) : undefined)) : undefined,
+      mayRefuse: stage.order.some(({ duplicates }) => duplicates === "error"),
+      keepsEmptyData: stage.keepsEmptyData ?? false,
+      checksFor: (port, schema) => stage.checksFor?.(port, schema) ?? [],
+    });
+  }
+}
+
+function clockOf(plan: Plan, profiles: readonly Profile[]): Clock {
+  const sources = plan.inputs.map((input, index) => ({
+    ...timeSourceOf(input, profiles[index]),
+    isShifted: isShifted(plan, input),
+  }));
+  checkApplicability(plan, profiles, sources);
+  return new Clock(sources, plan.command.stepOf?.(plan));
 }

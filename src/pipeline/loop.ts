@@ -1,26 +1,30 @@
-// The one loop that awaits. It reads the input that the next result waits for, so memory stays flat, and it alone deals
+// The loop of one step. It reads the input that the next result waits for, so memory stays flat, and it alone deals
 // with back-pressure, flushing, idle ports, signals and checkpoints.
-import { MOST_BATCH_BYTES } from "../formats/text/scanner.js";
+import { MOST_BATCH_BYTES } from "../core/rows/store.js";
 import type { Reader } from "../inputs/reader.js";
 import { nextTurn } from "../io/notifier.js";
-import { hasLostReader, type Outputs } from "../io/outputs.js";
 import { collectIfDue, waitingBytes } from "./collector.js";
+import type { Downstream } from "./downstream.js";
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
 import type { Engine } from "./engine.js";
 import { Idleness } from "./idleness.js";
 import type { Progress } from "./report/progress.js";
-import type { Session } from "./session.js";
 import type { Checkpoints } from "./state/checkpoints.js";
+import type { StepContext } from "./step-context.js";
 
-export interface LoopParts {
-  session: Session;
-  engine: Engine;
-  outputs: Outputs;
-  checkpoints: Checkpoints | undefined;
-  progress: Progress | undefined;
+/** What looks at a run between its batches. */
+export interface Watchers {
+  checkpoints?: Checkpoints;
+  progress?: Progress;
 }
 
-const STEPS_IN_A_TURN = 4;
+export interface LoopParts extends Watchers {
+  context: StepContext;
+  engine: Engine;
+  downstream: Downstream;
+}
+
+const READS_IN_A_TURN = 4;
 /** After a signal, results that are due are written for this long. A state keeps those that are left. */
 const GRACE_MILLISECONDS = 500;
 /** While the awaited input is paused, other files are read only this far. The rest can wait where it is. */
@@ -31,44 +35,34 @@ export class Loop {
   private readonly idleness: Idleness | undefined;
   /** An input's error waits until all that came before it in the output is written. */
   private readonly failures = new Map<Reader, Error>();
-  private steps = 0;
+  private reads = 0;
   private deadline: number | undefined;
   private dry: { reader: Reader; since: number } | undefined;
 
   constructor(private readonly parts: LoopParts) {
-    const { engine, session } = parts;
-    const { inputs, mostBufferBytes, options } = session.plan;
+    const { engine, context } = parts;
+    const { inputs, mostBufferBytes, options } = context.plan;
     this.budget = Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
-    const wasIdle = (port: number) => !session.inputs[engine.mapping.ports[port].input].isSettled;
+    const wasIdle = (port: number) => !context.inputs[engine.mapping.ports[port].input].isSettled;
     if (options.idleTimeout) this.idleness = new Idleness(engine.operator, options.idleTimeout, wasIdle);
-  }
-
-  /** Whether nobody is left to read what the run writes. */
-  get isAbandoned(): boolean {
-    const { outputs, session } = this.parts;
-    const { state, statsFile } = session.plan.options;
-    if (!outputs.all.some(hasLostReader)) return false;
-    return (
-      state !== undefined || outputs.all.every((output) => hasLostReader(output) || output.location.path === statsFile)
-    );
   }
 
   async run(): Promise<void> {
     for (let reader; ;) {
       while (this.work()) await this.rest();
-      if (this.isAbandoned || !(reader = this.nextReader())) break;
-      if (!this.step(reader)) await this.waitFor(reader);
-      // A pipe holds less than two steps take, so it is emptied after each.
-      else if (reader.input.isPiped || ++this.steps % STEPS_IN_A_TURN === 0) {
+      if (this.parts.downstream.isAbandoned || !(reader = this.nextReader())) break;
+      if (!this.read(reader)) await this.waitFor(reader);
+      // A pipe holds less than two reads take, so it is emptied after each.
+      else if (reader.input.isPiped || ++this.reads % READS_IN_A_TURN === 0) {
         await this.rest();
         // A tagged input need never run dry for one of its ports to be silent.
-        if (this.parts.session.inputs.length === 1) this.giveUpIfIdle();
+        if (this.parts.context.inputs.length === 1) this.giveUpIfIdle();
       }
     }
     this.throwFailure();
-    const { engine, session } = this.parts;
+    const { engine, context } = this.parts;
     // With no state to keep them, what has been read of followed files is written now.
-    if (!session.interruption || session.pauses || !session.plan.options.follow) return;
+    if (!context.isInterrupted || context.pauses || !context.plan.options.follow) return;
     for (const reader of engine.readers) while (reader.input.isSettled && reader.stopWaiting(this.budget)) this.work();
   }
 
@@ -79,18 +73,18 @@ export class Loop {
 
   /** Writes a batch of results. Returns whether to go on to another, after a rest. */
   private work(): boolean {
-    const { engine, session } = this.parts;
+    const { engine, context } = this.parts;
     let more;
     try {
       more = engine.operator.step();
     } finally {
-      engine.writer.write();
+      engine.write();
     }
-    collectIfDue(engine, session.plan.mostBufferBytes);
-    if (waitingBytes(engine) > session.plan.mostBufferBytes)
+    collectIfDue(engine, context.plan.mostBufferBytes);
+    if (waitingBytes(engine) > context.plan.mostBufferBytes)
       throw this.failures.values().next().value ?? this.overflow();
-    if (!more || this.isAbandoned) return false;
-    return !session.interruption || performance.now() < (this.deadline ??= performance.now() + GRACE_MILLISECONDS);
+    if (!more || this.parts.downstream.isAbandoned) return false;
+    return !context.isInterrupted || performance.now() < (this.deadline ??= performance.now() + GRACE_MILLISECONDS);
   }
 
   private awaitedReader(): Reader {
@@ -99,24 +93,24 @@ export class Loop {
   }
 
   private nextReader(): Reader | undefined {
-    const { engine, session } = this.parts;
+    const { engine, context } = this.parts;
     const awaited = this.awaitedReader();
     if (this.failures.has(awaited)) return undefined;
-    if (awaited.status === "open" && !session.interruption) return awaited;
+    if (awaited.status === "open" && !context.isInterrupted) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
     const hasRoom =
-      engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, session.plan.mostBufferBytes / 4);
+      engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, context.plan.mostBufferBytes / 4);
     // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
     const piped = open.find(({ input, isMidStream }) => {
       if (input.queue.isKept && !hasRoom) return false;
       return isMidStream || (input.isPiped && (input.isSettled || !input.queue.isExhausted));
     });
-    if (session.interruption) return piped?.isMerging ? undefined : piped;
+    if (context.isInterrupted) return piped?.isMerging ? undefined : piped;
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
   }
 
   /** Returns false if the input needs more bytes. */
-  private step(reader: Reader): boolean {
+  private read(reader: Reader): boolean {
     const { checkpoints, engine } = this.parts;
     const { input, ingester } = reader;
     try {
@@ -127,6 +121,7 @@ export class Loop {
       } else if (!reader.step(this.budget)) return false;
       if (reader.status === "ended") this.closePorts(input.index);
     } catch (error) {
+      checkpoints?.suspend();
       this.failures.set(reader, error as Error);
     }
     if (this.dry?.reader === reader) this.dry = undefined;
@@ -142,37 +137,37 @@ export class Loop {
   }
 
   private async rest(): Promise<void> {
-    const { checkpoints, outputs, progress, session } = this.parts;
+    const { checkpoints, downstream, progress, context } = this.parts;
     await nextTurn();
     const start = performance.now();
-    while (outputs.isCongested) await session.notifier.wait();
-    outputs.check();
+    while (downstream.isCongested) await context.notifier.wait();
+    downstream.check();
     progress?.update();
-    if (this.failures.size === 0) await checkpoints?.saveIfDue();
+    await checkpoints?.saveIfDue();
     this.idleness?.excuse(performance.now() - start);
   }
 
   private async waitFor(reader: Reader): Promise<void> {
-    const { checkpoints, engine, outputs, progress, session } = this.parts;
+    const { checkpoints, engine, downstream, progress, context } = this.parts;
     const { isLive, queue } = reader.input;
     const queued = queue.items.length;
     const hasCome = () => queue.items.length > queued || queue.isExhausted;
     queue.pull();
-    await (isLive ? nextTurn() : session.notifier.wait());
+    await (isLive ? nextTurn() : context.notifier.wait());
     if (hasCome() || !isLive) return;
     this.throwFailure();
     engine.writer.writeHeaders(false);
-    outputs.send();
+    downstream.send();
     await this.rest();
     // The rest may have used up the notifier's news of a signal. A pipe notifies again as it ends, but a followed file does not.
-    if (hasCome() || this.isAbandoned || (session.interruption && !reader.input.isPiped)) return;
+    if (hasCome() || this.parts.downstream.isAbandoned || (context.isInterrupted && !reader.input.isPiped)) return;
     const untilIdle = this.giveUpIfIdle();
-    if (untilIdle === 0 || (!this.idleness?.isPressing && this.stepOthers(reader, untilIdle))) return;
+    if (untilIdle === 0 || (!this.idleness?.isPressing && this.readOthers(reader, untilIdle))) return;
     if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
-    const room = session.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(session);
-    const others = session.inputs.filter((input) => input !== reader.input);
+    const room = context.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(context);
+    const others = context.inputs.filter((input) => input !== reader.input);
     const patience = drainPipes(others, performance.now() - this.dry.since, room, () => this.overflow());
-    await session.notifier.wait(
+    await context.notifier.wait(
       Math.min(patience, untilIdle, checkpoints?.remaining() ?? Infinity, progress?.remaining() ?? Infinity),
     );
   }
@@ -185,22 +180,22 @@ export class Loop {
   }
 
   /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */
-  private stepOthers(dry: Reader, untilIdle: number): boolean {
-    const { engine, session } = this.parts;
+  private readOthers(dry: Reader, untilIdle: number): boolean {
+    const { engine, context } = this.parts;
     const isOverdue = this.idleness !== undefined && untilIdle === Infinity;
-    const room = Math.min(MOST_BATCH_BYTES * 32, session.plan.mostBufferBytes / 2);
+    const room = Math.min(MOST_BATCH_BYTES * 32, context.plan.mostBufferBytes / 2);
     if (engine.store.fresh + waitingBytes(engine) > room && !isOverdue) return false;
     return engine.readers.some((reader) => {
       if (reader === dry || reader.status !== "open" || !(reader.input.isLive || isOverdue)) return false;
-      const hasStepped = this.step(reader);
-      if (!hasStepped) reader.input.queue.pull();
-      return hasStepped;
+      const hasRead = this.read(reader);
+      if (!hasRead) reader.input.queue.pull();
+      return hasRead;
     });
   }
 
   private overflow(): Error {
-    const { engine, session } = this.parts;
+    const { engine, context } = this.parts;
     const { id, name } = engine.mapping.ports[engine.operator.awaited];
-    return bufferFull(session, /^[ioc]\d+$/.test(name) ? `port ${id}` : `port ${id} (${name})`);
+    return bufferFull(context, /^[ioc]\d+$/.test(name) ? `port ${id}` : `port ${id} (${name})`);
   }
 }

@@ -1,23 +1,21 @@
-import type { Input } from "../inputs/input.js";
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
-import type { Session } from "./session.js";
+import type { StepContext } from "./step-context.js";
 
 /** Waits until every input has shown its first row, ended or been given up. Returns false after a pause or a signal. */
-export async function settleInputs(session: Session): Promise<boolean> {
-  const { inputs } = session;
-  const probesQueue = (input: Input) => input.isLive || input.hasHeld;
+export async function settleInputs(context: StepContext): Promise<boolean> {
+  const { inputs } = context;
   for (const input of inputs) {
     if (input.isLive && !input.isPiped) await input.probeOrder();
-    if (probesQueue(input)) input.queue.pull();
+    if (input.isReadOnce) input.queue.pull();
     else await input.probeFiles();
   }
-  const { idleTimeout = Infinity } = session.plan.options;
+  const { idleTimeout = Infinity } = context.plan.options;
   let heard = { at: performance.now(), bytes: -1, canGiveUp: false };
   for (;;) {
     const open = inputs.filter(
-      (input) => !input.isSettled && probesQueue(input) && !input.probeQueue() && !input.queue.isExhausted,
+      (input) => !input.isSettled && input.isReadOnce && !input.probeQueue() && !input.queue.isExhausted,
     );
-    if (open.length === 0 || (session.interruption && !open.some(({ isPiped }) => isPiped))) break;
+    if (open.length === 0 || (context.isInterrupted && !open.some(({ isPiped }) => isPiped))) break;
     const bytes = open.reduce((sum, { queue }) => sum + queue.bytes, 0);
     const canGiveUp =
       inputs.some(({ profile }) => profile?.firstTime !== undefined) && open.every(({ obstacle }) => !obstacle);
@@ -28,25 +26,26 @@ export async function settleInputs(session: Session): Promise<boolean> {
       for (const input of open) input.settleProvisionally();
       break;
     }
-    const room = session.plan.mostBufferBytes - queuedBytes(session);
-    const obstacle = open.find((input) => input.obstacle && input.queue.bytes > session.plan.mostBufferBytes)?.obstacle;
+    const room = context.plan.mostBufferBytes - queuedBytes(context);
+    const obstacle = open.find((input) => input.obstacle && input.queue.bytes > context.plan.mostBufferBytes)?.obstacle;
     if (obstacle) throw obstacle;
     for (const { queue } of open) queue.pull();
     const others = inputs.filter((input) => !open.includes(input));
     const patience = drainPipes(others, dryFor, room, () =>
-      bufferFull(session, `port ${open[0].plan.port} (${open[0].plan.name})`),
+      bufferFull(context, `port ${open[0].plan.port} (${open[0].plan.name})`),
     );
-    await session.notifier.wait(Math.min(patience, canGiveUp ? idleTimeout - dryFor : Infinity));
+    await context.notifier.wait(Math.min(patience, canGiveUp ? idleTimeout - dryFor : Infinity));
   }
-  if (session.interruption && !session.pauses) for (const input of inputs) if (!input.profile) input.settleOnWhatCame();
+  if (context.isInterrupted && !context.pauses)
+    for (const input of inputs) if (!input.profile) input.settleOnWhatCame();
   return inputs.every(({ profile }) => profile);
 }
 
 /** Reads pipes to their end, so that all they hold can be kept for a later run. */
-export async function exhaustPipes(session: Session): Promise<void> {
-  for (let open; (open = session.inputs.filter(({ isPiped, queue }) => isPiped && !queue.isExhausted)).length > 0;) {
-    if (queuedBytes(session) > session.plan.mostBufferBytes) throw bufferFull(session, "the first row of an input");
+export async function exhaustPipes(context: StepContext): Promise<void> {
+  for (let open; (open = context.inputs.filter(({ isPiped, queue }) => isPiped && !queue.isExhausted)).length > 0;) {
+    if (queuedBytes(context) > context.plan.mostBufferBytes) throw bufferFull(context, "the first row of an input");
     for (const { queue } of open) queue.pull();
-    await session.notifier.wait();
+    await context.notifier.wait();
   }
 }

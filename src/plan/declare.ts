@@ -1,14 +1,15 @@
 // The vocabulary in which options are declared, and the types that follow from a declaration.
 import type { ValueReader } from "./values.js";
 
-export type Command = "join" | "demux" | "inspect";
-
 interface Traits {
-  /** Join and demux, unless stated. */
-  commands?: readonly Command[];
   short?: string;
   alias?: string;
+  /** It may differ between the runs that share a state file. */
   perRun?: boolean;
+  /** It holds for every step of a chain, in whichever it is given. */
+  wholeChain?: boolean;
+  /** Its values may themselves hold `=`. */
+  freeText?: boolean;
   /** Its lists add up when it is repeated. */
   adds?: boolean;
 }
@@ -27,6 +28,8 @@ export interface PerInput<Value> {
   /** By the name of an input or port. */
   own: Map<string, Value>;
 }
+
+export type OptionTable = Record<string, Declaration>;
 
 export type Values<Table> = {
   [Name in keyof Table]: Table[Name] extends Declaration<infer Kind, infer Value>
@@ -72,6 +75,17 @@ export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-export function appliesTo({ commands = ["join", "demux"] }: Declaration, command: Command): boolean {
-  return commands.includes(command);
+export function spellingsOfOption(name: string, { alias, short }: Declaration): string[] {
+  return [flagOf(name), alias, short].filter((flag) => flag !== undefined);
+}
+
+export function isGiven({ common, own }: PerInput<unknown>): boolean {
+  return common !== undefined || own.size > 0;
+}
+
+export function pick<Table extends OptionTable, Name extends keyof Table>(
+  table: Table,
+  ...names: Name[]
+): Pick<Table, Name> {
+  return Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
 }

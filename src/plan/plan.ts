@@ -1,16 +1,21 @@
 import { UsageError } from "../core/errors.js";
-import { checkPortCount } from "../core/messages/port-type.js";
 import type { TimeUnit } from "../core/time/duration.js";
 import type { Zone } from "../core/time/zone.js";
 import { didYouMean, list } from "../core/words.js";
 import type { ReadOptions } from "../formats/dialect.js";
+import type { Command } from "./command.js";
 import { checkConflicts } from "./conflicts.js";
-import { type Command, flagOf, type PerInput } from "./declare.js";
+import { flagOf, type PerInput } from "./declare.js";
 import { type NamedInput, nameInputs } from "./inputs.js";
-import type { OptionName, Options } from "./options.js";
+import { type OptionName, type Options, SHARED } from "./options.js";
 import { type RawOptions, readOptions } from "./read-options.js";
 
-export type { RawOptions };
+/** A command as it was asked for. */
+export interface StepRequest {
+  command: Command;
+  files: readonly string[];
+  raw: RawOptions;
+}
 
 export interface InputPlan extends NamedInput {
   read: ReadOptions;
@@ -24,12 +29,12 @@ export interface InputPlan extends NamedInput {
 }
 
 /** What was asked for, checked as far as that can be without reading the inputs. */
-export interface Plan {
+export interface Plan<Own = unknown> {
   command: Command;
   /** The arguments that name the inputs, as they were typed. */
   files: readonly string[];
   inputs: InputPlan[];
-  options: Options;
+  options: Options & Own;
   raw: RawOptions;
   mostBufferBytes: number;
   /** About the options, to be said before any input is read. */
@@ -39,19 +44,10 @@ export interface Plan {
 const MOST_RECORD_BYTES = 16 << 20;
 const MOST_BUFFER_BYTES = 256 << 20;
 
-export function makePlan(command: Command, files: readonly string[], raw: RawOptions): Plan {
-  const named = nameInputs(files, raw.control ?? []);
-  const { options, warnings } = readOptions(raw, named);
-  const dataInputs = named.filter(({ isControl }) => !isControl).length;
-  if (
-    command !== "inspect" &&
-    options.ports !== undefined &&
-    !(options.every && options.ports === 1 && !options.portField)
-  ) {
-    checkPortCount(command, typeof options.ports === "number" ? options.ports : options.ports.length);
-  }
-  if (command === "join" && dataInputs > 1) checkPortCount(command, dataInputs);
-  checkConflicts(command, options, dataInputs);
+export function makePlan({ command, files, raw }: StepRequest): Plan {
+  const named = nameInputs(files, raw[command.controlOption ?? ""] ?? []);
+  const given = readOptions({ ...SHARED, ...command.options }, raw, named);
+  const options = given.options as Options;
   const valueFor = inputValues(named, raw);
   const inputs = named.map((input): InputPlan => {
     const own = <Name extends OptionName>(name: Name) => valueFor(options, name, input);
@@ -71,12 +67,16 @@ export function makePlan(command: Command, files: readonly string[], raw: RawOpt
       mostRecordBytes: Math.min(options.maxRecord ?? MOST_RECORD_BYTES, 2 ** 31),
       keepsText: options.rejects !== undefined,
       skipsBadRows:
-        (options.onError ?? (command === "inspect" ? "skip" : "stop")) === "skip" || options.portField !== undefined,
+        (options.onError ?? (command.skipsBadRows ? "skip" : "stop")) === "skip" || options.portField !== undefined,
     };
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
     return { ...input, read, fields: own("fields"), ...times };
   });
-  return { command, files, inputs, options, raw, warnings, mostBufferBytes: options.maxBuffer ?? MOST_BUFFER_BYTES };
+  const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
+  const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
+  command.check?.(plan);
+  checkConflicts(plan);
+  return plan;
 }
 
 export function isLabelOf(label: string, { name, port }: NamedInput): boolean {

@@ -1,11 +1,10 @@
 // From the texts given for each option to its value.
 import { isDeepStrictEqual } from "node:util";
-import { type Declaration, flagOf, type PerInput } from "./declare.js";
+import { flagOf, type OptionTable, type PerInput } from "./declare.js";
 import type { NamedInput } from "./inputs.js";
-import { type OptionName, type Options, OPTIONS } from "./options.js";
 
 /** The texts given for each option, in order. A flag that is set has one. */
-export type RawOptions = Partial<Record<OptionName, string[]>>;
+export type RawOptions = Partial<Record<string, string[]>>;
 
 /** One use of an option. `label` is the INPUT of `[INPUT=]VALUE`. */
 interface Given {
@@ -14,14 +13,15 @@ interface Given {
   value: unknown;
 }
 
-/** The values of these may themselves hold `=`. */
-const FREE_TEXT: OptionName[] = ["time", "timeFormat", "fields", "delimiter", "names"];
-
-export function readOptions(raw: RawOptions, inputs: readonly NamedInput[]): { options: Options; warnings: string[] } {
+export function readOptions(
+  table: OptionTable,
+  raw: RawOptions,
+  inputs: readonly NamedInput[],
+): { options: unknown; warnings: string[] } {
   const warnings: string[] = [];
-  const entries = (Object.entries(OPTIONS) as [OptionName, Declaration][]).map(([name, { adds, kind, read }]) => {
+  const entries = Object.entries(table).map(([name, { adds, freeText, kind, read }]) => {
     const given = (raw[name] ?? []).map((text): Given => {
-      const [label, rest] = kind === "perInput" ? splitLabel(name, text, inputs) : [undefined, text];
+      const [label, rest] = kind === "perInput" ? splitLabel(text, inputs, freeText) : [undefined, text];
       return { text, label, value: read?.(rest, flagOf(name)) };
     });
     if (kind === "flag") return [name, given.length > 0];
@@ -29,14 +29,12 @@ export function readOptions(raw: RawOptions, inputs: readonly NamedInput[]): { o
     if (!adds) warnings.push(...overridden(name, given, inputs));
     return [name, kind === "single" ? given.at(-1)?.value : byLabel(given, adds)];
   });
-  return { options: Object.fromEntries(entries) as Options, warnings };
+  return { options: Object.fromEntries(entries), warnings };
 }
 
-function splitLabel(name: OptionName, text: string, inputs: readonly NamedInput[]): [string | undefined, string] {
+function splitLabel(text: string, inputs: readonly NamedInput[], freeText = false): [string | undefined, string] {
   const [, label = "", rest = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  const isLabel = FREE_TEXT.includes(name)
-    ? /^[ico]\d+$/.test(label) || inputs.some((input) => input.name === label)
-    : label !== "";
+  const isLabel = freeText ? /^[ico]\d+$/.test(label) || inputs.some((input) => input.name === label) : label !== "";
   return isLabel ? [label, rest] : [undefined, text];
 }
 
@@ -56,7 +54,7 @@ function byLabel(given: readonly Given[], adds = false): PerInput<unknown> {
 }
 
 /** A warning for each value that a later one replaces. */
-function overridden(name: OptionName, given: readonly Given[], inputs: readonly NamedInput[]): string[] {
+function overridden(name: string, given: readonly Given[], inputs: readonly NamedInput[]): string[] {
   // Only where each input is one port do its name and its port mean the same.
   const isOnePortEach = inputs.length > 1 && inputs.every(({ isControl }) => !isControl);
   const targetOf = ({ label }: Given) => (isOnePortEach && inputs.find((input) => input.name === label)?.port) || label;

@@ -2,21 +2,21 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { COMMAND_NAMES, COMMANDS } from "../../dist/cli/commands.js";
+import { COMMANDS } from "../../dist/cli/commands.js";
 import { parseArguments } from "../../dist/cli/parser.js";
 import { flagOf } from "../../dist/plan/declare.js";
-import { OPTIONS } from "../../dist/plan/options.js";
 import { ROOT } from "../support/command.js";
 
 const MAN_PAGE = join(ROOT, "dist/streamop.1");
-const EXAMPLES = COMMAND_NAMES.flatMap((name) => COMMANDS[name].examples.map(([, line]) => [name, line]));
+const EXAMPLES = COMMANDS.flatMap(({ name, examples }) => examples.map(([, line]) => [name, line]));
+const FLAGS = COMMANDS.flatMap(({ options }) => Object.keys(options).map(flagOf));
 
 describe("the man page", () => {
   it("has an entry for every option", () => {
     const terms = readFileSync(MAN_PAGE, "utf8")
       .replaceAll("\\-", "-")
       .matchAll(/^\.B (?:-\w, )?(--[\w-]+)/gm);
-    expect([...terms].map(([, flag]) => flag)).to.have.members(Object.keys(OPTIONS).map(flagOf));
+    expect([...new Set([...terms].map(([, flag]) => flag))]).to.have.members([...new Set(FLAGS)]);
   });
 
   it("is shown by man without a warning, with examples that can be pasted", function () {
@@ -31,7 +31,10 @@ describe("the man page", () => {
   it("has only examples that the command line accepts", () => {
     for (const [command, line] of EXAMPLES) {
       const words = /streamop ([^|]*)/.exec(line)[1].match(/'[^']*'|\S+/g);
-      expect(parseArguments(words), line).to.include({ kind: "run", command });
+      expect(
+        parseArguments(words).steps.map((step) => step.command.name),
+        line,
+      ).to.include(command);
     }
   });
 });

@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
 import { diceFrom } from "../support/logs.js";
@@ -41,7 +42,7 @@ describe("the kernel's memory", () => {
   });
 
   it("wastes little of its pages, though each scan reserves four times what it fills", () => {
-    const store = new RowStore();
+    const store = new RowStore(new Arena());
     const starts = Array.from({ length: 600 }, () => {
       const start = store.reserve(2 ** 22 - 64);
       store.claim(start + 2 ** 20);

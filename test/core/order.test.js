@@ -59,8 +59,8 @@ describe("Splitter", () => {
       second.offerAll(0, numbers.subarray(cut));
       second.close();
       const outputs = [[], [], []];
-      for (const { count, pairs } of [first.deliveries, second.deliveries])
-        for (let at = 0; at < count * 2; at += 2) outputs[pairs[at]].push(table.get(pairs[at + 1]).message);
+      for (const { count, messages, outputs: chosen } of [first.results, second.results])
+        for (let at = 0; at < count; at++) outputs[chosen[at]].push(table.get(messages[at]).message);
       deepStrictEqual(outputs, modelSplit(stream, 3, options));
       const [{ dropped, ...counts }] = second.accounts();
       expect(counts).to.eql({ read: stream.length, used: new Set(outputs.flat()).size, pending: 0 });

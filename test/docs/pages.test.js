@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "chai";
 import { format, resolveConfig } from "prettier";
+import { COMMANDS } from "../../dist/cli/commands.js";
 import { referencePage } from "../../dist/cli/manuals.js";
 import { flagOf } from "../../dist/plan/declare.js";
-import { OPTIONS } from "../../dist/plan/options.js";
 import { folderWith, ROOT } from "../support/command.js";
 import { PAGES, withRealOutputs } from "./examples.js";
 
@@ -32,7 +32,9 @@ describe("the manual", () => {
     const text = PAGES.filter((name) => name !== "docs/reference.md")
       .map(read)
       .join("");
-    const missing = Object.keys(OPTIONS).filter((name) => !new RegExp(`${flagOf(name)}(?![-\\w])`).test(text));
+    const missing = COMMANDS.flatMap(({ options }) => Object.keys(options)).filter(
+      (name) => !new RegExp(`${flagOf(name)}(?![-\\w])`).test(text),
+    );
     expect(missing).to.deep.equal([]);
   });
 

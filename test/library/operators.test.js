@@ -160,7 +160,7 @@ describe("the library's errors", () => {
     StateError: [
       (join) => join.restore(makeNumberJoin("join", 2).serialize()),
       (join) => join.restore(null),
-      ...[{ version: 2 }, { messages: [] }, { operator: {} }, { outputs: [] }].map(damaged),
+      ...[{ version: 3 }, { messages: [] }, { operator: {} }, { outputs: [] }].map(damaged),
     ],
   };
   for (const [name, all] of Object.entries(misuses)) {

@@ -1,17 +1,17 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Stamp } from "../../dist/outputs/stamp.js";
-import { memory } from "../../dist/core/rows/arena.js";
+import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { Instant } from "../../dist/core/time/instant.js";
 import { spellTicks } from "../../dist/core/time/spelling.js";
 
-const store = new RowStore();
+const store = new RowStore(new Arena());
 const settings = { seed: 7, numRuns: 3000 };
 
 function spelt(ticks, spelling) {
   const { start, end } = new Stamp(store).spell(Instant.of(ticks), spelling);
-  const text = memory.bytes.toString("latin1", start, end);
+  const text = store.arena.bytes.toString("latin1", start, end);
   store.clear();
   return text;
 }

@@ -3,6 +3,7 @@ import { Background } from "../../dist/io/background.js";
 import { Notifier, nextTurn } from "../../dist/io/notifier.js";
 import { Input } from "../../dist/inputs/input.js";
 import { Loop } from "../../dist/pipeline/loop.js";
+import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { parseArguments } from "../../dist/cli/parser.js";
 import { makePlan } from "../../dist/plan/plan.js";
@@ -12,16 +13,16 @@ import { watch } from "../support/live.js";
 /** A loop around an operator that always has more to do, and an input that has ended. */
 function busyLoop(options = {}) {
   const seen = { steps: 0 };
-  const session = { notifier: new Notifier(), plan: { inputs: [{}], mostBufferBytes: 1 << 20, options } };
-  const outputs = { all: [], isCongested: false, check: () => undefined };
+  const context = { notifier: new Notifier(), plan: { inputs: [{}], mostBufferBytes: 1 << 20, options } };
+  const downstream = { isCongested: false, check: () => undefined };
   const engine = {
     operator: { awaited: 0, step: () => ++seen.steps > 0 },
-    writer: { write: () => undefined },
-    store: new RowStore(),
+    write: () => undefined,
+    store: new RowStore(new Arena()),
     readers: [{ status: "ended" }],
-    wiring: { ports: [{ input: 0 }] },
+    mapping: { ports: [{ input: 0 }] },
   };
-  return { seen, session, outputs, ended: new Loop({ session, engine, outputs }).run() };
+  return { seen, context, downstream, ended: new Loop({ context, engine, downstream }).run() };
 }
 
 async function turns(count) {
@@ -30,25 +31,25 @@ async function turns(count) {
 
 describe("the loop", () => {
   it("makes no results while an output is congested", async () => {
-    const { seen, session, outputs, ended } = busyLoop();
-    outputs.isCongested = true;
+    const { seen, context, downstream, ended } = busyLoop();
+    downstream.isCongested = true;
     await turns(20);
     const whileCongested = seen.steps;
-    outputs.isCongested = false;
-    session.notifier.notify();
+    downstream.isCongested = false;
+    context.notifier.notify();
     await turns(20);
     const afterwards = seen.steps;
-    session.interruption = 143;
+    context.isInterrupted = true;
     await ended;
     expect(whileCongested).to.equal(1);
     expect(afterwards).to.be.above(10);
   });
 
   it("gives signals a turn after each step, and ends on one although results are due for a state", async () => {
-    const { seen, session, ended } = busyLoop({ state: "state" });
+    const { seen, context, ended } = busyLoop({ state: "state" });
     await turns(5);
     const steps = seen.steps;
-    session.interruption = 143;
+    context.isInterrupted = true;
     await ended;
     expect(steps).to.be.within(5, 7);
   });
@@ -59,10 +60,16 @@ describe("a signal", () => {
     const folder = folderWith({
       "a.csv": `time,v\n${"01/02/2024 00:00:00,x\n".repeat(50_000)}13/02/2024 00:00:00,x\n`,
     });
-    const { command, files, raw } = parseArguments(["demux", folder.path("a.csv"), "--route", "true"]);
+    const [request] = parseArguments(["demux", folder.path("a.csv"), "--route", "true"]).steps;
     const stopper = new AbortController();
-    const settings = { background: new Background(0), stop: stopper.signal, pauses: false, follows: false };
-    const input = new Input(0, makePlan(command, files, raw).inputs[0], settings);
+    const settings = {
+      arena: new Arena(),
+      background: new Background(0),
+      stop: stopper.signal,
+      pauses: false,
+      follows: false,
+    };
+    const input = new Input(0, makePlan(request).inputs[0], settings);
     setImmediate(() => stopper.abort());
     await input.probeFiles();
     expect(input.profile).to.equal(undefined);

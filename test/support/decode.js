@@ -1,12 +1,11 @@
 import fc from "fast-check";
-import { Decoder } from "../../dist/formats/text/decoder.js";
-import { memory } from "../../dist/core/rows/arena.js";
+import { TextSource } from "../../dist/formats/text/source.js";
+import { Arena } from "../../dist/core/rows/arena.js";
 import { KIND_MASK, NO_TIME, PADDED } from "../../dist/core/rows/layout.js";
-import { lineOf, spellingsOf, statusOf } from "../../dist/core/rows/row.js";
 import { RowStore } from "../../dist/core/rows/store.js";
-import { unquote } from "../../dist/core/rows/values.js";
 import { ticksAt } from "../../dist/core/time/instant.js";
 
+const arena = new Arena();
 const DEFAULTS = { mostRecordBytes: 16 << 20, keepsText: false, skipsBadRows: true };
 
 /** The sizes of chunks, used in rotation. */
@@ -23,61 +22,61 @@ export function holds(runs, ...parts) {
 
 /**
  * Decodes a whole file. A good row has `ticks` and `cells`, and JSON its `record`; any other has a `verdict`. With
- * `restarts`, a new decoder takes over from a saved one after each chunk. With `isOpen`, the file does not end. A
+ * `restarts`, a new source takes over from a saved one after each chunk. With `isOpen`, the file does not end. A
  * `dialect`, of a table with decimal points, is used and not found.
  */
 export function decode(content, { sizes = [Infinity], restarts = false, isOpen = false, dialect, ...options } = {}) {
   const bytes = Buffer.from(content);
-  const store = new RowStore();
-  const open = () => new Decoder(store, { ...DEFAULTS, ...options }, { input: 0, file: "log" });
-  let decoder = open();
-  if (dialect) decoder.load({ ...decoder.save(), dialect, decimal: "." });
+  const store = new RowStore(arena);
+  const open = () => new TextSource({ store, options: { ...DEFAULTS, ...options }, origin: { input: 0, file: "log" } });
+  let source = open();
+  if (dialect) source.load({ ...source.save(), dialect, decimal: "." });
   const rows = [];
   const notices = [];
   const drain = () => {
-    for (let batch; (batch = decoder.decode(4096));) {
-      for (const row of batch.rows) rows.push(plainRow(row, store.schemas.of(row), decoder.scanner));
-      if (rows.length > bytes.length + 1) throw new Error("the decoder makes rows without taking text");
+    for (let batch; (batch = source.read(4096));) {
+      for (const row of batch.rows) rows.push(plainRow(row, store.schemas.of(row), source));
+      if (rows.length > bytes.length + 1) throw new Error("the source makes rows without taking text");
     }
-    notices.push(...decoder.notices.splice(0));
+    notices.push(...source.notices.splice(0));
   };
   const restart = () => {
-    const saved = JSON.stringify(decoder.save());
-    decoder.dispose();
-    decoder = open();
-    decoder.load(JSON.parse(saved));
+    const saved = JSON.stringify(source.save());
+    source.dispose();
+    source = open();
+    source.load(JSON.parse(saved));
   };
   try {
     for (let at = 0, turn = 0; at < bytes.length; turn++) {
-      decoder.push(Buffer.from(bytes.subarray(at, (at += sizes[turn % sizes.length]))));
+      source.push(Buffer.from(bytes.subarray(at, (at += sizes[turn % sizes.length]))));
       drain();
       if (restarts) restart();
     }
-    if (!isOpen) decoder.end();
+    if (!isOpen) source.end();
     drain();
     return {
-      dialect: decoder.dialect,
+      dialect: source.dialect,
       rows: rows.filter(({ verdict }) => verdict !== "empty"),
       notices: notices.toSorted((left, right) => left.topic.localeCompare(right.topic)),
     };
   } finally {
-    decoder.dispose();
+    source.dispose();
     store.clear();
   }
 }
 
-function plainRow(row, schema, scanner) {
-  const line = lineOf(row);
-  if ((statusOf(row) & KIND_MASK) >= NO_TIME) {
-    const { kind, problem } = scanner.judge(row);
+function plainRow(row, schema, source) {
+  const line = arena.lineOf(row);
+  if ((arena.statusOf(row) & KIND_MASK) >= NO_TIME) {
+    const { kind, problem } = source.judge(row);
     return { line, verdict: kind, cause: problem?.cause };
   }
-  const spellings = spellingsOf(row, schema.cells);
+  const spellings = arena.spellingsOf(row, schema.cells);
   return {
     line,
-    ticks: ticksAt(memory.times, row),
-    cells: spellings.map((spelling) => unquote(spelling, schema.isJson)),
-    ...(schema.isJson ? { record: schema.spell(spellings) } : { padded: (statusOf(row) & PADDED) !== 0 }),
+    ticks: ticksAt(arena.times, row),
+    cells: spellings.map((_, cell) => schema.codec.textOf(row, cell)),
+    ...(schema.codec.isTyped ? { record: schema.spell(spellings) } : { padded: (arena.statusOf(row) & PADDED) !== 0 }),
   };
 }
 

@@ -1,34 +1,36 @@
 import { isatty } from "node:tty";
-import { type Diagnostics, painterFor } from "../../core/diagnostics.js";
+import { Diagnostics, type Reporter } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
-import { RowStore } from "../../core/rows/store.js";
+import { MOST_BATCH_BYTES, RowStore } from "../../core/rows/store.js";
 import { Clock } from "../../core/time/clock.js";
 import { Zone } from "../../core/time/zone.js";
 import { printable } from "../../core/words.js";
-import { MOST_BATCH_BYTES } from "../../formats/text/scanner.js";
 import { InputAccounts } from "../../inputs/accounts.js";
 import { checkApplicability } from "../../inputs/applicability.js";
-import { Ingester } from "../../inputs/ingester.js";
 import type { Profile } from "../../inputs/probe.js";
-import { Reader } from "../../inputs/reader.js";
-import { SORT_BYTES, Sorter } from "../../inputs/sort/sorter.js";
+import type { Reader } from "../../inputs/reader.js";
 import { timeSourceOf, timingOf } from "../../inputs/time/plan.js";
 import { nextTurn } from "../../io/notifier.js";
 import type { Advice } from "../../operators/align/advice.js";
 import { settleInputs } from "../../pipeline/opening.js";
-import { Session } from "../../pipeline/session.js";
+import { Resources } from "../../pipeline/resources.js";
+import { StepContext } from "../../pipeline/step-context.js";
 import type { InputPlan, Plan } from "../../plan/plan.js";
+import { painterFor } from "../terminal.js";
+import type { InspectValues } from "./command.js";
 import { findingsOf } from "./findings.js";
 import { describe, suggestionSection, timeline } from "./page.js";
 import { suggest } from "./suggest.js";
 import { Summary } from "./summary.js";
 
 /** Reads every input to its end, and returns the report. */
-export async function inspect(plan: Plan, diagnostics: Diagnostics): Promise<string> {
-  const session = new Session(plan, diagnostics);
-  session.noteIfTyping();
-  await settleInputs(session);
-  const profiles = session.inputs.map(({ profile }) => profile as Profile);
+export async function inspect(plan: Plan<InspectValues>, reporter: Reporter): Promise<string> {
+  const diagnostics = new Diagnostics(reporter, plan.options.quiet);
+  for (const warning of plan.warnings) diagnostics.warn(warning);
+  const context = new StepContext(plan, new Resources(), diagnostics);
+  context.noteIfTyping();
+  await settleInputs(context);
+  const profiles = context.inputs.map(({ profile }) => profile as Profile);
   checkApplicability(
     plan,
     profiles,
@@ -37,7 +39,7 @@ export async function inspect(plan: Plan, diagnostics: Diagnostics): Promise<str
   const { clock, inputs, needed } = commonClock(plan, profiles);
   const sources = inputs.map((input, index) => timeSourceOf(input, profiles[index]));
   const clocks = sources.map((source) => clock ?? new Clock([source]));
-  const store = new RowStore();
+  const store = new RowStore(context.resources.arena);
   const reporting = {
     diagnostics,
     schemas: store.schemas,
@@ -49,19 +51,15 @@ export async function inspect(plan: Plan, diagnostics: Diagnostics): Promise<str
     if (sample) summary.noteFields(store.schemas.add(sample));
     return summary;
   });
-  const readers = session.inputs.map((input, index) => {
+  const readers = context.inputs.map((input, index) => {
     const timing = timingOf(inputs[index], profiles[index], clocks[index], 0n);
-    const sorter = profiles[index].newestFirst ? new Sorter(store, SORT_BYTES / inputs.length) : undefined;
-    const ingester = new Ingester(
-      store.schemas,
-      new InputAccounts(input.plan, reporting),
-      summaries[index],
+    return context.openReader(input, store, {
+      accounts: new InputAccounts(input.plan, reporting),
+      consumer: summaries[index],
       timing,
-      sorter,
-    );
-    return new Reader(input, ingester, store, { pauses: false, keepsBookmarks: false });
+    });
   });
-  await readAll(session, readers, summaries, store);
+  await readAll(context, readers, summaries, store);
 
   const findings = readers.map((reader, index) => findingsOf(reader, summaries[index], sources[index], clocks[index]));
   if (readers.some(({ ingester }) => ingester.accounts.hasWarnedOf("invalid")) && !plan.options.onError) {
@@ -108,7 +106,7 @@ function commonClock(
 
 /** All inputs are read in turns, since one producer may be feeding several. */
 async function readAll(
-  { notifier }: Session,
+  { notifier }: StepContext,
   readers: readonly Reader[],
   summaries: readonly Summary[],
   store: RowStore,

@@ -1,8 +1,8 @@
 // The findings, set out for a person.
-import type { Style } from "../../core/diagnostics.js";
 import type { Clock } from "../../core/time/clock.js";
 import { compareTicks } from "../../core/time/ticks.js";
 import { count, grouped, printable } from "../../core/words.js";
+import type { Style } from "../terminal.js";
 import type { Findings } from "./findings.js";
 import type { Suggestion } from "./suggest.js";
 import type { Summary } from "./summary.js";

@@ -3,13 +3,13 @@ import type { Clock } from "../../core/time/clock.js";
 import { compareAt } from "../../core/time/instant.js";
 import { shellWord } from "../../core/words.js";
 import { type Advice, advise, optionsOf } from "../../operators/align/advice.js";
-import { Aligner } from "../../operators/align/aligner.js";
 import type { Gaps, Samples } from "../../operators/align/gap-sampler.js";
 import type { Side } from "../../operators/align/pair.js";
+import { JoinOperator } from "../../operators/join/join.js";
 import { type Part, seriesAmong } from "../../operators/join/series.js";
 import { flagOf } from "../../plan/declare.js";
-import { type OptionName, OPTIONS } from "../../plan/options.js";
 import type { Plan } from "../../plan/plan.js";
+import { INSPECT_OPTIONS } from "./command.js";
 import { clockFault, forOrder } from "./disorder.js";
 import type { Summary } from "./summary.js";
 
@@ -18,7 +18,7 @@ export interface Suggestion {
   reasons: string[];
 }
 
-const NOT_FOR_JOIN: OptionName[] = ["json", "quiet"];
+const NOT_FOR_JOIN = ["json", "quiet"];
 /** Equal times in more than this share of the rows are the way of the log, and not slips. */
 const DUPLICATES_SHARE = 0.1;
 
@@ -50,7 +50,7 @@ export function suggest(
 }
 
 function commandOf({ raw }: Plan, start: readonly string[], advice: readonly Advice[]): string {
-  const stated = (Object.keys(OPTIONS) as OptionName[]).flatMap((name) =>
+  const stated = Object.keys(INSPECT_OPTIONS).flatMap((name) =>
     NOT_FOR_JOIN.includes(name) ? [] : (raw[name] ?? []).flatMap((value) => [flagOf(name), value]),
   );
   return ["streamop", ...start, ...stated, ...optionsOf(advice)].map(shellWord).join(" ");
@@ -123,14 +123,14 @@ function survey(lead: Summary, other: Summary): Samples {
   const times = Float64Array.from([0, 0].concat(lead.sampling.times, other.sampling.times));
   const otherStart = 2 + lead.sampling.times.length;
   const rules = { match: "exact", duplicates: "first", lateness: 0n, keyed: false } as const;
-  const aligner = new Aligner({ times, keyOf: () => 0 }, { how: "inner", ports: [rules, rules] }, () => false);
+  const aligner = new JoinOperator({ times, keyOf: () => 0 }, { how: "inner", ports: [rules, rules] }, () => false);
   for (let message = 2; message < times.length; message += 2) {
     if (message >= otherStart) aligner.offer(1, message);
     else if (other.sampling.isWhole || compareAt(times, message, times.length - 2) <= 0) aligner.offer(0, message);
   }
   aligner.close(0);
   aligner.close(1);
-  while (aligner.step()) aligner.sets.count = 0;
+  while (aligner.step()) aligner.results.count = 0;
   const { fromLead, fromOther } = aligner.matcher.cursors[1].sampler;
   const interval = other.sampling.usualInterval();
   // Where the known times do not meet, a row is taken to lie midway between two of the other's.

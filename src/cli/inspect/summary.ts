@@ -1,11 +1,10 @@
 import { MOST_PORTS } from "../../core/messages/messages.js";
-import { memory } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
-import { schemaIdOf, spellingOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
-import { isEmpty, numberIn, textOf, Truth, truthOf } from "../../core/rows/values.js";
+import { numberIn, Truth } from "../../core/rows/values.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
 import { timeTextOf } from "../../formats/time/problem.js";
 import { isDate, type TimeSettings } from "../../formats/time/text.js";
@@ -36,7 +35,7 @@ export class Summary implements Consumer {
   /** The newest time of each port. An input without tags has one, called "". */
   readonly ports = new Map<string, Instant>();
   private readonly tagCells: SchemaCache<number>;
-  private readonly newestOfTag = new CellCache((row, cell, isJson) => this.newestOf(textOf(row, cell, isJson)));
+  private readonly newestOfTag: CellCache<Instant>;
   private earliestRow = 0;
   private latestRow = 0;
 
@@ -44,16 +43,17 @@ export class Summary implements Consumer {
     private readonly schemas: Schemas,
     private readonly settings: TimeSettings,
   ) {
+    this.newestOfTag = new CellCache(schemas.arena, (row, cell, codec) => this.newestOf(codec.textOf(row, cell)));
     this.tagCells = new SchemaCache(schemas, (id) => schemas.get(id).cellNamed(PORT_FIELD));
   }
 
   accept(row: number): undefined {
-    const { times } = memory;
+    const { times } = this.schemas.arena;
     const schema = this.schemas.of(row);
-    const tagCell = this.tagCells.get(schemaIdOf(row));
+    const tagCell = this.tagCells.get(this.schemas.arena.schemaIdOf(row));
     if (this.rows < ROWS_ALL_TYPED || this.rows % TYPED_ONE_IN === 0) this.noteFields(schema, row);
     this.rows++;
-    const newest = tagCell === NO_CELL ? this.newestOf("") : this.newestOfTag.get(row, tagCell, schema.isJson);
+    const newest = tagCell === NO_CELL ? this.newestOf("") : this.newestOfTag.get(row, tagCell, schema.codec);
     const behind = newest.compareAt(times, row);
     if (behind < 0) newest.load(times, row);
     else if (behind === 0) this.duplicates++;
@@ -81,9 +81,9 @@ export class Summary implements Consumer {
 
   noteFields(schema: Schema, row?: number): void {
     for (const { cell, id } of leavesOf(schema.fields)) {
-      if (!this.fields.has(id) && (this.fields.size < MOST_FIELDS || !schema.isJson)) this.fields.set(id, new Set());
-      if (row === undefined || isEmpty(row, cell, schema.isJson)) continue;
-      this.fields.get(id)?.add(schema.timeCells.includes(cell) ? "time" : typeOf(row, cell, schema.isJson));
+      if (!this.fields.has(id) && (this.fields.size < MOST_FIELDS || schema.isFixed)) this.fields.set(id, new Set());
+      if (row === undefined || schema.codec.isEmpty(row, cell)) continue;
+      this.fields.get(id)?.add(schema.timeCells.includes(cell) ? "time" : typeOf(row, cell, schema.codec));
     }
   }
 
@@ -101,11 +101,11 @@ export function describeTypes(types: ReadonlySet<string>): string {
   return [...new Set(names)].sort().join(" or ") || "empty";
 }
 
-function typeOf(row: number, cell: number, isJson: boolean): string {
-  const text = textOf(row, cell, isJson);
-  const isString = isJson && spellingOf(row, cell).startsWith('"');
+function typeOf(row: number, cell: number, codec: Codec): string {
+  const text = codec.textOf(row, cell);
+  const isString = codec.declaredTypeOf(row, cell) === "text";
   if (!isString && numberIn(text) !== undefined) return "number";
-  if (truthOf(row, cell, isJson) <= Truth.TRUE) return text.length === 1 ? LETTER : "boolean";
+  if (codec.truthOf(row, cell) <= Truth.TRUE) return text.length === 1 ? LETTER : "boolean";
   if (!isString && /^\[.*\]$/.test(text)) return "array";
   return isDate(text) ? "date" : "text";
 }

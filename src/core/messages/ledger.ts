@@ -36,8 +36,13 @@ export class Ledger {
     private readonly listener: DropListener,
   ) {}
 
+  /** Takes back a message that has turned out to be a bad row, which its input counts. */
+  refuse(): void {
+    this.read--;
+  }
+
   drop(message: number, reason: DropReason, rival = 0): void {
-    if (this.listener(this.port, message, reason, rival)) this.read--;
+    if (this.listener(this.port, message, reason, rival)) this.refuse();
     else this.dropped[reason === "unmatched" ? 0 : reason === "unrouted" ? 1 : DROP_REASONS.indexOf(reason)]++;
   }
 

@@ -1,9 +1,12 @@
 import type { Ledger, PortAccounts } from "./ledger.js";
 import type { Rename } from "./messages.js";
+import type { Results } from "./results.js";
 
 /** What the command and the library drive. An operator is synchronous, and knows no bytes, files or clocks. */
 export interface Operator<Saved = unknown> {
   readonly ledgers: readonly Ledger[];
+  /** What it has emitted. The caller takes them, and sets their count to zero, after each step. */
+  readonly results: Results;
   /** The port that the next result waits for. */
   readonly awaited: number;
   offer(port: number, message: number): void;
@@ -13,7 +16,7 @@ export interface Operator<Saved = unknown> {
   close(port: number): void;
   /** Stops waiting for a port until its next message, if another has messages. Returns whether it did. */
   giveUp(port: number): boolean;
-  /** Adds to the batch of results, which the caller then empties. Returns whether there may be more. */
+  /** Adds to the results. Returns whether there may be more. */
   step(): boolean;
   /** Drops what can no longer match. */
   tidy(): void;

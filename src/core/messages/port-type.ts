@@ -23,9 +23,14 @@ export function parsePortType(given: unknown): PortType {
   );
 }
 
-export function checkPortCount(operator: "join" | "demux", count: number): number {
-  const least = operator === "join" ? 2 : 1;
+/** What an operator is called in a message, and how few ports it can have. */
+export interface PortNeed {
+  name: string;
+  least: number;
+}
+
+export function checkPortCount({ name, least }: PortNeed, count: number): number {
   if (count > MOST_PORTS) throw new PortCountError(`${count} ports are too many: the limit is 1,024`);
   if (Number.isInteger(count) && count >= least) return count;
-  throw new PortCountError(`a ${operator} needs at least ${least} ${least === 1 ? "port" : "ports"}, not ${count}`);
+  throw new PortCountError(`a ${name} needs at least ${least} ${least === 1 ? "port" : "ports"}, not ${count}`);
 }

@@ -2,38 +2,63 @@ import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
 
 const MESSAGES_IN_BATCH = 4096;
-/** A batch costs something for each port, which many ports must not pay for a few sets. */
-const FEWEST_SETS = 256;
+/** A batch costs something for each port, which many ports must not pay for a few results. */
+const FEWEST_RESULTS = 256;
 
-/** A batch of the aligner's results. Each set is an output time and a message, or NO_MESSAGE, for every port. */
-export class Sets {
+/**
+ * A batch of an operator's results. Each has a time and `width` messages side by side, some of which may be NO_MESSAGE.
+ * They are for consecutive outputs, from the result's own on.
+ */
+export class Results {
   count = 0;
+  /** Message `index` of result `result` is at `result * width + index`. */
+  messages: Int32Array;
+  outputs: Int32Array;
+  /** The message whose time is the result's, or NO_MESSAGE for a time that was computed. */
+  origins: Int32Array;
+  private readonly computedTimes: Float64Array;
   readonly capacity: number;
-  /** Port `port` of set `set` is at `set * width + port`. */
-  readonly messages: Int32Array;
-  /** Laid out like `messages`: the second of two messages to interpolate between, or NO_MESSAGE. */
-  readonly later: Int32Array;
-  /** The message whose time is the output time, or NO_MESSAGE for a time on a grid. */
-  readonly origins: Int32Array;
-  /** The output times of the sets that have no origin. */
-  readonly gridTimes: Float64Array;
 
   constructor(readonly width: number) {
-    this.capacity = Math.max(FEWEST_SETS, Math.ceil(MESSAGES_IN_BATCH / width));
+    this.capacity = Math.max(FEWEST_RESULTS, Math.ceil(MESSAGES_IN_BATCH / width));
     this.messages = new Int32Array(this.capacity * width);
-    this.later = new Int32Array(this.capacity * width);
+    this.outputs = new Int32Array(this.capacity);
     this.origins = new Int32Array(this.capacity);
-    this.gridTimes = new Float64Array(this.capacity * 2);
+    this.computedTimes = new Float64Array(this.capacity * 2);
   }
 
   get full(): boolean {
-    return this.count === this.capacity;
+    return this.count >= this.capacity;
   }
 
-  /** Begins a set, and returns the place of its first port. */
-  add(time: Instant, origin: number): number {
-    if (origin === NO_MESSAGE) time.store(this.gridTimes, this.count * 2);
+  /** Begins a result for all outputs, and returns the place of its first message. The batch must not be full. */
+  begin(time: Instant, origin: number): number {
+    if (origin === NO_MESSAGE) time.store(this.computedTimes, this.count * 2);
     this.origins[this.count] = origin;
     return this.count++ * this.width;
+  }
+
+  /** Adds a lone message, at its own time. The batch grows past its capacity if it must. */
+  add(output: number, message: number): void {
+    if (this.count === this.outputs.length) this.makeRoom(1);
+    this.outputs[this.count] = output;
+    this.origins[this.count] = this.messages[this.count] = message;
+    this.count++;
+  }
+
+  makeRoom(count: number): void {
+    if (this.count + count <= this.outputs.length) return;
+    const grown = (old: Int32Array) => {
+      const array = new Int32Array((this.count + count) * 2);
+      array.set(old);
+      return array;
+    };
+    [this.messages, this.outputs, this.origins] = [this.messages, this.outputs, this.origins].map(grown);
+  }
+
+  /** `times` are those of the messages. */
+  loadTime(result: number, times: Float64Array, time: Instant): Instant {
+    const origin = this.origins[result];
+    return origin === NO_MESSAGE ? time.load(this.computedTimes, result * 2) : time.load(times, origin);
   }
 }

@@ -1,101 +1,77 @@
-// The main thread's kernel, and the memory that it hands out. There is one of each to a process.
-import { readFileSync } from "node:fs";
-import { DIST } from "../dist.js";
-import { noAddressSpace, outOfMemory } from "./address-space.js";
-import { compile, instantiate, type Kernel, MOST_PAGES, PAGE, reserveSpace } from "./kernel.js";
-import { ROW_KEY, SCRATCH_BYTES, SLACK } from "./layout.js";
+// The memory of one run, and the rows in it. A row is known by its address over eight, which is also the index of its
+// time among the doubles.
+import { type Codec, PlainCodec, TypedCodec } from "./codec.js";
+import { ROW_BOUNDS, ROW_KEY, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "./layout.js";
+import { Memory } from "./memory.js";
+import { giveBackSpace, takeSpace } from "./spaces.js";
+import { plainNumberAt } from "./values.js";
 
-export const MOST_BYTES = MOST_PAGES * PAGE;
+export class Arena extends Memory {
+  readonly plainCells: Codec = new PlainCodec(this);
+  readonly typedCells: Codec = new TypedCodec(this);
 
-const reserved = reserveSpace();
-/** Without a memory, a stand-in lets the program load, so that it can give help or say what is wrong. */
-const space = reserved ?? { buffer: new SharedArrayBuffer(64 * PAGE), grow: requireKernel };
-export const sharedKernel = { code: compile(readFileSync(new URL("./kernel.wasm", DIST))), space };
+  constructor() {
+    super(takeSpace());
+  }
 
-/** To be called before any work on rows. */
-export function requireKernel(): void {
-  if (!reserved) throw noAddressSpace();
-}
-
-/** A stretch of the kernel's memory. */
-export interface Block {
-  readonly start: number;
-  readonly end: number;
-}
-
-class Memory {
-  // The views are replaced when memory grows, so none may be kept across an allocation.
-  bytes = Buffer.from(space.buffer);
-  words = new Uint32Array(space.buffer);
-  times = new Float64Array(space.buffer);
-  view = new DataView(space.buffer);
-  /** The first page holds the kernel's own data. */
-  private top = PAGE;
-  private readonly spare = new Map<number, Block[]>();
+  /** Nothing may use it after this, on any thread. */
+  release(): void {
+    giveBackSpace(this.space);
+  }
 
   keyOf(row: number): number {
     return this.words[row * 2 + ROW_KEY / 4];
   }
 
-  /** At least `size` bytes, with slack after them. They may hold anything. */
-  allocate(size: number): Block {
-    const rounded = 2 ** Math.ceil(Math.log2(Math.max(size, 64)));
-    const reused = this.spare.get(rounded)?.pop();
-    if (reused) return reused;
-    const block = { start: this.top, end: this.top + rounded };
-    if (block.end + SLACK > this.bytes.length) this.grow(block.end + SLACK);
-    this.top = block.end + SLACK;
-    return block;
+  schemaIdOf(row: number): number {
+    return this.words[row * 2 + ROW_SCHEMA / 4];
   }
 
-  allocateZeroed(size: number): Block {
-    const block = this.allocate(size);
-    this.bytes.fill(0, block.start, block.end);
-    return block;
+  statusOf(row: number): number {
+    return this.words[row * 2 + ROW_STATUS / 4];
   }
 
-  /** A copy of the bytes, followed by a zero word. */
-  store(bytes: Uint8Array): Block {
-    const block = this.allocateZeroed(bytes.length + 4);
-    this.bytes.set(bytes, block.start);
-    return block;
+  lineOf(row: number): number {
+    return this.times[row + ROW_LINE / 8];
   }
 
-  /** Returns the bytes written. Left to itself, `Buffer.write` writes nothing once 2 GiB or more follow the address. */
-  write(text: string, address: number, encoding: BufferEncoding = "utf8"): number {
-    return this.bytes.write(text, address, Math.min(text.length * 3, this.bytes.length - address), encoding);
+  /** In bytes, up to where the next row may start. */
+  sizeOf(row: number): number {
+    return (this.words[row * 2 + ROW_SIZE / 4] + 7) & ~7;
   }
 
-  free(block: Block): void {
-    const size = block.end - block.start;
-    const spare = this.spare.get(size) ?? [];
-    spare.push(block);
-    this.spare.set(size, spare);
+  addToStatus(row: number, flag: number): void {
+    this.words[row * 2 + ROW_STATUS / 4] |= flag;
   }
 
-  /** Leaves all below this address unused. Tests reach the high addresses this way, at no cost. */
-  skipTo(address: number): void {
-    this.top = Math.max(this.top, Math.ceil(address / PAGE) * PAGE);
+  setKey(row: number, key: number): void {
+    this.words[row * 2 + ROW_KEY / 4] = key;
   }
 
-  private grow(needed: number): void {
-    if (needed > MOST_BYTES) throw outOfMemory("kernel");
-    if (!this.growTo(Math.min(needed * 1.5, MOST_BYTES)) && !this.growTo(needed)) throw outOfMemory("system");
-    this.bytes = Buffer.from(space.buffer);
-    this.words = new Uint32Array(space.buffer);
-    this.times = new Float64Array(space.buffer);
-    this.view = new DataView(space.buffer);
+  cellStart(row: number, cell: number): number {
+    return row * 8 + this.words[row * 2 + ROW_BOUNDS / 4 + cell];
   }
 
-  private growTo(size: number): boolean {
-    try {
-      space.grow(Math.ceil((size - this.bytes.length) / PAGE));
-      return true;
-    } catch {
-      return false;
-    }
+  cellEnd(row: number, cell: number): number {
+    return this.cellStart(row, cell + 1) - 1;
+  }
+
+  /** The cell as it is stored: a clean CSV cell, or compact JSON. */
+  spellingOf(row: number, cell: number): string {
+    return this.bytes.toString("utf8", this.cellStart(row, cell), this.cellEnd(row, cell));
+  }
+
+  spellingsOf(row: number, cells: number): string[] {
+    return Array.from({ length: cells }, (_, cell) => this.spellingOf(row, cell));
+  }
+
+  /** The record as it was written, or nothing if that was not kept. */
+  keptTextOf(row: number, cells: number): string {
+    return this.bytes.toString("utf8", this.cellStart(row, cells), row * 8 + this.words[row * 2 + ROW_SIZE / 4]);
+  }
+
+  /** The double of a cell that is a plain decimal, or else NaN. */
+  plainNumberOf(row: number, cell: number): number {
+    return plainNumberAt(this.bytes, this.cellStart(row, cell), this.cellEnd(row, cell));
   }
 }
-
-export const memory = new Memory();
-export const kernel = (reserved && instantiate(sharedKernel, memory.allocate(SCRATCH_BYTES).start)) as Kernel;

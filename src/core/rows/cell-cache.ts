@@ -1,4 +1,5 @@
-import { memory } from "./arena.js";
+import type { Arena } from "./arena.js";
+import type { Codec } from "./codec.js";
 import { ROW_BOUNDS } from "./layout.js";
 
 const SLOTS = 4096;
@@ -14,10 +15,13 @@ export class CellCache<Meaning> {
   private readonly shortSpellings = new Int32Array(SHORT_SLOTS * 2);
   private readonly shortMeanings = new Array<Meaning | undefined>(SHORT_SLOTS).fill(undefined);
 
-  constructor(private readonly interpret: (row: number, cell: number, isJson: boolean) => Meaning) {}
+  constructor(
+    private readonly arena: Arena,
+    private readonly interpret: (row: number, cell: number, codec: Codec) => Meaning,
+  ) {}
 
-  get(row: number, cell: number, isJson: boolean): Meaning {
-    const { view, words } = memory;
+  get(row: number, cell: number, codec: Codec): Meaning {
+    const { view, words } = this.arena;
     const bound = row * 2 + ROW_BOUNDS / 4 + cell;
     const start = row * 8 + words[bound];
     const length = (words[bound + 1] - words[bound] - 1) | 0;
@@ -25,15 +29,15 @@ export class CellCache<Meaning> {
     if (length > 0 && length <= 4) {
       const word = view.getInt32(start, true) << (32 - length * 8);
       const slot = Math.imul(word, MIX) >>> 24;
-      const mark = isJson ? -length : length;
+      const mark = codec.isTyped ? -length : length;
       if (this.shortSpellings[slot * 2] === word && this.shortSpellings[slot * 2 + 1] === mark)
         return this.shortMeanings[slot] as Meaning;
-      const meaning = (this.shortMeanings[slot] = this.getLong(row, cell, isJson, start, length));
+      const meaning = (this.shortMeanings[slot] = this.getLong(row, cell, codec, start, length));
       this.shortSpellings[slot * 2] = word;
       this.shortSpellings[slot * 2 + 1] = mark;
       return meaning;
     }
-    return this.getLong(row, cell, isJson, start, length);
+    return this.getLong(row, cell, codec, start, length);
   }
 
   clear(): void {
@@ -41,13 +45,14 @@ export class CellCache<Meaning> {
     this.shortSpellings.fill(0);
   }
 
-  private getLong(row: number, cell: number, isJson: boolean, start: number, length: number): Meaning {
+  private getLong(row: number, cell: number, codec: Codec, start: number, length: number): Meaning {
     const { spellings } = this;
-    const { view } = memory;
+    const { view } = this.arena;
     const whole = length >> 2;
-    if (whole > SLOT_WORDS - 2) return this.interpret(row, cell, isJson);
-    // The last word holds the odd bytes, and in its top byte, the format.
-    const last = (view.getInt32(start + whole * 4, true) & ((1 << ((length & 3) * 8)) - 1)) | (isJson ? 1 << 24 : 0);
+    if (whole > SLOT_WORDS - 2) return this.interpret(row, cell, codec);
+    // The last word holds the odd bytes, and in its top byte, the codec.
+    const last =
+      (view.getInt32(start + whole * 4, true) & ((1 << ((length & 3) * 8)) - 1)) | (codec.isTyped ? 1 << 24 : 0);
     let hash = Math.imul(last + length, MIX);
     for (let index = 0; index < whole; index++)
       hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(start + index * 4, true), MIX);
@@ -57,11 +62,11 @@ export class CellCache<Meaning> {
     for (let index = 0; index < whole; index++)
       differs |= spellings[at + 2 + index] ^ view.getInt32(start + index * 4, true);
     if (differs === 0) return this.meanings[slot] as Meaning;
-    const meaning = (this.meanings[slot] = this.interpret(row, cell, isJson));
+    const meaning = (this.meanings[slot] = this.interpret(row, cell, codec));
     spellings[at] = length + 1;
     spellings[at + 1] = last;
     for (let index = 0; index < whole; index++)
-      spellings[at + 2 + index] = memory.view.getInt32(start + index * 4, true);
+      spellings[at + 2 + index] = this.arena.view.getInt32(start + index * 4, true);
     return meaning;
   }
 }

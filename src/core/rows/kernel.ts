@@ -7,7 +7,6 @@ export interface Kernel {
   useTimeSettings(pattern: number, dateOrder: number): void;
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
-  fillJobs(job: number, jobStride: number, listed: number, listStride: number, count: number, program: number): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;

@@ -1,6 +1,8 @@
-import { type Block, memory } from "./arena.js";
+import type { Arena } from "./arena.js";
+import type { Codec } from "./codec.js";
 import { type Field, fieldNamed, findField, NO_CELL } from "./fields.js";
 import * as layout from "./layout.js";
+import type { Block } from "./memory.js";
 import { fillSkeleton, parseSkeleton } from "./skeleton.js";
 
 /** All that makes a schema, as plain JSON. A table's schema has `names`, and a JSON record's has a `skeleton`. */
@@ -15,7 +17,9 @@ export interface SchemaSpec {
 
 /** The fields that rows have, and the file that they come from. */
 export class Schema {
-  readonly isJson: boolean;
+  /** Whether every row of its file has these fields, as under a header. Otherwise the next row may have others. */
+  readonly isFixed: boolean;
+  readonly codec: Codec;
   readonly fields: Field[];
   readonly cells: number;
   /** Empty if a field of the time is missing. */
@@ -24,6 +28,7 @@ export class Schema {
   readonly block: Block;
 
   constructor(
+    readonly arena: Arena,
     readonly id: number,
     readonly spec: SchemaSpec,
   ) {
@@ -31,7 +36,8 @@ export class Schema {
     const { fields, cells, depth } = skeleton
       ? parseSkeleton(skeleton)
       : { fields: names.map((name, cell) => fieldNamed(name, cell)), cells: names.length, depth: 0 };
-    this.isJson = skeleton !== undefined;
+    this.isFixed = skeleton === undefined;
+    this.codec = this.isFixed ? arena.plainCells : arena.typedCells;
     this.fields = fields;
     this.cells = cells;
     const timeCells = spec.time.map((time) => (typeof time === "number" ? time : this.cellNamed(time)));
@@ -49,9 +55,10 @@ export class Schema {
   }
 
   private describe(skeleton: string, depth: number): Block {
+    const { arena } = this;
     const skeletonOffset = layout.SCHEMA_TIME_CELLS + this.timeCells.length * 4;
-    const block = memory.allocateZeroed(skeletonOffset + skeleton.length);
-    const set = (offset: number, value: number) => (memory.words[(block.start + offset) / 4] = value);
+    const block = arena.allocateZeroed(skeletonOffset + skeleton.length);
+    const set = (offset: number, value: number) => (arena.words[(block.start + offset) / 4] = value);
     set(layout.SCHEMA_ID, this.id);
     set(layout.SCHEMA_CELLS, this.cells);
     set(layout.SCHEMA_SKELETON, block.start + skeletonOffset);
@@ -59,7 +66,7 @@ export class Schema {
     set(layout.SCHEMA_DEPTH, depth);
     set(layout.SCHEMA_TIME_COUNT, this.timeCells.length);
     this.timeCells.forEach((cell, index) => set(layout.SCHEMA_TIME_CELLS + index * 4, cell));
-    memory.write(skeleton, block.start + skeletonOffset, "latin1");
+    arena.write(skeleton, block.start + skeletonOffset, "latin1");
     return block;
   }
 }

@@ -1,7 +1,6 @@
 import { LimitError } from "../errors.js";
 import { THRESHOLDS } from "../thresholds.js";
-import { memory } from "./arena.js";
-import { keptTextOf, lineOf, schemaIdOf, spellingsOf } from "./row.js";
+import type { Arena } from "./arena.js";
 import { Schema, type SchemaSpec } from "./schema.js";
 
 export const MOST_COLUMNS = 65_536;
@@ -20,16 +19,18 @@ export class Schemas {
   private readonly forgetters = new Set<() => void>();
   private newCells = 0;
 
+  constructor(readonly arena: Arena) {}
+
   get crowded(): boolean {
     return this.newCells > THRESHOLDS.cellsBetweenRetirements;
   }
 
   add(spec: SchemaSpec): Schema {
-    const schema = new Schema(this.freeIds.pop() ?? this.byId.length, spec);
+    const schema = new Schema(this.arena, this.freeIds.pop() ?? this.byId.length, spec);
     if (schema.cells > MOST_COLUMNS) {
       throw new LimitError(`${spec.file}: a record has ${schema.cells} fields, and the limit is 65,536 columns`);
     }
-    if (schema.isJson) this.newCells += schema.cells + 4;
+    if (!schema.isFixed) this.newCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);
   }
 
@@ -38,13 +39,13 @@ export class Schemas {
   }
 
   of(row: number): Schema {
-    return this.get(schemaIdOf(row));
+    return this.get(this.arena.schemaIdOf(row));
   }
 
   originOf(row: number): Origin {
     const schema = this.of(row);
-    const text = keptTextOf(row, schema.cells) || schema.spell(spellingsOf(row, schema.cells));
-    return { file: schema.spec.file, line: lineOf(row), text };
+    const text = this.arena.keptTextOf(row, schema.cells) || schema.spell(this.arena.spellingsOf(row, schema.cells));
+    return { file: schema.spec.file, line: this.arena.lineOf(row), text };
   }
 
   /** Has `forget` called before schemas are retired. Returns the way to stop that. */
@@ -56,8 +57,8 @@ export class Schemas {
   retireAllBut(used: ReadonlySet<number>): void {
     for (const forget of this.forgetters) forget();
     for (const schema of this.byId) {
-      if (!schema?.isJson || used.has(schema.id)) continue;
-      memory.free(schema.block);
+      if (!schema || schema.isFixed || used.has(schema.id)) continue;
+      this.arena.free(schema.block);
       this.byId[schema.id] = undefined;
       this.freeIds.push(schema.id);
     }

@@ -1,11 +1,14 @@
 import { NO_MESSAGE, type Rename } from "../messages/messages.js";
 import { THRESHOLDS } from "../thresholds.js";
-import { type Block, memory } from "./arena.js";
+import type { Arena } from "./arena.js";
 import { ROW_BOUNDS, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "./layout.js";
-import { cellEnd, cellStart, sizeOf } from "./row.js";
+import type { Block } from "./memory.js";
 import type { Schema } from "./schema.js";
 import { Schemas } from "./schemas.js";
 
+/** A batch is at most about this many bytes of rows. */
+export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
+const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const COMMA = 0x2c;
 /** No status has all bits set. A row so marked has moved, and its schema's place holds where to. */
 const MOVED = 0xffffffff;
@@ -28,15 +31,28 @@ export interface RowParts {
  * few that are still needed are moved to fresh pages, and the old pages are used again while they are warm in the cache.
  */
 export class RowStore {
-  readonly schemas = new Schemas();
+  readonly schemas: Schemas;
   /** Bytes made since the last collection, and bytes that it kept. */
   fresh = 0;
   kept = 0;
   private pages: Block[] = [];
   /** Pages that were lent, and may have room to be lent again. They are not among `pages`. */
   private returned: Page[] = [];
+  private batchList: RowStore["list"] | undefined;
   private top = 0;
   private end = 0;
+
+  constructor(readonly arena: Arena) {
+    this.schemas = new Schemas(arena);
+  }
+
+  /** Where the kernel lists the rows of a batch, and a copy of that list, which lasts until the next batch. */
+  get list(): { block: Block; copy: Int32Array } {
+    return (this.batchList ??= {
+      block: this.arena.allocate(MOST_BATCH_ROWS * 4),
+      copy: new Int32Array(MOST_BATCH_ROWS),
+    });
+  }
 
   /** An address with this much room after it. Nothing is taken until `claim`. */
   reserve(size: number): number {
@@ -69,10 +85,10 @@ export class RowStore {
   }
 
   copy(row: number): number {
-    const size = sizeOf(row);
+    const size = this.arena.sizeOf(row);
     const start = this.reserve(size);
     this.claim(start + size);
-    const { words } = memory;
+    const { words } = this.arena;
     const to = start / 4;
     // A call to copy costs as much as a short row does word by word.
     if (size > 256) words.copyWithin(to, row * 2, row * 2 + size / 4);
@@ -85,8 +101,8 @@ export class RowStore {
     const firstCell = ROW_BOUNDS + (schema.cells + 1) * 4;
     const content = cells.length > 0 ? `${cells.join(",")},${text}` : text;
     const start = this.reserve(firstCell + content.length * 3);
-    const { times, words } = memory;
-    const length = memory.write(content, start + firstCell);
+    const { times, words } = this.arena;
+    const length = this.arena.write(content, start + firstCell);
     const bounds = (start + ROW_BOUNDS) / 4;
     words.fill(0, start / 4, bounds);
     words[bounds] = firstCell;
@@ -102,20 +118,21 @@ export class RowStore {
     return start / 8;
   }
 
-  /** A copy of a row, in which the cells that have a spelling here, in ASCII, get that one. */
+  /** A copy of a row, in which the cells that have a spelling here get that one. */
   derive(row: number, spellings: readonly (string | undefined)[]): number {
-    let room = sizeOf(row);
-    for (const spelling of spellings) room += spelling?.length ?? 0;
+    let room = this.arena.sizeOf(row);
+    for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
     const start = this.reserve(room);
-    const { bytes, words } = memory;
+    const { bytes, words } = this.arena;
     const bounds = (start + ROW_BOUNDS) / 4;
     for (let word = 0; word <= ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
     let out = start + words[bounds];
     for (let cell = 0; cell < spellings.length; cell++) {
       const spelling = spellings[cell];
       if (spelling === undefined)
-        for (let at = cellStart(row, cell), end = cellEnd(row, cell); at < end;) bytes[out++] = bytes[at++];
-      else for (let index = 0; index < spelling.length; index++) bytes[out++] = spelling.charCodeAt(index);
+        for (let at = this.arena.cellStart(row, cell), end = this.arena.cellEnd(row, cell); at < end;)
+          bytes[out++] = bytes[at++];
+      else out = this.writeText(spelling, out);
       bytes[out++] = COMMA;
       words[bounds + cell + 1] = out - start;
     }
@@ -132,26 +149,37 @@ export class RowStore {
     this.top = this.end = this.fresh = 0;
     visit((row) => {
       if (row === NO_MESSAGE) return row;
-      if (memory.words[row * 2 + ROW_STATUS / 4] === MOVED) return memory.words[row * 2 + ROW_SCHEMA / 4];
+      if (this.arena.words[row * 2 + ROW_STATUS / 4] === MOVED) return this.arena.words[row * 2 + ROW_SCHEMA / 4];
       const moved = this.copy(row);
-      memory.words[row * 2 + ROW_STATUS / 4] = MOVED;
-      memory.words[row * 2 + ROW_SCHEMA / 4] = moved;
+      this.arena.words[row * 2 + ROW_STATUS / 4] = MOVED;
+      this.arena.words[row * 2 + ROW_SCHEMA / 4] = moved;
       onKept?.(moved);
       return moved;
     });
     this.kept = this.fresh;
     this.fresh = 0;
-    for (const page of old) memory.free(page);
+    for (const page of old) this.arena.free(page);
   }
 
   clear(): void {
     this.collect(() => undefined);
   }
 
+  /** Returns its end. A call to write costs as much as a short text does byte by byte. */
+  private writeText(text: string, start: number): number {
+    const { bytes } = this.arena;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code > 0x7f) return start + this.arena.write(text, start);
+      bytes[start + index] = code;
+    }
+    return start + text.length;
+  }
+
   /** A scan reserves several times what it fills, so a large backlog gets large pages, whose unused ends count for less. */
   private newPage(size: number): Block {
     const { pageBytes } = THRESHOLDS;
-    if (this.kept + this.fresh < pageBytes * 4) return memory.allocate(Math.max(size, pageBytes));
-    return memory.allocate(Math.max(size + Math.min(size, pageBytes * 16), pageBytes * 8));
+    if (this.kept + this.fresh < pageBytes * 4) return this.arena.allocate(Math.max(size, pageBytes));
+    return this.arena.allocate(Math.max(size + Math.min(size, pageBytes * 16), pageBytes * 8));
   }
 }

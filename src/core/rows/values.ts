@@ -1,54 +1,19 @@
-// The values of cells, read from their bytes only when something needs them.
-import { memory } from "./arena.js";
-import { cellEnd, cellStart, spellingOf } from "./row.js";
+// The values that text can spell.
 
 export const Truth = { FALSE: 0, TRUE: 1, EMPTY: 2, OTHER: 3 } as const;
 export type Truth = (typeof Truth)[keyof typeof Truth];
 
-const QUOTE = 0x22;
 const MINUS = 0x2d;
 const POINT = 0x2e;
 const ZERO = 0x30;
-const LETTER_F = 0x66;
-const LETTER_N = 0x6e;
-const LETTER_T = 0x74;
 export const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE = /^([+-]?)(?:(nan)|inf|infinity)$/i;
 const STRING_OR_NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
-const TABLE_TRUTHS = new Map<string, Truth>([
+const WORD_TRUTHS = new Map<string, Truth>([
   ...["true", "t", "1.0", "yes", "on"].map((word) => [word, Truth.TRUE] as const),
   ...["false", "f", "0.0", "no", "off"].map((word) => [word, Truth.FALSE] as const),
 ]);
-
-/** An empty cell, or `null`. */
-export function isEmpty(row: number, cell: number, isJson: boolean): boolean {
-  const start = cellStart(row, cell);
-  return isJson ? memory.bytes[start] === LETTER_N : start === cellEnd(row, cell);
-}
-
-export function firstByteOf(row: number, cell: number): number {
-  return memory.bytes[cellStart(row, cell)];
-}
-
-export function textOf(row: number, cell: number, isJson: boolean): string {
-  return unquote(spellingOf(row, cell), isJson);
-}
-
-export function unquote(spelling: string, isJson: boolean): string {
-  if (spelling.charCodeAt(0) !== QUOTE) return isJson && spelling === "null" ? "" : spelling;
-  return isJson ? (JSON.parse(spelling) as string) : spelling.slice(1, -1).replaceAll('""', '"');
-}
-
-export function truthOf(row: number, cell: number, isJson: boolean): Truth {
-  const start = cellStart(row, cell);
-  const length = cellEnd(row, cell) - start;
-  const first = memory.bytes[start];
-  if (length === 1 && (first | 1) === ZERO + 1) return (first & 1) as Truth;
-  if (!isJson) return length === 0 ? Truth.EMPTY : tableTruthOf(start, length);
-  if (first === LETTER_T || first === LETTER_F) return first === LETTER_T ? Truth.TRUE : Truth.FALSE;
-  return first === LETTER_N ? Truth.EMPTY : Truth.OTHER;
-}
 
 /** Up to five letters, in lower case, as one number. */
 function packWord(bytes: Uint8Array, start: number, length: number): number {
@@ -61,16 +26,15 @@ function packWord(bytes: Uint8Array, start: number, length: number): number {
 }
 
 const PACKED_TRUTHS = new Map(
-  [...TABLE_TRUTHS].map(([word, truth]) => [packWord(Buffer.from(word), 0, word.length), truth]),
+  [...WORD_TRUTHS].map(([word, truth]) => [packWord(Buffer.from(word), 0, word.length), truth]),
 );
 
-function tableTruthOf(start: number, length: number): Truth {
-  return (length <= 5 ? PACKED_TRUTHS.get(packWord(memory.bytes, start, length)) : undefined) ?? Truth.OTHER;
+export function wordTruthAt(bytes: Uint8Array, start: number, length: number): Truth {
+  return (length <= 5 ? PACKED_TRUTHS.get(packWord(bytes, start, length)) : undefined) ?? Truth.OTHER;
 }
 
 /** The double of a decimal of up to 15 digits with no exponent and no zeros before it, or else NaN. */
-export function plainNumberAt(start: number, end: number): number {
-  const { bytes } = memory;
+export function plainNumberAt(bytes: Uint8Array, start: number, end: number): number {
   const first = bytes[start] === MINUS ? start + 1 : start;
   let value = 0;
   let point = end;
@@ -106,14 +70,4 @@ export function parseJson(text: string): unknown {
   return JSON.parse(spelt, (_, value: unknown) =>
     typeof value === "string" && value.startsWith(mark) ? Number(value.slice(mark.length)) : value,
   );
-}
-
-/** The JSON array that a cell holds, if it does. */
-export function arrayIn(row: number, cell: number, isJson: boolean): unknown[] | undefined {
-  const text = isJson ? spellingOf(row, cell) : textOf(row, cell, false);
-  try {
-    return text.startsWith("[") ? (parseJson(text) as unknown[]) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,13 +1,15 @@
 import { LimitError } from "../../core/errors.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
+import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
-import { statusOf } from "../../core/rows/row.js";
+import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { EMPTY_SKELETON } from "../../core/rows/skeleton.js";
 import { parseJson } from "../../core/rows/values.js";
 import type { JsonDialect } from "../dialect.js";
+import type { Batch, Verdict } from "../source.js";
 import { encodingProblem } from "../text/encodings.js";
-import { type Batch, type Problem, runKernel, type ScanContext, type Scanner, type Verdict } from "../text/scanner.js";
+import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { recordLength } from "./extent.js";
@@ -18,7 +20,8 @@ const BYTE_ORDER_MARK = "\ufeff";
 
 /** Gives the kernel the schemas it meets, and deals with all that is not a well-formed object. */
 export class JsonScanner implements Scanner {
-  private readonly buckets = memory.allocateZeroed(layout.SKELETON_BUCKETS * 4);
+  private readonly buckets: Block;
+  private readonly arena: Arena;
   private faultSchema: Schema | undefined;
   private readonly stopForgetting: () => void;
 
@@ -27,11 +30,13 @@ export class JsonScanner implements Scanner {
     private readonly dialect: JsonDialect,
   ) {
     const { store, buffer } = context;
+    this.arena = store.arena;
+    this.buckets = store.arena.allocateZeroed(layout.SKELETON_BUCKETS * 4);
     buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
     buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
     this.stopForgetting = store.schemas.beforeRetiring(() => {
       context.options.scanAhead?.cancel(buffer);
-      memory.bytes.fill(0, this.buckets.start, this.buckets.end);
+      this.arena.bytes.fill(0, this.buckets.start, this.buckets.end);
       buffer.set(layout.SCAN_SCHEMA, 0);
       this.faultSchema = undefined;
     });
@@ -54,7 +59,7 @@ export class JsonScanner implements Scanner {
   judge(row: number): Verdict {
     const { options, store } = this.context;
     const schema = store.schemas.of(row);
-    if ((statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
+    if ((this.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
       const timeless = !isShapedLikeTime(timeTextOf(row, schema), options);
       return { kind: "bad", problem: timeProblemOf(row, schema, options), torn: false, timeless };
     }
@@ -64,17 +69,17 @@ export class JsonScanner implements Scanner {
     return {
       kind: "bad",
       problem:
-        (statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
+        (this.arena.statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
           ? encodingProblem(options.encoding)
           : problemIn(text),
-      torn: (statusOf(row) & layout.UNFINISHED) !== 0,
+      torn: (this.arena.statusOf(row) & layout.UNFINISHED) !== 0,
       timeless: !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
     };
   }
 
   dispose(): void {
     this.stopForgetting();
-    memory.free(this.buckets);
+    this.arena.free(this.buckets);
   }
 
   private addSchema(skeleton: string): Schema {
@@ -84,10 +89,10 @@ export class JsonScanner implements Scanner {
   private learnSchema(): void {
     const { buffer } = this.context;
     const [start, end] = [buffer.get(layout.SCAN_SKELETON), buffer.get(layout.SCAN_SKELETON_END)];
-    const { block } = this.addSchema(memory.bytes.toString("latin1", start, end));
+    const { block } = this.addSchema(this.arena.bytes.toString("latin1", start, end));
     const bucket = buffer.get(layout.SCAN_BUCKET) / 4;
-    memory.words[(block.start + layout.SCHEMA_CHAIN) / 4] = memory.words[bucket];
-    memory.words[bucket] = block.start;
+    this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
+    this.arena.words[bucket] = block.start;
   }
 
   /** Takes the brackets of an array of records, or the mark of a file that was appended. Returns whether it did. */

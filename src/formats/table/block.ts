@@ -1,6 +1,6 @@
 // Whether a row that could begin the data does, judged by the lines after it. A plain table waits for none of them.
 import { NUMBER } from "../../core/rows/layout.js";
-import type { Notice } from "../text/scanner.js";
+import type { Notice } from "../source.js";
 import { isDate, timeKindOf } from "../time/text.js";
 import { namesTime, type TableReading } from "./header.js";
 import { isCommentLike, normalised } from "./lines.js";

@@ -1,8 +1,8 @@
 // Finds which commas are decimal marks, where nobody has said. The first row with a fraction settles it for the file,
 // but `1,234` may be a thousand, so each column that has such a number is judged by its own first rows.
-import { type Block, memory } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import { ANY_SIGN, COMMA_SIGN, EITHER_SIGN, GROUPS_SIGN, POINT_SIGN, READS_COMMAS } from "../../core/rows/layout.js";
+import type { Block } from "../../core/rows/memory.js";
 import { quoted } from "../../core/words.js";
 import type { ScanContext } from "../text/scanner.js";
 import { type Glimpse, Preview } from "./preview.js";
@@ -47,7 +47,7 @@ export class Decimals {
     private readonly context: ScanContext,
     private readonly names: readonly string[],
   ) {
-    this.block = memory.allocate(names.length);
+    this.block = this.context.store.arena.allocate(names.length);
     this.columns.fill(Column.OPEN);
     context.buffer.set(layout.SCAN_COLUMNS, this.block.start);
   }
@@ -62,7 +62,7 @@ export class Decimals {
   }
 
   private get columns(): Uint8Array {
-    return memory.bytes.subarray(this.block.start, this.block.start + this.names.length);
+    return this.context.store.arena.bytes.subarray(this.block.start, this.block.start + this.names.length);
   }
 
   /** Learns from the row at which the kernel stopped. Returns false if that takes rows that have not come. */
@@ -92,7 +92,7 @@ export class Decimals {
   }
 
   dispose(): void {
-    memory.free(this.block);
+    this.context.store.arena.free(this.block);
   }
 
   private open(): Inquiry {

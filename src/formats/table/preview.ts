@@ -1,8 +1,5 @@
 // Looks at the rows that a table's scanner has yet to take, for what they show of the decimal mark.
-import { kernel, memory } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
-import { lineOf, statusOf } from "../../core/rows/row.js";
-import { textOf } from "../../core/rows/values.js";
 import type { TextBuffer } from "../text/text-buffer.js";
 
 /** It lasts until the next one. */
@@ -25,34 +22,34 @@ export class Preview {
   /** The rows with cells that have arrived since the last call. Their commas are left as they are. */
   *rows(): Generator<Glimpse> {
     const { cells, buffer } = this;
-    const room = memory.allocate(layout.ROW_BOUNDS + cells * 8 + (buffer.length - this.offset) * 4 + 64);
-    const own = memory.allocateZeroed(layout.SCAN_BYTES + 4 + cells * 2);
+    const room = buffer.arena.allocate(layout.ROW_BOUNDS + cells * 8 + (buffer.length - this.offset) * 4 + 64);
+    const own = buffer.arena.allocateZeroed(layout.SCAN_BYTES + 4 + cells * 2);
     const list = own.start + layout.SCAN_BYTES;
     const signs = list + 4;
     const word = (setting: number) => (own.start + setting) / 4;
     const row = room.start / 8;
-    memory.bytes.copyWithin(own.start, buffer.address, buffer.address + layout.SCAN_BYTES);
-    memory.words[word(layout.SCAN_AT)] += this.offset;
-    memory.words[word(layout.SCAN_LIST)] = list;
-    memory.words[word(layout.SCAN_SIGNS)] = signs;
-    memory.words[word(layout.SCAN_COLUMNS)] = signs + cells;
-    memory.words[word(layout.SCAN_OUT_STOP)] = room.start + 1;
+    buffer.arena.bytes.copyWithin(own.start, buffer.address, buffer.address + layout.SCAN_BYTES);
+    buffer.arena.words[word(layout.SCAN_AT)] += this.offset;
+    buffer.arena.words[word(layout.SCAN_LIST)] = list;
+    buffer.arena.words[word(layout.SCAN_SIGNS)] = signs;
+    buffer.arena.words[word(layout.SCAN_COLUMNS)] = signs + cells;
+    buffer.arena.words[word(layout.SCAN_OUT_STOP)] = room.start + 1;
     try {
       for (;;) {
-        memory.words[word(layout.SCAN_OUT)] = room.start;
-        const outcome = kernel.scanTable(own.start);
-        this.offset = memory.words[word(layout.SCAN_AT)] - buffer.at;
+        buffer.arena.words[word(layout.SCAN_OUT)] = room.start;
+        const outcome = buffer.arena.kernel.scanTable(own.start);
+        this.offset = buffer.arena.words[word(layout.SCAN_AT)] - buffer.at;
         if (outcome !== layout.BATCH_FULL) return;
-        if ((statusOf(row) & layout.KIND_MASK) >= layout.COMMENT) continue;
+        if ((buffer.arena.statusOf(row) & layout.KIND_MASK) >= layout.COMMENT) continue;
         yield {
-          line: lineOf(row),
-          signs: memory.bytes.subarray(signs, signs + cells),
-          textOf: (cell) => textOf(row, cell, false),
+          line: buffer.arena.lineOf(row),
+          signs: buffer.arena.bytes.subarray(signs, signs + cells),
+          textOf: (cell) => buffer.arena.plainCells.textOf(row, cell),
         };
       }
     } finally {
-      memory.free(room);
-      memory.free(own);
+      buffer.arena.free(room);
+      buffer.arena.free(own);
     }
   }
 }

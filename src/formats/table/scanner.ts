@@ -1,10 +1,12 @@
-import { type Block, memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
+import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
-import { keptTextOf, lineOf, statusOf } from "../../core/rows/row.js";
+import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { TableDialect } from "../dialect.js";
+import type { Batch, Verdict } from "../source.js";
 import { encodingProblem } from "../text/encodings.js";
-import { type Batch, type Problem, runKernel, type ScanContext, type Scanner, type Verdict } from "../text/scanner.js";
+import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { Decimals } from "./decimals.js";
@@ -14,6 +16,7 @@ const ARROW = " -> ";
 
 export class TableScanner implements Scanner {
   readonly schema: Schema;
+  private readonly arena: Arena;
   private readonly nulls: Block | undefined;
   /** Nothing if the decimal mark is given. */
   readonly decimals: Decimals | undefined;
@@ -26,8 +29,9 @@ export class TableScanner implements Scanner {
     private readonly dialect: TableDialect,
   ) {
     const { options, origin, store, buffer } = context;
+    this.arena = store.arena;
     this.schema = store.schemas.add({ ...origin, names: dialect.names, time: dialect.time });
-    this.nulls = options.nulls && memory.store(Buffer.concat(options.nulls.filter(Boolean).flatMap(withLength)));
+    this.nulls = options.nulls && this.arena.store(Buffer.concat(options.nulls.filter(Boolean).flatMap(withLength)));
     // Between commas a decimal comma needs quotes, and so cannot be told from a list or a thousand.
     const decimal = options.decimal ?? (dialect.delimiter === "," ? "." : undefined);
     this.decimals = decimal ? undefined : new Decimals(context, dialect.names);
@@ -63,7 +67,7 @@ export class TableScanner implements Scanner {
     const { options, store } = this.context;
     const { names, preamble, time } = this.dialect;
     const { text } = store.schemas.originOf(row);
-    const status = statusOf(row);
+    const status = this.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
     if (isEmptyRow(text)) return { kind: "empty" };
     if (kind === layout.COMMENT || text.startsWith("%") || preamble.includes(normalised(text)))
@@ -81,7 +85,7 @@ export class TableScanner implements Scanner {
   }
 
   dispose(): void {
-    if (this.nulls) memory.free(this.nulls);
+    if (this.nulls) this.arena.free(this.nulls);
     this.decimals?.dispose();
   }
 
@@ -98,13 +102,13 @@ export class TableScanner implements Scanner {
   private warnOfSwallowedRows({ rows }: Batch): void {
     if (this.hasWarnedOfQuotes) return;
     for (const row of rows) {
-      const lines = keptTextOf(row, this.schema.cells).split(/[\r\n]+/);
+      const lines = this.arena.keptTextOf(row, this.schema.cells).split(/[\r\n]+/);
       if (lines.length < 2 || !lines.every((line) => this.isWholeRow(line))) continue;
       this.hasWarnedOfQuotes = true;
       this.context.notify({
         topic: "swallowed rows",
         isWarning: true,
-        line: lineOf(row),
+        line: this.arena.lineOf(row),
         cause: `a quoted cell joins ${lines.length} lines that would each be a row`,
         fix: "If quotes are ordinary characters in this file, give --quote none.",
       });
@@ -123,7 +127,7 @@ export class TableScanner implements Scanner {
     if (kind === layout.BAD_ENCODING) return encodingProblem(this.context.options.encoding);
     const { ignoresQuotes } = this.context.options;
     if (kind === layout.TOO_MANY_CELLS) {
-      const cells = memory.times[row + layout.ROW_CELL_COUNT / 8];
+      const cells = this.arena.times[row + layout.ROW_CELL_COUNT / 8];
       return {
         cause: `the row has ${cells} cells, but there are ${this.schema.cells} columns`,
         fix: ignoresQuotes

@@ -1,13 +1,17 @@
 // The general lane for writing tables: cells that are strings, and not bytes of a row.
 import { lazy } from "../../core/lazy.js";
 import { numberIn } from "../../core/rows/values.js";
-import type { Syntax } from "../text/program.js";
+
+export interface Syntax {
+  delimiter: string;
+  guardsFormulas: boolean;
+}
 
 const LIKE_DECIMAL_COMMA = /^[+-]?(\d+,\d*|,\d+)(e[+-]?\d+)?$/i;
 /** The first line of a file can also pass for JSON, a code fence or a hint, or lose a byte order mark. */
 const MISREAD_FIRST_NAME = /^(\{|\[\s*([{\]]|$)|```|sep=|\ufeff|\x1e)/i;
 
-export function spellCell(text: string, { delimiter = ",", guardsFormulas }: Syntax): string {
+export function spellCell(text: string, { delimiter, guardsFormulas }: Syntax): string {
   const cell = guardsFormulas ? guardFormulas(text, delimiter) : text;
   const needsQuotes = cell.includes(delimiter) || /["\r\n]|^[ \t]|[ \t]$/.test(cell) || LIKE_DECIMAL_COMMA.test(cell);
   return needsQuotes ? enquote(cell) : cell;

@@ -2,7 +2,7 @@
 import { epochUnitOf } from "../../core/time/source.js";
 import { quoted } from "../../core/words.js";
 import type { Dialect } from "../dialect.js";
-import type { Notice } from "../text/scanner.js";
+import type { Notice } from "../source.js";
 import { plainName, timeByName } from "../time/field.js";
 import { isDate, readTimeText } from "../time/text.js";
 import { type TableReading, timeAmong } from "./header.js";

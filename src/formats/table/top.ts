@@ -1,6 +1,6 @@
 // The lines at the top of a table, read only as far as they are asked for.
 import type { Head, ReadOptions } from "../dialect.js";
-import type { Notice } from "../text/scanner.js";
+import type { Notice } from "../source.js";
 import { isCommentLike, isEmptyRow, type Line, linesOf } from "./lines.js";
 import { type Quoting, type Split, split } from "./split.js";
 

@@ -1,7 +1,7 @@
 // The encodings other than UTF-8 and UTF-16, with the gaps and quirks of Node's decoders made good.
+import type { Problem } from "../../core/problem.js";
 import { INVALID_BYTE } from "../../core/rows/layout.js";
 import { fromCp949 } from "./cp949.js";
-import type { Problem } from "./scanner.js";
 
 /** Node would take this name to mean Windows-1252. */
 export const ASCII = "us-ascii";

@@ -1,41 +1,15 @@
-// A layout says how a record is spelt as a list of tokens. Here they become a program for the kernel.
-import { PortType } from "../../core/messages/port-type.js";
-import { type Block, memory } from "../../core/rows/arena.js";
+// The kernel spells records by programs, each a list of steps that write literal text or a row's cells.
+import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
-import type { Schema } from "../../core/rows/schema.js";
-import { asFirstCell } from "../table/spelling.js";
+import type { Block } from "../../core/rows/memory.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
+import type { ByteOutput, SinkContext } from "../sink.js";
 
-/** In place of a cell: the time that comes with the job, where the row's own will not do. */
-export const STAMP = -2;
+export type Instruction = [operation: number, first: number, second: number];
 
-/** Literal text, or a cell. */
-export type Token = string | number;
-
-export interface Syntax {
-  /** Nothing for JSON. */
-  delimiter: string | undefined;
-  guardsFormulas: boolean;
-}
-
-/** Gives the operation that writes a table's cell as JSON. */
-export type JsonConversion = (cell: number) => number;
-
-type Step = [operation: number, first: number, second: number];
-
-/** `isValue` tells the cells that a declared type is about. */
-export function conversionFor(type: PortType, isValue: (cell: number) => boolean): JsonConversion {
-  const ofNumbers = type === PortType.NUMBER || type === PortType.VECTOR_NUMBER;
-  const typed = ofNumbers ? layout.CELL_TO_NUMBER : layout.CELL_TO_BOOLEAN;
-  return (cell) => (type !== PortType.ANY && isValue(cell) ? typed : layout.CELL_TO_JSON);
-}
-
-export function compileProgram(
-  tokens: readonly Token[],
-  schema: Schema | undefined,
-  syntax: Syntax,
-  toJson: JsonConversion,
-): Block {
-  const steps: Step[] = [];
+/** `tokens` are literal texts and instructions. */
+export function compileProgram(arena: Arena, tokens: readonly (string | Instruction)[]): Block {
+  const steps: Instruction[] = [];
   const literals: Buffer[] = [];
   let literalBytes = 0;
   let pending = "";
@@ -46,60 +20,52 @@ export function compileProgram(
     literalBytes += Buffer.byteLength(pending);
     pending = "";
   };
-  // In a table, tokens that do not begin with a delimiter begin a line.
-  const isTable = syntax.delimiter !== undefined;
-  for (const [index, token] of tokens.entries()) {
-    if (typeof token === "string") {
-      pending += isTable && index === 0 ? asFirstCell(token) : token;
-      continue;
-    }
-    const step = stepFor(token, schema, syntax, toJson);
+  for (const token of tokens) {
     const last = steps.at(-1);
-    // Stored cells have a comma between them, so neighbours are copied in one go.
-    if (pending === "," && step[0] === layout.COPY_CELLS && last?.[0] === layout.COPY_CELLS && last[2] + 1 === token) {
-      last[2] = token;
+    if (typeof token === "string") pending += token;
+    else if (pending === "," && last && isNextCell(last, token)) {
+      last[2] = token[2];
       pending = "";
     } else {
       writePending();
-      steps.push(step);
+      steps.push([...token]);
     }
   }
   writePending();
-  if (isTable && typeof tokens[0] === "number" && tokens[0] !== STAMP) steps[0] = asFirstStep(steps[0]);
-  return store(steps, Buffer.concat(literals));
+  return store(arena, steps, Buffer.concat(literals));
 }
 
-function stepFor(
-  cell: number,
-  schema: Schema | undefined,
-  { delimiter, guardsFormulas }: Syntax,
-  toJson: JsonConversion,
-): Step {
-  if (delimiter === undefined) {
-    if (cell === STAMP) return [layout.TIME_TO_JSON, 0, 0];
-    return schema?.isJson ? [layout.COPY_CELLS, cell, cell] : [toJson(cell), cell, 0];
-  }
-  const style = delimiter.charCodeAt(0) + (guardsFormulas ? layout.GUARD_FORMULAS : 0);
-  if (cell === STAMP) return [layout.TIME_TO_TABLE, 0, style];
-  if (schema?.isJson) return [layout.JSON_TO_TABLE, cell, style];
-  return delimiter === "," && !guardsFormulas ? [layout.COPY_CELLS, cell, cell] : [layout.CELL_TO_TABLE, cell, style];
+/** Stored cells have a comma between them, so neighbours are copied in one go. */
+function isNextCell([lastOperation, , lastCell]: Instruction, [operation, cell]: Instruction): boolean {
+  const copies = lastOperation === layout.COPY_CELLS || lastOperation === layout.COPY_FIRST_CELLS;
+  return copies && operation === layout.COPY_CELLS && cell === lastCell + 1;
 }
 
-function asFirstStep([operation, first, second]: Step): Step {
-  return operation === layout.COPY_CELLS
-    ? [layout.COPY_FIRST_CELLS, first, second]
-    : [operation, first, second | layout.BEGINS_LINE];
-}
-
-function store(steps: readonly Step[], literals: Buffer): Block {
+function store(arena: Arena, steps: readonly Instruction[], literals: Buffer): Block {
   const literalsOffset = 4 + (steps.length + 1) * layout.STEP_BYTES;
-  const block = memory.allocate(literalsOffset + literals.length);
+  const block = arena.allocate(literalsOffset + literals.length);
   const placed = steps.flatMap(([operation, first, second]) =>
     operation === layout.LITERAL
       ? [operation, block.start + literalsOffset + first, second]
       : [operation, first, second],
   );
-  memory.words.set([literals.length + steps.length * 8, ...placed, layout.STOP], block.start / 4);
-  memory.bytes.set(literals, block.start + literalsOffset);
+  arena.words.set([literals.length + steps.length * 8, ...placed, layout.STOP], block.start / 4);
+  arena.bytes.set(literals, block.start + literalsOffset);
   return block;
+}
+
+/** Writes what the jobs between two addresses spell. */
+export function runPrograms(output: ByteOutput, context: SinkContext, start: number, end: number): void {
+  const { arena } = context.store;
+  const { kernel } = arena;
+  for (let job = start, room = THRESHOLDS.outputBytes; job < end;) {
+    const scratch = arena.allocate(room);
+    const next = kernel.runJobs(job, end, scratch.start, scratch.end) >>> 0;
+    const formulaRow = kernel.firstFormulaRow() >>> 0;
+    if (next === job) room *= 2;
+    else output.write(arena.bytes.subarray(scratch.start, kernel.writtenEnd() >>> 0));
+    arena.free(scratch);
+    if (formulaRow !== 0 && !context.guardsFormulas) context.onFormula(formulaRow / 8);
+    job = next;
+  }
 }

@@ -1,7 +1,8 @@
+import type { Worker } from "node:worker_threads";
 import { DIST } from "../../core/dist.js";
 import { lazy } from "../../core/lazy.js";
 import { spareAddressSpace } from "../../core/rows/address-space.js";
-import { kernel, memory, sharedKernel } from "../../core/rows/arena.js";
+import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Page, RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
@@ -33,6 +34,9 @@ export class ScanAhead {
   private free: number[] | undefined;
   private readonly running = new Map<TextBuffer, Assignment>();
   private bytesSeen = 0;
+  private thread: Worker | undefined;
+
+  constructor(private readonly arena: Arena) {}
 
   /** `room` is the most that the buffer's next batch could take. */
   begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): void {
@@ -43,7 +47,7 @@ export class ScanAhead {
     const { words } = this;
     const page = store.lend(room + buffer.length * 2);
     const first = tasks.scannerAfter(task, 0);
-    memory.words.copyWithin(first, buffer.address / 4, (buffer.address + layout.SCAN_BYTES) / 4);
+    this.arena.words.copyWithin(first, buffer.address / 4, (buffer.address + layout.SCAN_BYTES) / 4);
     words[first + layout.SCAN_OUT / 4] = page.top;
     words[task + tasks.ROWS_STOP] = Math.min(page.top + ROWS_BYTES, page.block.end - room);
     words[first + layout.SCAN_LIST / 4] = task * 4 + tasks.LISTS_OFFSET;
@@ -69,7 +73,7 @@ export class ScanAhead {
     const taken = words[task + tasks.TAKEN];
     for (let spins = 0; Atomics.load(words, task + tasks.SCANNED) === taken; spins++) {
       const state = Atomics.load(words, task + tasks.STATE);
-      if (state === tasks.TaskState.OPEN) tasks.scanNext(kernel, words, task);
+      if (state === tasks.TaskState.OPEN) tasks.scanNext(this.arena.kernel, words, task);
       else if (state === tasks.TaskState.DONE && Atomics.load(words, task + tasks.SCANNED) === taken) {
         this.cancel(buffer);
         return undefined;
@@ -77,7 +81,7 @@ export class ScanAhead {
     }
     const scanner = tasks.scannerAfter(task, ++words[task + tasks.TAKEN]);
     const outcome = tasks.outcomeOf(words, scanner);
-    memory.words.copyWithin(buffer.address / 4, scanner, scanner + layout.SCAN_BYTES / 4);
+    this.arena.words.copyWithin(buffer.address / 4, scanner, scanner + layout.SCAN_BYTES / 4);
     store.fresh += buffer.get(layout.SCAN_OUT) - page.top;
     page.top = buffer.get(layout.SCAN_OUT);
     if (outcome !== layout.BATCH_FULL) this.cancel(buffer);
@@ -99,23 +103,27 @@ export class ScanAhead {
     this.free?.push(task);
   }
 
+  async close(): Promise<void> {
+    await this.thread?.terminate();
+  }
+
   private startThread(): number[] {
     if (spareAddressSpace() < THREAD_ADDRESS_BYTES) return [];
-    const places = Array.from({ length: TASKS }, () => memory.allocate(tasks.TASK_BYTES).start / 4);
-    this.signal = memory.allocateZeroed(4).start / 4;
+    const places = Array.from({ length: TASKS }, () => this.arena.allocate(tasks.TASK_BYTES).start / 4);
+    this.signal = this.arena.allocateZeroed(4).start / 4;
     const workerData: ScanThreadData = {
-      ...sharedKernel,
-      scratch: memory.allocate(layout.SCRATCH_BYTES).start,
+      ...this.arena.space.shared,
+      scratch: this.arena.allocate(layout.SCRATCH_BYTES).start,
       tasks: places,
       signal: this.signal,
     };
-    this.words = new Int32Array(memory.words.buffer);
+    this.words = new Int32Array(this.arena.words.buffer);
     for (const task of places) this.words[task + tasks.STATE] = tasks.TaskState.DONE;
     try {
-      const thread = new (lazy("node:worker_threads").Worker)(new URL("./command/scan-thread.cjs", DIST), {
+      this.thread = new (lazy("node:worker_threads").Worker)(new URL("./command/scan-thread.cjs", DIST), {
         workerData,
       });
-      thread.on("error", () => undefined).unref();
+      this.thread.on("error", () => undefined).unref();
       return [...places];
     } catch {
       // Where no thread can be had, the main one scans everything.

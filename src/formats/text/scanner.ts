@@ -1,4 +1,3 @@
-import { kernel, memory } from "../../core/rows/arena.js";
 import {
   BATCH_FULL,
   ROW_BOUNDS,
@@ -12,34 +11,8 @@ import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { ReadOptions } from "../dialect.js";
+import type { Batch, Notice, Verdict } from "../source.js";
 import type { TextBuffer } from "./text-buffer.js";
-
-/** What is wrong with a row, and the way past it other than skipping it. */
-export interface Problem {
-  cause: string;
-  fix?: string;
-}
-
-/** What the user should know of how a file is read: a guess, or with `isWarning`, a sign that one was wrong. */
-export interface Notice extends Problem {
-  /** It is said once for each input and topic. */
-  topic: string;
-  isWarning?: boolean;
-  line?: number;
-}
-
-export interface Batch {
-  /** They last until the next batch of any input. */
-  rows: Int32Array;
-  /** SAME_STATUS, SAME_SCHEMA and RISING, as far as they are known to hold. */
-  traits: number;
-}
-
-/** A batch is at most about this many bytes of rows. */
-export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
-const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
-const list = memory.allocate(MOST_BATCH_ROWS * 4);
-const listed = new Int32Array(MOST_BATCH_ROWS);
 
 export interface ScanContext {
   store: RowStore;
@@ -48,12 +21,6 @@ export interface ScanContext {
   origin: Pick<SchemaSpec, "input" | "file">;
   notify: (notice: Notice) => void;
 }
-
-/** What a row that has no good time turns out to be. */
-export type Verdict =
-  | { kind: "empty" | "ignored" }
-  /** `torn`: it is an unfinished last line. `timeless`: nothing in its time field is shaped like a time. */
-  | { kind: "bad"; problem: Problem; torn: boolean; timeless: boolean };
 
 /** Reads the records of one file. */
 export interface Scanner {
@@ -72,6 +39,7 @@ export function runKernel(
   cells?: number,
 ): Batch & { outcome: number } {
   const { scanAhead } = options;
+  const { arena, list } = store;
   const budget = Math.min(wanted, THRESHOLDS.batchBytes);
   let outcome = scanAhead?.next(buffer);
   if (outcome === undefined) {
@@ -80,13 +48,13 @@ export function runKernel(
     const start = store.reserve(room);
     buffer.set(SCAN_OUT, start);
     buffer.set(SCAN_OUT_STOP, start + budget);
-    buffer.set(SCAN_LIST, list.start);
-    outcome = (cells === undefined ? kernel.scanJson : kernel.scanTable)(buffer.address);
+    buffer.set(SCAN_LIST, list.block.start);
+    outcome = (cells === undefined ? arena.kernel.scanJson : arena.kernel.scanTable)(buffer.address);
     store.claim(buffer.get(SCAN_OUT));
     if (outcome === BATCH_FULL) scanAhead?.begin(buffer, store, cells === undefined, budget, room);
   }
   // Copied, since the list's place is used again.
   const count = buffer.get(SCAN_LISTED);
-  listed.set(new Int32Array(memory.words.buffer, buffer.get(SCAN_LIST), count));
-  return { rows: listed.subarray(0, count), traits: buffer.get(SCAN_TRAITS), outcome };
+  list.copy.set(new Int32Array(arena.words.buffer, buffer.get(SCAN_LIST), count));
+  return { rows: list.copy.subarray(0, count), traits: buffer.get(SCAN_TRAITS), outcome };
 }

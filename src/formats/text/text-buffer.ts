@@ -1,15 +1,18 @@
 import { copyBytes } from "../../core/bytes.js";
-import { type Block, memory } from "../../core/rows/arena.js";
+import type { Arena } from "../../core/rows/arena.js";
 import { SCAN_AT, SCAN_BYTES, SCAN_END, SCAN_LINE } from "../../core/rows/layout.js";
+import type { Block } from "../../core/rows/memory.js";
 
 /** The text that a scanner has yet to read, in the kernel's memory, with the scanner's settings and progress. */
 export class TextBuffer {
   /** Set while the text is scanned ahead. Any change to the text or the settings makes that work stale. */
   beforeChange: (() => void) | undefined = undefined;
-  private readonly settings = memory.allocateZeroed(SCAN_BYTES);
-  private text: Block = memory.allocate(0);
+  private readonly settings: Block;
+  private text: Block;
 
-  constructor() {
+  constructor(readonly arena: Arena) {
+    this.settings = arena.allocateZeroed(SCAN_BYTES);
+    this.text = arena.allocate(0);
     this.at = this.text.start;
     this.set(SCAN_END, this.text.start);
     this.line = 1;
@@ -28,12 +31,12 @@ export class TextBuffer {
   }
 
   get line(): number {
-    return memory.times[(this.address + SCAN_LINE) / 8];
+    return this.arena.times[(this.address + SCAN_LINE) / 8];
   }
 
   set line(line: number) {
     this.beforeChange?.();
-    memory.times[(this.address + SCAN_LINE) / 8] = line;
+    this.arena.times[(this.address + SCAN_LINE) / 8] = line;
   }
 
   get length(): number {
@@ -42,35 +45,35 @@ export class TextBuffer {
 
   /** A view, which lasts until the next allocation. */
   get unread(): Buffer {
-    return memory.bytes.subarray(this.at, this.get(SCAN_END));
+    return this.arena.bytes.subarray(this.at, this.get(SCAN_END));
   }
 
   get(setting: number): number {
-    return memory.words[(this.address + setting) / 4];
+    return this.arena.words[(this.address + setting) / 4];
   }
 
   set(setting: number, value: number | boolean): void {
     this.beforeChange?.();
-    memory.words[(this.address + setting) / 4] = Number(value);
+    this.arena.words[(this.address + setting) / 4] = Number(value);
   }
 
   append(bytes: Uint8Array): void {
     this.beforeChange?.();
     const { at, length, text } = this;
     // Room for an unfinished record beside the next chunk saves growing again at once.
-    if (length + bytes.length > text.end - text.start) this.text = memory.allocate((length + bytes.length) * 1.25);
+    if (length + bytes.length > text.end - text.start) this.text = this.arena.allocate((length + bytes.length) * 1.25);
     const { start } = this.text;
-    if (start !== at) memory.bytes.copyWithin(start, at, at + length);
-    if (this.text !== text) memory.free(text);
-    copyBytes(bytes, memory.bytes, start + length);
-    memory.bytes[start + length + bytes.length] = 0;
+    if (start !== at) this.arena.bytes.copyWithin(start, at, at + length);
+    if (this.text !== text) this.arena.free(text);
+    copyBytes(bytes, this.arena.bytes, start + length);
+    this.arena.bytes[start + length + bytes.length] = 0;
     this.at = start;
     this.set(SCAN_END, start + length + bytes.length);
   }
 
   dispose(): void {
     this.beforeChange?.();
-    memory.free(this.settings);
-    memory.free(this.text);
+    this.arena.free(this.settings);
+    this.arena.free(this.text);
   }
 }

@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { INVALID_BYTE } from "../../core/rows/layout.js";
+import type { Notice } from "../source.js";
 import { decodeText, ISO_2022_JP, markLacking, toUtf8 } from "./encodings.js";
-import type { Notice } from "./scanner.js";
 
 export interface SavedTranscoder {
   encoding: string;

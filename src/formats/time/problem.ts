@@ -1,16 +1,14 @@
+import type { Problem } from "../../core/problem.js";
 import { AMBIGUOUS_DATE, HUGE_NUMBER, IMPOSSIBLE_DATE, KIND_MASK } from "../../core/rows/layout.js";
-import { statusOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
-import { textOf } from "../../core/rows/values.js";
 import { quoted } from "../../core/words.js";
 import type { ReadOptions } from "../dialect.js";
-import type { Problem } from "../text/scanner.js";
 import { joinTimeFields, type TimeSettings } from "./text.js";
 
 export const DATE_ORDER_FIX = "Give --date-order dmy if the day comes first, or --date-order mdy if the month does.";
 
 export function timeTextOf(row: number, schema: Schema, settings?: TimeSettings): string {
-  const fields = schema.timeCells.map((cell) => textOf(row, cell, schema.isJson));
+  const fields = schema.timeCells.map((cell) => schema.codec.textOf(row, cell));
   return fields.length === 1 ? fields[0] : joinTimeFields(fields, settings);
 }
 
@@ -24,7 +22,7 @@ export function timeProblemOf(row: number, schema: Schema, options: ReadOptions)
     };
   }
   if (text.trim() === "") return { cause: "the time is empty" };
-  switch (statusOf(row) & KIND_MASK) {
+  switch (schema.arena.statusOf(row) & KIND_MASK) {
     case IMPOSSIBLE_DATE:
       if (/\d:59:60(?!\d)/.test(text))
         return { cause: `${quoted(text)} is a leap second, and those are not supported` };
@@ -39,7 +37,7 @@ export function timeProblemOf(row: number, schema: Schema, options: ReadOptions)
     case AMBIGUOUS_DATE:
       return { cause: `cannot tell day from month in ${quoted(text)}`, fix: DATE_ORDER_FIX };
     default:
-      if (!schema.isJson && !options.timePattern && /^-?\d+,\d+$/.test(text)) {
+      if (!schema.codec.isTyped && !options.timePattern && /^-?\d+,\d+$/.test(text)) {
         return { cause: `${quoted(text)} is not a time`, fix: "Give --decimal , if the comma is its decimal mark." };
       }
       return options.timePattern

@@ -1,5 +1,5 @@
-import { kernel, memory } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
+import { anySpace, TEXT_ADDRESS } from "../../core/rows/spaces.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { spellsTimeOfDay } from "../../core/time/pattern.js";
 import type { Reading } from "../../core/time/source.js";
@@ -12,34 +12,31 @@ export const ORDER_CODES: Record<DateOrder, number> = { dmy: layout.DAY_FIRST, m
 
 const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 const MOST_BYTES = 1000;
-const scratch = memory.allocate(layout.ROW_BOUNDS + MOST_BYTES * 3 + 4);
-const patterns = new Map<string, number>();
-
-/** The address of a pattern in the kernel's memory, or 0 for none. */
-export function patternAddress(pattern: string | undefined): number {
-  if (pattern === undefined) return 0;
-  if (!patterns.has(pattern)) patterns.set(pattern, memory.store(Buffer.from(pattern)).start);
-  return patterns.get(pattern) as number;
-}
+/** After the time come its text and then the pattern. */
+const TEXT_OFFSET = layout.ROW_BOUNDS;
+const PATTERN_OFFSET = TEXT_OFFSET + MOST_BYTES * 3 + layout.SLACK;
 
 /** The kind of time, or of fault, that a row with this time would have. */
 export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSettings = {}): number {
   if (text.length > MOST_BYTES) return layout.NO_TIME;
-  kernel.useTimeSettings(patternAddress(timePattern), dateOrder ? ORDER_CODES[dateOrder] : 0);
-  const start = scratch.start + layout.ROW_BOUNDS;
-  const end = start + memory.write(`${text}\0`, start) - 1;
-  return kernel.readTime(scratch.start, start, end) & layout.KIND_MASK;
+  const { kernel, text: scratch } = anySpace();
+  if (timePattern !== undefined) scratch.write(`${timePattern}\0`, PATTERN_OFFSET);
+  const pattern = timePattern === undefined ? 0 : TEXT_ADDRESS + PATTERN_OFFSET;
+  kernel.useTimeSettings(pattern, dateOrder ? ORDER_CODES[dateOrder] : 0);
+  const start = TEXT_ADDRESS + TEXT_OFFSET;
+  return kernel.readTime(TEXT_ADDRESS, start, start + scratch.write(`${text}\0`, TEXT_OFFSET) - 1) & layout.KIND_MASK;
 }
 
 export function readTimeText(text: string, settings?: TimeSettings): Reading | undefined {
   const kind = timeKindOf(text, settings);
   if (kind >= layout.NO_TIME) return undefined;
+  const space = anySpace();
   const isDay =
     kind === layout.TIME_OF_DAY || (settings?.timePattern !== undefined && spellsTimeOfDay(settings.timePattern));
   return {
     kind: kind === layout.ZONED_DATE ? "zoned" : isDateKind(kind) ? "local" : "number",
-    ticks: ticksAt(memory.times, scratch.start / 8),
-    offset: kind === layout.ZONED_DATE ? kernel.lastOffset() : 0,
+    ticks: ticksAt(new Float64Array(space.text.buffer, TEXT_ADDRESS, 2), 0),
+    offset: kind === layout.ZONED_DATE ? space.kernel.lastOffset() : 0,
     lacks: isDay ? "date" : kind === layout.YEARLESS_DATE ? "year" : undefined,
     abbreviation: kind === layout.ZONED_DATE ? undefined : abbreviationIn(text),
   };

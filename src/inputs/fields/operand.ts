@@ -1,17 +1,17 @@
 // From a name in an expression to the value that it has in a row.
 import { type DateReader, MISSING, Value } from "../../core/expressions/value.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { findField, NO_CELL } from "../../core/rows/fields.js";
 import { childOf, parseTree, spellTree } from "../../core/rows/json-tree.js";
-import { cellEnd, cellStart, spellingOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
-import { plainNumberAt, textOf, Truth, truthOf, unquote } from "../../core/rows/values.js";
+import { plainNumberAt, Truth } from "../../core/rows/values.js";
 
 export interface FieldPath {
   /** NO_CELL for an object, which is there but has no one value. */
   cell: number;
-  isJson: boolean;
+  codec: Codec;
   /** The way into an array. */
   indexes: (number | string)[];
 }
@@ -24,7 +24,7 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
   for (let path = name; ;) {
     const field = findField(schema.fields, path);
     if (field)
-      return field.children && indexes.length > 0 ? undefined : { cell: field.cell, isJson: schema.isJson, indexes };
+      return field.children && indexes.length > 0 ? undefined : { cell: field.cell, codec: schema.codec, indexes };
     const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
     if (!step) return undefined;
     path = step[1];
@@ -37,23 +37,27 @@ export class Operand {
   private readonly number = new Value();
   private cache: CellCache<Value> | undefined;
 
-  constructor(private readonly readDate: DateReader) {}
+  constructor(
+    private readonly arena: Arena,
+    private readonly readDate: DateReader,
+  ) {}
 
-  read(row: number, { cell, isJson, indexes }: FieldPath): Value {
+  read(row: number, { cell, codec, indexes }: FieldPath): Value {
     if (cell === NO_CELL) return AN_OBJECT;
-    if (indexes.length > 0) return this.readElement(row, cell, isJson, indexes);
-    const number = plainNumberAt(cellStart(row, cell), cellEnd(row, cell));
+    if (indexes.length > 0) return this.readElement(row, cell, codec, indexes);
+    const number = this.arena.plainNumberOf(row, cell);
     if (!Number.isNaN(number)) return this.number.setNumber(number);
-    return (this.cache ??= new CellCache((...at) => valueOfCell(...at, this.readDate))).get(row, cell, isJson);
+    return (this.cache ??= new CellCache(this.arena, (...at) => valueOfCell(...at, this.readDate))).get(
+      row,
+      cell,
+      codec,
+    );
   }
 
-  private readElement(row: number, cell: number, isJson: boolean, indexes: FieldPath["indexes"]): Value {
-    const number =
-      isJson && indexes.length === 1
-        ? plainElement(cellStart(row, cell), cellEnd(row, cell), indexes[0] as number)
-        : NaN;
+  private readElement(row: number, cell: number, codec: Codec, indexes: FieldPath["indexes"]): Value {
+    const number = indexes.length === 1 ? plainElement(this.arena, row, cell, indexes[0] as number) : NaN;
     if (!Number.isNaN(number)) return this.number.setNumber(number);
-    const element = indexes.reduce(childOf, parseTree(isJson ? spellingOf(row, cell) : textOf(row, cell, false)));
+    const element = indexes.reduce(childOf, parseTree(codec.arrayTextOf(row, cell) ?? ""));
     try {
       return valueOfJson(element === undefined ? "" : spellTree(element), this.readDate);
     } catch {
@@ -63,23 +67,27 @@ export class Operand {
 }
 
 /** An element of an array that holds plain numbers up to it, or else NaN. */
-function plainElement(start: number, end: number, index: number): number {
-  const { bytes } = memory;
+function plainElement(arena: Arena, row: number, cell: number, index: number): number {
+  const { bytes } = arena;
+  const end = arena.cellEnd(row, cell);
+  let start = arena.cellStart(row, cell);
   if (bytes[start] !== 0x5b) return NaN;
   for (let at = ++start; at < end; at++) {
-    if (bytes[at] === 0x2c || at === end - 1) {
-      if (index-- === 0) return plainNumberAt(start, at);
+    if (bytes[at] === 0x2c || (at === end - 1 && bytes[at] === 0x5d)) {
+      if (index-- === 0) return plainNumberAt(bytes, start, at);
       start = at + 1;
     } else if (bytes[at] > 0x39 || bytes[at] === 0x22) break;
   }
   return NaN;
 }
 
-function valueOfCell(row: number, cell: number, isJson: boolean, readDate: DateReader): Value {
-  if (isJson) return valueOfJson(spellingOf(row, cell), readDate);
-  const truth = truthOf(row, cell, false);
+function valueOfCell(row: number, cell: number, codec: Codec, readDate: DateReader): Value {
+  const truth = codec.truthOf(row, cell);
+  const declared = codec.declaredTypeOf(row, cell);
   if (truth === Truth.EMPTY) return MISSING;
-  const value = Value.ofText(textOf(row, cell, false), readDate);
+  if (declared === "boolean") return new Value().setBoolean(truth === Truth.TRUE);
+  const value = Value.ofText(codec.textOf(row, cell), readDate);
+  if (declared === "text") return value;
   // Zeros in front mark a code like 007, which is a number only beside a number.
   if (value.isNumeric && !/^[+-]?0\d/.test(value.text)) return value.setNumber(value.number, value.text);
   if (truth !== Truth.OTHER) value.truth = truth === Truth.TRUE;
@@ -89,7 +97,6 @@ function valueOfCell(row: number, cell: number, isJson: boolean, readDate: DateR
 function valueOfJson(spelling: string, readDate: DateReader): Value {
   if (spelling === "" || spelling === "null") return MISSING;
   if (spelling === "true" || spelling === "false") return new Value().setBoolean(spelling === "true");
-  return /^[-\dNI]/.test(spelling)
-    ? new Value().setNumber(Number(spelling), spelling)
-    : Value.ofText(unquote(spelling, true), readDate);
+  if (/^[-\dNI]/.test(spelling)) return new Value().setNumber(Number(spelling), spelling);
+  return Value.ofText(spelling.startsWith('"') ? (JSON.parse(spelling) as string) : spelling, readDate);
 }

@@ -1,13 +1,14 @@
 // The fast path of the dispatcher. It takes rows for as long as they are plain, and offers them a port at a time. Whatever is
 // not plain, a mistake above all, is left to the dispatcher itself.
 import type { Operator } from "../../core/messages/operator.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Arena } from "../../core/rows/arena.js";
 import type { CellCache } from "../../core/rows/cell-cache.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { RISING, ROW_BOUNDS, ROW_SCHEMA, SAME_SCHEMA } from "../../core/rows/layout.js";
-import { schemaIdOf } from "../../core/rows/row.js";
-import { isEmpty, Truth, truthOf } from "../../core/rows/values.js";
-import type { Batch } from "../../formats/text/scanner.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { Truth } from "../../core/rows/values.js";
+import type { Batch } from "../../formats/source.js";
 import type { Keys } from "./keys.js";
 import type { CompiledBinding, CompiledBindings, PortMapper } from "./mapper.js";
 
@@ -52,7 +53,7 @@ export class BulkDispatcher {
     while (end < to) {
       const bound = this.mapper.of(rows[end]);
       if (!feedsAlike(bound, targets)) break;
-      const alike = traits & SAME_SCHEMA ? to : endOfSchema(rows, end, to);
+      const alike = traits & SAME_SCHEMA ? to : endOfSchema(this.mapper.arena, rows, end, to);
       end = bound.needsNoLook ? alike : this.endOfPlain(rows, end, alike, bound);
       if (end < alike) break;
     }
@@ -63,16 +64,16 @@ export class BulkDispatcher {
   }
 
   private endOfPlain(rows: Int32Array, from: number, to: number, bound: CompiledBindings): number {
-    const { controlCells, isJson, keyCell, valueTargets } = bound;
+    const { controlCells, codec, keyCell, valueTargets } = bound;
     // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
     while (from < to) {
       const goal = Math.min(to, from + this.stride);
       let end = goal;
       for (let index = 0; index < controlCells.length; index++)
-        end = endOfBooleans(rows, from, end, controlCells[index], isJson);
+        end = endOfBooleans(rows, from, end, controlCells[index], bound.schema);
       for (let index = 0; index < valueTargets.length; index++)
-        end = endOfValues(rows, from, end, valueTargets[index], isJson);
-      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCell, isJson);
+        end = endOfValues(rows, from, end, valueTargets[index], codec);
+      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCell, codec);
       this.stride = end < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
       if (end < goal) return end;
       from = end;
@@ -82,26 +83,28 @@ export class BulkDispatcher {
 
   private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
     const { ends, keys, staged, mapper } = this;
-    const { bytes, words } = memory;
-    let { isJson, keyCell, schemaId, targets, tagCell } = NO_BINDINGS;
+    const { bytes, words } = mapper.arena;
+    let { codec, keyCell, targets, tagCell } = mapper.of(rows[from]);
+    let schemaId = 0;
     let index = from;
     for (; index < to; index++) {
       const row = rows[index];
       if (words[row * 2 + ROW_SCHEMA / 4] !== schemaId) {
         const bound = mapper.of(row);
         if (bound.problem) break;
-        ({ isJson, keyCell, schemaId, targets, tagCell } = bound);
+        ({ codec, keyCell, schemaId, targets, tagCell } = bound);
       }
-      const port = tags.get(row, tagCell, isJson) | 0;
+      const port = tags.get(row, tagCell, codec) | 0;
       if (port < 0) break;
       const target = targets[port];
       const { controlCell } = target;
       if (controlCell !== NO_CELL) {
-        const isSure = isJson && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]] === 1;
-        if (!isSure && truthOf(row, controlCell, isJson) > Truth.TRUE) break;
+        const isSure =
+          codec.isTyped && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]] === 1;
+        if (!isSure && codec.truthOf(row, controlCell) > Truth.TRUE) break;
       }
       if (!target.isUnchecked && !passes(target, row)) break;
-      if (keys) keys.assign(row, keyCell, isJson);
+      if (keys) keys.assign(row, keyCell, codec);
       staged[ends[port]++] = row;
     }
     for (let port = 0, left = index - from; left > 0; port++) {
@@ -115,40 +118,32 @@ export class BulkDispatcher {
   }
 }
 
-const NO_BINDINGS = {
-  isJson: false,
-  keyCell: NO_CELL,
-  schemaId: 0,
-  targets: [] as CompiledBinding[],
-  tagCell: NO_CELL,
-};
-
-/** In valid JSON, only true and false begin with these. */
+/** In a typed cell, only true and false begin with these. */
 const STARTS_BOOLEAN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte === 0x74 || byte === 0x66));
 
-function endOfSchema(rows: Int32Array, from: number, to: number): number {
-  const schemaId = schemaIdOf(rows[from]);
-  while (from < to && schemaIdOf(rows[from]) === schemaId) from++;
+function endOfSchema(arena: Arena, rows: Int32Array, from: number, to: number): number {
+  const schemaId = arena.schemaIdOf(rows[from]);
+  while (from < to && arena.schemaIdOf(rows[from]) === schemaId) from++;
   return from;
 }
 
-function endOfBooleans(rows: Int32Array, from: number, to: number, cell: number, isJson: boolean): number {
-  const { view, words } = memory;
+function endOfBooleans(rows: Int32Array, from: number, to: number, cell: number, { arena, codec }: Schema): number {
+  const { view, words } = arena;
   for (; from < to; from++) {
     const row = rows[from];
     // A 0 or a 1, and the comma after it.
     const isDigit = (view.getUint16(row * 8 + words[row * 2 + ROW_BOUNDS / 4 + cell], true) | 1) === 0x2c31;
-    if (!isDigit && truthOf(row, cell, isJson) > Truth.TRUE) break;
+    if (!isDigit && codec.truthOf(row, cell) > Truth.TRUE) break;
   }
   return from;
 }
 
-function endOfValues(rows: Int32Array, from: number, to: number, target: CompiledBinding, isJson: boolean): number {
+function endOfValues(rows: Int32Array, from: number, to: number, target: CompiledBinding, codec: Codec): number {
   const { firstPresent } = target;
   const isChecked = !target.isUnchecked;
   for (; from < to; from++) {
     if (
-      (firstPresent !== NO_CELL && isEmpty(rows[from], firstPresent, isJson)) ||
+      (firstPresent !== NO_CELL && codec.isEmpty(rows[from], firstPresent)) ||
       (isChecked && !passes(target, rows[from]))
     )
       break;

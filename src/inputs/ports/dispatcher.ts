@@ -1,14 +1,13 @@
 import type { Operator } from "../../core/messages/operator.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { spellingOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
-import { isEmpty, textOf, Truth } from "../../core/rows/values.js";
+import { Truth } from "../../core/rows/values.js";
 import { Instant } from "../../core/time/instant.js";
 import { list, printable, quoted } from "../../core/words.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import { BulkDispatcher, type Slice } from "./bulk-dispatcher.js";
 import type { Keys } from "./keys.js";
 import type { CompiledBinding, CompiledBindings, PortMapper } from "./mapper.js";
@@ -25,12 +24,12 @@ export interface DispatcherParts {
   keys: Keys | undefined;
   /** For each port, a shift beyond the one that its whole input has had. */
   shifts: (Instant | undefined)[] | undefined;
-  /** Whether the operator may stop the slice at a message, so that ports must be fed strictly in the order of the rows. */
+  /** Whether the operator may stop the run at a message, so that ports must be fed strictly in the order of the rows. */
   mayRefuse: boolean;
   /** Whether a row with all its controls is data even if its other cells are empty. */
   keepsEmptyData: boolean;
-  /** What a port's outputs require of its messages. */
-  outputCheck(port: number, schema: Schema): Check | undefined;
+  /** What else a port requires of its messages. */
+  checksFor(port: number, schema: Schema): Check[];
 }
 
 /** Checks each row, and offers its messages to their ports: all of them, or none. */
@@ -47,7 +46,10 @@ export class Dispatcher {
     this.operator = parts.operator;
     this.fed = new Int32Array(mapping.ports.length * 2);
     if (mapping.way === "tagged") {
-      this.tags = new CellCache((row, cell, isJson) => mapping.portOfTag?.(textOf(row, cell, isJson)) ?? UNKNOWN_TAG);
+      this.tags = new CellCache(
+        parts.store.arena,
+        (row, cell, codec) => mapping.portOfTag?.(codec.textOf(row, cell)) ?? UNKNOWN_TAG,
+      );
     }
     if (!parts.shifts && !parts.mayRefuse)
       this.bulk = new BulkDispatcher(parts.mapper, parts.operator, parts.keys, this.tags);
@@ -69,22 +71,22 @@ export class Dispatcher {
 
   isUnwanted(row: number): boolean {
     if (!this.tags) return false;
-    const { isJson, tagCell } = this.mapper.of(row);
-    return tagCell !== NO_CELL && this.tags.get(row, tagCell, isJson) === IGNORED_TAG;
+    const { codec, tagCell } = this.mapper.of(row);
+    return tagCell !== NO_CELL && this.tags.get(row, tagCell, codec) === IGNORED_TAG;
   }
 
   /** The port of a row in a tagged input. */
   readonly streamsOf = (row: number): string[] => {
-    const { isJson, tagCell } = this.mapper.of(row);
-    return [tagCell === NO_CELL ? "" : String(this.tags?.get(row, tagCell, isJson))];
+    const { codec, tagCell } = this.mapper.of(row);
+    return [tagCell === NO_CELL ? "" : String(this.tags?.get(row, tagCell, codec))];
   };
 
   private acceptTagged(row: number, bound: CompiledBindings, tags: CellCache<number>): Problem | undefined {
     if (bound.tagCell === NO_CELL) return bound.problem;
-    const port = tags.get(row, bound.tagCell, bound.isJson);
-    if (port < 0) return port === IGNORED_TAG ? NO_PORT : this.unknownPort(textOf(row, bound.tagCell, bound.isJson));
+    const port = tags.get(row, bound.tagCell, bound.codec);
+    if (port < 0) return port === IGNORED_TAG ? NO_PORT : this.unknownPort(bound.codec.textOf(row, bound.tagCell));
     const target = bound.targets[port];
-    if (target.controlCell !== NO_CELL && this.mapper.truthOf(row, target, bound.isJson) > Truth.TRUE)
+    if (target.controlCell !== NO_CELL && this.mapper.truthOf(row, target, bound.codec) > Truth.TRUE)
       return this.notBoolean(row, target);
     return bound.problem ?? this.acceptWhole(row, bound, target);
   }
@@ -92,26 +94,26 @@ export class Dispatcher {
   private acceptWhole(row: number, bound: CompiledBindings, target: CompiledBinding): Problem | undefined {
     const problem = target.isUnchecked ? undefined : this.check(row, bound, target);
     if (problem) return problem;
-    this.parts.keys?.assign(row, bound.keyCell, bound.isJson);
+    this.parts.keys?.assign(row, bound.keyCell, bound.codec);
     this.offer(target.port, row);
     return undefined;
   }
 
   private acceptCells(row: number, bound: CompiledBindings): Problem | undefined {
     const { fed, mapper } = this;
-    const { isJson, targets, strays } = bound;
+    const { codec, targets, strays } = bound;
     let count = 0;
     for (let index = 0; index < strays.length; index++)
-      if (!isEmpty(row, strays[index].cell, isJson)) return strays[index].problem;
+      if (!codec.isEmpty(row, strays[index].cell)) return strays[index].problem;
     // Backwards, so that the controls are counted by the time the data comes.
     for (let index = targets.length - 1; index >= 0; index--) {
       const target = targets[index];
       if (target.controlCell !== NO_CELL) {
-        const truth = mapper.truthOf(row, target, isJson);
+        const truth = mapper.truthOf(row, target, codec);
         if (truth === Truth.OTHER) return this.notBoolean(row, target);
         if (truth === Truth.EMPTY) continue;
       } else {
-        if (!hasAny(row, target.presence, isJson) && !(this.parts.keepsEmptyData && count === bound.byPort.length - 1))
+        if (!hasAny(row, target.presence, codec) && !(this.parts.keepsEmptyData && count === bound.byPort.length - 1))
           continue;
         const problem = target.isUnchecked ? undefined : this.check(row, bound, target);
         if (problem) return problem;
@@ -119,7 +121,7 @@ export class Dispatcher {
       fed[count++] = target.port;
     }
     if (count === 0) return NO_PORT;
-    this.parts.keys?.assign(row, bound.keyCell, isJson);
+    this.parts.keys?.assign(row, bound.keyCell, codec);
     while (count > 0) this.offer(fed[--count], row);
     return undefined;
   }
@@ -127,7 +129,7 @@ export class Dispatcher {
   private offer(port: number, row: number): void {
     const shift = this.parts.shifts?.[port];
     const message = shift ? this.parts.store.copy(row) : row;
-    if (shift) this.time.load(memory.times, row).add(shift).store(memory.times, message);
+    if (shift) this.time.load(this.mapper.arena.times, row).add(shift).store(this.mapper.arena.times, message);
     this.operator.offer(port, message);
   }
 
@@ -138,7 +140,7 @@ export class Dispatcher {
       // A row that is refused must not be the one that fixes the columns.
       const problem = typeCheck?.(row);
       if (problem) return problem;
-      target.checks = [typeCheck, this.parts.outputCheck(target.port, schema)].filter((check) => check !== undefined);
+      target.checks = [...(typeCheck ? [typeCheck] : []), ...this.parts.checksFor(target.port, schema)];
       target.isUnchecked = target.checks.length === 0;
       bound.needsNoLook =
         targets.length === 1 && target.presence.length + target.checks.length === 0 && !this.parts.keys;
@@ -152,7 +154,7 @@ export class Dispatcher {
 
   private notBoolean(row: number, { controlCell, element, port }: CompiledBinding): Problem {
     const { outputs, ports } = this.mapper.mapping;
-    const found = printable(spellingOf(row, controlCell), 60) || "empty";
+    const found = printable(this.mapper.arena.spellingOf(row, controlCell), 60) || "empty";
     if (element >= 0) return { cause: `the controls must be an array of ${outputs.length} booleans, not ${found}` };
     return {
       cause: `the control ${ports[port].id} is ${found}, which is not a boolean`,
@@ -169,7 +171,7 @@ export class Dispatcher {
   }
 }
 
-function hasAny(row: number, cells: readonly number[], isJson: boolean): boolean {
-  for (let index = 0; index < cells.length; index++) if (!isEmpty(row, cells[index], isJson)) return true;
+function hasAny(row: number, cells: readonly number[], codec: Codec): boolean {
+  for (let index = 0; index < cells.length; index++) if (!codec.isEmpty(row, cells[index])) return true;
   return false;
 }

@@ -1,7 +1,6 @@
-import { memory } from "../../core/rows/arena.js";
+import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
-import { setKey } from "../../core/rows/row.js";
-import { textOf } from "../../core/rows/values.js";
+import type { Codec } from "../../core/rows/codec.js";
 
 const BYTES_PER_KEY = 64;
 
@@ -11,18 +10,22 @@ export class Keys {
   private numbers = new Map<string, number>();
   private texts: string[] = [];
   private sizeAfterRenewal = 0;
-  private readonly cache = new CellCache((row, cell, isJson) => this.numberOf(textOf(row, cell, isJson)));
+  private readonly cache: CellCache<number>;
 
-  assign(row: number, cell: number, isJson: boolean): void {
-    setKey(row, this.cache.get(row, cell, isJson));
+  constructor(private readonly arena: Arena) {
+    this.cache = new CellCache(arena, (row, cell, codec) => this.numberOf(codec.textOf(row, cell)));
+  }
+
+  assign(row: number, cell: number, codec: Codec): void {
+    this.arena.setKey(row, this.cache.get(row, cell, codec));
   }
 
   assignText(row: number, text: string): void {
-    setKey(row, this.numberOf(text));
+    this.arena.setKey(row, this.numberOf(text));
   }
 
   textOf(row: number): string {
-    return this.texts[memory.keyOf(row)];
+    return this.texts[this.arena.keyOf(row)];
   }
 
   /** Once keys have piled up, forgets them all, and returns the way to give each row that is kept a new one. */
@@ -34,7 +37,7 @@ export class Keys {
     this.bytes = this.sizeAfterRenewal = 0;
     this.cache.clear();
     return (row) => {
-      this.assignText(row, texts[memory.keyOf(row)]);
+      this.assignText(row, texts[this.arena.keyOf(row)]);
       this.sizeAfterRenewal = this.texts.length;
     };
   }

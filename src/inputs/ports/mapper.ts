@@ -1,11 +1,12 @@
+import type { Problem } from "../../core/problem.js";
+import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
+import { arrayIn, type Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { schemaIdOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
-import { arrayIn, isEmpty, Truth, truthOf } from "../../core/rows/values.js";
+import { Truth } from "../../core/rows/values.js";
 import { quoted } from "../../core/words.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import type { Plan } from "../../plan/plan.js";
 import type { Binding, PortMapping, Projection } from "./mapping.js";
 import { missingFields, valueFieldsOf } from "./projection.js";
@@ -13,7 +14,7 @@ import { type Check, isBooleanElement, typeCheck } from "./type-check.js";
 
 const NOT_IN_ARRAY = -1;
 
-/** An binding made ready for the hot path, where all must be of one form. */
+/** A binding made ready for the hot path, where all must be of one form. */
 export class CompiledBinding {
   readonly port: number;
   readonly presence: number[];
@@ -36,7 +37,7 @@ export class CompiledBinding {
 export interface CompiledBindings {
   schema: Schema;
   schemaId: number;
-  isJson: boolean;
+  codec: Codec;
   targets: CompiledBinding[];
   byPort: (CompiledBinding | undefined)[];
   tagCell: number;
@@ -54,6 +55,7 @@ export interface CompiledBindings {
 export class PortMapper {
   /** For each input, the names in `--fields` that no record has had. */
   readonly unseenFields: (string[] | undefined)[] = [];
+  readonly arena: Arena;
   private readonly cache: SchemaCache<CompiledBindings>;
   private readonly arrays: CellCache<Truth[] | undefined>;
 
@@ -62,9 +64,10 @@ export class PortMapper {
     readonly mapping: PortMapping,
     schemas: Schemas,
   ) {
+    this.arena = schemas.arena;
     this.cache = new SchemaCache(schemas, (id) => this.prepare(schemas.get(id)));
-    this.arrays = new CellCache((row, cell, isJson) => {
-      const elements = arrayIn(row, cell, isJson);
+    this.arrays = new CellCache(this.arena, (row, cell, codec) => {
+      const elements = arrayIn(row, cell, codec);
       if (elements?.length !== mapping.outputs.length) return undefined;
       return elements.map((one) =>
         one === null ? Truth.EMPTY : isBooleanElement(one) ? (Number(one) as Truth) : Truth.OTHER,
@@ -73,23 +76,23 @@ export class PortMapper {
   }
 
   of(row: number): CompiledBindings {
-    return this.cache.get(schemaIdOf(row));
+    return this.cache.get(this.arena.schemaIdOf(row));
   }
 
   projectionOf(port: number, schema: Schema): Projection {
     return (this.cache.get(schema.id).byPort[port] as CompiledBinding).binding;
   }
 
-  truthOf(row: number, { controlCell, element }: CompiledBinding, isJson: boolean): Truth {
-    if (element === NOT_IN_ARRAY) return truthOf(row, controlCell, isJson);
-    if (isEmpty(row, controlCell, isJson)) return Truth.EMPTY;
-    return this.arrays.get(row, controlCell, isJson)?.[element] ?? Truth.OTHER;
+  truthOf(row: number, { controlCell, element }: CompiledBinding, codec: Codec): Truth {
+    if (element === NOT_IN_ARRAY) return codec.truthOf(row, controlCell);
+    if (codec.isEmpty(row, controlCell)) return Truth.EMPTY;
+    return this.arrays.get(row, controlCell, codec)?.[element] ?? Truth.OTHER;
   }
 
   typeCheckOf({ binding }: CompiledBinding, schema: Schema): Check | undefined {
     if (binding.problem) return () => binding.problem;
     if (binding.control) return undefined;
-    return typeCheck(this.mapping.ports[binding.port], valueFieldsOf(this.plan, schema, binding), schema.isJson);
+    return typeCheck(this.mapping.ports[binding.port], valueFieldsOf(this.plan, schema, binding), schema);
   }
 
   private prepare(schema: Schema): CompiledBindings {
@@ -107,7 +110,7 @@ export class PortMapper {
     return {
       schema,
       schemaId: schema.id,
-      isJson: schema.isJson,
+      codec: schema.codec,
       targets,
       byPort,
       tagCell,

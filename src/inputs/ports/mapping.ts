@@ -1,15 +1,18 @@
 // How the records of the inputs become messages on ports.
 import type { PortType } from "../../core/messages/port-type.js";
+import type { Problem } from "../../core/problem.js";
 import type { Field } from "../../core/rows/fields.js";
 import type { Schema } from "../../core/rows/schema.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import type { Plan } from "../../plan/plan.js";
 
 export interface Port {
   /** `i2` or `c1`. */
   id: string;
-  /** What the user may call it. In a join, the name of its output. */
+  /** What the user may call it. */
   name: string;
+  /** Other labels that an option may give for it. */
+  aliases?: string[];
+  isControl?: boolean;
   input: number;
   type: PortType;
   /** The message to expect, for the header of a port that has had none. */
@@ -49,7 +52,7 @@ export const UNKNOWN_TAG = -2;
 export interface PortMapping {
   way: "files" | "tagged" | "columns";
   ports: Port[];
-  /** The outputs of a demux, less any for `--otherwise`, or those of a join. */
+  /** The names of the outputs that go with these ports. */
   outputs: string[];
   bind(schema: Schema): Bindings;
   /** A port, IGNORED_TAG or UNKNOWN_TAG. */
@@ -60,8 +63,11 @@ export interface PortMapping {
   warning?: string;
 }
 
-export interface MappingContext {
-  plan: Plan;
+export interface MappingContext<Own = unknown> {
+  plan: Plan<Own>;
   /** The first record of each input, or the header of a table. */
   samples: (Schema | undefined)[];
 }
+
+/** A port before its messages are known. */
+export type PortSpec = Omit<Port, "template" | "isCertain">;

@@ -12,7 +12,7 @@ import {
 import type { Schema } from "../../core/rows/schema.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
 import type { Plan } from "../../plan/plan.js";
-import type { Projection } from "./mapping.js";
+import type { MappingContext, Projection } from "./mapping.js";
 
 /** A row's fields less the cells that served another end, or those that `--fields` picks. */
 export function projectionOf(plan: Plan, schema: Schema, served: readonly number[]): Projection {
@@ -20,7 +20,7 @@ export function projectionOf(plan: Plan, schema: Schema, served: readonly number
   const wanted = plan.inputs[schema.spec.input].fields;
   if (!wanted) return { fields: without(fields, served), timeCells };
   const chainOf = (name: string) => findPath(fields, name) ?? [fieldNamed(name, NO_CELL)];
-  const times = schema.isJson
+  const times = !schema.isFixed
     ? schema.spec.time.map((path) => chainOf(String(path)))
     : timeCells.map((cell) => [fields[cell]]);
   // A name may itself hold a comma.
@@ -57,7 +57,7 @@ export function cellOrNone(schema: Schema, name: string): number[] {
 
 /** For a port of which nothing is known but that it has a time, and perhaps these fields. */
 export function guessedProjection(sample: Schema | undefined, names: readonly string[]): Projection {
-  const time = sample?.isJson && sample.spec.time.length === 1 ? String(sample.spec.time[0]) : "time";
+  const time = sample && !sample.isFixed && sample.spec.time.length === 1 ? String(sample.spec.time[0]) : "time";
   return { fields: [time, ...names].map((name, cell) => fieldNamed(name, cell)), timeCells: [0] };
 }
 
@@ -79,4 +79,17 @@ export function missingFields(plan: Plan, schema: Schema): string[] {
   return projectionOf(plan, schema, []).fields.flatMap(({ name, cell, children }) =>
     cell === NO_CELL && !children ? [name] : [],
   );
+}
+
+/** Refuses a field that an option names and a header lacks. */
+export function checkField(samples: readonly (Schema | undefined)[], name: string | undefined, option: string): void {
+  const lacking = samples.find((sample) => name !== undefined && sample?.isFixed && sample.cellNamed(name) === NO_CELL);
+  if (lacking) throw noSuchField(lacking, name as string, option);
+}
+
+export function checkFields({ plan, samples }: MappingContext): void {
+  for (const sample of samples) {
+    if (sample?.isFixed) for (const name of missingFields(plan, sample)) throw noSuchField(sample, name, "--fields");
+  }
+  checkField(samples, plan.options.by, "--by");
 }

@@ -8,25 +8,35 @@ import {
   IGNORED_TAG,
   type MappingContext,
   type PortMapping,
+  type PortSpec,
   UNKNOWN_TAG,
 } from "./mapping.js";
-import { portListOf, portsOfOneInput } from "./port-list.js";
 import { cellOrNone, guessedProjection, noSuchField, projectionOf, valueFieldsOf } from "./projection.js";
 
 export const PORT_FIELD = "port";
 const MOST_STRAY_TAGS = 100;
 
-export function mapTagged({ plan, samples: [sample] }: MappingContext): PortMapping {
-  const { options } = plan;
-  const tagField = options.portField ?? PORT_FIELD;
-  const isTable = sample?.isJson === false;
-  if (isTable && sample.cellNamed(tagField) === NO_CELL) throw noSuchField(sample, tagField, "--port-field");
-  const portList = portListOf(plan, undefined, !sample);
+/** Whether a single input says in each record which port that is for. */
+export function isTagged({ plan, samples: [sample] }: MappingContext): boolean {
+  const { portField } = plan.options;
+  if (sample?.isFixed && portField !== undefined && sample.cellNamed(portField) === NO_CELL)
+    throw noSuchField(sample, portField, "--port-field");
+  return portField !== undefined || sample?.cellNamed(PORT_FIELD) !== NO_CELL;
+}
+
+/** With `hasNamedTags`, a port's name is a tag too, and records with unknown tags are ignored. */
+export function mapTagged(
+  { plan, samples: [sample] }: MappingContext,
+  specs: PortSpec[],
+  outputs: string[],
+  hasNamedTags: boolean,
+): PortMapping {
+  const tagField = plan.options.portField ?? PORT_FIELD;
+  const isTable = sample?.isFixed === true;
   const template = isTable
     ? projectionOf(plan, sample, cellOrNone(sample, tagField))
     : guessedProjection(sample, plan.inputs[0].fields ?? ["value"]);
-  const ports = portsOfOneInput(plan, portList).map((port) => ({ ...port, template, isCertain: isTable }));
-  const hasNamedTags = plan.command === "join" && Array.isArray(options.ports);
+  const ports = specs.map((port) => ({ ...port, template, isCertain: isTable }));
   const tags = new Map(ports.flatMap(({ id }, port) => [[id, port] as const, [id.replace("i", "o"), port] as const]));
   if (hasNamedTags) ports.forEach(({ name }, port) => tags.set(name, port));
 
@@ -39,10 +49,10 @@ export function mapTagged({ plan, samples: [sample] }: MappingContext): PortMapp
       };
     }
     const message = projectionOf(plan, schema, [tagCell]);
-    const control = plan.command === "demux" ? controlIn(schema, tagCell) : {};
+    const control = controlIn(schema, tagCell);
     return {
       tagCell,
-      bindings: ports.map((_, port) => ({ ...message, port, presence: [], ...(port > 0 && control) })),
+      bindings: ports.map(({ isControl }, port) => ({ ...message, port, presence: [], ...(isControl && control) })),
     };
   }
 
@@ -65,5 +75,5 @@ export function mapTagged({ plan, samples: [sample] }: MappingContext): PortMapp
     return IGNORED_TAG;
   }
 
-  return { way: "tagged", ports, outputs: portList.names, bind, portOfTag, strayTags };
+  return { way: "tagged", ports, outputs, bind, portOfTag, strayTags };
 }

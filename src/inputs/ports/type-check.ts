@@ -1,22 +1,23 @@
 // A declared type checks a message, and never reshapes it.
 import { PortType } from "../../core/messages/port-type.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
+import type { Arena } from "../../core/rows/arena.js";
+import { arrayIn } from "../../core/rows/codec.js";
 import { type Field, leavesOf, NO_CELL } from "../../core/rows/fields.js";
-import { cellEnd, cellStart, spellingOf } from "../../core/rows/row.js";
-import { arrayIn, firstByteOf, numberIn, plainNumberAt, textOf, Truth, truthOf } from "../../core/rows/values.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { numberIn, Truth } from "../../core/rows/values.js";
 import { count, printable } from "../../core/words.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import type { Port } from "./mapping.js";
 
 /** Says what is wrong with a row, if anything. */
 export type Check = (row: number) => Problem | undefined;
-type CellTest = (row: number, cell: number, isJson: boolean) => boolean;
+type CellTest = (row: number, cell: number, schema: Schema) => boolean;
 
 const MINUS = 0x2d;
 const COMMA = 0x2c;
 const OPEN_BRACKET = 0x5b;
 
-export function typeCheck({ id, type }: Port, values: readonly Field[], isJson: boolean): Check | undefined {
+export function typeCheck({ id, type }: Port, values: readonly Field[], schema: Schema): Check | undefined {
   if (type === PortType.ANY) return undefined;
   const isVector = type === PortType.VECTOR_NUMBER || type === PortType.VECTOR_BOOLEAN;
   const ofNumbers = type === PortType.NUMBER || type === PortType.VECTOR_NUMBER;
@@ -31,13 +32,13 @@ export function typeCheck({ id, type }: Port, values: readonly Field[], isJson: 
         : count(leaves.length, "field");
     return () => ({ cause: `port ${id} takes a ${type}, but the message has ${found}`, fix });
   }
-  const isScalar: CellTest = ofNumbers ? isNumber : (row, cell) => truthOf(row, cell, isJson) <= Truth.TRUE;
+  const isScalar: CellTest = ofNumbers ? isNumber : (row, cell) => schema.codec.truthOf(row, cell) <= Truth.TRUE;
   const mayBeArray = isVector && leaves.length === 1;
   return (row) => {
     for (const { cell, path } of leaves) {
-      if (isScalar(row, cell, isJson) || (mayBeArray && isArray(row, cell, isJson, ofNumbers))) continue;
+      if (isScalar(row, cell, schema) || (mayBeArray && isArray(row, cell, schema, ofNumbers))) continue;
       return {
-        cause: `port ${id} takes a ${type}, but ${path} is ${printable(spellingOf(row, cell), 60) || "empty"}`,
+        cause: `port ${id} takes a ${type}, but ${path} is ${printable(schema.arena.spellingOf(row, cell), 60) || "empty"}`,
         fix,
       };
     }
@@ -49,31 +50,26 @@ function isDigitOrMinus(byte: number): boolean {
   return byte === MINUS || (byte >= 0x30 && byte <= 0x39);
 }
 
-function isNumber(row: number, cell: number, isJson: boolean): boolean {
-  if (
-    isJson
-      ? isDigitOrMinus(firstByteOf(row, cell))
-      : !Number.isNaN(plainNumberAt(cellStart(row, cell), cellEnd(row, cell)))
-  )
-    return true;
-  const number = numberIn(textOf(row, cell, isJson));
-  // JSON can spell NaN and inf only as text. It has no such excuse for other numbers.
-  return number !== undefined && !(isJson && Number.isFinite(number));
+function isNumber(row: number, cell: number, { arena, codec }: Schema): boolean {
+  if (!Number.isNaN(arena.plainNumberOf(row, cell))) return true;
+  const number = numberIn(codec.textOf(row, cell));
+  // Strict JSON can spell NaN and inf only as text. It has no such excuse for other numbers.
+  return number !== undefined && !(codec.declaredTypeOf(row, cell) === "text" && Number.isFinite(number));
 }
 
-function isArray(row: number, cell: number, isJson: boolean, ofNumbers: boolean): boolean {
-  if (isJson && ofNumbers && firstByteOf(row, cell) === OPEN_BRACKET && startsOnlyNumbers(row, cell)) return true;
-  return arrayIn(row, cell, isJson)?.every(ofNumbers ? isNumberElement : isBooleanElement) ?? false;
+function isArray(row: number, cell: number, { arena, codec }: Schema, ofNumbers: boolean): boolean {
+  if (codec.isTyped && ofNumbers && startsOnlyNumbers(arena, row, cell)) return true;
+  return arrayIn(row, cell, codec)?.every(ofNumbers ? isNumberElement : isBooleanElement) ?? false;
 }
 
-/** JSON is stored valid and compact, so the first byte of each element tells. */
-function startsOnlyNumbers(row: number, cell: number): boolean {
-  const { bytes } = memory;
-  const start = cellStart(row, cell);
-  for (let at = cellEnd(row, cell) - 2; at >= start; at--) {
+/** A typed array is stored valid and compact, so the first byte of each element tells. */
+function startsOnlyNumbers(arena: Arena, row: number, cell: number): boolean {
+  const { bytes } = arena;
+  const start = arena.cellStart(row, cell);
+  for (let at = arena.cellEnd(row, cell) - 2; at >= start; at--) {
     if ((at === start || bytes[at] === COMMA) && !isDigitOrMinus(bytes[at + 1])) return false;
   }
-  return true;
+  return bytes[start] === OPEN_BRACKET;
 }
 
 function isNumberElement(element: unknown): boolean {

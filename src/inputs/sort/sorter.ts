@@ -1,11 +1,9 @@
 // An external merge sort of rows. A row holds no addresses, so it goes to disk and back as it is.
 import { Heap } from "../../core/heap.js";
-import { memory } from "../../core/rows/arena.js";
-import { sizeOf } from "../../core/rows/row.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { compareAt } from "../../core/time/instant.js";
-import type { Batch } from "../../formats/text/scanner.js";
+import type { Batch } from "../../formats/source.js";
 import { SpillFile } from "../../io/spill.js";
 import { compareRuns, copyRow, FileRun, MemoryRun, RowBuffer, type SortedRun } from "./sorted-runs.js";
 
@@ -28,12 +26,12 @@ export class Sorter {
   }
 
   add(row: number): void {
-    const length = sizeOf(row) >> 3;
+    const length = this.store.arena.sizeOf(row) >> 3;
     if (!this.buffer.fits(length)) {
       this.writeRun();
       if (!this.buffer.fits(length)) this.buffer = new RowBuffer(length * 8);
     }
-    this.buffer.add(memory.words, row, length);
+    this.buffer.add(this.store.arena.words, row, length);
   }
 
   /** Once all are added: about `budget` bytes of the next rows in order, or nothing at the end. */
@@ -48,15 +46,20 @@ export class Sorter {
       const { buffer, place } = runs.first;
       const length = buffer.lengthAt(place);
       if ((end + length - first) * 8 > room) break;
-      copyRow(buffer.words, place, memory.words, end, length);
+      copyRow(buffer.words, place, this.store.arena.words, end, length);
       rows.push(end);
       end += length;
       const run = runs.take();
       if (run.advance()) runs.push(run);
     }
     this.store.claim(end * 8);
-    if (runs.size === 0) this.spill?.close();
+    if (runs.size === 0) this.dispose();
     return { rows: Int32Array.from(rows), traits: 0 };
+  }
+
+  dispose(): void {
+    this.spill?.close();
+    this.spill = undefined;
   }
 
   /** The places of the buffer's rows by time. The times are copied out, so that comparing them stays in the cache. */

@@ -1,9 +1,9 @@
 // Gives a time what it lacks: its date, its year, or the turns that its counter has made.
+import type { Problem } from "../../core/problem.js";
 import { Instant } from "../../core/time/instant.js";
 import { Rollover } from "../../core/time/rollover.js";
 import { TICKS_PER_UNIT } from "../../core/time/ticks.js";
 import { LEAP_YEAR_SECONDS, secondsToYear } from "../../core/time/yearless.js";
-import type { Problem } from "../../formats/text/scanner.js";
 
 const DAY = 86_400;
 const WHOLE_INPUT = [""];

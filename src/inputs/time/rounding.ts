@@ -1,5 +1,4 @@
 // Times are compared to nine decimal places, so two that differ only below that must not pass for equal in silence.
-import { memory } from "../../core/rows/arena.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { Instant } from "../../core/time/instant.js";
 import { parseDecimal } from "../../core/time/ticks.js";
@@ -21,9 +20,9 @@ export class RoundingCheck {
     const { last } = this;
     for (let index = from; index < to && !this.hasWarned; index++) {
       const row = rows[index];
-      if (last.compareAt(memory.times, row) === 0)
+      if (last.compareAt(this.schemas.arena.times, row) === 0)
         this.compare(index > from ? this.textOf(rows[index - 1]) : this.lastText, row);
-      last.load(memory.times, row);
+      last.load(this.schemas.arena.times, row);
     }
     this.lastText = this.textOf(rows[to - 1]);
   }

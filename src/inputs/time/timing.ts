@@ -1,4 +1,4 @@
-import { memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
 import {
   ABBREVIATED_ZONE,
   KIND_MASK,
@@ -8,12 +8,10 @@ import {
   YEARLESS_DATE,
   ZONED_DATE,
 } from "../../core/rows/layout.js";
-import { statusOf } from "../../core/rows/row.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { Instant } from "../../core/time/instant.js";
 import type { SavedRollover } from "../../core/time/rollover.js";
 import type { SavedWallClock, WallClock } from "../../core/time/wall-clock.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import { timeTextOf } from "../../formats/time/problem.js";
 import type { Cycle } from "./cycle.js";
 
@@ -68,7 +66,7 @@ export class Timing {
 
   apply(row: number, schemas: Schemas): Problem | undefined {
     const { time, wallClock } = this;
-    const status = statusOf(row);
+    const status = schemas.arena.statusOf(row);
     const kind = status & KIND_MASK;
     if (kind !== this.kind && !(wallClock && isDate(kind) && isDate(this.kind))) {
       return {
@@ -76,7 +74,7 @@ export class Timing {
         fix: isDate(kind) && isDate(this.kind) ? "Give the zone of those that have none with --zone." : undefined,
       };
     }
-    time.load(memory.times, row);
+    time.load(schemas.arena.times, row);
     const isOnWall = (wallClock !== undefined && kind !== ZONED_DATE) || (status & ABBREVIATED_ZONE) !== 0;
     const problem = this.cycle?.complete(time, row) ?? (isOnWall ? this.leaveZone(time, row, schemas) : undefined);
     if (problem) return problem;
@@ -84,7 +82,7 @@ export class Timing {
     if (!Number.isSafeInteger(time.add(this.shift).high * 2)) {
       return { cause: "the time is too large to compare with the other inputs' finer unit", fix: "Check --time-unit." };
     }
-    time.store(memory.times, row);
+    time.store(schemas.arena.times, row);
     return undefined;
   }
 
@@ -104,7 +102,7 @@ export class Timing {
   private leaveZone(time: Instant, row: number, schemas: Schemas): Problem | undefined {
     const { wallClock } = this;
     const abbreviation =
-      statusOf(row) & ABBREVIATED_ZONE
+      schemas.arena.statusOf(row) & ABBREVIATED_ZONE
         ? timeTextOf(row, schemas.of(row))
             .match(/[A-Z]{3,}/g)
             ?.at(-1)

@@ -1,7 +1,7 @@
 import type { DropListener, DropReason, Ledger, PortAccounts } from "../../core/messages/ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import type { Operator } from "../../core/messages/operator.js";
-import type { Sets } from "../../core/messages/results.js";
+import type { Results } from "../../core/messages/results.js";
 import { ticksAt } from "../../core/time/instant.js";
 import type { SavedCursor } from "./cursor.js";
 import { type Alignment, Matcher } from "./matcher.js";
@@ -19,11 +19,12 @@ export interface SavedAligner {
 
 const FEWEST_TO_PRUNE = 16;
 
-/** The join: for each output time, the message of every port under that port's rule. */
-export class Aligner implements Operator<SavedAligner> {
+/** Finds for each output time the message of every port under that port's rule. A subclass makes results of those sets. */
+export abstract class Aligner implements Operator<SavedAligner> {
   readonly matcher: Matcher;
   readonly ledgers: Ledger[];
-  readonly sets: Sets;
+  abstract readonly results: Results;
+  protected readonly sets: Results;
   private readonly outputTimes: OutputTimes;
   /** How many messages had been read at the last tidying. */
   private readAtTidy = 0;
@@ -75,7 +76,10 @@ export class Aligner implements Operator<SavedAligner> {
     return (silent.idle = this.matcher.anyIdle = true);
   }
 
-  step(): boolean {
+  abstract step(): boolean;
+
+  /** Adds to the sets. Returns whether there may be more. */
+  protected align(): boolean {
     this.outputTimes.run();
     return this.sets.full || (this.outputTimes.isBusy ?? false);
   }

@@ -1,7 +1,7 @@
 import { type DropListener, Ledger } from "../../core/messages/ledger.js";
 import { type Messages, NO_MESSAGE } from "../../core/messages/messages.js";
 import { Range } from "../../core/messages/range.js";
-import { Sets } from "../../core/messages/results.js";
+import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
 import { Cursor, type PortRules } from "./cursor.js";
 import { Choice } from "./rules/rule.js";
@@ -35,7 +35,10 @@ export class Matcher {
   readonly cursors: Cursor[];
   readonly time = new Instant();
   readonly range: Range;
-  readonly sets: Sets;
+  /** Each is an output time, with a message of every port that has one. */
+  readonly sets: Results;
+  /** Laid out like the sets' messages: the second of two to interpolate between, or NO_MESSAGE. */
+  readonly later: Int32Array;
   /** The port that the next result waits for, or that had no match. */
   awaited = 0;
   /** How many sets had a message from every port. In an outer join, only those at the lead's times count. */
@@ -54,7 +57,8 @@ export class Matcher {
       (rules, port) =>
         new Cursor(messages, rules, new Ledger(port, listener), this.range, this.time, !alignment.oneToOne),
     );
-    this.sets = new Sets(this.cursors.length);
+    this.sets = new Results(this.cursors.length);
+    this.later = new Int32Array(this.sets.messages.length);
     this.needsAll = alignment.how === "inner";
   }
 
@@ -82,19 +86,14 @@ export class Matcher {
   /** Adds what was gathered as a set, and returns the place of its first port. */
   commit(firstPort: number, origin: number): number {
     const { cursors, sets } = this;
-    const base = sets.add(this.time, origin);
+    const base = sets.begin(this.time, origin);
     for (let port = firstPort; port < cursors.length; port++) {
       const cursor = cursors[port];
       sets.messages[base + port] = cursor.use();
-      if (cursor.rule.looksAhead) sets.later[base + port] = cursor.choice === Choice.BOTH ? cursor.after : NO_MESSAGE;
+      if (cursor.rule.looksAhead) this.later[base + port] = cursor.choice === Choice.BOTH ? cursor.after : NO_MESSAGE;
     }
     if (this.isWhole && (firstPort > 0 || origin === NO_MESSAGE || cursors[0].isHit())) this.wholeSets++;
     return base;
-  }
-
-  loadTimeOf(set: number, time: Instant): Instant {
-    const origin = this.sets.origins[set];
-    return origin === NO_MESSAGE ? time.load(this.sets.gridTimes, set * 2) : time.load(this.messages.times, origin);
   }
 
   advance(firstPort: number, time: Instant): void {

@@ -1,20 +1,18 @@
 // What the options for order and matching mean together. The command and the library both settle them here.
-import { UsageError } from "../../core/errors.js";
-import type { DuplicatePolicy } from "../../core/messages/order.js";
+import { refuseFirst, UsageError } from "../../core/errors.js";
+import { atLeastZero, type OrderRequest, settleOrder } from "../../core/messages/order-rules.js";
 import type { Duration } from "../../core/time/duration.js";
 import type { Alignment, JoinKind } from "./matcher.js";
 import { type MatchRule, RULES } from "./rules/index.js";
 
-export interface PortRequest {
+export interface PortRequest extends OrderRequest {
   match?: MatchRule;
   tolerance?: Duration;
-  duplicates?: DuplicatePolicy;
-  lateness?: Duration;
-  maxJump?: Duration;
 }
 
 export interface MatchRequest {
-  operator: "join" | "demux";
+  /** Whether the ports after the first are controls, which say where it goes and are not written. */
+  matchesControls: boolean;
   /** What holds for every port that has no value of its own. */
   common: PortRequest;
   ports: PortRequest[];
@@ -41,37 +39,16 @@ export function settleMatching(request: MatchRequest, ticksOf: (duration: Durati
     const match = own.match ?? common.match ?? (every ? "backward" : tolerance ? "nearest" : "exact");
     return { match, tolerance: tolerance && ticksOf(atLeastZero("--tolerance", tolerance)) };
   });
-  const keepsRepeats =
-    request.operator === "join" && (how === "left" || matches.some(({ match }) => match !== "exact"));
-  const ports = request.ports.map((own, port) => {
-    const lateness = own.lateness ?? common.lateness;
-    const maxJump = own.maxJump ?? common.maxJump;
-    return {
-      ...matches[port],
-      duplicates: own.duplicates ?? common.duplicates ?? (keepsRepeats ? "keep" : "first"),
-      lateness: lateness ? ticksOf(atLeastZero("--lateness", lateness)) : 0n,
-      ...(maxJump && { maxJump: ticksOf(aboveZero("--max-jump", maxJump)) }),
-      keyed,
-    };
-  });
+  const keepsRepeats = !request.matchesControls && (how === "left" || matches.some(({ match }) => match !== "exact"));
+  const usual = { duplicates: keepsRepeats ? ("keep" as const) : ("first" as const), keyed };
+  const ports = request.ports.map((own, port) => ({ ...matches[port], ...settleOrder(own, common, usual, ticksOf) }));
   const alignment: Alignment = { ports, how, oneToOne, every: every && { step: ticksOf(every), origin: 0n } };
-  const [, problem, fix] = contradictions(request, alignment).find(([holds]) => holds) ?? [];
-  if (problem) throw new UsageError(problem, fix);
+  refuseFirst(contradictions(request, alignment));
   return alignment;
 }
 
-function atLeastZero(option: string, duration: Duration): Duration {
-  if (duration.amount < 0n) throw new UsageError(`${option} cannot be negative: ${duration.text}`);
-  return duration;
-}
-
-function aboveZero(option: string, duration: Duration): Duration {
-  if (duration.amount <= 0n) throw new UsageError(`${option} must be above zero, not ${duration.text}`);
-  return duration;
-}
-
 function contradictions(
-  { common, keyed, operator }: MatchRequest,
+  { common, keyed, matchesControls }: MatchRequest,
   { every, how, oneToOne, ports }: Alignment,
 ): [unknown, string, string][] {
   const hasTolerance = ports.some(({ tolerance }) => tolerance !== undefined);
@@ -84,7 +61,7 @@ function contradictions(
       "Leave out --tolerance, or use --match nearest, backward or forward.",
     ],
     [
-      interpolates && operator === "demux",
+      interpolates && matchesControls,
       "--match linear cannot apply to demux, as controls cannot be interpolated",
       "In its place, use --hold or --match nearest.",
     ],

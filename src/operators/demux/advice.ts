@@ -2,31 +2,24 @@
 import type { PortAccounts } from "../../core/messages/ledger.js";
 import { list, quoted } from "../../core/words.js";
 import { PORT_FIELD } from "../../inputs/ports/tagged.js";
-import type { Engine } from "../../pipeline/engine.js";
-import type { Session } from "../../pipeline/session.js";
+import type { OperatorContext } from "../definition.js";
+import type { Chooser } from "./chooser.js";
 
-/** `ports` are the accounts of all runs so far. */
-export function remarkOnDemux(session: Session, engine: Engine, ports: readonly PortAccounts[]): void {
-  warnOfRouteFields(session, engine);
-  if (!session.pauses && !session.interruption) warnOfAbsentControls(session, engine, ports);
-}
-
-function warnOfRouteFields({ diagnostics }: Session, { accounts, chooser, mapper }: Engine): void {
+export function warnOfRouteFields({ accounts, diagnostics, mapper }: OperatorContext, chooser: Chooser): void {
   const hasRows = accounts.every(({ taken }) => taken > 0) && mapper.unseenFields.length > 0;
-  for (const name of hasRows ? (chooser?.unseen?.() ?? []) : [])
+  for (const name of hasRows ? (chooser.unseen?.() ?? []) : [])
     diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
-  for (const name of chooser?.objects?.() ?? [])
+  for (const name of chooser.objects?.() ?? [])
     diagnostics.warn(
       `--route compares ${quoted(name)}, which is an object`,
       `Name a field in it, as in ${name}.FIELD.`,
     );
 }
 
-function warnOfAbsentControls(
-  { diagnostics, plan }: Session,
-  { initialProfiles, mapping }: Engine,
+export function warnOfAbsentControls(
+  { diagnostics, mapper: { mapping }, plan, samples }: OperatorContext,
   ports: readonly PortAccounts[],
-) {
+): void {
   const absent = mapping.ports.filter((_, port) => port > 0 && ports[port].read === 0);
   if (absent.length === 0 || ports[0].read === 0) return;
   if (mapping.way === "files") {
@@ -38,10 +31,9 @@ function warnOfAbsentControls(
     mapping.way === "tagged"
       ? { [plan.options.portField ?? PORT_FIELD]: absent[0].id, time: 1, value: true }
       : { time: 1, value: 5, ...Object.fromEntries(mapping.ports.slice(1, 9).map(({ id }) => [id, true])) };
-  const example =
-    initialProfiles[0].dialect?.format === "table"
-      ? `${Object.values(record).join(",")} under ${Object.keys(record).join(",")}`
-      : JSON.stringify(record);
+  const example = samples[0]?.isFixed
+    ? `${Object.values(record).join(",")} under ${Object.keys(record).join(",")}`
+    : JSON.stringify(record);
   diagnostics.warn(
     `no message came for ${list(absent.map(({ id }) => id))}, so the result is empty`,
     `A record with ${mapping.way === "tagged" ? "a control" : "controls"} is like ${example}`,

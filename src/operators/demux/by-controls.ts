@@ -1,6 +1,4 @@
-import { memory } from "../../core/rows/arena.js";
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../core/rows/layout.js";
-import { schemaIdOf } from "../../core/rows/row.js";
 import { Truth } from "../../core/rows/values.js";
 import type { CompiledBinding, PortMapper } from "../../inputs/ports/mapper.js";
 import type { Chooser } from "./chooser.js";
@@ -32,14 +30,14 @@ export class ByControls implements Chooser {
     return count;
   }
 
-  readonly chooseAll: RouteAll = ({ count, messages, width }, deliveries, unrouted) => {
-    deliveries.makeRoom(count * width);
-    const { pairs } = deliveries;
-    const { bytes, words } = memory;
+  readonly chooseAll: RouteAll = ({ count, messages, width }, results, unrouted) => {
+    results.makeRoom(count * width);
+    const { messages: routed, origins, outputs } = results;
+    const { bytes, words } = this.mapper.arena;
     // For each port, the last schema that it had, and where its control is in that schema.
     const schemaIds = new Int32Array(width);
     const bounds = new Int32Array(width);
-    let at = deliveries.count * 2;
+    let at = results.count;
     for (let base = 0; base < count * width; base += width) {
       const data = messages[base];
       const before = at;
@@ -47,18 +45,18 @@ export class ByControls implements Chooser {
         const matched = messages[base + port];
         const row = matched === data ? data : this.controlOf(data, matched, port);
         if (words[row * 2 + ROW_SCHEMA / 4] !== schemaIds[port]) {
-          schemaIds[port] = schemaIdOf(row);
+          schemaIds[port] = this.mapper.arena.schemaIdOf(row);
           bounds[port] = ROW_BOUNDS / 4 + (this.mapper.of(row).byPort[port] as CompiledBinding).controlCell;
         }
         const truth = TRUTH_BY_FIRST_BYTE[bytes[row * 8 + words[row * 2 + bounds[port]]]];
         // Storing always, and moving on only if true, saves a branch that the processor could only guess.
-        pairs[at] = port - 1;
-        pairs[at + 1] = data;
-        at += 2 * (truth === UNSURE ? this.truthOf(row, port) : truth);
+        outputs[at] = port - 1;
+        routed[at] = origins[at] = data;
+        at += truth === UNSURE ? this.truthOf(row, port) : truth;
       }
       if (at === before) unrouted(data);
     }
-    deliveries.count = at / 2;
+    results.count = at;
   };
 
   private controlOf(data: number, matched: number, port: number): number {
@@ -67,7 +65,7 @@ export class ByControls implements Chooser {
   }
 
   private truthOf(row: number, port: number): number {
-    const { byPort, isJson } = this.mapper.of(row);
-    return this.mapper.truthOf(row, byPort[port] as CompiledBinding, isJson);
+    const { byPort, codec } = this.mapper.of(row);
+    return this.mapper.truthOf(row, byPort[port] as CompiledBinding, codec);
   }
 }

@@ -2,28 +2,20 @@ import { UsageError } from "../../core/errors.js";
 import { compileTest, type Evaluate, type Scope, type Test } from "../../core/expressions/compile.js";
 import { type DateReader, leadingNumber, MISSING } from "../../core/expressions/value.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { schemaIdOf } from "../../core/rows/row.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
-import type { DateOrder } from "../../formats/dialect.js";
-import type { InputAccounts } from "../../inputs/accounts.js";
 import { dateReaderFor } from "../../inputs/fields/dates.js";
 import { type FieldPath, fieldPathOf, Operand } from "../../inputs/fields/operand.js";
-import type { MappingContext } from "../../inputs/ports/mapping.js";
 import { namesOf } from "../../inputs/ports/projection.js";
+import type { OperatorContext } from "../definition.js";
 import type { Chooser } from "./chooser.js";
+import type { DemuxValues } from "./options.js";
 import { parseRoutes } from "./routes.js";
 
 /** An input in which a name may be found, and what it is called there. Each input is the port of its number. */
 interface FieldSource {
   input: number;
   path: string;
-}
-
-export interface ExpressionContext extends MappingContext {
-  inputs: InputAccounts[];
-  /** As found in each input's times. */
-  dateOrders: (DateOrder | undefined)[];
 }
 
 /** A row goes to each output whose expression is true of it and its controls. */
@@ -37,7 +29,7 @@ export class ByExpressions implements Chooser {
   private base = 0;
 
   constructor(
-    private readonly context: ExpressionContext,
+    private readonly context: OperatorContext<DemuxValues>,
     private readonly schemas: Schemas,
   ) {
     const routes = parseRoutes(context.plan.options.route);
@@ -79,7 +71,7 @@ export class ByExpressions implements Chooser {
   }
 
   private dateReaderOf(input: number): DateReader {
-    return dateReaderFor(this.context.plan.inputs[input], this.context.dateOrders[input]);
+    return dateReaderFor(this.context.plan.inputs[input], this.context.profiles[input].dateOrder);
   }
 
   private readonly warnOfText = (name: string, text: string): void => {
@@ -87,7 +79,7 @@ export class ByExpressions implements Chooser {
     this.asText.add(name);
     const [{ input }] = this.sources.get(name) as FieldSource[];
     const spelt = /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``;
-    this.context.inputs[input].warn(`text in ${name}`, this.schemas.originOf(this.set[this.base + input]), {
+    this.context.accounts[input].warn(`text in ${name}`, this.schemas.originOf(this.set[this.base + input]), {
       cause: `${name} is ${quoted(text)}, which is not a number, so it is neither below nor above one`,
       fix: leadingNumber(text) === undefined ? undefined : `number(${spelt}) reads it as ${leadingNumber(text)}.`,
     });
@@ -97,7 +89,7 @@ export class ByExpressions implements Chooser {
     const { schemas } = this;
     const sources = this.sourcesOf(name);
     this.sources.set(name, sources);
-    const operand = new Operand(this.dateReaderOf(sources[0].input));
+    const operand = new Operand(schemas.arena, this.dateReaderOf(sources[0].input));
     const paths = new SchemaCache<FieldPath | false>(schemas, (id) => {
       const schema = schemas.get(id);
       const found = fieldPathOf(schema, sources.find(({ input }) => input === schema.spec.input)?.path ?? name);
@@ -108,7 +100,7 @@ export class ByExpressions implements Chooser {
     return () => {
       for (let index = 0; index < sources.length; index++) {
         const row = this.set[this.base + sources[index].input];
-        const found = paths.get(schemaIdOf(row));
+        const found = paths.get(schemas.arena.schemaIdOf(row));
         if (found) return operand.read(row, found);
       }
       return MISSING;
@@ -141,7 +133,7 @@ export class ByExpressions implements Chooser {
     }
     if (found) return [found[0]];
     // Later JSON records may have a field that the first lacks.
-    const possible = (prefixed.length > 0 ? prefixed : literal).filter(({ input }) => samples[input]?.isJson !== false);
+    const possible = (prefixed.length > 0 ? prefixed : literal).filter(({ input }) => !samples[input]?.isFixed);
     if (possible.length > 0) {
       this.notSeen.add(name);
       return possible;

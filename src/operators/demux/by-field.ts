@@ -1,61 +1,53 @@
 import { LimitError } from "../../core/errors.js";
 import { MOST_PORTS } from "../../core/messages/messages.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { schemaIdOf } from "../../core/rows/row.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
-import { textOf } from "../../core/rows/values.js";
+import type { OutputPorts } from "../../outputs/output-ports.js";
 import type { Chooser } from "./chooser.js";
 
 const NO_OUTPUT = -1;
 
 /** A row goes to the output that is named by one of its fields. */
 export class ByField implements Chooser {
-  private readonly cells: SchemaCache<{ cell: number; isJson: boolean }>;
+  private readonly cells: SchemaCache<{ cell: number; codec: Codec }>;
   private readonly outputs: CellCache<number>;
   private isSeen = false;
 
-  /** `names` are the outputs so far, and `addOutput` adds one to them. */
   constructor(
     private readonly field: string,
-    schemas: Schemas,
-    names: readonly string[],
-    addOutput: (name: string) => void,
+    private readonly schemas: Schemas,
+    ports: OutputPorts,
   ) {
     this.cells = new SchemaCache(schemas, (id) => {
       const cell = schemas.get(id).cellNamed(field);
       this.isSeen ||= cell !== NO_CELL;
-      return { cell, isJson: schemas.get(id).isJson };
+      return { cell, codec: schemas.get(id).codec };
     });
-    const known = new Map<string, number>();
-    this.outputs = new CellCache((row, cell, isJson) => {
-      const name = textOf(row, cell, isJson);
+    this.outputs = new CellCache(schemas.arena, (row, cell, codec) => {
+      const name = codec.textOf(row, cell);
       if (name === "") return NO_OUTPUT;
-      if (!known.has(name) && !names.includes(name)) {
-        if (names.length >= MOST_PORTS) {
-          const { file, line } = schemas.originOf(row);
-          throw new LimitError(
-            `${file}:${line}: ${field} has more different values than the limit of 1,024 ports`,
-            "Split by another field, or pick values with --route.",
-          );
-        }
-        addOutput(name);
-      }
-      if (!known.has(name)) known.set(name, names.indexOf(name));
-      return known.get(name) as number;
+      const known = ports.numberOf(name);
+      if (known !== undefined || ports.names.length < MOST_PORTS) return known ?? ports.add(name);
+      const { file, line } = schemas.originOf(row);
+      throw new LimitError(
+        `${file}:${line}: ${field} has more different values than the limit of 1,024 ports`,
+        "Split by another field, or pick values with --route.",
+      );
     });
   }
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
     const row = set[base];
-    const { cell, isJson } = this.cells.get(schemaIdOf(row));
-    chosen[0] = cell === NO_CELL ? NO_OUTPUT : this.outputs.get(row, cell, isJson);
+    const { cell, codec } = this.cells.get(this.schemas.arena.schemaIdOf(row));
+    chosen[0] = cell === NO_CELL ? NO_OUTPUT : this.outputs.get(row, cell, codec);
     return chosen[0] === NO_OUTPUT ? 0 : 1;
   }
 
   readonly streamsOf = (row: number): string[] => {
-    const { cell, isJson } = this.cells.get(schemaIdOf(row));
-    return [cell === NO_CELL ? "" : textOf(row, cell, isJson)];
+    const { cell, codec } = this.cells.get(this.schemas.arena.schemaIdOf(row));
+    return [cell === NO_CELL ? "" : codec.textOf(row, cell)];
   };
 
   unseen(): string[] {

@@ -1,12 +1,14 @@
 import type { DropListener } from "../../core/messages/ledger.js";
 import type { Messages } from "../../core/messages/messages.js";
+import { Results } from "../../core/messages/results.js";
 import { Aligner } from "../align/aligner.js";
 import type { Alignment } from "../align/matcher.js";
-import { Deliveries, REFUSED, type Router } from "./routing.js";
+import { REFUSED, type Router } from "./routing.js";
 
 /** The demultiplexer: an inner join of the data with its controls, whose sets say where the data goes. */
-export class Demux extends Aligner {
-  readonly deliveries = new Deliveries();
+export class DemuxOperator extends Aligner {
+  readonly results = new Results(1);
+  private notRouted = 0;
 
   constructor(
     messages: Messages,
@@ -17,30 +19,32 @@ export class Demux extends Aligner {
     super(messages, alignment, listener, "no-control");
   }
 
-  override step(): boolean {
-    const { deliveries, router, sets } = this;
-    const more = super.step();
-    if (router.routeAll) router.routeAll(sets, deliveries, this.dropUnrouted);
+  step(): boolean {
+    const { results, router, sets } = this;
+    const more = this.align();
+    this.notRouted = 0;
+    if (router.routeAll) router.routeAll(sets, results, this.dropUnrouted);
     else this.routeEach();
+    this.ledgers[0].used += sets.count - this.notRouted;
     sets.count = 0;
     return more;
   }
 
   private routeEach(): void {
-    const { deliveries, router, sets } = this;
+    const { results, router, sets } = this;
     for (let base = 0; base < sets.count * sets.width; base += sets.width) {
       const message = sets.messages[base];
       const count = router.route(sets.messages, base);
-      for (let index = 0; index < count; index++) deliveries.add(router.chosen[index], message);
+      for (let index = 0; index < count; index++) results.add(router.chosen[index], message);
       if (count === 0) this.dropUnrouted(message);
       if (count !== REFUSED) continue;
-      this.ledgers[0].used--;
-      this.ledgers[0].read--;
+      this.notRouted++;
+      this.ledgers[0].refuse();
     }
   }
 
   private readonly dropUnrouted = (message: number): void => {
-    this.ledgers[0].used--;
+    this.notRouted++;
     this.ledgers[0].drop(message, "unrouted");
   };
 }

@@ -1,10 +1,12 @@
 // The warning for rows that only a demux drops.
+import type { Problem } from "../../core/problem.js";
 import { shellWord } from "../../core/words.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import { type Labelling, portLabel } from "../../inputs/ports/labels.js";
+import type { Plan } from "../../plan/plan.js";
 import type { Alignment } from "../align/matcher.js";
+import type { DemuxValues } from "./options.js";
 
-type Context = Labelling & { alignment: Alignment };
+type Context = Labelling & { plan: Plan<DemuxValues>; alignment: Alignment };
 
 export function noControlWarning(context: Context): Problem {
   return { cause: "a control has no message for this time, so the row is dropped as no-control", fix: remedy(context) };

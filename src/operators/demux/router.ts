@@ -1,6 +1,6 @@
 import { NotBoolean } from "../../core/expressions/compile.js";
 import { MOST_PORTS } from "../../core/messages/messages.js";
-import type { Problem } from "../../formats/text/scanner.js";
+import type { Problem } from "../../core/problem.js";
 import type { Chooser } from "./chooser.js";
 import { REFUSED, type RouteAll, type Router } from "./routing.js";
 

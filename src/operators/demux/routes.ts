@@ -1,12 +1,12 @@
 import { UsageError } from "../../core/errors.js";
 import { type Expression, fieldsIn, parseExpression } from "../../core/expressions/parse.js";
 
-export interface Route {
+export interface ExpressionRoute {
   name?: string;
   expression: Expression;
 }
 
-export function parseRoutes(texts: readonly string[]): Route[] {
+export function parseRoutes(texts: readonly string[]): ExpressionRoute[] {
   return texts.map((text) => {
     const named = /^\s*([\p{L}\p{N}_][\p{L}\p{N}_.-]*)\s*=(?!=)(.*)$/su.exec(text);
     const expression = parseExpression(named?.[2] ?? text);

@@ -10,8 +10,9 @@ import type { Operator } from "../../core/messages/operator.js";
 import { Order, type SavedOrder } from "../../core/messages/order.js";
 import { messageOf } from "../../core/messages/queue.js";
 import { Range } from "../../core/messages/range.js";
+import { Results } from "../../core/messages/results.js";
 import type { Alignment } from "../align/matcher.js";
-import { Deliveries, REFUSED, type Router } from "./routing.js";
+import { REFUSED, type Router } from "./routing.js";
 
 /** A message that some of its outputs have yet to judge. */
 interface PendingMessage {
@@ -29,7 +30,7 @@ export interface SavedSplitter {
 export class Splitter implements Operator<SavedSplitter> {
   readonly awaited = 0;
   readonly ledgers: Ledger[];
-  readonly deliveries = new Deliveries();
+  readonly results = new Results(1);
   private readonly ledger: Ledger;
   private readonly range: Range;
   private readonly orders: (Order | undefined)[] = [];
@@ -123,7 +124,7 @@ export class Splitter implements Operator<SavedSplitter> {
       const status = this.decide(message);
       if (!status.used) this.ledger.used++;
       status.used = true;
-      this.deliveries.add(output, message);
+      this.results.add(output, message);
     }
   }
 

@@ -1,22 +1,37 @@
-import { memory } from "../../core/rows/arena.js";
-import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import { PortType } from "../../core/messages/port-type.js";
+import { type Field, leavesOf, NO_CELL } from "../../core/rows/fields.js";
 import { type JsonTree, parseTree, spellTree } from "../../core/rows/json-tree.js";
-import { cellEnd, cellStart, lineOf, schemaIdOf, spellingOf, spellingsOf, statusOf } from "../../core/rows/row.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
 import type { RowStore } from "../../core/rows/store.js";
-import { numberIn, plainNumberAt, unquote } from "../../core/rows/values.js";
-import type { Instant } from "../../core/time/instant.js";
-import { blendTrees, interpolate, shareBetween } from "../align/rules/linear.js";
+import { numberIn } from "../../core/rows/values.js";
+import { valueFieldsOf } from "../../inputs/ports/projection.js";
+import { blendTrees, interpolate } from "../align/rules/linear.js";
+import type { OperatorContext } from "../definition.js";
+import type { Interpolate } from "./join.js";
+
+interface CellOf {
+  schema: Schema;
+  row: number;
+  cell: number;
+}
+
+export function interpolatorOf({ mapper, plan, ports, store }: OperatorContext): Interpolate {
+  const interpolators = ports.map(({ type }, port) => {
+    if (type === PortType.BOOLEAN || type === PortType.VECTOR_BOOLEAN) return undefined;
+    return new Interpolator(store, (schema) => valueFieldsOf(plan, schema, mapper.projectionOf(port, schema)));
+  });
+  return (port, earlier, later, share) => interpolators[port]?.between(earlier, later, share) ?? earlier;
+}
 
 /** Makes the rows of one port that lie between two of its own. */
-export class Interpolator {
+class Interpolator {
   /** The cells that may be interpolated, by the id of their field. */
   private readonly cells: SchemaCache<Map<string, number>>;
 
   constructor(
     private readonly store: RowStore,
-    valuesOf: (schema: Schema) => Parameters<typeof leavesOf>[0],
+    valuesOf: (schema: Schema) => Field[],
   ) {
     const { schemas } = store;
     this.cells = new SchemaCache(schemas, (id) => {
@@ -26,68 +41,57 @@ export class Interpolator {
   }
 
   /** A copy of the earlier row, with the numbers that both rows have moved towards the later one's. */
-  between(earlier: number, later: number, time: Instant): number {
-    const schema = this.store.schemas.of(earlier);
-    const share = shareBetween(time, memory.times, earlier, later);
-    const laterCells = this.cells.get(schemaIdOf(later));
+  between(earlier: number, later: number, share: number): number {
+    const { arena, schemas } = this.store;
+    const schema = schemas.of(earlier);
+    const laterCells = this.cells.get(arena.schemaIdOf(later));
     const ownCells = this.cells.get(schema.id);
     const spellings = new Array<string | undefined>(schema.cells);
-    let isAscii = true;
     for (const [id, cell] of ownCells) {
       const laterCell = laterCells === ownCells ? cell : laterCells.get(id);
-      const from = plainNumberAt(cellStart(earlier, cell), cellEnd(earlier, cell));
-      const to = laterCell === undefined ? NaN : plainNumberAt(cellStart(later, laterCell), cellEnd(later, laterCell));
-      const plain = interpolate(from, to, share);
+      const to = laterCell === undefined ? NaN : arena.plainNumberOf(later, laterCell);
+      const plain = interpolate(arena.plainNumberOf(earlier, cell), to, share);
       if (!Number.isNaN(plain)) spellings[cell] = String(plain);
       else {
-        const own = spellingOf(earlier, cell);
-        const blended = blendCells(
-          own,
-          laterCell === undefined ? "" : spellingOf(later, laterCell),
-          share,
-          schema.isJson,
-        );
-        if (blended === own) continue;
-        spellings[cell] = blended;
-        isAscii &&= !/[^\0-\x7f]/.test(blended);
+        const other = laterCell === undefined ? undefined : { schema: schemas.of(later), row: later, cell: laterCell };
+        spellings[cell] = blendCells({ schema, row: earlier, cell }, other, share);
       }
     }
-    return isAscii ? this.store.derive(earlier, spellings) : this.rebuild(earlier, spellings);
-  }
-
-  private rebuild(row: number, spellings: readonly (string | undefined)[]): number {
-    const schema = this.store.schemas.of(row);
-    const cells = spellingsOf(row, schema.cells).map((own, cell) => spellings[cell] ?? own);
-    const built = this.store.build(schema, { line: lineOf(row), status: statusOf(row), cells });
-    memory.times.copyWithin(built, row, row + 2);
-    return built;
+    return this.store.derive(earlier, spellings);
   }
 }
 
-function blendCells(from: string, to: string, share: number, isJson: boolean): string {
-  const [earlier, later] = [from, to].map((cell) => (isJson ? cell : unquote(cell, false)));
-  if (!earlier.startsWith("[")) return blendScalars(from, to, share, isJson);
-  const tree = parseTree(earlier);
-  if (!tree) return from;
+function blendCells(from: CellOf, to: CellOf | undefined, share: number): string | undefined {
+  const { arena, codec } = from.schema;
+  const array = codec.arrayTextOf(from.row, from.cell);
+  if (array === undefined) {
+    const later = to && !to.schema.codec.isEmpty(to.row, to.cell) ? arena.spellingOf(to.row, to.cell) : "";
+    const blended = blendScalars(arena.spellingOf(from.row, from.cell), later, share, codec.isTyped);
+    return blended === "" ? codec.empty : blended;
+  }
+  const tree = parseTree(array);
   let hasNumbers = false as boolean;
   const blendElements = (one: unknown, other: unknown = "") => {
     hasNumbers ||= numberIn(one as string) !== undefined;
-    return typeof other === "string" ? blendScalars(one as string, other, share, true) : one;
+    return typeof other === "string"
+      ? blendScalars(one as string, other === "null" ? "" : other, share, true) || "null"
+      : one;
   };
-  const text = spellTree(blendTrees(tree, parseTree(later), blendElements) as JsonTree);
+  const blended =
+    tree && blendTrees(tree, parseTree(to?.schema.codec.arrayTextOf(to.row, to.cell) ?? ""), blendElements);
   // What has no number to interpolate keeps its spaces.
-  if (!hasNumbers) return from;
-  return isJson || !/[",]/.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+  return hasNumbers ? codec.spellArray(spellTree(blended as JsonTree)) : undefined;
 }
 
-function blendScalars(from: string, to: string, share: number, isJson: boolean): string {
+/** An empty text stands for no value. In typed cells, what is not finite has only some spellings. */
+function blendScalars(from: string, to: string, share: number, isTyped: boolean): string {
   // Zeros in front mark a code, not a quantity.
   const [first, second] = [from, to].map((text) => (/^[+-]?0\d/.test(text) ? undefined : numberIn(text.trim())));
   if (first === undefined) return from;
-  if (second === undefined) return to !== "" && to !== "null" ? from : isJson ? "null" : "";
+  if (second === undefined) return to === "" ? to : from;
   // A double would alter a long whole number that stays as it is.
   if (from === to && /^-?\d{16,}$/.test(from)) return from;
   const value = interpolate(first, second, share);
   if (Number.isFinite(value)) return String(value);
-  return Number.isFinite(first) && (!isJson || /^(NaN|-?Infinity)$/.test(to)) ? to : from;
+  return Number.isFinite(first) && (!isTyped || /^(NaN|-?Infinity)$/.test(to)) ? to : from;
 }

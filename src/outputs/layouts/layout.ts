@@ -1,28 +1,31 @@
 import type { Schema } from "../../core/rows/schema.js";
-import type { Token } from "../../formats/text/program.js";
+import type { Member, Slot } from "../../formats/sink.js";
 import type { Projection } from "../../inputs/ports/mapping.js";
 import type { Columns } from "../columns.js";
 
-/** One output port, as a layout sees it. */
-export interface Source {
+/** A second stamp, which ends a record: the time that the message came with. */
+export const SOURCE_STAMP = -4;
+
+/** One output, as a layout sees it. */
+export interface LayoutPort {
   name: string;
   inputName: string;
   columns: Columns;
   /** Whether its time is written from the stamp, in one field, and not from the row. */
   isStamped: boolean;
-  /** Whether its record ends in the time that the message came with, where that record is its own. */
-  hasSourceTime?: boolean;
+  hasSourceTime: boolean;
 }
 
-/** A row as a message of its port. */
+/** A row as a message of its output. */
 export interface Content extends Projection {
   schema: Schema;
 }
 
-/** How the messages of some ports are set out in one stream. */
+/** How the messages of some outputs are set out in one stream, as flat records or as nested ones. */
 export interface Layout {
-  /** The names of a table's columns. */
+  /** Whether the messages of one result share a record. Only then is anything written for an output that has none. */
+  isWide: boolean;
   header(): string[];
-  /** What is written for one port's message. Only a wide layout writes anything for a port that has none. */
-  tokens(source: Source, content: Content | undefined): Token[];
+  cells(port: LayoutPort, content: Content | undefined): Slot[];
+  members(port: LayoutPort, content: Content | undefined): Member[];
 }

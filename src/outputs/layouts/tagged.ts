@@ -1,46 +1,37 @@
 import { fieldNamed } from "../../core/rows/fields.js";
-import { spellCell } from "../../formats/table/spelling.js";
-import type { Syntax } from "../../formats/text/program.js";
-import type { Layout, Source } from "./layout.js";
-import { cellsUnder, closing, columnsOf, fieldsOf, membersOf, SOURCE_STAMP, sourceTimeName } from "./spelling.js";
+import { BLANK } from "../../formats/sink.js";
+import { PORT_FIELD } from "../../inputs/ports/tagged.js";
+import { type Layout, type LayoutPort, SOURCE_STAMP } from "./layout.js";
+import { cellsUnder, columnsOf, fieldsOf, member, membersOf, sourceTimeMembers, sourceTimeName } from "./parts.js";
 
-const TAG = "port";
-
-/** One record for each message, with its port's name first. `sources` give a table its columns. */
-export function taggedLayout(sources: readonly Source[], syntax: Syntax): Layout {
-  const { delimiter } = syntax;
-  const outOfTagsWay = (name: string, { inputName }: Source) => (name === TAG ? `${inputName}.${TAG}` : name);
-  const columnsById = (source: Source) =>
-    new Map(columnsOf(source).map((column) => [outOfTagsWay(column.id, source), column]));
+/** One record for each message, with its output's name first. `ports` give a table its columns. */
+export function taggedLayout(ports: readonly LayoutPort[]): Layout {
+  const outOfTagsWay = (name: string, { inputName }: LayoutPort) =>
+    name === PORT_FIELD ? `${inputName}.${name}` : name;
+  const columnsById = (port: LayoutPort) =>
+    new Map(columnsOf(port).map((column) => [outOfTagsWay(column.id, port), column]));
   let names: Map<string, string> | undefined;
   const namesById = () =>
     (names ??= new Map(
-      sources.flatMap((source) => [...columnsById(source)].map(([id, { name }]) => [id, outOfTagsWay(name, source)])),
+      ports.flatMap((port) => [...columnsById(port)].map(([id, { name }]) => [id, outOfTagsWay(name, port)])),
     ));
-  const timed = sources.filter(({ hasSourceTime }) => hasSourceTime);
+  const timed = ports.filter(({ hasSourceTime }) => hasSourceTime);
 
   return {
-    header: () => [TAG, ...namesById().values(), ...timed.map(sourceTimeName)],
-    tokens(source, content) {
+    isWide: false,
+    header: () => [PORT_FIELD, ...namesById().values(), ...timed.map(sourceTimeName)],
+    cells(port, content) {
+      const own = columnsById(port);
+      const columns = [...namesById().keys()].map((id) => own.get(id));
+      const sourceTimes = timed.map(({ name }) => (name === port.name ? SOURCE_STAMP : BLANK));
+      return [port.name, ...cellsUnder(columns, content, port.isStamped), ...sourceTimes];
+    },
+    members(port, content) {
       if (!content) return [];
-      if (delimiter) {
-        const own = columnsById(source);
-        const cells = cellsUnder(
-          [...namesById().keys()].map((id) => own.get(id)),
-          content,
-          source.isStamped,
-        );
-        cells.push(...timed.map((other) => (other === source ? SOURCE_STAMP : "")));
-        return [spellCell(source.name, syntax), ...cells.flatMap((cell) => [delimiter, cell]), "\n"];
-      }
-      const fields = fieldsOf(content, source.isStamped).map((field) =>
-        field.name === TAG ? fieldNamed(outOfTagsWay(TAG, source), field.cell, field.children) : field,
+      const fields = fieldsOf(content, port).map((field) =>
+        field.name === PORT_FIELD ? fieldNamed(outOfTagsWay(field.name, port), field.cell, field.children) : field,
       );
-      return [
-        `{"${TAG}":${JSON.stringify(source.name)}`,
-        ...membersOf(fields, !content.schema.isJson),
-        ...closing(source),
-      ];
+      return [member(PORT_FIELD, port.name), ...membersOf(fields, content.schema.isFixed), ...sourceTimeMembers(port)];
     },
   };
 }

@@ -1,14 +1,15 @@
 import { UsageError } from "../../core/errors.js";
 import { without } from "../../core/rows/fields.js";
-import { STAMP, type Syntax, type Token } from "../../formats/text/program.js";
+import { BLANK, type Member, type Slot, STAMP } from "../../formats/sink.js";
 import { cellOrNone } from "../../inputs/ports/projection.js";
 import type { Column } from "../columns.js";
-import type { Content, Layout, Source } from "./layout.js";
-import { cellsUnder, columnsOf, JOINED_TIME, objectOf, sourceTimeName, valueOf } from "./spelling.js";
+import type { Content, Layout, LayoutPort } from "./layout.js";
+import { cellsUnder, columnsOf, JOINED_TIME, member, membersOf, sourceTimeName, valueOf } from "./parts.js";
 
 export interface WideOptions {
   /** The field of `--by`, which only the lead writes. */
   key: string | undefined;
+  isFlat: boolean;
   sourceTimes: boolean;
   /** A lead that is a table keeps its time where it stands. */
   leadIsTable: boolean;
@@ -19,11 +20,11 @@ export interface WideOptions {
 const LONE_FIELD = "value";
 
 /** One record for each output time. The lead's stamp is that time, and each other port's is its own. */
-export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, options: WideOptions): Layout {
-  const [lead] = sources;
+export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): Layout {
+  const [lead] = ports;
   const isTime = ({ timePart }: Column) => timePart !== undefined;
   const timeName = options.timeName || JOINED_TIME;
-  if (!delimiter && sources.some(({ name }) => name === timeName)) {
+  if (!options.isFlat && ports.some(({ name }) => name === timeName)) {
     throw new UsageError(
       `an output is called ${timeName}, as the time is, and a JSON record cannot hold both`,
       "Give it another name with NAME=FILE or --ports.",
@@ -37,25 +38,25 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
     );
   }
 
-  function columnsWritten(source: Source): Column[] {
-    const columns = columnsOf(source);
+  function columnsWritten(port: LayoutPort): Column[] {
+    const columns = columnsOf(port);
     const key = keyAmong(columns);
     const rest = columns.filter((column) => !isTime(column));
-    if (source !== lead) return rest.filter((column) => column !== key);
+    if (port !== lead) return rest.filter((column) => column !== key);
     return options.leadIsTable ? columns : [...columns.filter(isTime), ...rest];
   }
 
   function header(): string[] {
-    const groups = sources.map((source) => {
-      const columns = columnsWritten(source);
-      const key = source === lead ? keyAmong(columns) : undefined;
+    const groups = ports.map((port) => {
+      const columns = columnsWritten(port);
+      const key = port === lead ? keyAmong(columns) : undefined;
       const isKey = (column: Column) => column === key;
       const isLone = columns.every(
         (column) => isTime(column) || isKey(column) || column.name.split(".")[0] === LONE_FIELD,
       );
       return columns.map((column) => {
         const isRenamed = isLone && !isTime(column) && !isKey(column);
-        const stem = source.name === timeName ? `${source.name}.${LONE_FIELD}` : source.name;
+        const stem = port.name === timeName ? `${port.name}.${LONE_FIELD}` : port.name;
         const name = isRenamed ? stem + column.name.slice(LONE_FIELD.length) : column.name;
         return { name, isFinal: isRenamed || isTime(column) || isKey(column) };
       });
@@ -63,43 +64,28 @@ export function wideLayout(sources: readonly Source[], { delimiter }: Syntax, op
     const users = new Map<string, number>();
     for (const group of groups)
       for (const name of new Set(group.map((column) => column.name))) users.set(name, (users.get(name) ?? 0) + 1);
-    return sources.flatMap((source, port) => [
-      ...(options.sourceTimes && port > 0 ? [sourceTimeName(source)] : []),
-      ...groups[port].map(({ name, isFinal }) => (isFinal || users.get(name) === 1 ? name : `${source.name}.${name}`)),
+    return ports.flatMap((port, index) => [
+      ...(options.sourceTimes && index > 0 ? [sourceTimeName(port)] : []),
+      ...groups[index].map(({ name, isFinal }) => (isFinal || users.get(name) === 1 ? name : `${port.name}.${name}`)),
     ]);
   }
 
-  function tableTokens(source: Source, content: Content | undefined, separator: string): Token[] {
-    const cells = cellsUnder(columnsWritten(source), content, source.isStamped);
-    if (options.sourceTimes && source !== lead) cells.unshift(content ? STAMP : "");
-    return cells.flatMap((cell) => [separator, cell]).slice(source === lead ? 1 : 0);
+  function cells(port: LayoutPort, content: Content | undefined): Slot[] {
+    const own = cellsUnder(columnsWritten(port), content, port.isStamped);
+    return options.sourceTimes && port !== lead ? [content ? STAMP : BLANK, ...own] : own;
   }
 
-  function jsonTokens(source: Source, content: Content | undefined): Token[] {
-    const name = `,${JSON.stringify(source.name)}:`;
-    const value = content ? jsonValue(source, content) : ["null"];
-    if (source === lead) {
-      const time = content && !source.isStamped ? content.timeCells[0] : STAMP;
-      return [`{${JSON.stringify(timeName)}:`, time, name, ...value];
-    }
-    return [
-      ...(options.sourceTimes ? [`,${JSON.stringify(sourceTimeName(source))}:`, content ? STAMP : "null"] : []),
-      name,
-      ...value,
-    ];
+  function members(port: LayoutPort, content: Content | undefined): Member[] {
+    const own = member(port.name, content ? valueOfPort(port, content) : BLANK);
+    if (port === lead) return [member(timeName, content && !port.isStamped ? content.timeCells[0] : STAMP), own];
+    return options.sourceTimes ? [member(sourceTimeName(port), content ? STAMP : BLANK), own] : [own];
   }
 
-  function jsonValue(source: Source, { fields, schema, timeCells }: Content): Token[] {
-    const key = options.key === undefined || source === lead ? [] : cellOrNone(schema, options.key);
+  function valueOfPort(port: LayoutPort, { fields, schema, timeCells }: Content): Member["value"] {
+    const key = options.key === undefined || port === lead ? [] : cellOrNone(schema, options.key);
     const rest = without(fields, [...timeCells, ...key]);
-    return rest.length === 1 && rest[0].name === LONE_FIELD ? valueOf(rest[0]) : objectOf(rest, !schema.isJson);
+    return rest.length === 1 && rest[0].name === LONE_FIELD ? valueOf(rest[0]) : membersOf(rest, schema.isFixed);
   }
 
-  return {
-    header,
-    tokens(source, content) {
-      const tokens = delimiter ? tableTokens(source, content, delimiter) : jsonTokens(source, content);
-      return source === sources.at(-1) ? [...tokens, delimiter ? "\n" : "}\n"] : tokens;
-    },
-  };
+  return { isWide: true, header, cells, members };
 }

@@ -1,88 +1,85 @@
 // The warning for the first row that is dropped for each reason, and the rejects file.
 import type { DropListener, DropReason } from "../../core/messages/ledger.js";
 import { NO_MESSAGE } from "../../core/messages/messages.js";
-import { memory } from "../../core/rows/arena.js";
+import type { Problem } from "../../core/problem.js";
 import { REJECTED } from "../../core/rows/layout.js";
-import { addToStatus, statusOf } from "../../core/rows/row.js";
 import type { Clock } from "../../core/time/clock.js";
 import { ticksAt } from "../../core/time/instant.js";
-import type { Problem } from "../../formats/text/scanner.js";
 import type { InputAccounts, Reporting } from "../../inputs/accounts.js";
-import { type Labelling, optionFor } from "../../inputs/ports/labels.js";
-import type { Alignment } from "../../operators/align/matcher.js";
-import { noControlWarning } from "../../operators/demux/drops.js";
-import { isUnion, REPEAT_IN_UNION } from "../../operators/join/drops.js";
-import { mayBeEndless } from "./endless.js";
+import { duplicateWarning, type Labelling, optionFor } from "../../inputs/ports/labels.js";
+import type { Stage } from "../../operators/definition.js";
 import { IDLE_FIX, Lateness } from "./lateness.js";
 
 export interface DropContext extends Reporting, Labelling {
-  alignment: Alignment;
   clock: Clock;
-  inputs: InputAccounts[];
+  accounts: InputAccounts[];
+  isLive: boolean;
 }
 
-const JUMP: Problem = {
-  cause: "the time lies too far past the newest, and no next row bears it out, so the row is dropped as a jump",
-  fix: "If the time is right, a longer --max-jump keeps it.",
+/** Rows are dropped for these by design. */
+const QUIET_REASONS: DropReason[] = ["unrouted", "out-of-range"];
+
+const WARNINGS: Partial<Record<DropReason, Problem>> = {
+  jump: {
+    cause: "the time lies too far past the newest, and no next row bears it out, so the row is dropped as a jump",
+    fix: "If the time is right, a longer --max-jump keeps it.",
+  },
+  late: { cause: "the row is late, as its time was passed while its port was idle", fix: IDLE_FIX },
 };
 
-/** Warns once for each input and reason, and fills the rejects file. */
-export function dropListener(context: DropContext): DropListener {
-  const { alignment, inputs, ports, rejects, schemas } = context;
-  const expectsUnmatched = !isUnion(alignment);
-  return (port, row, reason, rival) => {
-    const isRoutine = reason === "unmatched" ? expectsUnmatched : reason === "unrouted" || reason === "out-of-range";
-    if (isRoutine && !rejects) return false;
-    const input = inputs[ports[port].input];
-    if (reason === "duplicate" && alignment.ports[port].duplicates === "error") {
-      input.refuse({
-        ...schemas.originOf(row),
-        cause: "the time is a duplicate of an earlier row's",
-        fix: `${optionFor(context, port, "duplicates", "first")}, last or keep lets it pass.`,
-      });
+export class DropReporter {
+  /** By port, for those that have had late rows in this run. */
+  readonly lateness: (Lateness | undefined)[] = [];
+  private stage: Pick<Stage, "order" | "explainDrop"> = { order: [] };
+  /** Most dropped rows are unmatched, and mostly nothing is to be done about them. */
+  private ignoresUnmatched = false;
+
+  constructor(private readonly context: DropContext) {}
+
+  follow(stage: Stage): void {
+    this.stage = stage;
+    this.ignoresUnmatched = !this.context.rejects && !stage.explainDrop?.(0, "unmatched");
+  }
+
+  readonly listener: DropListener = (port, row, reason, rival) => {
+    const { accounts, ports, rejects, schemas } = this.context;
+    if (reason === "unmatched" ? this.ignoresUnmatched : !rejects && QUIET_REASONS.includes(reason)) return false;
+    const input = accounts[ports[port].input];
+    if (reason === "duplicate" && this.stage.order[port].duplicates === "error") {
+      const fix = `${optionFor(this.context, port, "duplicates", "first")}, last or keep lets it pass.`;
+      input.refuse({ ...schemas.originOf(row), cause: "the time is a duplicate of an earlier row's", fix });
       return true;
     }
-    if (reason === "late" && rival !== NO_MESSAGE) warnOfLateRow(context, port, row, rival);
-    else if (!isRoutine && !input.hasWarnedOf(reason))
-      input.warn(reason, schemas.originOf(row), warningFor(context, port, reason));
-    if (rejects && !(statusOf(row) & REJECTED)) {
-      addToStatus(row, REJECTED);
+    if (reason === "late" && rival !== NO_MESSAGE) this.warnOfLateRow(port, row, rival);
+    else if (!input.hasWarnedOf(reason)) this.warn(port, row, reason);
+    if (rejects && !(schemas.arena.statusOf(row) & REJECTED)) {
+      schemas.arena.addToStatus(row, REJECTED);
       rejects.add(input.plan, schemas.originOf(row), reason);
     }
     return false;
   };
-}
 
-function warningFor(context: DropContext, port: number, reason: DropReason): Problem {
-  if (reason === "duplicate") return duplicateWarning(context, port);
-  if (reason === "no-control") return noControlWarning(context);
-  if (reason === "unmatched") return REPEAT_IN_UNION;
-  if (reason === "jump") return JUMP;
-  return { cause: "the row is late, as its time was passed while its port was idle", fix: IDLE_FIX };
-}
+  private warn(port: number, row: number, reason: DropReason): void {
+    const { context, stage } = this;
+    const usual = reason === "duplicate" ? duplicateWarning(context, stage.order[port], port) : WARNINGS[reason];
+    const warning = stage.explainDrop?.(port, reason) ?? usual;
+    if (warning) context.accounts[context.ports[port].input].warn(reason, context.schemas.originOf(row), warning);
+  }
 
-function duplicateWarning(context: DropContext, port: number): Problem {
-  const { alignment } = context;
-  const cause = `duplicate time, so the row is dropped and the ${alignment.ports[port].duplicates} with that time stays`;
-  if (isUnion(alignment)) return { cause, fix: REPEAT_IN_UNION.fix };
-  const keep = optionFor(context, port, "duplicates", "keep");
-  const writesAll = (port === 0 && !alignment.every) || alignment.oneToOne;
-  return { cause, fix: writesAll ? `${keep} keeps them all.` : `${keep} lets them in, but only one can be matched.` };
-}
-
-/** Warns again if later rows show that the cause is another, since the remedy is then another too. */
-function warnOfLateRow(context: DropContext, port: number, row: number, rival: number): void {
-  const { clock, inputs, ports, schemas } = context;
-  const input = inputs[ports[port].input];
-  const lateness = (input.lateness[port] ??= new Lateness(context, port));
-  lateness.observe(row, rival);
-  const topic = lateness.cause === "disorder" ? "late" : lateness.cause;
-  if (input.hasWarnedOf(topic)) return;
-  const [origin, newest] = [schemas.originOf(row), schemas.originOf(rival)];
-  const where = newest.file === origin.file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
-  const gap = ticksAt(memory.times, rival) - ticksAt(memory.times, row);
-  input.warn(topic, origin, {
-    cause: `the row is late, as its time is ${clock.spellDuration(gap)} before that of ${where}, so it is dropped`,
-    fix: lateness.remedy(mayBeEndless(context.plan)),
-  });
+  /** Warns again if later rows show that the cause is another, since the remedy is then another too. */
+  private warnOfLateRow(port: number, row: number, rival: number): void {
+    const { accounts, clock, isLive, ports, schemas } = this.context;
+    const input = accounts[ports[port].input];
+    const lateness = (this.lateness[port] ??= new Lateness(this.context, port));
+    lateness.observe(row, rival);
+    const topic = lateness.cause === "disorder" ? "late" : lateness.cause;
+    if (input.hasWarnedOf(topic)) return;
+    const [origin, newest] = [schemas.originOf(row), schemas.originOf(rival)];
+    const where = newest.file === origin.file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
+    const gap = ticksAt(schemas.arena.times, rival) - ticksAt(schemas.arena.times, row);
+    input.warn(topic, origin, {
+      cause: `the row is late, as its time is ${clock.spellDuration(gap)} before that of ${where}, so it is dropped`,
+      fix: lateness.remedy(isLive),
+    });
+  }
 }

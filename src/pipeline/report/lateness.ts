@@ -1,6 +1,4 @@
 // Why a port's rows are late, as far as they show it, and the remedy that fits the cause.
-import { memory } from "../../core/rows/arena.js";
-import { lineOf } from "../../core/rows/row.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import type { Clock } from "../../core/time/clock.js";
 import { ticksAt } from "../../core/time/instant.js";
@@ -10,7 +8,8 @@ import { timeTextOf } from "../../formats/time/problem.js";
 import { readTimeText } from "../../formats/time/text.js";
 import { type Labelling, optionFor } from "../../inputs/ports/labels.js";
 import { roundUp } from "../../operators/align/advice.js";
-import { acceptsSort, isGiven } from "../../plan/conflicts.js";
+import { acceptsSort } from "../../plan/conflicts.js";
+import { isGiven } from "../../plan/declare.js";
 import { wrapOfFall } from "./wrap.js";
 
 export interface LatenessContext extends Labelling {
@@ -49,12 +48,16 @@ export class Lateness {
   /** `rival` is the newer row that made this one late. */
   observe(row: number, rival: number): void {
     if (this.wrap) return;
-    const [time, newest] = [ticksAt(memory.times, row), ticksAt(memory.times, rival)];
+    const [time, newest] = [
+      ticksAt(this.context.schemas.arena.times, row),
+      ticksAt(this.context.schemas.arena.times, rival),
+    ];
     if (newest - time > this.most) {
       this.most = newest - time;
       this.wrap = this.wrapBetween(rival, row);
     }
-    if (this.flood?.newest !== newest) this.flood = { newest, first: time, firstLine: lineOf(row), rows: 0 };
+    if (this.flood?.newest !== newest)
+      this.flood = { newest, first: time, firstLine: this.context.schemas.arena.lineOf(row), rows: 0 };
     const rows = ++this.flood.rows;
     const isDue = rows > 1 && (rows & (rows - 1)) === 0;
     if (!isDue || this.wild || !this.followsWildTime(this.flood, row, time)) return;
@@ -95,7 +98,7 @@ export class Lateness {
   private followsWildTime({ first, firstLine, newest }: Flood, row: number, time: bigint): boolean {
     const { clock, ports } = this.context;
     const source = clock.sources[ports[this.port].input];
-    const stepOfLine = Number(time - first) / (lineOf(row) - firstLine);
+    const stepOfLine = Number(time - first) / (this.context.schemas.arena.lineOf(row) - firstLine);
     if (!(stepOfLine > 0 && Number(newest - time) >= stepOfLine * WILD_STEPS)) return false;
     const reading = this.asWritten(row);
     if (!reading || !source.first) return false;

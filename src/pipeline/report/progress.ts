@@ -1,5 +1,9 @@
-import type { Diagnostics } from "../../core/diagnostics.js";
+import { isatty } from "node:tty";
 import { count, formatBytes } from "../../core/words.js";
+import type { Outputs } from "../../io/outputs.js";
+import type { Engine } from "../engine.js";
+import type { StepContext } from "../step-context.js";
+import type { Stats } from "./stats.js";
 
 const FIRST_SHOWN_MILLISECONDS = 1000;
 const REFRESH_MILLISECONDS = 250;
@@ -15,11 +19,10 @@ export class Progress {
   private due = this.start + FIRST_SHOWN_MILLISECONDS;
   private shownRows: number | undefined;
 
-  /** `totalBytes` is known only for plain, regular files. */
   constructor(
-    private readonly diagnostics: Diagnostics,
-    private readonly totalBytes: number | undefined,
-    private readonly measure: () => Headway,
+    private readonly show: (text: string) => void,
+    private readonly steps: readonly { context: StepContext; engine: Engine | undefined }[],
+    private readonly outputs: Outputs,
   ) {}
 
   get seconds(): number {
@@ -28,15 +31,47 @@ export class Progress {
 
   /** Milliseconds until the line should change, so that a live run that falls silent shows its last rows. */
   remaining(): number {
-    return this.measure().rows === this.shownRows ? Infinity : this.due - performance.now();
+    return this.isInTheWay || this.measure().rows === this.shownRows ? Infinity : this.due - performance.now();
   }
 
   update(): void {
-    if (performance.now() < this.due) return;
+    if (performance.now() < this.due || this.isInTheWay) return;
     this.due = performance.now() + REFRESH_MILLISECONDS;
     const headway = this.measure();
     this.shownRows = headway.rows;
-    this.diagnostics.status(progressLine(headway, this.totalBytes, this.seconds));
+    this.show(progressLine(headway, this.totalBytes, this.seconds));
+  }
+
+  summary(stats: readonly Stats[], written: number): string | undefined {
+    const inputs = this.steps.flatMap(({ context }, step) =>
+      context.inputs.flatMap(({ channel, plan }) => (channel ? [] : stats[step].inputs[plan.name])),
+    );
+    const read = inputs.reduce((sum, { rows }) => sum + rows, 0);
+    return this.isInTheWay
+      ? undefined
+      : `read ${count(read, "row")}, wrote ${count(written, "row")}, in ${this.seconds.toFixed(1)} s`;
+  }
+
+  /** Whether the data goes to the terminal too. */
+  private get isInTheWay(): boolean {
+    return this.outputs.all.some(({ location }) => location.descriptor === 1) && isatty(1);
+  }
+
+  /** It is known only for plain, regular files. */
+  private get totalBytes(): number | undefined {
+    const inputs = this.steps.flatMap(({ context }) => context.inputs.filter(({ channel }) => !channel));
+    const locations = inputs.flatMap((input) => input.locations);
+    if (inputs.some(({ isLive }) => isLive) || locations.some(({ path }) => path.endsWith(".gz"))) return undefined;
+    const skipped = inputs.flatMap(({ positions }) => positions).reduce((sum, position) => sum + position, 0);
+    return locations.reduce((sum, { size }) => sum + size, -skipped);
+  }
+
+  private measure(): Headway {
+    const readers = this.steps.flatMap(({ engine }) => engine?.readers.filter(({ input }) => !input.channel) ?? []);
+    return {
+      bytes: readers.reduce((sum, { bytesRead }) => sum + bytesRead, 0),
+      rows: readers.reduce((sum, { ingester }) => sum + ingester.accounts.taken, 0),
+    };
   }
 }
 

@@ -1,19 +1,21 @@
-// What the user is told before the first row and after the last, and the exit code that follows from it.
-import { quoted } from "../../core/words.js";
-import { Aligner } from "../../operators/align/aligner.js";
-import { diagnose } from "../../operators/align/diagnosis.js";
-import { remarkOnDemux } from "../../operators/demux/advice.js";
-import { remarkOnJoin } from "../../operators/join/advice.js";
+// What the user is told of a step before its first row and after its last.
+import type { PortAccounts } from "../../core/messages/ledger.js";
+import type { Problem } from "../../core/problem.js";
+import { count, grouped, quoted } from "../../core/words.js";
+import { portLabel } from "../../inputs/ports/labels.js";
+import type { Plan } from "../../plan/plan.js";
 import type { Engine } from "../engine.js";
-import type { Session } from "../session.js";
+import type { StepContext } from "../step-context.js";
+import { IDLE_FIX } from "./lateness.js";
 import { since, type Stats } from "./stats.js";
-import { lateFailures, lossesOf, minMatchFailures, strictFailures } from "./verdict.js";
 
-export function remarkOnInputs({ diagnostics, inputs, plan }: Session, { clock, mapping }: Engine): void {
+const WARNED_REASONS = ["late", "duplicate", "jump", "no-control"] as const;
+
+export function noteGuesses({ diagnostics, inputs, plan }: StepContext, { clock, mapping }: Engine): void {
   const note = clock.note();
   if (note) diagnostics.note(note);
   if (mapping.warning) diagnostics.warn(mapping.warning);
-  for (const { locations, profile } of inputs) {
+  for (const { locations, profile } of inputs.filter(({ channel }) => !channel)) {
     if (profile?.newestFirst && !plan.options.sort)
       diagnostics.note(`${locations[0].label} is newest-first, so it is sorted`);
     if (profile?.commaCell)
@@ -21,28 +23,66 @@ export function remarkOnInputs({ diagnostics, inputs, plan }: Session, { clock, 
   }
 }
 
-/** Says what was lost in this run and why. Returns whether that makes it a failure. */
-export function judgeRun(session: Session, engine: Engine, now: Stats, before: Stats | undefined): boolean {
-  const { diagnostics, plan } = session;
-  const ports = Object.entries(now.ports).map(([id, port]) => since(port, before?.ports[id]));
-  const losses = lossesOf(session, engine, ports, before);
+/** Says what was lost in this run and why. Returns what makes that a failure. */
+export function reviewStep(context: StepContext, engine: Engine, now: Stats, before: Stats | undefined): Problem[] {
+  const { diagnostics, plan } = context;
+  const run = Object.entries(now.ports).map(([id, port]) => since(port, before?.ports[id]));
+  const losses = lossesOf(plan, engine, run, before);
   if (losses.length > 0) diagnostics.warn("rows dropped in all:", ...losses);
-  (plan.command === "join" ? remarkOnJoin : remarkOnDemux)(session, engine, Object.values(now.ports));
-  warnOfUnseenFields(session, engine);
-  const aligner = engine.operator instanceof Aligner ? engine.operator : undefined;
-  if (aligner) diagnose(session, engine, aligner, ports);
-  const failures = [
-    ...lateFailures(session, engine, ports),
-    ...strictFailures(session, losses),
-    ...minMatchFailures(session, ports[0], aligner?.matcher.wholeSets ?? 0),
-  ];
-  for (const [problem, fix] of failures) diagnostics.fail(problem, fix);
-  return failures.length > 0;
-}
-
-function warnOfUnseenFields({ diagnostics, plan }: Session, { mapper }: Engine): void {
-  mapper.unseenFields.forEach((names = [], input) => {
+  engine.mapper.unseenFields.forEach((names = [], input) => {
     for (const name of names)
       diagnostics.warn(`no record of ${plan.inputs[input].name} had the field ${quoted(name)} that --fields names`);
+  });
+  const own = engine.stage.review?.({
+    total: Object.values(now.ports),
+    run,
+    isOver: !context.pauses && !context.isInterrupted,
+    hasFaultyClock: engine.drops.lateness.some((port) => port && port.cause !== "disorder"),
+  });
+  const isTooStrict = plan.options.strict && losses.length > 0;
+  return [
+    ...lateFailures(context, engine, run),
+    ...(isTooStrict ? [{ cause: `--strict allows no dropped rows, but there were some: ${losses.join("; ")}` }] : []),
+    ...(own ?? []),
+  ];
+}
+
+/** One line for each input or port that lost rows in this run. */
+function lossesOf(
+  plan: Plan,
+  { accounts, mapping }: Engine,
+  ports: readonly PortAccounts[],
+  before: Stats | undefined,
+): string[] {
+  const line = (label: string, counts: (readonly [string, number])[]) => {
+    const lost = counts.filter(([, amount]) => amount > 0).map(([reason, amount]) => `${grouped(amount)} ${reason}`);
+    return lost.length > 0 ? `${label}: ${lost.join(", ")}` : [];
+  };
+  return [
+    ...accounts.flatMap(({ invalid, plan: { name } }) =>
+      line(name, [["invalid", invalid - (before?.inputs[name].dropped.invalid ?? 0)]]),
+    ),
+    ...ports.flatMap(({ dropped }, port) =>
+      line(
+        portLabel({ plan, ports: mapping.ports }, port),
+        WARNED_REASONS.map((reason) => [reason, dropped[reason] ?? 0] as const),
+      ),
+    ),
+  ];
+}
+
+/** A port that lost most of its messages as late. */
+function lateFailures(
+  { isLive, plan }: StepContext,
+  { drops, mapping }: Engine,
+  ports: readonly PortAccounts[],
+): Problem[] {
+  return ports.flatMap(({ dropped: { late = 0 }, read }, port) => {
+    if (late * 2 <= read) return [];
+    const label = portLabel({ plan, ports: mapping.ports }, port);
+    return {
+      cause: `${grouped(late)} of ${count(read, "message")} on ${label} were late`,
+      fix: drops.lateness[port]?.remedy(isLive) ?? IDLE_FIX,
+    };
   });
 }

@@ -1,6 +1,7 @@
 import { DROP_REASONS, type PortAccounts } from "../../core/messages/ledger.js";
 import { grouped, printable } from "../../core/words.js";
 import type { InputCounts } from "../../inputs/accounts.js";
+import type { Plan } from "../../plan/plan.js";
 
 /** The accounts, in the form that `--stats-file` writes. */
 export interface Stats {
@@ -9,7 +10,12 @@ export interface Stats {
   outputs: Record<string, number>;
 }
 
-export function statsTable({ inputs, ports, outputs }: Stats): string {
+export function statsTables(plans: readonly Plan[], steps: readonly Stats[]): string {
+  if (steps.length === 1) return statsTable(steps[0]);
+  return steps.map((stats, step) => `step ${step + 1}: ${plans[step].command.name}\n${statsTable(stats)}`).join("\n");
+}
+
+function statsTable({ inputs, ports, outputs }: Stats): string {
   const reasons = DROP_REASONS.filter((reason) => Object.values(ports).some(({ dropped }) => dropped[reason]));
   return [
     table(["input", "rows", "invalid", "ignored"], inputs, ({ rows, dropped }) => [

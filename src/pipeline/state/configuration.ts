@@ -1,23 +1,32 @@
 import { StateError } from "../../core/errors.js";
-import { type Declaration, flagOf } from "../../plan/declare.js";
-import { type OptionName, OPTIONS } from "../../plan/options.js";
+import { type Declaration, flagOf, spellingsOfOption } from "../../plan/declare.js";
 import type { Plan } from "../../plan/plan.js";
 
-const FIXED = (Object.entries(OPTIONS) as [OptionName, Declaration][]).filter(([, { perRun }]) => !perRun);
+function fixedOptionsOf({ command }: Plan): [string, Declaration][] {
+  return Object.entries(command.options).filter(([, { perRun }]) => !perRun);
+}
 
 /** Whether a state file refuses a run in which this option, spelt like `--shift`, has changed. */
-export function isFixedByState(flag: string): boolean {
-  return FIXED.some(([name, { alias }]) => flagOf(name) === flag || alias === flag);
+export function isFixedByState(plans: readonly Plan[], flag: string): boolean {
+  return plans.flatMap(fixedOptionsOf).some(([name, option]) => spellingsOfOption(name, option).includes(flag));
 }
 
 /** What decides the results of a run, as it was typed. File names are left out, since logs are rotated. */
-export function configurationOf({ command, inputs, raw }: Plan): Record<string, string> {
-  const options = FIXED.filter(([name]) => raw[name]).map(
-    ([name, { kind }]) => [flagOf(name), kind === "flag" ? "on" : (raw[name] ?? []).join(" ")] as const,
+export function configurationOf(plans: readonly Plan[]): Record<string, string> {
+  return Object.fromEntries(
+    plans.flatMap((plan, step) =>
+      settingsOf(plan).map(([name, text]) => [step === 0 ? name : `${name} in step ${step + 1}`, text]),
+    ),
   );
-  // The names of a join's inputs are in its output.
-  const names = inputs.map(({ name, port }) => (command === "join" && inputs.length > 1 ? name : port));
-  return { command, inputs: names.join(", "), ...Object.fromEntries(options) };
+}
+
+function settingsOf(plan: Plan): [string, string][] {
+  const { command, inputs, raw } = plan;
+  const names = inputs.map(({ name, port }) => (command.namesInputs?.(plan) ? name : port));
+  const options = fixedOptionsOf(plan).flatMap(([name, { kind }]): [string, string][] =>
+    raw[name] ? [[flagOf(name), kind === "flag" ? "on" : raw[name].join(" ")]] : [],
+  );
+  return [["command", command.name], ["inputs", names.join(", ")], ...options];
 }
 
 export function checkConfiguration(
@@ -29,6 +38,6 @@ export function checkConfiguration(
   if (name === undefined) return;
   throw new StateError(
     `${label} is from another configuration: it has ${name} ${saved[name] ?? "unset"}, and this run has ${now[name] ?? "it unset"}`,
-    `${name === "inputs" ? "An input keeps its name with NAME=FILE. " : ""}Use the same options, or another state file.`,
+    `${name.startsWith("inputs") ? "An input keeps its name with NAME=FILE. " : ""}Use the same options, or another state file.`,
   );
 }

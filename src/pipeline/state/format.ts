@@ -3,7 +3,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { StateError } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
-import type { HeldStream } from "../../inputs/input.js";
 import { blocksOf, type FileRange, formatLongJson, parseLongJson } from "./long-json.js";
 import type { SavedStep } from "./snapshot.js";
 import { type EnvelopeV1, isIntactV1, migrateV1 } from "./version-1.js";
@@ -13,9 +12,7 @@ export const VERSION = 2;
 
 /** How far the runs so far have got. */
 export interface SavedProgress {
-  /** For each input, what was taken from pipes and not yet read. */
-  held: HeldStream[][];
-  /** Empty until every input has shown its first row. */
+  /** Empty before the first save. */
   steps: SavedStep[];
 }
 

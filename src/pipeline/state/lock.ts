@@ -1,15 +1,28 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+// Node has no flock, but the system lets only one process listen on a socket, and frees it however that process ends.
+import { rmSync } from "node:fs";
+import type { Server } from "node:net";
+import { platform } from "node:os";
 import { StateError } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import { hashOf } from "../../inputs/fingerprint.js";
 import { codeOf, fileError } from "../../io/failure.js";
 
-/** Holds a state file for this process until it ends, however it ends. `path` is its real path. */
-export async function lock(path: string, label: string): Promise<void> {
+/** Holds a state file, by its real path. Returns the way to let it go. */
+export async function lock(path: string, label: string, system = platform()): Promise<() => Promise<void>> {
+  const name = `streamop-${hashOf(path)}`;
+  const address = system === "linux" ? `\0${name}` : system === "win32" ? `\\\\.\\pipe\\${name}` : `/tmp/${name}`;
   try {
-    await (process.platform === "linux" ? listenOn(path) : writeProcessFile(`${path}.lock`));
+    // Elsewhere a socket is a file, which outlives a process that was killed.
+    if (address.startsWith("/") && !(await isAnswered(address))) rmSync(address, { force: true });
+    const server = await listenOn(address);
+    return () =>
+      new Promise((resolve) =>
+        server.close(() => {
+          resolve();
+        }),
+      );
   } catch (error) {
-    if (codeOf(error) !== "EADDRINUSE" && codeOf(error) !== "EEXIST") throw fileError(`lock ${label}`, error);
+    if (codeOf(error) !== "EADDRINUSE") throw fileError(`lock ${label}`, error);
     throw new StateError(
       `${label} is in use by another run, which has it locked`,
       "Wait for that run to end, or stop it.",
@@ -17,31 +30,28 @@ export async function lock(path: string, label: string): Promise<void> {
   }
 }
 
-/** Node has no flock, but the system lets only one process have an abstract socket's name. */
-function listenOn(path: string): Promise<void> {
+function listenOn(address: string): Promise<Server> {
   return new Promise((resolve, reject) => {
     const server = lazy("node:net").createServer((socket) => socket.destroy());
     server
       .on("error", reject)
-      .listen(`\0streamop-${hashOf(path)}`, resolve)
+      .listen(address, () => {
+        resolve(server);
+      })
       .unref();
   });
 }
 
-export function writeProcessFile(path: string): Promise<void> {
-  if (isStale(path)) rmSync(path);
-  writeFileSync(path, String(process.pid), { flag: "wx" });
-  process.on("exit", () => {
-    rmSync(path, { force: true });
+function isAnswered(address: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = lazy("node:net").connect(address);
+    socket
+      .on("connect", () => {
+        socket.destroy();
+        resolve(true);
+      })
+      .on("error", () => {
+        resolve(false);
+      });
   });
-  return Promise.resolve();
-}
-
-function isStale(path: string): boolean {
-  try {
-    process.kill(Number(readFileSync(path, "utf8")), 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === "ESRCH";
-  }
 }

@@ -1,15 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
+import type { Input } from "../../inputs/input.js";
 import { type Location, outputLocation, realPathOf } from "../../io/location.js";
-import type { Session } from "../session.js";
 import { temporaryOf } from "./state-file.js";
 
 /** The places that no output may take, each with the words for what it is. */
-export function reservedLocations({ inputs, plan }: Session): [Location, string][] {
+export function reservedLocations(inputs: readonly Input[], state: string | undefined): [Location, string][] {
   const reserved = inputs.flatMap(({ locations }) =>
     locations.map((location): [Location, string] => [location, `the input ${location.label}`]),
   );
-  const { state } = plan.options;
   if (state === undefined) return reserved;
   const file = outputLocation(state);
   if (file.descriptor !== undefined || (file.kind !== "regular" && file.kind !== "absent")) {

@@ -1,9 +1,7 @@
 // Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { Queue } from "../../core/messages/queue.js";
-import { memory } from "../../core/rows/arena.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
-import { keptTextOf, lineOf, spellingsOf, statusOf } from "../../core/rows/row.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
@@ -30,9 +28,11 @@ export class RowSaver implements Iterable<SavedRow> {
   private readonly schemas = new Map<Schema, number>();
   private readonly rows = new Queue();
   /** By address, since no row is shorter than its header. A Map would be as large as the rows, and has a limit. */
-  private readonly numbers = new Int32Array(Math.ceil(memory.bytes.length / ROW_BOUNDS));
+  private readonly numbers: Int32Array;
 
-  constructor(private readonly holder: RowHolder) {}
+  constructor(private readonly holder: RowHolder) {
+    this.numbers = new Int32Array(Math.ceil(holder.store.arena.bytes.length / ROW_BOUNDS));
+  }
 
   get specs(): SchemaSpec[] {
     return Array.from(this.schemas.keys(), ({ spec }) => spec);
@@ -57,12 +57,12 @@ export class RowSaver implements Iterable<SavedRow> {
       const schema = store.schemas.of(row);
       yield {
         schema: this.schemas.get(schema) as number,
-        line: lineOf(row),
-        time: String(ticksAt(memory.times, row)),
-        cells: spellingsOf(row, schema.cells),
-        text: keptTextOf(row, schema.cells) || undefined,
+        line: store.arena.lineOf(row),
+        time: String(ticksAt(store.arena.times, row)),
+        cells: store.arena.spellingsOf(row, schema.cells),
+        text: store.arena.keptTextOf(row, schema.cells) || undefined,
         key: keys?.textOf(row),
-        rejected: statusOf(row) & REJECTED ? true : undefined,
+        rejected: store.arena.statusOf(row) & REJECTED ? true : undefined,
       };
     }
   }
@@ -74,7 +74,7 @@ export function loadRows({ keys, store }: RowHolder, specs: readonly SchemaSpec[
   const rows = new Queue();
   for (const { schema, line, time, cells, text, key, rejected } of saved) {
     const row = store.build(schemas[schema], { line, status: rejected ? NUMBER | REJECTED : NUMBER, cells, text });
-    Instant.of(BigInt(time)).store(memory.times, row);
+    Instant.of(BigInt(time)).store(store.arena.times, row);
     keys?.assignText(row, key ?? "");
     rows.push(row);
   }

@@ -1,12 +1,13 @@
 // All that one step of a run needs to go on, as plain JSON.
-import type { Operator } from "../../core/messages/operator.js";
 import type { SchemaSpec } from "../../core/rows/schema.js";
 import type { InputCounts } from "../../inputs/accounts.js";
+import type { HeldStream } from "../../inputs/input.js";
 import type { Profile } from "../../inputs/probe.js";
 import type { SavedReader } from "../../inputs/reader.js";
 import type { SavedTiming } from "../../inputs/time/timing.js";
 import type { SavedWriter } from "../../outputs/writer.js";
-import { loadRows, type RowHolder, RowSaver, type SavedRow } from "./rows.js";
+import type { Engine } from "../engine.js";
+import { RowSaver, type SavedRow } from "./rows.js";
 
 export interface SavedInput extends SavedTiming {
   /** As it was when the run began, which made the clock, and as it is now. */
@@ -19,27 +20,31 @@ export interface SavedInput extends SavedTiming {
 export interface Snapshot {
   inputs: SavedInput[];
   writer: SavedWriter;
+  /** How many bytes it has written for the next step. */
+  handedOn?: number;
   schemas: SchemaSpec[];
   /** It names rows by their number, from 1. */
   operator: unknown;
 }
 
 export interface SavedStep {
-  snapshot: Snapshot;
-  rows: Iterable<SavedRow>;
-}
-
-interface Holder extends RowHolder {
-  operator: Operator;
+  /** For each input, what was taken from pipes or from the step before, and not yet read. */
+  held: HeldStream[][];
+  /** Absent until every input has shown its first row. */
+  snapshot?: Snapshot;
+  rows?: Iterable<SavedRow>;
 }
 
 /** The rows are spelt only as they are written, so that must happen before the run goes on. */
-export function saveStep(holder: Holder, stages: Pick<Snapshot, "inputs" | "writer">): SavedStep {
-  const rows = new RowSaver(holder);
-  const operator = holder.operator.save(rows.numberOf);
-  return { snapshot: { ...stages, schemas: rows.specs, operator }, rows };
-}
-
-export function loadOperator(holder: Holder, { snapshot, rows }: SavedStep): void {
-  holder.operator.load(snapshot.operator, loadRows(holder, snapshot.schemas, rows));
+export function saveEngine(engine: Engine, handedOn: number | undefined): Required<Omit<SavedStep, "held">> {
+  const rows = new RowSaver(engine);
+  const operator = engine.operator.save(rows.numberOf);
+  const inputs = engine.readers.map((reader, index) => ({
+    initialProfile: engine.initialProfiles[index],
+    profile: reader.input.profile as Profile,
+    reader: reader.save(),
+    counts: reader.ingester.accounts.save(),
+    ...reader.ingester.timing.save(),
+  }));
+  return { snapshot: { inputs, writer: engine.writer.save(), handedOn, schemas: rows.specs, operator }, rows };
 }

@@ -1,4 +1,5 @@
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { platform } from "node:os";
 import { dirname } from "node:path";
 import { StateError } from "../../core/errors.js";
 import { attempt } from "../../io/failure.js";
@@ -24,6 +25,7 @@ export class StateFile implements Continuity {
     private readonly path: string,
     private readonly label: string,
     configuration: State["configuration"],
+    readonly unlock: () => Promise<void>,
   ) {
     this.isRecorded = this.exists = existsSync(path);
     this.configuration = configuration;
@@ -33,17 +35,22 @@ export class StateFile implements Continuity {
     this.opened = state;
   }
 
-  static async open(label: string, plan: Plan): Promise<StateFile> {
+  static async open(label: string, plans: readonly Plan[]): Promise<StateFile> {
     const path = attempt(`read ${label}`, () => realPathOf(label));
-    await lock(path, label);
-    return new StateFile(path, label, configurationOf(plan));
+    const unlock = await lock(path, label);
+    try {
+      return new StateFile(path, label, configurationOf(plans), unlock);
+    } catch (error) {
+      await unlock();
+      throw error;
+    }
   }
 
   /** What was last saved. It can be large, so it is not kept, and it must be used before the next save. */
   progress(): SavedProgress {
-    const { held, steps } = this.opened ?? this.read();
+    const { steps } = this.opened ?? this.read();
     this.opened = undefined;
-    return { held, steps };
+    return { steps };
   }
 
   lengthOf(location: Location, content: string): number {
@@ -100,7 +107,7 @@ export class StateFile implements Continuity {
 
   private read(): State {
     const { configuration, label, path } = this;
-    if (!this.exists) return { configuration, files: {}, held: [], steps: [] };
+    if (!this.exists) return { configuration, files: {}, steps: [] };
     return attempt(`read ${label}`, () => readState(path, label));
   }
 
@@ -114,7 +121,7 @@ export class StateFile implements Continuity {
         if (statSync(this.temporary, { throwIfNoEntry: false })?.isFile()) rmSync(this.temporary);
         throw error;
       }
-      if (process.platform !== "win32") synced(dirname(this.path), "r", []);
+      if (platform() !== "win32") synced(dirname(this.path), "r", []);
     });
     this.files = files;
     this.opened = undefined;

@@ -16,6 +16,7 @@ export interface EnvelopeV1 {
 }
 
 const NEW_NAMES = {
+  decoder: "source",
   fates: "pending",
   founding: "initialProfile",
   lanes: "cursors",
@@ -33,15 +34,12 @@ export function isIntactV1(envelope: EnvelopeV1): envelope is Required<EnvelopeV
 }
 
 export function migrateV1({ configuration, files, held, run }: StateV1): State {
-  return {
-    configuration,
-    files,
-    held: held.map((streams) => streams.map(({ bytes, ...stream }) => ({ ...stream, chunks: chunksOf(bytes) }))),
-    steps: (run ? [renameKeys(run, NEW_NAMES) as typeof run] : []).map(({ rows, ...snapshot }) => ({ snapshot, rows })),
-  };
+  const { rows, ...snapshot } = renameKeys(run ?? {}, NEW_NAMES) as Required<StateV1>["run"];
+  const streams = held.map((own) => own.map(({ bytes, ...stream }) => ({ ...stream, chunks: inPieces(bytes) })));
+  return { configuration, files, steps: [{ held: streams, ...(run && { snapshot, rows }) }] };
 }
 
-function chunksOf(text: string): Iterable<string> {
+function inPieces(text: string): Iterable<string> {
   return {
     *[Symbol.iterator]() {
       for (let start = 0; start < text.length; start += PIECE_LENGTH) yield text.slice(start, start + PIECE_LENGTH);

@@ -4,7 +4,7 @@ import { appendFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ENVIRONMENT, folderWith, lines, ROOT } from "../../support/command.js";
 
-const NODE_OPTIONS = `--require ${JSON.stringify(join(ROOT, "test/state/record-calls.cjs"))}`;
+const NODE_OPTIONS = `--require ${JSON.stringify(join(ROOT, "test/pipeline/state/record-calls.cjs"))}`;
 // So many that the later ones have no descriptor of their own.
 const KINDS = [..."abcdefghij"];
 

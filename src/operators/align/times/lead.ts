@@ -7,7 +7,7 @@ import { Sweep } from "./sweep.js";
 
 const BACK_ONE_TICK = Instant.of(-1n);
 
-/** One output time for each message of the first port. */
+/** One output time for each message of the first port. Whoever takes a set counts that message, by what becomes of it. */
 export class LeadTimes implements OutputTimes {
   private readonly earliest = new Instant();
   private readonly sweep: Sweep | undefined;
@@ -35,10 +35,8 @@ export class LeadTimes implements OutputTimes {
       const outcome = isWanted ? matcher.gather(1, keyed ? messages.keyOf(message) : 0, own) : Outcome.MISS;
       if (outcome === Outcome.WAIT) return;
       lead.queue.take();
-      if (outcome === Outcome.SET) {
-        sets.messages[matcher.commit(1, message)] = message;
-        lead.ledger.used++;
-      } else lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
+      if (outcome === Outcome.SET) sets.messages[matcher.commit(1, message)] = message;
+      else lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
       matcher.leaveTime();
     }
     this.waitForLead();

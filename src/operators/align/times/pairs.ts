@@ -109,7 +109,7 @@ export class PairedTimes implements OutputTimes {
     return this.lines[OTHER].all.filter((candidate) => !isPaired(candidate));
   }
 
-  /** The port whose next message comes first. Sets `now` to its time. */
+  /** The port whose next message comes first. Results `now` to its time. */
   private earlierPort(): number {
     const lead = this.loadNext(LEAD, this.now);
     const order = this.loadNext(OTHER, this.otherNext).compare(lead);
@@ -152,10 +152,9 @@ export class PairedTimes implements OutputTimes {
       if (partner !== NO_MESSAGE) cursors[OTHER].ledger.drop(partner, "out-of-range");
       return;
     }
-    const base = sets.add(matcher.time.load(messages.times, message), message);
+    const base = sets.begin(matcher.time.load(messages.times, message), message);
     sets.messages[base + LEAD] = message;
     sets.messages[base + OTHER] = partner;
-    cursors[LEAD].ledger.used++;
     if (partner === NO_MESSAGE) return;
     cursors[OTHER].ledger.used++;
     matcher.wholeSets++;

@@ -67,10 +67,8 @@ export class Sweep {
       if (!isUsed(cursor.heldEntry) && cursor.heldEntry !== NO_MESSAGE) cursor.dropUnused(cursor.heldEntry);
       cursor.heldEntry = asUsed(entries[(head + count - 1) & mask]);
     }
-    for (const { ledger, queue } of cursors) {
-      queue.head += count;
-      ledger.used += count;
-    }
+    for (const { queue } of cursors) queue.head += count;
+    for (const { ledger } of this.others) ledger.used += count;
     sets.count += count;
     this.matcher.wholeSets += count;
     return true;
@@ -143,7 +141,6 @@ export class Sweep {
       messages[(places[index] = set * width)] = origins[set++] = lead;
     }
     queue.head += count;
-    ledger.used += set - sets.count;
     matcher.wholeSets += whole;
     sets.count = set;
   }

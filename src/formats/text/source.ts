@@ -1,20 +1,22 @@
 import { LimitError } from "../../core/errors.js";
 import * as layout from "../../core/rows/layout.js";
+import type { Block } from "../../core/rows/memory.js";
+import type { Schema } from "../../core/rows/schema.js";
 import type { Origin } from "../../core/rows/schemas.js";
-import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { formatBytes } from "../../core/words.js";
-import type { DateOrder, Dialect, ReadOptions } from "../dialect.js";
+import type { Dialect, ReadOptions } from "../dialect.js";
+import type { Batch, Notice, Source, SourceContext, Verdict } from "../source.js";
 import type { SavedDecimals } from "../table/decimals.js";
 import { TableScanner } from "../table/scanner.js";
-import { ORDER_CODES, patternAddress } from "../time/text.js";
+import { ORDER_CODES } from "../time/text.js";
 import { isOnlyComments, isPastLimit } from "./preamble.js";
-import type { Batch, Notice, ScanContext, Scanner } from "./scanner.js";
+import type { ScanContext, Scanner } from "./scanner.js";
 import { scannerFor, sniff } from "./sniff.js";
 import { TextBuffer } from "./text-buffer.js";
 import { type SavedTranscoder, Transcoder } from "./transcoder.js";
 
-export interface SavedDecoder {
+export interface SavedText {
   dialect?: Dialect;
   transcoder: SavedTranscoder;
   /** Text that has been taken from the file but is not yet a record, in base64. */
@@ -28,30 +30,33 @@ export interface SavedDecoder {
 }
 
 /** Turns the bytes of one file into rows. It does no I/O, and its chunks may end anywhere. */
-export class Decoder {
+export class TextSource implements Source {
   dialect: Dialect | undefined;
-  scanner: Scanner | undefined;
-  /** For the caller to take and pass on. */
+  private scanner: Scanner | undefined;
   readonly notices: Notice[] = [];
-  private readonly buffer = new TextBuffer();
+  private readonly buffer: TextBuffer;
+  private readonly options: ReadOptions;
+  private readonly earlier: Dialect | undefined;
+  private readonly pattern: Block | undefined;
   private readonly transcoder: Transcoder;
   private readonly context: ScanContext;
   private stuckAtLength = 0;
 
-  /** `earlier` is the dialect of the file that this one follows. */
-  constructor(
-    store: RowStore,
-    private readonly options: ReadOptions,
-    origin: ScanContext["origin"],
-    private readonly earlier?: Dialect,
-  ) {
-    const { buffer } = this;
+  constructor({ store, options, origin, earlier }: SourceContext) {
+    const buffer = (this.buffer = new TextBuffer(store.arena));
+    this.options = options;
+    this.earlier = earlier;
+    this.pattern = options.timePattern === undefined ? undefined : store.arena.store(Buffer.from(options.timePattern));
     this.context = { store, buffer, options, origin, notify: (notice) => this.notices.push(notice) };
     this.transcoder = new Transcoder(options.encoding, this.context.notify);
     buffer.set(layout.SCAN_KEEP_TEXT, options.keepsText);
     buffer.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
-    buffer.set(layout.SCAN_TIME_FORMAT, patternAddress(options.timePattern));
-    if (options.dateOrder) this.useDateOrder(options.dateOrder);
+    buffer.set(layout.SCAN_TIME_FORMAT, this.pattern?.start ?? 0);
+    if (options.dateOrder) buffer.set(layout.SCAN_DATE_ORDER, ORDER_CODES[options.dateOrder]);
+  }
+
+  get schema(): Schema | undefined {
+    return this.scanner?.schema;
   }
 
   get encoding(): string {
@@ -94,12 +99,8 @@ export class Decoder {
     return true;
   }
 
-  useDateOrder(order: DateOrder): void {
-    this.buffer.set(layout.SCAN_DATE_ORDER, ORDER_CODES[order]);
-  }
-
   /** About `budget` bytes of rows, or nothing if more bytes are needed. */
-  decode(budget: number): Batch | undefined {
+  read(budget: number): Batch | undefined {
     const { stuckAtLength, buffer } = this;
     const limit = this.options.mostRecordBytes;
     const mayHaveEnded = buffer.length >= Math.min(stuckAtLength * 2, stuckAtLength > limit ? Infinity : limit);
@@ -119,14 +120,20 @@ export class Decoder {
     return text ? { file: this.context.origin.file, line: this.buffer.line, text } : undefined;
   }
 
-  tooLong(line: number): LimitError {
+  judge(row: number): Verdict {
+    const { arena } = this.context.store;
+    if ((arena.statusOf(row) & layout.KIND_MASK) === layout.TOO_LONG) throw this.tooLong(arena.lineOf(row));
+    return (this.scanner as Scanner).judge(row);
+  }
+
+  private tooLong(line: number): LimitError {
     return new LimitError(
       `${this.context.origin.file}:${line}: the record is longer than the limit of ${formatBytes(this.options.mostRecordBytes)}`,
       "Look for a quote that is not closed, or raise --max-record.",
     );
   }
 
-  save(): SavedDecoder {
+  save(): SavedText {
     const { buffer } = this;
     return {
       dialect: this.dialect,
@@ -140,7 +147,7 @@ export class Decoder {
     };
   }
 
-  load(saved: SavedDecoder): void {
+  load(saved: SavedText): void {
     const { buffer } = this;
     if (saved.dialect) this.adopt(saved.dialect);
     this.transcoder.load(saved.transcoder);
@@ -156,6 +163,7 @@ export class Decoder {
     this.options.scanAhead?.cancel(this.buffer);
     this.scanner?.dispose();
     this.buffer.dispose();
+    if (this.pattern) this.context.store.arena.free(this.pattern);
   }
 
   private sniff(): Scanner | undefined {

@@ -1,0 +1,53 @@
+// Standard error, where all goes that is not data.
+import { isatty } from "node:tty";
+import { styleText } from "node:util";
+import type { Reporter, Severity } from "../core/diagnostics.js";
+import type { StandardStream } from "../io/stream-targets.js";
+
+export type Style = Parameters<typeof styleText>[0];
+
+const STYLES: Record<Severity, Style> = { note: "cyan", warning: "yellow", error: "red" };
+
+/** Colours text if it is for a terminal whose user has not asked for none. */
+export function painterFor(isTerminal: boolean): (style: Style, text: string) => string {
+  const { NO_COLOR, TERM } = process.env;
+  const isColoured = isTerminal && !NO_COLOR && TERM !== "dumb";
+  return (style, text) => (isColoured ? styleText(style, text, { validateStream: false }) : text);
+}
+
+export const standardStream: StandardStream = (descriptor) => (descriptor === 1 ? process.stdout : process.stderr);
+
+// A message that cannot be shown is no reason to stop.
+const ignoreError = () => undefined;
+
+export class StandardError implements Reporter {
+  readonly isTerminal = isatty(2);
+  private hasStatusLine = false;
+  private written: Promise<unknown> | undefined;
+
+  report(severity: Severity, message: string, details: string[]): void {
+    const lead = painterFor(this.isTerminal)(
+      STYLES[severity],
+      severity === "error" ? "streamop:" : `streamop: ${severity}:`,
+    );
+    this.print(`${lead} ${[message, ...details].join("\n  ")}\n`);
+  }
+
+  /** A line that the next one replaces. */
+  readonly showStatus = (text: string): void => {
+    this.print(text && text.slice(0, (process.stderr.columns || 80) - 1));
+    this.hasStatusLine = text !== "";
+  };
+
+  print(text: string): void {
+    const whole = (this.hasStatusLine ? "\r\x1b[K" : "") + text;
+    this.hasStatusLine = false;
+    if (whole === "") return;
+    if (!this.written) process.stderr.off("error", ignoreError).on("error", ignoreError);
+    this.written = new Promise((resolve) => process.stderr.write(whole, resolve));
+  }
+
+  async flush(): Promise<void> {
+    await this.written;
+  }
+}

@@ -1,0 +1,46 @@
+// Writes records as JSON objects, one a line.
+import { PortType } from "../../core/messages/port-type.js";
+import * as layout from "../../core/rows/layout.js";
+import { BLANK, type Member, type RecordPart, type SinkFormat, type Slot, STAMP } from "../sink.js";
+import { compileProgram, type Instruction, runPrograms } from "../text/program.js";
+
+export const JSON_FORMAT: SinkFormat = {
+  extensions: [".ndjson", ".jsonl", ".json"],
+  isFlat: false,
+  reading: { format: "json", encoding: "utf-8" },
+  open: (output, context) => ({
+    isFlat: false,
+    needsHeader: false,
+    writeHeader: () => undefined,
+    prepare: (part) =>
+      compileProgram(context.store.arena, [
+        part.begins ? "{" : part.members.length > 0 ? "," : "",
+        ...tokensOfMembers(part.members, part),
+        part.ends ? "}\n" : "",
+      ]),
+    write(start, end) {
+      runPrograms(output, context, start, end);
+    },
+  }),
+};
+
+function tokensOfMembers(members: readonly Member[], part: RecordPart): (string | Instruction)[] {
+  return members.flatMap(({ key, value }, index) => [
+    `${index > 0 ? "," : ""}${key}:`,
+    ...(Array.isArray(value) ? ["{", ...tokensOfMembers(value, part), "}"] : [tokenOfSlot(value, part)]),
+  ]);
+}
+
+function tokenOfSlot(slot: Slot, part: RecordPart): string | Instruction {
+  if (typeof slot === "string") return JSON.stringify(slot);
+  if (slot === BLANK) return "null";
+  if (slot === STAMP) return [layout.TIME_TO_JSON, 0, 0];
+  if (part.schema?.codec.isTyped) return [layout.COPY_CELLS, slot, slot];
+  const type = part.typeOf(slot);
+  if (type === PortType.ANY) return [layout.CELL_TO_JSON, slot, 0];
+  return [
+    type === PortType.NUMBER || type === PortType.VECTOR_NUMBER ? layout.CELL_TO_NUMBER : layout.CELL_TO_BOOLEAN,
+    slot,
+    0,
+  ];
+}

@@ -1,0 +1,71 @@
+// What a format must do to be written.
+import type { PortType } from "../core/messages/port-type.js";
+import type { Block } from "../core/rows/memory.js";
+import type { Schema } from "../core/rows/schema.js";
+import type { RowStore } from "../core/rows/store.js";
+import type { ReadOptions } from "./dialect.js";
+
+/** In place of a cell: the time that comes with the job, where the row's own will not do. */
+export const STAMP = -2;
+/** In place of a cell: no value. */
+export const BLANK = -3;
+
+/** A cell of the row, STAMP, BLANK, or a constant text. */
+export type Slot = number | string;
+
+export interface Member {
+  name: string;
+  /** The name as JSON spells it, in quotes. */
+  key: string;
+  value: Slot | Member[];
+}
+
+/** What the rows of one schema add to a record: to a flat format cells, and to any other members. */
+export interface RecordPart {
+  begins: boolean;
+  ends: boolean;
+  /** Nothing for a port that has no row in the record. */
+  schema: Schema | undefined;
+  cells: Slot[];
+  members: Member[];
+  /** The type that the user has declared for a cell. */
+  typeOf(cell: number): PortType;
+}
+
+/** Takes the records of one output. They come as jobs: each a prepared part, a row, and the bounds of a stamp. */
+export interface Sink {
+  readonly isFlat: boolean;
+  /** Whether it has yet to be told the names of its columns. */
+  readonly needsHeader: boolean;
+  writeHeader(names: readonly string[]): void;
+  /** The block's address stands for the part in jobs. The caller frees it. */
+  prepare(part: RecordPart): Block;
+  /** Takes the jobs between two addresses. Their rows last only until it returns. */
+  write(start: number, end: number): void;
+  /** Input has ended for good. */
+  finish?(): Promise<void> | void;
+}
+
+/** Where a sink's bytes go. It copies what it is given. */
+export interface ByteOutput {
+  /** Including what an earlier run wrote. */
+  readonly length: number;
+  write(bytes: Uint8Array): void;
+}
+
+export interface SinkContext {
+  store: RowStore;
+  guardsFormulas: boolean;
+  /** Hears of a row with a text that a spreadsheet would run. */
+  onFormula(row: number): void;
+}
+
+export interface SinkFormat {
+  /** The first is given to the files of `--out-dir`. */
+  extensions: readonly string[];
+  /** Whether its records all have the same columns. */
+  isFlat: boolean;
+  /** How to read what it writes, with nothing left to guess. */
+  reading: Partial<ReadOptions>;
+  open(output: ByteOutput, context: SinkContext): Sink;
+}

@@ -1,0 +1,69 @@
+// Writes records as a delimited table.
+import * as layout from "../../core/rows/layout.js";
+import type { Block } from "../../core/rows/memory.js";
+import {
+  BLANK,
+  type ByteOutput,
+  type RecordPart,
+  type Sink,
+  type SinkContext,
+  type SinkFormat,
+  type Slot,
+  STAMP,
+} from "../sink.js";
+import { compileProgram, type Instruction, runPrograms } from "../text/program.js";
+import { asFirstCell, spellCell, spellHeader, type Syntax } from "./spelling.js";
+
+export function tableFormat(delimiter: string, extensions: readonly string[]): SinkFormat {
+  return {
+    extensions,
+    isFlat: true,
+    reading: { format: "table", delimiter, headerRow: 1, decimal: ".", encoding: "utf-8" },
+    open: (output, context) => new TableSink(output, context, delimiter),
+  };
+}
+
+class TableSink implements Sink {
+  readonly isFlat = true;
+  private readonly syntax: Syntax;
+
+  constructor(
+    private readonly output: ByteOutput,
+    private readonly context: SinkContext,
+    delimiter: string,
+  ) {
+    this.syntax = { delimiter, guardsFormulas: context.guardsFormulas };
+  }
+
+  get needsHeader(): boolean {
+    return this.output.length === 0;
+  }
+
+  writeHeader(names: readonly string[]): void {
+    this.output.write(Buffer.from(spellHeader(names, this.syntax)));
+  }
+
+  prepare({ begins, cells, ends, schema }: RecordPart): Block {
+    const tokens = cells.flatMap((slot, index) => {
+      const isFirst = begins && index === 0;
+      return [isFirst ? "" : this.syntax.delimiter, this.tokenOf(slot, schema?.codec.isTyped, isFirst)];
+    });
+    return compileProgram(this.context.store.arena, ends ? [...tokens, "\n"] : tokens);
+  }
+
+  write(start: number, end: number): void {
+    runPrograms(this.output, this.context, start, end);
+  }
+
+  private tokenOf(slot: Slot, isTyped: boolean | undefined, isFirst: boolean): string | Instruction {
+    const { delimiter, guardsFormulas } = this.syntax;
+    if (typeof slot === "string")
+      return isFirst ? asFirstCell(spellCell(slot, this.syntax)) : spellCell(slot, this.syntax);
+    if (slot === BLANK) return "";
+    const style = delimiter.charCodeAt(0) + (guardsFormulas ? layout.GUARD_FORMULAS : 0);
+    if (slot === STAMP) return [layout.TIME_TO_TABLE, 0, style];
+    if (!isTyped && delimiter === "," && !guardsFormulas)
+      return [isFirst ? layout.COPY_FIRST_CELLS : layout.COPY_CELLS, slot, slot];
+    return [isTyped ? layout.JSON_TO_TABLE : layout.CELL_TO_TABLE, slot, isFirst ? style | layout.BEGINS_LINE : style];
+  }
+}

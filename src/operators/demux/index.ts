@@ -1,0 +1,110 @@
+import { duplicateWarning } from "../../inputs/ports/labels.js";
+import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
+import { OutputPorts } from "../../outputs/output-ports.js";
+import { alignmentOf } from "../align/alignment.js";
+import { reviewMatching } from "../align/diagnosis.js";
+import type { OperatorContext, OperatorDefinition } from "../definition.js";
+import { warnOfAbsentControls, warnOfRouteFields } from "./advice.js";
+import { ByControls } from "./by-controls.js";
+import { ByExpressions } from "./by-expressions.js";
+import { ByField } from "./by-field.js";
+import type { Chooser } from "./chooser.js";
+import { DemuxOperator } from "./demux.js";
+import { noControlWarning } from "./drops.js";
+import { checkDemux, DEMUX_OPTIONS, demuxMatchingOf, type DemuxValues, isUnaligned } from "./options.js";
+import { mapDemuxPorts } from "./ports.js";
+import { RowRouter } from "./router.js";
+import type { Router } from "./routing.js";
+import { Splitter } from "./splitter.js";
+
+export const DEMUX: OperatorDefinition<DemuxValues> = {
+  name: "demux",
+  usage: "[[NAME=]FILE]",
+  summary: "route a stream by boolean controls, expressions or a field",
+  description:
+    "Sends each data message to every output whose control is true at its time. No FILE, or -, is standard input. " +
+    "Memory stays flat while the data and its controls keep pace.",
+  examples: [
+    ["Messages tagged i1, c1, c2 and c3", "cat messages.ndjson | streamop demux --ports 3"],
+    ["By flags that change now and then", "streamop demux imu.csv --control mode.csv --hold --out-dir parts"],
+    ["By an expression", "streamop demux log.csv --route 'hot=temp > 30' --otherwise rest"],
+    ["One file for each device", "streamop demux log.ndjson --split-by id --out-dir devices"],
+  ],
+  options: DEMUX_OPTIONS,
+  controlOption: "control",
+  check: checkDemux,
+  awaitsPorts: ({ options }) => !isUnaligned(options),
+  readsDates: ({ options }) => options.route.length > 0,
+  mapPorts: mapDemuxPorts,
+
+  create(context) {
+    const { listener, mapper, plan, shifts, store } = context;
+    const settled = alignmentOf(context, demuxMatchingOf(plan));
+    const hasOwnControls = mapper.mapping.way === "columns" && shifts.every((shift) => shift === shifts[0]);
+    const alignment = {
+      ...settled,
+      matchesOwn: hasOwnControls && settled.ports.some(({ duplicates }) => duplicates === "keep"),
+    };
+    const outputs = new OutputPorts(context, describeDemux(context));
+    const chooser = chooserOf(context, outputs, hasOwnControls);
+    const operator = new (isUnaligned(plan.options) ? Splitter : DemuxOperator)(
+      store.arena,
+      alignment,
+      listener,
+      routerOf(context, outputs, chooser),
+    );
+    return {
+      operator,
+      outputs,
+      order: alignment.ports,
+      keepsEmptyData: alignment.ports.every(({ match }) => match === "exact"),
+      streamsOf: operator instanceof Splitter ? chooser.streamsOf : undefined,
+      explainDrop(port, reason) {
+        if (reason === "duplicate") return duplicateWarning(context, alignment.ports[port], port, port === 0);
+        return reason === "no-control" ? noControlWarning({ ...context, alignment }) : undefined;
+      },
+      review(outcome) {
+        warnOfRouteFields(context, chooser);
+        if (outcome.isOver) warnOfAbsentControls(context, outcome.total);
+        return operator instanceof Splitter
+          ? []
+          : reviewMatching({ context, aligner: operator, matchesControls: true }, outcome);
+      },
+    };
+  },
+};
+
+function describeDemux({ mapper, plan, shifts }: OperatorContext<DemuxValues>): OutputDescription {
+  const { otherwise, splitBy } = plan.options;
+  return {
+    names: [...mapper.mapping.outputs, ...(otherwise === undefined ? [] : [otherwise])],
+    ports: [outputPortOf(mapper, shifts, 0)],
+    isShared: true,
+    isOpenEnded: splitBy !== undefined,
+    layout: "tagged",
+    times: "first",
+  };
+}
+
+function chooserOf(context: OperatorContext<DemuxValues>, outputs: OutputPorts, hasOwnControls: boolean): Chooser {
+  const { route, splitBy } = context.plan.options;
+  if (splitBy !== undefined) return new ByField(splitBy, context.store.schemas, outputs);
+  return route.length > 0
+    ? new ByExpressions(context, context.store.schemas)
+    : new ByControls(context.mapper, hasOwnControls);
+}
+
+function routerOf(
+  { accounts, plan, store }: OperatorContext<DemuxValues>,
+  outputs: OutputPorts,
+  chooser: Chooser,
+): Router {
+  return new RowRouter({
+    chooser,
+    otherwise: plan.options.otherwise === undefined ? undefined : outputs.names.length - 1,
+    outputProblem: outputs.mayRefuse ? (output, row) => outputs.problemOf(output, row) : undefined,
+    refuse(row, problem) {
+      accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
+    },
+  });
+}

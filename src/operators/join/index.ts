@@ -1,0 +1,65 @@
+import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
+import { OutputPorts } from "../../outputs/output-ports.js";
+import { alignmentOf } from "../align/alignment.js";
+import { reviewMatching } from "../align/diagnosis.js";
+import type { Alignment } from "../align/matcher.js";
+import type { Side } from "../align/pair.js";
+import type { OperatorContext, OperatorDefinition } from "../definition.js";
+import { explainJoinDrop, explainSeries, warnOfEmptyPorts } from "./advice.js";
+import { interpolatorOf } from "./interpolate.js";
+import { followsLead, JoinOperator } from "./join.js";
+import { checkJoin, JOIN_OPTIONS, joinMatchingOf, type JoinValues } from "./options.js";
+import { mapJoinPorts } from "./ports.js";
+
+export const JOIN: OperatorDefinition<JoinValues> = {
+  name: "join",
+  usage: "[[NAME=]FILE ...]",
+  summary: "line streams up by time",
+  description:
+    "Writes a record for each time that all inputs have. The first input is the lead. Files with the same NAME= are " +
+    "one input, and no FILE, or -, is standard input. Memory stays flat while the inputs are in order of time.",
+  examples: [
+    ["Two logs on one clock", "streamop join imu.csv env.csv"],
+    ["For each frame, the nearest sample within 5 ms", "streamop join camera.csv imu.csv --tolerance 5ms"],
+    ["For each trade, the latest quote", "streamop join trades.csv quotes.csv --match backward --by ticker"],
+    ["All inputs resampled to one row a second", "streamop join a.csv b.ndjson --every 1s -o grid.csv"],
+  ],
+  options: JOIN_OPTIONS,
+  check: checkJoin,
+  awaitsPorts: () => true,
+  namesInputs: ({ inputs }) => inputs.length > 1,
+  stepOf: ({ options }) => options.every,
+  mapPorts: mapJoinPorts,
+
+  create(context) {
+    const alignment = alignmentOf(context, joinMatchingOf(context.plan));
+    const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolatorOf(context));
+    const outputs = new OutputPorts(context, describeJoin(context, alignment));
+    return {
+      operator,
+      outputs,
+      order: alignment.ports,
+      checksFor: (port, schema) => outputs.checksFor(port, schema),
+      explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
+      review(outcome) {
+        warnOfEmptyPorts(context, alignment, outcome);
+        const explain = (sides: readonly (Side | undefined)[]) => explainSeries(context, sides);
+        return reviewMatching({ context, aligner: operator, matchesControls: false, explain }, outcome);
+      },
+    };
+  },
+};
+
+function describeJoin({ mapper, plan, shifts }: OperatorContext<JoinValues>, alignment: Alignment): OutputDescription {
+  const { outputs, way } = mapper.mapping;
+  return {
+    names: outputs,
+    ports: alignment.ports.map(({ match }, port) => ({
+      ...outputPortOf(mapper, shifts, port),
+      time: match === "exact" ? "same" : "matched",
+    })),
+    layout: plan.options.layout ?? (way === "tagged" ? "tagged" : "wide"),
+    times: followsLead(alignment) ? "first" : alignment.every ? "computed" : "any",
+    sourceTimes: plan.options.sourceTimes,
+  };
+}

@@ -1,0 +1,41 @@
+import { Range } from "../../core/messages/range.js";
+import { mapFiles } from "../../inputs/ports/files.js";
+import { boundsOf, orderRulesOf } from "../../inputs/ports/port-options.js";
+import { OutputPorts } from "../../outputs/output-ports.js";
+import { pick } from "../../plan/declare.js";
+import { COMMON, OPTIONAL } from "../../plan/options.js";
+import type { OperatorDefinition } from "../definition.js";
+import { MergeOperator } from "./merge.js";
+import { describeMerge } from "./times.js";
+
+export const MERGE_OPTIONS = { ...COMMON, ...pick(OPTIONAL, "idleTimeout") };
+
+export const MERGE: OperatorDefinition = {
+  name: "merge",
+  usage: "[[NAME=]FILE ...]",
+  summary: "put the rows of several streams into one, by time",
+  description:
+    "Writes every row of every input, tagged with its input's name, by time and at equal times in the order of the inputs. " +
+    "Times get the name, and where they differ the unit, of the first input's. It is the inverse of demux.",
+  examples: [
+    ["The logs of two services as one", "streamop merge api.ndjson db.ndjson"],
+    ["Put back together what was split", "streamop merge devices/*.csv -o all.csv"],
+  ],
+  options: MERGE_OPTIONS,
+  awaitsPorts: ({ inputs }) => inputs.length > 1,
+  namesInputs: () => true,
+  mapPorts: (context) => mapFiles(context, { name: "merge", least: 1 }),
+
+  create(context) {
+    const { clock, listener, plan, store } = context;
+    const order = orderRulesOf(context, clock, "keep");
+    const { since, until } = boundsOf(plan, clock);
+    const outputs = new OutputPorts(context, describeMerge(context));
+    return {
+      operator: new MergeOperator(store.arena, order, new Range(since, until), listener),
+      outputs,
+      order,
+      checksFor: (port, schema) => outputs.checksFor(port, schema),
+    };
+  },
+};

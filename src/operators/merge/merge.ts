@@ -1,0 +1,125 @@
+import { Heap } from "../../core/heap.js";
+import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "../../core/messages/ledger.js";
+import type { Messages, Rename } from "../../core/messages/messages.js";
+import type { Operator } from "../../core/messages/operator.js";
+import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
+import type { Range } from "../../core/messages/range.js";
+import { Results } from "../../core/messages/results.js";
+import { Instant } from "../../core/time/instant.js";
+
+interface MergePort {
+  number: number;
+  ledger: Ledger;
+  order: Order;
+  /** Given up for its silence: until it speaks again, nothing waits for it. */
+  idle: boolean;
+  /** The time of its first queued message, or else the earliest that may still come. */
+  next: Instant;
+}
+
+export type SavedMerge = { ledger: SavedLedger; order: SavedOrder; queued: number[] }[];
+
+/** Emits the messages of all ports by time, and at equal times by port. */
+export class MergeOperator implements Operator<SavedMerge> {
+  readonly results = new Results(1);
+  readonly ledgers: Ledger[];
+  awaited = 0;
+  private readonly ports: MergePort[];
+  private readonly heap = new Heap<MergePort>(
+    (left, right) => left.next.compare(right.next) || left.number - right.number,
+  );
+  private readonly emitted = new Instant();
+
+  constructor(
+    private readonly messages: Messages,
+    rules: readonly OrderRules[],
+    private readonly range: Range,
+    listener: DropListener,
+  ) {
+    this.ledgers = rules.map((_, port) => new Ledger(port, listener));
+    this.ports = this.ledgers.map((ledger, number) => ({
+      number,
+      ledger,
+      order: new Order(messages, rules[number], ledger),
+      idle: false,
+      next: new Instant(),
+    }));
+  }
+
+  offer(port: number, message: number): void {
+    this.hear(port, 1).offer(message);
+  }
+
+  offerAll(port: number, messages: Int32Array, areRising: boolean): void {
+    this.hear(port, messages.length).offerAll(messages, areRising);
+  }
+
+  close(port: number): void {
+    this.ports[port].order.close();
+  }
+
+  giveUp(port: number): boolean {
+    const silent = this.ports[port];
+    if (silent.idle || silent.order.closed || this.ports.every(({ order }) => order.queue.size === 0)) return false;
+    silent.order.releaseAll();
+    return (silent.idle = true);
+  }
+
+  step(): boolean {
+    const { heap, results } = this;
+    heap.clear();
+    for (const port of this.ports) heap.push(this.look(port));
+    for (let port; !results.full && (port = heap.first).order.queue.size > 0; heap.replaceFirst(this.look(port))) {
+      const message = port.order.queue.take();
+      this.emitted.copy(port.next);
+      if (!this.range.includes(this.messages.times, message)) port.ledger.drop(message, "out-of-range");
+      else {
+        port.ledger.used++;
+        results.add(port.number, message);
+      }
+    }
+    for (const { idle, order } of this.ports) if (idle) order.raiseFloor(this.emitted);
+    if (heap.first.next.high < Infinity) this.awaited = heap.first.number;
+    return results.full;
+  }
+
+  tidy(): void {
+    // Every message that waits will be written.
+  }
+
+  accounts(): PortAccounts[] {
+    return this.ports.map(({ ledger, order }) => ledger.accounts(order.heldBack + order.queue.size));
+  }
+
+  save(rename: Rename): SavedMerge {
+    return this.ports.map(({ ledger, order }) => ({
+      ledger: ledger.save(),
+      order: order.save(rename),
+      queued: order.queue.map(rename),
+    }));
+  }
+
+  load(saved: SavedMerge, rename: Rename): void {
+    this.ports.forEach(({ ledger, order }, port) => {
+      ledger.load(saved[port].ledger);
+      order.load(saved[port].order, rename);
+      order.queue.clear();
+      for (const message of saved[port].queued) order.queue.push(rename(message));
+    });
+  }
+
+  private hear(number: number, count: number): Order {
+    const port = this.ports[number];
+    port.ledger.read += count;
+    port.idle = false;
+    return port.order;
+  }
+
+  private look(port: MergePort): MergePort {
+    const { idle, next, order } = port;
+    if (order.queue.size > 0) next.load(this.messages.times, order.queue.first);
+    else if (idle) next.set(Infinity, 0);
+    else next.copy(order.watermark());
+    return port;
+  }
+}

@@ -1,0 +1,102 @@
+// Chooses how each destination sets out the outputs that go to it.
+import { UsageError } from "../../core/errors.js";
+import { leavesOf } from "../../core/rows/fields.js";
+import type { Destination } from "../destinations.js";
+import type { OutputContext, OutputPorts } from "../output-ports.js";
+import { Stamping, type Stamps } from "../stamps.js";
+import type { Layout, LayoutPort } from "./layout.js";
+import { JOINED_TIME } from "./parts.js";
+import { plainLayout } from "./plain.js";
+import { taggedLayout } from "./tagged.js";
+import { wideLayout, type WideOptions } from "./wide.js";
+
+export interface Arrangement {
+  layout: Layout;
+  ports: LayoutPort[];
+  /** For each of those. */
+  stampings: Stamping[];
+}
+
+export class Layouts {
+  private readonly chosen = new Map<Destination, Arrangement>();
+
+  constructor(
+    private readonly context: OutputContext,
+    private readonly outputs: OutputPorts,
+    private readonly stamps: Stamps,
+  ) {
+    const known = [...context.destinations.named, ...outputs.destinations.flat()];
+    const sourceTimes = known.flatMap((destination) =>
+      this.of(destination).ports.map(({ hasSourceTime }) => hasSourceTime),
+    );
+    if (outputs.description.sourceTimes && !this.writesWide && !sourceTimes.includes(true))
+      throw new UsageError("--source-times cannot apply where only the lead is written", "Leave it out.");
+  }
+
+  /** The names of the fields that hold the time in a destination's records. */
+  timeFieldsOf(destination: Destination): string[] {
+    const { fields, timeCells } = this.outputs.portAt(this.outputsIn(destination)[0]).template;
+    const leaves = leavesOf(fields);
+    const names = timeCells.flatMap((cell) => leaves.find((leaf) => leaf.cell === cell)?.path ?? []);
+    const isJoined = names.length !== 1 && this.of(destination).ports[0].isStamped;
+    return isJoined || names.length === 0 ? [JOINED_TIME] : names;
+  }
+
+  /** Source times go to the wide layout where there is one. */
+  private get writesWide(): boolean {
+    return (
+      this.outputs.description.layout === "wide" &&
+      this.context.destinations.named.some(({ port }) => port === undefined)
+    );
+  }
+
+  /** Of those that share their messages, the first stands for all. */
+  private outputsIn(destination: Destination): number[] {
+    const { description, destinations } = this.outputs;
+    return description.isShared
+      ? [0]
+      : destinations.flatMap((own, output) => (own.includes(destination) ? output : []));
+  }
+
+  of(destination: Destination): Arrangement {
+    const known = this.chosen.get(destination);
+    if (known) return known;
+    const { outputs, stamps } = this;
+    const { plan } = this.context;
+    const { sourceTimes = false, times } = outputs.description;
+    const { isFlat } = destination.format;
+    const kind = destination.port === undefined ? outputs.description.layout : "plain";
+    const numbers = this.outputsIn(destination);
+    const stampings = numbers.map((output) =>
+      kind === "wide" ? stamps.wideStampingOf(output, isFlat) : stamps.stampingOf(outputs.portAt(output)),
+    );
+    const ports = numbers.map((output, index) => ({
+      name: outputs.names.at(output) ?? "",
+      inputName: plan.inputs[outputs.portAt(output).input].name,
+      columns: outputs.columnsOf(destination, output),
+      isStamped: stampings[index] !== Stamping.NONE,
+      hasSourceTime: sourceTimes && !this.writesWide && (output > 0 || times !== "first"),
+    }));
+    const layout =
+      kind === "plain"
+        ? plainLayout(ports[0])
+        : kind === "tagged"
+          ? taggedLayout(ports)
+          : wideLayout(ports, this.wideOptions(isFlat));
+    this.chosen.set(destination, { layout, ports, stampings });
+    return { layout, ports, stampings };
+  }
+
+  private wideOptions(isFlat: boolean): WideOptions {
+    const { ports, sourceTimes = false } = this.outputs.description;
+    const [{ isCertain, template }] = ports;
+    const times = leavesOf(template.fields).filter(({ cell }) => template.timeCells.includes(cell));
+    return {
+      key: this.context.plan.options.by,
+      isFlat,
+      sourceTimes,
+      leadIsTable: isCertain,
+      timeName: times.length === 1 ? times[0].path : "",
+    };
+  }
+}

@@ -1,0 +1,131 @@
+// Which outputs there are, where each goes, and the columns that it has there. It opens nothing, so an operator can
+// add an output, or ask whether a row fits, without reaching into the writer.
+import { StreamopError, UsageError } from "../core/errors.js";
+import type { Problem } from "../core/problem.js";
+import type { Schema } from "../core/rows/schema.js";
+import { SchemaCache } from "../core/rows/schemas.js";
+import type { RowStore } from "../core/rows/store.js";
+import { didYouMean, list, quoted } from "../core/words.js";
+import type { Check } from "../inputs/ports/type-check.js";
+import type { Plan } from "../plan/plan.js";
+import { type Column, Columns } from "./columns.js";
+import type { OutputDescription, OutputPort } from "./description.js";
+import type { Destination, Destinations } from "./destinations.js";
+
+export type SavedColumns = [owner: string, Column[]][];
+
+export interface OutputContext {
+  plan: Plan;
+  store: RowStore;
+  destinations: Destinations;
+}
+
+export class OutputPorts {
+  readonly names: string[] = [];
+  /** By output. */
+  readonly destinations: Destination[][] = [];
+  private readonly numbers = new Map<string, number>();
+  private readonly columns = new Map<string, Columns>();
+  private readonly checks: (SchemaCache<Check[]> | undefined)[] = [];
+  private restored = new Map<string, Column[]>();
+
+  constructor(
+    private readonly context: OutputContext,
+    readonly description: OutputDescription,
+  ) {
+    const { isOpenEnded, names } = description;
+    const repeated = names.find((name, index) => names.indexOf(name) < index);
+    if (repeated) throw new UsageError(`two outputs are called ${repeated}`, "Give each its own name.");
+    for (const name of names) this.add(name);
+    const stray = context.destinations.named.find(
+      (one) => one.port !== undefined && !this.destinations.flat().includes(one),
+    )?.port;
+    if (stray === undefined || isOpenEnded) return;
+    throw new UsageError(
+      `there is no output port "${stray}"`,
+      `${didYouMean(stray, names)}They are: ${list(names)}. For a file with = in its name, begin with ./.`,
+    );
+  }
+
+  /** Whether some row may have a field that an output has no column for. */
+  get mayRefuse(): boolean {
+    const { destinations, plan } = this.context;
+    const isOneTable = ({ input, isCertain }: OutputPort) => isCertain && plan.inputs[input].files.length === 1;
+    return (
+      destinations.isAnyFlat &&
+      (plan.options.follow || plan.options.state !== undefined || !this.description.ports.every(isOneTable))
+    );
+  }
+
+  numberOf(name: string): number | undefined {
+    return this.numbers.get(name);
+  }
+
+  add(name: string): number {
+    const { inFolder, named } = this.context.destinations;
+    const output = this.names.length;
+    const chosen = named.filter(({ port }) => port === undefined || this.isCalled(port, name, output));
+    if (inFolder && chosen.every(({ port }) => port === undefined)) chosen.push(inFolder(name));
+    this.names.push(name);
+    this.numbers.set(name, output);
+    this.destinations.push(chosen);
+    return output;
+  }
+
+  portAt(output: number): OutputPort {
+    return this.description.ports[this.description.isShared ? 0 : output];
+  }
+
+  /** Outputs that share their messages also share the columns of a stream. */
+  columnsOf(destination: Destination, output: number): Columns {
+    const owner = this.description.isShared ? (destination.port ?? "") : this.names[output];
+    let columns = this.columns.get(owner);
+    if (!columns) this.columns.set(owner, (columns = new Columns(this.portAt(output))));
+    columns.fixed ??= this.restored.get(owner);
+    return columns;
+  }
+
+  /** What an output's tables require of a schema's rows. The first schema to be asked about fixes their columns. */
+  checksFor(output: number, schema: Schema): Check[] {
+    const tables = this.destinations[output].filter(({ format }) => format.isFlat);
+    const projection = this.portAt(output).projectionOf(schema);
+    return tables.flatMap((table) => this.columnsOf(table, output).checkFor(projection, schema.arena) ?? []);
+  }
+
+  problemOf(output: number, row: number): Problem | undefined {
+    const { arena, schemas } = this.context.store;
+    const cache = (this.checks[output] ??= new SchemaCache(schemas, (id) => this.checksFor(output, schemas.get(id))));
+    const checks = cache.get(arena.schemaIdOf(row));
+    for (let index = 0; index < checks.length; index++) {
+      const problem = checks[index](row);
+      if (problem) return problem;
+    }
+    return undefined;
+  }
+
+  saveColumns(): SavedColumns {
+    return [...this.columns].flatMap(([owner, { fixed }]): SavedColumns => (fixed ? [[owner, fixed]] : []));
+  }
+
+  load(names: readonly string[], columns: SavedColumns): void {
+    for (const name of names.slice(this.names.length)) this.add(name);
+    this.restored = new Map(columns);
+    for (const [owner, known] of this.columns) known.fixed = this.restored.get(owner) ?? known.fixed;
+  }
+
+  /** A name comes before a number: `o2` means the second output only if none is called that. */
+  private isCalled(label: string, name: string, output: number): boolean {
+    const { isOpenEnded, names } = this.description;
+    const isNumber = (text: string) => /^o[1-9]\d*$/.test(text);
+    if (label !== name) {
+      const isTaken = names.includes(label) || this.numbers.has(label) || (isOpenEnded === true && isNumber(name));
+      return label === `o${output + 1}` && !isTaken;
+    }
+    const rival = isOpenEnded && isNumber(label) ? this.names.at(Number(label.slice(1)) - 1) : undefined;
+    if (rival === undefined || isNumber(rival)) return true;
+    throw new StreamopError(
+      `an output is called ${label}, but ${quoted(rival)} has been written to -o ${label}= by its number`,
+      "Use --out-dir, which goes by names alone.",
+    );
+  }
+}

@@ -1,0 +1,69 @@
+// What a run owns, and shares among its steps.
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { Arena } from "../core/rows/arena.js";
+import { THRESHOLDS } from "../core/thresholds.js";
+import { ScanAhead } from "../formats/text/scan-ahead.js";
+import { Background } from "../io/background.js";
+import { Notifier } from "../io/notifier.js";
+
+/** Node's own pool of threads for I/O. */
+const POOL_THREADS = 4;
+
+export class Resources {
+  readonly arena = new Arena();
+  readonly background: Background;
+  readonly scanAhead: ScanAhead | undefined;
+  /** Set once the run has been asked to end early. */
+  isInterrupted = false;
+  private readonly stopper = new AbortController();
+  private readonly closer = new AbortController();
+  private readonly notifiers: Notifier[] = [];
+  private readonly releases: (() => Promise<void> | void)[] = [];
+
+  constructor(jobs = Infinity) {
+    setMaxListeners(0, this.stop, this.closed);
+    this.arena.skipTo(THRESHOLDS.firstAddress);
+    // Scanning gains most from a thread, so it gets the second, and I/O gets any beyond that.
+    this.scanAhead =
+      jobs > 1 && (jobs < Infinity || availableParallelism() > 1) ? new ScanAhead(this.arena) : undefined;
+    this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
+  }
+
+  /** Raised when no more is to be taken from pipes. */
+  get stop(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  get closed(): AbortSignal {
+    return this.closer.signal;
+  }
+
+  /** Each step waits on one of its own. */
+  newNotifier(): Notifier {
+    return this.notifiers[this.notifiers.push(new Notifier()) - 1];
+  }
+
+  readonly notifyAll = (): void => {
+    for (const notifier of this.notifiers) notifier.notify();
+  };
+
+  interrupt(): void {
+    this.isInterrupted = true;
+    this.stopper.abort();
+    this.notifyAll();
+  }
+
+  onClose(release: () => Promise<void> | void): void {
+    this.releases.push(release);
+  }
+
+  /** Gives back files, locks, threads and memory. */
+  async close(): Promise<void> {
+    this.stopper.abort();
+    this.closer.abort();
+    for (const release of this.releases.splice(0).reverse()) await release();
+    await this.scanAhead?.close();
+    this.arena.release();
+  }
+}

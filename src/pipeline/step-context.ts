@@ -1,0 +1,87 @@
+import { isatty } from "node:tty";
+import type { Diagnostics } from "../core/diagnostics.js";
+import { UsageError } from "../core/errors.js";
+import type { RowStore } from "../core/rows/store.js";
+import { THRESHOLDS } from "../core/thresholds.js";
+import type { InputAccounts } from "../inputs/accounts.js";
+import { type Consumer, Ingester } from "../inputs/ingester.js";
+import { Input } from "../inputs/input.js";
+import { Reader } from "../inputs/reader.js";
+import { SORT_BYTES, Sorter } from "../inputs/sort/sorter.js";
+import type { Timing } from "../inputs/time/timing.js";
+import type { Channel } from "../io/channel.js";
+import type { Notifier } from "../io/notifier.js";
+import { STANDARD_STREAM } from "../plan/inputs.js";
+import type { Plan } from "../plan/plan.js";
+import type { Resources } from "./resources.js";
+
+const LEAST_CHUNK_BYTES = 1 << 14;
+
+/** What one step has around it, before and after its engine is made: its plan, its inputs, and the run's resources. */
+export class StepContext {
+  readonly notifier: Notifier;
+  readonly inputs: Input[];
+  /** Whether the end of input is only a pause. */
+  readonly pauses: boolean;
+
+  constructor(
+    readonly plan: Plan,
+    readonly resources: Resources,
+    readonly diagnostics: Diagnostics,
+    /** From the step before, in place of standard input. */
+    readonly channel?: Channel,
+  ) {
+    const { arena, background, closed, scanAhead, stop } = resources;
+    const { finish, follow, state } = plan.options;
+    const notifier = (this.notifier = resources.newNotifier());
+    const pauses = (this.pauses = state !== undefined && !finish);
+    const share = 2 ** Math.floor(22 - Math.log2(plan.inputs.length));
+    const chunkBytes = Math.min(THRESHOLDS.chunkBytes, Math.max(LEAST_CHUNK_BYTES, share));
+    const settings = { arena, background, chunkBytes, closed, follows: follow, notifier, pauses, scanAhead, stop };
+    this.inputs = plan.inputs.map(
+      (input, index) => new Input(index, input, settings, input.files[0] === STANDARD_STREAM ? channel : undefined),
+    );
+    for (const input of this.inputs) resources.onClose(() => input.close());
+  }
+
+  get isLive(): boolean {
+    return this.inputs.some(({ isLive }) => isLive);
+  }
+
+  get isInterrupted(): boolean {
+    return this.resources.isInterrupted;
+  }
+
+  /** A user who gave no file may think that the command hangs. */
+  noteIfTyping(): void {
+    const { name } = this.plan.command;
+    if (!this.inputs.some(({ locations }) => locations.at(0)?.descriptor === 0) || !isatty(0)) return;
+    this.diagnostics.note(
+      `${name} is waiting for CSV or NDJSON on standard input. End it with Ctrl-D, or see streamop ${name} --help.`,
+    );
+  }
+
+  openReader(input: Input, store: RowStore, parts: IngesterParts): Reader {
+    const { follow, sort, state } = this.plan.options;
+    if (input.profile?.newestFirst && (follow || state !== undefined)) {
+      throw new UsageError(
+        `${input.locations[0].label} is newest-first, and sorting cannot go with --state or --follow`,
+        "Sort it in a run of its own first.",
+      );
+    }
+    const sortBytes = Math.min(SORT_BYTES, this.plan.mostBufferBytes) / this.inputs.length;
+    const sorter = sort || input.profile?.newestFirst ? new Sorter(store, sortBytes) : undefined;
+    const ingester = new Ingester(store.schemas, parts.accounts, parts.consumer, parts.timing, sorter);
+    const reader = new Reader(input, ingester, store, { pauses: this.pauses, keepsBookmarks: state !== undefined });
+    this.resources.onClose(() => {
+      reader.dispose();
+    });
+    return reader;
+  }
+}
+
+interface IngesterParts {
+  accounts: InputAccounts;
+  consumer: Consumer;
+  timing: Timing;
+}

@@ -1,0 +1,29 @@
+import type { Duration } from "../core/time/duration.js";
+import type { OptionTable } from "./declare.js";
+import type { Plan } from "./plan.js";
+
+/** What is known of a command before it runs. `Own` are the values of the options that only it declares. */
+export interface Command<Own = unknown> {
+  name: string;
+  usage: string;
+  summary: string;
+  description: string;
+  /** What each does, and its command line. */
+  examples: [string, string][];
+  /** All that it takes. */
+  options: OptionTable;
+  /** The option, if any, whose values name more inputs. */
+  controlOption?: string;
+  /** Whether it goes on past a bad row unless it is told to stop. */
+  skipsBadRows?: boolean;
+  /** Refuses what is wrong whatever the inputs hold, so that a run on a silent pipe need not wait to be told. */
+  check?(plan: Plan<Own>): void;
+  /** Whether a result can be held up by one port while others have messages. */
+  awaitsPorts?(plan: Plan<Own>): boolean;
+  /** Whether the names of its inputs are in its results, so that a state file must keep them. */
+  namesInputs?(plan: Plan<Own>): boolean;
+  /** The step of the times that it computes. */
+  stepOf?(plan: Plan<Own>): Duration | undefined;
+  /** Whether it reads dates other than the inputs' times. */
+  readsDates?(plan: Plan<Own>): boolean;
+}
