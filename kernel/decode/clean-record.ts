@@ -1,4 +1,4 @@
-// The quickest lane, for a record that is clean as it stands. Its delimiters and its end are found 64 bytes at a time,
+// The quickest path, for a record that is clean as it stands. Its delimiters and its end are found 64 bytes at a time,
 // as bits of one word, while it is copied.
 import { ROW_BOUNDS } from "../../src/core/rows/layout";
 import { COMMA, SPACE, byteAt, isLineEnd } from "../bytes";

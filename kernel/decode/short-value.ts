@@ -1,4 +1,4 @@
-// The quickest lane for a JSON value: a scalar that lies within 16 bytes, checked by the bits of one comparison.
+// The quickest path for a JSON value: a scalar that lies within 16 bytes, checked by the bits of one comparison.
 import {
   LETTER_E,
   MINUS,
@@ -13,7 +13,7 @@ import {
   lowerAt,
 } from "../bytes";
 
-/** The value's length, or 0 if it needs the general lane. `bytes` are the 16 at `at`. */
+/** The value's length, or 0 if it needs the general path. `bytes` are the 16 at `at`. */
 export function shortValueLength(at: u32, bytes: v128): u32 {
   const first = byteAt(at);
   if (first == QUOTE) {

@@ -1,4 +1,4 @@
-// Turns the records of a table into rows, by the quicker of two lanes that will do: a clean record whole, or any
+// Turns the records of a table into rows, by the quicker of two paths that will do: a clean record whole, or any
 // record cell by cell. The text ends in a zero byte, which stops every search.
 import {
   BATCH_FULL,

@@ -1,8 +1,10 @@
 // What a path leads to.
 import { type BigIntStats, fstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { STANDARD_STREAM } from "../plan/inputs.js";
 import { attempt, codeOf } from "./failure.js";
+
+/** In place of a path: standard input or output. */
+export const STANDARD_STREAM = "-";
 
 export interface Location {
   path: string;

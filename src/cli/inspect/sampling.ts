@@ -12,7 +12,7 @@ const MOST_GAPS = 256;
 const MOST_INTERVALS = 4096;
 const MOST_TIMES = 50_000;
 
-/** The pace of an input's rising times: the usual interval, the longest gaps, and the first times themselves. */
+/** The spacing of an input's rising times: the usual interval, the longest gaps, and the first times themselves. */
 export class Sampling {
   readonly latest = new Instant();
   /** High and low of each of the first times. */

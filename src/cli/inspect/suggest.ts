@@ -100,7 +100,7 @@ function forMatching(summaries: readonly Summary[], clock: Clock): Advice[] {
   const isPair = summaries.length === 2;
   return summaries.flatMap((summary, input) => {
     if (input === 0 || summary.rows === 0 || summaries[0].rows === 0) return [];
-    const { fromLead, fromOther } = survey(summaries[0], summary);
+    const { fromLead, fromOther } = sampleGaps(summaries[0], summary);
     const pair = {
       fromLead,
       // Among several inputs a slow one must reach every row of the lead, or it would thin out all the others.
@@ -118,8 +118,8 @@ function forMatching(summaries: readonly Summary[], clock: Clock): Advice[] {
   });
 }
 
-/** BulkDispatcher an exact join over the first times of both, as far as both are known. */
-function survey(lead: Summary, other: Summary): Samples {
+/** Runs an exact join over the first times of both, as far as both are known. */
+function sampleGaps(lead: Summary, other: Summary): Samples {
   const times = Float64Array.from([0, 0].concat(lead.sampling.times, other.sampling.times));
   const otherStart = 2 + lead.sampling.times.length;
   const rules = { match: "exact", duplicates: "first", lateness: 0n, keyed: false } as const;

@@ -10,7 +10,7 @@ import { Schemas } from "./schemas.js";
 export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const COMMA = 0x2c;
-/** No status has all bits set. A row so marked has moved, and its schema's place holds where to. */
+/** No status has all bits set. A row so marked has moved, and the word for its schema holds where to. */
 const MOVED = 0xffffffff;
 
 /** A block that holds rows up to `top`. */

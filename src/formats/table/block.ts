@@ -84,7 +84,7 @@ export function noticeOfPassing({ grid, header, row }: TableReading, index: numb
     topic: "passed table",
     line: header.number,
     cause: `guessing that the table here holds settings, and that the data is the one on line ${later.number}`,
-    fix: `TaskState that with --header-row ${later.number}. If this table is data too, put it in a file of its own.`,
+    fix: `State that with --header-row ${later.number}. If this table is data too, put it in a file of its own.`,
   };
 }
 

@@ -158,7 +158,7 @@ export class Decimals {
       topic: "decimal guess",
       line,
       cause: `guessing that the comma in ${quoted(text)}, under ${quoted(this.names[cell])}, is a decimal mark`,
-      fix: "TaskState that with --decimal , or, if it groups thousands, give --decimal . to keep such cells as they are.",
+      fix: "State that with --decimal , or, if it groups thousands, give --decimal . to keep such cells as they are.",
     });
   }
 

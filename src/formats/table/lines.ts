@@ -1,4 +1,4 @@
-// The general lane for tables: whole records as strings, split by csv-parse.
+// The general path for tables: whole records as strings, split by csv-parse.
 import { lazy } from "../../core/lazy.js";
 import { fromHead, type Head } from "../dialect.js";
 

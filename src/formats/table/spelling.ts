@@ -1,4 +1,4 @@
-// The general lane for writing tables: cells that are strings, and not bytes of a row.
+// The general path for writing tables: cells that are strings, and not bytes of a row.
 import { lazy } from "../../core/lazy.js";
 import { numberIn } from "../../core/rows/values.js";
 

@@ -23,9 +23,9 @@ function allPairs(): Map<string, string> {
   const known = new Map<string, string>();
   const free: string[] = [];
   for (let lead = 0x81; lead <= 0xfe; lead++) {
-    for (let fingerprint = 0x41; fingerprint <= 0xfe; fingerprint++) {
-      const pair = String.fromCharCode(lead, fingerprint);
-      if (lead > 0xa0 && fingerprint > 0xa0) known.set(pair, decoder.decode(Uint8Array.of(lead, fingerprint)));
+    for (let trail = 0x41; trail <= 0xfe; trail++) {
+      const pair = String.fromCharCode(lead, trail);
+      if (lead > 0xa0 && trail > 0xa0) known.set(pair, decoder.decode(Uint8Array.of(lead, trail)));
       else if (/[A-Za-z\x81-\xfe]$/.test(pair)) free.push(pair);
     }
   }

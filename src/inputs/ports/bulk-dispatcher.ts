@@ -1,5 +1,5 @@
-// The fast path of the dispatcher. It takes rows for as long as they are plain, and offers them a port at a time. Whatever is
-// not plain, a mistake above all, is left to the dispatcher itself.
+// The fast path of the dispatcher. It takes rows for as long as they are plain, and offers them a port at a time.
+// Whatever is not plain, a mistake above all, is left to the dispatcher itself.
 import type { Operator } from "../../core/messages/operator.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { CellCache } from "../../core/rows/cell-cache.js";

@@ -30,7 +30,7 @@ export interface Alignment {
 export const Outcome = { WAIT: 0, MISS: 1, SET: 2 } as const;
 export type Outcome = (typeof Outcome)[keyof typeof Outcome];
 
-/** The cursors side by side, and the output time that the choice of output times moves along them. */
+/** The cursors side by side, and the current output time, which an `OutputTimes` moves along them. */
 export class Matcher {
   readonly cursors: Cursor[];
   readonly time = new Instant();

@@ -22,8 +22,8 @@ export interface Series {
 
 /** A pause between two parts may be this many times as long as the longer. */
 const PAUSE_FACTOR = 2n;
-/** Paces that differ by more than this are those of other logs, or other units. */
-const PACE_FACTOR = 100;
+/** Intervals between rows that differ by more than this are those of other logs, or other units. */
+const INTERVAL_FACTOR = 100;
 const MOST_DAYS = 7;
 const DAY_SLACK = 1 / 8;
 
@@ -53,8 +53,12 @@ export function seriesAmong({ inputs }: Plan, parts: readonly Part[], clock: Clo
 function follows(earlier: Part, later: Part, clock: Clock): boolean {
   if (later.first < earlier.last || later.first === earlier.first) return false;
   if (earlier.fields.toSorted().join() !== later.fields.toSorted().join()) return false;
-  const paceOf = ({ count, first, last }: Part) => Number(last - first) / (count - 1);
-  if (paceOf(later) > paceOf(earlier) * PACE_FACTOR || paceOf(earlier) > paceOf(later) * PACE_FACTOR) return false;
+  const intervalOf = ({ count, first, last }: Part) => Number(last - first) / (count - 1);
+  if (
+    intervalOf(later) > intervalOf(earlier) * INTERVAL_FACTOR ||
+    intervalOf(earlier) > intervalOf(later) * INTERVAL_FACTOR
+  )
+    return false;
   const [, longer] = [earlier.last - earlier.first, later.last - later.first].sort(compareTicks);
   if (later.first - earlier.last <= longer * PAUSE_FACTOR) return true;
   if (!clock.sources.every((source) => !source.first || clock.ownUnitOf(source))) return false;

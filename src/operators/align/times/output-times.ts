@@ -19,7 +19,7 @@ export interface OutputTimes {
   readonly isBusy?: boolean;
   /** No output time from now on is earlier than this. */
   horizon(): Instant;
-  /** How many of a port's unused messages the choice of output times has taken from its cursor. */
+  /** How many of a port's unused messages it has taken from its cursor. */
   holding?(port: number): number;
   /** Whether an output time is half decided, though the cursors may be empty. */
   isUnderWay?(): boolean;

@@ -109,7 +109,7 @@ export class PairedTimes implements OutputTimes {
     return this.lines[OTHER].all.filter((candidate) => !isPaired(candidate));
   }
 
-  /** The port whose next message comes first. Results `now` to its time. */
+  /** The port whose next message comes first. Sets `now` to its time. */
   private earlierPort(): number {
     const lead = this.loadNext(LEAD, this.now);
     const order = this.loadNext(OTHER, this.otherNext).compare(lead);

@@ -1,4 +1,4 @@
-// The fast path of the lead's outputTimes, for rules that take the latest message at or before the output time. It decides a
+// The fast path of the lead's times, for rules that take the latest message at or before the output time. It decides a
 // whole batch of lead messages in a few tight passes, a port at a time, and stops where any port has no later message.
 import type { DropReason } from "../../../core/messages/ledger.js";
 import { NO_MESSAGE } from "../../../core/messages/messages.js";
