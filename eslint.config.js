@@ -4,6 +4,7 @@ import { importX } from "eslint-plugin-import-x";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import { BOUNDARIES } from "./scripts/boundaries.js";
 
 export default defineConfig(
   { ignores: ["dist"] },
@@ -38,4 +39,5 @@ export default defineConfig(
     },
     rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }] },
   },
+  BOUNDARIES,
 );
