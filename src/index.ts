@@ -1,31 +1,9 @@
-export {
-  DuplicateTimeError,
-  LimitError,
-  PortCountError,
-  PortTypeError,
-  StateError,
-  StreamopError,
-  UnknownPortError,
-  UsageError,
-  ValueTypeError,
-} from "./core/errors.js";
-export { Demultiplexer, type DemultiplexerOptions } from "./library/demultiplexer.js";
-export {
-  Join,
-  type JoinOptions,
-  type JoinResults,
-  makeBooleanJoin,
-  makeNumberJoin,
-  makeVectorBooleanJoin,
-  makeVectorNumberJoin,
-} from "./library/join.js";
-export type { Message, TaggedMessage, Time, ValueOf } from "./library/message.js";
-export type { MessageOperator, OperatorStats } from "./library/message-operator.js";
-export type { PerPort, Span } from "./library/options.js";
-export type { SerializedState } from "./library/serialization.js";
-export { createTransform, runOperator, type StreamOptions } from "./library/streams.js";
-export type { DuplicatePolicy } from "./core/messages/order.js";
-export { PortType } from "./core/messages/port-type.js";
-export type { MatchRule } from "./operators/align/rules/index.js";
-export type { JoinKind } from "./operators/align/matcher.js";
-export type { TimeUnit } from "./core/time/duration.js";
+// `streamop`: the message API, and the command's engine for use inside a program.
+export { BadRowError, FileError } from "./core/errors.js";
+export { type ReadMessagesOptions, readMessages, run } from "./library/runs/calls.js";
+export { type Pipeline, pipeline, type StepOptions } from "./library/runs/pipeline.js";
+export { type DataRecord, type DataValue, LossError, type RunOptions, type Warning } from "./library/runs/terms.js";
+export { createTransform } from "./library/transform.js";
+export * from "./message-api.js";
+export type { RunStats } from "./pipeline/host.js";
+export type { Stats } from "./pipeline/report/stats.js";

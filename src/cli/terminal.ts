@@ -1,4 +1,5 @@
 // Standard error, where all goes that is not data.
+import type { Writable } from "node:stream";
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
 import type { Reporter, Severity } from "../core/diagnostics.js";
@@ -17,8 +18,16 @@ export function painterFor(isTerminal: boolean): (style: Style, text: string) =>
 
 export const standardStream: StandardStream = (descriptor) => (descriptor === 1 ? process.stdout : process.stderr);
 
-// A message that cannot be shown is no reason to stop.
 const ignoreError = () => undefined;
+
+/** Tells only `done` of a failure, and leaves no listener behind on a stream that a program may share. */
+export function writeShared(stream: Writable, data: string | Uint8Array, done: (error?: Error | null) => void): void {
+  stream.write(data, (error) => {
+    // The event follows this call.
+    if (error) stream.off("error", ignoreError).once("error", ignoreError);
+    done(error);
+  });
+}
 
 export class StandardError implements Reporter {
   readonly isTerminal = isatty(2);
@@ -43,8 +52,10 @@ export class StandardError implements Reporter {
     const whole = (this.hasStatusLine ? "\r\x1b[K" : "") + text;
     this.hasStatusLine = false;
     if (whole === "") return;
-    if (!this.written) process.stderr.off("error", ignoreError).on("error", ignoreError);
-    this.written = new Promise((resolve) => process.stderr.write(whole, resolve));
+    // A message that cannot be shown is no reason to stop.
+    this.written = new Promise((resolve) => {
+      writeShared(process.stderr, whole, resolve);
+    });
   }
 
   async flush(): Promise<void> {

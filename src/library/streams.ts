@@ -1,4 +1,3 @@
-import { Transform } from "node:stream";
 import type { MessageOperator } from "./message-operator.js";
 import type { TaggedMessage } from "./message.js";
 
@@ -18,29 +17,4 @@ export async function* runOperator(
     for (const result of operator.takeTagged()) yield result;
   }
   yield* operator.takeTagged(finish);
-}
-
-/** The same as a stream in object mode, for `pipeline`. */
-export function createTransform(operator: MessageOperator, { finish = true }: StreamOptions = {}): Transform {
-  const pass = (stream: Transform, take: () => TaggedMessage[]): Error | null => {
-    try {
-      for (const result of take()) stream.push(result);
-      return null;
-    } catch (error) {
-      return error as Error;
-    }
-  };
-  return new Transform({
-    objectMode: true,
-    transform(message: TaggedMessage, _encoding, done) {
-      const take = () => {
-        operator.receive(message);
-        return operator.takeTagged();
-      };
-      done(pass(this, take));
-    },
-    flush(done) {
-      done(pass(this, () => operator.takeTagged(finish)));
-    },
-  });
 }

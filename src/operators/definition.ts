@@ -16,11 +16,18 @@ import type { Profile } from "../inputs/probe.js";
 import type { Destinations } from "../outputs/destinations.js";
 import type { OutputPorts } from "../outputs/output-ports.js";
 import type { Command } from "../plan/command.js";
+import type { OptionTable, Values } from "../plan/declare.js";
 
 export interface OperatorDefinition<Own = unknown> extends Command<Own> {
   /** Says how the records of the inputs become messages on its ports. */
   mapPorts(context: MappingContext<Own>): PortMapping;
   create(context: OperatorContext<Own>): Stage;
+}
+
+/** A definition that keeps its name and its options in its type, from which `pipeline()` gets a typed method. */
+export interface OperatorOf<Name extends string, Table extends OptionTable> extends OperatorDefinition<Values<Table>> {
+  name: Name;
+  options: Table;
 }
 
 /** All that is known once the inputs have shown what they are. */

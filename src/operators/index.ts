@@ -4,4 +4,4 @@ import { JOIN } from "./join/index.js";
 import { MERGE } from "./merge/index.js";
 
 /** The operators, in the order of the help. */
-export const OPERATORS: readonly OperatorDefinition[] = [JOIN, DEMUX, MERGE];
+export const OPERATORS = [JOIN, DEMUX, MERGE] as const satisfies readonly OperatorDefinition[];

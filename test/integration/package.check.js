@@ -14,7 +14,7 @@ const CONSUMER = {
       types: ["node"],
       typeRoots: [join(ROOT, "node_modules/@types")],
     },
-    files: ["consumer.ts"],
+    files: ["consumer.ts", "runs.ts"],
   }),
   "consumer.ts": lines(
     'import { Join, PortType } from "streamop";',
@@ -24,6 +24,27 @@ const CONSUMER = {
     "console.log(JSON.stringify(join.execute()));",
     "// @ts-expect-error A message has a time.",
     "export const misuse = () => join.receiveData({ value: 1 }, 0);",
+  ),
+  "runs.ts": lines(
+    'import { pipeline, readMessages, run, type StepOptions } from "streamop";',
+    'import { Demultiplexer } from "streamop/operators";',
+    'const options: StepOptions<"join"> = { match: { i2: "backward" }, tolerance: 5, fields: ["value"], sort: true };',
+    'const chain = pipeline().join(["a=log.csv", "b=log.csv"], options).demux({ route: ["all=true"] });',
+    "for await (const record of chain.records()) console.log(record.time);",
+    'const demux = new Demultiplexer("demux", 1);',
+    'for await (const message of readMessages("log.csv", { timeUnit: "s" })) demux.receiveData(message);',
+    'const stats = await run(["merge", "log.csv", "-o", "out.csv"]);',
+    'console.log("ports" in stats && stats.ports.i1.used, demux.stats().ports.i1.read);',
+    "export function misuse() {",
+    ...[
+      'pipeline().jion(["a.csv"]);',
+      'pipeline().join({ match: "backwards" });',
+      'pipeline().join({ match: { b: "backwards" } });',
+      'pipeline().merge(["a.csv"], { match: "backward" });',
+      'pipeline().demux({ hold: "yes" });',
+      'readMessages("a.csv", { sort: true });',
+    ].map((line) => `// @ts-expect-error\n${line}`),
+    "}",
   ),
   "log.csv": lines("time,value,c1,c2", "1,1.50,true,false", "2,2.50,false,true"),
 };
@@ -54,6 +75,7 @@ function worksWhenInstalledFrom(source) {
     run(process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"));
     const outputs = JSON.parse(run(process.execPath, "consumer.js"));
     expect(outputs).to.deep.equal([[{ time: 1, value: 42 }], [{ time: 1, value: true }]]);
+    expect(run(process.execPath, "runs.js")).to.equal(lines(1, 2, "2 2"));
   });
 
   it("has its man page", () => {

@@ -42,6 +42,17 @@ describe("serialized state", () => {
       expect(join.stats().outputs).to.eql({ o1: 3, o2: 3 });
     });
 
+    it("is saved again as version 2, which goes on alike", () => {
+      const make = () => makeNumberJoin("join", 2, { match: "linear", lateness: [2, 0] });
+      const migrated = make().restore(saved.join).serialize();
+      expect([saved.join.version, migrated.version]).to.eql([1, 2]);
+      expect(migrated.operator).to.have.keys("cursors", "outputTimes");
+      const [old, fresh] = [saved.join, migrated].map((state) => make().restore(state));
+      for (const join of [old, fresh]) join.receive(tagged("i2", 8, 80));
+      expect(fresh.finish()).to.eql(old.finish());
+      expect(() => make().restore({ ...migrated, version: 3 })).to.throw(StateError, "format version 3");
+    });
+
     it("goes on with a demultiplexer that holds a control", () => {
       const demux = new Demultiplexer("demux", 1, "any", { hold: true }).restore(saved.demux);
       expect(demux.finish()).to.eql([[{ time: 20n, value: { mode: "climb" } }]]);

@@ -3,7 +3,7 @@ import { type OutputDescription, outputPortOf } from "../../outputs/description.
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
 import { reviewMatching } from "../align/diagnosis.js";
-import type { OperatorContext, OperatorDefinition } from "../definition.js";
+import type { OperatorContext, OperatorOf } from "../definition.js";
 import { warnOfAbsentControls, warnOfRouteFields } from "./advice.js";
 import { ByControls } from "./by-controls.js";
 import { ByExpressions } from "./by-expressions.js";
@@ -17,7 +17,7 @@ import { RowRouter } from "./router.js";
 import type { Router } from "./routing.js";
 import { Splitter } from "./splitter.js";
 
-export const DEMUX: OperatorDefinition<DemuxValues> = {
+export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
   name: "demux",
   usage: "[[NAME=]FILE]",
   summary: "route a stream by boolean controls, expressions or a field",

@@ -4,14 +4,14 @@ import { alignmentOf } from "../align/alignment.js";
 import { reviewMatching } from "../align/diagnosis.js";
 import type { Alignment } from "../align/matcher.js";
 import type { Side } from "../align/pair.js";
-import type { OperatorContext, OperatorDefinition } from "../definition.js";
+import type { OperatorContext, OperatorOf } from "../definition.js";
 import { explainJoinDrop, explainSeries, warnOfEmptyPorts } from "./advice.js";
 import { interpolatorOf } from "./interpolate.js";
 import { followsLead, JoinOperator } from "./join.js";
 import { checkJoin, JOIN_OPTIONS, joinMatchingOf, type JoinValues } from "./options.js";
 import { mapJoinPorts } from "./ports.js";
 
-export const JOIN: OperatorDefinition<JoinValues> = {
+export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
   name: "join",
   usage: "[[NAME=]FILE ...]",
   summary: "line streams up by time",

@@ -4,13 +4,13 @@ import { boundsOf, orderRulesOf } from "../../inputs/ports/port-options.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { pick } from "../../plan/declare.js";
 import { COMMON, OPTIONAL } from "../../plan/options.js";
-import type { OperatorDefinition } from "../definition.js";
+import type { OperatorOf } from "../definition.js";
 import { MergeOperator } from "./merge.js";
 import { describeMerge } from "./times.js";
 
 export const MERGE_OPTIONS = { ...COMMON, ...pick(OPTIONAL, "idleTimeout") };
 
-export const MERGE: OperatorDefinition = {
+export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
   name: "merge",
   usage: "[[NAME=]FILE ...]",
   summary: "put the rows of several streams into one, by time",
