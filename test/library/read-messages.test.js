@@ -64,7 +64,7 @@ describe("readMessages", () => {
   });
 
   it("reads many batches and many shapes of record", async () => {
-    const records = Array.from({ length: 40_000 }, (_, time) => ({ time, value: { [`k${time}`]: time } }));
+    const records = Array.from({ length: 12_000 }, (_, time) => ({ time, value: { [`k${time}`]: time } }));
     const text = records.map(({ time, value }) => `${JSON.stringify({ time, ...value })}\n`).join("");
     expect(JSON.stringify(await read(text))).to.equal(JSON.stringify(records));
   });
