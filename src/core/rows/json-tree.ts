@@ -1,6 +1,6 @@
 // JSON text as arrays and objects whose keys and scalars are still spelt as they were, so that no digit is lost.
 
-const SCALAR = /"(?:[^"\\]|\\.)*"|[^\s,:[\]{}"]+/g;
+const SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s,:[\]{}"]+/g;
 
 export type JsonTree = string | JsonTree[] | { [spelling: string]: JsonTree };
 
