@@ -6,17 +6,11 @@ import { JOINED_TIME } from "../../outputs/layouts/parts.js";
 import type { OperatorContext } from "../definition.js";
 
 export function describeMerge(context: OperatorContext): OutputDescription {
-  const { clock, mapper, plan, ports, samples, shifts } = context;
-  const lead = Math.max(
-    0,
-    samples.findIndex((sample) => sample !== undefined),
-  );
-  const keepsSpelling = ports.map(
-    (_, input) => clock.readsLikeLead(input) && spellingKindOf(context, input) === spellingKindOf(context, lead),
-  );
-  const leadNames = timeNamesOf(ports[lead].template);
+  const { mapper, plan, ports, samples, shifts } = context;
+  const keepsSpelling = spellingsKept(context);
+  const leadNames = timeNamesOf((ports.find((_, input) => samples[input]) ?? ports[0]).template);
   const isAlike = (input: number) =>
-    !samples[input] ||
+    isEmpty(context, input) ||
     (keepsSpelling[input] && shifts[input] === 0n && ports[input].template.timeCells.length === leadNames.length);
   // A time in several fields can stay so only if every input has it so.
   const names = leadNames.length === 1 || ports.every((_, input) => isAlike(input)) ? leadNames : [JOINED_TIME];
@@ -39,12 +33,25 @@ export function describeMerge(context: OperatorContext): OutputDescription {
   };
 }
 
-/** What else must be the same for two inputs' times to be read alike from one column. */
-function spellingKindOf({ clock, plan, profiles }: OperatorContext, input: number): string {
-  const { date, read, wrap } = plan.inputs[input];
-  const { first } = clock.sources[input];
-  const isCompleted = date !== undefined || wrap !== undefined;
-  return [read.timePattern, read.dateOrder ?? profiles[input].dateOrder, first?.lacks, isCompleted && input].join();
+/** An input that is only silent so far may yet bring times of any kind. */
+function isEmpty({ profiles }: OperatorContext, input: number): boolean {
+  return profiles[input].firstTime === undefined && !profiles[input].isProvisional;
+}
+
+/** For each input, whether its times can be written as they are spelt, and all be read alike from one column. */
+function spellingsKept(context: OperatorContext): boolean[] {
+  const { clock, plan, profiles, shifts } = context;
+  const kinds = plan.inputs.map(({ date, read, wrap }, input) => {
+    const isCompleted = date !== undefined || wrap !== undefined;
+    const order = read.dateOrder ?? profiles[input].dateOrder;
+    return [read.timePattern, order, clock.sources[input].first?.lacks, isCompleted && input].join();
+  });
+  const lead = clock.sources.indexOf(clock.lead);
+  const kept = kinds.map((kind, input) => clock.readsLikeLead(input) && kind === kinds[lead]);
+  const isMixed = kept.some((isKept, input) => !isEmpty(context, input) && (!isKept || shifts[input] !== 0n));
+  // Times that only an option makes sense of cannot stand among others that are written in full.
+  const { date, read, wrap } = plan.inputs[lead];
+  return isMixed && (date ?? wrap ?? read.timePattern) !== undefined ? kept.fill(false) : kept;
 }
 
 function timeNamesOf({ fields, timeCells }: Projection): string[] {
