@@ -42,7 +42,7 @@ export interface Sink {
   prepare(part: RecordPart): Block;
   /** Takes the jobs between two addresses. Their rows last only until it returns. */
   write(start: number, end: number): void;
-  /** Input has ended for good. */
+  /** No more will be written, by this run or a later one. */
   finish?(): Promise<void> | void;
 }
 

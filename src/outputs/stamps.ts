@@ -21,12 +21,18 @@ export interface StampContext {
   respellsAll: boolean;
 }
 
+/** Whether an input's times can be copied as they are spelt. */
+export function keepsSpelling(clock: Clock, description: OutputDescription, input: number): boolean {
+  const isShifted = description.ports.some((port) => port.input === input && port.shift !== 0n);
+  return (description.keepsSpelling?.[input] ?? clock.readsLikeLead(input)) && !isShifted;
+}
+
 export class Stamps {
   private readonly time = new Instant();
   private readonly result: Stamp;
   private readonly own: Stamp;
   private readonly spelling: Spelling;
-  /** For each input, whether its times can be copied as they are spelt. */
+  /** By input. */
   private readonly keepsSpelling: boolean[];
   /** The result whose time has been spelt, once a message has needed it. */
   private spelt = -1;
@@ -39,10 +45,7 @@ export class Stamps {
     this.result = new Stamp(store, plan);
     this.own = new Stamp(store, plan);
     this.spelling = clock.spelling(plan.options.outputTime);
-    const isShifted = (input: number) => description.ports.some((port) => port.input === input && port.shift !== 0n);
-    this.keepsSpelling = plan.inputs.map(
-      (_, input) => (description.keepsSpelling?.[input] ?? clock.readsLikeLead(input)) && !isShifted(input),
-    );
+    this.keepsSpelling = plan.inputs.map((_, input) => keepsSpelling(clock, description, input));
   }
 
   /** In a record of its own. */

@@ -85,16 +85,9 @@ export class Writer {
     for (const stream of this.streams.values()) stream.writeHeader(due);
   }
 
-  /** Input has ended for good. */
+  /** No more will be written, by this run or a later one. */
   async finish(): Promise<void> {
-    this.writeHeaders(true);
     for (const { sink } of this.streams.values()) await sink.finish?.();
-  }
-
-  /** Whether a destination's times are copied from the input, and so are spelt as they were there. */
-  get copiesTimes(): boolean {
-    const { ports, times } = this.outputs.description;
-    return !this.context.respellsAll && times !== "computed" && ports[0].shift === 0n;
   }
 
   save(): SavedWriter {

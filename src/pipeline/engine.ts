@@ -20,7 +20,7 @@ import type { OperatorDefinition, Stage } from "../operators/definition.js";
 import { destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
 import type { Plan } from "../plan/plan.js";
-import { needsFullTimes } from "./handover.js";
+import { timeReadingOf } from "./handover.js";
 import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
 import type { StepContext } from "./step-context.js";
@@ -92,7 +92,9 @@ export class Engine {
     });
     this.operator = this.stage.operator;
     this.drops.follow(this.stage);
-    const respellsAll = plan.options.outputTime !== undefined || (isHandedOn && needsFullTimes(plan));
+    const { description } = this.stage.outputs;
+    const respellsAll =
+      plan.options.outputTime !== undefined || (isHandedOn && !timeReadingOf({ clock, description, plan, profiles }));
     this.writer = new Writer({ clock, destinations, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
     this.readers = context.inputs.map((input) =>

@@ -2,41 +2,59 @@
 import type { Clock } from "../core/time/clock.js";
 import type { ReadOptions } from "../formats/dialect.js";
 import type { Profile } from "../inputs/probe.js";
-import type { Destination } from "../outputs/destinations.js";
+import type { OutputDescription, OutputPort } from "../outputs/description.js";
+import { type Destination, requestsOf } from "../outputs/destinations.js";
+import { keepsSpelling } from "../outputs/stamps.js";
 import type { Writer } from "../outputs/writer.js";
 import type { InputPlan, Plan } from "../plan/plan.js";
 
-/** A date or the turns of a counter are not in the times as they are spelt, and would be lost on the way. */
-export function needsFullTimes({ inputs }: Plan): boolean {
-  return inputs.some(({ date, wrap }) => date !== undefined || wrap !== undefined);
-}
+type TimeReading = Pick<ReadOptions, "timePattern" | "dateOrder">;
 
 export interface Handover {
   plan: Plan;
   clock: Clock;
   profiles: readonly Profile[];
-  writer: Writer;
-  destination: Destination;
+  description: OutputDescription;
+}
+
+/** How the next step can read the times as they are usually written. Nothing if all must be written anew for it. */
+export function timeReadingOf({ clock, description, plan, profiles }: Handover): TimeReading | undefined {
+  if (plan.options.outputTime) return {};
+  const ports = timedPortsOf(plan, description);
+  const copied = ports
+    .filter(({ input, shift, time }) => (time === "same" ? shift === 0n : keepsSpelling(clock, description, input)))
+    .map(({ input }) => ({ ...plan.inputs[input], profile: profiles[input] }));
+  // A date or the turns of a counter are not in the times as they are spelt.
+  if (copied.some(({ date, wrap }) => date !== undefined || wrap !== undefined)) return undefined;
+  const orders = new Set(copied.flatMap(({ profile, read }) => read.dateOrder ?? profile.dateOrder ?? []));
+  const patterns = new Set(copied.map(({ read }) => read.timePattern));
+  if (copied.length < ports.length) patterns.add(undefined);
+  return orders.size > 1 || patterns.size > 1
+    ? undefined
+    : { dateOrder: [...orders][0], timePattern: [...patterns][0] };
+}
+
+/** The outputs whose own times may be written. */
+function timedPortsOf(plan: Plan, { layout, ports, times }: OutputDescription): OutputPort[] {
+  if (times === "computed") return [];
+  const isWide = layout === "wide" && requestsOf(plan)[0].port === undefined;
+  return isWide && times === "first" ? [ports[0]] : ports;
 }
 
 /** Fills in what the user has not stated for the next step's input. */
-export function handOver({ clock, destination, plan, profiles, writer }: Handover, next: InputPlan): void {
-  const { read } = next;
-  const lead = clock.sources.indexOf(clock.lead);
-  const own = plan.inputs[lead];
+export function handOver(handover: Handover, writer: Writer, destination: Destination, next: InputPlan): void {
+  const { clock, plan } = handover;
   const { outputTime } = plan.options;
+  const { read } = next;
+  const time = writer.layouts.timeFieldsOf(destination).join(",");
   const known: Partial<ReadOptions> = { ...destination.format.reading };
-  if (read.time === undefined) {
+  if (read.time === undefined || read.time === time) {
     const isNumber = outputTime ? outputTime !== "iso" : clock.lead.first?.kind === "number";
     // Other names for the columns leave the time to be found among them.
-    if (!read.names) known.time = writer.layouts.timeFieldsOf(destination).join(",");
-    if (writer.copiesTimes)
-      Object.assign(known, {
-        timePattern: own.read.timePattern,
-        dateOrder: own.read.dateOrder ?? profiles[lead].dateOrder,
-      });
+    if (!read.names) known.time = time;
+    Object.assign(known, timeReadingOf(handover));
     if (isNumber) next.unit ??= outputTime === "iso" ? undefined : (outputTime ?? clock.ownUnitOf(clock.lead));
-    next.zone ??= own.zone;
+    next.zone ??= plan.inputs[clock.sources.indexOf(clock.lead)].zone;
   }
   Object.assign(read, {
     ...known,

@@ -118,9 +118,10 @@ export class Step {
       downstream,
       next,
     } = this.parts;
+    const { description } = writer.outputs;
     writer.open((destination) => {
       const chained = next?.inputs.find(({ channel }) => channel);
-      if (chained) handOver({ clock, destination, plan, profiles, writer }, chained.plan);
+      if (chained) handOver({ clock, description, plan, profiles }, writer, destination, chained.plan);
       chained?.channel?.open();
       return downstream.openSink(destination, { store, guardsFormulas: plan.options.spreadsheet, onFormula });
     });
@@ -131,8 +132,10 @@ export class Step {
     downstream.begin();
     await new Loop({ context, engine, downstream, ...watchers }).run();
     this.isOver = !context.pauses && !context.isInterrupted && engine.readers.every(({ status }) => status === "ended");
-    if (!context.pauses && !context.isInterrupted) await engine.writer.finish();
-    else engine.writer.writeHeaders(false);
+    const hasEnded = !context.pauses && !context.isInterrupted;
+    engine.writer.writeHeaders(hasEnded);
+    // With no state, nothing goes on after an interruption either.
+    if (hasEnded || context.plan.options.state === undefined) await engine.writer.finish();
   }
 
   private guessEngine(): Engine | undefined {

@@ -1,13 +1,14 @@
 // Chooses how each destination sets out the outputs that go to it.
 import { UsageError } from "../../core/errors.js";
 import { leavesOf } from "../../core/rows/fields.js";
+import type { OutputDescription } from "../description.js";
 import type { Destination } from "../destinations.js";
 import type { OutputContext, OutputPorts } from "../output-ports.js";
 import { Stamping, type Stamps } from "../stamps.js";
 import type { Layout, LayoutPort } from "./layout.js";
 import { JOINED_TIME } from "./parts.js";
 import { plainLayout } from "./plain.js";
-import { taggedLayout } from "./tagged.js";
+import { outOfTagsWay, taggedLayout } from "./tagged.js";
 import { wideLayout, type WideOptions } from "./wide.js";
 
 export interface Arrangement {
@@ -33,13 +34,24 @@ export class Layouts {
       throw new UsageError("--source-times cannot apply where only the lead is written", "Leave it out.");
   }
 
-  /** The names of the fields that hold the time in a destination's records. */
+  /** The fields that hold the time in a destination's records, as `--time` would name them. */
   timeFieldsOf(destination: Destination): string[] {
     const { fields, timeCells } = this.outputs.portAt(this.outputsIn(destination)[0]).template;
+    const { layout, ports } = this.of(destination);
     const leaves = leavesOf(fields);
-    const names = timeCells.flatMap((cell) => leaves.find((leaf) => leaf.cell === cell)?.path ?? []);
-    const isJoined = names.length !== 1 && this.of(destination).ports[0].isStamped;
-    return isJoined || names.length === 0 ? [JOINED_TIME] : names;
+    const times = timeCells.flatMap((cell) => leaves.find((leaf) => leaf.cell === cell) ?? []);
+    if (times.length === 0 || (times.length > 1 && ports[0].isStamped)) return [JOINED_TIME];
+    const isTagged = this.kindOf(destination) === "tagged";
+    return times.map((leaf) => {
+      if (leaf.id === leaf.path) return isTagged ? outOfTagsWay(leaf.path, ports[0]) : leaf.path;
+      // The name repeats an earlier one: a table keeps it so, and JSON makes it unique.
+      if (destination.format.isFlat) return String(leaves.indexOf(leaf) + (isTagged ? 2 : 1));
+      return layout.isWide ? leaf.path : leaf.id;
+    });
+  }
+
+  private kindOf({ port }: Destination): OutputDescription["layout"] {
+    return port === undefined ? this.outputs.description.layout : "plain";
   }
 
   /** Source times go to the wide layout where there is one. */
@@ -65,7 +77,7 @@ export class Layouts {
     const { plan } = this.context;
     const { sourceTimes = false, times } = outputs.description;
     const { isFlat } = destination.format;
-    const kind = destination.port === undefined ? outputs.description.layout : "plain";
+    const kind = this.kindOf(destination);
     const numbers = this.outputsIn(destination);
     const stampings = numbers.map((output) =>
       kind === "wide" ? stamps.wideStampingOf(output, isFlat) : stamps.stampingOf(outputs.portAt(output)),

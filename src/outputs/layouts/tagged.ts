@@ -4,10 +4,13 @@ import { PORT_FIELD } from "../../inputs/ports/tagged.js";
 import { type Layout, type LayoutPort, SOURCE_STAMP } from "./layout.js";
 import { cellsUnder, columnsOf, fieldsOf, member, membersOf, sourceTimeMembers, sourceTimeName } from "./parts.js";
 
+/** A field that is called like the tag gets its input's name in front. */
+export function outOfTagsWay(name: string, { inputName }: LayoutPort): string {
+  return name === PORT_FIELD ? `${inputName}.${name}` : name;
+}
+
 /** One record for each message, with its output's name first. `ports` give a table its columns. */
 export function taggedLayout(ports: readonly LayoutPort[]): Layout {
-  const outOfTagsWay = (name: string, { inputName }: LayoutPort) =>
-    name === PORT_FIELD ? `${inputName}.${name}` : name;
   const columnsById = (port: LayoutPort) =>
     new Map(columnsOf(port).map((column) => [outOfTagsWay(column.id, port), column]));
   let names: Map<string, string> | undefined;
