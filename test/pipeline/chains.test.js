@@ -113,9 +113,11 @@ describe("a chain", () => {
   });
 
   it("holds an early step back for a slow one", () => {
-    const folder = folderWith({ "long.csv": table(200_000), "end.csv": lines("time,y", "199999,q") });
-    const script = `streamop merge long.csv then join end.csv --how left --max-buffer 4m | (sleep 0.3; wc -l)`;
-    expect(folder.shell(script)).to.include({ status: 0, stdout: "200001\n", stderr: "" });
+    const folder = folderWith({ "long.csv": `${table(100_000)}?,last\n100000,x\n` });
+    // The warning for the end of the file shows, among the rows, how far the first step was ahead.
+    const { stdout } = folder.shell(`(sleep 0.5; echo time,y; echo 0,q) |
+      streamop merge long.csv --on-error skip then join /dev/stdin --how left 2>&1 | cat`);
+    expect(stdout.indexOf("invalid row skipped")).to.be.above(stdout.length / 2);
   });
 
   it("does not begin at a then that is a value or a file's name", () => {

@@ -69,7 +69,8 @@ export class MergeOperator implements Operator<SavedMerge> {
     const { heap, results } = this;
     heap.clear();
     for (const port of this.ports) heap.push(this.look(port));
-    for (let port; !results.full && (port = heap.first).order.queue.size > 0; heap.replaceFirst(this.look(port))) {
+    while (!results.full && heap.first.order.queue.size > 0) {
+      const port = heap.first;
       const message = port.order.queue.take();
       this.emitted.copy(port.next);
       if (!this.range.includes(this.messages.times, message)) port.ledger.drop(message, "out-of-range");
@@ -77,6 +78,7 @@ export class MergeOperator implements Operator<SavedMerge> {
         port.ledger.used++;
         results.add(port.number, message);
       }
+      heap.replaceFirst(this.look(port));
     }
     for (const { idle, order } of this.ports) if (idle) order.raiseFloor(this.emitted);
     if (heap.first.next.high < Infinity) this.awaited = heap.first.number;
