@@ -98,7 +98,7 @@ describe("a chain gives the bytes of a shell pipe", function () {
   for (const sample of samples(6, 1)) {
     it(`in one run, and cut into three: ${sample.steps.join(" then ")}`, () => {
       const { files, folder, piped, args, env } = prepare(sample);
-      const whole = folder.run(args, { env });
+      const whole = folder.run(`${args} --stats-file whole`, { env });
       expect(whole.status, whole.stderr + piped.stderr).to.equal(piped.status);
       if (piped.status !== 0) return;
       expect(whole.stdout).to.equal(piped.stdout);
@@ -106,11 +106,12 @@ describe("a chain gives the bytes of a shell pipe", function () {
         Object.entries(files).forEach(([name, bytes], number) => {
           folder.write(name, bytes.subarray(0, (bytes.length * (sample.logs[number].cuts[round] ?? 100)) / 100));
         });
-        const run = folder.run(withState(args) + (round === 2 ? " --finish" : ""), { env });
+        const run = folder.run(withState(args) + (round === 2 ? " --finish --stats-file cut" : ""), { env });
         // A run that happens to get mostly late rows says so.
         expect(run.status, `run ${round + 1}: ${run.stderr}`).to.be.oneOf([0, 3]);
       }
       expect(folder.read("out")).to.equal(piped.stdout);
+      expect(folder.read("cut")).to.equal(folder.read("whole"));
     });
   }
 
