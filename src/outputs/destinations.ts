@@ -6,7 +6,7 @@ import { formatOf } from "../formats/dialect.js";
 import type { SinkFormat } from "../formats/sink.js";
 import { type FormatName, formatOfPath, SINK_FORMATS } from "../formats/sinks.js";
 import type { Profile } from "../inputs/probe.js";
-import { STANDARD_STREAM } from "../plan/inputs.js";
+import { STANDARD_STREAM } from "../io/location.js";
 import type { Plan } from "../plan/plan.js";
 
 export interface OutputRequest {

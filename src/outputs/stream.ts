@@ -1,12 +1,13 @@
 // One layout, to one sink.
+import { MOST_PORTS } from "../core/messages/messages.js";
 import type { Arena } from "../core/rows/arena.js";
 import { JOB_BYTES } from "../core/rows/layout.js";
 import type { Sink } from "../formats/sink.js";
 import type { Layout, LayoutPort } from "./layouts/layout.js";
 import type { Stamp } from "./stamp.js";
 
-const MOST_JOBS = 1024;
-const JOB_WORDS = JOB_BYTES / 4;
+export const MOST_JOBS = MOST_PORTS;
+export const JOB_WORDS = JOB_BYTES / 4;
 
 export class Stream {
   /** The jobs that wait for the sink, as places among the arena's words. */
@@ -36,6 +37,13 @@ export class Stream {
     if (!stamp) return;
     words[at + 2] = stamp.start;
     words[at + 3] = stamp.end;
+  }
+
+  /** Returns the place of the first, for the caller to fill them in. */
+  reserveJobs(count: number): number {
+    this.flush();
+    this.top += count * JOB_WORDS;
+    return this.start;
   }
 
   flush(): void {

@@ -9,6 +9,7 @@ import type { OutputPorts, SavedColumns } from "./output-ports.js";
 import { NO_SCHEMA, type Route, routesOf } from "./routes.js";
 import { type StampContext, Stamping, Stamps } from "./stamps.js";
 import { Stream } from "./stream.js";
+import { areWide, writeWide } from "./wide-jobs.js";
 
 export interface SavedWriter {
   names: string[];
@@ -27,6 +28,7 @@ export class Writer {
   private readonly streams = new Map<Destination, Stream>();
   readonly layouts: Layouts;
   private readonly stamps: Stamps;
+  private wideRoutes: readonly Route[] | undefined;
   private openSink: ((destination: Destination) => Sink) | undefined;
 
   /** It refuses what cannot be written, and opens nothing yet. */
@@ -58,26 +60,10 @@ export class Writer {
   write(results: Results): void {
     if (this.routes.length < this.outputs.names.length) this.connect();
     if (results.count === 0) return;
-    const { counts, routes, stamps } = this;
-    const { count, messages, outputs, width } = results;
-    const { arena } = this.context.store;
+    const { count } = results;
     results.count = 0;
-    stamps.forget();
-    for (let result = 0, at = 0; result < count; result++) {
-      for (let output = outputs[result], end = at + width; at < end; at++, output++) {
-        const row = messages[at];
-        const schemaId = arena.words[row * 2 + ROW_SCHEMA / 4];
-        if (row !== NO_MESSAGE) counts[output]++;
-        for (let route = routes[output]; route !== undefined; route = route.next) {
-          if (schemaId !== route.schemaId) route.part = route.parts.get((route.schemaId = schemaId)).start;
-          const stamp =
-            route.stamping === Stamping.NONE
-              ? undefined
-              : stamps.stampFor(route.stamping, results, result, route.port, row);
-          route.stream.addJob(route.part, row, stamp);
-        }
-      }
-    }
+    if (this.wideRoutes) writeWide(this.context.store.arena, this.wideRoutes, results.messages, count, this.counts);
+    else this.writeEach(results, count);
     for (const stream of this.streams.values()) stream.flush();
   }
 
@@ -97,6 +83,28 @@ export class Writer {
   load({ columns, counts, names }: SavedWriter): void {
     this.outputs.load(names, columns);
     counts.forEach((count, output) => (this.counts[output] = count));
+  }
+
+  private writeEach(results: Results, count: number): void {
+    const { counts, routes, stamps } = this;
+    const { messages, outputs, width } = results;
+    const { arena } = this.context.store;
+    stamps.forget();
+    for (let result = 0, at = 0; result < count; result++) {
+      for (let output = outputs[result], end = at + width; at < end; at++, output++) {
+        const row = messages[at];
+        const schemaId = arena.words[row * 2 + ROW_SCHEMA / 4];
+        if (row !== NO_MESSAGE) counts[output]++;
+        for (let route = routes[output]; route !== undefined; route = route.next) {
+          if (schemaId !== route.schemaId) route.part = route.parts.get((route.schemaId = schemaId)).start;
+          const stamp =
+            route.stamping === Stamping.NONE
+              ? undefined
+              : stamps.stampFor(route.stamping, results, result, route.port, row);
+          route.stream.addJob(route.part, row, stamp);
+        }
+      }
+    }
   }
 
   /** Gives the outputs that have been added their routes. */
@@ -119,6 +127,7 @@ export class Writer {
       routes.push(outputs.destinations[output].reduce(link, undefined));
       this.counts[output] ??= 0;
     }
+    this.wideRoutes = areWide(routes) ? routes : undefined;
   }
 
   private streamOf(destination: Destination): Stream {

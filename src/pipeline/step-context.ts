@@ -10,8 +10,8 @@ import { Reader } from "../inputs/reader.js";
 import { SORT_BYTES, Sorter } from "../inputs/sort/sorter.js";
 import type { Timing } from "../inputs/time/timing.js";
 import type { Channel } from "../io/channel.js";
+import { STANDARD_STREAM } from "../io/location.js";
 import type { Notifier } from "../io/notifier.js";
-import { STANDARD_STREAM } from "../plan/inputs.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resources } from "./resources.js";
 
@@ -42,6 +42,9 @@ export class StepContext {
       (input, index) => new Input(index, input, settings, input.files[0] === STANDARD_STREAM ? channel : undefined),
     );
     for (const input of this.inputs) resources.onClose(() => input.close());
+    // A run that goes on from a state may have little left to read.
+    const files = state === undefined ? this.inputs.flatMap(({ locations }) => locations) : [];
+    scanAhead?.expect(files.reduce((sum, { size }) => sum + size, 0));
   }
 
   get isLive(): boolean {

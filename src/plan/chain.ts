@@ -1,7 +1,7 @@
 // Several steps, each of which reads what the one before it writes.
 import { refuseFirst } from "../core/errors.js";
+import { STANDARD_STREAM } from "../io/location.js";
 import type { OptionTable } from "./declare.js";
-import { STANDARD_STREAM } from "./inputs.js";
 import { COMMON } from "./options.js";
 import { makePlan, type Plan, type StepRequest } from "./plan.js";
 

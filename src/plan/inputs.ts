@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { UsageError } from "../core/errors.js";
-
-export const STANDARD_STREAM = "-";
+import { STANDARD_STREAM } from "../io/location.js";
 
 export interface NamedInput {
   name: string;

@@ -38,6 +38,11 @@ export class ScanAhead {
 
   constructor(private readonly arena: Arena) {}
 
+  /** Starts the thread at once for text that is known to be long, so that it is ready by the first batch. */
+  expect(bytes: number): void {
+    if (bytes > THRESHOLDS.bytesBeforeThread * 2) this.free ??= this.startThread();
+  }
+
   /** `room` is the most that the buffer's next batch could take. */
   begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): void {
     if (buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return;

@@ -82,30 +82,11 @@ export class BulkDispatcher {
   }
 
   private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
-    const { ends, keys, staged, mapper } = this;
-    const { bytes, words } = mapper.arena;
-    let { codec, keyCell, targets, tagCell } = mapper.of(rows[from]);
-    let schemaId = 0;
+    const { ends, staged } = this;
     let index = from;
-    for (; index < to; index++) {
-      const row = rows[index];
-      if (words[row * 2 + ROW_SCHEMA / 4] !== schemaId) {
-        const bound = mapper.of(row);
-        if (bound.problem) break;
-        ({ codec, keyCell, schemaId, targets, tagCell } = bound);
-      }
-      const port = tags.get(row, tagCell, codec) | 0;
-      if (port < 0) break;
-      const target = targets[port];
-      const { controlCell } = target;
-      if (controlCell !== NO_CELL) {
-        const isSure =
-          codec.isTyped && STARTS_BOOLEAN[bytes[row * 8 + words[row * 2 + ROW_BOUNDS / 4 + controlCell]]] === 1;
-        if (!isSure && codec.truthOf(row, controlCell) > Truth.TRUE) break;
-      }
-      if (!target.isUnchecked && !passes(target, row)) break;
-      if (keys) keys.assign(row, keyCell, codec);
-      staged[ends[port]++] = row;
+    for (let start = -1; start < index && index < to;) {
+      const bound = this.mapper.of(rows[(start = index)]);
+      if (!bound.problem) index = this.stage(rows, index, to, bound, tags);
     }
     for (let port = 0, left = index - from; left > 0; port++) {
       const start = port * MOST_STAGED;
@@ -115,6 +96,31 @@ export class BulkDispatcher {
       if (end > start) this.operator.offerAll(port, staged.subarray(start, end), false);
     }
     return index;
+  }
+
+  /** Sorts plain rows of one schema by their ports. Returns the index of the first that it did not take. */
+  private stage(rows: Int32Array, from: number, to: number, bound: CompiledBindings, tags: CellCache<number>): number {
+    const { ends, keys, staged } = this;
+    const { bytes, words } = this.mapper.arena;
+    const { codec, keyCell, schemaId, tagCell, targets } = bound;
+    const { isTyped } = codec;
+    for (; from < to; from++) {
+      const row = rows[from];
+      const bounds = row * 2 + ROW_BOUNDS / 4;
+      if ((words[row * 2 + ROW_SCHEMA / 4] | 0) !== schemaId) break;
+      const port = tags.get(row, tagCell, codec) | 0;
+      if (port < 0) break;
+      const target = targets[port];
+      const { controlCell } = target;
+      if (controlCell !== NO_CELL) {
+        const isSure = isTyped && STARTS_BOOLEAN[bytes[row * 8 + words[bounds + controlCell]]] === 1;
+        if (!isSure && codec.truthOf(row, controlCell) > Truth.TRUE) break;
+      }
+      if (!target.isUnchecked && !passes(target, row)) break;
+      if (keys) keys.assign(row, keyCell, codec);
+      staged[ends[port]++] = row;
+    }
+    return from;
   }
 }
 
