@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Argument, Command as Parser, CommanderError, Option } from "commander";
 import { DIST } from "../core/dist.js";
 import { UsageError } from "../core/errors.js";
+import { didYouMean, list } from "../core/words.js";
 import { OPERATORS } from "../operators/index.js";
 import type { Command } from "../plan/command.js";
 import { flagOf, spellingsOfOption } from "../plan/declare.js";
@@ -27,10 +28,19 @@ export type Invocation =
 export function parseArguments(args: readonly string[]): Invocation {
   const invocations = splitSteps(args).map(parseStepArguments);
   const steps = invocations.flatMap((one) => (one.kind === "run" ? one.steps : []));
+  for (const { files } of steps) checkThen(files);
   const stray = steps.find(({ command }) => !OPERATORS.some((operator) => operator === command));
   if (stray && invocations.length > 1)
     throw new UsageError(`${stray.command.name} cannot be a step of a chain`, "Give it a command line of its own.");
   return invocations.find(({ kind }) => kind !== "run") ?? { kind: "run", steps };
+}
+
+/** Without a command after it, the word is a file's name, and mostly a mistake. */
+function checkThen(files: readonly string[]): void {
+  if (!files.includes("then") || existsSync("then")) return;
+  const names = OPERATORS.map(({ name }) => name);
+  const guess = didYouMean(files.at(files.indexOf("then") + 1) ?? "", names);
+  throw new UsageError("no command follows then", `${guess}A step is one of: ${list(names)}.`);
 }
 
 /** At each `then` that is no option's value, and that a command's name follows. */

@@ -20,7 +20,7 @@ import type { OperatorDefinition, Stage } from "../operators/definition.js";
 import { destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
 import type { Plan } from "../plan/plan.js";
-import { timeReadingOf } from "./handover.js";
+import { copiedInputsOf, timeReadingOf } from "./handover.js";
 import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
 import type { StepContext } from "./step-context.js";
@@ -49,6 +49,8 @@ export class Engine {
   readonly operator: Operator;
   readonly writer: Writer;
   readonly readers: Reader[];
+  /** The inputs whose times are handed on to another step as they are spelt. */
+  readonly copiedInputs: number[];
   private readonly context: StepContext;
   private readonly shifts: bigint[];
   private readonly dispatcher: Dispatcher;
@@ -93,8 +95,9 @@ export class Engine {
     this.operator = this.stage.operator;
     this.drops.follow(this.stage);
     const { description } = this.stage.outputs;
-    const respellsAll =
-      plan.options.outputTime !== undefined || (isHandedOn && !timeReadingOf({ clock, description, plan, profiles }));
+    const handover = { clock, description, plan, profiles };
+    const respellsAll = plan.options.outputTime !== undefined || (isHandedOn && !timeReadingOf(handover));
+    this.copiedInputs = isHandedOn && !respellsAll ? copiedInputsOf(handover) : [];
     this.writer = new Writer({ clock, destinations, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
     this.readers = context.inputs.map((input) =>

@@ -18,12 +18,11 @@ export interface Handover {
 }
 
 /** How the next step can read the times as they are usually written. Nothing if all must be written anew for it. */
-export function timeReadingOf({ clock, description, plan, profiles }: Handover): TimeReading | undefined {
+export function timeReadingOf(handover: Handover): TimeReading | undefined {
+  const { description, plan, profiles } = handover;
   if (plan.options.outputTime) return {};
   const ports = timedPortsOf(plan, description);
-  const copied = ports
-    .filter(({ input, shift, time }) => (time === "same" ? shift === 0n : keepsSpelling(clock, description, input)))
-    .map(({ input }) => ({ ...plan.inputs[input], profile: profiles[input] }));
+  const copied = copiedInputsOf(handover).map((input) => ({ ...plan.inputs[input], profile: profiles[input] }));
   // A date or the turns of a counter are not in the times as they are spelt.
   if (copied.some(({ date, wrap }) => date !== undefined || wrap !== undefined)) return undefined;
   const orders = new Set(copied.flatMap(({ profile, read }) => read.dateOrder ?? profile.dateOrder ?? []));
@@ -32,6 +31,13 @@ export function timeReadingOf({ clock, description, plan, profiles }: Handover):
   return orders.size > 1 || patterns.size > 1
     ? undefined
     : { dateOrder: [...orders][0], timePattern: [...patterns][0] };
+}
+
+/** For each output whose times may be written as they came, its input. */
+export function copiedInputsOf({ clock, description, plan }: Handover): number[] {
+  return timedPortsOf(plan, description)
+    .filter(({ input, shift, time }) => (time === "same" ? shift === 0n : keepsSpelling(clock, description, input)))
+    .map(({ input }) => input);
 }
 
 /** The outputs whose own times may be written. */

@@ -179,3 +179,21 @@ describe("a live chain", () => {
     });
   }
 });
+
+describe("what a chain says", () => {
+  it("names the command that may have been meant after then", () => {
+    const { status, stderr } = folderWith(FILES).run("merge a.csv then mrege");
+    expect(status).to.equal(2);
+    expect(stderr).to.include("Did you mean merge?");
+  });
+
+  it("warns that the next step must guess a repeated hour, and its advice works", () => {
+    const { run } = folderWith({ "a.csv": lines("time,keep", "2024-10-27 02:45,0", "2024-10-27 02:15,1") });
+    const chain = (more) => `demux a.csv --zone Europe/Berlin --route keep -o o1=- ${more}then merge --output-time iso`;
+    expect(run(chain("")).stderr).to.include("Add --output-time iso to demux");
+    expect(run(chain("--output-time iso "))).to.include({
+      stdout: lines("port,time,keep", "stdin,2024-10-27T01:15:00Z,1"),
+      stderr: "",
+    });
+  });
+});

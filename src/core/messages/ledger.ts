@@ -6,6 +6,7 @@ export const DROP_REASONS = [
   "duplicate",
   "jump",
   "out-of-range",
+  "filtered",
 ] as const;
 export type DropReason = (typeof DROP_REASONS)[number];
 

@@ -12,6 +12,8 @@ export interface SavedWallClock {
 
 /** Gives zoneless times their offsets. In the hour that a zone repeats, the order of the rows decides. */
 export class WallClock {
+  /** Whether a time has been placed in the second pass of a repeated hour. */
+  hasRepeated = false;
   private plainFrom = 0;
   private plainUntil = 0;
   private offset = 0;
@@ -60,6 +62,8 @@ export class WallClock {
     const stepBack = (this.last - (wall - first)) * (this.newestFirst ? -1 : 1);
     // An hourly log shows the repeated hour as one time that comes twice as often as the time before it.
     const comesAgain = stepBack === 0 && this.step >= Math.abs(first - second) && this.repeats >= this.repeatsBefore;
-    return stepBack > JITTER_SECONDS || comesAgain ? second : first;
+    const offset = stepBack > JITTER_SECONDS || comesAgain ? second : first;
+    this.hasRepeated ||= offset === offsets[1];
+    return offset;
   }
 }

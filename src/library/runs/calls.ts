@@ -1,6 +1,7 @@
 // `run` and `readMessages`. Like `pipeline`, they load the engine only once they are used.
 import type { RunStats } from "../../pipeline/host.js";
 import type { Message } from "../message.js";
+import { closable } from "./closable.js";
 import type { GivenOptions } from "./given.js";
 import type { MESSAGE_OPTIONS } from "./messages.js";
 import type { DataRecord, RunOptions } from "./terms.js";
@@ -14,15 +15,12 @@ export async function run(args: readonly string[], options: RunOptions = {}): Pr
 }
 
 /** Each row of a file, in the file's order, with all its fields but the time as the value. */
-export async function* readMessages(
+export function readMessages(
   file: string,
   options: ReadMessagesOptions = {},
 ): AsyncGenerator<Message<DataRecord>, void> {
-  const { messageBatches } = await import("./messages.js");
-  for await (const batch of messageBatches(file, options)) {
-    for (const message of batch) {
-      options.signal?.throwIfAborted();
-      yield message;
-    }
-  }
+  return closable(async function* (closed) {
+    const { messagesOf } = await import("./messages.js");
+    yield* messagesOf(file, options, closed);
+  });
 }

@@ -41,7 +41,7 @@ export function planCalls(calls: readonly StepCall[], option: OptionName, text: 
   return planChain(requests);
 }
 
-function requestOf({ args, name }: StepCall): StepRequest {
+function requestOf({ args, name }: StepCall, step: number): StepRequest {
   const command = OPERATORS.find((operator) => operator.name === name);
   if (!command)
     throw new UsageError(`there is no operator ${name}`, `${didYouMean(name, NAMES)}There are: ${NAMES.join(", ")}.`);
@@ -50,6 +50,8 @@ function requestOf({ args, name }: StepCall): StepRequest {
   const files = [given].flat();
   if (!isTextList(files) || typeof options === "string" || rest.length > 0)
     throw new UsageError(`${name} takes a list of files, and then its options`);
+  if (hasFiles && step === 0 && files.length === 0)
+    throw new UsageError(`the list of files for ${name} is empty`, 'Give "-" for standard input.');
   return { command, files, raw: rawOptionsOf(command, options) };
 }
 
@@ -60,15 +62,17 @@ function isTextList(value: unknown): value is string[] {
 export async function execute(plans: Plan[], options: RunOptions, collect?: Host["collect"]): Promise<RunStats> {
   const { onWarning, signal } = checkRunOptions(options);
   const { follow, stats: showsStats } = plans[0].options;
-  signal?.throwIfAborted();
+  // A followed file has no other end.
+  const cancel = follow ? undefined : signal;
+  cancel?.throwIfAborted();
   const run = new Run(plans, { reporter: reporterOf(onWarning), standardStream: privateStream, collect });
   const forget = onAbort(signal, () => {
     run.interrupt();
   });
+  if (signal?.aborted) run.interrupt();
   const { failures, stats } = await run.execute().finally(forget);
   if (showsStats) new StandardError().print(statsTables(plans, stats));
-  // A followed file has no other end.
-  if (!follow) signal?.throwIfAborted();
+  cancel?.throwIfAborted();
   if (failures.length > 0) throw new LossError(failures, runStatsOf(stats));
   return runStatsOf(stats);
 }

@@ -17,12 +17,12 @@ import { StepContext } from "../../pipeline/step-context.js";
 import type { Command } from "../../plan/command.js";
 import { pick, single } from "../../plan/declare.js";
 import { COMMON, READING } from "../../plan/options.js";
-import { makePlan } from "../../plan/plan.js";
+import { makePlan, type Plan } from "../../plan/plan.js";
 import { oneOf } from "../../plan/values.js";
 import type { Message } from "../message.js";
 import { rawOptionsOf } from "./given.js";
 import { MessageMaker } from "./message-maker.js";
-import { checkRunOptions, onAbort, reporterOf } from "./program.js";
+import { checkIsObject, checkRunOptions, onAbort, reporterOf } from "./program.js";
 import type { DataRecord, RunOptions } from "./terms.js";
 
 export const MESSAGE_OPTIONS = {
@@ -42,23 +42,47 @@ const READ_MESSAGES: Command = {
 
 type Batches = AsyncGenerator<Message<DataRecord>[], void>;
 
-export async function* messageBatches(file: unknown, { onWarning, signal, ...given }: RunOptions): Batches {
+export async function* messagesOf(
+  file: unknown,
+  options: RunOptions,
+  closed: AbortSignal,
+): AsyncGenerator<Message<DataRecord>, void> {
   if (typeof file !== "string") throw new UsageError("readMessages takes the path of one file");
+  checkIsObject(options);
+  const { onWarning, signal, ...given } = options;
   checkRunOptions({ onWarning, signal });
   const plan = makePlan({ command: READ_MESSAGES, files: [file], raw: rawOptionsOf(READ_MESSAGES, given) });
   signal?.throwIfAborted();
+  if (closed.aborted) return;
   // Making objects takes far longer than scanning, so a second thread would gain nothing.
   const resources = new Resources(1);
-  const forget = onAbort(signal, () => {
+  const batches = batchesOf(plan, resources, new Diagnostics(reporterOf(onWarning), plan.options.quiet));
+  // The caller may never ask for another message, so this alone must give everything back.
+  const stop = () => {
     resources.interrupt();
-  });
+    batches.return().catch(() => undefined);
+  };
+  closed.addEventListener("abort", stop);
+  const forget = onAbort(signal, stop);
   try {
-    const context = new StepContext(plan, resources, new Diagnostics(reporterOf(onWarning), plan.options.quiet));
-    await settleInputs(context);
-    if (!context.isInterrupted) yield* readBatches(context);
+    for await (const batch of batches) {
+      for (const message of batch) {
+        signal?.throwIfAborted();
+        yield message;
+      }
+    }
     signal?.throwIfAborted();
   } finally {
     forget();
+  }
+}
+
+async function* batchesOf(plan: Plan, resources: Resources, diagnostics: Diagnostics): Batches {
+  try {
+    const context = new StepContext(plan, resources, diagnostics);
+    await settleInputs(context);
+    if (!context.isInterrupted) yield* readBatches(context);
+  } finally {
     await resources.close();
   }
 }

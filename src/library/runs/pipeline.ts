@@ -2,6 +2,7 @@
 import { isPlainObject } from "../../operators/align/rules/linear.js";
 import type { OPERATORS } from "../../operators/index.js";
 import type { RunStats } from "../../pipeline/host.js";
+import { closable } from "./closable.js";
 import type { GivenOptions } from "./given.js";
 import type { DataRecord, RunOptions } from "./terms.js";
 
@@ -41,10 +42,11 @@ export function pipeline(): Pipeline {
 
 function pipelineOf(calls: readonly StepCall[]): Pipeline {
   const endings: Endings = {
-    async *records(options = {}) {
-      const { recordsOf } = await import("./records.js");
-      yield* recordsOf(calls, options);
-    },
+    records: (options = {}) =>
+      closable(async function* (closed) {
+        const { recordsOf } = await import("./records.js");
+        yield* recordsOf(calls, options, closed);
+      }),
     async writeTo(path, options = {}) {
       const { writeTo } = await import("./execute.js");
       return writeTo(calls, path, options);

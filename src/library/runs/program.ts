@@ -2,9 +2,16 @@
 import { StandardError } from "../../cli/terminal.js";
 import type { Reporter } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
+import { isPlainObject } from "../../operators/align/rules/linear.js";
 import type { RunOptions } from "./terms.js";
 
-export function checkRunOptions({ onWarning, signal, ...rest }: RunOptions): RunOptions {
+export function checkIsObject(options: unknown): void {
+  if (!isPlainObject(options)) throw new UsageError("the options must be an object", "Give them like { signal }.");
+}
+
+export function checkRunOptions(options: RunOptions): RunOptions {
+  checkIsObject(options);
+  const { onWarning, signal, ...rest } = options;
   const stray = Object.keys(rest).at(0);
   if (stray)
     throw new UsageError(`a run has no option ${stray}`, "It has signal and onWarning. Others go with a step.");

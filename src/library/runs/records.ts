@@ -1,10 +1,10 @@
 // Hands the last step's records to the program, in place of writing them.
 import { refuseFirst } from "../../core/errors.js";
 import type { Sink, SinkContext } from "../../formats/sink.js";
+import { STANDARD_STREAM } from "../../io/location.js";
 import { Notifier } from "../../io/notifier.js";
 import { type Destination, requestsOf } from "../../outputs/destinations.js";
 import type { Downstream } from "../../pipeline/downstream.js";
-import { STANDARD_STREAM } from "../../plan/inputs.js";
 import type { Plan } from "../../plan/plan.js";
 import { execute, planCalls } from "./execute.js";
 import type { StepCall } from "./pipeline.js";
@@ -14,11 +14,16 @@ import { JsonLines, parseRecord } from "./values.js";
 
 const MOST_WAITING_CHARACTERS = 1 << 18;
 
-export async function* recordsOf(calls: readonly StepCall[], options: RunOptions): AsyncGenerator<DataRecord, void> {
+export async function* recordsOf(
+  calls: readonly StepCall[],
+  options: RunOptions,
+  closed: AbortSignal,
+): AsyncGenerator<DataRecord, void> {
   const { onWarning, signal } = checkRunOptions(options);
   const plans = planCalls(calls, "outputFormat", "ndjson");
   checkWritesNoData(plans[plans.length - 1]);
-  signal?.throwIfAborted();
+  if (!plans[0].options.follow) signal?.throwIfAborted();
+  if (closed.aborted || signal?.aborted) return;
   const queue = new RecordQueue();
   const stopper = new AbortController();
   const leave = () => {
@@ -31,6 +36,7 @@ export async function* recordsOf(calls: readonly StepCall[], options: RunOptions
     else leave();
   };
   const forget = onAbort(signal, stop);
+  closed.addEventListener("abort", leave);
   const running = execute(plans, { onWarning, signal: stopper.signal }, queue.connect);
   const ended = running.then(queue.end, queue.end).finally(forget);
   try {
@@ -38,7 +44,7 @@ export async function* recordsOf(calls: readonly StepCall[], options: RunOptions
       for (const line of lines) if (!queue.isAbandoned) yield parseRecord(line);
     }
     if (!plans[0].options.follow) signal?.throwIfAborted();
-    await running;
+    if (!(closed.aborted as boolean)) await running;
   } finally {
     leave();
     await ended;

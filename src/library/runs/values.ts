@@ -54,7 +54,10 @@ export function exactNumberOf(text: string): number | bigint | string {
   if (/^-?\d+$/.test(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
   const decimal = parseDecimal(text);
   if (!decimal || String(number) === text) return number;
-  // Many programs print more digits of a double than it takes to tell it from the next.
-  const printed = [String(number), number.toPrecision(Math.min(decimal.digits.length || 1, MOST_DIGITS))];
+  // Many programs print more digits of a double than it takes to tell it from the next. With up to nine
+  // decimals the text may be a time, of which every digit counts.
+  const printed = [String(number)];
+  if (decimal.digits.length - decimal.magnitude > 9)
+    printed.push(number.toPrecision(Math.min(decimal.digits.length || 1, MOST_DIGITS)));
   return printed.map(parseDecimal).some((one) => one && compareDecimals(one, decimal) === 0) ? number : text;
 }

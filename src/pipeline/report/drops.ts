@@ -17,7 +17,7 @@ export interface DropContext extends Reporting, Labelling {
 }
 
 /** Rows are dropped for these by design. */
-const QUIET_REASONS: DropReason[] = ["unrouted", "out-of-range"];
+const QUIET_REASONS: DropReason[] = ["unrouted", "out-of-range", "filtered"];
 
 const WARNINGS: Partial<Record<DropReason, Problem>> = {
   jump: {

@@ -33,6 +33,7 @@ export function reviewStep(context: StepContext, engine: Engine, now: Stats, bef
     for (const name of names)
       diagnostics.warn(`no record of ${plan.inputs[input].name} had the field ${quoted(name)} that --fields names`);
   });
+  warnOfRepeatedHour(context, engine);
   const own = engine.stage.review?.({
     total: Object.values(now.ports),
     run,
@@ -45,6 +46,15 @@ export function reviewStep(context: StepContext, engine: Engine, now: Stats, bef
     ...(isTooStrict ? [{ cause: `--strict allows no dropped rows, but there were some: ${losses.join("; ")}` }] : []),
     ...(own ?? []),
   ];
+}
+
+function warnOfRepeatedHour({ diagnostics, plan }: StepContext, { copiedInputs, readers }: Engine): void {
+  const input = copiedInputs.find((index) => readers[index].ingester.timing.wallClock?.hasRepeated);
+  if (input === undefined) return;
+  diagnostics.warn(
+    `the clocks go back within ${plan.inputs[input].name}, so the step after ${plan.command.name} must guess again which hour a time is in`,
+    `Add --output-time iso to ${plan.command.name}, and it is handed on.`,
+  );
 }
 
 /** One line for each input or port that lost rows in this run. */
