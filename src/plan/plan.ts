@@ -20,6 +20,8 @@ export interface StepRequest {
 export interface InputPlan extends NamedInput {
   read: ReadOptions;
   fields?: string[];
+  /** What the fields of `--by` are called in it. */
+  keyFields: string[];
   unit?: TimeUnit;
   zone?: Zone;
   /** The first row's day, for times that lack a date or a year. */
@@ -70,7 +72,7 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
         (options.onError ?? (command.skipsBadRows ? "skip" : "stop")) === "skip" || options.portField !== undefined,
     };
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
-    return { ...input, read, fields: own("fields"), ...times };
+    return { ...input, read, fields: own("fields"), keyFields: options.by === undefined ? [] : [options.by], ...times };
   });
   const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
