@@ -29,7 +29,7 @@ function remedies({ isLive, plan }: StepContext): string {
   const maySort = !isLive && !options.sort && acceptsSort(options);
   const sentences = [
     holdsBack && "Every row within --lateness of the newest is held back.",
-    options.by !== undefined && "Each key of --by takes room too.",
+    isGiven(options.by) && "Each key of --by takes room too.",
     mayBeSilent && !holdsBack && "See why it is silent or behind.",
     mostBufferBytes < MOST_HELD_BYTES && "Raise --max-buffer.",
     maySort && holdsBack && "--sort, in place of --lateness, orders rows through temporary files.",

@@ -6,6 +6,7 @@ import { InputAccounts } from "../inputs/accounts.js";
 import { checkApplicability } from "../inputs/applicability.js";
 import type { Input } from "../inputs/input.js";
 import { Dispatcher } from "../inputs/ports/dispatcher.js";
+import { withKeyFields } from "../inputs/ports/key-fields.js";
 import { Keys } from "../inputs/ports/keys.js";
 import { PortMapper } from "../inputs/ports/mapper.js";
 import type { PortMapping } from "../inputs/ports/mapping.js";
@@ -19,7 +20,7 @@ import type { Timing } from "../inputs/time/timing.js";
 import type { OperatorDefinition, Stage } from "../operators/definition.js";
 import { destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
-import type { Plan } from "../plan/plan.js";
+import { isKeyed, type Plan } from "../plan/plan.js";
 import { copiedInputsOf, timeReadingOf } from "./handover.js";
 import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
@@ -56,16 +57,17 @@ export class Engine {
   private readonly dispatcher: Dispatcher;
 
   constructor({ context, definition, initialProfiles: profiles, isHandedOn, rejects }: EngineParts) {
-    const { diagnostics, plan, resources } = (this.context = context);
+    const { diagnostics, resources } = (this.context = context);
     const store = (this.store = new RowStore(resources.arena));
     this.initialProfiles = profiles;
     const samples = profiles.map(({ sample }) => sample && store.schemas.add(sample));
-    checkFields({ plan, samples });
+    checkFields({ plan: context.plan, samples });
+    const plan = withKeyFields(context.plan, samples);
     const { ports } = (this.mapping = definition.mapPorts({ plan, samples }));
     const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas));
     const clock = (this.clock = clockOf(plan, profiles));
     const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));
-    const keys = (this.keys = plan.options.by === undefined ? undefined : new Keys(store.arena));
+    const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena) : undefined);
     const reporting = { diagnostics, schemas: store.schemas, rejects, skipsBadRows: plan.options.onError === "skip" };
     const accounts = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
     const { listener } = (this.drops = new DropReporter({

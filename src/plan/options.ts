@@ -13,6 +13,7 @@ import {
   asDay,
   asDecimalMark,
   asDelimiter,
+  asFields,
   asList,
   asMilliseconds,
   asPorts,
@@ -33,7 +34,7 @@ export const OPTIONAL = {
     "Matching",
     {},
     {
-      by: single("FIELD", asText, "match only rows that have the same text in this field"),
+      by: perInput("FIELDS", asFields, "match only rows that have the same texts in these fields", FREE_TEXT),
     },
   ),
   ...group(

@@ -20,7 +20,7 @@ export interface StepRequest {
 export interface InputPlan extends NamedInput {
   read: ReadOptions;
   fields?: string[];
-  /** What the fields of `--by` are called in it. */
+  /** What the fields of `--by` are called in it. A name that has a comma is whole only in the plan that an operator gets. */
   keyFields: string[];
   unit?: TimeUnit;
   zone?: Zone;
@@ -72,13 +72,17 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
         (options.onError ?? (command.skipsBadRows ? "skip" : "stop")) === "skip" || options.portField !== undefined,
     };
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
-    return { ...input, read, fields: own("fields"), keyFields: options.by === undefined ? [] : [options.by], ...times };
+    return { ...input, read, fields: own("fields"), keyFields: own("by") ?? [], ...times };
   });
   const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
   command.check?.(plan);
   checkConflicts(plan);
   return plan;
+}
+
+export function isKeyed({ inputs }: Pick<Plan, "inputs">): boolean {
+  return inputs.some(({ keyFields }) => keyFields.length > 0);
 }
 
 export function isLabelOf(label: string, { name, port }: NamedInput): boolean {

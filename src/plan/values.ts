@@ -17,6 +17,10 @@ export const asText: ValueReader<string> = (text, flag) => {
 
 export const asList: ValueReader<string[]> = (text) => text.split(",").map((item) => item.trim());
 
+/** A lone name keeps its spaces. */
+export const asFields: ValueReader<string[]> = (text, flag) =>
+  text.includes(",") ? asList(text, flag) : [asText(text, flag)];
+
 export function oneOf<const Choice extends string>(choices: readonly Choice[]): ValueReader<Choice> {
   const read = (text: string, flag: string) => {
     const choice = choices.find((known) => known === text.toLowerCase());

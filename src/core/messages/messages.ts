@@ -14,3 +14,6 @@ export const NO_MESSAGE = 0;
 export type Rename = (message: number) => number;
 
 export const MOST_PORTS = 1024;
+
+/** Of an operator whose outputs are named by its data. */
+export const MOST_OUTPUTS = 100_000;

@@ -64,7 +64,7 @@ export class BulkDispatcher {
   }
 
   private endOfPlain(rows: Int32Array, from: number, to: number, bound: CompiledBindings): number {
-    const { controlCells, codec, keyCell, valueTargets } = bound;
+    const { controlCells, codec, keyCells, valueTargets } = bound;
     // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
     while (from < to) {
       const goal = Math.min(to, from + this.stride);
@@ -73,7 +73,7 @@ export class BulkDispatcher {
         end = endOfBooleans(rows, from, end, controlCells[index], bound.schema);
       for (let index = 0; index < valueTargets.length; index++)
         end = endOfValues(rows, from, end, valueTargets[index], codec);
-      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCell, codec);
+      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCells, codec);
       this.stride = end < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
       if (end < goal) return end;
       from = end;
@@ -102,7 +102,7 @@ export class BulkDispatcher {
   private stage(rows: Int32Array, from: number, to: number, bound: CompiledBindings, tags: CellCache<number>): number {
     const { ends, keys, staged } = this;
     const { bytes, words } = this.mapper.arena;
-    const { codec, keyCell, schemaId, tagCell, targets } = bound;
+    const { codec, keyCells, schemaId, tagCell, targets } = bound;
     const { isTyped } = codec;
     for (; from < to; from++) {
       const row = rows[from];
@@ -117,7 +117,7 @@ export class BulkDispatcher {
         if (!isSure && codec.truthOf(row, controlCell) > Truth.TRUE) break;
       }
       if (!target.isUnchecked && !passes(target, row)) break;
-      if (keys) keys.assign(row, keyCell, codec);
+      if (keys) keys.assign(row, keyCells, codec);
       staged[ends[port]++] = row;
     }
     return from;

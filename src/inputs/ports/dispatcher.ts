@@ -94,7 +94,7 @@ export class Dispatcher {
   private acceptWhole(row: number, bound: CompiledBindings, target: CompiledBinding): Problem | undefined {
     const problem = target.isUnchecked ? undefined : this.check(row, bound, target);
     if (problem) return problem;
-    this.parts.keys?.assign(row, bound.keyCell, bound.codec);
+    this.parts.keys?.assign(row, bound.keyCells, bound.codec);
     this.offer(target.port, row);
     return undefined;
   }
@@ -121,7 +121,7 @@ export class Dispatcher {
       fed[count++] = target.port;
     }
     if (count === 0) return NO_PORT;
-    this.parts.keys?.assign(row, bound.keyCell, codec);
+    this.parts.keys?.assign(row, bound.keyCells, codec);
     while (count > 0) this.offer(fed[--count], row);
     return undefined;
   }

@@ -4,20 +4,25 @@ import type { Codec } from "../../core/rows/codec.js";
 
 const BYTES_PER_KEY = 64;
 
-/** Numbers the texts of `--by`, so that operators can compare them without reading them. */
+/**
+ * Numbers the keys of `--by`, so that operators can compare them without reading them. A key's text is that of its
+ * field, or for several fields their texts as JSON strings with commas between.
+ */
 export class Keys {
   bytes = 0;
   private numbers = new Map<string, number>();
   private texts: string[] = [];
   private sizeAfterRenewal = 0;
   private readonly cache: CellCache<number>;
+  private parts: CellCache<string> | undefined;
 
   constructor(private readonly arena: Arena) {
     this.cache = new CellCache(arena, (row, cell, codec) => this.numberOf(codec.textOf(row, cell)));
   }
 
-  assign(row: number, cell: number, codec: Codec): void {
-    this.arena.setKey(row, this.cache.get(row, cell, codec));
+  assign(row: number, cells: readonly number[], codec: Codec): void {
+    if (cells.length === 1) this.arena.setKey(row, this.cache.get(row, cells[0], codec));
+    else this.assignText(row, this.textOfSeveral(row, cells, codec));
   }
 
   assignText(row: number, text: string): void {
@@ -42,6 +47,13 @@ export class Keys {
     };
   }
 
+  private textOfSeveral(row: number, cells: readonly number[], codec: Codec): string {
+    const parts = (this.parts ??= new CellCache(this.arena, quotedTextOf));
+    let text = parts.get(row, cells[0], codec);
+    for (let index = 1; index < cells.length; index++) text += `,${parts.get(row, cells[index], codec)}`;
+    return text;
+  }
+
   private numberOf(text: string): number {
     let number = this.numbers.get(text);
     if (number === undefined) {
@@ -50,4 +62,8 @@ export class Keys {
     }
     return number;
   }
+}
+
+function quotedTextOf(row: number, cell: number, codec: Codec): string {
+  return JSON.stringify(codec.textOf(row, cell));
 }

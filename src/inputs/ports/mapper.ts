@@ -9,7 +9,7 @@ import { Truth } from "../../core/rows/values.js";
 import { quoted } from "../../core/words.js";
 import type { Plan } from "../../plan/plan.js";
 import type { Binding, PortMapping, Projection } from "./mapping.js";
-import { missingFields, valueFieldsOf } from "./projection.js";
+import { keyCellsOf, keyNamesOf, missingFields, valueFieldsOf } from "./projection.js";
 import { type Check, isBooleanElement, typeCheck } from "./type-check.js";
 
 const NOT_IN_ARRAY = -1;
@@ -41,7 +41,7 @@ export interface CompiledBindings {
   targets: CompiledBinding[];
   byPort: (CompiledBinding | undefined)[];
   tagCell: number;
-  keyCell: number;
+  keyCells: number[];
   strays: { cell: number; problem: Problem }[];
   problem: Problem | undefined;
   /** For the fast path: whether it may take such rows, what it must look at in them, and whether that is nothing. */
@@ -96,14 +96,12 @@ export class PortMapper {
   }
 
   private prepare(schema: Schema): CompiledBindings {
-    const { by } = this.plan.options;
     const { bindings, tagCell = NO_CELL, strays = [], problem } = this.mapping.bind(schema);
     const targets = bindings.map((binding) => new CompiledBinding(binding));
     const byPort = new Array<CompiledBinding | undefined>(this.mapping.ports.length).fill(undefined);
     for (const target of targets) byPort[target.port] = target;
-    const keyCell = by === undefined ? NO_CELL : schema.cellNamed(by);
-    const noKey =
-      by !== undefined && keyCell === NO_CELL ? { cause: `the record has no field ${quoted(by)} for --by` } : undefined;
+    const lacking = keyNamesOf(this.plan, schema).find((name) => schema.cellNamed(name) === NO_CELL);
+    const noKey = lacking === undefined ? undefined : { cause: `the record has no field ${quoted(lacking)} for --by` };
     const missing = missingFields(this.plan, schema);
     const { input } = schema.spec;
     this.unseenFields[input] = this.unseenFields[input]?.filter((name) => missing.includes(name)) ?? missing;
@@ -114,7 +112,7 @@ export class PortMapper {
       targets,
       byPort,
       tagCell,
-      keyCell,
+      keyCells: keyCellsOf(this.plan, schema),
       strays,
       problem: problem ?? noKey,
       isPlain:

@@ -6,7 +6,7 @@ import type { Clock } from "../../core/time/clock.js";
 import { readTimeText } from "../../formats/time/text.js";
 import type { PerInput } from "../../plan/declare.js";
 import type { NamedInput } from "../../plan/inputs.js";
-import { isLabelOf, type Plan, unknownLabel } from "../../plan/plan.js";
+import { isKeyed, isLabelOf, type Plan, unknownLabel } from "../../plan/plan.js";
 import type { Labelling } from "./labels.js";
 
 /** For each port, the value given last for it, or else for an input that it shares. `sparesLead` leaves out the first then. */
@@ -53,7 +53,7 @@ export function orderRequestsOf(labelling: Labelling): { common: OrderRequest; p
 
 export function orderRulesOf(labelling: Labelling, clock: Clock, usual: DuplicatePolicy): OrderRules[] {
   const { common, ports } = orderRequestsOf(labelling);
-  const keyed = labelling.plan.options.by !== undefined;
+  const keyed = isKeyed(labelling.plan);
   return ports.map((own) =>
     settleOrder(own, common, { duplicates: usual, keyed }, (duration) => clock.ticksOf(duration)),
   );

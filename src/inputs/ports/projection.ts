@@ -24,30 +24,46 @@ export function projectionOf(plan: Plan, schema: Schema, served: readonly number
     ? schema.spec.time.map((path) => chainOf(String(path)))
     : timeCells.map((cell) => [fields[cell]]);
   // A name may itself hold a comma.
-  const names = findField(fields, wanted.join(",")) ? [wanted.join(",")] : rejoin(wanted, fields);
+  const names = findField(fields, wanted.join(","))
+    ? [wanted.join(",")]
+    : rejoin(
+        wanted,
+        fields.map(({ name }) => name),
+      );
   return { fields: select([...times, ...names.map(chainOf)]), timeCells };
 }
 
-/** Puts together neighbours in a list that spell one field's name, as `Temp` and `°F` do `Temp, °F`. */
-function rejoin(names: readonly string[], fields: readonly Field[]): string[] {
-  const tight = (name: string) => name.replace(/\s*,\s*/g, ",");
-  const withCommas = fields.filter(({ name }) => name.includes(","));
+/** Puts together neighbours in a list that spell one of the `known` names, as `Temp` and `°F` do `Temp, °F`. */
+export function rejoin(names: readonly string[], known: readonly string[]): string[] {
+  const tight = (name: string) => `${name.trim().replace(/\s*,\s*/g, ",")},`;
+  const withCommas = known.filter((name) => name.includes(",")).sort((one, other) => other.length - one.length);
   const joined: string[] = [];
   for (let index = 0; index < names.length;) {
-    const rest = `${names.slice(index).join(",")},`;
-    const name = withCommas.find((field) => rest.startsWith(`${tight(field.name)},`))?.name ?? names[index];
-    joined.push(name);
-    index += name.split(",").length;
+    const rest = tight(names.slice(index).join(","));
+    const whole = names[index].includes(",")
+      ? undefined
+      : (withCommas.find((name) => rest.startsWith(tight(name))) ??
+        withCommas.find((name) => rest.toLowerCase().startsWith(tight(name).toLowerCase())));
+    joined.push(whole ?? names[index]);
+    index += whole?.split(",").length ?? 1;
   }
   return joined;
 }
 
 /** The fields of a message other than its time and its key. */
 export function valueFieldsOf(plan: Plan, schema: Schema, { fields, timeCells }: Projection): Field[] {
-  return without(
-    fields,
-    plan.options.by === undefined ? timeCells : [...timeCells, ...cellOrNone(schema, plan.options.by)],
-  );
+  return without(fields, [...timeCells, ...keyCellsOf(plan, schema)]);
+}
+
+/** The names of the key's fields in a schema. A later JSON record may be the first to show that a comma is in one. */
+export function keyNamesOf({ inputs }: Plan, schema: Schema): string[] {
+  const { keyFields } = inputs[schema.spec.input];
+  return keyFields.length > 1 ? rejoin(keyFields, namesOf(schema)) : keyFields;
+}
+
+/** Those that the schema has, in the order of `--by`. */
+export function keyCellsOf(plan: Plan, schema: Schema): number[] {
+  return keyNamesOf(plan, schema).flatMap((name) => cellOrNone(schema, name));
 }
 
 export function cellOrNone(schema: Schema, name: string): number[] {
@@ -91,5 +107,4 @@ export function checkFields({ plan, samples }: MappingContext): void {
   for (const sample of samples) {
     if (sample?.isFixed) for (const name of missingFields(plan, sample)) throw noSuchField(sample, name, "--fields");
   }
-  checkField(samples, plan.options.by, "--by");
 }

@@ -2,7 +2,7 @@
 import type { OrderRequest } from "../../core/messages/order-rules.js";
 import { parseDuration } from "../../core/time/duration.js";
 import { boundsOf, orderRequestsOf, ownValues } from "../../inputs/ports/port-options.js";
-import { group, perInput, pick, single, type Values } from "../../plan/declare.js";
+import { group, isGiven, perInput, pick, single, type Values } from "../../plan/declare.js";
 import { OPTIONAL } from "../../plan/options.js";
 import type { Plan } from "../../plan/plan.js";
 import { asPercent, oneOf } from "../../plan/values.js";
@@ -82,6 +82,6 @@ function requestOf(
     ...extras,
     common: { ...order, match, tolerance: options.tolerance.common },
     ports,
-    keyed: options.by !== undefined,
+    keyed: isGiven(options.by),
   };
 }

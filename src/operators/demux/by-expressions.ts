@@ -6,7 +6,7 @@ import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
 import { dateReaderFor } from "../../inputs/fields/dates.js";
 import { type FieldPath, fieldPathOf, Operand } from "../../inputs/fields/operand.js";
-import { namesOf } from "../../inputs/ports/projection.js";
+import { keyCellsOf, namesOf } from "../../inputs/ports/projection.js";
 import type { OperatorContext } from "../definition.js";
 import type { Chooser } from "./chooser.js";
 import type { DemuxValues } from "./options.js";
@@ -122,8 +122,7 @@ export class ByExpressions implements Chooser {
     if (found && found.length > 1 && found[0].input !== found[1].input) {
       // Every input has a time and a key, so those names alone mean the data's.
       const data = samples[0];
-      const isShared =
-        data && [...data.timeCells, data.cellNamed(plan.options.by ?? "")].includes(data.cellNamed(name));
+      const isShared = data && [...data.timeCells, ...keyCellsOf(plan, data)].includes(data.cellNamed(name));
       if (isShared && found[0].input === 0) return [found[0]];
       const names = found.map(({ input }) => plan.inputs[input].name);
       throw new UsageError(

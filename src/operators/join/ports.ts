@@ -14,7 +14,7 @@ import {
 import { mapFiles } from "../../inputs/ports/files.js";
 import type { Bindings, MappingContext, PortMapping, PortSpec } from "../../inputs/ports/mapping.js";
 import { portListOf, unknownPortCount } from "../../inputs/ports/port-list.js";
-import { cellOrNone } from "../../inputs/ports/projection.js";
+import { keyCellsOf } from "../../inputs/ports/projection.js";
 import { isTagged, mapTagged } from "../../inputs/ports/tagged.js";
 import type { Plan } from "../../plan/plan.js";
 import { JOIN_PORTS } from "./join.js";
@@ -92,7 +92,7 @@ function mapJoinColumns(context: MappingContext, ports: PortSpec[], outputs: str
 function bindColumns(plan: Plan, schema: Schema, count: number): Bindings {
   const portFields = joinFieldsOf(plan, schema);
   const { timeCells } = schema;
-  const kept = [...timeCells, ...(plan.options.by === undefined ? [] : cellOrNone(schema, plan.options.by))];
+  const kept = [...timeCells, ...keyCellsOf(plan, schema)];
   const shared = without(schema.fields, cellsOf(without(schema.fields, kept)));
   const bindings = portFields
     .filter(([number]) => number <= count)

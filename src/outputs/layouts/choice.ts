@@ -85,6 +85,7 @@ export class Layouts {
     const ports = numbers.map((output, index) => ({
       name: outputs.names.at(output) ?? "",
       inputName: plan.inputs[outputs.portAt(output).input].name,
+      keyFields: plan.inputs[outputs.portAt(output).input].keyFields,
       columns: outputs.columnsOf(destination, output),
       isStamped: stampings[index] !== Stamping.NONE,
       hasSourceTime: sourceTimes && !this.writesWide && (output > 0 || times !== "first"),
@@ -104,7 +105,6 @@ export class Layouts {
     const [{ isCertain, template }] = ports;
     const times = leavesOf(template.fields).filter(({ cell }) => template.timeCells.includes(cell));
     return {
-      key: this.context.plan.options.by,
       isFlat,
       sourceTimes,
       leadIsTable: isCertain,

@@ -10,6 +10,8 @@ export const SOURCE_STAMP = -4;
 export interface LayoutPort {
   name: string;
   inputName: string;
+  /** Those of `--by`. In a wide record only the lead writes them. */
+  keyFields: string[];
   columns: Columns;
   /** Whether its time is written from the stamp, in one field, and not from the row. */
   isStamped: boolean;

@@ -1,14 +1,12 @@
 import { UsageError } from "../../core/errors.js";
 import { without } from "../../core/rows/fields.js";
 import { BLANK, type Member, type Slot, STAMP } from "../../formats/sink.js";
-import { cellOrNone } from "../../inputs/ports/projection.js";
+import { cellOrNone, namesOf, rejoin } from "../../inputs/ports/projection.js";
 import type { Column } from "../columns.js";
 import type { Content, Layout, LayoutPort } from "./layout.js";
 import { cellsUnder, columnsOf, JOINED_TIME, member, membersOf, sourceTimeName, valueOf } from "./parts.js";
 
 export interface WideOptions {
-  /** The field of `--by`, which only the lead writes. */
-  key: string | undefined;
   isFlat: boolean;
   sourceTimes: boolean;
   /** A lead that is a table keeps its time where it stands. */
@@ -31,26 +29,19 @@ export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): 
     );
   }
 
-  function keyAmong(columns: readonly Column[]): Column | undefined {
-    const { key } = options;
-    return (
-      columns.find(({ name }) => name === key) ?? columns.find(({ name }) => name.toLowerCase() === key?.toLowerCase())
-    );
-  }
-
   function columnsWritten(port: LayoutPort): Column[] {
     const columns = columnsOf(port);
-    const key = keyAmong(columns);
+    const keys = keysAmong(columns, port);
     const rest = columns.filter((column) => !isTime(column));
-    if (port !== lead) return rest.filter((column) => column !== key);
+    if (port !== lead) return rest.filter((column) => !keys.includes(column));
     return options.leadIsTable ? columns : [...columns.filter(isTime), ...rest];
   }
 
   function header(): string[] {
     const groups = ports.map((port) => {
       const columns = columnsWritten(port);
-      const key = port === lead ? keyAmong(columns) : undefined;
-      const isKey = (column: Column) => column === key;
+      const keys = port === lead ? keysAmong(columns, port) : [];
+      const isKey = (column: Column) => keys.includes(column);
       const isLone = columns.every(
         (column) => isTime(column) || isKey(column) || column.name.split(".")[0] === LONE_FIELD,
       );
@@ -82,10 +73,20 @@ export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): 
   }
 
   function valueOfPort(port: LayoutPort, { fields, schema, timeCells }: Content): Member["value"] {
-    const key = options.key === undefined || port === lead ? [] : cellOrNone(schema, options.key);
-    const rest = without(fields, [...timeCells, ...key]);
+    const keys = port === lead ? [] : rejoin(port.keyFields, namesOf(schema));
+    const rest = without(fields, [...timeCells, ...keys.flatMap((key) => cellOrNone(schema, key))]);
     return rest.length === 1 && rest[0].name === LONE_FIELD ? valueOf(rest[0]) : membersOf(rest, schema.isFixed);
   }
 
   return { isWide: true, header, cells, members };
+}
+
+function keysAmong(columns: readonly Column[], { keyFields }: LayoutPort): Column[] {
+  const names = columns.map(({ name }) => name);
+  return rejoin(keyFields, names).flatMap(
+    (key) =>
+      columns.find(({ name }) => name === key) ??
+      columns.find(({ name }) => name.toLowerCase() === key.toLowerCase()) ??
+      [],
+  );
 }
