@@ -17,6 +17,8 @@ export interface ReadOptions {
   ignoresQuotes?: boolean;
   names?: string[];
   time?: string;
+  /** The rows are intervals, whose time may be called `start`. */
+  holdsIntervals?: boolean;
   timePattern?: string;
   dateOrder?: DateOrder;
   mostRecordBytes: number;

@@ -23,6 +23,8 @@ export interface Consumer {
 export class Ingester {
   readonly validator: Validator;
   private readonly rounding: RoundingCheck;
+  /** Intervals that say where data goes are known by their places. */
+  private readonly numbersRows: boolean;
 
   constructor(
     private readonly schemas: Schemas,
@@ -31,6 +33,7 @@ export class Ingester {
     public timing: Timing,
     readonly sorter: Sorter | undefined,
   ) {
+    this.numbersRows = accounts.plan.isControl && accounts.plan.read.holdsIntervals === true;
     this.rounding = new RoundingCheck(schemas, accounts);
     this.validator = new Validator(schemas, accounts, (row) => consumer.isUnwanted(row));
   }
@@ -48,6 +51,7 @@ export class Ingester {
       const isAllUsual =
         traits & SAME_STATUS && this.schemas.arena.statusOf(row) === timing.kind && !timing.changesTimes;
       const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
+      if (this.numbersRows) this.number(rows.subarray(from - 1, to));
       this.accounts.taken += to - from + 1;
       if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
       this.pass({ rows, from: from - 1, to, traits: timing.keepsOrder ? traits : traits & ~RISING });
@@ -72,6 +76,12 @@ export class Ingester {
     )
       index++;
     return index;
+  }
+
+  /** Until a row is given its key, that holds its place in the input, which sorting would otherwise lose. */
+  private number(rows: Int32Array): void {
+    const { invalid, taken } = this.accounts;
+    for (const [index, row] of rows.entries()) this.schemas.arena.setKey(row, taken + invalid + index + 1);
   }
 
   private pass(slice: Slice): void {

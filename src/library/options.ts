@@ -12,7 +12,7 @@ import {
 import { Instant } from "../core/time/instant.js";
 import { didYouMean } from "../core/words.js";
 import { type Alignment, JOIN_KINDS, type JoinKind } from "../operators/align/matcher.js";
-import { MATCH_RULES, type MatchRule } from "../operators/align/rules/index.js";
+import { INSTANT_RULES, type InstantRule } from "../operators/align/rules/index.js";
 import { type PortRequest, settleMatching } from "../operators/align/settle.js";
 import { loadTime, type Time } from "./message.js";
 
@@ -27,7 +27,7 @@ export interface CommonOptions {
   lateness?: PerPort<Span>;
   /** Holds all messages until `finish`, and then takes them in order of time. */
   sort?: boolean;
-  match?: PerPort<MatchRule>;
+  match?: PerPort<InstantRule>;
   tolerance?: PerPort<Span>;
   /** The property, of a message or else of its value, that must be the same for messages to match. */
   by?: string;
@@ -77,8 +77,10 @@ export function settingsOf(matchesControls: boolean, count: number, options: All
     if (Array.isArray(value) && value.length !== count)
       throw new UsageError(`${name} has ${value.length} values, but there are ${count} ports`);
   }
+  if ([options.match as unknown].flat().includes("during"))
+    throw new UsageError('match cannot be "during", as a message has no end', "pipeline().join() takes it.");
   const requestAt = (port?: number): PortRequest => ({
-    match: oneOf("match", valueAt(options.match, port), MATCH_RULES),
+    match: oneOf("match", valueAt(options.match, port), INSTANT_RULES),
     tolerance: durationOf(valueAt(options.tolerance, port)),
     duplicates: oneOf("duplicates", valueAt(options.duplicates, port), DUPLICATE_POLICIES),
     lateness: sort ? FOR_EVER : durationOf(valueAt(options.lateness, port)),

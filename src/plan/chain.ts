@@ -2,6 +2,7 @@
 import { refuseFirst } from "../core/errors.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { OptionTable } from "./declare.js";
+import { controlFilesOf } from "./inputs.js";
 import { COMMON } from "./options.js";
 import { makePlan, type Plan, type StepRequest } from "./plan.js";
 
@@ -24,7 +25,7 @@ export function planChain(requests: readonly StepRequest[]): Plan[] {
 
 /** It comes first, unless a `-` says where. */
 function withChainedInput({ command, files, raw }: StepRequest): readonly string[] {
-  const isPlaced = [...files, ...(raw[command.controlOption ?? ""] ?? [])].some((file) => /^([^=/]+=)?-$/.test(file));
+  const isPlaced = [...files, ...controlFilesOf(command, raw)].some((file) => /^([^=/]+=)?-$/.test(file));
   return isPlaced ? files : [STANDARD_STREAM, ...files];
 }
 

@@ -14,6 +14,10 @@ export interface Command<Own = unknown> {
   options: OptionTable;
   /** The option, if any, whose values name more inputs. */
   controlOption?: string;
+  /** The same, for an input of intervals. */
+  intervalOption?: string;
+  /** Whether the rows of an input are intervals, so that their time may be called `start`. */
+  holdsIntervals?(plan: Plan<Own>, input: number): boolean;
   /** Whether it goes on past a bad row unless it is told to stop. */
   skipsBadRows?: boolean;
   /** Refuses what is wrong whatever the inputs hold, so that a run on a silent pipe need not wait to be told. */

@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { UsageError } from "../core/errors.js";
 import { STANDARD_STREAM } from "../io/location.js";
+import type { Command } from "./command.js";
+import type { RawOptions } from "./read-options.js";
 
 export interface NamedInput {
   name: string;
@@ -11,6 +13,11 @@ export interface NamedInput {
   isControl: boolean;
   /** `i2` or `c1`. */
   port: string;
+}
+
+/** The arguments that name inputs through an option. */
+export function controlFilesOf({ controlOption = "", intervalOption = "" }: Command, raw: RawOptions): string[] {
+  return [...(raw[controlOption] ?? []), ...(raw[intervalOption] ?? [])];
 }
 
 export function nameInputs(data: readonly string[], controls: readonly string[]): NamedInput[] {

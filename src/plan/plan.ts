@@ -6,7 +6,7 @@ import type { ReadOptions } from "../formats/dialect.js";
 import type { Command } from "./command.js";
 import { checkConflicts } from "./conflicts.js";
 import { flagOf, type PerInput } from "./declare.js";
-import { type NamedInput, nameInputs } from "./inputs.js";
+import { controlFilesOf, type NamedInput, nameInputs } from "./inputs.js";
 import { type OptionName, type Options, SHARED } from "./options.js";
 import { type RawOptions, readOptions } from "./read-options.js";
 
@@ -47,7 +47,7 @@ const MOST_RECORD_BYTES = 16 << 20;
 const MOST_BUFFER_BYTES = 256 << 20;
 
 export function makePlan({ command, files, raw }: StepRequest): Plan {
-  const named = nameInputs(files, raw[command.controlOption ?? ""] ?? []);
+  const named = nameInputs(files, controlFilesOf(command, raw));
   const given = readOptions({ ...SHARED, ...command.options }, raw, named);
   const options = given.options as Options;
   const valueFor = inputValues(named, raw);
@@ -76,6 +76,7 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
   });
   const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
+  for (const [input, { read }] of inputs.entries()) read.holdsIntervals = command.holdsIntervals?.(plan, input);
   command.check?.(plan);
   checkConflicts(plan);
   return plan;

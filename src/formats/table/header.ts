@@ -1,7 +1,7 @@
 // Whether a table could begin at a given row, with a given header or none, and how good a reading that is.
 import { NUMBER } from "../../core/rows/layout.js";
 import type { ReadOptions } from "../dialect.js";
-import { findTime, timeByName, withTimeOfDay } from "../time/field.js";
+import { findTime, timeByName, withStartAsTime, withTimeOfDay } from "../time/field.js";
 import { isDate, isShapedLikeTime, timeKindOf } from "../time/text.js";
 import { hasTime, isValue, type Split, timeIn, withPoint } from "./split.js";
 import type { Splits } from "./top.js";
@@ -47,8 +47,11 @@ export function bestOf(layouts: readonly TableReading[]): TableReading | undefin
 }
 
 /** Whether a line has the name of the time. Under `--names`, `--time` may speak of those and not of the line's. */
-export function namesTime(line: Split, { names, time }: ReadOptions): boolean {
-  return (line.namesTime ??= Boolean(timeByName(line.cells, time) ?? (names && timeByName(line.cells, undefined))));
+export function namesTime(line: Split, options: ReadOptions): boolean {
+  const { names, time } = options;
+  return (line.namesTime ??= Boolean(
+    timeByName(withStartAsTime(line.cells, options), time) ?? (names && timeByName(line.cells, undefined)),
+  ));
 }
 
 /** The names that a header gives to a row's columns. Unnamed ones are called after their position. */

@@ -47,6 +47,12 @@ export function timeByName(names: readonly string[], stated: string | undefined)
   return timeByUsualName(names) ?? calendarIn(names);
 }
 
+/** Among intervals, `start` counts as `time`, unless another field than a date has a name for it. */
+export function withStartAsTime(names: readonly string[], { holdsIntervals }: ReadOptions): readonly string[] {
+  if (!holdsIntervals || names.map(plainName).some((name) => name !== "date" && TIME_NAMES.has(name))) return names;
+  return names.map((name) => name.replace(/^start(?=$|\s*[([]|\.)/i, "time"));
+}
+
 function timeByUsualName(names: readonly string[]): number[] | undefined {
   const plain = names.map(plainName);
   const first = plain.findIndex((name) => TIME_NAMES.has(name));
@@ -91,7 +97,7 @@ export function findTime(
     });
     return fields ?? stampAt(names, options.time);
   }
-  const named = timeByUsualName(names);
+  const named = timeByUsualName(withStartAsTime(names, options));
   if (named) return withHalfDay(named.length === 2 ? dateAndTime(named, values, options) : named, values);
   const dates = values.flatMap((value, index) => (isDate(value, options) ? [index] : []));
   return dates.length === 1 ? withTimeOfDay(dates[0], values) : calendarIn(names);

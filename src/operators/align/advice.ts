@@ -21,6 +21,7 @@ const STEADY_SHARE = 0.8;
 
 /** Nothing if this pair is not the trouble. */
 export function advise(pair: Pair, clock: Clock): Advice | undefined {
+  if (pair.match === "during") return byFactor(pair) ?? byStarts(pair, clock);
   const distances = distancesOf(pair);
   const reach = pair.tolerance ?? (pair.match === "exact" ? 0n : undefined);
   const matching = distances.filter((distance) => distance !== undefined && distance <= (reach ?? distance));
@@ -82,6 +83,16 @@ function byRange(pair: Pair, clock: Clock): Advice | undefined {
   return {
     reason: `the ranges ${overlap === 0 ? "do not" : "hardly"} overlap: ${range(lead)}, and ${range(other)}${isLikeZone ? " (check --zone too)" : ""}; the shift is a guess, which only lines up their first rows`,
     options: shiftBy(other, lead.first - other.first, clock),
+  };
+}
+
+/** Intervals need not begin where the rows do, so nothing tells what a shift should be. */
+function byStarts({ lead, other }: Pair, clock: Clock): Advice {
+  const range = ({ first, last }: Side) => `from ${clock.spell(first)} to ${clock.spell(last)}`;
+  const reason = `${lead.label} runs ${range(lead)}, and the intervals of ${other.label} begin ${range(other)}`;
+  return {
+    reason: `${reason}; if their clocks differ, give --shift${other.isNumeric ? "" : " or --zone"}`,
+    options: [],
   };
 }
 

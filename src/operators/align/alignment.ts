@@ -7,6 +7,7 @@ import { OPTIONAL } from "../../plan/options.js";
 import type { Plan } from "../../plan/plan.js";
 import { asPercent, oneOf } from "../../plan/values.js";
 import type { OperatorContext } from "../definition.js";
+import { RowEnds } from "./ends.js";
 import type { Alignment } from "./matcher.js";
 import { MATCH_RULES } from "./rules/index.js";
 import { type MatchRequest, type PortRequest, settleMatching } from "./settle.js";
@@ -56,6 +57,9 @@ export function alignmentOf(context: OperatorContext<MatchingOptions>, extras: M
   const order = orderRequestsOf(context);
   const ports = order.ports.map((own, port) => ({ ...own, match: match[port], tolerance: tolerance[port] }));
   const alignment = settleMatching(requestOf(plan, extras, order.common, ports), (duration) => clock.ticksOf(duration));
+  alignment.ports.forEach((rules, port) => {
+    if (rules.match === "during") rules.ends = new RowEnds(context, port);
+  });
   if (alignment.every) Object.assign(alignment.every, clock.grid());
   return { ...alignment, ...boundsOf(plan, clock) };
 }

@@ -12,6 +12,13 @@ import { Choice, type Neighbours, type Rule } from "./rules/rule.js";
 export interface PortRules extends OrderRules {
   match: MatchRule;
   tolerance?: bigint;
+  /** Of a port whose messages are intervals. */
+  ends?: Ends;
+}
+
+export interface Ends {
+  /** It is infinite if it never comes. */
+  endOf(message: number): Instant;
 }
 
 /** A saved entry is its message, negated once it has been used. */
@@ -41,20 +48,20 @@ export class Cursor implements Neighbours {
   choice: Choice = Choice.NONE;
   private held = [NO_MESSAGE];
   /** Held messages that came after their time had been passed. They are late, unless a later time uses them. */
-  private overdue = new Set<number>();
-  private key = 0;
-  private before = NO_MESSAGE;
+  protected overdue = new Set<number>();
+  protected key = 0;
+  protected before = NO_MESSAGE;
   private afterPosition = NOWHERE;
   private keyIndex: KeyIndex | undefined;
-  private readonly keyed: boolean;
+  protected readonly keyed: boolean;
 
   constructor(
-    private readonly messages: Messages,
+    protected readonly messages: Messages,
     readonly rules: PortRules,
     readonly ledger: Ledger,
     private readonly range: Range,
     /** The output time, which the aligner moves. */
-    private readonly time: Instant,
+    protected readonly time: Instant,
     /** Whether the choice of output times matches output times to its held messages. */
     isMatched: boolean,
   ) {
@@ -148,7 +155,7 @@ export class Cursor implements Neighbours {
   }
 
   heldMessages(): number[] {
-    return this.held.filter((entry) => entry !== NO_MESSAGE).map(messageOf);
+    return this.heldEntries().map(messageOf);
   }
 
   /** Takes out the queued messages at the positions where `isHopeless` holds. It is asked in order, before any change. */
@@ -232,18 +239,19 @@ export class Cursor implements Neighbours {
   }
 
   pending(): number {
-    const waiting = [...this.held, ...this.queue.map((entry) => entry)];
-    return this.order.heldBack + waiting.filter((entry) => entry !== NO_MESSAGE && !isUsed(entry)).length;
+    const waiting = [...this.heldEntries(), ...this.queue.map((entry) => entry)];
+    return this.order.heldBack + waiting.filter((entry) => !isUsed(entry)).length;
   }
 
   save(rename: Rename): SavedCursor {
     const saveEntry = (entry: number) => (isUsed(entry) ? -rename(messageOf(entry)) : rename(messageOf(entry)));
+    const held = this.heldEntries();
     return {
       ledger: this.ledger.save(),
       order: this.order.save(rename),
       queued: this.queue.map(saveEntry),
-      held: this.held.filter((entry) => entry !== NO_MESSAGE).map(saveEntry),
-      ...(this.overdue.size > 0 && { overdue: this.held.filter((entry) => this.overdue.has(entry)).map(saveEntry) }),
+      held: held.map(saveEntry),
+      ...(this.overdue.size > 0 && { overdue: held.filter((entry) => this.overdue.has(entry)).map(saveEntry) }),
     };
   }
 
@@ -253,10 +261,18 @@ export class Cursor implements Neighbours {
     this.order.load(saved.order, rename);
     this.queue.clear();
     for (const entry of saved.queued) this.queue.push(loadEntry(entry));
-    this.held = [NO_MESSAGE];
     this.overdue = new Set(saved.overdue?.map(loadEntry));
-    for (const entry of saved.held.map(loadEntry)) this.held[this.makeRoomFor(entry)] = entry;
+    this.loadHeld(saved.held.map(loadEntry));
     this.resetKeyIndex();
+  }
+
+  protected heldEntries(): number[] {
+    return this.held.filter((entry) => entry !== NO_MESSAGE);
+  }
+
+  protected loadHeld(entries: readonly number[]): void {
+    this.held = [NO_MESSAGE];
+    for (const entry of entries) this.held[this.makeRoomFor(entry)] = entry;
   }
 
   private holdFirst(): void {

@@ -44,9 +44,9 @@ function diagnose(parts: DiagnosisParts, ports: readonly PortAccounts[]): void {
   const fewest = Math.min(...inPlay);
   const sides = inPlay.map((rows, port) => sideOf(context, aligner.extent(port), port, rows));
   const pairs = pairsOf(parts, sides);
-  // A grid leaves rows unused by design, so only an empty result calls for a reason.
-  const isPoor =
-    alignment.how !== "outer" && (alignment.every ? wholeSets === 0 && fewest > 0 : wholeSets * 2 < fewest);
+  // A grid or intervals leave rows unused by design, so only an empty result calls for a reason.
+  const isSparse = alignment.every !== undefined || alignment.ports.slice(1).every(({ ends }) => ends);
+  const isPoor = alignment.how !== "outer" && (isSparse ? wholeSets === 0 && fewest > 0 : wholeSets * 2 < fewest);
   const concerned = isPoor ? pairs : pairs.filter(isFarApart);
   if (!isPoor && concerned.length === 0) return;
   const headline = isPoor

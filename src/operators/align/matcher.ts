@@ -4,6 +4,7 @@ import { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
 import { Cursor, type PortRules } from "./cursor.js";
+import { IntervalCursor } from "./interval-cursor.js";
 import { Choice } from "./rules/rule.js";
 
 export const JOIN_KINDS = ["inner", "left", "outer"] as const;
@@ -55,7 +56,14 @@ export class Matcher {
     this.range = new Range(alignment.since, alignment.until);
     this.cursors = alignment.ports.map(
       (rules, port) =>
-        new Cursor(messages, rules, new Ledger(port, listener), this.range, this.time, !alignment.oneToOne),
+        new (rules.ends ? IntervalCursor : Cursor)(
+          messages,
+          rules,
+          new Ledger(port, listener),
+          this.range,
+          this.time,
+          !alignment.oneToOne,
+        ),
     );
     this.sets = new Results(this.cursors.length);
     this.later = new Int32Array(this.sets.messages.length);

@@ -47,6 +47,7 @@ export function isMostlyOutside(pair: Pair): boolean {
 
 /** Whether the gap between the two ranges dwarfs them both. One early value that is meant to be held does not count. */
 export function isFarApart({ lead, match, other }: Pair): boolean {
+  if (match === "during") return false;
   if (match === "backward" && other.first === other.last && other.last < lead.first) return false;
   const [, longer] = [lead.last - lead.first, other.last - other.first].sort(compareTicks);
   const [, gap] = [lead.first - other.last, other.first - lead.last].sort(compareTicks);

@@ -48,7 +48,7 @@ function queuedSpansOf(cursor: Cursor, times: Float64Array, origin: Instant): (p
   const { queue, rules } = cursor;
   const timeAt = (position: number) => -origin.compareAt(times, messageOf(queue.at(position)));
   const neighbourAt = (position: number) =>
-    rules.keyed || position < queue.head || position >= queue.tail ? undefined : timeAt(position);
+    rules.keyed || rules.ends || position < queue.head || position >= queue.tail ? undefined : timeAt(position);
   return (position) => spanOf(cursor, timeAt(position), neighbourAt(position - 1), neighbourAt(position + 1));
 }
 

@@ -2,6 +2,7 @@
 import { refuseFirst, UsageError } from "../../core/errors.js";
 import { atLeastZero, type OrderRequest, settleOrder } from "../../core/messages/order-rules.js";
 import type { Duration } from "../../core/time/duration.js";
+import type { PortRules } from "./cursor.js";
 import type { Alignment, JoinKind } from "./matcher.js";
 import { type MatchRule, RULES } from "./rules/index.js";
 
@@ -34,8 +35,9 @@ export function settleMatching(request: MatchRequest, ticksOf: (duration: Durati
   }
   const matches = request.ports.map((own, port) => {
     if (port === 0 && !leadIsMatched) return { match: "exact" as const, tolerance: undefined };
-    // A port that is asked by name to match exactly is an exception to a common tolerance.
-    const tolerance = own.tolerance ?? (own.match === "exact" ? undefined : common.tolerance);
+    // Intervals, and a port that is asked by name to match exactly, are exceptions to a common tolerance.
+    const isExempt = own.match === "exact" || (own.match ?? common.match) === "during";
+    const tolerance = own.tolerance ?? (isExempt ? undefined : common.tolerance);
     const match = own.match ?? common.match ?? (every ? "backward" : tolerance ? "nearest" : "exact");
     return { match, tolerance: tolerance && ticksOf(atLeastZero("--tolerance", tolerance)) };
   });
@@ -43,8 +45,30 @@ export function settleMatching(request: MatchRequest, ticksOf: (duration: Durati
   const usual = { duplicates: keepsRepeats ? ("keep" as const) : ("first" as const), keyed };
   const ports = request.ports.map((own, port) => ({ ...matches[port], ...settleOrder(own, common, usual, ticksOf) }));
   const alignment: Alignment = { ports, how, oneToOne, every: every && { step: ticksOf(every), origin: 0n } };
-  refuseFirst(contradictions(request, alignment));
+  refuseFirst([...intervalContradictions(request, alignment), ...contradictions(request, alignment)]);
   return alignment;
+}
+
+function intervalContradictions(
+  { common, matchesControls }: MatchRequest,
+  { oneToOne, ports }: Alignment,
+): [unknown, string, string][] {
+  const intervals = ports.filter(({ match }) => match === "during");
+  if (intervals.length === 0) return [];
+  const hasTolerance = ({ tolerance }: PortRules) => tolerance !== undefined;
+  return [
+    [
+      matchesControls,
+      "--match during applies only to join",
+      "demux --during FILE makes an output for each interval. To route by their fields, join first.",
+    ],
+    [oneToOne, "--one-to-one cannot go with --match during, as an interval serves many rows", "Leave it out."],
+    [
+      intervals.some(hasTolerance) || (common.tolerance && !ports.some(hasTolerance)),
+      "--tolerance cannot apply to --match during, as an interval reaches to its end",
+      "Leave it out.",
+    ],
+  ];
 }
 
 function contradictions(

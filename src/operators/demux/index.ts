@@ -11,6 +11,7 @@ import { ByField } from "./by-field.js";
 import type { Chooser } from "./chooser.js";
 import { DemuxOperator } from "./demux.js";
 import { noControlWarning } from "./drops.js";
+import { createDuring } from "./during/stage.js";
 import { checkDemux, DEMUX_OPTIONS, demuxMatchingOf, type DemuxValues, isUnaligned } from "./options.js";
 import { mapDemuxPorts } from "./ports.js";
 import { RowRouter } from "./router.js";
@@ -20,7 +21,7 @@ import { Splitter } from "./splitter.js";
 export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
   name: "demux",
   usage: "[[NAME=]FILE]",
-  summary: "route a stream by boolean controls, expressions or a field",
+  summary: "route a stream by boolean controls, expressions, a field or intervals",
   description:
     "Sends each data message to every output whose control is true at its time. No FILE, or -, is standard input. " +
     "Memory stays flat while the data and its controls keep pace.",
@@ -29,15 +30,22 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
     ["By flags that change now and then", "streamop demux imu.csv --control mode.csv --hold --out-dir parts"],
     ["By an expression", "streamop demux log.csv --route 'hot=temp > 30' --otherwise rest"],
     ["One file for each device", "streamop demux log.ndjson --split-by id --out-dir devices"],
+    [
+      "Two seconds around each event",
+      "streamop demux imu.csv --during events.csv --before 1s --after 1s --out-dir cuts",
+    ],
   ],
   options: DEMUX_OPTIONS,
   controlOption: "control",
+  intervalOption: "during",
+  holdsIntervals: ({ inputs, options }, input) => options.during.length > 0 && inputs[input].isControl,
   check: checkDemux,
   awaitsPorts: ({ options }) => !isUnaligned(options),
   readsDates: ({ options }) => options.route.length > 0,
   mapPorts: mapDemuxPorts,
 
   create(context) {
+    if (context.plan.options.during.length > 0) return createDuring(context);
     const { listener, mapper, plan, shifts, store } = context;
     const settled = alignmentOf(context, demuxMatchingOf(plan));
     const hasOwnControls = mapper.mapping.way === "columns" && shifts.every((shift) => shift === shifts[0]);

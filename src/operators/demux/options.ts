@@ -7,6 +7,7 @@ import { COMMON, OPTIONAL } from "../../plan/options.js";
 import type { Plan } from "../../plan/plan.js";
 import { asText } from "../../plan/values.js";
 import { checkMatching, MATCHING, type MatchingExtras, MIN_MATCH } from "../align/alignment.js";
+import { checkDuring, DURING_OPTIONS } from "./during/options.js";
 import { parseRoutes } from "./routes.js";
 import { DEMUX_PORTS } from "./routing.js";
 
@@ -24,6 +25,7 @@ export const DEMUX_OPTIONS = {
       hold: flag("a control keeps its value until its next message"),
     },
   ),
+  ...DURING_OPTIONS,
   ...MATCHING,
   ...COMMON,
   ...MIN_MATCH,
@@ -44,6 +46,7 @@ export function demuxMatchingOf({ options }: Plan<DemuxValues>): MatchingExtras 
 export function checkDemux(plan: Plan<DemuxValues>): void {
   const { options } = plan;
   const { control, hold, layout, match, minMatch, portField, ports, route, splitBy, tolerance, types = [] } = options;
+  checkDuring(plan);
   if (ports !== undefined) checkPortCount(DEMUX_PORTS, countOf(ports));
   refuseFirst([
     [
@@ -80,6 +83,6 @@ export function checkDemux(plan: Plan<DemuxValues>): void {
     ],
     [types.length > 1, "demux has one data port, so --types takes one type", "Controls are always boolean."],
   ]);
-  checkMatching(plan, demuxMatchingOf(plan), 2);
+  if (options.during.length === 0) checkMatching(plan, demuxMatchingOf(plan), 2);
   parseRoutes(route);
 }

@@ -18,6 +18,7 @@ import { cellOrNone, checkField, projectionOf, valueFieldsOf } from "../../input
 import { isTagged, mapTagged } from "../../inputs/ports/tagged.js";
 import type { Plan } from "../../plan/plan.js";
 import { bindControl, controlPort, mapControlFiles } from "./control-files.js";
+import { mapDuringPorts } from "./during/ports.js";
 import type { DemuxValues } from "./options.js";
 import { parseRoutes } from "./routes.js";
 import { DEMUX_PORTS } from "./routing.js";
@@ -27,6 +28,7 @@ const CONTROLS_FIELD = "controls";
 export function mapDemuxPorts(context: MappingContext<DemuxValues>): PortMapping {
   const { plan, samples } = context;
   const { control, route, splitBy } = plan.options;
+  if (plan.options.during.length > 0) return mapDuringPorts(context);
   checkField(samples, splitBy, "--split-by");
   if (route.length > 0 || splitBy !== undefined) return mapRoutedFiles(context);
   if (control.length > 0) return mapControlFiles(context);

@@ -19,6 +19,8 @@ export function explainJoinDrop(
 ): Problem | undefined {
   // Every time of every port is written, so a row can go unmatched only where another of its port has its time.
   const isUnion = alignment.how === "outer" && !alignment.every;
+  if (reason === "unmatched" && isUnion && alignment.ports[port].ends)
+    return { cause: "the interval has no length, or others hide all its times, so it is left out as unmatched" };
   if (reason === "unmatched" && isUnion)
     return {
       cause: "--how outer writes each time once, so this row, whose time repeats, is left out as unmatched",

@@ -2,11 +2,13 @@ import { type OutputDescription, outputPortOf } from "../../outputs/description.
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
 import { reviewMatching } from "../align/diagnosis.js";
+import { endChecksOf } from "../align/ends.js";
 import type { Alignment } from "../align/matcher.js";
 import type { Side } from "../align/pair.js";
 import type { OperatorContext, OperatorOf } from "../definition.js";
 import { explainJoinDrop, explainSeries, warnOfEmptyPorts } from "./advice.js";
 import { interpolatorOf } from "./interpolate.js";
+import { isMatchedDuring } from "./intervals.js";
 import { followsLead, JoinOperator } from "./join.js";
 import { checkJoin, JOIN_OPTIONS, joinMatchingOf, type JoinValues } from "./options.js";
 import { mapJoinPorts } from "./ports.js";
@@ -29,6 +31,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
   awaitsPorts: () => true,
   namesInputs: ({ inputs }) => inputs.length > 1,
   stepOf: ({ options }) => options.every,
+  holdsIntervals: isMatchedDuring,
   mapPorts: mapJoinPorts,
 
   create(context) {
@@ -39,7 +42,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       operator,
       outputs,
       order: alignment.ports,
-      checksFor: (port, schema) => outputs.checksFor(port, schema),
+      checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
       review(outcome) {
         warnOfEmptyPorts(context, alignment, outcome);

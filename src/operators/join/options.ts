@@ -1,6 +1,7 @@
 import { refuseFirst } from "../../core/errors.js";
 import { checkPortCount } from "../../core/messages/port-type.js";
 import { parseStep } from "../../core/time/duration.js";
+import { checkEnd, END_OPTION } from "../../inputs/intervals/end-fields.js";
 import { countOf } from "../../inputs/ports/port-list.js";
 import { flag, group, pick, single, type Values } from "../../plan/declare.js";
 import { COMMON, OPTIONAL } from "../../plan/options.js";
@@ -16,6 +17,7 @@ export const JOIN_OPTIONS = {
     "Matching",
     {},
     {
+      end: END_OPTION,
       how: single("KIND", oneOf(JOIN_KINDS), "write the lead's times that match, all the lead's, or all of any input"),
       every: single("DURATION", parseStep, "write times at regular steps instead; d, w and mo go by the calendar"),
       oneToOne: flag("use each message at most once, closest pairs first"),
@@ -52,4 +54,5 @@ export function checkJoin(plan: Plan<JoinValues>): void {
     ],
   ]);
   checkMatching(plan, joinMatchingOf(plan), Math.max(2, length));
+  checkEnd(plan, "--match during");
 }

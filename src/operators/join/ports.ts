@@ -17,6 +17,7 @@ import { portListOf, unknownPortCount } from "../../inputs/ports/port-list.js";
 import { keyCellsOf } from "../../inputs/ports/projection.js";
 import { isTagged, mapTagged } from "../../inputs/ports/tagged.js";
 import type { Plan } from "../../plan/plan.js";
+import { withoutEnds } from "./intervals.js";
 import { JOIN_PORTS } from "./join.js";
 import type { JoinValues } from "./options.js";
 
@@ -30,7 +31,10 @@ export function mapJoinPorts(context: MappingContext<JoinValues>): PortMapping {
   } = context;
   const { every, portField, ports } = plan.options;
   const need = every ? { ...JOIN_PORTS, least: 1 } : JOIN_PORTS;
-  if (plan.inputs.length > 1 || isResampledAlone(context)) return mapFiles(context, need);
+  if (plan.inputs.length > 1 || isResampledAlone(context)) return withoutEnds(context, mapFiles(context, need));
+  const { common, own } = plan.options.match;
+  if ([common, ...own.values()].includes("during"))
+    throw new UsageError("--match during needs the intervals in an input of their own", "Give two or more inputs.");
   const hasTags = isTagged(context);
   if (!hasTags && plan.inputs[0].fields)
     throw new UsageError("--fields cannot apply where each port is one column", "Leave it out.");

@@ -26,6 +26,8 @@ function settingsOf(plan: Plan): [string, string][] {
   const options = fixedOptionsOf(plan).flatMap(([name, { kind }]): [string, string][] =>
     raw[name] ? [[flagOf(name), kind === "flag" ? "on" : raw[name].join(" ")]] : [],
   );
+  const { intervalOption = "" } = command;
+  if (raw[intervalOption]) options.push([flagOf(intervalOption), "on"]);
   return [["command", command.name], ["inputs", names.join(", ")], ...options];
 }
 

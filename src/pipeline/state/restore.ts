@@ -49,8 +49,8 @@ export function restoreEngine(
     reader.ingester.accounts.load(saved.counts);
     reader.ingester.timing.load(saved);
     for (const file of reader.load(saved.reader, resumptions[index])) {
-      const { isControl, name } = reader.input.plan;
-      const lead = isControl ? `--control ${name}` : name;
+      const { isControl, name, read } = reader.input.plan;
+      const lead = isControl ? `${read.holdsIntervals ? "--during" : "--control"} ${name}` : name;
       diagnostics.warn(
         `${file} was replaced since the last run, so the end of the old file may be unread`,
         `This run goes on without it. After the next rotation, give the rotated file first: ${lead}=OLD ${lead}=${file}`,
