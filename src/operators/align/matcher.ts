@@ -45,6 +45,8 @@ export class Matcher {
   /** How many sets had a message from every port. In an outer join, only those at the lead's times count. */
   wholeSets = 0;
   anyIdle = false;
+  /** The sets so far make results enough for a batch, however few they are. Only the lead's times heed it. */
+  isSaturated = false;
   private isWhole = true;
   private readonly needsAll: boolean;
 

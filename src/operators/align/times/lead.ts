@@ -26,7 +26,7 @@ export class LeadTimes implements OutputTimes {
     const { keyed } = lead.rules;
     while (lead.queue.size > 0) {
       this.sweep?.run();
-      if (sets.full) return;
+      if (sets.full || matcher.isSaturated) return;
       if (lead.queue.size === 0) break;
       const message = lead.first;
       time.load(messages.times, message);

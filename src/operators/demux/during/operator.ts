@@ -21,6 +21,9 @@ interface SavedDuring extends SavedAligner {
   outputs: [interval: number, output: number][];
 }
 
+/** In a batch, since a row may lie in any number of intervals. */
+const MOST_USES = 1 << 14;
+
 export class DuringOperator extends Aligner {
   readonly results = new Results(1);
   /** By interval. Each must be entered before it is offered. */
@@ -41,6 +44,7 @@ export class DuringOperator extends Aligner {
     (this.matcher.cursors[INTERVAL_PORT] as IntervalCursor).onUse = (interval) => {
       this.uses.push(this.sets.count - 1);
       this.uses.push(interval);
+      this.matcher.isSaturated = this.uses.size > MOST_USES * 2;
     };
   }
 
@@ -56,7 +60,8 @@ export class DuringOperator extends Aligner {
 
   step(): boolean {
     const { sets, uses } = this;
-    const more = this.align();
+    const more = this.align() || this.matcher.isSaturated;
+    this.matcher.isSaturated = false;
     for (let set = 0; set < sets.count; set++) {
       const chosen = [];
       while (uses.size > 0 && uses.first === set) {
