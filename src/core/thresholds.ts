@@ -22,6 +22,8 @@ export const THRESHOLDS = {
   pageBytes: 4 << 20,
   /** Output is spelt in pieces of this size, or larger where one row needs it. */
   outputBytes: 1 << 19,
+  /** The most that all output files together gather before they are written. */
+  backlogBytes: 48 << 20,
   /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
   sortBytes: 32 << 20,
   sortWriteBytes: 1 << 20,
@@ -42,6 +44,7 @@ export function makeThresholdsTiny(): void {
     bytesBetweenCollections: 256,
     pageBytes: 512,
     outputBytes: 256,
+    backlogBytes: 1 << 12,
     sortBytes: 1024,
     sortWriteBytes: 256,
     sortReadBytes: 128,

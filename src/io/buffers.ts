@@ -44,6 +44,6 @@ export function copyOf(bytes: Uint8Array): Buffer {
   return copy.subarray(0, bytes.length);
 }
 
-function roomFor(length: number): Buffer {
+export function roomFor(length: number): Buffer {
   return length < LEAST_BORROWED ? Buffer.allocUnsafe(length) : borrow(2 ** Math.ceil(Math.log2(length)));
 }

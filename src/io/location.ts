@@ -1,6 +1,7 @@
 // What a path leads to.
-import { type BigIntStats, fstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { type BigIntStats, fstatSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { remembered } from "../core/remembered.js";
 import { attempt, codeOf } from "./failure.js";
 
 /** In place of a path: standard input or output. */
@@ -36,11 +37,20 @@ export function inputLocation(path: string): Location {
   });
 }
 
-export function outputLocation(path: string): Location {
+/** `folders` remembers real paths, for a run that makes very many files in one folder. */
+export function outputLocation(path: string, folders = new Map<string, string>()): Location {
   const label = path === STANDARD_STREAM ? "standard output" : path;
   return attempt(`write ${label}`, () => {
     if (path.endsWith("/")) throw folderError();
     const descriptor = descriptorOf(path, 1);
+    if (descriptor === undefined && !path.includes("..") && !lstatSync(path, { throwIfNoEntry: false })) {
+      const folder = dirname(resolve(path));
+      const identity = join(
+        remembered(folders, folder, () => realPathOf(folder)),
+        basename(path),
+      );
+      return { path, label, kind: "absent", size: 0, identity };
+    }
     const stats = descriptor === undefined ? statSync(path, { bigint: true, throwIfNoEntry: false }) : undefined;
     if (stats || descriptor !== undefined) return locationOf(path, label, descriptor, stats);
     return { path, label, kind: "absent", size: 0, identity: realPathOf(path) };

@@ -1,15 +1,27 @@
 import { copyBytes } from "../core/bytes.js";
 import type { StreamopError } from "../core/errors.js";
-import { borrow, giveBack } from "./buffers.js";
+import type { Backlog } from "./backlog.js";
+import { giveBack, roomFor } from "./buffers.js";
 import { attempt, fileError } from "./failure.js";
 import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
 
 const MOST_QUEUED = 2;
 
+export interface Buffering {
+  /** A buffer starts with the least size, and is passed on when it has grown to the most and is full. */
+  leastBytes: number;
+  mostBytes: number;
+  backlog: Backlog;
+  onProgress: () => void;
+  onFailure: (output: Output) => void;
+}
+
 /** Gathers bytes for a target, and passes them on in order. A failure is kept in `error`, and later bytes are dropped. */
 export class Output {
   error: StreamopError | undefined;
+  /** While set, it gathers without limit, and only the backlog has its bytes passed on. */
+  isHeld = false;
   private buffer: Buffer | undefined;
   private filled = 0;
   private readonly queue: Buffer[] = [];
@@ -19,7 +31,7 @@ export class Output {
   constructor(
     readonly location: Location,
     private readonly target: Target,
-    private readonly settings: { bufferBytes: number; onProgress: () => void },
+    private readonly settings: Buffering,
     /** Including what an earlier run wrote. */
     public length: number,
   ) {
@@ -49,19 +61,22 @@ export class Output {
   }
 
   write(bytes: Uint8Array): void {
+    const { backlog, mostBytes } = this.settings;
     this.length += bytes.length;
     for (let done = 0; done < bytes.length;) {
-      const buffer = (this.buffer ??= borrow(this.settings.bufferBytes));
+      const buffer = this.buffer && this.filled < this.buffer.length ? this.buffer : this.grow(bytes.length - done);
       const count = Math.min(bytes.length - done, buffer.length - this.filled);
       copyBytes(count === bytes.length ? bytes : bytes.subarray(done, done + count), buffer, this.filled);
       done += count;
-      if ((this.filled += count) === buffer.length) this.send();
+      if ((this.filled += count) >= mostBytes && !this.isHeld) this.send();
     }
+    backlog.sendIfFull();
   }
 
   /** Passes on what has been gathered, without waiting for it to be written. */
   send(): void {
     if (!this.buffer) return;
+    this.settings.backlog.count(this, -this.buffer.length);
     this.queue.push(this.buffer.subarray(0, this.filled));
     this.buffer = undefined;
     this.filled = 0;
@@ -90,6 +105,23 @@ export class Output {
     this.target.abandon?.();
   }
 
+  private grow(more: number): Buffer {
+    const { backlog, leastBytes, mostBytes } = this.settings;
+    const wanted = Math.max(leastBytes, this.filled * 2, Math.min(this.filled + more, mostBytes));
+    const buffer = roomFor(2 ** Math.ceil(Math.log2(wanted)));
+    if (this.buffer) {
+      this.buffer.copy(buffer);
+      giveBack(this.buffer);
+    }
+    backlog.count(this, buffer.length - this.filled);
+    return (this.buffer = buffer);
+  }
+
+  private fail(error: unknown): void {
+    this.error = fileError(`write ${this.location.label}`, error);
+    this.settings.onFailure(this);
+  }
+
   private attempt(action: () => void): void {
     attempt(`write ${this.location.label}`, action);
   }
@@ -102,13 +134,15 @@ export class Output {
         if (writing) this.pumping = this.pumpAfter(writing, bytes);
         else giveBack(bytes);
       } catch (error) {
-        this.error = fileError(`write ${this.location.label}`, error);
+        this.fail(error);
       }
     }
   }
 
   private async pumpAfter(writing: Promise<void>, bytes: Buffer): Promise<void> {
-    await writing.catch((error: unknown) => (this.error = fileError(`write ${this.location.label}`, error)));
+    await writing.catch((error: unknown) => {
+      this.fail(error);
+    });
     giveBack(bytes);
     this.pump();
     this.settings.onProgress();

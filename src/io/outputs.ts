@@ -2,6 +2,7 @@ import { mkdirSync, rmdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UsageError } from "../core/errors.js";
 import type { Background } from "./background.js";
+import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
 import { type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
@@ -12,7 +13,7 @@ import { FileTarget, type Target } from "./targets.js";
 export interface Continuity {
   /** The length that a file goes on from. Throws if it is not as it was left. `content` says what it holds. */
   lengthOf(location: Location, content: string): number;
-  /** To be called before files are created. */
+  /** To be called before a new file gets its first bytes. */
   record(): void;
 }
 
@@ -29,12 +30,23 @@ export interface OutputSettings {
 
 /** So many outputs get a descriptor of their own and large buffers. */
 const FAVOURED = 8;
+const LARGE_BUFFERS = { leastBytes: 1 << 20, mostBytes: 1 << 20 };
+const SMALL_BUFFERS = { leastBytes: 1 << 7, mostBytes: 1 << 15 };
 
 /** All that a run writes. Nothing is touched before `open`, so that usage errors come first. */
 export class Outputs {
   readonly all: Output[] = [];
   isOpen = false;
   private readonly taken: Map<string, string>;
+  /** Those that are written in the background. With these lists, no batch costs a look at every output. */
+  private readonly asynchronous: Output[] = [];
+  private readonly failed: Output[] = [];
+  /** Files that the state has yet to record. That rewrites all of it, so it is done for many at once. */
+  private readonly unrecorded: Output[] = [];
+  private readonly backlog = new Backlog(() => {
+    if (this.unrecorded.length > 0) this.record();
+  });
+  private readonly realFolders = new Map<string, string>();
   private openCount = 0;
   private folder: string | undefined;
   private folderMade: string | undefined;
@@ -49,7 +61,11 @@ export class Outputs {
   }
 
   get isCongested(): boolean {
-    return this.all.some((output) => output.isCongested);
+    return this.asynchronous.some((output) => output.isCongested);
+  }
+
+  get hasLostReader(): boolean {
+    return this.failed.some(hasLostReader);
   }
 
   needFolder(path: string): void {
@@ -59,7 +75,7 @@ export class Outputs {
   /** With `content`, a file is one that later runs may continue. Without it, it is replaced whole. */
   add(path: string, content?: string): Output {
     const { continuity, inPlace, onProgress } = this.settings;
-    const location = outputLocation(path);
+    const location = outputLocation(path, this.realFolders);
     this.claim(location, content === undefined);
     const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
     const isContinued = isFile && inPlace && content !== undefined;
@@ -74,7 +90,12 @@ export class Outputs {
           })
         : this.streamTarget(location),
     );
-    const output = new Output(location, target, { bufferBytes: isFavoured ? 1 << 20 : 1 << 15, onProgress }, length);
+    const sizes = isFavoured ? LARGE_BUFFERS : SMALL_BUFFERS;
+    const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, ...sizes };
+    const output = new Output(location, target, buffering, length);
+    if (isFavoured || !isFile) this.asynchronous.push(output);
+    output.isHeld = this.isOpen && !isFavoured && isContinued && continuity !== undefined;
+    if (output.isHeld) this.unrecorded.push(output);
     this.all.push(output);
     return output;
   }
@@ -83,7 +104,7 @@ export class Outputs {
   open(): void {
     const { folder } = this;
     const added = this.all.slice(this.openCount);
-    this.settings.continuity?.record();
+    if (added.length === 0 || added.some(({ isHeld }) => !isHeld)) this.record();
     if (folder !== undefined)
       this.firstFolderMade = attempt(`make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
     this.folderMade ??= folder;
@@ -100,24 +121,26 @@ export class Outputs {
   }
 
   send(): void {
-    for (const output of this.all) output.send();
+    this.backlog.send();
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.all.map((output) => output.flush()));
+    this.send();
+    await Promise.all(this.asynchronous.map((output) => output.flush()));
     this.check();
   }
 
   /** Throws the first failure to write, other than that the reader of standard output has left. */
   check(): void {
-    for (const output of this.all) if (output.error && !hasLostReader(output)) throw output.error;
+    for (const output of this.failed) if (output.error && !hasLostReader(output)) throw output.error;
   }
 
   async commit(): Promise<void> {
     // A reader of several FIFOs may want the end of one before it opens the next.
     const endPipe = (output: Output) =>
       output.flush().then(() => (output.location.kind === "pipe" ? output.commit() : undefined));
-    await Promise.all(this.all.map(endPipe));
+    this.send();
+    await Promise.all(this.asynchronous.map(endPipe));
     this.check();
     for (const output of this.all) await output.commit();
     this.firstFolderMade = undefined;
@@ -137,6 +160,15 @@ export class Outputs {
     } catch {
       // It has files in it.
     }
+  }
+
+  private readonly onFailure = (output: Output): void => {
+    this.failed.push(output);
+  };
+
+  private record(): void {
+    this.settings.continuity?.record();
+    for (const output of this.unrecorded.splice(0)) output.isHeld = false;
   }
 
   private claim(location: Location, isWrittenLast: boolean): void {

@@ -47,17 +47,17 @@ export class FileTarget implements Target {
     private readonly location: Location,
     private readonly settings: FileSettings,
   ) {
-    this.path = realPathOf(location.path);
+    this.path = location.kind === "absent" ? location.identity : realPathOf(location.path);
     const tag = settings.isLocked ? basename(this.path) : Math.random().toString(36).slice(2);
     const temporary = join(dirname(this.path), `.streamop-${tag}.part`);
     this.written = settings.continuesAt === undefined ? temporary : this.path;
   }
 
   open(): void {
-    const { background, continuesAt } = this.settings;
+    const { background, continuesAt, isLocked } = this.settings;
     // Renaming would get round a file's being read-only.
     if (this.location.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
-    this.abandon();
+    if (isLocked) this.abandon();
     const descriptor = openSync(this.written, continuesAt === undefined ? "ax" : "a");
     if (continuesAt === undefined && this.location.kind === "regular") copyRights(this.path, this.written);
     if (background) this.descriptor = descriptor;

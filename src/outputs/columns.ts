@@ -1,3 +1,4 @@
+import { remembered } from "../core/remembered.js";
 import type { Arena } from "../core/rows/arena.js";
 import { type Leaf, leavesOf, NO_CELL } from "../core/rows/fields.js";
 import { quoted } from "../core/words.js";
@@ -12,6 +13,18 @@ export interface Column {
   timePart?: number;
 }
 
+/** Many outputs may begin with the same fields, and then share one list. */
+const known = new WeakMap<Projection, Column[]>();
+
+function columnsFor(message: Projection): Column[] {
+  return remembered(known, message, () =>
+    leavesOf(message.fields).map(({ id, path, cell }) => {
+      const timePart = message.timeCells.indexOf(cell);
+      return timePart < 0 ? { id, name: path } : { id, name: path, timePart };
+    }),
+  );
+}
+
 /** The columns that a port has in a table: a table's own, or the keys of the port's first JSON record. */
 export class Columns {
   fixed: Column[] | undefined;
@@ -22,14 +35,12 @@ export class Columns {
 
   /** If no record has fixed them by now, they are what was expected. */
   settle(message = this.port.template): Column[] {
-    return (this.fixed ??= leavesOf(message.fields).map(({ id, path, cell }) => {
-      const timePart = message.timeCells.indexOf(cell);
-      return timePart < 0 ? { id, name: path } : { id, name: path, timePart };
-    }));
+    return (this.fixed ??= columnsFor(message));
   }
 
   /** Refuses the rows that have a value for which there is no column. Nothing, if none can. */
   checkFor(message: Projection, arena: Arena): Check | undefined {
+    if (this.settle(message) === known.get(message)) return undefined;
     const ids = new Set(this.settle(message).map(({ id }) => id));
     const isNew = ({ id, cell }: Leaf) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell);
     // Where an object was, null or {} only says that its columns are empty.

@@ -26,7 +26,8 @@ export class OutputPorts {
   readonly destinations: Destination[][] = [];
   private readonly numbers = new Map<string, number>();
   private readonly columns = new Map<string, Columns>();
-  private readonly checks: (SchemaCache<Check[]> | undefined)[] = [];
+  /** For each schema, by output. */
+  private readonly checks: SchemaCache<(Check[] | undefined)[]>;
   private restored = new Map<string, Column[]>();
 
   constructor(
@@ -34,9 +35,11 @@ export class OutputPorts {
     readonly description: OutputDescription,
   ) {
     const { isOpenEnded, names } = description;
-    const repeated = names.find((name, index) => names.indexOf(name) < index);
-    if (repeated) throw new UsageError(`two outputs are called ${repeated}`, "Give each its own name.");
-    for (const name of names) this.add(name);
+    this.checks = new SchemaCache(context.store.schemas, () => []);
+    for (const name of names) {
+      if (this.numbers.has(name)) throw new UsageError(`two outputs are called ${name}`, "Give each its own name.");
+      this.add(name);
+    }
     const stray = context.destinations.named.find(
       (one) => one.port !== undefined && !this.destinations.flat().includes(one),
     )?.port;
@@ -76,9 +79,10 @@ export class OutputPorts {
     return this.description.ports[this.description.isShared ? 0 : output];
   }
 
-  /** Outputs that share their messages also share the columns of a stream. */
+  /** Outputs that share their messages also share the columns of a stream, and a table's in all streams. */
   columnsOf(destination: Destination, output: number): Columns {
-    const owner = this.description.isShared ? (destination.port ?? "") : this.names[output];
+    const { isShared, ports } = this.description;
+    const owner = !isShared ? this.names[output] : ports[0].isCertain ? "" : (destination.port ?? "");
     let columns = this.columns.get(owner);
     if (!columns) this.columns.set(owner, (columns = new Columns(this.portAt(output))));
     columns.fixed ??= this.restored.get(owner);
@@ -94,8 +98,8 @@ export class OutputPorts {
 
   problemOf(output: number, row: number): Problem | undefined {
     const { arena, schemas } = this.context.store;
-    const cache = (this.checks[output] ??= new SchemaCache(schemas, (id) => this.checksFor(output, schemas.get(id))));
-    const checks = cache.get(arena.schemaIdOf(row));
+    const id = arena.schemaIdOf(row);
+    const checks = (this.checks.get(id)[output] ??= this.checksFor(output, schemas.get(id)));
     for (let index = 0; index < checks.length; index++) {
       const problem = checks[index](row);
       if (problem) return problem;
@@ -118,8 +122,8 @@ export class OutputPorts {
     const { isOpenEnded, names } = this.description;
     const isNumber = (text: string) => /^o[1-9]\d*$/.test(text);
     if (label !== name) {
-      const isTaken = names.includes(label) || this.numbers.has(label) || (isOpenEnded === true && isNumber(name));
-      return label === `o${output + 1}` && !isTaken;
+      if (label !== `o${output + 1}`) return false;
+      return !(names.includes(label) || this.numbers.has(label) || (isOpenEnded === true && isNumber(name)));
     }
     const rival = isOpenEnded && isNumber(label) ? this.names.at(Number(label.slice(1)) - 1) : undefined;
     if (rival === undefined || isNumber(rival)) return true;

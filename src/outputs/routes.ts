@@ -2,7 +2,6 @@
 import { PortType } from "../core/messages/port-type.js";
 import type { Block } from "../core/rows/memory.js";
 import type { Schema } from "../core/rows/schema.js";
-import { SchemaCache } from "../core/rows/schemas.js";
 import { type RecordPart, STAMP } from "../formats/sink.js";
 import { cellsOf } from "../inputs/ports/columns.js";
 import { valueFieldsOf } from "../inputs/ports/projection.js";
@@ -17,7 +16,7 @@ export interface Route {
   port: OutputPort;
   stamping: Stamping;
   /** What the sink has prepared for each schema, and for the last that came. */
-  parts: SchemaCache<Block>;
+  parts: Parts;
   schemaId: number;
   part: number;
   /** The same output in another stream, or the rest of the same record. */
@@ -36,21 +35,51 @@ export interface RouteSpec {
 
 export const NO_SCHEMA = -1;
 
+/** What a sink has prepared for a route, by schema. Of many routes, each may see only a few of many schemas. */
+class Parts {
+  private readonly blocks = new Map<number, Block>();
+
+  constructor(
+    private readonly context: StampContext,
+    private readonly spec: RouteSpec,
+    private readonly half: number,
+  ) {}
+
+  get(id: number): Block {
+    let block = this.blocks.get(id);
+    if (!block) this.blocks.set(id, (block = this.prepare(id)));
+    return block;
+  }
+
+  clear(): void {
+    for (const block of this.blocks.values()) this.context.store.arena.free(block);
+    this.blocks.clear();
+  }
+
+  private prepare(id: number): Block {
+    const { context, half, spec } = this;
+    const part = partOf(context.plan, spec, id === 0 ? undefined : context.store.schemas.get(id));
+    return spec.stream.sink.prepare(spec.layoutPort.hasSourceTime && part.schema ? halvesOf(part)[half] : part);
+  }
+}
+
 /** A job has one stamp, so a record that also has a source time takes two routes. `next` follows them. */
-export function routesOf({ plan, store }: StampContext, spec: RouteSpec, next: Route | undefined): Route {
-  const { arena, schemas } = store;
+export function routesOf(context: StampContext, spec: RouteSpec, next: Route | undefined): Route {
   const { layoutPort, port, stream } = spec;
   const routeFor = (half: number, stamping: Stamping, rest: Route | undefined): Route => {
-    const prepare = (id: number) => {
-      const part = partOf(plan, spec, id === 0 ? undefined : schemas.get(id));
-      return stream.sink.prepare(layoutPort.hasSourceTime && part.schema ? halvesOf(part)[half] : part);
-    };
-    const parts = new SchemaCache(schemas, prepare, (block) => {
-      arena.free(block);
-    });
+    const parts = new Parts(context, spec, half);
     return { stream, port, stamping, parts, schemaId: NO_SCHEMA, part: 0, next: rest };
   };
   return routeFor(0, spec.stamping, layoutPort.hasSourceTime ? routeFor(1, Stamping.SOURCE, next) : next);
+}
+
+/** Of a route and those that follow it, before schemas are retired. */
+export function forgetSchemas(first: Route | undefined): void {
+  for (let route = first; route; route = route.next) {
+    if (route.schemaId === NO_SCHEMA && !route.stream.layout.isWide) continue;
+    route.schemaId = NO_SCHEMA;
+    route.parts.clear();
+  }
 }
 
 function partOf(
@@ -60,7 +89,9 @@ function partOf(
 ): RecordPart {
   const { layout, sink } = stream;
   const content = schema && { ...port.projectionOf(schema), schema };
-  const values = new Set(content && cellsOf(valueFieldsOf(plan, content.schema, content)));
+  const values = new Set(
+    content && port.type !== PortType.ANY ? cellsOf(valueFieldsOf(plan, content.schema, content)) : [],
+  );
   const isWritten = content !== undefined || layout.isWide;
   return {
     begins: begins && isWritten,

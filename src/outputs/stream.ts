@@ -1,34 +1,28 @@
 // One layout, to one sink.
-import { MOST_PORTS } from "../core/messages/messages.js";
 import type { Arena } from "../core/rows/arena.js";
-import { JOB_BYTES } from "../core/rows/layout.js";
 import type { Sink } from "../formats/sink.js";
+import { JOB_WORDS, type JobBuffers, MOST_JOBS } from "./job-buffers.js";
 import type { Layout, LayoutPort } from "./layouts/layout.js";
 import type { Stamp } from "./stamp.js";
 
-export const MOST_JOBS = MOST_PORTS;
-export const JOB_WORDS = JOB_BYTES / 4;
-
 export class Stream {
-  /** The jobs that wait for the sink, as places among the arena's words. */
-  private readonly start: number;
-  private readonly end: number;
-  private top: number;
+  /** The jobs that wait for the sink, as places among the arena's words. All are 0 while it has no buffer. */
+  private start = 0;
+  private end = 0;
+  private top = 0;
 
   constructor(
     private readonly arena: Arena,
+    private readonly buffers: JobBuffers,
     readonly sink: Sink,
     readonly layout: Layout,
     /** The outputs whose columns make the header. */
     private readonly ports: readonly LayoutPort[],
-  ) {
-    this.top = this.start = arena.allocateZeroed(MOST_JOBS * JOB_BYTES).start >>> 2;
-    this.end = this.start + MOST_JOBS * JOB_WORDS;
-  }
+  ) {}
 
   /** Jobs start zeroed, and a stale stamp does no harm. */
   addJob(part: number, row: number, stamp: Stamp | undefined): void {
-    if (this.top === this.end) this.flush();
+    if (this.top === this.end) this.makeRoom();
     const { words } = this.arena;
     const at = this.top;
     this.top = at + JOB_WORDS;
@@ -41,12 +35,24 @@ export class Stream {
 
   /** Returns the place of the first, for the caller to fill them in. */
   reserveJobs(count: number): number {
-    this.flush();
+    this.makeRoom();
     this.top += count * JOB_WORDS;
     return this.start;
   }
 
-  flush(): void {
+  release(): void {
+    this.flush();
+    this.start = this.end = this.top = 0;
+  }
+
+  private makeRoom(): void {
+    this.flush();
+    if (this.end !== 0) return;
+    this.top = this.start = this.buffers.lend(this);
+    this.end = this.start + MOST_JOBS * JOB_WORDS;
+  }
+
+  private flush(): void {
     const { start, top } = this;
     if (top === start) return;
     this.top = start;

@@ -3,9 +3,9 @@
 import { NO_MESSAGE } from "../core/messages/messages.js";
 import type { Arena } from "../core/rows/arena.js";
 import { ROW_SCHEMA } from "../core/rows/layout.js";
+import { JOB_WORDS, MOST_JOBS } from "./job-buffers.js";
 import type { Route } from "./routes.js";
 import { Stamping } from "./stamps.js";
-import { JOB_WORDS, MOST_JOBS } from "./stream.js";
 
 export function areWide(routes: readonly (Route | undefined)[]): routes is readonly Route[] {
   const stream = routes.at(0)?.stream;

@@ -4,9 +4,10 @@ import type { Results } from "../core/messages/results.js";
 import { ROW_SCHEMA } from "../core/rows/layout.js";
 import type { Sink } from "../formats/sink.js";
 import type { Destination, Destinations } from "./destinations.js";
+import { JobBuffers } from "./job-buffers.js";
 import { Layouts } from "./layouts/choice.js";
 import type { OutputPorts, SavedColumns } from "./output-ports.js";
-import { NO_SCHEMA, type Route, routesOf } from "./routes.js";
+import { forgetSchemas, type Route, routesOf } from "./routes.js";
 import { type StampContext, Stamping, Stamps } from "./stamps.js";
 import { Stream } from "./stream.js";
 import { areWide, writeWide } from "./wide-jobs.js";
@@ -26,6 +27,9 @@ export class Writer {
   readonly counts: number[] = [];
   private readonly routes: (Route | undefined)[] = [];
   private readonly streams = new Map<Destination, Stream>();
+  /** The streams that may still need a header. */
+  private readonly headless = new Set<Stream>();
+  private readonly buffers: JobBuffers;
   readonly layouts: Layouts;
   private readonly stamps: Stamps;
   private wideRoutes: readonly Route[] | undefined;
@@ -36,10 +40,11 @@ export class Writer {
     private readonly context: WriterContext,
     readonly outputs: OutputPorts,
   ) {
+    this.buffers = new JobBuffers(context.store.arena);
     this.stamps = new Stamps(context, outputs.description);
     this.layouts = new Layouts(context, outputs, this.stamps);
     context.store.schemas.beforeRetiring(() => {
-      for (const first of this.routes) for (let route = first; route; route = route.next) route.schemaId = NO_SCHEMA;
+      this.routes.forEach(forgetSchemas);
     });
   }
 
@@ -64,11 +69,14 @@ export class Writer {
     results.count = 0;
     if (this.wideRoutes) writeWide(this.context.store.arena, this.wideRoutes, results.messages, count, this.counts);
     else this.writeEach(results, count);
-    for (const stream of this.streams.values()) stream.flush();
+    this.buffers.recall();
   }
 
   writeHeaders(due: boolean): void {
-    for (const stream of this.streams.values()) stream.writeHeader(due);
+    for (const stream of this.headless) {
+      stream.writeHeader(due);
+      if (!stream.sink.needsHeader) this.headless.delete(stream);
+    }
   }
 
   /** No more will be written, by this run or a later one. */
@@ -134,8 +142,9 @@ export class Writer {
     let stream = this.streams.get(destination);
     if (stream) return stream;
     const { layout, ports } = this.layouts.of(destination);
-    stream = new Stream(this.context.store.arena, this.openSink?.(destination) as Sink, layout, ports);
+    stream = new Stream(this.context.store.arena, this.buffers, this.openSink?.(destination) as Sink, layout, ports);
     this.streams.set(destination, stream);
+    this.headless.add(stream);
     return stream;
   }
 }

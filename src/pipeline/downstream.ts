@@ -34,7 +34,7 @@ export class FileDownstream implements Downstream {
   get isAbandoned(): boolean {
     const { all } = this.outputs;
     const { state, statsFile } = this.plan.options;
-    if (!all.some(hasLostReader)) return false;
+    if (!this.outputs.hasLostReader) return false;
     return state !== undefined || all.every((output) => hasLostReader(output) || output.location.path === statsFile);
   }
 

@@ -1,9 +1,10 @@
 import { LimitError } from "../../core/errors.js";
-import { MOST_PORTS } from "../../core/messages/messages.js";
+import { MOST_OUTPUTS } from "../../core/messages/messages.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
+import { grouped } from "../../core/words.js";
 import type { OutputPorts } from "../../outputs/output-ports.js";
 import type { Chooser } from "./chooser.js";
 
@@ -29,10 +30,10 @@ export class ByField implements Chooser {
       const name = codec.textOf(row, cell);
       if (name === "") return NO_OUTPUT;
       const known = ports.numberOf(name);
-      if (known !== undefined || ports.names.length < MOST_PORTS) return known ?? ports.add(name);
+      if (known !== undefined || ports.names.length < MOST_OUTPUTS) return known ?? ports.add(name);
       const { file, line } = schemas.originOf(row);
       throw new LimitError(
-        `${file}:${line}: ${field} has more different values than the limit of 1,024 ports`,
+        `${file}:${line}: ${field} has more different values than the limit of ${grouped(MOST_OUTPUTS)} outputs`,
         "Split by another field, or pick values with --route.",
       );
     });

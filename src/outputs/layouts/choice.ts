@@ -1,6 +1,9 @@
 // Chooses how each destination sets out the outputs that go to it.
 import { UsageError } from "../../core/errors.js";
+import { remembered } from "../../core/remembered.js";
 import { leavesOf } from "../../core/rows/fields.js";
+import type { SinkFormat } from "../../formats/sink.js";
+import type { Columns } from "../columns.js";
 import type { OutputDescription } from "../description.js";
 import type { Destination } from "../destinations.js";
 import type { OutputContext, OutputPorts } from "../output-ports.js";
@@ -20,6 +23,9 @@ export interface Arrangement {
 
 export class Layouts {
   private readonly chosen = new Map<Destination, Arrangement>();
+
+  /** Files that differ only in their rows share an arrangement: tables by their columns, and others by their format. */
+  private readonly shared = new Map<Columns | SinkFormat, Arrangement>();
 
   constructor(
     private readonly context: OutputContext,
@@ -71,8 +77,14 @@ export class Layouts {
   }
 
   of(destination: Destination): Arrangement {
-    const known = this.chosen.get(destination);
-    if (known) return known;
+    const { format, port } = destination;
+    if (!this.outputs.description.isShared || port === undefined)
+      return remembered(this.chosen, destination, () => this.arrange(destination));
+    const kind = format.isFlat ? this.outputs.columnsOf(destination, 0) : format;
+    return remembered(this.shared, kind, () => this.arrange(destination));
+  }
+
+  private arrange(destination: Destination): Arrangement {
     const { outputs, stamps } = this;
     const { plan } = this.context;
     const { sourceTimes = false, times } = outputs.description;
@@ -96,7 +108,6 @@ export class Layouts {
         : kind === "tagged"
           ? taggedLayout(ports)
           : wideLayout(ports, this.wideOptions(isFlat));
-    this.chosen.set(destination, { layout, ports, stampings });
     return { layout, ports, stampings };
   }
 

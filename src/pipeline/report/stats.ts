@@ -43,7 +43,7 @@ function table<Entry>(
     ...numbersOf(entry).map((number) => grouped(number ?? 0)),
   ]);
   const rows = [header, ...body];
-  const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const widths = header.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
   const align = (cell: string, column: number) =>
     column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
   return rows.map((row) => `${row.map(align).join("  ")}\n`).join("");

@@ -54,7 +54,7 @@ export class StateFile implements Continuity {
   }
 
   lengthOf(location: Location, content: string): number {
-    const path = realPathOf(location.path);
+    const path = location.kind === "absent" ? location.identity : realPathOf(location.path);
     const known = this.files[path] as State["files"][string] | undefined;
     const refuse = (problem: string, fix: string) => new StateError(`${location.label} ${problem}`, fix);
     if (!known && location.size > 0) {

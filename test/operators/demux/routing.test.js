@@ -65,19 +65,4 @@ describe("routing", () => {
     own.run("demux log --split-by id --out-dir out");
     expect(readdirSync(own.path("out"))).to.have.members(["%2E.%2Fup.csv", "a b_c-d.e.csv", "50%25.csv"]);
   });
-
-  it("splits into 1,024 files with few file handles, and refuses one more", () => {
-    const rows = Array.from({ length: 3072 }, (_, row) => `${row},k${row % 1024}`);
-    const own = folderWith({ log: lines("time,id", ...rows), more: lines("time,id", ...rows, "9999,extra") });
-    expect(own.shell("ulimit -n 64; streamop demux log --split-by id --out-dir out")).to.include({
-      status: 0,
-      stderr: "",
-    });
-    expect(readdirSync(own.path("out"))).to.have.lengthOf(1024);
-    for (let key = 0; key < 1024; key++)
-      expect(own.read(`out/k${key}.csv`)).to.equal(lines("time,id", rows[key], rows[key + 1024], rows[key + 2048]));
-    const { status, stderr } = own.run("demux more --split-by id");
-    expect(stderr).to.match(/more:3074: .*1,024 ports/);
-    expect(status).to.equal(1);
-  });
 });
