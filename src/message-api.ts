@@ -28,5 +28,6 @@ export { runOperator, type StreamOptions } from "./library/streams.js";
 export type { DuplicatePolicy } from "./core/messages/order.js";
 export { PortType } from "./core/messages/port-type.js";
 export type { InstantRule as MatchRule } from "./operators/align/rules/index.js";
+export type { Interpolation } from "./library/interpolation.js";
 export type { JoinKind } from "./operators/align/matcher.js";
 export type { TimeUnit } from "./core/time/duration.js";

@@ -1,16 +1,22 @@
 import { PortTypeError } from "../core/errors.js";
 import { checkPortCount, parsePortType, PortType } from "../core/messages/port-type.js";
 import { Instant } from "../core/time/instant.js";
-import { blendTrees, interpolate, isPlainObject } from "../operators/align/rules/linear.js";
+import { isPlainObject } from "../operators/align/rules/linear.js";
+import { blendValues, VALUE } from "../operators/join/interpolation/messages.js";
+import { Methods } from "../operators/join/interpolation/methods.js";
+import type { Request } from "../operators/join/interpolation/requests.js";
 import { type Interpolate, JOIN_PORTS, JoinOperator } from "../operators/join/join.js";
+import { type Interpolation, requestsOf } from "./interpolation.js";
 import { MessageOperator } from "./message-operator.js";
 import type { Message, ValueOf } from "./message.js";
-import { type AllOptions, checkNames, settingsOf } from "./options.js";
+import { type AllOptions, checkNames, type PerPort, settingsOf } from "./options.js";
 import type { MessageTable } from "./table.js";
 
 export interface JoinOptions extends AllOptions {
   /** Gives each message after the lead's a `sourceTime`. */
   sourceTimes?: boolean;
+  /** Under `match: "linear"`, the parts of a value that are not plain numbers, like `{ yaw: "degrees" }`. */
+  interpolate?: PerPort<Interpolation>;
 }
 
 /** For each output port, its new messages. */
@@ -26,16 +32,18 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
     if (!(Symbol.iterator in Object(portTypes)))
       throw new PortTypeError("a join takes a list with the type of each port");
     const ports = Array.from(portTypes, (type, port) => ({ id: `i${port + 1}`, type: parsePortType(type) }));
-    checkNames(options, ["how", "every", "oneToOne", "sourceTimes"]);
+    checkNames(options, ["how", "every", "oneToOne", "sourceTimes", "interpolate"]);
     const settings = settingsOf(false, checkPortCount(JOIN_PORTS, ports.length), options);
     const { sourceTimes = false, by } = options;
+    const requests = requestsOf(options.interpolate, ports, settings.alignment);
     super(id, {
       ...settings,
       ports,
       outputs: ports.length,
-      traits: sourceTimes,
+      traits: requests.flat().length > 0 ? JSON.stringify([sourceTimes, requests]) : sourceTimes,
       sourceTimes,
-      build: (table) => new JoinOperator(table, settings.alignment, () => false, tableInterpolator(table, by)),
+      build: (table) =>
+        new JoinOperator(table, settings.alignment, () => false, tableInterpolator(table, by, requests)),
     });
     this.portTypes = portTypes;
   }
@@ -58,24 +66,17 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
 }
 
 /** Adds a message that lies between two others. It keeps the time that the earlier came with. */
-function tableInterpolator(table: MessageTable, by: string | undefined): Interpolate {
+function tableInterpolator(table: MessageTable, by: string | undefined, requests: readonly Request[][]): Interpolate {
   const time = new Instant();
-  return (_, earlier, later, share) => {
+  const methods = requests.map((own) => (own.length > 0 ? new Methods(own, VALUE) : undefined));
+  return (port, earlier, later, share) => {
     const entry = table.get(earlier);
-    const value = blend(entry.message.value, table.get(later).message.value, share, by);
+    const from = entry.message.value;
+    const blended = blendValues(from, table.get(later).message.value, share, methods[port]);
+    const hasKey = by !== undefined && isPlainObject(from) && by in from;
+    const value = hasKey ? { ...(blended as object), [by]: from[by] } : blended;
     return table.add({ ...entry, message: { ...entry.message, value } }, time.load(table.times, earlier));
   };
-}
-
-/** Interpolates the numbers in two values, and takes all else, the key included, from the earlier. */
-function blend(from: unknown, to: unknown, share: number, key?: string): unknown {
-  const blended = blendTrees(from, to, (earlier, later) => {
-    if (typeof earlier !== "number") return earlier;
-    return typeof later === "number" ? interpolate(earlier, later, share) : (later ?? null) === null ? null : earlier;
-  });
-  return key !== undefined && isPlainObject(from) && key in from
-    ? { ...(blended as object), [key]: from[key] }
-    : blended;
 }
 
 function factoryOf<Type extends PortType>(type: Type) {

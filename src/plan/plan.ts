@@ -72,7 +72,9 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
         (options.onError ?? (command.skipsBadRows ? "skip" : "stop")) === "skip" || options.portField !== undefined,
     };
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
-    return { ...input, read, fields: own("fields"), keyFields: own("by") ?? [], ...times };
+    // Nothing is written of intervals that only say where data goes.
+    const fields = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
+    return { ...input, read, fields, keyFields: own("by") ?? [], ...times };
   });
   const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };

@@ -81,7 +81,8 @@ export class RowEnds implements Ends {
     const ends = readEnd(
       texts.length > 1 ? joinTimeFields(texts, settings) : texts[0],
       { written, ticks: (time - shift) / factor },
-      { ...settings, source, wrap: plan.inputs[this.input].wrap },
+      // A spread here would cost more than all the rest.
+      { dateOrder: settings.dateOrder, timePattern: settings.timePattern, source, wrap: plan.inputs[this.input].wrap },
     );
     return Array.isArray(ends) ? ends.map((end) => end * factor + shift) : ends;
   }

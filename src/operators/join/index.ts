@@ -7,7 +7,7 @@ import type { Alignment } from "../align/matcher.js";
 import type { Side } from "../align/pair.js";
 import type { OperatorContext, OperatorOf } from "../definition.js";
 import { explainJoinDrop, explainSeries, warnOfEmptyPorts } from "./advice.js";
-import { interpolatorOf } from "./interpolate.js";
+import { interpolationOf } from "./interpolation/rows.js";
 import { isMatchedDuring } from "./intervals.js";
 import { followsLead, JoinOperator } from "./join.js";
 import { checkJoin, JOIN_OPTIONS, joinMatchingOf, type JoinValues } from "./options.js";
@@ -36,7 +36,8 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
 
   create(context) {
     const alignment = alignmentOf(context, joinMatchingOf(context.plan));
-    const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolatorOf(context));
+    const interpolation = interpolationOf(context, alignment);
+    const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolation.between);
     const outputs = new OutputPorts(context, describeJoin(context, alignment));
     return {
       operator,
@@ -45,6 +46,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
       review(outcome) {
+        interpolation.check.review();
         warnOfEmptyPorts(context, alignment, outcome);
         const explain = (sides: readonly (Side | undefined)[]) => explainSeries(context, sides);
         return reviewMatching({ context, aligner: operator, matchesControls: false, explain }, outcome);

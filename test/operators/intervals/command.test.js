@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect } from "chai";
 import { Join, pipeline } from "../../../dist/index.js";
 import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
-import { until, watch } from "../../support/live.js";
+import { watch } from "../../support/live.js";
 
 const FILES = {
   "a.csv": lines("time,v", "1,a", "2,b", "3,c", "4,d"),
@@ -144,12 +144,10 @@ describe("intervals in the command", () => {
   });
 
   it("goes on with those that are open while their pipe is silent", async () => {
-    const child = folderWith(FILES).start("demux a.csv --during - --idle-timeout 20ms");
-    const seen = watch(child);
-    child.stdin.write(lines("start,end", "1,2", "3,"));
-    await until(() => seen.stdout.includes("4,d"));
-    child.stdin.end();
-    expect((await seen.ended).stdout).to.equal(lines("port,time,v", "0001,1,a", "0002,3,c", "0002,4,d"));
+    const live = watch(folderWith(FILES).start("demux a.csv --during - --idle-timeout 20ms"));
+    live.send(lines("start,end", "1,2", "3,"));
+    await live.shows("4,d");
+    expect((await live.end()).stdout).to.equal(lines("port,time,v", "0001,1,a", "0002,3,c", "0002,4,d"));
   });
 
   for (const [args, warning] of [
@@ -174,6 +172,7 @@ describe("intervals in the command", () => {
     ["demux a.csv --control b.csv --match during", "applies only to join"],
     ["demux a.csv --split-by v --before 1", "--before needs --during"],
     ["demux a.csv --during b.csv --split-by v", "cannot go with --split-by"],
+    ["demux a.csv --during b.csv --fields b=label", "not written", "demux a.csv --during b.csv --fields v"],
     ["demux a.csv --during b.csv --hold", "--hold cannot go"],
     ["demux a.csv --during b.csv --during events.csv", "takes one input"],
     ["demux a.csv --during b.csv --after=-1", "below zero"],
@@ -195,10 +194,10 @@ describe("intervals in the library", () => {
   it("are matched by a pipeline", async () => {
     const { path } = folderWith(FILES);
     const labels = [];
-    for await (const { label } of pipeline()
+    for await (const { b } of pipeline()
       .join([path("a.csv"), path("b.csv")], { match: "during" })
       .records())
-      labels.push(label);
+      labels.push(b.label);
     expect(labels).to.deep.equal(["x", "y/z", "y/z"]);
   });
 

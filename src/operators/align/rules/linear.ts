@@ -25,17 +25,43 @@ export function interpolate(from: number, to: number, share: number): number {
   return Number.isFinite(span) ? from + span * share : from * (1 - share) + to * share;
 }
 
-/** Pairs up the parts of two values of the same form, and leaves all that is not an array or an object to `blendScalars`. */
-export function blendTrees(from: unknown, to: unknown, blendScalars: (from: unknown, to: unknown) => unknown): unknown {
+/** Where a part lies in a value, like `poses[0].x`. */
+export interface Place {
+  path: string;
+  nameOf?: (key: string) => string;
+}
+
+/**
+ * Pairs up the parts of two values of the same form, and leaves all that is not an array or an object to `blendScalars`.
+ * That is told their paths only if the values have a place.
+ */
+export function blendTrees(
+  from: unknown,
+  to: unknown,
+  blendScalars: (from: unknown, to: unknown, path?: string) => unknown,
+  place?: Place,
+): unknown {
+  const blendAt = (step: number | string, earlier: unknown, later: unknown) =>
+    blendTrees(earlier, later, blendScalars, place && placeBelow(place, step));
   if (Array.isArray(from)) {
     const isAlike = Array.isArray(to) && to.length === from.length;
-    return isAlike ? from.map((element, index) => blendTrees(element, to[index], blendScalars)) : from;
+    return isAlike ? from.map((element, index) => blendAt(index, element, to[index])) : from;
   }
-  if (!isPlainObject(from)) return blendScalars(from, to);
+  if (!isPlainObject(from)) return blendScalars(from, to, place?.path);
   const later = isPlainObject(to) ? to : {};
-  return Object.fromEntries(
-    Object.entries(from).map(([name, value]) => [name, blendTrees(value, later[name], blendScalars)]),
-  );
+  return Object.fromEntries(Object.entries(from).map(([name, value]) => [name, blendAt(name, value, later[name])]));
+}
+
+/** Shows all that is not an array or an object, with its path. */
+export function visitTree(tree: unknown, place: Place, visit: (scalar: unknown, path: string) => void): void {
+  if (Array.isArray(tree)) for (const [index, element] of tree.entries()) visitTree(element, placeBelow(place, index), visit);
+  else if (!isPlainObject(tree)) visit(tree, place.path);
+  else for (const [key, value] of Object.entries(tree)) visitTree(value, placeBelow(place, key), visit);
+}
+
+function placeBelow({ nameOf, path }: Place, step: number | string): Place {
+  if (typeof step === "number") return { path: `${path}[${step}]`, nameOf };
+  return { path: (path && `${path}.`) + (nameOf?.(step) ?? step), nameOf };
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {

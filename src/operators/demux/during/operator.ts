@@ -5,7 +5,7 @@ import { Queue } from "../../../core/messages/queue.js";
 import { Results } from "../../../core/messages/results.js";
 import { Instant } from "../../../core/time/instant.js";
 import { Aligner, type SavedAligner } from "../../align/aligner.js";
-import type { IntervalCursor } from "../../align/interval-cursor.js";
+import { IntervalCursor } from "../../align/interval-cursor.js";
 import type { Alignment } from "../../align/matcher.js";
 import { INTERVAL_PORT } from "./ports.js";
 
@@ -41,7 +41,9 @@ export class DuringOperator extends Aligner {
   ) {
     super(messages, alignment, listener);
     this.back = Instant.of(-rules.before);
-    (this.matcher.cursors[INTERVAL_PORT] as IntervalCursor).onUse = (interval) => {
+    const cursor = this.matcher.cursors[INTERVAL_PORT];
+    if (!(cursor instanceof IntervalCursor)) throw new TypeError("the second port must hold intervals");
+    cursor.onUse = (interval) => {
       this.uses.push(this.sets.count - 1);
       this.uses.push(interval);
       this.matcher.isSaturated = this.uses.size > MOST_USES * 2;
@@ -63,7 +65,7 @@ export class DuringOperator extends Aligner {
     const more = this.align() || this.matcher.isSaturated;
     this.matcher.isSaturated = false;
     for (let set = 0; set < sets.count; set++) {
-      const chosen = [];
+      const chosen: number[] = [];
       while (uses.size > 0 && uses.first === set) {
         uses.take();
         chosen.push(this.outputs.get(uses.take()) as number);

@@ -4,7 +4,7 @@ import { parseDuration } from "../../../core/time/duration.js";
 import { checkEnd, END_OPTION } from "../../../inputs/intervals/end-fields.js";
 import { requestsOf } from "../../../outputs/destinations.js";
 import { flagOf, group, repeated, single } from "../../../plan/declare.js";
-import type { Plan } from "../../../plan/plan.js";
+import { isLabelOf, type Plan } from "../../../plan/plan.js";
 import { asText } from "../../../plan/values.js";
 import type { DemuxValues } from "../options.js";
 
@@ -27,7 +27,7 @@ const MATCHING_ONLY = ["hold", "match", "tolerance"];
 const INTERVAL_NAME = /^\d{4,}(-|$)/;
 
 export function checkDuring(plan: Plan<DemuxValues>): void {
-  const { after, before, during, otherwise } = plan.options;
+  const { after, before, during, fields, otherwise } = plan.options;
   const given = (names: string[]) =>
     names
       .filter((name) => plan.raw[name])
@@ -60,6 +60,11 @@ export function checkDuring(plan: Plan<DemuxValues>): void {
       [before, after].some((margin) => margin && margin.amount < 0n),
       "--before and --after cannot be below zero",
       "To move the intervals, use --shift NAME=DURATION.",
+    ],
+    [
+      plan.inputs.some((input) => input.isControl && [...fields.own.keys()].some((label) => isLabelOf(label, input))),
+      "--fields cannot apply to the intervals, which are not written",
+      "Leave it out. To put their fields beside each row, use join --match during.",
     ],
     [INTERVAL_NAME.test(otherwise ?? ""), "--otherwise has the name of an interval", "Give it one that is no number."],
     [
