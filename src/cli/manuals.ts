@@ -1,4 +1,5 @@
 // The man page and the reference page, built from the declaration of the options.
+import { spellCall } from "../core/expressions/check.js";
 import { flagOf } from "../plan/declare.js";
 import { COMMON } from "../plan/options.js";
 import { CHAIN_NOTE, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
@@ -18,6 +19,12 @@ const ENVIRONMENT = [
   ["STREAMOP_CHECKPOINT_MS", "Milliseconds between saves of the --state file; 2000 by default."],
   ["STREAMOP_DEBUG", "If set, an unexpected error comes with its stack, for a bug report."],
 ];
+
+const EXPRESSION_NOTES =
+  "An expression is made of fields (temp, pose.x, d[0].s, or any name in backticks), numbers, 'texts', lengths of time " +
+  "(30s), true, false and null, and of these, from the tightest: `!` and `-`; `*`, `/` and `%`; `+` and `-`; `<`, `<=`, " +
+  "`>` and `>=`; `==`, `!=`, `x =~ /pattern/i` and `x in [a, b]`; `not`; `and`; `or`. An empty cell is missing. A comparison " +
+  "with it is false, other than `== null`, and a calculation with it is missing. An argument with ? may be left out.";
 
 const SYNOPSIS = [
   ...COMMANDS.map(({ name, usage }) => `streamop ${name} [options] ${usage}`),
@@ -44,6 +51,15 @@ function optionGroups(): [heading: string, options: { term: string; help: string
   ]);
 }
 
+/** Each function's call and help, by heading. */
+function functionGroups(): [heading: string, functions: string[][]][] {
+  const groups = new Map(COMMANDS.flatMap(({ functions = {} }) => Object.entries(functions)));
+  return Array.from(groups, ([heading, table]) => [
+    heading,
+    Object.entries(table).map(([name, signature]) => [spellCall(name, signature), signature.help]),
+  ]);
+}
+
 export function manPage(): string {
   const roff = (text: string) => text.replaceAll("\\", "\\e").replaceAll("-", "\\-").replaceAll("'", "\\(aq");
   const entry = ([term, text]: string[]) => `.TP\n.B ${roff(term)}\n${roff(text)}`;
@@ -62,6 +78,8 @@ export function manPage(): string {
       `.SS ${heading}`,
       ...options.map(({ term, help, commands }) => entry([term, `${help} [${commands}]`])),
     ]),
+    `.SH EXPRESSIONS\n${roff(EXPRESSION_NOTES)}`,
+    ...functionGroups().flatMap(([heading, functions]) => [`.SS ${heading}`, ...functions.map(entry)]),
     ".SH EXIT STATUS",
     ...EXIT_CODES.map(entry),
     ".SH ENVIRONMENT",
@@ -91,6 +109,12 @@ export function referencePage(): string {
         ["Option", "Effect", "Commands"],
         options.map(({ term, help, commands }) => inCode([term, help, commands])),
       ),
+    ]),
+    "## Expressions",
+    EXPRESSION_NOTES,
+    ...functionGroups().flatMap(([heading, functions]) => [
+      `### ${heading}`,
+      table(["Call", "Value"], functions.map(inCode)),
     ]),
     "## Exit codes",
     table(["Code", "Meaning"], EXIT_CODES),

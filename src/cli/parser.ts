@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { Argument, Command as Parser, CommanderError, Option } from "commander";
+import { Argument, CommanderError, Option, Command as Parser } from "commander";
 import { DIST } from "../core/dist.js";
 import { UsageError } from "../core/errors.js";
 import { didYouMean, list } from "../core/words.js";
@@ -123,12 +123,20 @@ function addCommand(program: Parser, command: Command, raw: RawOptions | undefin
     }
   }
   return parser
+    .addHelpText("after", functionsOf(command))
     .configureHelp({ optionTerm: ({ flags }) => flags.replace(/[<>]/g, "") })
     .addHelpOption(new Option("-h, --help", "print this help").helpGroup("Help:"));
 }
 
 function examplesOf(examples: readonly [string, string][]): string {
   return `Examples:\n${examples.map(([purpose, line]) => `  # ${purpose}\n  ${line}\n`).join("")}`;
+}
+
+function functionsOf({ functions = {} }: Command): string {
+  const groups = Object.entries(functions).map(
+    ([heading, table]) => `${heading}:\n  ${Object.keys(table).join(", ")}\n`,
+  );
+  return groups.length > 0 ? `\n${groups.join("")}See man streamop for what each does.` : "";
 }
 
 function usageErrorOf(error: CommanderError, args: readonly string[], help: string): UsageError {

@@ -14,6 +14,8 @@ export const THRESHOLDS = {
   /** The same while the top of a file is probed. */
   probeChunkBytes: 1 << 16,
   batchBytes: 1 << 17,
+  /** Expressions are evaluated for this many rows at a time. */
+  vectorRows: 512,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */
@@ -40,6 +42,7 @@ export function makeThresholdsTiny(): void {
     chunkBytes: 509,
     probeChunkBytes: 61,
     batchBytes: 128,
+    vectorRows: 3,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,
     pageBytes: 512,

@@ -1,7 +1,7 @@
 // What an operator's folder gives the rest of streamop.
 import type { Diagnostics } from "../core/diagnostics.js";
 import type { DropListener, DropReason, PortAccounts } from "../core/messages/ledger.js";
-import type { Operator } from "../core/messages/operator.js";
+import type { Operator, Retained } from "../core/messages/operator.js";
 import type { OrderRules } from "../core/messages/order.js";
 import type { Problem } from "../core/problem.js";
 import type { Schema } from "../core/rows/schema.js";
@@ -53,6 +53,7 @@ export interface Stage {
   outputs: OutputPorts;
   /** The rules by which it judges each port's order. */
   order: readonly OrderRules[];
+  retained?: Retained | undefined;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */

@@ -34,6 +34,8 @@ export interface OutputDescription {
   /** For each input, whether a time can be copied from it as it is spelt. By default, if it reads like the lead's. */
   keepsSpelling?: boolean[];
   sourceTimes?: boolean;
+  /** The time's field holds something else than the row's time, so nothing is known of how to read it. */
+  altersTime?: boolean;
 }
 
 /** The messages of an input port, as they came. */

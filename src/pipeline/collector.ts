@@ -5,8 +5,8 @@ import type { Engine } from "./engine.js";
 /** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
 export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
-export function waitingBytes({ keys, store }: Engine): number {
-  return store.kept + (keys?.bytes ?? 0);
+export function waitingBytes({ keys, stage, store }: Engine): number {
+  return store.kept + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);
 }
 
 /** Frees the rows, keys and schemas that the operator no longer needs, if it is time. It must have no results in hand. */

@@ -20,7 +20,7 @@ export interface Handover {
 /** How the next step can read the times as they are usually written. Nothing if all must be written anew for it. */
 export function timeReadingOf(handover: Handover): TimeReading | undefined {
   const { description, plan, profiles } = handover;
-  if (plan.options.outputTime) return {};
+  if (plan.options.outputTime || description.altersTime) return {};
   const ports = timedPortsOf(plan, description);
   const copied = copiedInputsOf(handover).map((input) => ({ ...plan.inputs[input], profile: profiles[input] }));
   // A date or the turns of a counter are not in the times as they are spelt.
@@ -59,7 +59,8 @@ export function handOver(handover: Handover, writer: Writer, destination: Destin
     // Other names for the columns leave the time to be found among them.
     if (!read.names) known.time = time;
     Object.assign(known, timeReadingOf(handover));
-    if (isNumber) next.unit ??= outputTime === "iso" ? undefined : (outputTime ?? clock.ownUnitOf(clock.lead));
+    if (isNumber && !handover.description.altersTime)
+      next.unit ??= outputTime === "iso" ? undefined : (outputTime ?? clock.ownUnitOf(clock.lead));
     next.zone ??= plan.inputs[clock.sources.indexOf(clock.lead)].zone;
   }
   Object.assign(read, {

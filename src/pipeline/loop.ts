@@ -1,6 +1,8 @@
 // The loop of one step. It reads the input that the next result waits for, so memory stays flat, and it alone deals
 // with back-pressure, flushing, idle ports, signals and checkpoints.
+import { LimitError } from "../core/errors.js";
 import { MOST_BATCH_BYTES } from "../core/rows/store.js";
+import { formatBytes } from "../core/words.js";
 import type { Reader } from "../inputs/reader.js";
 import { nextTurn } from "../io/notifier.js";
 import { collectIfDue, waitingBytes } from "./collector.js";
@@ -195,6 +197,13 @@ export class Loop {
 
   private overflow(): Error {
     const { engine, context } = this.parts;
+    const { retained } = engine.stage;
+    if (retained && retained.bytes > engine.store.kept) {
+      return new LimitError(
+        `${retained.whenFull.cause} would take more than the ${formatBytes(context.plan.mostBufferBytes)} of --max-buffer`,
+        `Raise --max-buffer. ${retained.whenFull.fix ?? ""}`,
+      );
+    }
     const { id, name } = engine.mapping.ports[engine.operator.awaited];
     return bufferFull(context, /^[ioc]\d+$/.test(name) ? `port ${id}` : `port ${id} (${name})`);
   }

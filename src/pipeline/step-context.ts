@@ -64,16 +64,21 @@ export class StepContext {
     );
   }
 
+  /** Whether an input must be sorted because it is newest-first. */
+  reverses({ profile }: Input): boolean {
+    return profile?.newestFirst === true && !this.plan.command.ignoresOrder?.(this.plan);
+  }
+
   openReader(input: Input, store: RowStore, parts: IngesterParts): Reader {
     const { follow, sort, state } = this.plan.options;
-    if (input.profile?.newestFirst && (follow || state !== undefined)) {
+    if (this.reverses(input) && (follow || state !== undefined)) {
       throw new UsageError(
         `${input.locations[0].label} is newest-first, and sorting cannot go with --state or --follow`,
         "Sort it in a run of its own first.",
       );
     }
     const sortBytes = Math.min(SORT_BYTES, this.plan.mostBufferBytes) / this.inputs.length;
-    const sorter = sort || input.profile?.newestFirst ? new Sorter(store, sortBytes) : undefined;
+    const sorter = sort || this.reverses(input) ? new Sorter(store, sortBytes) : undefined;
     const ingester = new Ingester(store.schemas, parts.accounts, parts.consumer, parts.timing, sorter);
     const reader = new Reader(input, ingester, store, { pauses: this.pauses, keepsBookmarks: state !== undefined });
     this.resources.onClose(() => {

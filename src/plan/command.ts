@@ -1,3 +1,4 @@
+import type { Signatures } from "../core/expressions/check.js";
 import type { Duration } from "../core/time/duration.js";
 import type { OptionTable } from "./declare.js";
 import type { Plan } from "./plan.js";
@@ -12,6 +13,8 @@ export interface Command<Own = unknown> {
   examples: [string, string][];
   /** All that it takes. */
   options: OptionTable;
+  /** The functions of its expressions, by the heading that they have in the manuals. */
+  functions?: Readonly<Record<string, Signatures>>;
   /** The option, if any, whose values name more inputs. */
   controlOption?: string;
   /** The same, for an input of intervals. */
@@ -28,6 +31,10 @@ export interface Command<Own = unknown> {
   namesInputs?(plan: Plan<Own>): boolean;
   /** The step of the times that it computes. */
   stepOf?(plan: Plan<Own>): Duration | undefined;
+  /** The fields that it makes, which `--fields` may name. */
+  addsFields?(plan: Plan<Own>): string[];
+  /** Whether it takes rows as they come, so that a newest-first file is not sorted. */
+  ignoresOrder?(plan: Plan<Own>): boolean;
   /** Whether it reads dates other than the inputs' times. */
   readsDates?(plan: Plan<Own>): boolean;
 }

@@ -1,5 +1,5 @@
 // Shared options that cannot go together, whatever the inputs hold.
-import { refuseFirst } from "../core/errors.js";
+import { refuseFirst, UsageError } from "../core/errors.js";
 import { isGiven } from "./declare.js";
 import type { Options } from "./options.js";
 import type { Plan } from "./plan.js";
@@ -47,4 +47,12 @@ export function checkConflicts(plan: Plan): void {
 
 export function dataInputsOf({ inputs }: Plan): number {
   return inputs.filter(({ isControl }) => !isControl).length;
+}
+
+export function checkOneInput({ command, inputs }: Plan): void {
+  if (inputs.length === 1) return;
+  throw new UsageError(
+    `${command.name} takes one input`,
+    `Give files that follow one another the same NAME=, or begin with: streamop merge FILES then ${command.name}`,
+  );
 }

@@ -34,7 +34,12 @@ export const OPTIONAL = {
     "Matching",
     {},
     {
-      by: perInput("FIELDS", asFields, "match only rows that have the same texts in these fields", FREE_TEXT),
+      by: perInput(
+        "FIELDS",
+        asFields,
+        "the key: rows are matched, remembered or put in windows only with those that have the same texts in these fields",
+        FREE_TEXT,
+      ),
     },
   ),
   ...group(

@@ -1,142 +1,141 @@
+// Turns expressions into closures that each work through a batch of rows, so nothing is ever run as JavaScript. Every
+// closure calls each of its operands once for each batch, if need be with no rows, so that those that remember see all.
+import { UsageError } from "../errors.js";
+import type { Problem } from "../problem.js";
+import { parseDuration } from "../time/duration.js";
 import { quoted } from "../words.js";
-import type { Expression } from "./parse.js";
-import { compareValues, type DateReader, Kind, leadingNumber, MISSING, Value } from "./value.js";
+import { compileArithmetic, isArithmetic } from "./arithmetic.js";
+import { compileCondition, compileMatch } from "./conditions.js";
+import { FUNCTIONS } from "./functions/index.js";
+import type { Memories } from "./memories.js";
+import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
+import type { Scope } from "./scope.js";
+import { spellName } from "./tokens.js";
+import { BOOLEAN_VALUES, leadingNumber, MISSING_VALUE, Value } from "./value.js";
+import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
-/** Gives the value for the rows in hand. The result lasts until the next call. */
-export type Evaluate = () => Value;
-export type Test = () => boolean;
+export class Compiler {
+  /** By their place in the batch, the rows in which something that was read as a boolean is none, with the cause. */
+  readonly faults = new Map<number, string>();
+  private readonly warned = new Set<Expression>();
 
-/** A field that is read as a boolean holds something else. */
-export class NotBoolean extends Error {}
+  constructor(
+    readonly scope: Scope,
+    /** Where functions that remember keep what they do. */
+    readonly memories?: Memories,
+  ) {}
 
-const ARITHMETIC: Record<string, ((left: number, right: number) => number) | undefined> = {
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "*": (left, right) => left * right,
-  "/": (left, right) => left / right,
-  "%": (left, right) => left % right,
-};
-
-/** Whether each comparison holds when the left is less, equal, greater, or has no order with the right. */
-const COMPARISONS: Record<string, boolean[] | undefined> = {
-  "==": [false, true, false, false],
-  "!=": [true, false, true, true],
-  "<": [true, false, false, false],
-  "<=": [true, true, false, false],
-  ">": [false, false, true, false],
-  ">=": [false, true, true, false],
-};
-
-/** What an expression can ask of the rows in hand. */
-export interface Scope {
-  /** The reader of a field. It is told if it matters only whether the field is there. */
-  field(name: string, isOnlySought?: boolean): Evaluate;
-  readDate: DateReader;
-  /** Hears of a field that held this text where a number was wanted. */
-  notNumber(name: string, text: string): void;
-}
-
-/** Builds closures, so an expression is never run as JavaScript. */
-export function compileTest(expression: Expression, scope: Scope): Test {
-  function isNumeric(found: Value, node: Expression): boolean {
-    if (found.kind === Kind.TEXT && !found.isNumeric && node.kind === "field") scope.notNumber(node.name, found.text);
-    return found.isNumeric;
+  value(node: Expression): Evaluate {
+    const constant = this.constantOf(node);
+    if (constant) {
+      const vector = Vector.filledWith(constant);
+      return () => vector;
+    }
+    if (node.kind === "field") return this.scope.field(node.name);
+    if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]));
+    const { kind, name, operands } = node as Application;
+    if (kind === "call") return FUNCTIONS[name].compile(operands, this, name);
+    return isArithmetic(name) ? compileArithmetic(name, operands, this) : compileCondition(name, operands, this);
   }
 
-  function test(node: Expression): Test {
-    if (node.kind === "unary" && node.operator === "!") {
-      const operand = test(node.operand);
-      return () => !operand();
-    }
-    if (node.kind === "binary" && !ARITHMETIC[node.operator]) {
-      if (COMPARISONS[node.operator]) return comparison(node);
-      const [left, right] = [test(node.left), test(node.right)];
-      return node.operator === "&&" ? () => left() && right() : () => left() || right();
-    }
-    const evaluate = value(node);
+  /** Each entry is a number, or if that is allowed a date, or is missing. */
+  number(node: Expression, allowsDates = false): Evaluate {
+    const evaluate = this.value(node);
+    if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
+    const out = new Vector();
+    return (rows) => {
+      const found = evaluate(rows);
+      if (!hasText(found, rows)) return found;
+      for (const index of rows) {
+        out.copy(index, found);
+        if (found.isNumericAt(index) || (allowsDates && found.valueAt(index).date?.())) continue;
+        this.warnOfText(node, found, index);
+        out.tags[index] = Tag.MISSING;
+      }
+      return out;
+    };
+  }
+
+  /** Each entry is a boolean. What is missing is false. */
+  test(node: Expression): Evaluate {
+    const evaluate = this.value(node);
+    if (node.kind === "match" || (node.kind === "operation" && !isArithmetic(node.name))) return evaluate;
     const subject = node.kind === "field" ? node.name : "a calculation";
-    return () => {
-      const { number, text, truth } = evaluate();
-      if (truth === undefined)
-        throw new NotBoolean(`${subject} is ${quoted(text || String(number))}, which is not a boolean`);
-      return truth;
+    const out = new Vector();
+    return (rows) => {
+      const found = evaluate(rows);
+      for (let at = 0; at < rows.length; at++) {
+        const index = rows[at];
+        const truth = truthAt(found, index);
+        if (truth === undefined && !this.faults.has(index))
+          this.faults.set(index, `${subject} is ${quoted(found.textAt(index))}, which is not a boolean`);
+        out.setBoolean(index, truth === true);
+      }
+      return out;
     };
   }
 
-  function comparison(node: Extract<Expression, { kind: "binary" }>): Test {
-    const [less, equal, greater, unordered] = COMPARISONS[node.operator] as boolean[];
-    const sides = [node.left, node.right];
-    const isNullTest = less === greater && sides.some((side) => side.kind === "constant" && side.value === null);
-    const [left, right] = sides.map((side) =>
-      side.kind === "field" ? scope.field(side.name, isNullTest) : value(side),
+  /** Of an argument that must be a constant length of time, in ticks. */
+  ticksOf(node: Expression, name: string): bigint {
+    if (node.kind === "length" || node.kind === "number")
+      return this.scope.scale.clock.ticksOf(parseDuration(node.text));
+    throw new UsageError(
+      `the last argument of ${name}() must be a length of time`,
+      "Give one like 30s, or a number in the times' own unit.",
     );
-    if (isNullTest) return () => (left().kind === right().kind) === equal;
-    return () => {
-      const first = left();
-      const second = right();
-      if (first.kind === Kind.MISSING || second.kind === Kind.MISSING) return false;
-      const order = compareValues(first, second);
-      if (
-        Number.isNaN(order) &&
-        (first.kind === Kind.NUMBER || second.kind === Kind.NUMBER) &&
-        (less !== greater || /^\s*[-+.]?\d/.test(first.kind === Kind.TEXT ? first.text : second.text))
-      ) {
-        isNumeric(first, node.left);
-        isNumeric(second, node.right);
-      }
-      return order < 0 ? less : order > 0 ? greater : order === 0 ? equal : unordered;
-    };
   }
 
-  function value(node: Expression): Evaluate {
-    if (node.kind === "field") return scope.field(node.name);
-    const constant = constantOf(node, scope.readDate);
-    if (constant) return () => constant;
-    const result = new Value();
-    if (node.kind === "unary" && node.operator !== "!") {
-      const operand = value(node.operand);
-      const { operator } = node;
-      if (operator === "number") {
-        return () => {
-          const found = operand();
-          if (found.isNumeric) return result.setNumber(found.number, found.text);
-          const digits = leadingNumber(found.text);
-          return digits === undefined ? MISSING : result.setNumber(Number(digits), digits);
-        };
-      }
-      return () => {
-        const found = operand();
-        const { number } = found;
-        return isNumeric(found, node.operand)
-          ? result.setNumber(operator === "abs" ? Math.abs(number) : operator === "-" ? -number : number)
-          : MISSING;
-      };
-    }
-    const calculate = node.kind === "binary" && ARITHMETIC[node.operator];
-    if (calculate) {
-      const [left, right] = [value(node.left), value(node.right)];
-      return () => {
-        const first = left();
-        const second = right();
-        return isNumeric(first, node.left) && isNumeric(second, node.right)
-          ? result.setNumber(calculate(first.number, second.number))
-          : MISSING;
-      };
-    }
-    const holds = test(node);
-    return () => result.setBoolean(holds());
+  /** Whether its values are times of the input, as they came or moved by a length. */
+  isTime(node: Expression): boolean {
+    if (node.kind === "field") return this.scope.isTime(node.name);
+    const times = operandsOf(node).filter((operand) => this.isTime(operand));
+    if (node.kind === "call") return FUNCTIONS[node.name].passesOn === true && times.length > 0;
+    return (
+      node.kind === "operation" &&
+      /^[+-]$/.test(node.name) &&
+      times.length === 1 &&
+      node.operands.some(({ kind }) => kind === "length")
+    );
   }
 
-  return test(expression);
+  /** Says what the first field in a part of an expression has made of it. */
+  warn(node: Expression, index: number, describe: (subject: string) => Problem): void {
+    const name = fieldsIn(node).at(0);
+    if (name !== undefined)
+      this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`));
+  }
+
+  warnOfText(node: Expression, found: Vector, index: number, outcome = "it counts as empty"): void {
+    if (found.tags[index] !== Tag.OTHER || found.isNumericAt(index) || this.warned.has(node)) return;
+    const { text } = found.values[index];
+    if (text === "") return;
+    this.warned.add(node);
+    const number = node.kind === "field" && !found.values[index].date?.() ? leadingNumber(text) : undefined;
+    this.warn(node, index, (subject) => ({
+      cause: `${subject} is ${quoted(text)}, which is not a number, so ${outcome}`,
+      fix: number && `number(${spellName(subject)}) reads it as ${number}.`,
+    }));
+  }
+
+  private constantOf(node: Expression): Scalar | undefined {
+    const { scale } = this.scope;
+    if (node.kind === "text") return Scalar.of(Value.ofText(node.text, scale.readDate));
+    if (node.kind === "constant")
+      return Scalar.of(node.value === null ? MISSING_VALUE : BOOLEAN_VALUES[Number(node.value)]);
+    // A negative literal keeps its digits, as it would not if it were calculated.
+    const isNegated = node.kind === "operation" && node.name === "-" && node.operands.length === 1;
+    const literal = isNegated ? node.operands[0] : node;
+    if (literal.kind === "length") return scale.lengthOf(this.ticksOf(literal, "") * (isNegated ? -1n : 1n));
+    return literal.kind === "number" ? Scalar.ofDigits((isNegated ? "-" : "") + literal.text) : undefined;
+  }
 }
 
-function constantOf(node: Expression, readDate: DateReader): Value | undefined {
-  if (node.kind === "text") return Value.ofText(node.text, readDate);
-  if (node.kind === "constant") return node.value === null ? MISSING : new Value().setBoolean(node.value);
-  // A negative literal keeps its digits, as it would not if it were calculated.
-  const isNegated = node.kind === "unary" && node.operator === "-";
-  const literal = isNegated ? node.operand : node;
-  if (literal.kind !== "number") return undefined;
-  const digits = (isNegated ? "-" : "") + literal.text;
-  return new Value().setNumber(Number(digits), /^[\d.]{1,15}$/.test(literal.text) ? "" : digits);
+function hasText({ tags, values }: Vector, rows: Selection): boolean {
+  for (let at = 0; at < rows.length; at++) if (tags[rows[at]] === Tag.OTHER && !values[rows[at]].isNumeric) return true;
+  return false;
+}
+
+function truthAt({ numbers, tags, values }: Vector, index: number): boolean | undefined {
+  if (tags[index] >= Tag.OTHER) return tags[index] === Tag.MISSING ? false : values[index].truth;
+  return numbers[index] === 1 || (numbers[index] === 0 ? false : undefined);
 }

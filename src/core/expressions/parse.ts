@@ -1,13 +1,24 @@
+// From an expression's text to its tree.
+import { UsageError } from "../errors.js";
 import { type Lexeme, syntaxError, tokensOf } from "./tokens.js";
 
 export type Expression =
   | { kind: "field"; name: string }
-  | { kind: "number" | "text"; text: string }
+  /** A length is one of time, like `30s`. */
+  | { kind: "number" | "length" | "text"; text: string }
   | { kind: "constant"; value: boolean | null }
-  | { kind: "unary"; operator: "!" | "-" | "+" | "abs" | "number"; operand: Expression }
-  | { kind: "binary"; operator: string; left: Expression; right: Expression };
+  /** The `*` of `mean(*)`. */
+  | { kind: "all" }
+  | { kind: "match"; pattern: RegExp; operands: Expression[] }
+  | Application;
 
-const LEVELS = [["||"], ["&&"], ["not"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
+export interface Application {
+  kind: "operation" | "call";
+  name: string;
+  operands: Expression[];
+}
+
+const LEVELS = [["||"], ["&&"], ["not"], ["==", "!=", "=~", "in"], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
 const NOT_LEVEL = 2;
 const CONSTANTS = new Map([
   ["true", true],
@@ -18,56 +29,104 @@ const CONSTANTS = new Map([
 const MOST_TOKENS = 2000;
 
 export function parseExpression(source: string): Expression {
-  const tokens = tokensOf(source);
-  if (tokens.length > MOST_TOKENS) throw syntaxError(source, tokens[MOST_TOKENS].at, "it is too long");
-  let next = 0;
+  return new ExpressionParser(source).parse();
+}
 
-  const unexpected = ({ kind, text, at }: Lexeme) =>
-    syntaxError(source, at, kind === "end" ? "more is expected" : `unexpected ${text}`);
-  const isSymbol = (text: string) => tokens[next].kind === "symbol" && tokens[next].text === text;
+export function operandsOf(expression: Expression): Expression[] {
+  return "operands" in expression ? expression.operands : [];
+}
 
-  function parseFrom(level: number): Expression {
-    let left = parseOperand();
-    for (;;) {
-      const found = LEVELS.findIndex((operators) => operators.some(isSymbol));
-      if (found < level || found === NOT_LEVEL) return left;
-      left = { kind: "binary", operator: tokens[next++].text, left, right: parseFrom(found + 1) };
-    }
-  }
-
-  function parseEnclosed(): Expression {
-    const inner = parseFrom(0);
-    if (!isSymbol(")")) throw unexpected(tokens[next]);
-    next++;
-    return inner;
-  }
-
-  function parseOperand(): Expression {
-    const token = tokens[next++];
-    const { kind, text } = token;
-    if (kind === "number") return { kind, text };
-    if (kind === "text") return { kind, text: text.slice(1, -1).replace(/\\(["'\\])/g, "$1") };
-    if (kind === "name" && CONSTANTS.has(text)) return { kind: "constant", value: CONSTANTS.get(text) ?? null };
-    if (kind === "name" && isSymbol("(")) {
-      if (text !== "abs" && text !== "number")
-        throw syntaxError(source, token.at, `the functions are abs and number, but there is ${text}()`);
-      next++;
-      return { kind: "unary", operator: text, operand: parseEnclosed() };
-    }
-    if (kind === "name" || kind === "quotedName") return { kind: "field", name: text.replaceAll("`", "") };
-    if (text === "(") return parseEnclosed();
-    if (text === "not") return { kind: "unary", operator: "!", operand: parseFrom(NOT_LEVEL) };
-    if (text === "!" || text === "-" || text === "+") return { kind: "unary", operator: text, operand: parseOperand() };
-    throw unexpected(token);
-  }
-
-  const expression = parseFrom(0);
-  if (tokens[next].kind !== "end") throw unexpected(tokens[next]);
-  return expression;
+/** The expression and all its parts. */
+export function partsOf(expression: Expression): Expression[] {
+  return [expression, ...operandsOf(expression).flatMap(partsOf)];
 }
 
 export function fieldsIn(expression: Expression): string[] {
-  if (expression.kind === "field") return [expression.name];
-  if (expression.kind === "unary") return fieldsIn(expression.operand);
-  return expression.kind === "binary" ? [...fieldsIn(expression.left), ...fieldsIn(expression.right)] : [];
+  return partsOf(expression).flatMap((part) => (part.kind === "field" ? part.name : []));
+}
+
+const operation = (name: string, ...operands: Expression[]): Expression => ({ kind: "operation", name, operands });
+
+class ExpressionParser {
+  private readonly tokens: Lexeme[];
+  private next = 0;
+
+  constructor(private readonly source: string) {
+    this.tokens = tokensOf(source);
+    if (this.tokens.length > MOST_TOKENS) throw syntaxError(source, this.tokens[MOST_TOKENS].at, "it is too long");
+  }
+
+  parse(): Expression {
+    const expression = this.parseFrom(0);
+    if (this.tokens[this.next].kind !== "end") throw this.unexpected(this.tokens[this.next]);
+    return expression;
+  }
+
+  private parseFrom(level: number): Expression {
+    for (let left = this.parseOperand(); ;) {
+      const found = LEVELS.findIndex((operators) => operators.some((operator) => this.sees(operator)));
+      if (found < level || found === NOT_LEVEL) return left;
+      const { text } = this.tokens[this.next++];
+      if (text === "=~") left = { kind: "match", pattern: this.parsePattern(), operands: [left] };
+      else if (text === "in") left = operation(text, left, ...this.parseList("[", "]"));
+      else left = operation(text, left, this.parseFrom(found + 1));
+    }
+  }
+
+  private parseOperand(): Expression {
+    const token = this.tokens[this.next++];
+    const { kind, text } = token;
+    if (kind === "number" || kind === "length") return { kind, text };
+    if (kind === "text") return { kind, text: text.slice(1, -1).replace(/\\(["'\\])/g, "$1") };
+    if (kind === "name" && CONSTANTS.has(text)) return { kind: "constant", value: CONSTANTS.get(text) ?? null };
+    if (kind === "name" && this.sees("(")) return { kind: "call", name: text, operands: this.parseList("(", ")") };
+    if (kind === "name" || kind === "quotedName") return { kind: "field", name: text.replaceAll("`", "") };
+    if (text === "*" && (this.sees(")") || this.sees(","))) return { kind: "all" };
+    if (text === "not") return operation("!", this.parseFrom(NOT_LEVEL));
+    if (text === "!" || text === "-" || text === "+") return operation(text, this.parseOperand());
+    if (text !== "(") throw this.unexpected(token);
+    const inner = this.parseFrom(0);
+    this.expect(")");
+    return inner;
+  }
+
+  private parseList(opening: string, closing: string): Expression[] {
+    const items: Expression[] = [];
+    this.expect(opening);
+    while (!this.sees(closing)) {
+      if (items.length > 0) this.expect(",");
+      items.push(this.parseFrom(0));
+    }
+    this.next++;
+    return items;
+  }
+
+  private parsePattern(): RegExp {
+    const { at, text } = this.tokens[this.next++];
+    const end = text.lastIndexOf("/");
+    const flags = text.slice(end + 1);
+    // With g or y, a match would depend on the row before.
+    if (end < 0 || /[^imsu]/.test(flags))
+      throw syntaxError(this.source, at, end < 0 ? "a pattern is expected" : "a pattern's flags are i, m, s and u");
+    try {
+      return new RegExp(text.slice(1, end), flags);
+    } catch (error) {
+      const cause = (error as Error).message.split(": ").at(-1)?.toLowerCase();
+      throw new UsageError(`cannot read the pattern ${text}: ${cause}`, "Put \\ before a sign that stands for itself.");
+    }
+  }
+
+  private sees(symbol: string): boolean {
+    const { kind, text } = this.tokens[this.next];
+    return kind === "symbol" && text === symbol;
+  }
+
+  private expect(symbol: string): void {
+    if (!this.sees(symbol)) throw this.unexpected(this.tokens[this.next]);
+    this.next++;
+  }
+
+  private unexpected({ kind, text, at }: Lexeme): UsageError {
+    return syntaxError(this.source, at, kind === "end" ? "more is expected" : `unexpected ${text}`);
+  }
 }

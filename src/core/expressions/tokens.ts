@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.js";
 
 export interface Lexeme {
-  kind: "number" | "text" | "name" | "quotedName" | "symbol" | "end";
+  kind: "number" | "length" | "pattern" | "text" | "name" | "quotedName" | "symbol" | "end";
   text: string;
   at: number;
 }
@@ -9,11 +9,14 @@ export interface Lexeme {
 const NAME = String.raw`[\p{L}_@$][\p{L}\p{M}\p{N}_$]*`;
 const PATTERNS: [Lexeme["kind"], RegExp][] = [
   ["number", /(\d+\.?\d*|\.\d+)(e[+-]?\d+)?(?![\p{L}\d_.])/iuy],
+  ["length", /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|min|m|h|d|w)(?![\p{L}\d_.])/uy],
   ["name", new RegExp(String.raw`${NAME}(\.[\p{L}\p{M}\p{N}_@$]+|\[\d+\]|\.\x60[^\x60]+\x60)*`, "uy")],
   ["quotedName", /`[^`]+`(\.[\p{L}\p{M}\p{N}_@$]+|\[\d+\]|\.`[^`]+`)*/uy],
   ["text", /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/sy],
-  ["symbol", /[=!<>]=|&&|\|\||[-+*/%<>!()]/y],
+  ["symbol", /[=!<>]=|=~|&&|\|\||[-+*/%<>!(),[\]]/y],
 ];
+const REGULAR_EXPRESSION = /\/(?:[^/\\[]|\\.|\[(?:[^\]\\]|\\.)*\])+\/[a-z]*/y;
+const NESTING: Record<string, number | undefined> = { "(": 1, "[": 1, ")": -1, "]": -1 };
 const WORDS: Record<string, string | undefined> = { and: "&&", or: "||", not: "not" };
 
 export function syntaxError(source: string, at: number, problem: string): UsageError {
@@ -22,19 +25,37 @@ export function syntaxError(source: string, at: number, problem: string): UsageE
   return new UsageError(`cannot read the expression ${JSON.stringify(source)}: ${problem} at character ${at + 1}`, fix);
 }
 
-export function tokensOf(source: string): Lexeme[] {
+/** With `isInList`, they end at a comma that is in no brackets. */
+export function tokensOf(source: string, isInList = false): Lexeme[] {
   const tokens: Lexeme[] = [];
-  for (let at = 0; at < source.length;) {
+  let at = 0;
+  for (let depth = 0; at < source.length && !(isInList && depth === 0 && source[at] === ",");) {
     if (/\s/.test(source[at])) {
       at++;
       continue;
     }
-    const token = tokenAt(source, at);
+    const token = tokenAfter(tokens.at(-1), source, at);
     at += token.text.length;
+    if (token.kind === "symbol") depth += NESTING[token.text] ?? 0;
     const symbol = token.kind === "name" && Object.hasOwn(WORDS, token.text) && WORDS[token.text];
     tokens.push(symbol ? { ...token, kind: "symbol", text: symbol } : token);
   }
-  return [...tokens, { kind: "end", text: "", at: source.length }];
+  return [...tokens, { kind: "end", text: "", at }];
+}
+
+/** A slash begins a pattern only after `=~`, and `in` is a name wherever one can stand. */
+function tokenAfter(last: Lexeme | undefined, source: string, at: number): Lexeme {
+  if (last?.text === "=~") {
+    REGULAR_EXPRESSION.lastIndex = at;
+    const [text] = REGULAR_EXPRESSION.exec(source) ?? [];
+    if (text) return { kind: "pattern", text, at };
+    throw new UsageError(
+      `cannot read the expression ${JSON.stringify(source)}: no pattern follows =~ at character ${at + 1}`,
+      "Put it between slashes, as in name =~ /^left/i.",
+    );
+  }
+  const followsOperand = last && (last.kind !== "symbol" || NESTING[last.text] === -1);
+  return followsOperand && /^in\b/.test(source.slice(at)) ? { kind: "symbol", text: "in", at } : tokenAt(source, at);
 }
 
 function tokenAt(source: string, at: number): Lexeme {
@@ -44,4 +65,9 @@ function tokenAt(source: string, at: number): Lexeme {
     if (match) return { kind, text: match[0], at };
   }
   throw syntaxError(source, at, "'\"`".includes(source[at]) ? "a quote is not closed" : `unexpected ${source[at]}`);
+}
+
+/** A field's name, as an expression must have it. */
+export function spellName(name: string): string {
+  return /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``;
 }

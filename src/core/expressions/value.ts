@@ -1,60 +1,84 @@
+// The values of expressions, and their order.
 import { numberIn } from "../rows/values.js";
 import { compareDecimals, compareTicks, parseDecimal } from "../time/ticks.js";
 
 export const Kind = { MISSING: 0, NUMBER: 1, TEXT: 2, BOOLEAN: 3 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
-/** In ticks of a second. Dates that have a zone compare only with one another. */
 export interface DateValue {
+  /** Of a second. */
   ticks: bigint;
+  /** Dates that have a zone compare only with one another. */
   isZoned: boolean;
+  /** From UTC, in seconds, as it was written. */
+  offset?: number;
+  lacks?: "date" | "year";
 }
 
 export type DateReader = (text: string) => DateValue | undefined;
 
-/** The result of one part of an expression. Each part has its own and fills it in again, so rows cost no allocation. */
-export class Value {
-  kind: Kind = Kind.MISSING;
-  /** A boolean is 1 or 0. For text, the number that it spells. */
-  number = NaN;
-  isNumeric = false;
-  /** The text, or a number's digits where the double may have lost some. */
-  text = "";
-  /** What it means as a boolean, if anything. */
-  truth: boolean | undefined = false;
+export interface SavedValue {
+  kind: Kind;
+  text: string;
+  truth?: boolean;
+  isJson?: true;
+  date?: Omit<DateValue, "ticks"> & { ticks: string };
+}
 
-  /** Of a text that is a date. It is worked out when first needed. */
-  date: (() => DateValue | undefined) | undefined = undefined;
+/** A value that is more than a double. It does not change once it is in use, so rows can share it. */
+export class Value {
+  readonly isNumeric: boolean;
+  /** A boolean is 1 or 0. For text, the number that it spells. */
+  readonly number: number;
+  /** What it means as a boolean, if anything. */
+  truth: boolean | undefined;
+  /** Whether its text is a JSON array or object. */
+  isJson = false;
+  /** Of a text that is a date. It is worked out when first needed, and its offset only if that is asked for. */
+  date: ((needsOffset?: boolean) => DateValue | undefined) | undefined = undefined;
+
+  /** `text` is also for a number's digits, where the double may have lost some. */
+  constructor(
+    readonly kind: Kind,
+    readonly text: string,
+    number?: number,
+  ) {
+    this.number = number ?? NaN;
+    this.isNumeric = number !== undefined;
+    this.truth = kind === Kind.TEXT || (number !== 0 && number !== 1) ? undefined : number === 1;
+  }
 
   static ofText(text: string, readDate?: DateReader): Value {
-    const number = numberIn(text);
+    const value = new Value(Kind.TEXT, text, numberIn(text));
     let date: DateValue | undefined;
-    return Object.assign(new Value(), {
-      kind: Kind.TEXT,
-      text,
-      number: number ?? NaN,
-      isNumeric: number !== undefined,
-      truth: undefined,
-      date: readDate && number === undefined && /\d/.test(text) ? () => (date ??= readDate(text)) : undefined,
-    });
+    if (readDate && !value.isNumeric && /\d/.test(text)) value.date = () => (date ??= readDate(text));
+    return value;
   }
 
-  setNumber(number: number, digits = ""): this {
-    this.kind = Kind.NUMBER;
-    this.number = number;
-    this.isNumeric = true;
-    this.text = digits;
-    this.truth = number === 1 || (number === 0 ? false : undefined);
-    return this;
+  static ofDigits(digits: string): Value {
+    return new Value(Kind.NUMBER, digits, numberIn(digits));
   }
 
-  setBoolean(truth: boolean): this {
-    this.setNumber(truth ? 1 : 0).kind = Kind.BOOLEAN;
-    return this;
+  static load({ date, isJson, kind, text, truth }: SavedValue): Value {
+    const value = new Value(kind, text, numberIn(text));
+    const known = date && { ...date, ticks: BigInt(date.ticks) };
+    return Object.assign(value, { truth, isJson: isJson === true, date: known && (() => known) });
+  }
+
+  /** A number, or a text that spells one. Zeros in front mark a code like 007, which is a number only beside a number. */
+  get isQuantity(): boolean {
+    return this.isNumeric && !/^[+-]?0\d/.test(this.text);
+  }
+
+  save(): SavedValue {
+    const { isJson, kind, text, truth } = this;
+    const date = this.date?.(true);
+    return { kind, text, truth, isJson: isJson || undefined, date: date && { ...date, ticks: String(date.ticks) } };
   }
 }
 
-export const MISSING = new Value();
+export const MISSING_VALUE = new Value(Kind.MISSING, "");
+export const BOOLEAN_VALUES = [0, 1].map((number) => new Value(Kind.BOOLEAN, String(number === 1), number));
 
 /** Below, at or above zero; NaN for values that differ but have no order. Neither may be missing. */
 export function compareValues(left: Value, right: Value): number {
@@ -71,7 +95,8 @@ export function compareValues(left: Value, right: Value): number {
 function compareTexts(left: Value, right: Value): number {
   const second = left.date && right.date?.();
   const first = second && left.date?.();
-  if (first && first.isZoned === second.isZoned) return compareTicks(first.ticks, second.ticks);
+  if (first && !first.lacks && !second.lacks && first.isZoned === second.isZoned)
+    return compareTicks(first.ticks, second.ticks);
   return left.text < right.text ? -1 : Number(left.text > right.text);
 }
 

@@ -1,3 +1,4 @@
+import type { Problem } from "../problem.js";
 import type { Ledger, PortAccounts } from "./ledger.js";
 import type { Rename } from "./messages.js";
 import type { Results } from "./results.js";
@@ -24,4 +25,15 @@ export interface Operator<Saved = unknown> {
   /** Plain JSON that names every message the operator still needs. */
   save(rename: Rename): Saved;
   load(saved: Saved, rename: Rename): void;
+}
+
+/** What an operator knows apart from its messages, and so need not save and load each time that they move. */
+export interface Retained {
+  /** Roughly. It counts towards `--max-buffer`. */
+  readonly bytes: number;
+  /** What takes the room, and how to make it less. */
+  readonly whenFull: Problem;
+  /** Plain JSON. */
+  save(): unknown;
+  load(saved: unknown): void;
 }

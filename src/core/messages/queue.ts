@@ -40,6 +40,14 @@ export class Queue {
     return this.entries[this.head++ & this.mask];
   }
 
+  /** Takes up to this many that lie side by side. They last until the next push. */
+  takeSome(most: number): Int32Array {
+    const start = this.head & this.mask;
+    const taken = this.entries.subarray(start, start + Math.min(most, this.size));
+    this.head += taken.length;
+    return taken;
+  }
+
   map(change: (entry: number) => number): number[] {
     const changed: number[] = [];
     for (let position = this.head; position < this.tail; position++) changed.push(change(this.at(position)));

@@ -2,6 +2,7 @@ import { LimitError } from "../errors.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Arena } from "./arena.js";
 import { Schema, type SchemaSpec } from "./schema.js";
+import { flatSkeleton } from "./skeleton.js";
 
 export const MOST_COLUMNS = 65_536;
 
@@ -32,6 +33,11 @@ export class Schemas {
     }
     if (!schema.isFixed) this.newCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);
+  }
+
+  /** For rows that an operator makes, with cells that are spelt like those of another schema. */
+  addLike({ file, input, skeleton }: SchemaSpec, names: string[], time: number[]): Schema {
+    return this.add({ file, input, time, ...(skeleton ? { skeleton: flatSkeleton(names) } : { names }) });
   }
 
   get(id: number): Schema {

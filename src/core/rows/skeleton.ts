@@ -26,6 +26,12 @@ export function parseSkeleton(skeleton: string): { fields: Field[]; cells: numbe
   return { fields, cells, depth };
 }
 
+/** That of a record with these keys and no nesting. */
+export function flatSkeleton(names: readonly string[]): string {
+  const members = names.map((name) => `${Buffer.from(JSON.stringify(name)).toString("latin1")}:${VALUE}`);
+  return `{${members.join(",")}}${END}`;
+}
+
 /** The record that has these values. */
 export function fillSkeleton(skeleton: string, values: readonly string[]): string {
   return skeleton

@@ -141,6 +141,32 @@ export class RowStore {
     return start / 8;
   }
 
+  /** A copy of a row, with more cells after its own. */
+  extend(row: number, schema: Schema, spellings: readonly string[]): number {
+    const own = schema.cells - spellings.length;
+    const [from, to] = [this.arena.cellStart(row, 0), this.arena.cellStart(row, own)];
+    const firstCell = ROW_BOUNDS + (schema.cells + 1) * 4;
+    let room = firstCell + to - from;
+    for (const spelling of spellings) room += spelling.length * 3 + 1;
+    const start = this.reserve(room);
+    const { bytes, words } = this.arena;
+    const bounds = (start + ROW_BOUNDS) / 4;
+    for (let word = 0; word < ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
+    for (let cell = 0; cell <= own; cell++) words[bounds + cell] = this.arena.cellStart(row, cell) - from + firstCell;
+    bytes.copyWithin(start + firstCell, from, to);
+    let out = start + firstCell + to - from;
+    bytes[out - 1] = COMMA;
+    for (let added = 0; added < spellings.length; added++) {
+      out = this.writeText(spellings[added], out);
+      bytes[out++] = COMMA;
+      words[bounds + own + added + 1] = out - start;
+    }
+    words[(start + ROW_SCHEMA) / 4] = schema.id;
+    words[(start + ROW_SIZE) / 4] = out - start;
+    this.claim(out);
+    return start / 8;
+  }
+
   /** Keeps the rows that `visit` passes through `move`, under new numbers, and frees all others. */
   collect(visit: (move: Rename) => void, onKept?: (row: number) => void): void {
     const old = this.pages.concat(this.returned.map(({ block }) => block));

@@ -35,6 +35,11 @@ export class Instant {
     return BigInt(this.high) * BIG_LOW_LIMIT + BigInt(this.low);
   }
 
+  ticksSince(other: Instant): bigint {
+    const near = signOf(this.high - other.high, this.low - other.low);
+    return Math.abs(near) < LOW_LIMIT ? BigInt(near) : this.ticks - other.ticks;
+  }
+
   setTicks(ticks: bigint): this {
     const high = floorDivide(ticks, BIG_LOW_LIMIT);
     return this.set(Number(high), Number(ticks - high * BIG_LOW_LIMIT));

@@ -1,22 +1,24 @@
 // From a name in an expression to the value that it has in a row.
-import { type DateReader, MISSING, Value } from "../../core/expressions/value.js";
+import { BOOLEAN_VALUES, type DateReader, Kind, MISSING_VALUE, Value } from "../../core/expressions/value.js";
+import { Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
-import { findField, NO_CELL } from "../../core/rows/fields.js";
+import { type Field, findField, NO_CELL } from "../../core/rows/fields.js";
 import { childOf, parseTree, spellTree } from "../../core/rows/json-tree.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { plainNumberAt, Truth } from "../../core/rows/values.js";
 
+const POINT = 0x2e;
+
 export interface FieldPath {
   /** NO_CELL for an object, which is there but has no one value. */
   cell: number;
+  children?: Field[];
   codec: Codec;
   /** The way into an array. */
   indexes: (number | string)[];
 }
-
-const AN_OBJECT = Value.ofText("{…}");
 
 /** A literal name, such as `clip[0]`, wins over an element of an array. */
 export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined {
@@ -24,7 +26,9 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
   for (let path = name; ;) {
     const field = findField(schema.fields, path);
     if (field)
-      return field.children && indexes.length > 0 ? undefined : { cell: field.cell, codec: schema.codec, indexes };
+      return field.children && indexes.length > 0
+        ? undefined
+        : { cell: field.cell, children: field.children, codec: schema.codec, indexes };
     const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
     if (!step) return undefined;
     path = step[1];
@@ -32,9 +36,8 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
   }
 }
 
-/** Reads the values of one field. Each result lasts until the next. */
+/** Reads the values of fields into vectors. */
 export class Operand {
-  private readonly number = new Value();
   private cache: CellCache<Value> | undefined;
 
   constructor(
@@ -42,61 +45,88 @@ export class Operand {
     private readonly readDate: DateReader,
   ) {}
 
-  read(row: number, { cell, codec, indexes }: FieldPath): Value {
-    if (cell === NO_CELL) return AN_OBJECT;
-    if (indexes.length > 0) return this.readElement(row, cell, codec, indexes);
-    const number = this.arena.plainNumberOf(row, cell);
-    if (!Number.isNaN(number)) return this.number.setNumber(number);
-    return (this.cache ??= new CellCache(this.arena, (...at) => valueOfCell(...at, this.readDate))).get(
-      row,
-      cell,
-      codec,
-    );
+  read(row: number, path: FieldPath, out: Vector, index: number): void {
+    const { arena } = this;
+    const { cell, codec, indexes } = path;
+    if (cell === NO_CELL) out.setValue(index, jsonValueOf(spellObject(arena, row, path.children ?? [])));
+    else if (indexes.length > 0) this.readElement(row, path, out, index);
+    else if (!readShort(arena.bytes, arena.cellStart(row, cell), arena.cellEnd(row, cell), out, index)) {
+      this.cache ??= new CellCache(arena, (...at) => valueOfCell(...at, this.readDate));
+      out.setValue(index, this.cache.get(row, cell, codec));
+    }
   }
 
-  private readElement(row: number, cell: number, codec: Codec, indexes: FieldPath["indexes"]): Value {
-    const number = indexes.length === 1 ? plainElement(this.arena, row, cell, indexes[0] as number) : NaN;
-    if (!Number.isNaN(number)) return this.number.setNumber(number);
+  private readElement(row: number, { cell, codec, indexes }: FieldPath, out: Vector, index: number): void {
+    if (indexes.length === 1 && readShortElement(this.arena, row, cell, indexes[0] as number, out, index)) return;
     const element = indexes.reduce(childOf, parseTree(codec.arrayTextOf(row, cell) ?? ""));
     try {
-      return valueOfJson(element === undefined ? "" : spellTree(element), this.readDate);
+      out.setValue(index, valueOfJson(element === undefined ? "" : spellTree(element), this.readDate));
     } catch {
-      return MISSING;
+      out.tags[index] = Tag.MISSING;
     }
   }
 }
 
-/** An element of an array that holds plain numbers up to it, or else NaN. */
-function plainElement(arena: Arena, row: number, cell: number, index: number): number {
+/** Returns whether the bytes are a short decimal. */
+function readShort(bytes: Uint8Array, start: number, end: number, out: Vector, index: number): boolean {
+  const number = plainNumberAt(bytes, start, end);
+  if (Number.isNaN(number) || bytes[end - 1] === POINT) return false;
+  let point = end - 1;
+  while (point > start && bytes[point] !== POINT) point--;
+  out.tags[index] = point === start ? 0 : end - 1 - point;
+  out.numbers[index] = number;
+  return true;
+}
+
+/** The same for an element of an array that holds plain numbers up to it. */
+function readShortElement(
+  arena: Arena,
+  row: number,
+  cell: number,
+  element: number,
+  out: Vector,
+  index: number,
+): boolean {
   const { bytes } = arena;
   const end = arena.cellEnd(row, cell);
   let start = arena.cellStart(row, cell);
-  if (bytes[start] !== 0x5b) return NaN;
+  if (bytes[start] !== 0x5b) return false;
   for (let at = ++start; at < end; at++) {
     if (bytes[at] === 0x2c || (at === end - 1 && bytes[at] === 0x5d)) {
-      if (index-- === 0) return plainNumberAt(bytes, start, at);
+      if (element-- === 0) return readShort(bytes, start, at, out, index);
       start = at + 1;
     } else if (bytes[at] > 0x39 || bytes[at] === 0x22) break;
   }
-  return NaN;
+  return false;
+}
+
+function spellObject(arena: Arena, row: number, fields: readonly Field[]): string {
+  const members = fields.map(
+    ({ cell, children, key }) => `${key}:${children ? spellObject(arena, row, children) : arena.spellingOf(row, cell)}`,
+  );
+  return `{${members.join(",")}}`;
+}
+
+function jsonValueOf(text: string): Value {
+  return Object.assign(new Value(Kind.TEXT, text), { isJson: true });
 }
 
 function valueOfCell(row: number, cell: number, codec: Codec, readDate: DateReader): Value {
   const truth = codec.truthOf(row, cell);
   const declared = codec.declaredTypeOf(row, cell);
-  if (truth === Truth.EMPTY) return MISSING;
-  if (declared === "boolean") return new Value().setBoolean(truth === Truth.TRUE);
+  if (truth === Truth.EMPTY) return MISSING_VALUE;
+  if (declared === "boolean") return BOOLEAN_VALUES[truth];
   const value = Value.ofText(codec.textOf(row, cell), readDate);
   if (declared === "text") return value;
-  // Zeros in front mark a code like 007, which is a number only beside a number.
-  if (value.isNumeric && !/^[+-]?0\d/.test(value.text)) return value.setNumber(value.number, value.text);
+  if (value.isQuantity) return new Value(Kind.NUMBER, value.text, value.number);
   if (truth !== Truth.OTHER) value.truth = truth === Truth.TRUE;
+  value.isJson = codec.isTyped;
   return value;
 }
 
 function valueOfJson(spelling: string, readDate: DateReader): Value {
-  if (spelling === "" || spelling === "null") return MISSING;
-  if (spelling === "true" || spelling === "false") return new Value().setBoolean(spelling === "true");
-  if (/^[-\dNI]/.test(spelling)) return new Value().setNumber(Number(spelling), spelling);
-  return Value.ofText(spelling.startsWith('"') ? (JSON.parse(spelling) as string) : spelling, readDate);
+  if (spelling === "" || spelling === "null") return MISSING_VALUE;
+  if (spelling === "true" || spelling === "false") return BOOLEAN_VALUES[Number(spelling === "true")];
+  if (/^[-\dNI]/.test(spelling)) return Value.ofDigits(spelling);
+  return spelling.startsWith('"') ? Value.ofText(JSON.parse(spelling) as string, readDate) : jsonValueOf(spelling);
 }

@@ -2,6 +2,7 @@
 import { UsageError } from "../../core/errors.js";
 import { type OrderRequest, settleOrder } from "../../core/messages/order-rules.js";
 import type { DuplicatePolicy, OrderRules } from "../../core/messages/order.js";
+import { Range } from "../../core/messages/range.js";
 import type { Clock } from "../../core/time/clock.js";
 import { readTimeText } from "../../formats/time/text.js";
 import type { PerInput } from "../../plan/declare.js";
@@ -66,6 +67,11 @@ export function isShifted({ options: { shift } }: Plan, input: NamedInput): bool
 export function shiftsOf(labelling: Labelling, clock: Clock): bigint[] {
   const { shift } = labelling.plan.options;
   return ownValues(labelling, "shift", shift).map((own = shift.common) => (own ? clock.ticksOf(own) : 0n));
+}
+
+export function rangeOf(plan: Plan, clock: Clock): Range {
+  const { since, until } = boundsOf(plan, clock);
+  return new Range(since, until);
 }
 
 /** `--since` and `--until`, in ticks. */

@@ -15,7 +15,11 @@ import type { Plan } from "../../plan/plan.js";
 import type { MappingContext, Projection } from "./mapping.js";
 
 /** A row's fields less the cells that served another end, or those that `--fields` picks. */
-export function projectionOf(plan: Plan, schema: Schema, served: readonly number[]): Projection {
+export function projectionOf(
+  plan: Plan,
+  schema: Pick<Schema, "fields" | "timeCells" | "isFixed" | "spec">,
+  served: readonly number[],
+): Projection {
   const { fields, timeCells } = schema;
   const wanted = plan.inputs[schema.spec.input].fields;
   if (!wanted) return { fields: without(fields, served), timeCells };
@@ -92,8 +96,9 @@ export function noSuchField(schema: Schema, name: string, option: string): Usage
 /** The names in `--fields` that a schema lacks. */
 export function missingFields(plan: Plan, schema: Schema): string[] {
   if (!plan.inputs[schema.spec.input].fields) return [];
+  const added = plan.command.addsFields?.(plan).map((name) => name.toLowerCase()) ?? [];
   return projectionOf(plan, schema, []).fields.flatMap(({ name, cell, children }) =>
-    cell === NO_CELL && !children ? [name] : [],
+    cell === NO_CELL && !children && !added.includes(name.toLowerCase()) ? [name] : [],
   );
 }
 

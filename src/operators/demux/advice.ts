@@ -9,11 +9,7 @@ export function warnOfRouteFields({ accounts, diagnostics, mapper }: OperatorCon
   const hasRows = accounts.every(({ taken }) => taken > 0) && mapper.unseenFields.length > 0;
   for (const name of hasRows ? (chooser.unseen?.() ?? []) : [])
     diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
-  for (const name of chooser.objects?.() ?? [])
-    diagnostics.warn(
-      `--route compares ${quoted(name)}, which is an object`,
-      `Name a field in it, as in ${name}.FIELD.`,
-    );
+  chooser.review?.();
 }
 
 export function warnOfAbsentControls(

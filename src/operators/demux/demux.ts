@@ -1,6 +1,7 @@
 import type { DropListener } from "../../core/messages/ledger.js";
 import type { Messages } from "../../core/messages/messages.js";
 import { Results } from "../../core/messages/results.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
 import { Aligner } from "../align/aligner.js";
 import type { Alignment } from "../align/matcher.js";
 import { REFUSED, type Router } from "./routing.js";
@@ -24,17 +25,22 @@ export class DemuxOperator extends Aligner {
     const more = this.align();
     this.notRouted = 0;
     if (router.routeAll) router.routeAll(sets, results, this.dropUnrouted);
-    else this.routeEach();
+    else {
+      const all = sets.messages.subarray(0, sets.count * sets.width);
+      const size = THRESHOLDS.vectorRows * sets.width;
+      for (let at = 0; at < all.length; at += size) this.routeEach(all.subarray(at, at + size), sets.width);
+    }
     this.ledgers[0].used += sets.count - this.notRouted;
     sets.count = 0;
     return more;
   }
 
-  private routeEach(): void {
-    const { results, router, sets } = this;
-    for (let base = 0; base < sets.count * sets.width; base += sets.width) {
-      const message = sets.messages[base];
-      const count = router.route(sets.messages, base);
+  private routeEach(sets: Int32Array, width: number): void {
+    const { results, router } = this;
+    router.prepare?.(sets, width);
+    for (let base = 0; base < sets.length; base += width) {
+      const message = sets[base];
+      const count = router.route(sets, base);
       for (let index = 0; index < count; index++) results.add(router.chosen[index], message);
       if (count === 0) this.dropUnrouted(message);
       if (count !== REFUSED) continue;

@@ -1,8 +1,11 @@
+import { FUNCTION_GROUPS } from "../../core/expressions/functions/index.js";
+import { Range } from "../../core/messages/range.js";
 import { duplicateWarning } from "../../inputs/ports/labels.js";
 import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
 import { reviewMatching } from "../align/diagnosis.js";
+import type { Alignment } from "../align/matcher.js";
 import type { OperatorContext, OperatorOf } from "../definition.js";
 import { warnOfAbsentControls, warnOfRouteFields } from "./advice.js";
 import { ByControls } from "./by-controls.js";
@@ -36,6 +39,7 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
     ],
   ],
   options: DEMUX_OPTIONS,
+  functions: FUNCTION_GROUPS,
   controlOption: "control",
   intervalOption: "during",
   holdsIntervals: ({ inputs, options }, input) => options.during.length > 0 && inputs[input].isControl,
@@ -55,16 +59,15 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
     };
     const outputs = new OutputPorts(context, describeDemux(context));
     const chooser = chooserOf(context, outputs, hasOwnControls);
-    const operator = new (isUnaligned(plan.options) ? Splitter : DemuxOperator)(
-      store.arena,
-      alignment,
-      listener,
-      routerOf(context, outputs, chooser),
-    );
+    const router = routerOf(context, outputs, chooser);
+    const operator = isUnaligned(plan.options)
+      ? splitterOf(context, alignment, router, chooser.retained !== undefined)
+      : new DemuxOperator(store.arena, alignment, listener, router);
     return {
       operator,
       outputs,
       order: alignment.ports,
+      retained: chooser.retained,
       keepsEmptyData: alignment.ports.every(({ match }) => match === "exact"),
       streamsOf: operator instanceof Splitter ? chooser.streamsOf : undefined,
       explainDrop(port, reason) {
@@ -97,9 +100,20 @@ function describeDemux({ mapper, plan, shifts }: OperatorContext<DemuxValues>): 
 function chooserOf(context: OperatorContext<DemuxValues>, outputs: OutputPorts, hasOwnControls: boolean): Chooser {
   const { route, splitBy } = context.plan.options;
   if (splitBy !== undefined) return new ByField(splitBy, context.store.schemas, outputs);
-  return route.length > 0
-    ? new ByExpressions(context, context.store.schemas)
-    : new ByControls(context.mapper, hasOwnControls);
+  return route.length > 0 ? new ByExpressions(context) : new ByControls(context.mapper, hasOwnControls);
+}
+
+/** Routes that remember need all rows in order, which leaves each output only its duplicates to judge. */
+function splitterOf(context: OperatorContext, alignment: Alignment, router: Router, remembers: boolean): Splitter {
+  const [rules] = alignment.ports;
+  const port = {
+    messages: context.store.arena,
+    order: remembers ? { ...rules, duplicates: "keep" as const } : undefined,
+    range: new Range(alignment.since, alignment.until),
+    seesAll: remembers,
+    listener: context.listener,
+  };
+  return new Splitter(port, remembers ? { ...rules, lateness: 0n, maxJump: undefined } : rules, router);
 }
 
 function routerOf(

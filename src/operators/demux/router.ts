@@ -1,4 +1,3 @@
-import { NotBoolean } from "../../core/expressions/compile.js";
 import { MOST_PORTS } from "../../core/messages/messages.js";
 import type { Problem } from "../../core/problem.js";
 import type { Chooser } from "./chooser.js";
@@ -23,16 +22,15 @@ export class RowRouter implements Router {
     this.routeAll = otherwise === undefined && !outputProblem ? chooser.chooseAll : undefined;
   }
 
+  prepare(sets: Int32Array, width: number): void {
+    this.parts.chooser.prepare?.(sets, width);
+  }
+
   route(set: Int32Array, base: number): number {
     const { chosen } = this;
     const { chooser, otherwise, outputProblem } = this.parts;
-    let count;
-    try {
-      count = chooser.choose(set, base, chosen);
-    } catch (error) {
-      if (!(error instanceof NotBoolean)) throw error;
-      return this.refuse(set[base], { cause: error.message, fix: "Compare it with ==, < or > in --route." });
-    }
+    let count = chooser.choose(set, base, chosen);
+    if (typeof count !== "number") return this.refuse(set[base], count);
     if (count === 0 && otherwise !== undefined) chosen[count++] = otherwise;
     for (let index = 0; outputProblem && index < count; index++) {
       const problem = outputProblem(chosen[index], set[base]);

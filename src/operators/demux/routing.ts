@@ -12,6 +12,8 @@ export type RouteAll = (sets: Results, results: Results, unrouted: (message: num
 export interface Router {
   /** Holds the outputs that the last call chose. */
   readonly chosen: Int32Array;
+  /** Is shown each batch of sets, of at most a vector's length, before they are routed. */
+  prepare?(sets: Int32Array, width: number): void;
   /** The data message is `set[base]`, and its controls follow it. Returns how many outputs it goes to, or REFUSED. */
   route(set: Int32Array, base: number): number;
   /** The same for a whole batch, if that can be done more quickly and none is refused. Tells `unrouted` of what it must. */

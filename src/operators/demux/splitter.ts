@@ -1,17 +1,8 @@
-import {
-  type DropListener,
-  type DropReason,
-  Ledger,
-  type PortAccounts,
-  type SavedLedger,
-} from "../../core/messages/ledger.js";
-import { type Messages, NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
-import type { Operator } from "../../core/messages/operator.js";
-import { Order, type SavedOrder } from "../../core/messages/order.js";
+import type { DropReason } from "../../core/messages/ledger.js";
+import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
+import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
 import { messageOf } from "../../core/messages/queue.js";
-import { Range } from "../../core/messages/range.js";
-import { Results } from "../../core/messages/results.js";
-import type { Alignment } from "../align/matcher.js";
+import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import { REFUSED, type Router } from "./routing.js";
 
 /** A message that some of its outputs have yet to judge. */
@@ -20,92 +11,47 @@ interface PendingMessage {
   used: boolean;
 }
 
-export interface SavedSplitter {
-  ledger: SavedLedger;
+export interface SavedSplitter extends SavedSinglePort {
   outputs: (SavedOrder | null)[];
   pending: [number, PendingMessage][];
 }
 
 /** The demultiplexer without controls. There is nothing to align, so each output judges order by its own messages. */
-export class Splitter implements Operator<SavedSplitter> {
-  readonly awaited = 0;
-  readonly ledgers: Ledger[];
-  readonly results = new Results(1);
-  private readonly ledger: Ledger;
-  private readonly range: Range;
+export class Splitter extends SinglePortOperator {
   private readonly orders: (Order | undefined)[] = [];
   private pending = new Map<number, PendingMessage>();
-  /** Most messages are decided while they are offered, and never need a place in `pending`. */
-  private readonly offered = new Int32Array(1);
-  private readonly offeredStatus: PendingMessage = { undecided: 0, used: false };
+  /** Most messages are decided as they are routed, and never need a place in `pending`. */
+  private inHand = NO_MESSAGE;
+  private readonly statusInHand: PendingMessage = { undecided: 0, used: false };
 
   constructor(
-    private readonly messages: Messages,
-    private readonly alignment: Alignment,
-    listener: DropListener,
+    port: SinglePortParts,
+    private readonly outputRules: OrderRules,
     private readonly router: Router,
   ) {
-    this.ledger = new Ledger(0, listener);
-    this.ledgers = [this.ledger];
-    this.range = new Range(alignment.since, alignment.until);
+    super(port);
   }
 
-  offer(_port: number, message: number): void {
-    const { ledger, offered, offeredStatus, router } = this;
-    offered[0] = message;
-    const isWanted = this.range.includes(this.messages.times, message);
-    const count = isWanted ? router.route(offered, 0) : 0;
-    if (count !== REFUSED) ledger.read++;
-    if (count === 0) ledger.drop(message, isWanted ? "unrouted" : "out-of-range");
-    offeredStatus.undecided = count;
-    offeredStatus.used = false;
-    for (let index = 0; index < count; index++) {
-      const output = router.chosen[index];
-      const order = this.orderOf(output);
-      order.offer(message);
-      this.deliver(output, order);
-    }
-    if (offeredStatus.undecided > 0) this.pending.set(message, { ...offeredStatus });
-    offered[0] = NO_MESSAGE;
-  }
-
-  offerAll(port: number, messages: Int32Array): void {
-    for (let index = 0; index < messages.length; index++) this.offer(port, messages[index]);
-  }
-
-  close(): void {
+  override step(): boolean {
+    if (super.step()) return true;
+    if (!this.isClosed) return false;
     this.orders.forEach((order, output) => {
       order?.close();
       if (order) this.deliver(output, order);
     });
-  }
-
-  giveUp(): boolean {
     return false;
   }
 
-  step(): boolean {
-    return false;
-  }
-
-  tidy(): void {
-    // Nothing waits for a match.
-  }
-
-  accounts(): PortAccounts[] {
-    return [this.ledger.accounts([...this.pending.values()].filter(({ used }) => !used).length)];
-  }
-
-  save(rename: Rename): SavedSplitter {
+  override save(rename: Rename): SavedSplitter {
     return {
-      ledger: this.ledger.save(),
+      ...super.save(rename),
       outputs: Array.from(this.orders, (order) => order?.save(rename) ?? null),
       pending: [...this.pending].map(([message, status]) => [rename(message), status]),
     };
   }
 
-  load(saved: SavedSplitter, rename: Rename): void {
-    this.ledger.load(saved.ledger);
+  override load(saved: SavedSplitter, rename: Rename): void {
+    super.load(saved, rename);
     saved.outputs.forEach((order, output) => {
       if (order) this.orderOf(output).load(order, rename);
     });
@@ -116,6 +62,38 @@ export class Splitter implements Operator<SavedSplitter> {
   drop(message: number, reason: DropReason, rival?: number): void {
     const status = this.decide(message);
     if (status.undecided === 0 && !status.used) this.ledger.drop(message, reason, rival);
+  }
+
+  protected override held(): number {
+    return [...this.pending.values()].filter(({ used }) => !used).length;
+  }
+
+  protected process(messages: Int32Array): void {
+    const { ledger, router } = this;
+    router.prepare?.(messages, 1);
+    for (let index = 0; index < messages.length; index++) {
+      const message = messages[index];
+      if (!this.isWanted(message)) continue;
+      const count = router.route(messages, index);
+      if (count === REFUSED) ledger.refuse();
+      else if (count === 0) ledger.drop(message, "unrouted");
+      else this.offerToChosen(message, count);
+    }
+  }
+
+  private offerToChosen(message: number, count: number): void {
+    const { router, statusInHand } = this;
+    this.inHand = message;
+    statusInHand.undecided = count;
+    statusInHand.used = false;
+    for (let index = 0; index < count; index++) {
+      const output = router.chosen[index];
+      const order = this.orderOf(output);
+      order.offer(message);
+      this.deliver(output, order);
+    }
+    if (statusInHand.undecided > 0) this.pending.set(message, { ...statusInHand });
+    this.inHand = NO_MESSAGE;
   }
 
   private deliver(output: number, { queue }: Order): void {
@@ -129,12 +107,12 @@ export class Splitter implements Operator<SavedSplitter> {
   }
 
   private decide(message: number): PendingMessage {
-    const status = message === this.offered[0] ? this.offeredStatus : (this.pending.get(message) as PendingMessage);
-    if (--status.undecided === 0 && status !== this.offeredStatus) this.pending.delete(message);
+    const status = message === this.inHand ? this.statusInHand : (this.pending.get(message) as PendingMessage);
+    if (--status.undecided === 0 && status !== this.statusInHand) this.pending.delete(message);
     return status;
   }
 
   private orderOf(output: number): Order {
-    return (this.orders[output] ??= new Order(this.messages, this.alignment.ports[0], this));
+    return (this.orders[output] ??= new Order(this.port.messages, this.outputRules, this));
   }
 }

@@ -1,6 +1,5 @@
-import { Range } from "../../core/messages/range.js";
 import { mapFiles } from "../../inputs/ports/files.js";
-import { boundsOf, orderRulesOf } from "../../inputs/ports/port-options.js";
+import { orderRulesOf, rangeOf } from "../../inputs/ports/port-options.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { pick } from "../../plan/declare.js";
 import { COMMON, OPTIONAL } from "../../plan/options.js";
@@ -29,10 +28,9 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
   create(context) {
     const { clock, listener, plan, store } = context;
     const order = orderRulesOf(context, clock, "keep");
-    const { since, until } = boundsOf(plan, clock);
     const outputs = new OutputPorts(context, describeMerge(context));
     return {
-      operator: new MergeOperator(store.arena, order, new Range(since, until), listener),
+      operator: new MergeOperator(store.arena, order, rangeOf(plan, clock), listener),
       outputs,
       order,
       checksFor: (port, schema) => outputs.checksFor(port, schema),

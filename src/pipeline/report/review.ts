@@ -11,12 +11,14 @@ import { since, type Stats } from "./stats.js";
 
 const WARNED_REASONS = ["late", "duplicate", "jump", "no-control"] as const;
 
-export function noteGuesses({ diagnostics, inputs, plan }: StepContext, { clock, mapping }: Engine): void {
+export function noteGuesses(context: StepContext, { clock, mapping }: Engine): void {
+  const { diagnostics, inputs, plan } = context;
   const note = clock.note();
   if (note) diagnostics.note(note);
   if (mapping.warning) diagnostics.warn(mapping.warning);
-  for (const { locations, profile } of inputs.filter(({ channel }) => !channel)) {
-    if (profile?.newestFirst && !plan.options.sort)
+  for (const input of inputs.filter(({ channel }) => !channel)) {
+    const { locations, profile } = input;
+    if (context.reverses(input) && !plan.options.sort)
       diagnostics.note(`${locations[0].label} is newest-first, so it is sorted`);
     if (profile?.commaCell)
       diagnostics.note(`${locations[0].label}: ${profile.commaCell} is kept as text; --decimal , reads it as a number`);

@@ -44,6 +44,7 @@ export function restoreEngine(
 ): void {
   engine.writer.load(snapshot.writer);
   engine.operator.load(snapshot.operator, loadRows(engine, snapshot.schemas, rows));
+  engine.stage.retained?.load(snapshot.retained);
   engine.readers.forEach((reader, index) => {
     const saved = snapshot.inputs[index];
     reader.ingester.accounts.load(saved.counts);

@@ -25,6 +25,7 @@ export interface Snapshot {
   schemas: SchemaSpec[];
   /** It names rows by their number, from 1. */
   operator: unknown;
+  retained?: unknown;
 }
 
 export interface SavedStep {
@@ -46,5 +47,9 @@ export function saveEngine(engine: Engine, handedOn: number | undefined): Requir
     counts: reader.ingester.accounts.save(),
     ...reader.ingester.timing.save(),
   }));
-  return { snapshot: { inputs, writer: engine.writer.save(), handedOn, schemas: rows.specs, operator }, rows };
+  const retained = engine.stage.retained?.save();
+  return {
+    snapshot: { inputs, writer: engine.writer.save(), handedOn, schemas: rows.specs, operator, retained },
+    rows,
+  };
 }

@@ -1,0 +1,125 @@
+// Arithmetic is on doubles, but for times, which a double would round.
+import { addExact, exactOf, spellExact } from "../numbers/exact.js";
+import { POWERS_OF_TEN } from "../rows/values.js";
+import { convertDuration, NANOSECONDS } from "../time/duration.js";
+import { formatIso } from "../time/iso.js";
+import { formatTicks, parseTicks, TICKS_PER_UNIT } from "../time/ticks.js";
+import type { Compiler } from "./compile.js";
+import type { Expression } from "./parse.js";
+import type { TimeScale } from "./scope.js";
+import { type DateValue, Kind, Value } from "./value.js";
+import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
+
+const OPERATORS = ["+", "-", "*", "/", "%"];
+/** Two numbers from here on may be times since 1970, whatever their fields are called. */
+const LEAST_EPOCH = 946_684_800;
+
+export function isArithmetic(operator: string): boolean {
+  return OPERATORS.includes(operator);
+}
+
+export function compileArithmetic(operator: string, operands: Expression[], compiler: Compiler): Evaluate {
+  if (operands.length === 1) return mapNumbers(compiler.number(operands[0]), operator === "-" ? (x) => -x : (x) => x);
+  const code = OPERATORS.indexOf(operator);
+  const mayBeTimes = operator === "-" || (operator === "+" && operands.some(({ kind }) => kind === "length"));
+  const [left, right] = operands.map((operand) => (mayBeTimes ? compiler.value(operand) : compiler.number(operand)));
+  const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
+  const out = new Vector();
+  return (rows) => {
+    const [first, second] = [left(rows), right(rows)];
+    calculate(code, first, second, rows, out);
+    mend?.(first, second, rows, out);
+    return out;
+  };
+}
+
+export function mapNumbers(evaluate: Evaluate, change: (number: number) => number): Evaluate {
+  const out = new Vector();
+  return (rows) => {
+    const { numbers, tags } = evaluate(rows);
+    for (let at = 0; at < rows.length; at++) {
+      const index = rows[at];
+      if (tags[index] === Tag.MISSING) out.tags[index] = Tag.MISSING;
+      else out.setNumber(index, change(numbers[index]));
+    }
+    return out;
+  };
+}
+
+function calculate(code: number, first: Vector, second: Vector, rows: Selection, { numbers, tags }: Vector): void {
+  for (let at = 0; at < rows.length; at++) {
+    const index = rows[at];
+    const a = first.numbers[index];
+    const b = second.numbers[index];
+    numbers[index] = code === 0 ? a + b : code === 1 ? a - b : code === 2 ? a * b : code === 3 ? a / b : a % b;
+    tags[index] = first.tags[index] === Tag.MISSING || second.tags[index] === Tag.MISSING ? Tag.MISSING : Tag.COMPUTED;
+  }
+}
+
+/** Returns the way to redo the results whose operands are times or text. */
+function timeArithmetic(operator: string, sides: Expression[], compiler: Compiler) {
+  const isTime = sides.some((side) => compiler.isTime(side));
+  const sign = operator === "-" ? -1 : 1;
+  const lengthAt = sides.findLastIndex(({ kind }, side) => kind === "length" && (side === 1 || sign > 0));
+  const { scale } = compiler.scope;
+  const ofTexts = (vectors: Vector[], index: number): Scalar => {
+    const [one, other] = vectors.map((vector) => vector.valueAt(index));
+    const result =
+      lengthAt < 0
+        ? lengthBetween(other.date?.(), one.date?.(), scale)
+        : movedDate(lengthAt === 1 ? one : other, sign * vectors[lengthAt].numbers[index], scale);
+    if (result) return result;
+    const isDateAndNothing =
+      [one, other].every((value) => value.kind === Kind.MISSING || value.date?.()) && !(one.date && other.date);
+    if (!isDateAndNothing)
+      vectors.forEach((vector, side) => {
+        compiler.warnOfText(sides[side], vector, index);
+      });
+    return new Scalar();
+  };
+  return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
+    for (let at = 0; at < rows.length; at++) {
+      const index = rows[at];
+      if (!first.isNumericAt(index) || !second.isNumericAt(index)) {
+        if (first.tags[index] === Tag.OTHER || second.tags[index] === Tag.OTHER)
+          out.put(index, ofTexts([first, second], index));
+      } else if (isTime || (isEpoch(first, index) && (lengthAt === 1 || isEpoch(second, index)))) {
+        if (Number.isFinite(out.numbers[index])) addExactly(first, second, sign, index, out, lengthAt >= 0);
+      }
+    }
+  };
+}
+
+function isEpoch({ numbers, tags }: Vector, index: number): boolean {
+  return numbers[index] >= LEAST_EPOCH && tags[index] !== Tag.COMPUTED;
+}
+
+/** A time that is moved keeps all its digits, and a length of time becomes a double. */
+function addExactly(first: Vector, second: Vector, sign: number, index: number, out: Vector, isMoved: boolean): void {
+  const places = Math.max(first.tags[index], second.tags[index]);
+  const a = Math.round(first.numbers[index] * POWERS_OF_TEN[places]);
+  const b = Math.round(second.numbers[index] * POWERS_OF_TEN[places]);
+  if (Math.abs(a) < 1e15 && Math.abs(b) < 1e15) out.setNumber(index, (a + sign * b) / POWERS_OF_TEN[places]);
+  else if (first.tags[index] !== Tag.BOOLEAN && second.tags[index] !== Tag.BOOLEAN) {
+    const digits = spellExact(addExact(exactOf(first.textAt(index)), exactOf(second.textAt(index)), sign));
+    if (isMoved) out.put(index, Scalar.ofDigits(digits));
+    else out.setNumber(index, Number(digits));
+  }
+}
+
+function lengthBetween(from: DateValue | undefined, to: DateValue | undefined, scale: TimeScale): Scalar | undefined {
+  if (!from || from.isZoned !== to?.isZoned || from.lacks !== to.lacks) return undefined;
+  const places = String(NANOSECONDS[scale.unit ?? "s"]).length - 1;
+  return Scalar.ofNumber(Number(formatTicks(to.ticks - from.ticks, places)));
+}
+
+/** `length` is in the scale's unit. */
+function movedDate(value: Value, length: number, scale: TimeScale): Scalar | undefined {
+  const date = value.date?.(true);
+  if (!date || date.lacks) return undefined;
+  const ticks = date.ticks + convertDuration(parseTicks(String(length)) ?? 0n, scale.unit ?? "s", "s");
+  const offset = scale.clock.lead.zone?.periodAt(Number(ticks / TICKS_PER_UNIT)).offset ?? date.offset ?? 0;
+  const moved = new Value(Kind.TEXT, formatIso(ticks, date.isZoned ? offset : undefined));
+  moved.date = () => ({ ticks, isZoned: date.isZoned, offset });
+  return Scalar.of(moved);
+}

@@ -1,0 +1,50 @@
+// Each evaluates an argument only in the rows that need it, so the others can earn no warning.
+import type { Compiler } from "../compile.js";
+import { rowsWhere } from "../conditions.js";
+import type { Expression } from "../parse.js";
+import { type Evaluate, Vector } from "../vector.js";
+import type { FunctionTable } from "./definition.js";
+
+function compileIf([condition, ...choices]: Expression[], compiler: Compiler): Evaluate {
+  const test = compiler.test(condition);
+  const evaluators = choices.map((choice) => compiler.value(choice));
+  const out = new Vector();
+  const room = new Int32Array(out.tags.length);
+  return (rows) => {
+    const truths = test(rows);
+    evaluators.forEach((evaluate, place) => {
+      const chosen = rowsWhere(truths, place === 0, rows, room);
+      const found = evaluate(chosen);
+      for (let at = 0; at < chosen.length; at++) out.copy(chosen[at], found);
+    });
+    return out;
+  };
+}
+
+function compileCoalesce(operands: Expression[], compiler: Compiler): Evaluate {
+  const evaluators = operands.map((operand) => compiler.value(operand));
+  const out = new Vector();
+  return (rows) => {
+    for (const evaluate of evaluators) {
+      const found = evaluate(rows);
+      for (let at = 0; at < rows.length; at++) out.copy(rows[at], found);
+      rows = rows.filter((index) => found.isEmptyAt(index));
+    }
+    return out;
+  };
+}
+
+export const CHOICE_FUNCTIONS: FunctionTable = {
+  if: {
+    parameters: ["condition", "a", "b"],
+    help: "a where the condition is true, and otherwise b",
+    passesOn: true,
+    compile: compileIf,
+  },
+  coalesce: {
+    parameters: ["a", "b", "…"],
+    help: "the first that is not missing",
+    passesOn: true,
+    compile: compileCoalesce,
+  },
+};

@@ -1,0 +1,85 @@
+import { exactOf, roundDecimal, spellExact } from "../../numbers/exact.js";
+import { numberIn } from "../../rows/values.js";
+import { mapNumbers } from "../arithmetic.js";
+import type { Compiler } from "../compile.js";
+import type { Expression } from "../parse.js";
+import { leadingNumber } from "../value.js";
+import { type Evaluate, rankOf, Scalar, Tag } from "../vector.js";
+import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
+
+function ofOne(help: string, change: (x: number) => number): FunctionDefinition {
+  return { parameters: ["x"], help, compile: ([x], compiler) => mapNumbers(compiler.number(x), change) };
+}
+
+function ofSeveral(parameters: string[], help: string, combine: (...numbers: number[]) => number): FunctionDefinition {
+  return {
+    parameters,
+    help,
+    compile: (operands, compiler) =>
+      byRow(
+        operands.map((operand) => compiler.number(operand)),
+        (args, index, out) => {
+          out.setNumber(index, combine(...args.map(({ numbers }) => numbers[index])));
+        },
+      ),
+  };
+}
+
+/** `sign` is 1 for the greatest. Dates will do, if all are dates. */
+function extreme(help: string, sign: number): FunctionDefinition {
+  const compile = (operands: Expression[], compiler: Compiler) => {
+    const best = new Scalar();
+    return byRow(
+      operands.map((operand) => compiler.value(operand)),
+      (args, index, out) => {
+        if (!args.every((arg) => arg.isNumericAt(index)) && !args.every((arg) => arg.valueAt(index).date?.())) {
+          args.forEach((arg, place) => {
+            compiler.warnOfText(operands[place], arg, index);
+          });
+          return;
+        }
+        if (args.some((arg) => arg.isSkippedAt(index))) return;
+        best.take(args[0], index);
+        for (const arg of args) if (rankOf(arg, index, best) * sign > 0) best.take(arg, index);
+        out.put(index, best);
+      },
+    );
+  };
+  return { parameters: ["a", "b", "…"], help, passesOn: true, compile };
+}
+
+function compileNumber([x]: Expression[], compiler: Compiler): Evaluate {
+  return byRow([compiler.value(x)], ([found], index, out) => {
+    const text = found.tags[index] === Tag.BOOLEAN ? String(found.numbers[index]) : found.textAt(index);
+    const digits = found.isNumericAt(index) ? text : leadingNumber(text);
+    if (digits === undefined) return;
+    const number = numberIn(digits) as number;
+    // The exact decimal is needed where a double would lose digits, and it makes a sum exact.
+    if (found.tags[index] === Tag.COMPUTED || !Number.isFinite(number)) out.setNumber(index, number);
+    else out.put(index, Scalar.ofDigits(spellExact(exactOf(digits))));
+  });
+}
+
+export const NUMBER_FUNCTIONS: FunctionTable = {
+  abs: ofOne("x without its sign", Math.abs),
+  sqrt: ofOne("the square root", Math.sqrt),
+  hypot: ofSeveral(["a", "b", "…"], "the root of the sum of the squares", Math.hypot),
+  pow: ofSeveral(["x", "y"], "x to the power of y", Math.pow),
+  exp: ofOne("e to the power of x", Math.exp),
+  log: ofOne("the natural logarithm", Math.log),
+  sin: ofOne("the sine of an angle in radians", Math.sin),
+  cos: ofOne("the cosine of an angle in radians", Math.cos),
+  atan2: ofSeveral(["y", "x"], "the angle of a point, in radians", Math.atan2),
+  floor: ofOne("the whole number at or below x", Math.floor),
+  ceil: ofOne("the whole number at or above x", Math.ceil),
+  round: ofSeveral(["x", "digits?"], "x to this many decimals, or none, with halves away from zero", (x, digits = 0) =>
+    Number.isInteger(digits) ? roundDecimal(x, digits) : NaN,
+  ),
+  min: extreme("the least of its arguments", -1),
+  max: extreme("the greatest of its arguments", 1),
+  number: {
+    parameters: ["x"],
+    help: "the number that a text starts with, thousands commas aside",
+    compile: compileNumber,
+  },
+};

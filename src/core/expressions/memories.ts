@@ -1,0 +1,79 @@
+// What the functions that remember know of earlier rows, for each key.
+import type { Retained } from "../messages/operator.js";
+import { Instant } from "../time/instant.js";
+import { type Evaluate, type Selection, Vector } from "./vector.js";
+
+/** What one call of such a function knows of one key. */
+export interface FunctionMemory {
+  /** Takes the next row, and gives its value. */
+  next(args: readonly Vector[], index: number, out: Vector, time: Instant): void;
+  /** Plain JSON. */
+  save(): unknown;
+  load(saved: unknown): void;
+}
+
+/** A rough count of the memory that is held outside the rows, for `--max-buffer`. */
+export interface Usage {
+  bytes: number;
+}
+
+/** The batch in hand, whose rows are in order of time. */
+export interface TimedRows {
+  readonly all: Selection;
+  keyAt(index: number): string;
+  loadTime(index: number, time: Instant): Instant;
+}
+
+export type SavedMemories = [key: string, memories: unknown[]][];
+
+const BYTES_PER_MEMORY = 120;
+
+export class Memories implements Usage, Retained {
+  bytes = 0;
+  readonly whenFull = {
+    cause: "what the expressions remember",
+    fix: "It grows with the keys of --by, and with the length of a moving function.",
+  };
+  private readonly makers: (() => FunctionMemory)[] = [];
+  private readonly byKey = new Map<string, FunctionMemory[]>();
+  private readonly time = new Instant();
+
+  constructor(private readonly rows: TimedRows) {}
+
+  /** The result is for all rows of the batch, whichever are asked for. */
+  add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
+    const { rows, time } = this;
+    const place = this.makers.push(make) - 1;
+    const out = new Vector();
+    return () => {
+      const args = evaluators.map((evaluate) => evaluate(rows.all));
+      let [lastKey, memory] = [] as [string?, FunctionMemory?];
+      for (let index = 0; index < rows.all.length; index++) {
+        const key = rows.keyAt(index);
+        if (key !== lastKey) memory = this.of((lastKey = key))[place];
+        memory?.next(args, index, out, rows.loadTime(index, time));
+      }
+      return out;
+    };
+  }
+
+  save(): SavedMemories {
+    return Array.from(this.byKey, ([key, memories]) => [key, memories.map((memory) => memory.save())]);
+  }
+
+  load(saved: SavedMemories): void {
+    for (const [key, all] of saved) {
+      this.of(key).forEach((memory, place) => {
+        memory.load(all[place]);
+      });
+    }
+  }
+
+  private of(key: string): FunctionMemory[] {
+    let memories = this.byKey.get(key);
+    if (memories) return memories;
+    this.byKey.set(key, (memories = this.makers.map((make) => make())));
+    this.bytes += key.length + memories.length * BYTES_PER_MEMORY;
+    return memories;
+  }
+}

@@ -1,0 +1,39 @@
+// What an expression can ask of the rows in hand.
+import type { Problem } from "../problem.js";
+import type { Clock } from "../time/clock.js";
+import type { TimeUnit } from "../time/duration.js";
+import { formatTicks, TICKS_PER_UNIT } from "../time/ticks.js";
+import type { DateReader } from "./value.js";
+import { type Evaluate, Scalar } from "./vector.js";
+
+export interface Scope {
+  readonly scale: TimeScale;
+  /** The reader of a field. It is told if it matters only whether the field is there. */
+  field(name: string, isOnlySought?: boolean): Evaluate;
+  /** Whether a field holds times of the input. */
+  isTime(name: string): boolean;
+  /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */
+  warn(name: string, index: number, problem: Problem): void;
+}
+
+/** How times and lengths of time are measured. */
+export class TimeScale {
+  /** How many digits of a count of ticks lie after the point in its unit. */
+  readonly places: number;
+
+  constructor(
+    readonly clock: Clock,
+    readonly readDate: DateReader,
+  ) {
+    this.places = String(clock.factorOf(clock.lead) * TICKS_PER_UNIT).length - 1;
+  }
+
+  /** The unit of lengths of time: seconds for dates, and otherwise the lead's own, if that is known. */
+  get unit(): TimeUnit | undefined {
+    return this.clock.ownUnitOf(this.clock.lead);
+  }
+
+  lengthOf(ticks: bigint): Scalar {
+    return Scalar.ofDigits(formatTicks(ticks, this.places));
+  }
+}

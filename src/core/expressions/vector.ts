@@ -1,0 +1,195 @@
+// The values that one part of an expression has in a batch of rows.
+import { exactOf, spellExact } from "../numbers/exact.js";
+import type { Codec } from "../rows/codec.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
+
+/**
+ * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
+ * from its double, so most numbers need no object. OTHER has a Value.
+ */
+export const Tag = { COMPUTED: 16, BOOLEAN: 17, OTHER: 18, MISSING: 19 } as const;
+
+/** The places in a batch of the rows that matter, in rising order. */
+export type Selection = Int32Array;
+
+/** Gives the values of these rows. They last until the next call, and the caller must not change them. */
+export type Evaluate = (rows: Selection) => Vector;
+
+const SHORT_DECIMAL = /^-?(?=.{1,15}$)(?:0|[1-9]\d*)(?:\.(\d+))?$/;
+const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
+
+export type SavedScalar = null | [tag: number, number: string] | SavedValue;
+
+/** One entry, kept beyond its batch. */
+export class Scalar {
+  tag: number = Tag.MISSING;
+  number = NaN;
+  value: Value | undefined = undefined;
+
+  static ofDigits(digits: string): Scalar {
+    const short = SHORT_DECIMAL.exec(digits);
+    return short ? new Scalar().set(short.at(1)?.length ?? 0, Number(digits)) : Scalar.of(Value.ofDigits(digits));
+  }
+
+  static ofNumber(number: number): Scalar {
+    return new Scalar().set(Tag.COMPUTED, number);
+  }
+
+  static of(value: Value): Scalar {
+    if (value.kind === Kind.MISSING) return new Scalar();
+    return value.kind === Kind.BOOLEAN
+      ? new Scalar().set(Tag.BOOLEAN, value.number)
+      : new Scalar().set(Tag.OTHER, value.number, value);
+  }
+
+  static load(saved: SavedScalar): Scalar {
+    if (saved === null) return new Scalar();
+    return Array.isArray(saved) ? new Scalar().set(saved[0], Number(saved[1])) : Scalar.of(Value.load(saved));
+  }
+
+  get isMissing(): boolean {
+    return this.tag === Tag.MISSING;
+  }
+
+  get text(): string {
+    return textOf(this.tag, this.number, this.value);
+  }
+
+  set(tag: number, number: number, value?: Value): this {
+    this.tag = tag;
+    this.number = number;
+    this.value = value;
+    return this;
+  }
+
+  take(vector: Vector, index: number): this {
+    const tag = vector.tags[index];
+    return this.set(tag, vector.numbers[index], tag === Tag.OTHER ? vector.values[index] : undefined);
+  }
+
+  clone(): Scalar {
+    return new Scalar().set(this.tag, this.number, this.value);
+  }
+
+  toValue(): Value {
+    return valueOfEntry(this.tag, this.number, this.value);
+  }
+
+  /** As `compareValues`, with the entry on the left. */
+  orderOf(vector: Vector, index: number): number {
+    if (this.tag >= Tag.BOOLEAN || vector.tags[index] >= Tag.BOOLEAN)
+      return compareValues(vector.valueAt(index), this.toValue());
+    return vector.numbers[index] === this.number ? 0 : vector.numbers[index] - this.number;
+  }
+
+  save(): SavedScalar {
+    if (this.isMissing) return null;
+    return this.value?.save() ?? [this.tag, Object.is(this.number, -0) ? "-0" : String(this.number)];
+  }
+}
+
+export class Vector {
+  readonly tags = new Uint8Array(THRESHOLDS.vectorRows);
+  readonly numbers = new Float64Array(THRESHOLDS.vectorRows);
+  /** Only the entries that are OTHER mean anything. */
+  readonly values: Value[] = [];
+
+  static filledWith(scalar: Scalar): Vector {
+    const vector = new Vector();
+    for (let index = 0; index < vector.tags.length; index++) vector.put(index, scalar);
+    return vector;
+  }
+
+  setNumber(index: number, number: number): void {
+    this.tags[index] = Tag.COMPUTED;
+    this.numbers[index] = number;
+  }
+
+  setBoolean(index: number, truth: boolean): void {
+    this.tags[index] = Tag.BOOLEAN;
+    this.numbers[index] = truth ? 1 : 0;
+  }
+
+  setValue(index: number, value: Value): void {
+    const { kind } = value;
+    this.tags[index] = kind === Kind.MISSING ? Tag.MISSING : kind === Kind.BOOLEAN ? Tag.BOOLEAN : Tag.OTHER;
+    this.numbers[index] = value.number;
+    this.values[index] = value;
+  }
+
+  put(index: number, { number, tag, value }: Scalar): void {
+    this.tags[index] = tag;
+    this.numbers[index] = number;
+    if (value) this.values[index] = value;
+  }
+
+  copy(index: number, from: Vector): void {
+    const tag = (this.tags[index] = from.tags[index]);
+    this.numbers[index] = from.numbers[index];
+    if (tag === Tag.OTHER) this.values[index] = from.values[index];
+  }
+
+  /** Copies the first entries. A number that would be written as an empty cell becomes missing, as it would for a next step. */
+  copyAsWritten(from: Vector, count: number): void {
+    for (let index = 0; index < count; index++) {
+      if (from.isEmptyAt(index)) this.tags[index] = Tag.MISSING;
+      else this.copy(index, from);
+    }
+  }
+
+  /** Whether it would be written as an empty cell. */
+  isEmptyAt(index: number): boolean {
+    const tag = this.tags[index];
+    return tag === Tag.MISSING || (tag === Tag.COMPUTED && !Number.isFinite(this.numbers[index]));
+  }
+
+  /** Whether aggregates pass over it. */
+  isSkippedAt(index: number): boolean {
+    const tag = this.tags[index];
+    if (tag !== Tag.OTHER) return tag >= Tag.COMPUTED && this.isEmptyAt(index);
+    const { isNumeric, number, text } = this.values[index];
+    return isNumeric ? Number.isNaN(number) : text === "";
+  }
+
+  isNumericAt(index: number): boolean {
+    const tag = this.tags[index];
+    return tag < Tag.OTHER || (tag === Tag.OTHER && this.values[index].isNumeric);
+  }
+
+  valueAt(index: number): Value {
+    return valueOfEntry(this.tags[index], this.numbers[index], this.values[index]);
+  }
+
+  textAt(index: number): string {
+    return textOf(this.tags[index], this.numbers[index], this.values[index]);
+  }
+
+  /** As a cell of a row. */
+  spell(index: number, codec: Codec): string {
+    if (this.isEmptyAt(index)) return codec.empty;
+    if (this.tags[index] !== Tag.OTHER) return this.textAt(index);
+    const { isJson, kind, text } = this.values[index];
+    if (kind === Kind.TEXT) return isJson ? codec.spellArray(text) : codec.spellText(text);
+    return !codec.isTyped || JSON_NUMBER.test(text) ? text : spellExact(exactOf(text));
+  }
+}
+
+function valueOfEntry(tag: number, number: number, value: Value | undefined): Value {
+  if (tag <= Tag.COMPUTED) return new Value(Kind.NUMBER, "", number);
+  return tag === Tag.OTHER ? (value as Value) : tag === Tag.BOOLEAN ? BOOLEAN_VALUES[number] : MISSING_VALUE;
+}
+
+function textOf(tag: number, number: number, value: Value | undefined): string {
+  if (tag < Tag.COMPUTED) return (Object.is(number, -0) ? "-" : "") + number.toFixed(tag);
+  return tag === Tag.COMPUTED ? String(number) : valueOfEntry(tag, number, value).text;
+}
+
+/** The order of an entry and a scalar that are both numbers or both dates. Texts that spell numbers go by those. */
+export function rankOf(vector: Vector, index: number, scalar: Scalar): number {
+  const number = vector.numbers[index];
+  if (number !== scalar.number && !Number.isNaN(number)) return number - scalar.number;
+  if (vector.tags[index] !== Tag.OTHER && scalar.tag !== Tag.OTHER) return 0;
+  const asNumber = (value: Value) => (value.isNumeric ? new Value(Kind.NUMBER, value.text, value.number) : value);
+  return compareValues(asNumber(vector.valueAt(index)), asNumber(scalar.toValue()));
+}

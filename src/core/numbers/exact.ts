@@ -1,0 +1,48 @@
+// Decimals that are added, subtracted and multiplied without rounding.
+import { POWERS_OF_TEN } from "../rows/values.js";
+import { type Decimal, formatTicks, parseDecimal } from "../time/ticks.js";
+
+/** `units` / 10^`places`. */
+export interface Exact {
+  units: bigint;
+  places: number;
+}
+
+/** Past the range of a double, a decimal could be made to cost any amount of memory. */
+const MOST_PLACES = 400;
+
+/** The text must spell a finite number. */
+export function exactOf(text: string): Exact {
+  if (/^-?\d{1,40}$/.test(text)) return { units: BigInt(text), places: 0 };
+  const { digits, magnitude, sign } = parseDecimal(text) as Decimal;
+  const places = digits.length - magnitude;
+  if (places > MOST_PLACES) return exactOf(String(Number(text)));
+  return { units: BigInt(sign) * BigInt(digits.padEnd(magnitude, "0")), places: Math.max(places, 0) };
+}
+
+/** Without an exponent, and without zeros at the end of its decimals. */
+export function spellExact({ places, units }: Exact): string {
+  return formatTicks(units, places);
+}
+
+export function addExact(left: Exact, right: Exact, sign = 1): Exact {
+  const places = Math.max(left.places, right.places);
+  const unitsOf = (one: Exact) => (one.places === places ? one.units : one.units * 10n ** BigInt(places - one.places));
+  return { units: sign > 0 ? unitsOf(left) + unitsOf(right) : unitsOf(left) - unitsOf(right), places };
+}
+
+export function multiplyExact(left: Exact, right: Exact): Exact {
+  return { units: left.units * right.units, places: left.places + right.places };
+}
+
+/** Rounds the shortest decimal of a double, with halves away from zero. */
+export function roundDecimal(number: number, places: number): number {
+  if (!Number.isFinite(number) || places > MOST_PLACES) return number;
+  const scaled = Math.abs(number) * POWERS_OF_TEN[places];
+  if (scaled < 1e9 && Math.abs((scaled % 1) - 0.5) > 1e-5)
+    return (Math.sign(number) * Math.round(scaled)) / POWERS_OF_TEN[places];
+  const { digits, magnitude, sign } = parseDecimal(String(number)) as Decimal;
+  const kept = magnitude + places;
+  if (kept >= digits.length) return number;
+  return kept < 0 ? 0 : sign * Number(`${(BigInt(digits.slice(0, kept + 1)) + 5n) / 10n}e${-places}`);
+}

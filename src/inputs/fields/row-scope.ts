@@ -1,0 +1,195 @@
+// Gives expressions the fields of a batch of rows.
+import type { Diagnostics } from "../../core/diagnostics.js";
+import { UsageError } from "../../core/errors.js";
+import { Compiler } from "../../core/expressions/compile.js";
+import { Memories, type TimedRows } from "../../core/expressions/memories.js";
+import { type Scope, TimeScale } from "../../core/expressions/scope.js";
+import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import type { Problem } from "../../core/problem.js";
+import { NO_CELL } from "../../core/rows/fields.js";
+import { SchemaCache } from "../../core/rows/schemas.js";
+import type { RowStore } from "../../core/rows/store.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
+import type { Clock } from "../../core/time/clock.js";
+import type { Instant } from "../../core/time/instant.js";
+import { didYouMean, list, quoted } from "../../core/words.js";
+import type { InputAccounts } from "../accounts.js";
+import type { Keys } from "../ports/keys.js";
+import type { MappingContext } from "../ports/mapping.js";
+import { namesOf } from "../ports/projection.js";
+import type { Profile } from "../probe.js";
+import { dateReaderFor } from "./dates.js";
+import { type FieldPath, fieldPathOf, Operand } from "./operand.js";
+import { RowTime } from "./row-time.js";
+import { type FieldSource, sourcesOf } from "./sources.js";
+
+export interface ScopeContext extends MappingContext {
+  profiles: readonly Profile[];
+  clock: Clock;
+  shifts: readonly bigint[];
+  store: RowStore;
+  keys: Keys | undefined;
+  accounts: readonly InputAccounts[];
+  diagnostics: Diagnostics;
+}
+
+/** A field that an earlier expression has made. */
+export interface AddedField {
+  readonly vector: Vector;
+  readonly isTime: boolean;
+}
+
+/** It means the time, where no field has this name. */
+const TIME_NAME = "time";
+
+export class RowScope implements Scope, TimedRows {
+  readonly scale: TimeScale;
+  readonly rowTime: RowTime;
+  readonly memories = new Memories(this);
+  readonly compiler = new Compiler(this, this.memories);
+  readonly added = new Map<string, AddedField>();
+  all: Selection = new Int32Array(0);
+  private readonly places = Int32Array.from({ length: THRESHOLDS.vectorRows }, (_, index) => index);
+  private readonly operands: Operand[];
+  private readonly inputOf = new Map<string, number>();
+  private readonly unseen = new Set<string>();
+  private readonly objects = new Set<string>();
+  private set: Int32Array = new Int32Array(0);
+  private width = 1;
+
+  /** With `hidesShift`, the time is as it was before `--shift`. */
+  constructor(
+    private readonly context: ScopeContext,
+    { hidesShift = false } = {},
+  ) {
+    const { clock, plan, profiles, store } = context;
+    const readers = plan.inputs.map((input, index) => dateReaderFor(input, profiles[index].dateOrder));
+    this.scale = new TimeScale(clock, readers[0]);
+    this.operands = readers.map((readDate) => new Operand(store.arena, readDate));
+    this.rowTime = new RowTime(store.schemas, this.scale, plan.inputs[0], context.shifts[0], hidesShift);
+  }
+
+  /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
+  hold(set: Int32Array, width = 1): void {
+    this.set = set;
+    this.width = width;
+    if (set.length !== this.all.length * width) this.all = this.places.subarray(0, set.length / width);
+    if (this.compiler.faults.size > 0) this.compiler.faults.clear();
+  }
+
+  keyAt(index: number): string {
+    return this.context.keys?.textOf(this.set[index * this.width]) ?? "";
+  }
+
+  loadTime(index: number, time: Instant): Instant {
+    return time.load(this.context.store.arena.times, this.set[index * this.width]);
+  }
+
+  isTime(name: string): boolean {
+    const { samples } = this.context;
+    const added = this.addedField(name);
+    if (added) return added.isTime;
+    const { isSeen, sources } = sourcesOf(this.context, name);
+    if (!isSeen) return name === TIME_NAME;
+    const { timeCells } = samples[0] ?? {};
+    return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
+  }
+
+  field(name: string, isOnlySought = false): Evaluate {
+    const added = this.addedField(name);
+    if (added) return () => added.vector;
+    const { clock, samples } = this.context;
+    const { isSeen, sources } = sourcesOf(this.context, name);
+    const isPlainNumber =
+      isSeen && this.rowTime.isAsWritten && clock.lead.first?.kind === "number" && !clock.lead.first.lacks;
+    if (this.isTime(name) && !isPlainNumber) return this.timeReader();
+    if (sources.length === 0) {
+      const names = [...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()];
+      throw new UsageError(
+        `no input has the field ${quoted(name)} that an expression names`,
+        `${didYouMean(name, names)}Put text in 'quotes'. The fields are: ${list(names)}.`,
+      );
+    }
+    if (!isSeen) this.unseen.add(name);
+    this.inputOf.set(name, sources[0].input);
+    return this.readerOf(sources, (path) => {
+      this.unseen.delete(name);
+      if (path.cell === NO_CELL && !isOnlySought) this.objects.add(name);
+    });
+  }
+
+  readerOf(sources: readonly FieldSource[], onFound?: (path: FieldPath) => void): Evaluate {
+    const { arena, schemas } = this.context.store;
+    const paths = new SchemaCache<FieldPath | false>(schemas, (id) => {
+      const schema = schemas.get(id);
+      const found = fieldPathOf(schema, (sources.find(({ input }) => input === schema.spec.input) ?? sources[0]).path);
+      if (found) onFound?.(found);
+      return found ?? false;
+    });
+    const out = new Vector();
+    return (rows) => {
+      const { operands, set, width } = this;
+      for (let at = 0; at < rows.length; at++) {
+        const index = rows[at];
+        out.tags[index] = Tag.MISSING;
+        for (let source = 0; source < sources.length; source++) {
+          const { input } = sources[source];
+          const row = set[index * width + input];
+          const path = paths.get(arena.schemaIdOf(row));
+          if (!path) continue;
+          operands[input].read(row, path, out, index);
+          break;
+        }
+      }
+      return out;
+    };
+  }
+
+  /** Reads a cell of the rows at these places, which must have one schema. */
+  readCells(path: FieldPath, from: number, to: number, out: Vector): void {
+    const [operand] = this.operands;
+    for (let index = from; index < to; index++) operand.read(this.set[index * this.width], path, out, index);
+  }
+
+  /** Why the row at this place is bad, if the expressions have found it so. */
+  problemAt(index: number): Problem | undefined {
+    const { faults } = this.compiler;
+    const cause = faults.size > 0 ? faults.get(index) : undefined;
+    return cause === undefined ? cause : { cause, fix: "Compare it with ==, < or > in the expression." };
+  }
+
+  warn(name: string, index: number, problem: Problem): void {
+    const { accounts, store } = this.context;
+    const input = this.inputOf.get(name) ?? 0;
+    if (this.objects.has(name) || accounts[input].hasWarnedOf(`text in ${name}`)) return;
+    accounts[input].warn(`text in ${name}`, store.schemas.originOf(this.set[index * this.width + input]), problem);
+  }
+
+  /** Says which names were never found, or were never one value. */
+  review(): void {
+    const { accounts, diagnostics } = this.context;
+    for (const name of this.all.length > 0 && accounts.every(({ taken }) => taken > 0) ? this.unseen : [])
+      diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
+    for (const name of this.objects)
+      diagnostics.warn(
+        `an expression uses ${quoted(name)}, which is an object`,
+        `Name a field in it, as in ${name}.FIELD.`,
+      );
+  }
+
+  /** As among an input's fields, the case of a name matters only where it tells two apart. */
+  private addedField(name: string): AddedField | undefined {
+    const { added } = this;
+    const [sample] = this.context.samples;
+    if (added.size === 0 || added.has(name) || (sample && namesOf(sample).includes(name))) return added.get(name);
+    return [...added].find(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
+  }
+
+  private timeReader(): Evaluate {
+    const out = new Vector();
+    return (rows) => {
+      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.set[index * this.width]));
+      return out;
+    };
+  }
+}

@@ -1,0 +1,78 @@
+import type { Expression } from "../../core/expressions/parse.js";
+import { type Evaluate, Vector } from "../../core/expressions/vector.js";
+import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
+import type { Problem } from "../../core/problem.js";
+import type { RowStore } from "../../core/rows/store.js";
+import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
+import type { Addition } from "./options.js";
+import type { Shapes } from "./shapes.js";
+
+export interface SelectParts {
+  store: RowStore;
+  scope: RowScope;
+  shapes: Shapes;
+  additions: readonly Addition[];
+  condition: Expression | undefined;
+  /** Why the output cannot take a row, if it might not. */
+  outputProblem: ((row: number) => Problem | undefined) | undefined;
+  /** Throws, unless bad rows are skipped. */
+  refuse(row: number, problem: Problem): void;
+}
+
+/** Adds fields to each row, and emits it if the condition holds. */
+export class SelectOperator extends SinglePortOperator {
+  private readonly computations: { evaluate: Evaluate; field: AddedField }[] = [];
+  private readonly test: Evaluate | undefined;
+  /** The last of each name, in the order of the first. */
+  private readonly added: AddedField[];
+  private readonly spellings: string[] = [];
+
+  constructor(
+    port: SinglePortParts,
+    private readonly parts: SelectParts,
+  ) {
+    super(port);
+    const { added, compiler } = parts.scope;
+    for (const { expression, name } of parts.additions) {
+      const field = { vector: new Vector(), isTime: compiler.isTime(expression) };
+      this.computations.push({ evaluate: compiler.value(expression), field });
+      added.set(name, field);
+    }
+    this.added = [...added.values()];
+    this.test = parts.condition && compiler.test(parts.condition);
+  }
+
+  protected process(rows: Int32Array): void {
+    const { scope } = this.parts;
+    scope.hold(rows);
+    for (const { evaluate, field } of this.computations) field.vector.copyAsWritten(evaluate(scope.all), rows.length);
+    const truths = this.test?.(scope.all).numbers;
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      if (!this.isWanted(row)) continue;
+      const problem = scope.problemAt(index);
+      if (problem) this.refuse(row, problem);
+      else if (truths?.[index] === 0) this.ledger.drop(row, "filtered");
+      else this.emit(row, index);
+    }
+  }
+
+  private emit(row: number, index: number): void {
+    const { added, parts, spellings } = this;
+    const { problem, schema } = parts.shapes.of(parts.store.arena.schemaIdOf(row));
+    for (let place = 0; place < added.length; place++)
+      spellings[place] = added[place].vector.spell(index, schema.codec);
+    const result = added.length > 0 ? parts.store.extend(row, schema, spellings) : row;
+    const obstacle = problem ?? parts.outputProblem?.(result);
+    if (obstacle) this.refuse(row, obstacle);
+    else {
+      this.results.add(0, result);
+      this.ledger.used++;
+    }
+  }
+
+  private refuse(row: number, problem: Problem): void {
+    this.ledger.refuse();
+    this.parts.refuse(row, problem);
+  }
+}

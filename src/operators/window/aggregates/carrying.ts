@@ -1,0 +1,80 @@
+// The aggregates for which a value holds until the next, from one window into another.
+import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
+import { type SavedScalar, Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
+import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
+import type { Instant } from "../../../core/time/instant.js";
+import type { Accumulator, AggregateContext } from "./definition.js";
+
+export class Change implements Accumulator {
+  private from: Scalar;
+  /** Whether it starts from the end of the window before, so that what changed in between is not lost. */
+  private isSettled: boolean;
+
+  constructor(private readonly context: AggregateContext) {
+    this.from = context.latest.value.clone();
+    this.isSettled = context.span.followsGap && !this.from.isMissing;
+  }
+
+  add(): void {
+    // It goes by what it observes.
+  }
+
+  observe(x: Vector, index: number, time: Instant): void {
+    if (this.from.isMissing || (!this.isSettled && time.compare(this.context.span.start) <= 0))
+      this.from.take(x, index);
+  }
+
+  result(): Scalar {
+    const ends = [this.context.latest.value, this.from];
+    if (ends.some(({ isMissing, number }) => isMissing || !Number.isFinite(number))) return new Scalar();
+    const [to, from] = ends.map(({ number, tag, text }) => exactOf(tag === Tag.BOOLEAN ? String(number) : text));
+    return Scalar.ofDigits(spellExact(addExact(to, from, -1)));
+  }
+
+  save(): [SavedScalar, boolean] {
+    return [this.from.save(), this.isSettled];
+  }
+
+  load([from, isSettled]: [SavedScalar, boolean]): void {
+    this.from = Scalar.load(from);
+    this.isSettled = isSettled;
+  }
+}
+
+export class Integral implements Accumulator {
+  private readonly sum = new Sum();
+  private hasValue = false;
+
+  constructor(private readonly context: AggregateContext) {}
+
+  add(x: Vector, from: number, to: number): void {
+    for (let index = from; index < to && !this.hasValue; index++) this.hasValue = !x.isSkippedAt(index);
+  }
+
+  observe(_x: Vector, _index: number, time: Instant): void {
+    this.holdUntil(time);
+  }
+
+  result(): Scalar {
+    this.holdUntil(this.context.reached);
+    return this.hasValue ? Scalar.ofNumber(this.sum.toNumber()) : new Scalar();
+  }
+
+  save(): [boolean, SavedSum] {
+    return [this.hasValue, this.sum.save()];
+  }
+
+  load([hasValue, sum]: [boolean, SavedSum]): void {
+    this.hasValue = hasValue;
+    this.sum.load(sum);
+  }
+
+  private holdUntil(time: Instant): void {
+    const { latest, scale, span } = this.context;
+    if (latest.value.isMissing) return;
+    this.hasValue ||= latest.time.compare(span.end) < 0;
+    const from = latest.time.compare(span.start) > 0 ? latest.time : span.start;
+    const to = time.compare(span.end) < 0 ? time : span.end;
+    if (to.compare(from) > 0) this.sum.addProduct(latest.value, to.ticksSince(from), scale.places);
+  }
+}

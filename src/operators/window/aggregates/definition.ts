@@ -1,0 +1,62 @@
+// What an aggregate gives the table of aggregates.
+import type { Signature } from "../../../core/expressions/check.js";
+import type { Usage } from "../../../core/expressions/memories.js";
+import type { Expression } from "../../../core/expressions/parse.js";
+import type { TimeScale } from "../../../core/expressions/scope.js";
+import type { Scalar, Vector } from "../../../core/expressions/vector.js";
+import type { Instant } from "../../../core/time/instant.js";
+
+/** What an aggregate can know of its window. */
+export interface WindowSpan {
+  readonly start: Instant;
+  /** Infinity while it has none. */
+  readonly end: Instant;
+  /** The time of its last row. */
+  readonly last: Instant;
+  readonly rows: number;
+  /** Whether steps with no rows were left out before it. */
+  readonly followsGap: boolean;
+}
+
+/** The latest value that a key has had, in any window or none, and when it came. */
+export interface Latest {
+  readonly value: Scalar;
+  readonly time: Instant;
+}
+
+export interface AggregateContext {
+  span: WindowSpan;
+  latest: Latest;
+  scale: TimeScale;
+  usage: Usage;
+  /** The time of the input's last row so far. */
+  reached: Instant;
+}
+
+/** One aggregate of one window. */
+export interface Accumulator {
+  /** Takes the values of these places in a batch, some of which may be ones to skip. */
+  add(x: Vector, from: number, to: number): void;
+  /** Is shown each value of its key until the window is written, just before that becomes the latest. */
+  observe?(x: Vector, index: number, time: Instant): void;
+  /** It is asked once. */
+  result(): Scalar;
+  /** Plain JSON. */
+  save(): unknown;
+  load(saved: unknown): void;
+}
+
+export interface AggregateDefinition extends Signature {
+  /** What its first argument must be. To be `ordered` is to be a number or a date. */
+  reads: "value" | "number" | "ordered";
+  /** Whether that may be `*`. */
+  takesAll?: boolean;
+  /** Whether its result is one of its values, so that a time stays a time. */
+  passesOn?: boolean;
+  /** Whether it also goes by the values before the window, and so observes them all. */
+  carries?: boolean;
+  /** Whether it also goes by the values at the window's end. */
+  includesEnd?: boolean;
+  check?(operands: readonly Expression[]): void;
+  make(context: AggregateContext, operands: readonly Expression[]): Accumulator;
+}

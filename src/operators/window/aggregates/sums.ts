@@ -1,0 +1,106 @@
+// The aggregates that add their values up.
+import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
+import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
+import type { Accumulator } from "./definition.js";
+
+export class Count implements Accumulator {
+  private count = 0;
+
+  add(x: Vector, from: number, to: number): void {
+    for (let index = from; index < to; index++) if (!x.isSkippedAt(index)) this.count++;
+  }
+
+  result(): Scalar {
+    return Scalar.ofNumber(this.count);
+  }
+
+  save(): number {
+    return this.count;
+  }
+
+  load(saved: number): void {
+    this.count = saved;
+  }
+}
+
+abstract class Summing implements Accumulator {
+  protected readonly sum = new Sum();
+  protected count = 0;
+
+  abstract add(x: Vector, from: number, to: number): void;
+  protected abstract total(): Scalar;
+
+  result(): Scalar {
+    return this.count > 0 ? this.total() : new Scalar();
+  }
+
+  save(): [number, SavedSum] {
+    return [this.count, this.sum.save()];
+  }
+
+  load([count, sum]: [number, SavedSum]): void {
+    this.count = count;
+    this.sum.load(sum);
+  }
+}
+
+export class Total extends Summing {
+  constructor(private readonly isMean: boolean) {
+    super();
+  }
+
+  add(x: Vector, from: number, to: number): void {
+    const { numbers, tags, values } = x;
+    for (let index = from; index < to; index++) {
+      if (x.isSkippedAt(index)) continue;
+      this.sum.add(tags[index], numbers[index], tags[index] === Tag.OTHER ? values[index] : undefined);
+      this.count++;
+    }
+  }
+
+  protected total(): Scalar {
+    return this.isMean ? Scalar.ofNumber(this.sum.toNumber() / this.count) : this.sum.toScalar();
+  }
+}
+
+export class RootMeanSquare extends Summing {
+  add(x: Vector, from: number, to: number): void {
+    for (let index = from; index < to; index++) {
+      if (x.isSkippedAt(index)) continue;
+      this.sum.add(Tag.COMPUTED, x.numbers[index] * x.numbers[index], undefined);
+      this.count++;
+    }
+  }
+
+  protected total(): Scalar {
+    return Scalar.ofNumber(Math.sqrt(this.sum.toNumber() / this.count));
+  }
+}
+
+/** By Welford's method, which does not lose a small spread around a large mean. */
+export class Deviation implements Accumulator {
+  private count = 0;
+  private mean = 0;
+  private squares = 0;
+
+  add(x: Vector, from: number, to: number): void {
+    for (let index = from; index < to; index++) {
+      if (x.isSkippedAt(index)) continue;
+      const step = x.numbers[index] - this.mean;
+      this.mean += step / ++this.count;
+      this.squares += step * (x.numbers[index] - this.mean);
+    }
+  }
+
+  result(): Scalar {
+    return this.count > 1 ? Scalar.ofNumber(Math.sqrt(this.squares / (this.count - 1))) : new Scalar();
+  }
+
+  save(): string[] {
+    return [this.count, this.mean, this.squares].map(String);
+  }
+
+  load(saved: string[]): void {
+    [this.count, this.mean, this.squares] = saved.map(Number);
+  }
+}

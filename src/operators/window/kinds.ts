@@ -1,0 +1,94 @@
+// The ways of cutting a key's rows into windows.
+import { parseExpression } from "../../core/expressions/parse.js";
+import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { Instant } from "../../core/time/instant.js";
+import { floorDivide } from "../../core/time/ticks.js";
+import type { RowScope } from "../../inputs/fields/row-scope.js";
+import { checkField } from "../../inputs/ports/projection.js";
+import type { Grid } from "../align/matcher.js";
+import type { OperatorContext } from "../definition.js";
+import type { WindowValues } from "./options.js";
+import type { Window } from "./window.js";
+
+export interface WindowKind {
+  /** What ends a window: nothing, its key's next row, or a time that is known while it is open. */
+  endsAt: "never" | "row" | "time";
+  /** Whether a row at its very end may still join a window. */
+  includesEnd?: boolean;
+  /** The steps of `--every`. */
+  steps?: Steps;
+  /** Is shown each batch. Returns the rows that belong in windows, if not all do. */
+  prepare?(all: Selection): Vector | undefined;
+  /** Sets what a window has from its first row, but for a start that is that row's time. */
+  begin?(window: Window, index: number, time: Instant): void;
+  /** Whether an open window takes this row too. */
+  takes(window: Window, index: number, time: Instant): boolean;
+}
+
+export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowScope): WindowKind {
+  const { clock, plan, samples } = context;
+  const { every, gap, runs, while: condition } = plan.options;
+  checkField(samples, runs, "--runs");
+  if (every) return byStep(new Steps({ step: clock.ticksOf(every), ...clock.grid() }));
+  if (gap) return byGap(Instant.of(clock.ticksOf(gap)));
+  if (runs !== undefined) return byRuns(scope.field(runs, true));
+  if (condition === undefined) return { endsAt: "never", takes: () => true };
+  return { endsAt: "row", prepare: scope.compiler.test(parseExpression(condition)), takes: () => true };
+}
+
+/** The grid of `--every`, which remembers the step that was last asked for. */
+export class Steps {
+  private readonly start = new Instant();
+  private readonly end = new Instant();
+
+  constructor(readonly grid: Grid) {}
+
+  /** Gives a window the step that holds this time. */
+  place(window: Window, time: Instant): void {
+    if (time.compare(this.start) < 0 || time.compare(this.end) >= 0) {
+      const { calendar, origin, step } = this.grid;
+      const { ticks } = time;
+      const even = origin + floorDivide(ticks - origin, step) * step;
+      const [start, end] = calendar?.around(ticks) ?? [even, even + step];
+      this.start.setTicks(start);
+      this.end.setTicks(end);
+    }
+    window.start.copy(this.start);
+    window.end.copy(this.end);
+    window.followsGap = window.series.lastEnd.finite && window.series.lastEnd.compare(this.start) < 0;
+    window.series.lastEnd.copy(this.end);
+  }
+}
+
+function byStep(steps: Steps): WindowKind {
+  return {
+    endsAt: "time",
+    steps,
+    begin(window, _, time) {
+      steps.place(window, time);
+    },
+    takes: (window, _, time) => time.compare(window.end) < 0,
+  };
+}
+
+function byGap(gap: Instant): WindowKind {
+  // A window that the row is too far from has been written by now.
+  const takes = (window: Window, _: number, time: Instant) => window.end.copy(time).add(gap).finite;
+  return { endsAt: "time", includesEnd: true, begin: takes, takes };
+}
+
+function byRuns(read: Evaluate): WindowKind {
+  let labels = new Vector();
+  return {
+    endsAt: "row",
+    prepare(all) {
+      labels = read(all);
+      return undefined;
+    },
+    begin: ({ label }, index) => label.take(labels, index),
+    takes({ label }, index) {
+      const isShort = label.tag < Tag.COMPUTED && label.tag === labels.tags[index];
+      return isShort ? Object.is(label.number, labels.numbers[index]) : label.text === labels.textAt(index);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// Gives the expressions of `--agg` the aggregates of a batch of finished windows.
+import type { Diagnostics } from "../../core/diagnostics.js";
+import { UsageError } from "../../core/errors.js";
+import { type Application, fieldsIn } from "../../core/expressions/parse.js";
+import type { Scope, TimeScale } from "../../core/expressions/scope.js";
+import { spellName } from "../../core/expressions/tokens.js";
+import { type Evaluate, Vector } from "../../core/expressions/vector.js";
+import type { Problem } from "../../core/problem.js";
+import { quoted } from "../../core/words.js";
+import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
+import { AGGREGATES } from "./aggregates/index.js";
+import { placeOfAggregate } from "./summaries.js";
+
+export class SummaryScope implements Scope {
+  readonly scale: TimeScale;
+  /** One for each aggregate that is called. */
+  readonly aggregates: Vector[];
+  /** The fields of the record so far, by name. */
+  readonly fields = new Map<string, AddedField>();
+  /** Those that an expression reads. */
+  readonly used = new Set<string>();
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly rows: RowScope,
+    private readonly calls: readonly Application[],
+    private readonly diagnostics: Diagnostics,
+  ) {
+    this.scale = rows.scale;
+    this.aggregates = calls.map(() => new Vector());
+  }
+
+  field(name: string): Evaluate {
+    const place = placeOfAggregate(name);
+    const vector = place === undefined ? this.fields.get(name)?.vector : this.aggregates[place];
+    this.used.add(name);
+    if (vector) return () => vector;
+    throw new UsageError(
+      `in --agg, ${quoted(name)} stands outside any aggregate, and is no earlier field of the window`,
+      `Say which of its values is meant, as in last(${spellName(name)}) or mean(${spellName(name)}).`,
+    );
+  }
+
+  isTime(name: string): boolean {
+    const place = placeOfAggregate(name);
+    if (place === undefined) return this.fields.get(name)?.isTime === true;
+    const call = this.calls[place];
+    return AGGREGATES[call.name].passesOn === true && this.rows.compiler.isTime(call.operands[0]);
+  }
+
+  warn(name: string, _index: number, { cause }: Problem): void {
+    if (!this.warned.has(name)) this.diagnostics.warn(`in --agg, ${this.explain(cause)}`);
+    this.warned.add(name);
+  }
+
+  /** Puts the aggregates back in place of the fields that stand for them. */
+  explain(text: string): string {
+    return text.replace(/\0\d+/g, (name) => {
+      const call = this.calls[placeOfAggregate(name) as number];
+      return `${call.name}(${fieldsIn(call).join(", ")})`;
+    });
+  }
+}

@@ -1,0 +1,88 @@
+// One window, and the windows of one key.
+import { type SavedScalar, Scalar } from "../../core/expressions/vector.js";
+import { Instant } from "../../core/time/instant.js";
+import type { Accumulator, Latest, WindowSpan } from "./aggregates/definition.js";
+import type { SavedStars, StarAccumulators, StarField } from "./stars.js";
+
+export interface SavedWindow {
+  times: [start: string, end: string, last: string];
+  rows: number;
+  line: number;
+  followsGap: boolean;
+  texts: [start: string, end: string];
+  label: SavedScalar;
+  accumulators: unknown[];
+  stars: SavedStars;
+}
+
+export class Window implements WindowSpan {
+  readonly start = new Instant();
+  readonly end = new Instant().set(Infinity, 0);
+  readonly last = new Instant();
+  /** Its place in the order of writing. A window whose end has moved since is put back when its turn comes. */
+  readonly due = new Instant();
+  rows = 0;
+  /** That of its first row. */
+  line = 0;
+  followsGap = false;
+  /** Its times as they came, where they are written so. */
+  startText = "";
+  endText = "";
+  /** What its rows have in the field of `--runs`. */
+  label = new Scalar();
+  /** One for each aggregate that is called. */
+  accumulators: Accumulator[] = [];
+  stars: StarAccumulators | undefined = undefined;
+
+  constructor(
+    readonly series: KeyWindows,
+    /** Among the windows of its key. */
+    readonly number: number,
+  ) {}
+
+  save(): SavedWindow {
+    const { followsGap, line, rows } = this;
+    return {
+      times: [this.start.save(), this.end.save(), this.last.save()],
+      rows,
+      line,
+      followsGap,
+      texts: [this.startText, this.endText],
+      label: this.label.save(),
+      accumulators: this.accumulators.map((accumulator) => accumulator.save()),
+      stars: this.stars?.save() ?? [],
+    };
+  }
+
+  /** It must have its accumulators. */
+  load({ accumulators, followsGap, label, line, rows, stars, texts, times }: SavedWindow): void {
+    Object.assign(this, { followsGap, line, rows, label: Scalar.load(label) });
+    [this.start, this.end, this.last].forEach((time, place) => time.restore(times[place]));
+    [this.startText, this.endText] = texts;
+    this.accumulators.forEach((accumulator, place) => {
+      accumulator.load(accumulators[place]);
+    });
+    this.stars?.load(stars);
+  }
+}
+
+export class KeyWindows {
+  /** Those that are yet to be written, from the oldest. */
+  readonly windows: Window[] = [];
+  /** The one that can take more rows. */
+  open: Window | undefined = undefined;
+  begun = 0;
+  /** The end of its last window of `--every`. */
+  readonly lastEnd = new Instant();
+  /** The fields that `*` has stood for in its rows. */
+  starFields: readonly StarField[] = [];
+
+  constructor(
+    /** In the order of the keys' first rows. */
+    readonly number: number,
+    /** The values of its key's fields. */
+    readonly key: readonly Scalar[],
+    /** One for each aggregate that is called. */
+    readonly latest: readonly Latest[],
+  ) {}
+}

@@ -1,0 +1,201 @@
+// The windows that are yet to be written, and the order in which they will be.
+import type { SavedMemories, Usage } from "../../core/expressions/memories.js";
+import type { Application } from "../../core/expressions/parse.js";
+import { type SavedScalar, Scalar } from "../../core/expressions/vector.js";
+import { Heap } from "../../core/heap.js";
+import type { Retained } from "../../core/messages/operator.js";
+import { Instant } from "../../core/time/instant.js";
+import type { RowScope } from "../../inputs/fields/row-scope.js";
+import type { Latest } from "./aggregates/definition.js";
+import { AGGREGATES } from "./aggregates/index.js";
+import type { WindowKind } from "./kinds.js";
+import { StarAccumulators, type StarField, type Stars } from "./stars.js";
+import { type SavedWindow, KeyWindows, Window } from "./window.js";
+
+export interface WindowsParts {
+  kind: WindowKind;
+  calls: readonly Application[];
+  stars: Stars | undefined;
+  scope: RowScope;
+  /** Whether a window waits until the input is past its end, and not only at it. */
+  waitsPastEnd: boolean;
+  /** Steps with no rows get a window if they begin before this. */
+  emptyUntil: Instant;
+}
+
+interface SavedSeries {
+  text: string;
+  key: SavedScalar[];
+  latest: [SavedScalar, string][];
+  lastEnd: string;
+  starFields: readonly StarField[];
+  windows: SavedWindow[];
+  isOpen: boolean;
+}
+
+interface SavedWindows {
+  reached: string;
+  series: SavedSeries[];
+  memories: SavedMemories;
+}
+
+const BYTES_PER_SERIES = 400;
+const BYTES_PER_AGGREGATE = 250;
+
+export class Windows implements Retained {
+  readonly whenFull = {
+    cause: "the open windows",
+    fix: "They grow with the keys of --by, and with the values that a median or a quantile must keep.",
+  };
+  /** The time of the input's last row so far. */
+  readonly reached = new Instant();
+  private readonly usage: Usage = { bytes: 0 };
+  private readonly byKey = new Map<string, KeyWindows>();
+  private readonly heap = new Heap<Window>(
+    (one, other) => one.due.compare(other.due) || one.series.number - other.series.number || one.number - other.number,
+  );
+
+  constructor(private readonly parts: WindowsParts) {}
+
+  get bytes(): number {
+    return this.usage.bytes + this.parts.scope.memories.bytes;
+  }
+
+  get keys(): number {
+    return this.byKey.size;
+  }
+
+  /** How many rows are in them. */
+  get rows(): number {
+    let rows = 0;
+    for (const { windows } of this.byKey.values()) for (const window of windows) rows += window.rows;
+    return rows;
+  }
+
+  seriesOf(text: string): KeyWindows | undefined {
+    return this.byKey.get(text);
+  }
+
+  addSeries(text: string, key: readonly Scalar[]): KeyWindows {
+    const latest = this.parts.calls.map(() => ({ value: new Scalar(), time: new Instant() }));
+    const series = new KeyWindows(this.byKey.size, key, latest);
+    this.byKey.set(text, series);
+    this.usage.bytes += BYTES_PER_SERIES + text.length * 2 + latest.length * BYTES_PER_AGGREGATE;
+    return series;
+  }
+
+  /** For the row at this place in the batch. */
+  begin(series: KeyWindows, index: number, time: Instant): Window {
+    const window = new Window(series, series.begun++);
+    window.start.copy(time);
+    this.parts.kind.begin?.(window, index, time);
+    return this.add(window);
+  }
+
+  /** For a window that had no end. */
+  endAt(window: Window, time: Instant): void {
+    window.series.open = undefined;
+    window.end.copy(time);
+    this.schedule(window);
+  }
+
+  /** The input has ended, so those that have no end will get none. */
+  scheduleEndless(): void {
+    for (const { open } of this.byKey.values()) if (open?.due.high === -Infinity) this.schedule(open);
+  }
+
+  /** Whether one may be due once the input has reached this time. */
+  hasDue(time: Instant): boolean {
+    const { heap } = this;
+    if (heap.size === 0) return false;
+    const order = heap.first.due.compare(time);
+    return order < 0 || (order === 0 && (!this.parts.waitsPastEnd || !time.finite));
+  }
+
+  /** The next that is due, which must then be written. */
+  takeDue(time: Instant): Window | undefined {
+    while (this.hasDue(time)) {
+      const window = this.heap.take();
+      if (window.due.compare(window.end) === 0) return this.remove(window);
+      this.schedule(window);
+    }
+    return undefined;
+  }
+
+  save(): SavedWindows {
+    const series = Array.from(
+      this.byKey,
+      ([text, { key, lastEnd, latest, open, starFields, windows }]): SavedSeries => ({
+        text,
+        key: key.map((value) => value.save()),
+        latest: latest.map(({ time, value }) => [value.save(), time.save()]),
+        lastEnd: lastEnd.save(),
+        starFields,
+        windows: windows.map((window) => window.save()),
+        isOpen: open !== undefined,
+      }),
+    );
+    return { reached: this.reached.save(), series, memories: this.parts.scope.memories.save() };
+  }
+
+  load({ memories, reached, series }: SavedWindows): void {
+    this.reached.restore(reached);
+    this.parts.scope.memories.load(memories);
+    for (const saved of series) this.loadSeries(saved);
+  }
+
+  private loadSeries({ isOpen, key, lastEnd, latest, starFields, text, windows }: SavedSeries): void {
+    const series = this.addSeries(
+      text,
+      key.map((value) => Scalar.load(value)),
+    );
+    series.lastEnd.restore(lastEnd);
+    latest.forEach(([value, time], place) => {
+      Object.assign(series.latest[place].value, Scalar.load(value));
+      series.latest[place].time.restore(time);
+    });
+    for (const saved of windows) {
+      const window = new Window(series, series.begun++);
+      window.end.restore(saved.times[1]);
+      this.add(window).load(saved);
+    }
+    // Only now, since an earlier window may lack the fields that a later one has.
+    series.starFields = starFields.map((path) => (this.parts.stars as Stars).fieldAt(path));
+    if (!isOpen) series.open = undefined;
+  }
+
+  private add(window: Window): Window {
+    const { calls, scope, stars } = this.parts;
+    const { series } = window;
+    const contextOf = (latest: Latest) => ({
+      span: window,
+      latest,
+      scale: scope.scale,
+      usage: this.usage,
+      reached: this.reached,
+    });
+    window.accumulators = calls.map(({ name, operands }, place) =>
+      AGGREGATES[name].make(contextOf(series.latest[place]), operands),
+    );
+    window.stars = stars && new StarAccumulators(stars, contextOf(series.latest[0]), series.starFields);
+    series.windows.push((series.open = window));
+    this.usage.bytes += BYTES_PER_SERIES + calls.length * BYTES_PER_AGGREGATE;
+    if (window.end.finite) this.schedule(window);
+    return window;
+  }
+
+  private schedule(window: Window): void {
+    window.due.copy(window.end);
+    this.heap.push(window);
+  }
+
+  private remove(window: Window): Window {
+    const { end, series } = window;
+    series.windows.shift();
+    this.usage.bytes -= BYTES_PER_SERIES + this.parts.calls.length * BYTES_PER_AGGREGATE;
+    if (series.open !== window) return window;
+    series.open = undefined;
+    if (end.compare(this.parts.emptyUntil) < 0 && end.compare(this.reached) <= 0) this.begin(series, 0, end);
+    return window;
+  }
+}
