@@ -21,6 +21,23 @@ export const asList: ValueReader<string[]> = (text) => text.split(",").map((item
 export const asFields: ValueReader<string[]> = (text, flag) =>
   text.includes(",") ? asList(text, flag) : [asText(text, flag)];
 
+/** Puts together neighbours in a list that spell one of the `known` names, as `Temp` and `°F` do `Temp, °F`. */
+export function rejoin(names: readonly string[], known: readonly string[]): string[] {
+  const tight = (name: string) => `${name.trim().replace(/\s*,\s*/g, ",")},`;
+  const withCommas = known.filter((name) => name.includes(",")).sort((one, other) => other.length - one.length);
+  const joined: string[] = [];
+  for (let index = 0; index < names.length;) {
+    const rest = tight(names.slice(index).join(","));
+    const whole = names[index].includes(",")
+      ? undefined
+      : (withCommas.find((name) => rest.startsWith(tight(name))) ??
+        withCommas.find((name) => rest.toLowerCase().startsWith(tight(name).toLowerCase())));
+    joined.push(whole ?? names[index]);
+    index += whole?.split(",").length ?? 1;
+  }
+  return joined;
+}
+
 export function oneOf<const Choice extends string>(choices: readonly Choice[]): ValueReader<Choice> {
   const read = (text: string, flag: string) => {
     const choice = choices.find((known) => known === text.toLowerCase());

@@ -5,6 +5,7 @@ import { loadTime } from "../../dist/library/message.js";
 import { settingsOf } from "../../dist/library/options.js";
 import { MessageTable } from "../../dist/library/table.js";
 import { Order } from "../../dist/core/messages/order.js";
+import { Range } from "../../dist/core/messages/range.js";
 import { Splitter } from "../../dist/operators/demux/splitter.js";
 import { Instant } from "../../dist/core/time/instant.js";
 import { modelSplit } from "../support/model.js";
@@ -53,11 +54,14 @@ describe("Splitter", () => {
         chosen.set(wanted);
         return wanted.length;
       };
-      const [first, second] = [0, 1].map(() => new Splitter(table, alignment, () => false, { chosen, route }));
+      const port = { messages: table, range: new Range(alignment.since, alignment.until), listener: () => false };
+      const [first, second] = [0, 1].map(() => new Splitter(port, alignment.ports[0], { chosen, route }));
       first.offerAll(0, numbers.subarray(0, cut));
+      first.step();
       second.load(JSON.parse(JSON.stringify(first.save(Number))), Number);
       second.offerAll(0, numbers.subarray(cut));
       second.close();
+      second.step();
       const outputs = [[], [], []];
       for (const { count, messages, outputs: chosen } of [first.results, second.results])
         for (let at = 0; at < count; at++) outputs[chosen[at]].push(table.get(messages[at]).message);

@@ -17,6 +17,7 @@ function busyLoop(options = {}) {
   const downstream = { isCongested: false, check: () => undefined };
   const engine = {
     operator: { awaited: 0, step: () => ++seen.steps > 0 },
+    stage: {},
     write: () => undefined,
     store: new RowStore(new Arena()),
     readers: [{ status: "ended" }],

@@ -4,7 +4,8 @@ import { NO_CELL } from "../../core/rows/fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { count, didYouMean, list, quoted } from "../../core/words.js";
 import { isKeyed, type Plan } from "../../plan/plan.js";
-import { namesOf, noSuchField, rejoin } from "./projection.js";
+import { rejoin } from "../../plan/values.js";
+import { namesOf, noSuchField } from "./projection.js";
 
 /** The plan, with `keyFields` as the first records bear them out. It refuses keys that cannot be compared. */
 export function withKeyFields(plan: Plan, samples: readonly (Schema | undefined)[]): Plan {

@@ -12,6 +12,7 @@ import {
 import type { Schema } from "../../core/rows/schema.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
 import type { Plan } from "../../plan/plan.js";
+import { rejoin } from "../../plan/values.js";
 import type { MappingContext, Projection } from "./mapping.js";
 
 /** A row's fields less the cells that served another end, or those that `--fields` picks. */
@@ -35,23 +36,6 @@ export function projectionOf(
         fields.map(({ name }) => name),
       );
   return { fields: select([...times, ...names.map(chainOf)]), timeCells };
-}
-
-/** Puts together neighbours in a list that spell one of the `known` names, as `Temp` and `°F` do `Temp, °F`. */
-export function rejoin(names: readonly string[], known: readonly string[]): string[] {
-  const tight = (name: string) => `${name.trim().replace(/\s*,\s*/g, ",")},`;
-  const withCommas = known.filter((name) => name.includes(",")).sort((one, other) => other.length - one.length);
-  const joined: string[] = [];
-  for (let index = 0; index < names.length;) {
-    const rest = tight(names.slice(index).join(","));
-    const whole = names[index].includes(",")
-      ? undefined
-      : (withCommas.find((name) => rest.startsWith(tight(name))) ??
-        withCommas.find((name) => rest.toLowerCase().startsWith(tight(name).toLowerCase())));
-    joined.push(whole ?? names[index]);
-    index += whole?.split(",").length ?? 1;
-  }
-  return joined;
 }
 
 /** The fields of a message other than its time and its key. */

@@ -1,7 +1,8 @@
 import { UsageError } from "../../core/errors.js";
 import { without } from "../../core/rows/fields.js";
 import { BLANK, type Member, type Slot, STAMP } from "../../formats/sink.js";
-import { cellOrNone, namesOf, rejoin } from "../../inputs/ports/projection.js";
+import { cellOrNone, namesOf } from "../../inputs/ports/projection.js";
+import { rejoin } from "../../plan/values.js";
 import type { Column } from "../columns.js";
 import type { Content, Layout, LayoutPort } from "./layout.js";
 import { cellsUnder, columnsOf, JOINED_TIME, member, membersOf, sourceTimeName, valueOf } from "./parts.js";

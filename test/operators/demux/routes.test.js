@@ -111,7 +111,7 @@ describe("expressions", () => {
     ["(a", "more is expected"],
     ["a b", "unexpected b"],
     ["a=='x", "not closed"],
-    ["exit(1)", "the functions are abs and number"],
+    ["exit(1)", "there is no function exit() They are: abs, "],
     ["(".repeat(3000), "too long"],
   ]) {
     it(`refuse ${text.slice(0, 12)}`, () => {

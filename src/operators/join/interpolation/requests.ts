@@ -1,8 +1,7 @@
 // What `--interpolate` asks for, and the parts of a value that its names mean.
 import { UsageError } from "../../../core/errors.js";
 import { quoted } from "../../../core/words.js";
-import { rejoin } from "../../../inputs/ports/projection.js";
-import { asFields, oneOf, type ValueReader } from "../../../plan/values.js";
+import { asFields, oneOf, rejoin, type ValueReader } from "../../../plan/values.js";
 
 const METHODS = ["hold", "degrees", "radians", "slerp", "linear"] as const;
 export type Method = (typeof METHODS)[number];
