@@ -1,13 +1,10 @@
 // Arithmetic is on doubles, but for times, which a double would round.
 import { addExact, exactOf, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
-import { convertDuration, NANOSECONDS } from "../time/duration.js";
-import { formatIso } from "../time/iso.js";
-import { formatTicks, parseTicks, TICKS_PER_UNIT } from "../time/ticks.js";
 import type { Compiler } from "./compile.js";
-import type { Expression } from "./parse.js";
-import type { TimeScale } from "./scope.js";
-import { type DateValue, Kind, Value } from "./value.js";
+import { combineDates, isDate, whyNotCombined } from "./dates.js";
+import { type Expression, partsOf } from "./parse.js";
+import { Kind } from "./value.js";
 import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
 const OPERATORS = ["+", "-", "*", "/", "%"];
@@ -21,7 +18,8 @@ export function isArithmetic(operator: string): boolean {
 export function compileArithmetic(operator: string, operands: Expression[], compiler: Compiler): Evaluate {
   if (operands.length === 1) return mapNumbers(compiler.number(operands[0]), operator === "-" ? (x) => -x : (x) => x);
   const code = OPERATORS.indexOf(operator);
-  const mayBeTimes = operator === "-" || (operator === "+" && operands.some(({ kind }) => kind === "length"));
+  const mayBeTimes =
+    operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || hasLength(side)));
   const [left, right] = operands.map((operand) => (mayBeTimes ? compiler.value(operand) : compiler.number(operand)));
   const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
   const out = new Vector();
@@ -61,17 +59,13 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   const isTime = sides.some((side) => compiler.isTime(side));
   const sign = operator === "-" ? -1 : 1;
   const lengthAt = sides.findLastIndex(({ kind }, side) => kind === "length" && (side === 1 || sign > 0));
-  const { scale } = compiler.scope;
   const ofTexts = (vectors: Vector[], index: number): Scalar => {
     const [one, other] = vectors.map((vector) => vector.valueAt(index));
-    const result =
-      lengthAt < 0
-        ? lengthBetween(other.date?.(), one.date?.(), scale)
-        : movedDate(lengthAt === 1 ? one : other, sign * vectors[lengthAt].numbers[index], scale);
+    const result = combineDates(one, other, sign, compiler.scope.scale);
     if (result) return result;
-    const isDateAndNothing =
-      [one, other].every((value) => value.kind === Kind.MISSING || value.date?.()) && !(one.date && other.date);
-    if (!isDateAndNothing)
+    const problem = whyNotCombined(one, other, sign);
+    if (problem) compiler.warn(sides[Number(!isDate(one) || sides[0].kind === "text")], index, () => problem);
+    else if (![one, other].every((value) => value.kind === Kind.MISSING || isDate(value)) || (one.date && other.date))
       vectors.forEach((vector, side) => {
         compiler.warnOfText(sides[side], vector, index);
       });
@@ -80,7 +74,8 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
     for (let at = 0; at < rows.length; at++) {
       const index = rows[at];
-      if (!first.isNumericAt(index) || !second.isNumericAt(index)) {
+      const areDates = hasDate(first, index) && (lengthAt >= 0 || hasDate(second, index));
+      if (areDates || !first.isNumericAt(index) || !second.isNumericAt(index)) {
         if (first.tags[index] === Tag.OTHER || second.tags[index] === Tag.OTHER)
           out.put(index, ofTexts([first, second], index));
       } else if (isTime || (isEpoch(first, index) && (lengthAt === 1 || isEpoch(second, index)))) {
@@ -88,6 +83,14 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
       }
     }
   };
+}
+
+function hasLength(node: Expression): boolean {
+  return partsOf(node).some(({ kind }) => kind === "length");
+}
+
+function hasDate({ tags, values }: Vector, index: number): boolean {
+  return tags[index] === Tag.OTHER && values[index].date !== undefined;
 }
 
 function isEpoch({ numbers, tags }: Vector, index: number): boolean {
@@ -105,21 +108,4 @@ function addExactly(first: Vector, second: Vector, sign: number, index: number, 
     if (isMoved) out.put(index, Scalar.ofDigits(digits));
     else out.setNumber(index, Number(digits));
   }
-}
-
-function lengthBetween(from: DateValue | undefined, to: DateValue | undefined, scale: TimeScale): Scalar | undefined {
-  if (!from || from.isZoned !== to?.isZoned || from.lacks !== to.lacks) return undefined;
-  const places = String(NANOSECONDS[scale.unit ?? "s"]).length - 1;
-  return Scalar.ofNumber(Number(formatTicks(to.ticks - from.ticks, places)));
-}
-
-/** `length` is in the scale's unit. */
-function movedDate(value: Value, length: number, scale: TimeScale): Scalar | undefined {
-  const date = value.date?.(true);
-  if (!date || date.lacks) return undefined;
-  const ticks = date.ticks + convertDuration(parseTicks(String(length)) ?? 0n, scale.unit ?? "s", "s");
-  const offset = scale.clock.lead.zone?.periodAt(Number(ticks / TICKS_PER_UNIT)).offset ?? date.offset ?? 0;
-  const moved = new Value(Kind.TEXT, formatIso(ticks, date.isZoned ? offset : undefined));
-  moved.date = () => ({ ticks, isZoned: date.isZoned, offset });
-  return Scalar.of(moved);
 }

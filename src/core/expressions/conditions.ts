@@ -1,5 +1,6 @@
 // The operations that give a boolean.
 import type { Compiler } from "./compile.js";
+import { whyNotCompared } from "./dates.js";
 import type { Expression } from "./parse.js";
 import { compareValues, Kind, type Value } from "./value.js";
 import { type Evaluate, type Selection, Tag, Vector } from "./vector.js";
@@ -63,10 +64,16 @@ function compileComparison(
     side.kind === "field" ? compiler.scope.field(side.name, isNullTest) : compiler.value(side),
   );
   const out = new Vector();
+  let hasMetDates = false;
   const holds = (first: Vector, second: Vector, index: number) => {
     const [one, other] = [first.valueAt(index), second.valueAt(index)];
     if (isNullTest) return (one.kind === other.kind) === equal;
     if (one.kind === Kind.MISSING || other.kind === Kind.MISSING) return false;
+    if (!hasMetDates && one.date && other.date) {
+      hasMetDates = true;
+      const problem = whyNotCompared(one, other, compiler.scope.scale);
+      if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem);
+    }
     const order = compareValues(one, other);
     if (!Number.isNaN(order)) return order < 0 ? less : order > 0 ? greater : equal;
     if (wantsNumber(one, other, less !== greater)) {

@@ -92,11 +92,15 @@ export function compareValues(left: Value, right: Value): number {
   return first && second ? compareDecimals(first, second) : 0;
 }
 
+/** Whether the ticks of two dates are on one scale. */
+export function areAlike(one: DateValue, other: DateValue): boolean {
+  return one.isZoned === other.isZoned && one.lacks === other.lacks;
+}
+
 function compareTexts(left: Value, right: Value): number {
   const second = left.date && right.date?.();
   const first = second && left.date?.();
-  if (first && !first.lacks && !second.lacks && first.isZoned === second.isZoned)
-    return compareTicks(first.ticks, second.ticks);
+  if (first && !first.lacks && areAlike(first, second)) return compareTicks(first.ticks, second.ticks);
   return left.text < right.text ? -1 : Number(left.text > right.text);
 }
 

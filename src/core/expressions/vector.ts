@@ -2,7 +2,7 @@
 import { exactOf, spellExact } from "../numbers/exact.js";
 import type { Codec } from "../rows/codec.js";
 import { THRESHOLDS } from "../thresholds.js";
-import { BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
+import { areAlike, BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
 
 /**
  * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
@@ -187,6 +187,9 @@ function textOf(tag: number, number: number, value: Value | undefined): string {
 
 /** The order of an entry and a scalar that are both numbers or both dates. Texts that spell numbers go by those. */
 export function rankOf(vector: Vector, index: number, scalar: Scalar): number {
+  const second = vector.tags[index] === Tag.OTHER ? scalar.value?.date?.() : undefined;
+  const first = second && vector.values[index].date?.();
+  if (first && areAlike(first, second)) return Number(first.ticks - second.ticks);
   const number = vector.numbers[index];
   if (number !== scalar.number && !Number.isNaN(number)) return number - scalar.number;
   if (vector.tags[index] !== Tag.OTHER && scalar.tag !== Tag.OTHER) return 0;

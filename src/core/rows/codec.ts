@@ -16,6 +16,7 @@ export interface Codec {
   readonly empty: string;
   isEmpty(row: number, cell: number): boolean;
   textOf(row: number, cell: number): string;
+  textIn(spelling: string): string;
   truthOf(row: number, cell: number): Truth;
   /** What the cell says that it is, where its text could pass for something else. */
   declaredTypeOf(row: number, cell: number): "text" | "boolean" | undefined;
@@ -36,7 +37,10 @@ export class PlainCodec implements Codec {
   }
 
   textOf(row: number, cell: number): string {
-    const spelling = this.arena.spellingOf(row, cell);
+    return this.textIn(this.arena.spellingOf(row, cell));
+  }
+
+  textIn(spelling: string): string {
     return spelling.charCodeAt(0) === QUOTE ? spelling.slice(1, -1).replaceAll('""', '"') : spelling;
   }
 
@@ -77,7 +81,10 @@ export class TypedCodec implements Codec {
   }
 
   textOf(row: number, cell: number): string {
-    const spelling = this.arena.spellingOf(row, cell);
+    return this.textIn(this.arena.spellingOf(row, cell));
+  }
+
+  textIn(spelling: string): string {
     return spelling.charCodeAt(0) === QUOTE ? (JSON.parse(spelling) as string) : spelling === "null" ? "" : spelling;
   }
 

@@ -103,6 +103,7 @@ export class RowScope implements Scope, TimedRows {
     const isPlainNumber =
       isSeen && this.rowTime.isAsWritten && clock.lead.first?.kind === "number" && !clock.lead.first.lacks;
     if (this.isTime(name) && !isPlainNumber) return this.timeReader();
+    if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(sources[0].path);
     if (sources.length === 0) {
       const names = [...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()];
       throw new UsageError(
@@ -185,10 +186,17 @@ export class RowScope implements Scope, TimedRows {
     return [...added].find(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
   }
 
-  private timeReader(): Evaluate {
+  /** Beside a field for the date, one called `time` keeps its text, but stands for the whole time. */
+  private isPartOfTime({ input, path }: FieldSource): boolean {
+    const { clock, samples } = this.context;
+    if (input > 0 || path.toLowerCase() !== TIME_NAME || clock.lead.first?.kind === "number") return false;
+    return samples[0]?.timeCells.includes(samples[0].cellNamed(path)) === true;
+  }
+
+  private timeReader(name?: string): Evaluate {
     const out = new Vector();
     return (rows) => {
-      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.set[index * this.width]));
+      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.set[index * this.width], name));
       return out;
     };
   }

@@ -1,6 +1,8 @@
 // A row's time as a value of expressions.
 import type { TimeScale } from "../../core/expressions/scope.js";
 import { Kind, Value } from "../../core/expressions/value.js";
+import { NO_CELL } from "../../core/rows/fields.js";
+import { numberIn } from "../../core/rows/values.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { Instant } from "../../core/time/instant.js";
 import type { InputPlan } from "../../plan/plan.js";
@@ -9,6 +11,8 @@ export class RowTime {
   /** Whether the time's one cell says all that there is to know of it. */
   readonly isAsWritten: boolean;
   private readonly isShifted: boolean;
+  /** Whether its cells no longer say it. */
+  private readonly isMoved: boolean;
   private readonly correction: Instant;
   private readonly time = new Instant();
 
@@ -21,25 +25,33 @@ export class RowTime {
   ) {
     this.isShifted = shift !== 0n && !hidesShift;
     this.correction = Instant.of(hidesShift ? -shift : 0n);
-    this.isAsWritten = !this.isShifted && input.date === undefined && input.wrap === undefined;
+    this.isMoved = this.isShifted || input.wrap !== undefined;
+    this.isAsWritten = !this.isMoved && input.date === undefined;
   }
 
-  /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the row's. */
-  valueOf(row: number): Value {
+  /** Of a time that takes several cells, `name` is the one that gives its text. */
+  valueOf(row: number, name?: string): Value {
+    const schema = this.schemas.of(row);
+    const { codec, timeCells } = schema;
+    const cell = timeCells.length === 1 ? timeCells[0] : name === undefined ? NO_CELL : schema.cellNamed(name);
+    const time = this.time.load(this.schemas.arena.times, row).add(this.correction);
+    return this.valueAt(time, this.isMoved || cell === NO_CELL ? undefined : codec.textOf(row, cell));
+  }
+
+  /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */
+  valueAt({ high, low }: Instant, written?: string): Value {
     const { clock, readDate } = this.scale;
     const { first } = clock.lead;
-    const schema = this.schemas.of(row);
-    const { high, low } = this.time.load(this.schemas.arena.times, row).add(this.correction);
-    const isCopied = this.isAsWritten && schema.timeCells.length === 1;
-    const text = isCopied ? schema.codec.textOf(row, schema.timeCells[0]) : clock.spell(this.time.ticks);
-    if (first?.kind === "number" && !(first.lacks && isCopied)) return Value.ofDigits(text);
-    const value = new Value(Kind.TEXT, text);
+    const ticks = () => new Instant().set(high, low).ticks;
+    const text = written ?? clock.spell(ticks());
+    if (first?.kind === "number" && !(first.lacks && written)) return Value.ofDigits(text);
+    const value = new Value(Kind.TEXT, text, numberIn(text));
     const lacks = this.isShifted ? undefined : first?.lacks;
     const isZoned = first?.kind !== "number" && !clock.floats;
     value.date = (needsOffset) => ({
-      ticks: new Instant().set(high, low).ticks / clock.factorOf(clock.lead),
+      ticks: ticks() / clock.factorOf(clock.lead),
       isZoned,
-      offset: needsOffset && isZoned ? readDate(text)?.offset : undefined,
+      offset: needsOffset && isZoned ? (readDate(text) ?? readDate(clock.spell(ticks())))?.offset : undefined,
       lacks,
     });
     return value;

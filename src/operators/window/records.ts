@@ -1,7 +1,7 @@
 // Makes a row of each finished window, a batch at a time.
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
-import { MISSING_VALUE, Value } from "../../core/expressions/value.js";
+import { MISSING_VALUE } from "../../core/expressions/value.js";
 import { type Evaluate, type Scalar, Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
 import { leavesOf } from "../../core/rows/fields.js";
@@ -57,9 +57,7 @@ export class Records {
     const compiler = (this.compiler = new Compiler(scope));
     const addField = (name: string, isTime: boolean) =>
       (scope.fields.set(name, { vector: new Vector(), isTime }).get(name) as AddedField).vector;
-    this.leading = parts.columns.leading.map((name, place) =>
-      addField(name, place <= Number(parts.columns.hasEnd) && !plan.options.outputTime),
-    );
+    this.leading = parts.columns.leading.map((name, place) => addField(name, place <= Number(parts.columns.hasEnd)));
     this.computations = parts.summaries.items.map((item) =>
       "star" in item
         ? undefined
@@ -117,24 +115,20 @@ export class Records {
 
   /** Returns the spellings of its times. */
   private fillLeading({ end, endText, label, series, start, startText }: Window, index: number): string[] {
-    const { columns, context } = this.parts;
+    const { columns, context, scope } = this.parts;
     const codec = this.like.skeleton ? context.store.arena.typedCells : context.store.arena.plainCells;
     const spell = (time: Instant) => {
       const text = time.finite ? spellTicks(time.ticks, this.spelling) : "";
       return text === "" ? codec.empty : this.spelling.offsetAt ? codec.spellText(text) : text;
     };
     const times = [startText || spell(start), ...(columns.hasEnd ? [endText || spell(end)] : [])];
-    [start, end].slice(0, times.length).forEach((time, place) => {
-      if (!this.scope.used.has(columns.leading[place])) return;
-      const text = time.finite ? spellTicks(time.ticks, this.spelling) : "";
-      const value =
-        text === ""
-          ? MISSING_VALUE
-          : this.spelling.offsetAt
-            ? Value.ofText(text, this.scope.scale.readDate)
-            : Value.ofDigits(text);
-      this.leading[place].setValue(index, value);
-    });
+    const setTime = (place: number, time: Instant, spelling: string) => {
+      if (place >= times.length || !this.scope.used.has(columns.leading[place])) return;
+      const written = codec.textIn(spelling) || undefined;
+      this.leading[place].setValue(index, time.finite ? scope.rowTime.valueAt(time, written) : MISSING_VALUE);
+    };
+    setTime(0, start, startText);
+    setTime(1, end, endText);
     [...series.key, label].forEach((value, place) => this.leading.at(times.length + place)?.put(index, value));
     return times;
   }

@@ -23,9 +23,9 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
     if (isTime) clock.knownUnit(`${name}()`);
     const wall = new Date(0);
     return byRow([compiler.value(x)], ([found], index, out) => {
-      const date = found.isNumericAt(index)
-        ? epochDateOf(found.textAt(index), isTime ? unit : undefined)
-        : found.values[index].date?.(!zone);
+      const date =
+        found.valueAt(index).date?.(!zone) ??
+        (found.isNumericAt(index) ? epochDateOf(found.textAt(index), isTime ? unit : undefined) : undefined);
       if (date && !needs.includes(date.lacks)) {
         const seconds = Number(floorDivide(date.ticks, TICKS_PER_UNIT));
         wall.setTime((!date.isZoned ? seconds : (zone?.wallAt(seconds) ?? seconds + (date.offset ?? 0))) * 1000);
