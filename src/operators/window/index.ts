@@ -69,6 +69,7 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       stars,
       scope,
       emptyUntil,
+      since: range.since,
       waitsPastEnd: waitsPastEnd(plan, kind, calls),
     });
     const keyReaders = plan.inputs[0].keyFields.map((path) => scope.readerOf([{ input: 0, path }]));

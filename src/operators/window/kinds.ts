@@ -45,18 +45,27 @@ export class Steps {
 
   /** Gives a window the step that holds this time. */
   place(window: Window, time: Instant): void {
-    if (time.compare(this.start) < 0 || time.compare(this.end) >= 0) {
-      const { calendar, origin, step } = this.grid;
-      const { ticks } = time;
-      const even = origin + floorDivide(ticks - origin, step) * step;
-      const [start, end] = calendar?.around(ticks) ?? [even, even + step];
-      this.start.setTicks(start);
-      this.end.setTicks(end);
-    }
+    this.seek(time);
     window.start.copy(this.start);
     window.end.copy(this.end);
     window.followsGap = window.series.lastEnd.finite && window.series.lastEnd.compare(this.start) < 0;
     window.series.lastEnd.copy(this.end);
+  }
+
+  /** Whether the step that holds this time goes on past the other. */
+  outlasts(time: Instant, other: Instant): boolean {
+    this.seek(time);
+    return this.end.compare(other) > 0;
+  }
+
+  private seek(time: Instant): void {
+    if (time.compare(this.start) >= 0 && time.compare(this.end) < 0) return;
+    const { calendar, origin, step } = this.grid;
+    const { ticks } = time;
+    const even = origin + floorDivide(ticks - origin, step) * step;
+    const [start, end] = calendar?.around(ticks) ?? [even, even + step];
+    this.start.setTicks(start);
+    this.end.setTicks(end);
   }
 }
 

@@ -111,8 +111,17 @@ export class WindowOperator extends SinglePortOperator {
       if (window.rows++ === 0) window.line = arena.lineOf(row);
       window.last.copy(time);
       aggregator.add(window, index);
+    } else if (!series.open && this.leadsIn(time)) {
+      aggregator.flush();
+      windows.begin(series, index, time);
     }
     aggregator.observe(series, index, time);
+  }
+
+  /** A step that `--since` cuts must be open for the rows before that, since `change` and `integral` go by them. */
+  private leadsIn(time: Instant): boolean {
+    const { since } = this.port.range;
+    return time.compare(since) < 0 && this.parts.kind.steps?.outlasts(time, since) === true;
   }
 
   private seriesAt(index: number): KeyWindows {

@@ -21,6 +21,8 @@ export interface WindowsParts {
   waitsPastEnd: boolean;
   /** Steps with no rows get a window if they begin before this. */
   emptyUntil: Instant;
+  /** A step that begins before this is written only if it gets a row. */
+  since: Instant;
 }
 
 interface SavedSeries {
@@ -116,8 +118,9 @@ export class Windows implements Retained {
   takeDue(time: Instant): Window | undefined {
     while (this.hasDue(time)) {
       const window = this.heap.take();
-      if (window.due.compare(window.end) === 0) return this.remove(window);
-      this.schedule(window);
+      if (window.due.compare(window.end) !== 0) this.schedule(window);
+      else if (window.rows > 0 || window.start.compare(this.parts.since) >= 0) return this.close(window);
+      else this.discard(window);
     }
     return undefined;
   }
@@ -189,13 +192,26 @@ export class Windows implements Retained {
     this.heap.push(window);
   }
 
-  private remove(window: Window): Window {
+  private close(window: Window): Window {
     const { end, series } = window;
+    const wasOpen = this.remove(window);
+    if (wasOpen && end.compare(this.parts.emptyUntil) < 0 && end.compare(this.reached) <= 0) this.begin(series, 0, end);
+    return window;
+  }
+
+  /** The key's first window is then still to come. */
+  private discard(window: Window): void {
+    this.remove(window);
+    if (window.series.windows.length === 0) window.series.lastEnd.set(-Infinity, 0);
+  }
+
+  /** Returns whether it was its key's open one. */
+  private remove(window: Window): boolean {
+    const { series } = window;
     series.windows.shift();
     this.usage.bytes -= BYTES_PER_SERIES + this.parts.calls.length * BYTES_PER_AGGREGATE;
-    if (series.open !== window) return window;
+    if (series.open !== window) return false;
     series.open = undefined;
-    if (end.compare(this.parts.emptyUntil) < 0 && end.compare(this.reached) <= 0) this.begin(series, 0, end);
-    return window;
+    return true;
   }
 }
