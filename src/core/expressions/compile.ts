@@ -7,11 +7,11 @@ import { quoted } from "../words.js";
 import { compileArithmetic, isArithmetic } from "./arithmetic.js";
 import { compileCondition, compileMatch } from "./conditions.js";
 import { FUNCTIONS } from "./functions/index.js";
+import { wayToNumber } from "./leading-number.js";
 import type { Memories } from "./memories.js";
 import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
 import type { Scope } from "./scope.js";
-import { spellName } from "./tokens.js";
-import { BOOLEAN_VALUES, leadingNumber, MISSING_VALUE, Value } from "./value.js";
+import { BOOLEAN_VALUES, MISSING_VALUE, Value } from "./value.js";
 import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
 export class Compiler {
@@ -110,10 +110,10 @@ export class Compiler {
     const { text } = found.values[index];
     if (text === "") return;
     this.warned.add(node);
-    const number = node.kind === "field" && !found.values[index].date?.() ? leadingNumber(text) : undefined;
+    const way = node.kind === "field" && !found.values[index].date?.() ? wayToNumber(node.name, text) : undefined;
     this.warn(node, index, (subject) => ({
       cause: `${subject} is ${quoted(text)}, which is not a number, so ${outcome}`,
-      fix: number && `number(${spellName(subject)}) reads it as ${number}.`,
+      fix: way && `${way.expression} reads it as ${way.digits}.`,
     }));
   }
 

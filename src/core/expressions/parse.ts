@@ -20,6 +20,7 @@ export interface Application {
 
 const LEVELS = [["||"], ["&&"], ["not"], ["==", "!=", "=~", "in"], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
 const NOT_LEVEL = 2;
+const ORDER_LEVEL = 4;
 const CONSTANTS = new Map([
   ["true", true],
   ["false", false],
@@ -63,10 +64,16 @@ class ExpressionParser {
   }
 
   private parseFrom(level: number): Expression {
-    for (let left = this.parseOperand(); ;) {
+    for (let left = this.parseOperand(), last = -1; ;) {
       const found = LEVELS.findIndex((operators) => operators.some((operator) => this.sees(operator)));
       if (found < level || found === NOT_LEVEL) return left;
-      const { text } = this.tokens[this.next++];
+      const { at, text } = this.tokens[this.next++];
+      // It would compare a boolean with a number.
+      if (found === ORDER_LEVEL && last === found)
+        throw syntaxError(this.source, at, "one comparison follows another", "Join them, as in: 0 < x and x < 1.");
+      if (text === "in" && !this.sees("["))
+        throw syntaxError(this.source, at, "no list follows in", "Put it in square brackets, as in: x in [1, 2].");
+      last = found;
       if (text === "=~") left = { kind: "match", pattern: this.parsePattern(), operands: [left] };
       else if (text === "in") left = operation(text, left, ...this.parseList("[", "]"));
       else left = operation(text, left, this.parseFrom(found + 1));

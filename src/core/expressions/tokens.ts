@@ -19,10 +19,25 @@ const REGULAR_EXPRESSION = /\/(?:[^/\\[]|\\.|\[(?:[^\]\\]|\\.)*\])+\/[a-z]*/y;
 const NESTING: Record<string, number | undefined> = { "(": 1, "[": 1, ")": -1, "]": -1 };
 const WORDS: Record<string, string | undefined> = { and: "&&", or: "||", not: "not" };
 
-export function syntaxError(source: string, at: number, problem: string): UsageError {
-  const fix =
-    source[at] === "=" ? "Compare with ==." : "Put text in 'quotes', and a name with spaces or signs in `backticks`.";
+/** For what other languages have, by the text from the place of the error on. */
+const FIXES: [RegExp, string][] = [
+  [/^=/, "Compare with ==."],
+  [/^(\^|\*\*)/, "For a power, use pow(x, y)."],
+  [/^<>/, "For not equal, use !=."],
+  [/^(&|\||(AND|OR|NOT)\b)/, "The words are and, or and not, in small letters."],
+  [/^not\s+in\b/, "Put not in front, as in: not x in [1, 2]."],
+  [/^\?/, "To choose, use if(condition, a, b)."],
+];
+
+export function syntaxError(source: string, at: number, problem: string, fix = fixAt(source, at)): UsageError {
   return new UsageError(`cannot read the expression ${JSON.stringify(source)}: ${problem} at character ${at + 1}`, fix);
+}
+
+function fixAt(source: string, at: number): string {
+  // In ** and <>, it is the second sign that cannot be read.
+  const rest = source.slice(/^(\*\*|<>)/.test(source.slice(at - 1)) ? at - 1 : at);
+  const usual = "Put text in 'quotes', and a name with spaces or signs in `backticks`.";
+  return FIXES.find(([pattern]) => pattern.test(rest))?.[1] ?? usual;
 }
 
 /** With `isInList`, they end at a comma that is in no brackets. */

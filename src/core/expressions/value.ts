@@ -108,11 +108,3 @@ function asFlag({ kind, text, truth }: Value): number {
   const meaning = kind === Kind.TEXT && /^(true|false)$/.test(text) ? text === "true" : truth;
   return meaning === undefined ? NaN : Number(meaning);
 }
-
-/** The number that a text starts with, where commas may stand between thousands. */
-export function leadingNumber(text: string): string | undefined {
-  const start = /^\s*([+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+(?![\d,]\d|\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?)/i.exec(
-    text,
-  );
-  return start?.[1].replaceAll(",", "");
-}

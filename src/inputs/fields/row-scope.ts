@@ -105,7 +105,9 @@ export class RowScope implements Scope, TimedRows {
     if (this.isTime(name) && !isPlainNumber) return this.timeReader();
     if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(sources[0].path);
     if (sources.length === 0) {
-      const names = [...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()];
+      const names = [
+        ...new Set([...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()]),
+      ];
       throw new UsageError(
         `no input has the field ${quoted(name)} that an expression names`,
         `${didYouMean(name, names)}Put text in 'quotes'. The fields are: ${list(names)}.`,

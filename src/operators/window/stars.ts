@@ -1,7 +1,7 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { spellName } from "../../core/expressions/tokens.js";
-import { leadingNumber } from "../../core/expressions/value.js";
+import { leadingNumber, wayToNumber } from "../../core/expressions/leading-number.js";
+import type { Value } from "../../core/expressions/value.js";
 import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -87,11 +87,9 @@ export class Stars {
       else numbers.tags[index] = Tag.MISSING;
       sight.hasNumber ||= isNumber;
       if (isNumber || tag !== Tag.OTHER || sight.text || values.isSkippedAt(index)) continue;
-      const { date, isJson, isNumeric, text } = values.values[index];
+      const { text } = values.values[index];
       sight.text = { origin: this.context.store.schemas.originOf(rows[index]), text };
-      // It looks like a quantity with its unit, so its last value could be taken for an aggregate.
-      sight.hasNumber ||=
-        !isJson && !isNumeric && /^\S*\d\s*\D*$/.test(text) && leadingNumber(text) !== undefined && !date?.();
+      sight.hasNumber ||= holdsQuantities(values.values[index]);
     }
     if (sight.hasNumber && sight.text) this.warnOfText(field.join("."), sight.text);
     return plain < to ? numbers : values;
@@ -101,10 +99,10 @@ export class Stars {
     const [accounts] = this.context.accounts;
     const star = this.names.find((one) => AGGREGATES[one].reads !== "value");
     if (star === undefined || accounts.hasWarnedOf(`text in ${name}`)) return;
-    const number = leadingNumber(text);
+    const way = wayToNumber(name, text);
     accounts.warn(`text in ${name}`, origin, {
       cause: `${name} is ${quoted(text)}, which is not a number, so ${star}(*) skips it, and gives the last value where there is none`,
-      fix: number && `In --agg, ${star}(number(${spellName(name)})) reads it as ${number}.`,
+      fix: way && `In --agg, ${star}(${way.expression}) reads it as ${way.digits}.`,
     });
   }
 
@@ -127,6 +125,12 @@ export class Stars {
       paths: leaves.map(([, cell]) => ({ cell, codec: schema.codec, indexes: [] })),
     };
   }
+}
+
+/** A quantity with its unit, or a vector. The last of those could be taken for an aggregate. */
+function holdsQuantities({ date, isJson, isNumeric, text }: Value): boolean {
+  if (/^\[\s*-?\d[\d\s,.eE+-]*\]$/.test(text)) return true;
+  return !isJson && !isNumeric && /^\S*\d\s*\D*$/.test(text) && leadingNumber(text) !== undefined && !date?.();
 }
 
 /** Those of one window: for each field, its last value and then each aggregate. */

@@ -55,3 +55,41 @@ describe("times in expressions", () => {
     expect(evaluate("time + 5s", timesOfDay, "--date", "2024-03-30").values[0]).to.equal("2024-03-30T23:59:05");
   });
 });
+
+describe("habits from other languages", () => {
+  const table = lines("time,x", "1,3");
+
+  for (const [expression, advice, mended, value] of [
+    ["0 < x < 2", "0 < x and x < 1", "0 < x and x < 2", false],
+    ["x ^ 2", "pow(x, y)", "pow(x, 2)", 9],
+    ["x ** 2", "pow(x, y)", "pow(x, 2)", 9],
+    ["x <> 2", "!=", "x != 2", true],
+    ["x > 1 AND x < 4", "small letters", "x > 1 and x < 4", true],
+    ["x in (1, 3)", "square brackets", "x in [1, 3]", true],
+    ["x not in [1, 3]", "not x in [1, 2]", "not x in [1, 3]", false],
+    ["x > 1 ? 5 : 6", "if(condition, a, b)", "if(x > 1, 5, 6)", 5],
+  ]) {
+    it(`are refused with the way to say it: ${expression}`, () => {
+      const { stderr, values } = evaluate(expression, table);
+      expect(values).to.eql([]);
+      expect(stderr).to.contain(advice);
+      expect(evaluate(mended, table)).to.eql(quiet(value));
+    });
+  }
+});
+
+describe("a number that goes on in a way that number() cannot read", () => {
+  for (const [text, start] of [
+    ["12,5 W", 12],
+    ["1.234,5", 1.234],
+    ["0x1F", 0],
+  ]) {
+    it(`earns a warning, and number() is not advised: ${text}`, () => {
+      const table = lines("time,x", `1,"${text}"`);
+      const { stderr, values } = evaluate("number(x)", table);
+      expect(values).to.eql([start]);
+      expect(stderr).to.contain(`number() reads only ${start}`);
+      expect(evaluate("x + 1", table).stderr).to.contain("not a number").and.not.contain("number(x)");
+    });
+  }
+});

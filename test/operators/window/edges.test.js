@@ -34,3 +34,15 @@ describe("times in a window's aggregates", () => {
     expect(lastTwo(" --output-time ms")[0]).to.eql(["2", "3600"]);
   });
 });
+
+describe("mean(*) of a vector", () => {
+  it("warns that it gives the last value, and shows the way to an element", () => {
+    const folder = folderWith({ "log.ndjson": lines('{"time":1,"v":[1,2]}', '{"time":2,"v":[3,4]}') });
+    const { stderr, stdout } = folder.run("window log.ndjson --every 5");
+    expect(stdout).to.equal(lines('{"time":0,"v":[3,4]}'));
+    expect(stderr).to.contain("gives the last value").and.contain("mean(v[0])");
+    expect(folder.run("window log.ndjson --every 5 --agg mean(v[0])").stdout).to.equal(
+      lines('{"time":0,"v[0]_mean":2}'),
+    );
+  });
+});

@@ -1,9 +1,10 @@
 import { exactOf, roundDecimal, spellExact } from "../../numbers/exact.js";
 import { numberIn } from "../../rows/values.js";
+import { quoted } from "../../words.js";
 import { mapNumbers } from "../arithmetic.js";
 import type { Compiler } from "../compile.js";
+import { leadingNumber } from "../leading-number.js";
 import type { Expression } from "../parse.js";
-import { leadingNumber } from "../value.js";
 import { type Evaluate, rankOf, Scalar, Tag } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
@@ -51,8 +52,13 @@ function extreme(help: string, sign: number): FunctionDefinition {
 function compileNumber([x]: Expression[], compiler: Compiler): Evaluate {
   return byRow([compiler.value(x)], ([found], index, out) => {
     const text = found.tags[index] === Tag.BOOLEAN ? String(found.numbers[index]) : found.textAt(index);
-    const digits = found.isNumericAt(index) ? text : leadingNumber(text);
-    if (digits === undefined) return;
+    const start = found.isNumericAt(index) ? { digits: text, isCutShort: false } : leadingNumber(text);
+    if (!start) return;
+    const { digits } = start;
+    if (start.isCutShort)
+      compiler.warn(x, index, (subject) => ({
+        cause: `${subject} is ${quoted(text)}, of which number() reads only ${digits}`,
+      }));
     const number = numberIn(digits) as number;
     // The exact decimal is needed where a double would lose digits, and it makes a sum exact.
     if (found.tags[index] === Tag.COMPUTED || !Number.isFinite(number)) out.setNumber(index, number);
