@@ -102,7 +102,8 @@ function addExactly(first: Vector, second: Vector, sign: number, index: number, 
   const places = Math.max(first.tags[index], second.tags[index]);
   const a = Math.round(first.numbers[index] * POWERS_OF_TEN[places]);
   const b = Math.round(second.numbers[index] * POWERS_OF_TEN[places]);
-  if (places < Tag.COMPUTED && Math.abs(a) < 1e15 && Math.abs(b) < 1e15) out.setNumber(index, (a + sign * b) / POWERS_OF_TEN[places]);
+  if (places < Tag.COMPUTED && Math.abs(a) < 1e15 && Math.abs(b) < 1e15)
+    out.setNumber(index, (a + sign * b) / POWERS_OF_TEN[places]);
   else if (first.tags[index] !== Tag.BOOLEAN && second.tags[index] !== Tag.BOOLEAN) {
     const digits = spellExact(addExact(exactOf(first.textAt(index)), exactOf(second.textAt(index)), sign));
     if (isMoved) out.put(index, Scalar.ofDigits(digits));
