@@ -3,7 +3,7 @@ import { addExact, exactOf, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import type { Compiler } from "./compile.js";
 import { combineDates, isDate, whyNotCombined } from "./dates.js";
-import { type Expression, partsOf } from "./parse.js";
+import type { Expression } from "./parse.js";
 import { Kind } from "./value.js";
 import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
@@ -19,7 +19,7 @@ export function compileArithmetic(operator: string, operands: Expression[], comp
   if (operands.length === 1) return mapNumbers(compiler.number(operands[0]), operator === "-" ? (x) => -x : (x) => x);
   const code = OPERATORS.indexOf(operator);
   const mayBeTimes =
-    operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || hasLength(side)));
+    operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || compiler.isLength(side)));
   const [left, right] = operands.map((operand) => (mayBeTimes ? compiler.value(operand) : compiler.number(operand)));
   const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
   const out = new Vector();
@@ -58,7 +58,8 @@ function calculate(code: number, first: Vector, second: Vector, rows: Selection,
 function timeArithmetic(operator: string, sides: Expression[], compiler: Compiler) {
   const isTime = sides.some((side) => compiler.isTime(side));
   const sign = operator === "-" ? -1 : 1;
-  const lengthAt = sides.findLastIndex(({ kind }, side) => kind === "length" && (side === 1 || sign > 0));
+  const lengthAt = sides.findLastIndex((side, place) => compiler.isLength(side) && (place === 1 || sign > 0));
+  const isExact = sign < 0 || lengthAt >= 0;
   const ofTexts = (vectors: Vector[], index: number): Scalar => {
     const [one, other] = vectors.map((vector) => vector.valueAt(index));
     const result = combineDates(one, other, sign, compiler.scope.scale);
@@ -79,14 +80,10 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
         if (first.tags[index] === Tag.OTHER || second.tags[index] === Tag.OTHER)
           out.put(index, ofTexts([first, second], index));
       } else if (isTime || (isEpoch(first, index) && (lengthAt === 1 || isEpoch(second, index)))) {
-        if (Number.isFinite(out.numbers[index])) addExactly(first, second, sign, index, out, lengthAt >= 0);
+        if (isExact && Number.isFinite(out.numbers[index])) addExactly(first, second, sign, index, out, lengthAt >= 0);
       }
     }
   };
-}
-
-function hasLength(node: Expression): boolean {
-  return partsOf(node).some(({ kind }) => kind === "length");
 }
 
 function hasDate({ tags, values }: Vector, index: number): boolean {

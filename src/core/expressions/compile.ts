@@ -94,8 +94,17 @@ export class Compiler {
       node.kind === "operation" &&
       /^[+-]$/.test(node.name) &&
       times.length === 1 &&
-      node.operands.some(({ kind }) => kind === "length")
+      node.operands.some((operand) => this.isLength(operand))
     );
+  }
+
+  /** Whether it is a length of time like `30s`, or is made of one, like `n * 30s`. */
+  isLength(node: Expression): boolean {
+    if (node.kind !== "operation" && node.kind !== "call") return node.kind === "length";
+    const isLength = (operand: Expression) => this.isLength(operand);
+    if (node.kind === "call" ? FUNCTIONS[node.name].passesOn : node.name === "*") return node.operands.some(isLength);
+    if (node.name === "/") return isLength(node.operands[0]) && !isLength(node.operands[1]);
+    return /^[+-]$/.test(node.name) && node.operands.every(isLength);
   }
 
   /** Says what the first field in a part of an expression has made of it. */

@@ -41,8 +41,19 @@ describe("times in expressions", () => {
 
   it("move by a length that is computed", () => {
     expect(evaluate("time - 2 * 1h", zoned)).to.eql(quiet("2024-03-30T10:00:00+01:00"));
+    expect(evaluate("local + if(n > 1, 1h, 2h)", zoned)).to.eql(quiet("2024-03-30T12:00:00"));
     expect(evaluate("n + time", zoned)).to.eql(quiet("2024-03-30T12:00:05+01:00"));
     expect(evaluate("time + 1e18", zoned, "--zone", "Europe/Berlin")).to.eql(quiet(null));
+  });
+
+  it("keep every digit when they do", () => {
+    const folder = folderWith({ "log.csv": lines("time,n", "1700000000123456789,2") });
+    const { stdout } = folder.run("select log.csv --add a=time+n*1ms --add b=time-1s/n --add c=a+(1s+1ns)");
+    expect(stdout.split(/[,\n]/).slice(-4, -1)).to.eql([
+      "1700000000125456789",
+      "1699999999623456789",
+      "1700000001125456790",
+    ]);
   });
 
   it("say why two do not go together, with advice that works", () => {
