@@ -2,7 +2,7 @@
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
-import { type Evaluate, type Scalar, Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
 import { leavesOf } from "../../core/rows/fields.js";
 import { NUMBER } from "../../core/rows/layout.js";
@@ -90,7 +90,9 @@ export class Records {
   add(window: Window, results: Results): void {
     const index = this.finished.push({ window, stars: window.stars?.results() ?? [] }) - 1;
     window.accumulators.forEach((accumulator, place) => {
-      this.scope.aggregates[place].put(index, accumulator.result());
+      const aggregate = this.scope.aggregates[place];
+      aggregate.put(index, accumulator.result());
+      if (aggregate.isEmptyAt(index)) aggregate.tags[index] = Tag.MISSING;
     });
     if (this.finished.length === THRESHOLDS.vectorRows) this.flush(results);
   }

@@ -37,6 +37,13 @@ describe("window", () => {
     );
   });
 
+  it("gives a field's last text for * only in a window where it has no number", () => {
+    folder.write("mixed.csv", lines("time,x", "0,Infinity", "1,off", "2,on", "3,off"));
+    expect(outputOf("mixed.csv --every 2 --agg 'std(*),median(*),none=std(x) == null'")).to.equal(
+      lines("time,x_std,x_median,none", "0,,,true", "2,off,off,true"),
+    );
+  });
+
   it("keeps a small spread around a large mean", () => {
     folder.write("far.csv", lines("time,x", "1,1000000000004", "2,1000000000007", "3,1000000000010"));
     expect(outputOf("far.csv --agg 'std(x)'")).to.equal(lines("time,x_std", "1,3"));

@@ -35,7 +35,7 @@ export class Quantile implements Accumulator {
     const rank = Number(units / 10n ** BigInt(places));
     const rest = { units: units % 10n ** BigInt(places), places };
     const next = rest.units > 0n ? rank + 1 : rank;
-    if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return new Scalar();
+    if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return Scalar.ofNumber(NaN);
     const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
     return Scalar.ofNumber(Number(spellExact(addExact(low, multiplyExact(addExact(high, low, -1), rest)))));
   }

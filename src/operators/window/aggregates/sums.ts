@@ -93,7 +93,8 @@ export class Deviation implements Accumulator {
   }
 
   result(): Scalar {
-    return this.count > 1 ? Scalar.ofNumber(Math.sqrt(this.squares / (this.count - 1))) : new Scalar();
+    // Of one value it is NaN, which is written as empty too, but tells `std(*)` that there was a number.
+    return this.count > 0 ? Scalar.ofNumber(Math.sqrt(this.squares / (this.count - 1))) : new Scalar();
   }
 
   save(): string[] {
