@@ -14,6 +14,11 @@ export interface Signature {
 
 export type Signatures = Readonly<Record<string, Signature>>;
 
+/** By what other programs call them. */
+const USUAL_NAMES = new Map(
+  Object.entries({ avg: "mean", average: "mean", stddev: "std", ln: "log", lag: "prev", ffill: "fill" }),
+);
+
 export function spellCall(name: string, { parameters }: Signature): string {
   return `${name}(${parameters.join(", ")})`;
 }
@@ -22,7 +27,10 @@ export function spellCall(name: string, { parameters }: Signature): string {
 export function checkCall({ name, operands }: Application, known: Signatures): void {
   if (!Object.hasOwn(known, name)) {
     const names = Object.keys(known);
-    throw new UsageError(`there is no function ${name}()`, `${didYouMean(name, names)}They are: ${names.join(", ")}.`);
+    const usual = USUAL_NAMES.get(name) ?? name;
+    const isAggregate = /^(mean|sum|count|std|rms|median|quantile|first|last)$/.test(usual) && !names.includes(usual);
+    const hint = isAggregate ? `Over many rows, ${usual}() is for window --agg. ` : didYouMean(usual, names);
+    throw new UsageError(`there is no function ${name}()`, `${hint}They are: ${names.join(", ")}.`);
   }
   const { parameters } = known[name];
   const least = parameters.filter((parameter) => !/[?…]$/.test(parameter)).length;

@@ -103,6 +103,7 @@ describe("select's advice", () => {
     [
       ["--add 'temp*2'", "Begin with NAME=", "--add 'a=temp*2'", last(",a", ",18")],
       ["--add a=tmp", "Did you mean temp?", "--add a=temp", last(",a", ",9")],
+      ["--add 'a=mean(temp)'", "mean() is for window --agg", "--add a=temp", last(",a", ",9")],
       ["--add 'a=sqr(temp)'", "Did you mean sqrt?", "--add 'a=sqrt(temp)'", last(",a", ",3")],
       ["--add 'a=pow(temp)'", "Call it as pow(x, y)", "--add 'a=pow(temp, 2)'", last(",a", ",81")],
       ["--where temp=9", "Compare with ==", "--where temp==9", last("", "")],

@@ -176,6 +176,7 @@ describe("window's advice", () => {
       ["--every 5s", "--time-unit s", "--every 5s --time-unit s", lines("time,sym,temp", "0,a,7")],
       ["--runs symb", "Did you mean sym?", "--runs sym --since 4", lines("time,end,sym,count", "4,,a,1")],
       ["--fields temp", "--agg 'mean(*)'", "--fields temp --agg 'mean(*)'", whole("temp", "7")],
+      ["--agg 'avg(temp)'", "Did you mean mean?", "--agg 'n=mean(temp) > 0'", whole("n", "true")],
       ["--agg 'medain(temp)'", "Did you mean median?", "--agg 'median(temp)'", whole("temp_median", "7")],
       ["--agg 'max(tmp)'", "Did you mean temp?", "--agg 'max(temp)'", whole("temp_max", "9")],
       ["--agg temp", "as in last(temp)", "--agg 'last(temp)'", whole("temp_last", "9")],
