@@ -8,13 +8,13 @@ const { Script } = require("node:vm");
 const filename = join(__dirname, "../dist/command/main.cjs");
 const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
 
-function load(cachedData) {
+function load(cachedData = existsSync(cache) ? readFileSync(cache) : undefined) {
   const source = `(function (exports, require, __filename) {${readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });
   const command = {};
   script.runInThisContext()(command, require, filename);
-  return { script, main: command.main };
+  return { script, ...command };
 }
 
-if (require.main === module) load(existsSync(cache) ? readFileSync(cache) : undefined).main(process.argv.slice(2));
+if (require.main === module) load().main(process.argv.slice(2));
 else module.exports = { load, cache };

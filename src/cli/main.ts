@@ -13,6 +13,8 @@ import { inspect } from "./inspect/inspect.js";
 import { parseArguments } from "./parser.js";
 import { StandardError, standardStream } from "./terminal.js";
 
+export { servePartitions } from "../pipeline/partitions/worker.js";
+
 const FAILED = 1;
 const USAGE = 2;
 const FINISHED_WITH_LOSSES = 3;

@@ -9,6 +9,11 @@ export const THRESHOLDS = {
   leastThreadBytes: 1 << 16,
   /** Milliseconds that the main thread waits for the second to scan a batch. Small inputs would be over too soon for it. */
   threadHeadStart: 0,
+  /** Input is partitioned among threads if there is this much for each, in partitions of about this size. */
+  bytesForThread: 16 << 20,
+  partitionBytes: 4 << 20,
+  /** At first, a thread reads this much of what lies before its partition. */
+  warmUpBytes: 1 << 13,
   /** The most that is read from a file at once. */
   chunkBytes: 1 << 20,
   /** The same while the top of a file is probed. */
@@ -39,6 +44,9 @@ export function makeThresholdsTiny(): void {
     bytesBeforeThread: 0,
     leastThreadBytes: 16,
     threadHeadStart: 5000,
+    bytesForThread: 2048,
+    partitionBytes: 512,
+    warmUpBytes: 128,
     chunkBytes: 509,
     probeChunkBytes: 61,
     batchBytes: 128,

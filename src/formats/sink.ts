@@ -42,6 +42,8 @@ export interface Sink {
   prepare(part: RecordPart): Block;
   /** Takes the jobs between two addresses. Their rows last only until it returns. */
   write(start: number, end: number): void;
+  /** Takes what another sink of its format has made of some jobs, if records need nothing around them. */
+  append?(bytes: Uint8Array): void;
   /** No more will be written, by this run or a later one. */
   finish?(): Promise<void> | void;
 }

@@ -35,6 +35,8 @@ export interface SourceContext {
   location?: Location;
   /** The dialect of the file that this one follows. */
   earlier?: Dialect;
+  /** For bytes from the middle of a text, which cannot show it. */
+  dialect?: Dialect;
 }
 
 /** The rows of one file. It is fed the file's bytes in order, unless its format seeks. */
@@ -47,6 +49,10 @@ export interface Source {
   readonly decimal?: string;
   /** For the caller to take and pass on. */
   readonly notices?: Notice[];
+  /** Whether all the bytes that it was fed have become rows, so that a copy of it could go on from the next. */
+  readonly isBetweenRecords?: boolean;
+  /** That of the next record. */
+  line?: number;
   /** It may change the bytes, and does not keep them. */
   push?(bytes: Buffer): void;
   end?(): void;

@@ -1,5 +1,6 @@
 import type { Diagnostics } from "../core/diagnostics.js";
 import { BadRowError } from "../core/errors.js";
+import type { Findings } from "../core/findings.js";
 import type { Problem } from "../core/problem.js";
 import type { Origin, Schemas } from "../core/rows/schemas.js";
 import { printable } from "../core/words.js";
@@ -19,6 +20,7 @@ export interface Reporting {
   schemas: Schemas;
   rejects: Rejects | undefined;
   skipsBadRows: boolean;
+  findings?: Findings;
 }
 
 const SKIP_FIX = "To count such rows as invalid and go on, add --on-error skip.";
@@ -28,12 +30,14 @@ export class InputAccounts implements Faults {
   taken = 0;
   invalid = 0;
   private ignoredRows = 0;
-  private readonly topics = new Set<string>();
+  private readonly topics: Set<string>;
 
   constructor(
     readonly plan: InputPlan,
     private readonly reporting: Reporting,
-  ) {}
+  ) {
+    this.topics = reporting.findings?.about(`input ${plan.port}`) ?? new Set();
+  }
 
   bad(fault: Fault): void {
     const { cause, file, fix, line, text } = fault;
@@ -83,10 +87,17 @@ export class InputAccounts implements Faults {
     };
   }
 
-  load({ rows, dropped: { invalid = 0, ignored = 0 } }: InputCounts): void {
-    this.taken = rows - invalid - ignored;
-    this.invalid = invalid;
-    this.ignoredRows = ignored;
+  add({ rows, dropped: { invalid = 0, ignored = 0 } }: InputCounts): void {
+    this.taken += rows - invalid - ignored;
+    this.invalid += invalid;
+    this.ignoredRows += ignored;
+  }
+
+  /** Gives its counts, and starts again from zero. */
+  take(): InputCounts {
+    const counts = this.save();
+    this.taken = this.invalid = this.ignoredRows = 0;
+    return counts;
   }
 
   private countInvalid(fault: Fault, topic: string, warning: Problem): void {

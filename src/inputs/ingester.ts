@@ -6,9 +6,9 @@ import type { InputAccounts } from "./accounts.js";
 import type { Slice } from "./ports/bulk-dispatcher.js";
 import { NO_PORT } from "./ports/dispatcher.js";
 import type { Sorter } from "./sort/sorter.js";
-import { RoundingCheck } from "./time/rounding.js";
-import type { Timing } from "./time/timing.js";
-import { Validator } from "./validator.js";
+import { RoundingCheck, type SavedRounding } from "./time/rounding.js";
+import type { SavedTiming, Timing } from "./time/timing.js";
+import { type Fault, Validator } from "./validator.js";
 
 /** Takes an input's good rows. */
 export interface Consumer {
@@ -17,6 +17,14 @@ export interface Consumer {
   /** Takes some of these rows more quickly, if it can. Returns the index of the first that it did not take. */
   acceptSlice?(slice: Slice): number;
   isUnwanted(row: number): boolean;
+}
+
+export interface SavedIngester {
+  hadGoodRow: boolean;
+  suspects: Fault[];
+  timing: SavedTiming;
+  rounding: SavedRounding;
+  hasRepeatedHour: boolean;
 }
 
 /** The way of every row of one input: through validation, on to the common clock, and to its consumer. */
@@ -64,6 +72,21 @@ export class Ingester {
     const batch = this.sorter?.take(budget);
     if (batch) this.deliver({ ...batch, from: 0, to: batch.rows.length });
     return batch !== undefined;
+  }
+
+  /** What it knows of the rows so far, other than their count. */
+  save(): SavedIngester {
+    const { hadGoodRow, suspects } = this.validator;
+    const { rounding, timing } = this;
+    const hasRepeatedHour = timing.wallClock?.hasRepeated ?? false;
+    return { hadGoodRow, suspects: [...suspects], timing: timing.save(), rounding: rounding.save(), hasRepeatedHour };
+  }
+
+  load({ hadGoodRow, hasRepeatedHour, rounding, suspects, timing }: SavedIngester): void {
+    Object.assign(this.validator, { hadGoodRow, suspects: [...suspects] });
+    this.timing.load(timing);
+    this.rounding.load(rounding);
+    if (this.timing.wallClock) this.timing.wallClock.hasRepeated = hasRepeatedHour;
   }
 
   /** After a good row, those with the usual status need no validation. Puts them on the common clock. */

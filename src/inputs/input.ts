@@ -7,6 +7,7 @@ import type { ScanAhead } from "../formats/text/scan-ahead.js";
 import type { Channel } from "../io/channel.js";
 import { type ChunkQueue, FileQueue } from "../io/chunk-queue.js";
 import { type ChunkSettings, chunksOf } from "../io/chunks.js";
+import { type Stops, NO_BOUNDARY } from "../io/boundaries.js";
 import { inputLocation, type Location } from "../io/location.js";
 import { nextTurn, type Notifier } from "../io/notifier.js";
 import type { InputPlan } from "../plan/plan.js";
@@ -40,6 +41,7 @@ export class Input {
   readonly isPiped: boolean;
   profile: Profile | undefined;
   positions: number[] = [];
+  readonly stops: Stops = { next: NO_BOUNDARY };
   /** An earlier run left it bytes that it had taken from a pipe. */
   private hasHeld = false;
   private files: FileQueue | undefined;
@@ -59,10 +61,13 @@ export class Input {
   }
 
   get queue(): ChunkQueue {
-    const { locations, positions, settings } = this;
+    const { stops, locations, positions, settings } = this;
     return (
       this.channel ??
-      (this.files ??= new FileQueue(chunksOf(locations, { ...settings, positions, isSought }), settings.notifier))
+      (this.files ??= new FileQueue(
+        chunksOf(locations, { ...settings, stops, positions, isSought }),
+        settings.notifier,
+      ))
     );
   }
 

@@ -79,6 +79,7 @@ export class Probe {
       );
       this.isRegular = chunk.isRegular;
     } else if (chunk.kind === "bytes") this.source?.push?.(Buffer.from(chunk.bytes));
+    else if (chunk.kind !== "end") return;
     else if (chunk.isCut) this.source?.stopWaiting?.();
     else if (!(chunk.isLast && this.isRegular && this.settings.pauses)) this.source?.end?.();
     this.read(true);

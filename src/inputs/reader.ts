@@ -5,7 +5,7 @@ import { openSource } from "../formats/sources.js";
 import { giveBack } from "../io/buffers.js";
 import type { Chunk, Sought } from "../io/chunks.js";
 import { type Bookmark, Fingerprint, type Resumption } from "./fingerprint.js";
-import type { Ingester } from "./ingester.js";
+import type { Ingester, SavedIngester } from "./ingester.js";
 import type { Input } from "./input.js";
 
 export interface ReaderSettings {
@@ -22,6 +22,11 @@ export interface SavedReader {
   hadGoodRow: boolean;
 }
 
+/** A reader that stands between two records of a file. */
+export interface ReaderAtBoundary extends SavedIngester {
+  source: unknown;
+}
+
 interface OpenFile {
   label: string;
   source: Source;
@@ -36,7 +41,7 @@ const MOST_PAST_BOOKMARKS = 1000;
 
 /** Takes one input from chunks to rows, a step at a time. */
 export class Reader {
-  status: "open" | "paused" | "ended" = "open";
+  status: "open" | "boundary" | "paused" | "ended" = "open";
   bytesRead = 0;
   /** What was found out about the last file to end. */
   lastFile: Pick<Source, "encoding" | "decimal"> | undefined;
@@ -114,6 +119,25 @@ export class Reader {
     return this.orphans.map(({ file }) => file).filter((file) => named.includes(file));
   }
 
+  /** Nothing if it is within a record, or between files. */
+  saveAtBoundary(): ReaderAtBoundary | undefined {
+    const source = this.file?.source;
+    return source?.isBetweenRecords ? { ...this.ingester.save(), source: source.save() } : undefined;
+  }
+
+  /** With a `line`, it counts on from that one. */
+  loadAtBoundary(saved: ReaderAtBoundary, label: string, line?: number): void {
+    const { source } = this.file ?? this.openFile(label, true, undefined);
+    source.load(saved.source);
+    if (line !== undefined) source.line = line;
+    this.ingester.load(saved);
+  }
+
+  /** That of the next record. */
+  get line(): number {
+    return this.file?.source.line ?? 0;
+  }
+
   dispose(): void {
     this.file?.source.dispose();
     this.file = undefined;
@@ -132,7 +156,8 @@ export class Reader {
       return;
     }
     const file = this.file as OpenFile;
-    if (chunk.kind === "bytes") {
+    if (chunk.kind === "boundary") this.status = "boundary";
+    else if (chunk.kind === "bytes") {
       this.bytesRead += chunk.bytes.length;
       file.fingerprint?.add(chunk.bytes);
       file.source.push?.(chunk.bytes);

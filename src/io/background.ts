@@ -2,6 +2,8 @@ import { read, readSync, write, writeSync } from "node:fs";
 
 /** Reads and writes regular files on other threads, so that the system's copying overlaps the work on rows. */
 export class Background {
+  /** While set, all is done at once, as if there were no threads. */
+  isResting = false;
   private free: number;
   private readonly waiting: (() => void)[] = [];
 
@@ -10,8 +12,12 @@ export class Background {
     this.free = threads;
   }
 
+  get isDirect(): boolean {
+    return this.threads === 0 || this.isResting;
+  }
+
   read(descriptor: number, buffer: Buffer, position: number | null): Promise<number> | number {
-    if (this.threads === 0) return readSync(descriptor, buffer, 0, buffer.length, position);
+    if (this.isDirect) return readSync(descriptor, buffer, 0, buffer.length, position);
     return this.run((done) => {
       read(descriptor, buffer, 0, buffer.length, position, done);
     });
@@ -19,7 +25,7 @@ export class Background {
 
   /** Returns nothing if the bytes are written already. */
   write(descriptor: number, bytes: Buffer): Promise<void> | undefined {
-    if (this.threads > 0) return this.writeAll(descriptor, bytes);
+    if (!this.isDirect) return this.writeAll(descriptor, bytes);
     writeAllNow(descriptor, bytes);
     return undefined;
   }

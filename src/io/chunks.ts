@@ -1,8 +1,9 @@
+import type { Stops } from "./boundaries.js";
 import { fileError } from "./failure.js";
 import { followFile } from "./follow.js";
 import { isGzip } from "./gzip.js";
 import type { Location } from "./location.js";
-import { openLocation, readAt, readIntact, type ReadSettings } from "./read-file.js";
+import { IntactFile, openLocation, readAt, type ReadSettings } from "./read-file.js";
 import { readStream } from "./read-stream.js";
 import { unpack } from "./unpack.js";
 
@@ -12,10 +13,11 @@ export interface Sought {
   head: Buffer;
 }
 
-/** The files of an input, one after another. An end that is `cut` was not the end of what was being sent. */
+/** The files of an input, one after another. An end that `isCut` was not the end of what was being sent. */
 export type Chunk =
   | { kind: "start"; label: string; isRegular: boolean; index?: number; sought?: Sought }
   | { kind: "bytes"; bytes: Buffer }
+  | { kind: "boundary" }
   | { kind: "end"; isLast: boolean; isCut: boolean; isHeld?: boolean };
 
 export interface ChunkSettings extends ReadSettings {
@@ -25,6 +27,7 @@ export interface ChunkSettings extends ReadSettings {
   positions?: readonly number[];
   /** Whether a regular file that begins so is read by its format, and so gives no bytes here. */
   isSought?: (head: Buffer) => boolean;
+  stops?: Stops;
 }
 
 export const HEAD_BYTES = 4096;
@@ -33,6 +36,8 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
   for (const [index, location] of locations.entries()) {
     const isRegular = location.kind === "regular";
     const isLast = index === locations.length - 1;
+    const { stops } = settings;
+    while (stops && index === stops.next.file && stops.next.offset === 0) yield { kind: "boundary" };
     try {
       const head = isRegular && settings.isSought ? headOf(location) : undefined;
       if (head && settings.isSought?.(head)) {
@@ -45,10 +50,13 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
         yield { kind: "start", label: location.label, isRegular, index: round === 0 ? index : undefined };
         const position = round === 0 ? (settings.positions?.[index] ?? 0) : 0;
         const reading = { follows: isRegular && isLast && settings.follows };
-        const chunks = isRegular
-          ? readFile(location, position, settings, reading)
-          : unpack(readStream(location, settings.stop), location);
-        for await (const bytes of chunks) yield { kind: "bytes", bytes };
+        if (stops?.next.file === index) yield* readBetweenStops(location, index, stops, settings);
+        else {
+          const chunks = isRegular
+            ? readFile(location, position, settings, reading)
+            : unpack(readStream(location, settings.stop), location);
+          for await (const bytes of chunks) yield { kind: "bytes", bytes };
+        }
         if (settings.closed?.aborted) return;
         isFollowed = reading.follows;
         yield { kind: "end", isLast: isLast && !isFollowed, isCut: !isRegular && settings.stop.aborted };
@@ -56,6 +64,32 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
     } catch (error) {
       throw fileError(`read ${location.label}`, error);
     }
+  }
+}
+
+/** Only a file in which records have been found has a boundary in it, so it is regular and is not packed. */
+async function* readBetweenStops(
+  location: Location,
+  index: number,
+  stops: Stops,
+  settings: ReadSettings,
+): AsyncGenerator<Chunk> {
+  const opened = openLocation(location);
+  try {
+    const file = new IntactFile(location, opened.descriptor);
+    for (let position = 0; ;) {
+      const limit = stops.next.file === index ? stops.next.offset : Infinity;
+      for await (const bytes of file.read(position, settings, limit)) {
+        position += bytes.length;
+        yield { kind: "bytes", bytes };
+      }
+      if (position < limit) return;
+      yield { kind: "boundary" };
+      position = stops.skipsTo ?? position;
+      stops.skipsTo = undefined;
+    }
+  } finally {
+    opened.close();
   }
 }
 
@@ -82,7 +116,7 @@ export async function* readFile(
     reading.follows &&= !isPacked;
     const chunks = reading.follows
       ? followFile(location, file.descriptor, from, settings)
-      : readIntact(location, file.descriptor, from, settings);
+      : new IntactFile(location, file.descriptor).read(from, settings);
     let skipped = position - from;
     for await (const chunk of from === 0 ? unpack(chunks, location) : chunks) {
       if (skipped < chunk.length) yield chunk.subarray(skipped);

@@ -31,15 +31,19 @@ export function readAt(descriptor: number, position: number, length: number): Bu
   return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
 }
 
-/** A regular file from `position` to its end. The next chunk is being read while this one is worked on. */
+/** A regular file from `position` to its end, or to `limit`. The next chunk is being read while this one is worked on. */
 export async function* readRegular(
   descriptor: number,
   position: number,
   { background, chunkBytes }: ReadSettings,
+  limit = Infinity,
 ): AsyncGenerator<Buffer> {
   const start = async (at: number) => {
     const buffer = borrow(chunkBytes);
-    return filledPart(buffer, await background.read(descriptor, buffer, at));
+    return filledPart(
+      buffer,
+      await background.read(descriptor, buffer.subarray(0, Math.min(chunkBytes, limit - at)), at),
+    );
   };
   let next = start(position);
   try {
@@ -52,33 +56,42 @@ export async function* readRegular(
   }
 }
 
-/** The same for a file that may grow, but must not lose anything. No chunk is given from after such a change. */
-export async function* readIntact(
-  location: Location,
-  descriptor: number,
-  position: number,
-  settings: ReadSettings,
-): AsyncGenerator<Buffer> {
-  const opened = fstatSync(descriptor, { bigint: true });
-  let size = identityOf(opened) === location.identity ? location.size : Number(opened.size);
-  let last = Buffer.alloc(0);
-  const check = () => {
+/** A file that may grow, but must not lose anything. No chunk is given from after such a change. */
+export class IntactFile {
+  private size: number;
+  /** The last bytes that were read, and where they end. */
+  private last = Buffer.alloc(0);
+  private lastEnd = 0;
+
+  constructor(
+    private readonly location: Location,
+    private readonly descriptor: number,
+  ) {
+    const opened = fstatSync(descriptor, { bigint: true });
+    this.size = identityOf(opened) === location.identity ? location.size : Number(opened.size);
+  }
+
+  async *read(position: number, settings: ReadSettings, limit = Infinity): AsyncGenerator<Buffer> {
+    for await (const chunk of readRegular(this.descriptor, position, settings, limit)) {
+      this.check();
+      this.lastEnd = position += chunk.length;
+      this.last = Buffer.from(chunk.subarray(-CHECKED_BYTES));
+      yield chunk;
+    }
+    this.check();
+  }
+
+  private check(): void {
+    const { descriptor, last, size } = this;
     const now = fstatSync(descriptor).size;
     // It may have been emptied and have grown again since the last look. The system's own files have no size.
-    const isRewritten = now > 0 && !last.equals(readAt(descriptor, position - last.length, last.length));
+    const isRewritten = now > 0 && !last.equals(readAt(descriptor, this.lastEnd - last.length, last.length));
     if (now < size || isRewritten) {
       throw new FileError(
-        `${location.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
+        `${this.location.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
         "Run the command when nothing is replacing the file's content, or on a copy of it.",
       );
     }
-    size = now;
-  };
-  for await (const chunk of readRegular(descriptor, position, settings)) {
-    check();
-    position += chunk.length;
-    last = Buffer.from(chunk.subarray(-CHECKED_BYTES));
-    yield chunk;
+    this.size = now;
   }
-  check();
 }

@@ -23,6 +23,10 @@ const UNREADABLE: Unreadable[] = [
   ["PAR1\x15", "a Parquet file", () => "Export it as CSV or NDJSON."],
 ];
 
+export function isPacked(head: Buffer): boolean {
+  return isGzip(head) || UNREADABLE.some(([magic]) => head.toString("latin1", 0, magic.length) === magic);
+}
+
 /** The bytes of a file, inflated if they are gzip. */
 export async function* unpack(chunks: AsyncGenerator<Buffer>, location: Location): AsyncGenerator<Buffer> {
   let start: Buffer = Buffer.alloc(0);

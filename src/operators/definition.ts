@@ -1,6 +1,7 @@
 // What an operator's folder gives the rest of streamop.
 import type { Diagnostics } from "../core/diagnostics.js";
-import type { DropListener, DropReason, PortAccounts } from "../core/messages/ledger.js";
+import type { Findings } from "../core/findings.js";
+import type { DropListener, DropReason, PortAccounts, SavedLedger } from "../core/messages/ledger.js";
 import type { Operator, Retained } from "../core/messages/operator.js";
 import type { OrderRules } from "../core/messages/order.js";
 import type { Problem } from "../core/problem.js";
@@ -45,6 +46,7 @@ export interface OperatorContext<Own = unknown> extends MappingContext<Own> {
   accounts: InputAccounts[];
   listener: DropListener;
   diagnostics: Diagnostics;
+  findings: Findings;
 }
 
 /** An operator in its place between the inputs and the writer. */
@@ -54,6 +56,7 @@ export interface Stage {
   /** The rules by which it judges each port's order. */
   order: readonly OrderRules[];
   retained?: Retained | undefined;
+  tally?: Tally | undefined;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */
@@ -74,4 +77,11 @@ export interface StepOutcome {
   isOver: boolean;
   /** A wrapped counter or a wild time has been named already. */
   hasFaultyClock: boolean;
+}
+
+/** A count that the last warnings go by, and that the accounts do not hold. */
+export interface Tally {
+  count: number;
+  /** Whether rows that have this count and these accounts hold nothing that a warning would have to explain. */
+  isUsual(count: number, ports: readonly SavedLedger[]): boolean;
 }

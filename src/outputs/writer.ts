@@ -27,6 +27,8 @@ export class Writer {
   readonly counts: number[] = [];
   private readonly routes: (Route | undefined)[] = [];
   private readonly streams = new Map<Destination, Stream>();
+  /** The same, in the order they were opened. */
+  private readonly opened: Stream[] = [];
   /** The streams that may still need a header. */
   private readonly headless = new Set<Stream>();
   private readonly buffers: JobBuffers;
@@ -70,6 +72,18 @@ export class Writer {
     if (this.wideRoutes) writeWide(this.context.store.arena, this.wideRoutes, results.messages, count, this.counts);
     else this.writeEach(results, count);
     this.buffers.recall();
+  }
+
+  get canAppend(): boolean {
+    return this.opened.every(({ sink }) => sink.append !== undefined);
+  }
+
+  /** Takes what another writer with the same outputs has written to the stream that it opened with this number. */
+  append(number: number, bytes: Uint8Array): void {
+    if (this.routes.length < this.outputs.names.length) this.connect();
+    const stream = this.opened[number];
+    stream.writeHeader(true);
+    stream.sink.append?.(bytes);
   }
 
   writeHeaders(due: boolean): void {
@@ -144,6 +158,7 @@ export class Writer {
     const { layout, ports } = this.layouts.of(destination);
     stream = new Stream(this.context.store.arena, this.buffers, this.openSink?.(destination) as Sink, layout, ports);
     this.streams.set(destination, stream);
+    this.opened.push(stream);
     this.headless.add(stream);
     return stream;
   }

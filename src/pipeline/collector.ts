@@ -1,9 +1,16 @@
 import { MOST_BYTES } from "../core/rows/memory.js";
+import { MOST_BATCH_BYTES } from "../core/rows/store.js";
 import { THRESHOLDS } from "../core/thresholds.js";
+import type { Plan } from "../plan/plan.js";
 import type { Engine } from "./engine.js";
 
 /** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
 export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
+
+/** How many bytes of rows are read from an input at a time. */
+export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
+  return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
+}
 
 export function waitingBytes({ keys, stage, store }: Engine): number {
   return store.kept + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);

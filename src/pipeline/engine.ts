@@ -1,3 +1,4 @@
+import { Findings } from "../core/findings.js";
 import type { Operator } from "../core/messages/operator.js";
 import { RowStore } from "../core/rows/store.js";
 import { Clock } from "../core/time/clock.js";
@@ -40,6 +41,7 @@ export interface EngineParts {
 export class Engine {
   readonly initialProfiles: Profile[];
   readonly store: RowStore;
+  readonly findings = new Findings();
   readonly mapping: PortMapping;
   readonly mapper: PortMapper;
   readonly clock: Clock;
@@ -58,17 +60,24 @@ export class Engine {
 
   constructor({ context, definition, initialProfiles: profiles, isHandedOn, rejects }: EngineParts) {
     const { diagnostics, resources } = (this.context = context);
+    const { findings } = this;
     const store = (this.store = new RowStore(resources.arena));
     this.initialProfiles = profiles;
     const samples = profiles.map(({ sample }) => sample && store.schemas.add(sample));
     checkFields({ plan: context.plan, samples });
     const plan = withKeyFields(context.plan, samples);
     const { ports } = (this.mapping = definition.mapPorts({ plan, samples }));
-    const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas));
+    const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas, findings));
     const clock = (this.clock = clockOf(plan, profiles));
     const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));
     const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena) : undefined);
-    const reporting = { diagnostics, schemas: store.schemas, rejects, skipsBadRows: plan.options.onError === "skip" };
+    const reporting = {
+      diagnostics,
+      findings,
+      schemas: store.schemas,
+      rejects,
+      skipsBadRows: plan.options.onError === "skip",
+    };
     const accounts = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
     const { listener } = (this.drops = new DropReporter({
       ...reporting,
@@ -84,6 +93,7 @@ export class Engine {
       clock,
       destinations,
       diagnostics,
+      findings,
       keys,
       listener,
       mapper,
@@ -143,6 +153,17 @@ export class Engine {
     const input = this.accounts[schemas.of(row).spec.input];
     if (!input.hasWarnedOf("formula")) input.warn("formula", schemas.originOf(row), problem);
   };
+
+  closePortsOf(input: number): void {
+    this.mapping.ports.forEach((port, index) => {
+      if (port.input === input) this.operator.close(index);
+    });
+  }
+
+  /** That of the input which the next result waits for. */
+  get awaitedReader(): Reader {
+    return this.readers[this.mapping.ports[this.operator.awaited].input];
+  }
 
   private firstPortOf(input: number): number {
     return this.mapping.ports.findIndex((port) => port.input === input);

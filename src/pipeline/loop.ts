@@ -5,11 +5,12 @@ import { MOST_BATCH_BYTES } from "../core/rows/store.js";
 import { formatBytes } from "../core/words.js";
 import type { Reader } from "../inputs/reader.js";
 import { nextTurn } from "../io/notifier.js";
-import { collectIfDue, waitingBytes } from "./collector.js";
+import { budgetOf, collectIfDue, waitingBytes } from "./collector.js";
 import type { Downstream } from "./downstream.js";
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
 import type { Engine } from "./engine.js";
 import { Idleness } from "./idleness.js";
+import type { Partitions } from "./partitions/partitions.js";
 import type { Progress } from "./report/progress.js";
 import type { Checkpoints } from "./state/checkpoints.js";
 import type { StepContext } from "./step-context.js";
@@ -24,6 +25,7 @@ export interface LoopParts extends Watchers {
   context: StepContext;
   engine: Engine;
   downstream: Downstream;
+  partitions?: Partitions | undefined;
 }
 
 const READS_IN_A_TURN = 4;
@@ -43,8 +45,8 @@ export class Loop {
 
   constructor(private readonly parts: LoopParts) {
     const { engine, context } = parts;
-    const { inputs, mostBufferBytes, options } = context.plan;
-    this.budget = Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
+    const { options } = context.plan;
+    this.budget = budgetOf(context.plan);
     const wasIdle = (port: number) => !context.inputs[engine.mapping.ports[port].input].isSettled;
     if (options.idleTimeout) this.idleness = new Idleness(engine.operator, options.idleTimeout, wasIdle);
   }
@@ -52,8 +54,11 @@ export class Loop {
   async run(): Promise<void> {
     for (let reader; ;) {
       while (this.work()) await this.rest();
-      if (this.parts.downstream.isAbandoned || !(reader = this.nextReader())) break;
-      if (!this.read(reader)) await this.waitFor(reader);
+      if (this.parts.downstream.isAbandoned) break;
+      if (!(reader = this.nextReader())) {
+        if (!(await this.parts.partitions?.passBoundary(this.failures.size > 0))) break;
+        await this.rest();
+      } else if (!this.read(reader)) await this.waitFor(reader);
       // A pipe holds less than two reads take, so it is emptied after each.
       else if (reader.input.isPiped || ++this.reads % READS_IN_A_TURN === 0) {
         await this.rest();
@@ -70,7 +75,8 @@ export class Loop {
 
   /** That of the awaited input, if it has one, since how far the others have been read depends on sizes and timing. */
   private throwFailure(): void {
-    if (this.failures.size > 0) throw this.failures.get(this.awaitedReader()) ?? [...this.failures.values()][0];
+    if (this.failures.size > 0)
+      throw this.failures.get(this.parts.engine.awaitedReader) ?? [...this.failures.values()][0];
   }
 
   /** Writes a batch of results. Returns whether to go on to another, after a rest. */
@@ -89,14 +95,9 @@ export class Loop {
     return !context.isInterrupted || performance.now() < (this.deadline ??= performance.now() + GRACE_MILLISECONDS);
   }
 
-  private awaitedReader(): Reader {
-    const { operator, readers, mapping } = this.parts.engine;
-    return readers[mapping.ports[operator.awaited].input];
-  }
-
   private nextReader(): Reader | undefined {
     const { engine, context } = this.parts;
-    const awaited = this.awaitedReader();
+    const awaited = this.parts.engine.awaitedReader;
     if (this.failures.has(awaited)) return undefined;
     if (awaited.status === "open" && !context.isInterrupted) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
@@ -121,7 +122,7 @@ export class Loop {
         else if (input.isLive && !input.queue.isExhausted) return false;
         else reader.status = "paused";
       } else if (!reader.step(this.budget)) return false;
-      if (reader.status === "ended") this.closePorts(input.index);
+      if (reader.status === "ended") engine.closePortsOf(input.index);
     } catch (error) {
       checkpoints?.suspend();
       this.failures.set(reader, error as Error);
@@ -129,13 +130,6 @@ export class Loop {
     if (this.dry?.reader === reader) this.dry = undefined;
     checkpoints?.noteChange();
     return true;
-  }
-
-  private closePorts(input: number): void {
-    const { operator, mapping } = this.parts.engine;
-    mapping.ports.forEach((port, index) => {
-      if (port.input === input) operator.close(index);
-    });
   }
 
   private async rest(): Promise<void> {

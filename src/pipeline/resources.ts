@@ -9,9 +9,13 @@ import { Notifier } from "../io/notifier.js";
 
 /** Node's own pool of threads for I/O. */
 const POOL_THREADS = 4;
+/** Each costs memory, and with more than these the output is mostly the limit. */
+const USUAL_MOST_JOBS = 8;
 
 export class Resources {
   readonly arena = new Arena();
+  /** The most threads that may be at work. */
+  readonly jobs: number;
   readonly background: Background;
   readonly scanAhead: ScanAhead | undefined;
   /** Set once the run has been asked to end early. */
@@ -24,9 +28,9 @@ export class Resources {
   constructor(jobs = Infinity) {
     setMaxListeners(0, this.stop, this.closed);
     this.arena.skipTo(THRESHOLDS.firstAddress);
+    this.jobs = jobs < Infinity ? jobs : Math.min(availableParallelism(), USUAL_MOST_JOBS);
     // Scanning gains most from a thread, so it gets the second, and I/O gets any beyond that.
-    this.scanAhead =
-      jobs > 1 && (jobs < Infinity || availableParallelism() > 1) ? new ScanAhead(this.arena) : undefined;
+    this.scanAhead = this.jobs > 1 ? new ScanAhead(this.arena) : undefined;
     this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
   }
 
@@ -47,6 +51,12 @@ export class Resources {
   readonly notifyAll = (): void => {
     for (const notifier of this.notifiers) notifier.notify();
   };
+
+  /** While the cores are busy with partitions, no other thread is given work. */
+  set isPartitioned(isPartitioned: boolean) {
+    this.background.isResting = isPartitioned;
+    if (this.scanAhead) this.scanAhead.isResting = isPartitioned;
+  }
 
   interrupt(): void {
     this.isInterrupted = true;

@@ -126,6 +126,7 @@ export class Run {
           "--idle-timeout applies only to live input",
           sort || finish ? "Leave it out." : "Add --follow, or leave it out.",
         );
+      context.startThreads(!this.host.collect || plan !== this.plans.at(-1));
       contexts.push(context);
     }
     const inputs = contexts.flatMap((context) => context.inputs);

@@ -13,6 +13,7 @@ import type { Channel } from "../io/channel.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { Notifier } from "../io/notifier.js";
 import type { Plan } from "../plan/plan.js";
+import { bytesOf, Threads, threadsFor } from "./partitions/threads.js";
 import type { Resources } from "./resources.js";
 
 const LEAST_CHUNK_BYTES = 1 << 14;
@@ -23,6 +24,8 @@ export class StepContext {
   readonly inputs: Input[];
   /** Whether the end of input is only a pause. */
   readonly pauses: boolean;
+  /** Those that work on partitions of its inputs. */
+  threads: Threads | undefined;
 
   constructor(
     readonly plan: Plan,
@@ -42,9 +45,15 @@ export class StepContext {
       (input, index) => new Input(index, input, settings, input.files[0] === STANDARD_STREAM ? channel : undefined),
     );
     for (const input of this.inputs) resources.onClose(() => input.close());
+  }
+
+  /** They take a while to start, so that is done before the inputs are probed. */
+  startThreads(writesBytes: boolean): void {
+    const { inputs, plan, resources } = this;
+    const count = writesBytes ? threadsFor(plan, inputs, resources.jobs) : 0;
+    if (count > 0) this.threads = new Threads(resources, count, this.notifier.notify);
     // A run that goes on from a state may have little left to read.
-    const files = state === undefined ? this.inputs.flatMap(({ locations }) => locations) : [];
-    scanAhead?.expect(files.reduce((sum, { size }) => sum + size, 0));
+    else if (plan.options.state === undefined) resources.scanAhead?.expect(bytesOf(inputs));
   }
 
   get isLive(): boolean {

@@ -8,6 +8,7 @@ import { Engine } from "./engine.js";
 import { handOver } from "./handover.js";
 import { Loop, type Watchers } from "./loop.js";
 import { exhaustPipes, settleInputs } from "./opening.js";
+import { Partitions } from "./partitions/partitions.js";
 import { noteGuesses } from "./report/review.js";
 import type { Stats } from "./report/stats.js";
 import { findResumptions, restoreEngine } from "./state/restore.js";
@@ -130,7 +131,9 @@ export class Step {
   private async drive(engine: Engine, watchers: Watchers): Promise<void> {
     const { context, downstream } = this.parts;
     downstream.begin();
-    await new Loop({ context, engine, downstream, ...watchers }).run();
+    const partitions =
+      context.threads && Partitions.begin(context, engine, context.threads, this.parts.next !== undefined);
+    await new Loop({ context, engine, downstream, partitions, ...watchers }).run();
     this.isOver = !context.pauses && !context.isInterrupted && engine.readers.every(({ status }) => status === "ended");
     const hasEnded = !context.pauses && !context.isInterrupted;
     engine.writer.writeHeaders(hasEnded);

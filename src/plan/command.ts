@@ -29,6 +29,11 @@ export interface Command<Own = unknown> {
   awaitsPorts?(plan: Plan<Own>): boolean;
   /** Whether the names of its inputs are in its results, so that a state file must keep them. */
   namesInputs?(plan: Plan<Own>): boolean;
+  /**
+   * How a thread finds the state in which a partition begins, from the rows just before it: `onward` from an earlier state,
+   * as if the rows between were missing, or `afresh` where that gap would be filled. Without it, inputs are not partitioned.
+   */
+  warmUpOf?(plan: Plan<Own>): "onward" | "afresh" | undefined;
   /** The step of the times that it computes. */
   stepOf?(plan: Plan<Own>): Duration | undefined;
   /** The fields that it makes, which `--fields` may name. */

@@ -5,7 +5,7 @@ import type { Reader } from "../../inputs/reader.js";
 import { describeTypes, type Summary } from "./summary.js";
 
 /** What `inspect --json` gives for one input. Durations are spelt as options take them. */
-export interface Findings {
+export interface InputFindings {
   name: string;
   files: string[];
   format: "csv" | "tsv" | "ndjson" | null;
@@ -31,7 +31,7 @@ export interface Findings {
   newestFirst: boolean;
 }
 
-export function findingsOf(reader: Reader, summary: Summary, source: TimeSource, clock: Clock): Findings {
+export function findingsOf(reader: Reader, summary: Summary, source: TimeSource, clock: Clock): InputFindings {
   const { plan, profile, readOptions } = reader.input;
   const dialect = profile?.sample && profile.dialect;
   const table = dialect?.format === "table" ? dialect : undefined;

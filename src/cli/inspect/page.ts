@@ -3,7 +3,7 @@ import type { Clock } from "../../core/time/clock.js";
 import { compareTicks } from "../../core/time/ticks.js";
 import { count, grouped, printable } from "../../core/words.js";
 import type { Style } from "../terminal.js";
-import type { Findings } from "./findings.js";
+import type { InputFindings } from "./findings.js";
 import type { Suggestion } from "./suggest.js";
 import type { Summary } from "./summary.js";
 import { MARKS, trackOf } from "./timeline.js";
@@ -26,7 +26,7 @@ const DELIMITERS: Record<string, string | undefined> = {
   " ": "spaces",
 };
 
-export function describe(found: Findings, { width, paint }: Terminal): string {
+export function describe(found: InputFindings, { width, paint }: Terminal): string {
   const { decimal, delimiter, duplicates, fields, headerLine, ignored, invalid, late, rows } = found;
   const troubles = [
     found.newestFirst && "newest first",

@@ -62,6 +62,8 @@ export class Memories implements Usage, Retained {
   }
 
   load(saved: SavedMemories): void {
+    this.byKey.clear();
+    this.bytes = 0;
     for (const [key, all] of saved) {
       this.of(key).forEach((memory, place) => {
         memory.load(all[place]);

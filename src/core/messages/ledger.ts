@@ -55,10 +55,23 @@ export class Ledger {
     return { read: this.read, used: this.used, dropped };
   }
 
-  load({ read, used, dropped }: SavedLedger): void {
-    this.read = read;
-    this.used = used;
-    DROP_REASONS.forEach((reason, index) => (this.dropped[index] = dropped[reason] ?? 0));
+  load(saved: SavedLedger): void {
+    this.read = this.used = 0;
+    this.dropped.fill(0);
+    this.add(saved);
+  }
+
+  add({ read, used, dropped }: SavedLedger): void {
+    this.read += read;
+    this.used += used;
+    DROP_REASONS.forEach((reason, index) => (this.dropped[index] += dropped[reason] ?? 0));
+  }
+
+  /** Gives its counts, and starts again from zero. */
+  take(): SavedLedger {
+    const saved = this.save();
+    this.load({ read: 0, used: 0, dropped: {} });
+    return saved;
   }
 
   accounts(pending: number): PortAccounts {

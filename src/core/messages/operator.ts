@@ -33,7 +33,8 @@ export interface Retained {
   readonly bytes: number;
   /** What takes the room, and how to make it less. */
   readonly whenFull: Problem;
-  /** Plain JSON. */
+  /** Plain JSON, in which a key `line` is a line of an input. */
   save(): unknown;
+  /** In place of all that it holds. */
   load(saved: unknown): void;
 }

@@ -1,4 +1,5 @@
 import { LimitError } from "../errors.js";
+import { remembered } from "../remembered.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Arena } from "./arena.js";
 import { Schema, type SchemaSpec } from "./schema.js";
@@ -18,6 +19,7 @@ export class Schemas {
   private readonly byId: (Schema | undefined)[] = [undefined];
   private readonly freeIds: number[] = [];
   private readonly forgetters = new Set<() => void>();
+  private readonly bySpec = new Map<string, Schema>();
   private newCells = 0;
 
   constructor(readonly arena: Arena) {}
@@ -33,6 +35,11 @@ export class Schemas {
     }
     if (!schema.isFixed) this.newCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);
+  }
+
+  /** For rows that are loaded, which may happen again and again. */
+  addOnce(spec: SchemaSpec): Schema {
+    return remembered(this.bySpec, JSON.stringify(spec), () => this.add(spec));
   }
 
   /** For rows that an operator makes, with cells that are spelt like those of another schema. */
@@ -62,6 +69,7 @@ export class Schemas {
 
   retireAllBut(used: ReadonlySet<number>): void {
     for (const forget of this.forgetters) forget();
+    this.bySpec.clear();
     for (const schema of this.byId) {
       if (!schema || schema.isFixed || used.has(schema.id)) continue;
       this.arena.free(schema.block);

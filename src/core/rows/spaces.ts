@@ -21,6 +21,11 @@ let code: object | undefined;
 let latest: WeakRef<Space> | undefined;
 const spare: WeakRef<Space>[] = [];
 
+/** Threads that share the compiled kernel also share the work of optimising it. */
+export function useKernelCode(compiled: object): void {
+  code = compiled;
+}
+
 export function takeSpace(): Space {
   let space: Space | undefined;
   while (!space && spare.length > 0) space = spare.pop()?.deref();

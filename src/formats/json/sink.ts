@@ -21,6 +21,9 @@ export const JSON_FORMAT: SinkFormat = {
     write(start, end) {
       runPrograms(output, context, start, end);
     },
+    append(bytes) {
+      output.write(bytes);
+    },
   }),
 };
 

@@ -55,6 +55,10 @@ class TableSink implements Sink {
     runPrograms(this.output, this.context, start, end);
   }
 
+  append(bytes: Uint8Array): void {
+    this.output.write(bytes);
+  }
+
   private tokenOf(slot: Slot, isTyped: boolean | undefined, isFirst: boolean): string | Instruction {
     const { delimiter, guardsFormulas } = this.syntax;
     if (typeof slot === "string")

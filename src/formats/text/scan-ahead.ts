@@ -29,6 +29,8 @@ interface Assignment {
 
 /** Has a second thread scan the rest of a buffer while the main one works on the rows from its start. */
 export class ScanAhead {
+  /** While set, it takes on nothing. */
+  isResting = false;
   private words: Int32Array = new Int32Array(0);
   private signal = 0;
   private free: number[] | undefined;
@@ -45,7 +47,7 @@ export class ScanAhead {
 
   /** `room` is the most that the buffer's next batch could take. */
   begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): void {
-    if (buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return;
+    if (this.isResting || buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return;
     if (!this.free && (this.bytesSeen += budget / 2) < THRESHOLDS.bytesBeforeThread) return;
     const task = (this.free ??= this.startThread()).pop();
     if (task === undefined) return;

@@ -42,7 +42,7 @@ export class TextSource implements Source {
   private readonly context: ScanContext;
   private stuckAtLength = 0;
 
-  constructor({ store, options, origin, earlier }: SourceContext) {
+  constructor({ store, options, origin, earlier, dialect }: SourceContext) {
     const buffer = (this.buffer = new TextBuffer(store.arena));
     this.options = options;
     this.earlier = earlier;
@@ -53,6 +53,19 @@ export class TextSource implements Source {
     buffer.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
     buffer.set(layout.SCAN_TIME_FORMAT, this.pattern?.start ?? 0);
     if (options.dateOrder) buffer.set(layout.SCAN_DATE_ORDER, ORDER_CODES[options.dateOrder]);
+    if (dialect) this.adopt(dialect);
+  }
+
+  get isBetweenRecords(): boolean {
+    return this.scanner !== undefined && this.buffer.length === 0;
+  }
+
+  get line(): number {
+    return this.buffer.line;
+  }
+
+  set line(line: number) {
+    this.buffer.line = line;
   }
 
   get schema(): Schema | undefined {
@@ -149,7 +162,9 @@ export class TextSource implements Source {
 
   load(saved: SavedText): void {
     const { buffer } = this;
-    if (saved.dialect) this.adopt(saved.dialect);
+    if (saved.dialect && !this.scanner) this.adopt(saved.dialect);
+    buffer.at += buffer.length;
+    this.stuckAtLength = 0;
     this.transcoder.load(saved.transcoder);
     buffer.append(Buffer.from(saved.unread, "base64"));
     buffer.line = saved.line;

@@ -5,6 +5,7 @@ import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type Scope, TimeScale } from "../../core/expressions/scope.js";
 import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
@@ -31,6 +32,7 @@ export interface ScopeContext extends MappingContext {
   keys: Keys | undefined;
   accounts: readonly InputAccounts[];
   diagnostics: Diagnostics;
+  findings: Findings;
 }
 
 /** A field that an earlier expression has made. */
@@ -52,8 +54,10 @@ export class RowScope implements Scope, TimedRows {
   private readonly places = Int32Array.from({ length: THRESHOLDS.vectorRows }, (_, index) => index);
   private readonly operands: Operand[];
   private readonly inputOf = new Map<string, number>();
-  private readonly unseen = new Set<string>();
-  private readonly objects = new Set<string>();
+  /** The names that no first record had, and all that some record has had. */
+  private readonly doubtful = new Set<string>();
+  private readonly seen: Set<string>;
+  private readonly objects: Set<string>;
   private set: Int32Array = new Int32Array(0);
   private width = 1;
 
@@ -63,6 +67,8 @@ export class RowScope implements Scope, TimedRows {
     { hidesShift = false } = {},
   ) {
     const { clock, plan, profiles, store } = context;
+    this.seen = context.findings.about("fields in expressions");
+    this.objects = context.findings.about("objects in expressions");
     const readers = plan.inputs.map((input, index) => dateReaderFor(input, profiles[index].dateOrder));
     this.scale = new TimeScale(clock, readers[0]);
     this.operands = readers.map((readDate) => new Operand(store.arena, readDate));
@@ -113,10 +119,10 @@ export class RowScope implements Scope, TimedRows {
         `${didYouMean(name, names)}Put text in 'quotes'. The fields are: ${list(names)}.`,
       );
     }
-    if (!isSeen) this.unseen.add(name);
+    if (!isSeen) this.doubtful.add(name);
     this.inputOf.set(name, sources[0].input);
     return this.readerOf(sources, (path) => {
-      this.unseen.delete(name);
+      this.seen.add(name);
       if (path.cell === NO_CELL && !isOnlySought) this.objects.add(name);
     });
   }
@@ -171,8 +177,9 @@ export class RowScope implements Scope, TimedRows {
   /** Says which names were never found, or were never one value. */
   review(): void {
     const { accounts, diagnostics } = this.context;
-    for (const name of this.all.length > 0 && accounts.every(({ taken }) => taken > 0) ? this.unseen : [])
-      diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
+    for (const name of this.all.length > 0 && accounts.every(({ taken }) => taken > 0) ? this.doubtful : [])
+      if (!this.seen.has(name))
+        diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
     for (const name of this.objects)
       diagnostics.warn(
         `an expression uses ${quoted(name)}, which is an object`,

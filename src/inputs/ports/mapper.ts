@@ -1,3 +1,4 @@
+import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
@@ -63,6 +64,7 @@ export class PortMapper {
     private readonly plan: Plan,
     readonly mapping: PortMapping,
     schemas: Schemas,
+    private readonly findings: Findings,
   ) {
     this.arena = schemas.arena;
     this.cache = new SchemaCache(schemas, (id) => this.prepare(schemas.get(id)));
@@ -104,6 +106,8 @@ export class PortMapper {
     const noKey = lacking === undefined ? undefined : { cause: `the record has no field ${quoted(lacking)} for --by` };
     const missing = missingFields(this.plan, schema);
     const { input } = schema.spec;
+    // Which of them are missing matters only until each has been seen.
+    if (this.unseenFields[input]?.length !== 0) this.findings.about("--fields").add(JSON.stringify([input, missing]));
     this.unseenFields[input] = this.unseenFields[input]?.filter((name) => missing.includes(name)) ?? missing;
     return {
       schema,

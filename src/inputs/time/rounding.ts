@@ -3,22 +3,25 @@ import type { Schemas } from "../../core/rows/schemas.js";
 import { Instant } from "../../core/time/instant.js";
 import { parseDecimal } from "../../core/time/ticks.js";
 import { timeTextOf } from "../../formats/time/problem.js";
-import type { Faults } from "../validator.js";
+import type { InputAccounts } from "../accounts.js";
+
+const TOPIC = "rounded";
+
+export type SavedRounding = [time: string, text: string];
 
 export class RoundingCheck {
   private readonly last = new Instant();
   private lastText = "";
-  private hasWarned = false;
 
   constructor(
     private readonly schemas: Schemas,
-    private readonly faults: Pick<Faults, "warn">,
+    private readonly faults: Pick<InputAccounts, "hasWarnedOf" | "warn">,
   ) {}
 
   /** For rows of which some have a time that was rounded. */
   check(rows: Int32Array, from: number, to: number): void {
     const { last } = this;
-    for (let index = from; index < to && !this.hasWarned; index++) {
+    for (let index = from; index < to && !this.faults.hasWarnedOf(TOPIC); index++) {
       const row = rows[index];
       if (last.compareAt(this.schemas.arena.times, row) === 0)
         this.compare(index > from ? this.textOf(rows[index - 1]) : this.lastText, row);
@@ -27,10 +30,18 @@ export class RoundingCheck {
     this.lastText = this.textOf(rows[to - 1]);
   }
 
+  save(): SavedRounding {
+    return this.faults.hasWarnedOf(TOPIC) ? [new Instant().save(), ""] : [this.last.save(), this.lastText];
+  }
+
+  load([time, text]: SavedRounding): void {
+    this.last.restore(time);
+    this.lastText = text;
+  }
+
   private compare(earlier: string, row: number): void {
     if (digitsOf(earlier) === digitsOf(this.textOf(row))) return;
-    this.hasWarned = true;
-    this.faults.warn("rounded", this.schemas.originOf(row), {
+    this.faults.warn(TOPIC, this.schemas.originOf(row), {
       cause: `the time differs from ${earlier} only below a nanosecond, or the ninth decimal, so the two count as equal`,
       fix: "To tell them apart, have them written in a finer unit.",
     });

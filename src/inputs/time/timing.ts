@@ -59,6 +59,10 @@ export class Timing {
       factor !== 1n || shift !== 0n || cycle !== undefined || (kind !== ZONED_DATE && wallClock !== undefined);
   }
 
+  get hasCycle(): boolean {
+    return this.cycle !== undefined;
+  }
+
   /** Whether the times that it gives rise wherever those as written do. */
   get keepsOrder(): boolean {
     return !this.wallClock && !this.cycle;

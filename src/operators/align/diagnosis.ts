@@ -1,12 +1,13 @@
 // After a run that aligned ports: why few times matched, or why those that did may mean nothing.
-import type { PortAccounts } from "../../core/messages/ledger.js";
+import type { PortAccounts, SavedLedger } from "../../core/messages/ledger.js";
 import type { Problem } from "../../core/problem.js";
 import { count, grouped, sentence, shellWord } from "../../core/words.js";
 import { portLabel } from "../../inputs/ports/labels.js";
-import type { OperatorContext, StepOutcome } from "../definition.js";
+import type { OperatorContext, StepOutcome, Tally } from "../definition.js";
 import { type Advice, advise, adviseOnRanges, optionsOf } from "./advice.js";
 import type { Aligner } from "./aligner.js";
 import { type MatchingOptions, pinnedPorts } from "./alignment.js";
+import type { Alignment } from "./matcher.js";
 import { isFarApart, type Pair, type Side } from "./pair.js";
 
 export interface DiagnosisParts {
@@ -34,19 +35,38 @@ export function reviewMatching(parts: DiagnosisParts, { hasFaultyClock, run }: S
   ];
 }
 
+/** Rows that match poorly are left to the engine whose samples will explain that. */
+export function tallyOf({ matcher }: Aligner): Tally {
+  return {
+    get count() {
+      return matcher.wholeSets;
+    },
+    set count(count) {
+      matcher.wholeSets = count;
+    },
+    isUsual: (count, ports) => !isPoorMatch(matcher.alignment, count, Math.min(...ports.map(rowsInPlay))),
+  };
+}
+
+function rowsInPlay({ dropped, used }: SavedLedger): number {
+  return used + (dropped.unmatched ?? 0) + (dropped.unrouted ?? 0) + (dropped["no-control"] ?? 0);
+}
+
+function isPoorMatch({ every, how, ports }: Alignment, wholeSets: number, fewestRows: number): boolean {
+  // A grid or intervals leave rows unused by design, so only an empty result calls for a reason.
+  const isSparse = every !== undefined || ports.slice(1).every(({ ends }) => ends);
+  return how !== "outer" && (isSparse ? wholeSets === 0 && fewestRows > 0 : wholeSets * 2 < fewestRows);
+}
+
 function diagnose(parts: DiagnosisParts, ports: readonly PortAccounts[]): void {
   const { aligner, context } = parts;
   const { clock, diagnostics } = context;
   const { alignment, wholeSets } = aligner.matcher;
-  const inPlay = ports.map(
-    ({ used, dropped }) => used + (dropped.unmatched ?? 0) + (dropped.unrouted ?? 0) + (dropped["no-control"] ?? 0),
-  );
+  const inPlay = ports.map(rowsInPlay);
   const fewest = Math.min(...inPlay);
   const sides = inPlay.map((rows, port) => sideOf(context, aligner.extent(port), port, rows));
   const pairs = pairsOf(parts, sides);
-  // A grid or intervals leave rows unused by design, so only an empty result calls for a reason.
-  const isSparse = alignment.every !== undefined || alignment.ports.slice(1).every(({ ends }) => ends);
-  const isPoor = alignment.how !== "outer" && (isSparse ? wholeSets === 0 && fewest > 0 : wholeSets * 2 < fewest);
+  const isPoor = isPoorMatch(alignment, wholeSets, fewest);
   const concerned = isPoor ? pairs : pairs.filter(isFarApart);
   if (!isPoor && concerned.length === 0) return;
   const headline = isPoor

@@ -28,7 +28,8 @@ export class RowEnds implements Ends {
   private readonly input: number;
   private readonly cells: SchemaCache<number[]>;
   private readonly settings: TimeSettings;
-  private hasSeenEnd = false;
+  /** The ports whose records have shown an end. */
+  private readonly seen: Set<string>;
 
   constructor(
     private readonly context: OperatorContext,
@@ -41,7 +42,8 @@ export class RowEnds implements Ends {
     const { dateOrder = profiles[this.input].dateOrder, timePattern } = plan.inputs[this.input].read;
     this.settings = { dateOrder, timePattern };
     const sample = context.samples[this.input];
-    this.hasSeenEnd = sample !== undefined && endCellsOf(plan, sample).length > 0;
+    this.seen = context.findings.about("--end");
+    if (sample && endCellsOf(plan, sample).length > 0) this.seen.add(ports[port].id);
   }
 
   /** Of a row that has passed the check, and whose time has since been moved back by `before`. */
@@ -55,9 +57,10 @@ export class RowEnds implements Ends {
     const ends = this.read(row, 0n);
     if (!Array.isArray(ends)) return ends;
     if (ends.length > 1) this.warn(row, REPEATED_HOUR);
-    this.hasSeenEnd ||= this.cellsOf(row).length > 0;
+    const { id } = this.context.ports[this.port];
+    if (this.cellsOf(row).length > 0) this.seen.add(id);
     const isOptional = this.widening && statedEndOf(this.context.plan, this.input) === undefined;
-    if (this.hasSeenEnd || isOptional) return undefined;
+    if (this.seen.has(id) || isOptional) return undefined;
     const meaning = this.widening ? "it is taken for an instant" : "it is taken never to end";
     this.warn(row, { cause: `the record has no field for its end, so ${meaning}`, fix: "Check the name in --end." });
     return undefined;

@@ -14,16 +14,16 @@ const NO_OUTPUT = -1;
 export class ByField implements Chooser {
   private readonly cells: SchemaCache<{ cell: number; codec: Codec }>;
   private readonly outputs: CellCache<number>;
-  private isSeen = false;
 
   constructor(
     private readonly field: string,
     private readonly schemas: Schemas,
     ports: OutputPorts,
+    private readonly seen: Set<string>,
   ) {
     this.cells = new SchemaCache(schemas, (id) => {
       const cell = schemas.get(id).cellNamed(field);
-      this.isSeen ||= cell !== NO_CELL;
+      if (cell !== NO_CELL) seen.add(field);
       return { cell, codec: schemas.get(id).codec };
     });
     this.outputs = new CellCache(schemas.arena, (row, cell, codec) => {
@@ -52,6 +52,6 @@ export class ByField implements Chooser {
   };
 
   unseen(): string[] {
-    return this.isSeen ? [] : [this.field];
+    return this.seen.has(this.field) ? [] : [this.field];
   }
 }

@@ -4,7 +4,7 @@ import { duplicateWarning } from "../../inputs/ports/labels.js";
 import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
-import { reviewMatching } from "../align/diagnosis.js";
+import { reviewMatching, tallyOf } from "../align/diagnosis.js";
 import type { Alignment } from "../align/matcher.js";
 import type { OperatorContext, OperatorOf } from "../definition.js";
 import { warnOfAbsentControls, warnOfRouteFields } from "./advice.js";
@@ -44,6 +44,7 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
   intervalOption: "during",
   holdsIntervals: ({ inputs, options }, input) => options.during.length > 0 && inputs[input].isControl,
   check: checkDemux,
+  warmUpOf: ({ options }) => (options.during.length > 0 ? undefined : "onward"),
   awaitsPorts: ({ options }) => !isUnaligned(options),
   readsDates: ({ options }) => options.route.length > 0,
   mapPorts: mapDemuxPorts,
@@ -68,6 +69,7 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
       outputs,
       order: alignment.ports,
       retained: chooser.retained,
+      tally: operator instanceof Splitter ? undefined : tallyOf(operator),
       keepsEmptyData: alignment.ports.every(({ match }) => match === "exact"),
       streamsOf: operator instanceof Splitter ? chooser.streamsOf : undefined,
       explainDrop(port, reason) {
@@ -99,7 +101,8 @@ function describeDemux({ mapper, plan, shifts }: OperatorContext<DemuxValues>): 
 
 function chooserOf(context: OperatorContext<DemuxValues>, outputs: OutputPorts, hasOwnControls: boolean): Chooser {
   const { route, splitBy } = context.plan.options;
-  if (splitBy !== undefined) return new ByField(splitBy, context.store.schemas, outputs);
+  if (splitBy !== undefined)
+    return new ByField(splitBy, context.store.schemas, outputs, context.findings.about("--split-by"));
   return route.length > 0 ? new ByExpressions(context) : new ByControls(context.mapper, hasOwnControls);
 }
 

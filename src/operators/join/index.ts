@@ -1,7 +1,7 @@
 import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
-import { reviewMatching } from "../align/diagnosis.js";
+import { reviewMatching, tallyOf } from "../align/diagnosis.js";
 import { endChecksOf } from "../align/ends.js";
 import type { Alignment } from "../align/matcher.js";
 import type { Side } from "../align/pair.js";
@@ -29,6 +29,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
   options: JOIN_OPTIONS,
   check: checkJoin,
   awaitsPorts: () => true,
+  warmUpOf: ({ options }) => (options.every ? "afresh" : "onward"),
   namesInputs: ({ inputs }) => inputs.length > 1,
   stepOf: ({ options }) => options.every,
   holdsIntervals: isMatchedDuring,
@@ -43,6 +44,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       operator,
       outputs,
       order: alignment.ports,
+      tally: tallyOf(operator),
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
       review(outcome) {

@@ -40,6 +40,7 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
   options: SELECT_OPTIONS,
   functions: FUNCTION_GROUPS,
   check: checkSelect,
+  warmUpOf: () => "onward",
   addsFields: addedNamesOf,
   ignoresOrder: (plan) => !needsOrder(plan),
   readsDates: ({ options }) => options.add.length > 0 || options.where !== undefined,
@@ -50,7 +51,13 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
     const order = orderRulesOf(context, clock, "keep");
     const seesAll = remembersRows(plan);
     const scope = new RowScope(context);
-    const shapes = new Shapes(plan, store.schemas, addedNamesOf(plan), renamingsOf(plan));
+    const shapes = new Shapes(
+      plan,
+      store.schemas,
+      addedNamesOf(plan),
+      renamingsOf(plan),
+      context.findings.about("--rename"),
+    );
     const outputs = new OutputPorts(context, describeSelect(context, shapes));
     const operator = new SelectOperator(
       {
@@ -97,7 +104,7 @@ function describeSelect(context: Context, shapes: Shapes): OutputDescription {
   const sample = samples[0] ?? store.schemas.add({ input: 0, file: "", names: ["time"], time: [0] });
   const { problem, projection } = shapes.of(sample.id);
   const altersTime = projection.timeCells.some((cell) => cell >= sample.cells);
-  const stray = samples[0]?.isFixed ? [...shapes.unseen].at(0) : undefined;
+  const stray = samples[0]?.isFixed ? shapes.unseen.at(0) : undefined;
   const names = [...namesOf(sample), ...addedNamesOf(plan)];
   refuseFirst([
     [problem, problem?.cause ?? "", problem?.fix ?? ""],

@@ -18,8 +18,6 @@ export interface Shape {
 }
 
 export class Shapes {
-  /** The names in `--rename` that no record has had. */
-  readonly unseen: Set<string>;
   private readonly cache: SchemaCache<Shape>;
   private readonly projections = new WeakMap<Schema, Projection>();
 
@@ -28,9 +26,14 @@ export class Shapes {
     private readonly schemas: Schemas,
     private readonly added: readonly string[],
     private readonly renamings: readonly Renaming[],
+    /** The names in `--rename` that some record has had. */
+    private readonly seen: Set<string>,
   ) {
-    this.unseen = new Set(renamings.map(({ from }) => from));
     this.cache = new SchemaCache(schemas, (id) => this.shapeOf(schemas.get(id)));
+  }
+
+  get unseen(): string[] {
+    return this.renamings.map(({ from }) => from).filter((name) => !this.seen.has(name));
   }
 
   of(schemaId: number): Shape {
@@ -68,7 +71,7 @@ export class Shapes {
   private renamed(given: Field[]): Pick<Shape, "problem"> & { fields: Field[] } {
     const moves = this.renamings.flatMap(({ from, to }) => {
       const path = findPath(given, from);
-      if (path) this.unseen.delete(from);
+      if (path) this.seen.add(from);
       return path ? { path, to } : [];
     });
     const fields = withNames(given, moves);

@@ -41,6 +41,8 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
   options: WINDOW_OPTIONS,
   functions: { Aggregates: AGGREGATES, ...FUNCTION_GROUPS },
   check: checkWindow,
+  warmUpOf: ({ options: { every, gap, runs, while: condition } }) =>
+    (every ?? gap ?? runs ?? condition) ? "onward" : undefined,
   stepOf: ({ options }) => options.every,
   readsDates: ({ options }) => options.agg.length > 0 || options.while !== undefined,
   mapPorts: (context) => mapFiles(context, { name: "window", least: 1 }),

@@ -1,8 +1,9 @@
 import { LimitError } from "../../core/errors.js";
 import { rowsWhere } from "../../core/expressions/conditions.js";
 import { type Evaluate, Scalar } from "../../core/expressions/vector.js";
+import type { Rename } from "../../core/messages/messages.js";
 import type { Order } from "../../core/messages/order.js";
-import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
+import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
@@ -58,6 +59,11 @@ export class WindowOperator extends SinglePortOperator {
       this.parts.aggregator.flush();
       this.parts.records.flush(this.results);
     }
+  }
+
+  override load(saved: SavedSinglePort, rename: Rename): void {
+    super.load(saved, rename);
+    this.lastKey = undefined;
   }
 
   protected override held(): number {

@@ -77,6 +77,7 @@ export class Stars {
     const { numbers, values } = this;
     let sight = this.sights.get(field);
     if (!sight) this.sights.set(field, (sight = { hasNumber: false }));
+    const { hasNumber: hadNumber, text: hadText } = sight;
     let plain = from;
     while (plain < to && values.tags[plain] < Tag.COMPUTED) plain++;
     sight.hasNumber ||= plain > from;
@@ -91,6 +92,9 @@ export class Stars {
       sight.text = { origin: this.context.store.schemas.originOf(rows[index]), text };
       sight.hasNumber ||= holdsQuantities(values.values[index]);
     }
+    if (sight.hasNumber === hadNumber && sight.text === hadText) return plain < to ? numbers : values;
+    if (sight.hasNumber) this.context.findings.about("numbers for *").add(JSON.stringify(field));
+    if (sight.text) this.context.findings.about("texts for *").add(JSON.stringify(field));
     if (sight.hasNumber && sight.text) this.warnOfText(field.join("."), sight.text);
     return plain < to ? numbers : values;
   }

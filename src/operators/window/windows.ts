@@ -142,6 +142,9 @@ export class Windows implements Retained {
   }
 
   load({ memories, reached, series }: SavedWindows): void {
+    this.byKey.clear();
+    this.heap.clear();
+    this.usage.bytes = 0;
     this.reached.restore(reached);
     this.parts.scope.memories.load(memories);
     for (const saved of series) this.loadSeries(saved);

@@ -1,6 +1,7 @@
 // Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { Queue } from "../../core/messages/queue.js";
+import { remembered } from "../../core/remembered.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
@@ -23,31 +24,37 @@ export interface RowHolder {
   keys: Keys | undefined;
 }
 
+const PAGE_SLOTS = 1024;
+
 /** Numbers rows from 1 as they are named, and then spells them in that order. They must not move meanwhile. */
 export class RowSaver implements Iterable<SavedRow> {
+  readonly specs: SchemaSpec[] = [];
   private readonly schemas = new Map<Schema, number>();
+  /** A row that was loaded has a schema of its own, which may be just like another. */
+  private readonly schemasBySpec = new Map<string, number>();
   private readonly rows = new Queue();
-  /** By address, since no row is shorter than its header. A Map would be as large as the rows, and has a limit. */
-  private readonly numbers: Int32Array;
+  /** By address and in pages, since no row is shorter than its header. A Map would be as large as the rows, and has a limit. */
+  private readonly numbers = new Map<number, Int32Array>();
 
-  constructor(private readonly holder: RowHolder) {
-    this.numbers = new Int32Array(Math.ceil(holder.store.arena.bytes.length / ROW_BOUNDS));
-  }
+  constructor(private readonly holder: RowHolder) {}
 
-  get specs(): SchemaSpec[] {
-    return Array.from(this.schemas.keys(), ({ spec }) => spec);
+  get size(): number {
+    return this.rows.size;
   }
 
   readonly numberOf: Rename = (row) => {
     if (row === NO_MESSAGE) return row;
     const slot = Math.floor((row * 8) / ROW_BOUNDS);
-    if (this.numbers[slot] === 0) {
+    const page = remembered(this.numbers, Math.floor(slot / PAGE_SLOTS), () => new Int32Array(PAGE_SLOTS));
+    if (page[slot % PAGE_SLOTS] === 0) {
       const schema = this.holder.store.schemas.of(row);
-      if (!this.schemas.has(schema)) this.schemas.set(schema, this.schemas.size);
+      remembered(this.schemas, schema, () =>
+        remembered(this.schemasBySpec, JSON.stringify(schema.spec), () => this.specs.push(schema.spec) - 1),
+      );
       this.rows.push(row);
-      this.numbers[slot] = this.rows.size;
+      page[slot % PAGE_SLOTS] = this.rows.size;
     }
-    return this.numbers[slot];
+    return page[slot % PAGE_SLOTS];
   };
 
   *[Symbol.iterator](): Iterator<SavedRow> {
@@ -70,7 +77,7 @@ export class RowSaver implements Iterable<SavedRow> {
 
 /** Builds the rows, and returns the way from a saved number to its row. */
 export function loadRows({ keys, store }: RowHolder, specs: readonly SchemaSpec[], saved: Iterable<SavedRow>): Rename {
-  const schemas = specs.map((spec) => store.schemas.add(spec));
+  const schemas = specs.map((spec) => store.schemas.addOnce(spec));
   const rows = new Queue();
   for (const { schema, line, time, cells, text, key, rejected } of saved) {
     const row = store.build(schemas[schema], { line, status: rejected ? NUMBER | REJECTED : NUMBER, cells, text });

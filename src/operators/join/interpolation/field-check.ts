@@ -12,7 +12,7 @@ import { namesIn, type Paths, pathsNamed, pathsOf } from "./requests.js";
 export class FieldCheck {
   /** By port: those of its template, until it has interpolated a row. */
   private readonly known: Map<number, Paths>;
-  private readonly warned = new Set<string>();
+  private readonly warned: Set<string>;
   private hasCheckedNames = false;
 
   /** Refuses what the headers rule out. A later JSON record may bring any field, so that can only earn a warning. */
@@ -20,6 +20,7 @@ export class FieldCheck {
     private readonly context: OperatorContext<JoinValues>,
     ports: readonly number[],
   ) {
+    this.warned = context.findings.about("--interpolate");
     this.known = new Map(ports.map((port) => [port, templatePathsOf(context, port)]));
     if (context.plan.options.interpolate.length > 0 && ports.length === 0)
       throw new UsageError("--interpolate cannot apply, as no input has its numbers interpolated", "Leave it out.");

@@ -1,0 +1,194 @@
+// Lets other threads work on partitions of large files that lie ahead of the step's own loop.
+//
+// A thread guesses the state in which its partition begins, by running an engine over the bytes just before it. When the
+// loop comes to that boundary, it compares the guess with its true state. If they are the same, and the thread met nothing to
+// warn of, the loop writes the thread's output, adds its counts, loads its last state, and skips the partition. Otherwise it
+// reads on. So a wrong guess costs time, and nothing else.
+import { THRESHOLDS } from "../../core/thresholds.js";
+import type { Reader } from "../../inputs/reader.js";
+import { type Boundary, NO_BOUNDARY } from "../../io/boundaries.js";
+import type { Engine } from "../engine.js";
+import type { StepContext } from "../step-context.js";
+import { BoundaryFinder } from "./boundaries.js";
+import { addCounts, loadAtBoundary, saveAtBoundary, spellState, type StateAtBoundary } from "./state.js";
+import type { Reply, Worked } from "./task.js";
+import type { Assignment, Threads } from "./threads.js";
+
+interface Partition {
+  from: Boundary[];
+  to: Boundary[];
+  assignment?: Assignment;
+}
+
+/** What it costs the main thread to take a partition, if to work on one costs 1. */
+const COST_OF_TAKING = 0.25;
+/** So many may wait for the main thread, for each other thread. */
+const HELD_FOR_THREAD = 3;
+const MOST_PAUSE = 64;
+/** After this many partitions in a row that could not be taken, the cores are put to other uses. */
+const MISSES_TO_YIELD = 6;
+
+export class Partitions {
+  private readonly finder: BoundaryFinder;
+  /** Where the loop stands, or will stop next. */
+  private boundaries: Boundary[];
+  /** Those after that. */
+  private readonly planned: Partition[] = [];
+  private warmUpBytes = THRESHOLDS.warmUpBytes;
+  private misses = 0;
+  /** How many boundaries are to pass before a thread is tried again. */
+  private pause = 0;
+
+  private constructor(
+    private readonly context: StepContext,
+    private readonly engine: Engine,
+    private readonly threads: Threads,
+  ) {
+    this.finder = new BoundaryFinder(context, engine);
+    this.boundaries = context.inputs.map(() => ({ file: 0, offset: 0 }));
+    context.resources.onClose(() => {
+      this.finder.close();
+    });
+  }
+
+  /** Before any input is read. Nothing if the inputs have turned out to be of a kind that cannot be partitioned. */
+  static begin(context: StepContext, engine: Engine, threads: Threads, isHandedOn: boolean): Partitions | undefined {
+    const { inputs, plan } = context;
+    // The day of a time of day, or the turn of a counter, is known only from all the rows before it.
+    const suits = ({ ingester, input }: Reader) =>
+      input.profile?.dialect && !ingester.sorter && !ingester.timing.hasCycle;
+    const partitions = new Partitions(context, engine, threads);
+    if (!engine.writer.canAppend || !engine.readers.every(suits)) {
+      partitions.end();
+      return undefined;
+    }
+    const { command, files, raw } = plan;
+    threads.setUp({
+      command: command.name,
+      files,
+      raw,
+      profiles: engine.initialProfiles,
+      isHandedOn,
+      locations: inputs.map(({ locations }) => locations),
+    });
+    partitions.readOn(partitions.plan());
+    return partitions;
+  }
+
+  /** Once no input can be read further, deals with the next partition. Returns false if none is at a boundary. */
+  async passBoundary(hasFailed: boolean): Promise<boolean> {
+    const { context, engine, planned, threads } = this;
+    if (context.isInterrupted || !engine.readers.some(({ status }) => status === "boundary")) return false;
+    if (hasFailed) {
+      this.end();
+      return true;
+    }
+    while (THRESHOLDS.threadHeadStart > 0 && !threads.areReady) await context.notifier.wait();
+    const isAtBoundary = engine.readers.every(({ status }) => status !== "open");
+    const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? saveAtBoundary(engine) : undefined;
+    if (this.pause > 0) this.pause--;
+    else if (state) this.assignMore(state);
+    const next = planned.shift() ?? this.plan();
+    const reply = next?.assignment && (await this.replyTo(next.assignment));
+    const isTaken = next && state && reply?.worked && this.take(next, state, reply.worked, reply.room);
+    if (reply) {
+      threads.giveBack(reply);
+      this.noteOutcome(isTaken === true);
+    }
+    if (!isTaken) this.readOn(next);
+    return true;
+  }
+
+  private async replyTo(assignment: Assignment): Promise<Reply> {
+    while (!assignment.reply) await this.context.notifier.wait();
+    return assignment.reply;
+  }
+
+  /** The one after all that are planned. */
+  private plan(): Partition | undefined {
+    const from = this.planned.at(-1)?.to ?? this.boundaries;
+    const to = this.finder.next(from, THRESHOLDS.partitionBytes);
+    return to && { from, to };
+  }
+
+  /** Leaves the main thread enough partitions of its own that it need not wait for these. */
+  private assignMore(state: StateAtBoundary): void {
+    const { boundaries, planned, threads, warmUpBytes } = this;
+    const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
+    const findings = this.engine.findings.save();
+    while (
+      threads.haveRoom &&
+      planned.filter(({ assignment }) => assignment).length < threads.count * HELD_FOR_THREAD
+    ) {
+      const work = planned.reduce((sum, { assignment }) => sum + (assignment ? COST_OF_TAKING : 1), 0);
+      const next = planned.every(isInTheseFiles) ? this.plan() : undefined;
+      if (!next) return;
+      planned.push(next);
+      if (work < Math.floor(threads.load) + 1 || !isInTheseFiles(next)) continue;
+      next.assignment = threads.assign({
+        from: next.from,
+        to: next.to,
+        known: { state, boundaries },
+        findings,
+        warmUpBytes,
+      });
+    }
+  }
+
+  private take(
+    { from, to }: Partition,
+    state: StateAtBoundary,
+    { counts, end, guess, lines, pieces }: Worked,
+    room: SharedArrayBuffer | undefined,
+  ): boolean {
+    const { engine } = this;
+    const shifts = engine.readers.map(({ line }, input) => line - lines[input]);
+    // The last warnings may name a port's first time.
+    const hasFirstRows = engine.operator.ledgers.some(({ read }, port) => read === 0 && counts.ports[port].read > 0);
+    if (hasFirstRows) return false;
+    if (spellState(guess, shifts) !== spellState(state)) {
+      this.warmUpBytes = Math.min(this.warmUpBytes * 4, THRESHOLDS.partitionBytes / 2);
+      return false;
+    }
+    loadAtBoundary(engine, JSON.parse(spellState(end, shifts)) as StateAtBoundary, to);
+    addCounts(engine, counts);
+    for (let piece = 0, start = 0; piece < pieces.length; start = pieces[piece + 1], piece += 2)
+      engine.writer.append(pieces[piece], new Uint8Array(room as SharedArrayBuffer, start, pieces[piece + 1] - start));
+    engine.readers.forEach((reader, input) => {
+      reader.bytesRead += to[input].offset - from[input].offset;
+      reader.input.stops.skipsTo = to[input].offset;
+    });
+    this.boundaries = to;
+    return true;
+  }
+
+  private noteOutcome(isTaken: boolean): void {
+    this.misses = isTaken ? 0 : this.misses + 1;
+    // Those that were given out together tend to fail together.
+    const rounds = Math.floor(this.misses / (this.threads.count * HELD_FOR_THREAD));
+    this.pause = rounds > 1 ? Math.min(2 ** rounds, MOST_PAUSE) : 0;
+  }
+
+  /** Has the loop read a partition itself, or else all that is left. */
+  private readOn(partition: Partition | undefined): void {
+    if (!partition) {
+      this.end();
+      return;
+    }
+    this.context.resources.isPartitioned = this.misses < MISSES_TO_YIELD * this.threads.count;
+    this.moveStops((this.boundaries = partition.to));
+  }
+
+  private end(): void {
+    this.context.resources.isPartitioned = false;
+    this.moveStops([]);
+    void this.threads.close();
+  }
+
+  private moveStops(boundaries: readonly Boundary[]): void {
+    this.engine.readers.forEach((reader, input) => {
+      reader.input.stops.next = boundaries.at(input) ?? NO_BOUNDARY;
+      if (reader.status === "boundary") reader.status = "open";
+    });
+  }
+}

@@ -1,0 +1,184 @@
+import { readdirSync, rmSync, truncateSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect } from "chai";
+import { THRESHOLDS } from "../../dist/core/thresholds.js";
+import { run } from "../../dist/index.js";
+import { Partitions } from "../../dist/pipeline/partitions/partitions.js";
+import { folderWith } from "../support/command.js";
+import { diceFrom } from "../support/logs.js";
+
+const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
+const ROWS = 2500;
+
+/** Each changes some rows of a log, which are `{ tick, tag, v, on, note }`, or a whole line as a text. */
+const TROUBLES = {
+  nothing: (rows) => rows,
+  "quoted line breaks": (rows, dice) =>
+    rows.map((row) =>
+      dice.chance(0.2) ? { ...row, note: dice.pick("a\nb", `x\n${row.tick},a,1,1,y\n${row.tick + 1},b,2,0,z\n`) } : row,
+    ),
+  "long records": (rows, dice) =>
+    rows.map((row) => (dice.chance(0.003) ? { ...row, note: "x".repeat(dice.below(9000)) } : row)),
+  "long runs of equal times": (rows) =>
+    rows.map((row) => (row.tick % 1000 < 300 ? { ...row, tick: row.tick - (row.tick % 1000) } : row)),
+  "late rows": (rows, dice) =>
+    rows.map((row, index) => (index > 900 && dice.chance(0.003) ? { ...row, tick: row.tick - 40 } : row)),
+  "bad rows": (rows, dice) =>
+    rows.map((row, index) => (index > 1200 && dice.chance(0.004) ? dice.pick("9,a,1,1,x,y,z", "oops", "# note") : row)),
+  "a silence": (rows, dice) => rows.toSpliced(dice.below(ROWS / 2), ROWS / 3),
+  "an early end": (rows) => rows.slice(0, ROWS / 2),
+  "few rows": (rows) => rows.filter((_, index) => index % 200 === 0),
+  "a late text and key": (rows) =>
+    rows.with(1700, { ...rows[1700], v: "12 W" }).with(2100, { ...rows[2100], tag: "new" }),
+};
+
+const COMMANDS = [
+  "join a b",
+  "join a b --match backward --how left --source-times",
+  "join a b --tolerance 3ms --by tag",
+  "join a b --match linear --fields v",
+  "join a b --how outer --to ndjson",
+  "join a b --every 5ms",
+  "join a b --tolerance 2ms --one-to-one --shift b=1ms",
+  "join a b --lateness 50ms --duplicates last",
+  "join a --port-field tag --ports a,b,c --match backward",
+  "merge a b",
+  "demux a --route low=v<100 --route rare=v>995 --otherwise rest",
+  "demux a --split-by tag --out-dir out",
+  "demux a --control b --hold --fields b=on",
+  "select a --add d=v-prev(v) --by tag --where d>0",
+  "select a --add m=moving_mean(v,20ms) --rename note=text",
+  "window a --every 20ms --by tag",
+  "window a --runs on --agg change(v),median(v),count()",
+  "join a b --match backward then window --every 50ms",
+];
+
+function logOf(dice, trouble, format) {
+  let tick = 0;
+  const rows = Array.from({ length: ROWS }, () => ({
+    tick: (tick += dice.pick(1, 1, 1, 2)),
+    tag: dice.pick("a", "b", "c"),
+    v: dice.below(8000) / 8,
+    on: dice.pick(0, 1),
+    note: "n",
+  }));
+  const lineOf = ({ tick, ...rest }) => {
+    const time = 1_700_000_000_000 + tick;
+    if (format === "json") return JSON.stringify({ time, ...rest });
+    const cells = [format === "crlf" ? new Date(time).toISOString() : time, ...Object.values(rest)];
+    return cells.map((cell) => (/\n/.test(cell) ? `"${cell}"` : cell)).join(",");
+  };
+  const lines = trouble(rows, dice).map((row) => (typeof row === "string" ? row : lineOf(row)));
+  return [...(format === "json" ? [] : ["time,tag,v,on,note"]), ...lines, ""].join(format === "crlf" ? "\r\n" : "\n");
+}
+
+describe("partitions", () => {
+  const usual = { ...THRESHOLDS };
+  const { take } = Partitions.prototype;
+  let taken = 0;
+  let onTake;
+
+  before(() => {
+    Object.assign(THRESHOLDS, { bytesForThread: 2048, partitionBytes: 4096, warmUpBytes: 512, threadHeadStart: 5000 });
+    Partitions.prototype.take = function (...parts) {
+      const isTaken = take.apply(this, parts);
+      taken += Number(isTaken);
+      onTake?.();
+      return isTaken;
+    };
+  });
+
+  after(() => {
+    Object.assign(THRESHOLDS, usual);
+    Partitions.prototype.take = take;
+  });
+
+  /** Warnings are told as they are found, so their order goes with where batches end. */
+  async function outcomeOf(folder, command, jobs) {
+    const warnings = [];
+    const words = command
+      .split(" ")
+      .map((word, index, all) =>
+        /^(a|b|out|\w+=\w+\.\w+)$/.test(word) && all[index - 1] !== "--ports"
+          ? word.replace(/[\w.]+$/, folder.path)
+          : word,
+      );
+    const output = command.includes("--out-dir") ? [] : ["-o", folder.path("out/all")];
+    rmSync(folder.path("out"), { recursive: true, force: true });
+    folder.write("out/.keep", "");
+    const onWarning = (warning) => warnings.push(JSON.stringify(warning));
+    const stats = await run([...words, ...output, "--jobs", String(jobs)], { onWarning }).catch(
+      ({ message }) => message,
+    );
+    const files = readdirSync(folder.path("out")).map((name) => [name, folder.read(`out/${name}`)]);
+    return { stats, files, warnings: typeof stats === "string" ? [] : warnings.sort() };
+  }
+
+  async function expectAlike(files, command, jobs) {
+    const folder = folderWith(files);
+    const plain = await outcomeOf(folder, command, 1);
+    const before = taken;
+    expect(await outcomeOf(folder, command, jobs), `${command} --jobs ${jobs}`).to.deep.equal(plain);
+    return { plain, taken: taken - before };
+  }
+
+  COMMANDS.forEach((command, seed) => {
+    it(`leave most of plain logs to other threads in ${command}`, async () => {
+      const dice = diceFrom(seed);
+      const format = dice.pick("csv", "crlf", "json");
+      const files = { a: logOf(dice, TROUBLES.nothing, format), b: logOf(dice, TROUBLES.nothing, format) };
+      const outcome = await expectAlike(files, command, 2);
+      expect(outcome.plain.stats).to.be.an("object");
+      expect(outcome.taken).to.be.at.least(3);
+    });
+  });
+
+  Object.entries(TROUBLES)
+    .slice(1)
+    .forEach(([name, trouble], number) => {
+      it(`change no byte, warning or count where there are ${name}`, async function () {
+        this.timeout(EFFORT * 60_000);
+        let some = 0;
+        for (let round = 0; round < 3 * EFFORT; round++) {
+          const dice = diceFrom(round * 100 + number);
+          const format = dice.pick("csv", "csv", "crlf", "json");
+          const [first, second] = dice.pick(
+            [trouble, trouble],
+            [trouble, TROUBLES.nothing],
+            [TROUBLES.nothing, trouble],
+          );
+          const files = { a: logOf(dice, first, format), b: logOf(dice, second, format) };
+          const command = dice.pick(...COMMANDS) + (dice.chance(0.8) ? " --on-error skip" : "");
+          some += (await expectAlike(files, command, [2, 3, 8][round % 3])).taken;
+        }
+        expect(some).to.be.above(0);
+      });
+    });
+
+  it("name the true line of a bad row that comes after many of them", async () => {
+    const a = logOf(diceFrom(1), (rows) => rows.with(2400, "9,a,1,1,x,y,z"), "csv");
+    const { plain, taken } = await expectAlike({ a }, "select a", 3);
+    expect(plain.stats).to.match(/a:2402: the row has 7 cells/);
+    expect(taken).to.be.above(3);
+  });
+
+  it("go through the files of one input, plain or packed", async () => {
+    const dice = diceFrom(2);
+    const [header, ...lines] = logOf(dice, TROUBLES.nothing, "csv").split(/(?<=\n)/);
+    const part = (from, to) => header + lines.slice(from, to).join("");
+    const files = {
+      "a1.csv": part(0, 1100),
+      "a2.csv": part(1100, 2200),
+      "a3.csv": gzipSync(part(2200)),
+      b: logOf(dice, TROUBLES.nothing, "csv"),
+    };
+    expect((await expectAlike(files, "join x=a1.csv x=a2.csv x=a3.csv b", 2)).taken).to.be.above(3);
+  });
+
+  it("do not hide that a file has shrunk", async () => {
+    const folder = folderWith({ a: logOf(diceFrom(3), TROUBLES.nothing, "csv") });
+    onTake = () => truncateSync(folder.path("a"), 20_000);
+    const { stats } = await outcomeOf(folder, "select a", 2).finally(() => (onTake = undefined));
+    expect(stats).to.match(/shrank while it was read/);
+  });
+});
