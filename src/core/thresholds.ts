@@ -1,5 +1,7 @@
 // Sizes at which the work changes gear. No result may depend on them, and tests make them tiny to show that none does.
 
+import { VECTOR_ROWS } from "./expressions/layout.js";
+
 export const THRESHOLDS = {
   /** An arena leaves all below this unused. Tests reach the high addresses this way, at no cost. */
   firstAddress: 0,
@@ -20,7 +22,7 @@ export const THRESHOLDS = {
   probeChunkBytes: 1 << 16,
   batchBytes: 1 << 17,
   /** Expressions are evaluated for this many rows at a time. */
-  vectorRows: 512,
+  vectorRows: VECTOR_ROWS,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */

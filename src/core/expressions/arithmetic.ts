@@ -5,7 +5,7 @@ import type { Compiler } from "./compile.js";
 import { combineDates, isDate, whyNotCombined } from "./dates.js";
 import type { Expression } from "./parse.js";
 import { Kind } from "./value.js";
-import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
+import { type Evaluate, Scalar, type Selection, Tag, type Vector } from "./vector.js";
 
 const OPERATORS = ["+", "-", "*", "/", "%"];
 /** Two numbers from here on may be times since 1970, whatever their fields are called. */
@@ -16,13 +16,13 @@ export function isArithmetic(operator: string): boolean {
 }
 
 export function compileArithmetic(operator: string, operands: Expression[], compiler: Compiler): Evaluate {
-  if (operands.length === 1) return mapNumbers(compiler.number(operands[0]), operator === "-" ? (x) => -x : (x) => x);
+  if (operands.length === 1) return mapNumbers(operands[0], compiler, operator === "-" ? (x) => -x : (x) => x);
   const code = OPERATORS.indexOf(operator);
   const mayBeTimes =
     operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || compiler.isLength(side)));
   const [left, right] = operands.map((operand) => (mayBeTimes ? compiler.value(operand) : compiler.number(operand)));
   const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
-  const out = new Vector();
+  const out = compiler.vector();
   return (rows) => {
     const [first, second] = [left(rows), right(rows)];
     calculate(code, first, second, rows, out);
@@ -31,8 +31,9 @@ export function compileArithmetic(operator: string, operands: Expression[], comp
   };
 }
 
-export function mapNumbers(evaluate: Evaluate, change: (number: number) => number): Evaluate {
-  const out = new Vector();
+export function mapNumbers(operand: Expression, compiler: Compiler, change: (number: number) => number): Evaluate {
+  const evaluate = compiler.number(operand);
+  const out = compiler.vector();
   return (rows) => {
     const { numbers, tags } = evaluate(rows);
     for (let at = 0; at < rows.length; at++) {

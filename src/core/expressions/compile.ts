@@ -25,14 +25,18 @@ export class Compiler {
     readonly memories?: Memories,
   ) {}
 
+  vector(): Vector {
+    return new Vector(this.scope.memory);
+  }
+
   value(node: Expression): Evaluate {
     const constant = this.constantOf(node);
     if (constant) {
-      const vector = Vector.filledWith(constant);
+      const vector = this.vector().fill(constant);
       return () => vector;
     }
     if (node.kind === "field") return this.scope.field(node.name);
-    if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]));
+    if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]), this.vector());
     const { kind, name, operands } = node as Application;
     if (kind === "call") return FUNCTIONS[name].compile(operands, this, name);
     return isArithmetic(name) ? compileArithmetic(name, operands, this) : compileCondition(name, operands, this);
@@ -42,7 +46,7 @@ export class Compiler {
   number(node: Expression, allowsDates = false): Evaluate {
     const evaluate = this.value(node);
     if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
-    const out = new Vector();
+    const out = this.vector();
     return (rows) => {
       const found = evaluate(rows);
       if (!hasText(found, rows)) return found;
@@ -61,7 +65,7 @@ export class Compiler {
     const evaluate = this.value(node);
     if (node.kind === "match" || (node.kind === "operation" && !isArithmetic(node.name))) return evaluate;
     const subject = node.kind === "field" ? node.name : "a calculation";
-    const out = new Vector();
+    const out = this.vector();
     return (rows) => {
       const found = evaluate(rows);
       for (let at = 0; at < rows.length; at++) {

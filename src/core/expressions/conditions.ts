@@ -3,7 +3,7 @@ import type { Compiler } from "./compile.js";
 import { whyNotCompared } from "./dates.js";
 import type { Expression } from "./parse.js";
 import { compareValues, Kind, type Value } from "./value.js";
-import { type Evaluate, type Selection, Tag, Vector } from "./vector.js";
+import { type Evaluate, type Selection, Tag, type Vector } from "./vector.js";
 
 /** Whether each comparison holds when the left is less, equal, greater, or has no order with the right. */
 const COMPARISONS: Record<string, boolean[]> = {
@@ -19,7 +19,7 @@ export function compileCondition(operator: string, operands: Expression[], compi
   if (operator === "in") return compileMembership(operands, compiler);
   if (operator in COMPARISONS) return compileComparison(COMPARISONS[operator], operands, compiler);
   const [left, right] = operands.map((operand) => compiler.test(operand));
-  const out = new Vector();
+  const out = compiler.vector();
   if (operator === "!") {
     return (rows) => {
       const { numbers } = left(rows);
@@ -45,8 +45,7 @@ export function rowsWhere({ numbers }: Vector, truth: boolean, rows: Selection, 
   return room.subarray(0, count);
 }
 
-export function compileMatch(pattern: RegExp, evaluate: Evaluate): Evaluate {
-  const out = new Vector();
+export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): Evaluate {
   return (rows) => {
     const found = evaluate(rows);
     for (const index of rows) out.setBoolean(index, !found.isEmptyAt(index) && pattern.test(found.textAt(index)));
@@ -63,7 +62,7 @@ function compileComparison(
   const [left, right] = sides.map((side) =>
     side.kind === "field" ? compiler.scope.field(side.name, isNullTest) : compiler.value(side),
   );
-  const out = new Vector();
+  const out = compiler.vector();
   let hasMetDates = false;
   const holds = (first: Vector, second: Vector, index: number) => {
     const [one, other] = [first.valueAt(index), second.valueAt(index)];
@@ -100,7 +99,7 @@ function compileMembership([subject, ...members]: Expression[], compiler: Compil
   const evaluate = compiler.value(subject);
   const evaluators = members.map((member) => compiler.value(member));
   const hasNull = members.some(isNull);
-  const out = new Vector();
+  const out = compiler.vector();
   return (rows) => {
     const found = evaluate(rows);
     const lists = evaluators.map((member) => member(rows));

@@ -1,5 +1,6 @@
 // What the functions that remember know of earlier rows, for each key.
 import type { Retained } from "../messages/operator.js";
+import type { Memory } from "../rows/memory.js";
 import { Instant } from "../time/instant.js";
 import { type Evaluate, type Selection, Vector } from "./vector.js";
 
@@ -19,6 +20,7 @@ export interface Usage {
 
 /** The batch in hand, whose rows are in order of time. */
 export interface TimedRows {
+  readonly memory: Memory;
   readonly all: Selection;
   keyAt(index: number): string;
   loadTime(index: number, time: Instant): Instant;
@@ -44,7 +46,7 @@ export class Memories implements Usage, Retained {
   add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
     const { rows, time } = this;
     const place = this.makers.push(make) - 1;
-    const out = new Vector();
+    const out = new Vector(rows.memory);
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
       let [lastKey, memory] = [] as [string?, FunctionMemory?];

@@ -1,5 +1,6 @@
 // What an expression can ask of the rows in hand.
 import type { Problem } from "../problem.js";
+import type { Memory } from "../rows/memory.js";
 import type { Clock } from "../time/clock.js";
 import type { TimeUnit } from "../time/duration.js";
 import { formatTicks, TICKS_PER_UNIT } from "../time/ticks.js";
@@ -7,6 +8,8 @@ import type { DateReader } from "./value.js";
 import { type Evaluate, Scalar } from "./vector.js";
 
 export interface Scope {
+  /** Where vectors are kept. */
+  readonly memory: Memory;
   readonly scale: TimeScale;
   /** The reader of a field. It is told if it matters only whether the field is there. */
   field(name: string, isOnlySought?: boolean): Evaluate;

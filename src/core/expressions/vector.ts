@@ -1,14 +1,15 @@
 // The values that one part of an expression has in a batch of rows.
 import { exactOf, spellExact } from "../numbers/exact.js";
 import type { Codec } from "../rows/codec.js";
-import { THRESHOLDS } from "../thresholds.js";
+import type { Memory } from "../rows/memory.js";
+import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING, TAG_OTHER, VECTOR_BYTES, VECTOR_ROWS, VECTOR_TAGS } from "./layout.js";
 import { areAlike, BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
 
 /**
  * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
  * from its double, so most numbers need no object. OTHER has a Value.
  */
-export const Tag = { COMPUTED: 16, BOOLEAN: 17, OTHER: 18, MISSING: 19 } as const;
+export const Tag = { COMPUTED: TAG_COMPUTED, BOOLEAN: TAG_BOOLEAN, OTHER: TAG_OTHER, MISSING: TAG_MISSING } as const;
 
 /** The places in a batch of the rows that matter, in rising order. */
 export type Selection = Int32Array;
@@ -89,16 +90,26 @@ export class Scalar {
   }
 }
 
+/** It lies in the kernel's memory, as `layout.ts` describes, and lasts as long as the run. */
 export class Vector {
-  readonly tags = new Uint8Array(THRESHOLDS.vectorRows);
-  readonly numbers = new Float64Array(THRESHOLDS.vectorRows);
+  readonly address: number;
+  readonly tags: Uint8Array;
+  readonly numbers: Float64Array;
   /** Only the entries that are OTHER mean anything. */
   readonly values: Value[] = [];
 
-  static filledWith(scalar: Scalar): Vector {
-    const vector = new Vector();
-    for (let index = 0; index < vector.tags.length; index++) vector.put(index, scalar);
-    return vector;
+  constructor(readonly memory: Memory) {
+    this.address = memory.allocate(VECTOR_BYTES).start;
+    // Views of a shared memory stay valid when it grows.
+    this.numbers = new Float64Array(memory.bytes.buffer, this.address, VECTOR_ROWS);
+    this.tags = new Uint8Array(memory.bytes.buffer, this.address + VECTOR_TAGS, VECTOR_ROWS).fill(Tag.MISSING);
+  }
+
+  fill({ number, tag, value }: Scalar): this {
+    this.tags.fill(tag);
+    this.numbers.fill(number);
+    if (value) Object.assign(this.values, { length: VECTOR_ROWS }).fill(value);
+    return this;
   }
 
   setNumber(index: number, number: number): void {

@@ -4,11 +4,12 @@ import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type Scope, TimeScale } from "../../core/expressions/scope.js";
-import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
+import type { Memory } from "../../core/rows/memory.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Clock } from "../../core/time/clock.js";
@@ -45,6 +46,7 @@ export interface AddedField {
 const TIME_NAME = "time";
 
 export class RowScope implements Scope, TimedRows {
+  readonly memory: Memory;
   readonly scale: TimeScale;
   readonly rowTime: RowTime;
   readonly memories = new Memories(this);
@@ -70,6 +72,7 @@ export class RowScope implements Scope, TimedRows {
     this.seen = context.findings.about("fields in expressions");
     this.objects = context.findings.about("objects in expressions");
     const readers = plan.inputs.map((input, index) => dateReaderFor(input, profiles[index].dateOrder));
+    this.memory = store.arena;
     this.scale = new TimeScale(clock, readers[0]);
     this.operands = readers.map((readDate) => new Operand(store.arena, readDate));
     this.rowTime = new RowTime(store.schemas, this.scale, plan.inputs[0], context.shifts[0], hidesShift);
@@ -135,7 +138,7 @@ export class RowScope implements Scope, TimedRows {
       if (found) onFound?.(found);
       return found ?? false;
     });
-    const out = new Vector();
+    const out = this.compiler.vector();
     return (rows) => {
       const { operands, set, width } = this;
       for (let at = 0; at < rows.length; at++) {
@@ -203,7 +206,7 @@ export class RowScope implements Scope, TimedRows {
   }
 
   private timeReader(name?: string): Evaluate {
-    const out = new Vector();
+    const out = this.compiler.vector();
     return (rows) => {
       for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.set[index * this.width], name));
       return out;

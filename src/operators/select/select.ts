@@ -1,5 +1,5 @@
 import type { Expression } from "../../core/expressions/parse.js";
-import { type Evaluate, Vector } from "../../core/expressions/vector.js";
+import type { Evaluate } from "../../core/expressions/vector.js";
 import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
 import type { RowStore } from "../../core/rows/store.js";
@@ -34,7 +34,7 @@ export class SelectOperator extends SinglePortOperator {
     super(port);
     const { added, compiler } = parts.scope;
     for (const { expression, name } of parts.additions) {
-      const field = { vector: new Vector(), isTime: compiler.isTime(expression) };
+      const field = { vector: compiler.vector(), isTime: compiler.isTime(expression) };
       this.computations.push({ evaluate: compiler.value(expression), field });
       added.set(name, field);
     }

@@ -1,6 +1,6 @@
 // The ways of cutting a key's rows into windows.
 import { parseExpression } from "../../core/expressions/parse.js";
-import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
 import { Instant } from "../../core/time/instant.js";
 import { floorDivide } from "../../core/time/ticks.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
@@ -87,7 +87,7 @@ function byGap(gap: Instant): WindowKind {
 }
 
 function byRuns(read: Evaluate): WindowKind {
-  let labels = new Vector();
+  let labels: Vector;
   return {
     endsAt: "row",
     prepare(all) {

@@ -2,7 +2,7 @@
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
-import { type Evaluate, type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
 import { leavesOf } from "../../core/rows/fields.js";
 import { NUMBER } from "../../core/rows/layout.js";
@@ -48,7 +48,7 @@ export class Records {
   private readonly projections = new WeakMap<Schema, Projection>();
   private readonly schemas = new Map<string, Schema>();
   private last: { fields: readonly StarField[]; schema: Schema } | undefined;
-  private readonly spare = new Vector();
+  private readonly spare: Vector;
   private finished: Finished[] = [];
 
   constructor(private readonly parts: RecordsParts) {
@@ -56,13 +56,14 @@ export class Records {
     const scope = (this.scope = new SummaryScope(parts.scope, parts.summaries.calls, diagnostics));
     const compiler = (this.compiler = new Compiler(scope));
     const addField = (name: string, isTime: boolean) =>
-      (scope.fields.set(name, { vector: new Vector(), isTime }).get(name) as AddedField).vector;
+      (scope.fields.set(name, { vector: compiler.vector(), isTime }).get(name) as AddedField).vector;
     this.leading = parts.columns.leading.map((name, place) => addField(name, place <= Number(parts.columns.hasEnd)));
     this.computations = parts.summaries.items.map((item) =>
       "star" in item
         ? undefined
         : { evaluate: compiler.value(item.expression), vector: addField(item.name, compiler.isTime(item.expression)) },
     );
+    this.spare = compiler.vector();
     this.spelling = clock.spelling(plan.options.outputTime);
     this.like = samples[0]?.spec ?? { input: 0, file: plan.inputs[0].name, time: [] };
     store.schemas.beforeRetiring(() => {

@@ -2,7 +2,7 @@
 import { LimitError } from "../../core/errors.js";
 import { leadingNumber, wayToNumber } from "../../core/expressions/leading-number.js";
 import type { Value } from "../../core/expressions/value.js";
-import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
+import { type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { MOST_COLUMNS, type Origin, SchemaCache } from "../../core/rows/schemas.js";
@@ -34,8 +34,8 @@ export class Stars {
   private readonly cells: SchemaCache<StarCells>;
   /** For each field, whether it has had a number, and the first text that it had. */
   private readonly sights = new Map<StarField, { hasNumber: boolean; text?: { origin: Origin; text: string } }>();
-  private readonly values = new Vector();
-  private readonly numbers = new Vector();
+  private readonly values: Vector;
+  private readonly numbers: Vector;
 
   constructor(
     private readonly context: OperatorContext<WindowValues>,
@@ -44,6 +44,8 @@ export class Stars {
     readonly names: readonly string[],
   ) {
     const { schemas } = context.store;
+    this.values = scope.compiler.vector();
+    this.numbers = scope.compiler.vector();
     this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
   }
 

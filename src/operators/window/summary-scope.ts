@@ -4,14 +4,16 @@ import { UsageError } from "../../core/errors.js";
 import { type Application, fieldsIn } from "../../core/expressions/parse.js";
 import type { Scope, TimeScale } from "../../core/expressions/scope.js";
 import { spellName } from "../../core/expressions/tokens.js";
-import { type Evaluate, Vector } from "../../core/expressions/vector.js";
+import type { Evaluate, Vector } from "../../core/expressions/vector.js";
 import type { Problem } from "../../core/problem.js";
 import { quoted } from "../../core/words.js";
+import type { Memory } from "../../core/rows/memory.js";
 import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import { placeOfAggregate } from "./summaries.js";
 
 export class SummaryScope implements Scope {
+  readonly memory: Memory;
   readonly scale: TimeScale;
   /** One for each aggregate that is called. */
   readonly aggregates: Vector[];
@@ -26,8 +28,9 @@ export class SummaryScope implements Scope {
     private readonly calls: readonly Application[],
     private readonly diagnostics: Diagnostics,
   ) {
+    this.memory = rows.memory;
     this.scale = rows.scale;
-    this.aggregates = calls.map(() => new Vector());
+    this.aggregates = calls.map(() => rows.compiler.vector());
   }
 
   field(name: string): Evaluate {

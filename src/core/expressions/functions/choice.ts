@@ -2,13 +2,13 @@
 import type { Compiler } from "../compile.js";
 import { rowsWhere } from "../conditions.js";
 import type { Expression } from "../parse.js";
-import { type Evaluate, Vector } from "../vector.js";
+import type { Evaluate } from "../vector.js";
 import type { FunctionTable } from "./definition.js";
 
 function compileIf([condition, ...choices]: Expression[], compiler: Compiler): Evaluate {
   const test = compiler.test(condition);
   const evaluators = choices.map((choice) => compiler.value(choice));
-  const out = new Vector();
+  const out = compiler.vector();
   const room = new Int32Array(out.tags.length);
   return (rows) => {
     const truths = test(rows);
@@ -23,7 +23,7 @@ function compileIf([condition, ...choices]: Expression[], compiler: Compiler): E
 
 function compileCoalesce(operands: Expression[], compiler: Compiler): Evaluate {
   const evaluators = operands.map((operand) => compiler.value(operand));
-  const out = new Vector();
+  const out = compiler.vector();
   return (rows) => {
     for (const evaluate of evaluators) {
       const found = evaluate(rows);

@@ -2,7 +2,7 @@
 import type { Signature } from "../check.js";
 import type { Compiler } from "../compile.js";
 import type { Expression } from "../parse.js";
-import { type Evaluate, Tag, Vector } from "../vector.js";
+import { type Evaluate, Tag, type Vector } from "../vector.js";
 
 export interface FunctionDefinition extends Signature {
   /** Whether its value is one of its arguments', so that a time stays a time. */
@@ -13,8 +13,12 @@ export interface FunctionDefinition extends Signature {
 export type FunctionTable = Readonly<Record<string, FunctionDefinition>>;
 
 /** A function that is worked out a row at a time, and is missing wherever an argument is. */
-export function byRow(evaluators: Evaluate[], compute: (args: Vector[], index: number, out: Vector) => void): Evaluate {
-  const out = new Vector();
+export function byRow(
+  compiler: Compiler,
+  evaluators: Evaluate[],
+  compute: (args: Vector[], index: number, out: Vector) => void,
+): Evaluate {
+  const out = compiler.vector();
   return (rows) => {
     const args = evaluators.map((evaluate) => evaluate(rows));
     for (let at = 0; at < rows.length; at++) {

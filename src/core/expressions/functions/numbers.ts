@@ -9,7 +9,7 @@ import { type Evaluate, rankOf, Scalar, Tag } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
 function ofOne(help: string, change: (x: number) => number): FunctionDefinition {
-  return { parameters: ["x"], help, compile: ([x], compiler) => mapNumbers(compiler.number(x), change) };
+  return { parameters: ["x"], help, compile: ([x], compiler) => mapNumbers(x, compiler, change) };
 }
 
 function ofSeveral(parameters: string[], help: string, combine: (...numbers: number[]) => number): FunctionDefinition {
@@ -18,6 +18,7 @@ function ofSeveral(parameters: string[], help: string, combine: (...numbers: num
     help,
     compile: (operands, compiler) =>
       byRow(
+        compiler,
         operands.map((operand) => compiler.number(operand)),
         (args, index, out) => {
           out.setNumber(index, combine(...args.map(({ numbers }) => numbers[index])));
@@ -31,6 +32,7 @@ function extreme(help: string, sign: number): FunctionDefinition {
   const compile = (operands: Expression[], compiler: Compiler) => {
     const best = new Scalar();
     return byRow(
+      compiler,
       operands.map((operand) => compiler.value(operand)),
       (args, index, out) => {
         if (!args.every((arg) => arg.isNumericAt(index)) && !args.every((arg) => arg.valueAt(index).date?.())) {
@@ -50,7 +52,7 @@ function extreme(help: string, sign: number): FunctionDefinition {
 }
 
 function compileNumber([x]: Expression[], compiler: Compiler): Evaluate {
-  return byRow([compiler.value(x)], ([found], index, out) => {
+  return byRow(compiler, [compiler.value(x)], ([found], index, out) => {
     const text = found.tags[index] === Tag.BOOLEAN ? String(found.numbers[index]) : found.textAt(index);
     const start = found.isNumericAt(index) ? { digits: text, isCutShort: false } : leadingNumber(text);
     if (!start) return;

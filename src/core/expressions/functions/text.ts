@@ -6,7 +6,7 @@ function recased(help: string, change: (text: string) => string): FunctionDefini
     parameters: ["x"],
     help,
     compile: ([x], compiler) =>
-      byRow([compiler.value(x)], ([found], index, out) => {
+      byRow(compiler, [compiler.value(x)], ([found], index, out) => {
         // A boolean of a table is text, and stays one.
         const { kind, text, truth } = found.valueAt(index);
         if (kind !== Kind.TEXT) out.copy(index, found);
@@ -21,6 +21,7 @@ function search(help: string, finds: (text: string, part: string) => boolean): F
     help,
     compile: (operands, compiler) =>
       byRow(
+        compiler,
         operands.map((operand) => compiler.value(operand)),
         ([text, part], index, out) => {
           out.setBoolean(index, finds(text.textAt(index), part.textAt(index)));

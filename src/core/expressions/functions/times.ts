@@ -22,7 +22,7 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
       );
     if (isTime) clock.knownUnit(`${name}()`);
     const wall = new Date(0);
-    return byRow([compiler.value(x)], ([found], index, out) => {
+    return byRow(compiler, [compiler.value(x)], ([found], index, out) => {
       const date =
         found.valueAt(index).date?.(!zone) ??
         (found.isNumericAt(index) ? epochDateOf(found.textAt(index), isTime ? unit : undefined) : undefined);
