@@ -2,6 +2,7 @@
 // lays out all memory, as `src/core/rows/layout.ts` describes.
 export { scanJson } from "./decode/json";
 export { scanTable } from "./decode/table";
+export { spellDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { spellDate, spellDecimal } from "./encode/time";
 export { useScratch } from "./scratch";

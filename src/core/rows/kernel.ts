@@ -8,6 +8,7 @@ export interface Kernel {
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
+  spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   writtenEnd(): number;

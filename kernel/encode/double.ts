@@ -1,0 +1,68 @@
+// Spells doubles. Each function returns the end of its text, and may write up to 48 bytes in all.
+import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
+import { Shortest, shortestDigits } from "./shortest";
+
+const EIGHT_DIGITS: u64 = 100000000;
+const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
+const ZEROS: u64 = 0x3030303030303030;
+/** "0.000000" */
+const POINT_AND_ZEROS: u64 = 0x3030303030302e30;
+
+/** As JavaScript's `String` does. The double must be finite. */
+export function spellDouble(out: u32, value: f64): u32 {
+  if (value == 0) return put(out, ZERO);
+  store<u8>(out, MINUS);
+  let digits = shortestDigits(reinterpret<u64>(abs(value)));
+  const isShort = digits < SIXTEEN_DIGITS;
+  let point = Shortest.exponent + 17 - i32(isShort);
+  digits *= 1 + 9 * u64(isShort);
+  // Only a subnormal has fewer than 16.
+  for (; digits < SIXTEEN_DIGITS; point--) digits *= 10;
+  return layOut(out + u32(value < 0), digits, point);
+}
+
+/** There are 17 digits, and the point follows this many of them. */
+function layOut(out: u32, digits: u64, point: i32): u32 {
+  const nine = u32(digits / EIGHT_DIGITS);
+  const first = nine / u32(EIGHT_DIGITS);
+  const values = i64x2(spread(nine - first * u32(EIGHT_DIGITS)), spread(u32(digits - u64(nine) * EIGHT_DIGITS)));
+  const count = 33 - clz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0))));
+  const rest = v128.or(values, i8x16.splat(i8(ZERO)));
+  if (point <= 0 && point > -6) {
+    store<u64>(out, POINT_AND_ZEROS);
+    out += 2 - point;
+    v128.store(put(out, ZERO + first), rest);
+    return out + count;
+  }
+  v128.store(put(out, ZERO + first), rest);
+  if (point <= 0 || point > 21)
+    return putExponent(count > 1 ? putFraction(out + 1, rest, 0) + count - 1 : out + 1, point - 1);
+  if (point < count) return putFraction(out + point, rest, point - 1) + count - point;
+  store<u64>(out, ZEROS, 17);
+  return out + point;
+}
+
+/** A point, and the digits but for the first few. Returns where those begin. */
+function putFraction(out: u32, digits: v128, skipped: i32): u32 {
+  const places = i8x16.add(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(i8(skipped)));
+  v128.store(put(out, POINT), i8x16.swizzle(digits, places));
+  return out + 1;
+}
+
+function putExponent(out: u32, exponent: i32): u32 {
+  out = put(put(out, LETTER_E), exponent < 0 ? MINUS : PLUS);
+  const digits = spread(abs(exponent));
+  const zeros = ctz(digits) >> 3;
+  store<u64>(out, (digits | ZEROS) >> (zeros * 8));
+  return out + 8 - u32(zeros);
+}
+
+/** The eight digits of a number, one to a byte and the first in the lowest. Each step halves all groups at once. */
+function spread(number: u32): u64 {
+  const high = (u64(number) * 109951163) >> 40;
+  const fours = high | ((u64(number) - high * 10000) << 32);
+  const hundreds = ((fours * 5243) >> 19) & 0x0000007f0000007f;
+  const twos = hundreds | ((fours - hundreds * 100) << 16);
+  const tens = ((twos * 103) >> 10) & 0x000f000f000f000f;
+  return tens | ((twos - tens * 10) << 8);
+}
