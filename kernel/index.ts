@@ -8,3 +8,7 @@ export { spellDate, spellDecimal } from "./encode/time";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";
 export { readTime, useTimeSettings } from "./time/index";
+export { holdRows, sortHeld } from "./sort/held";
+export { beginMerge, enterRun, mergeRows } from "./sort/merge";
+export { packRows } from "./sort/packed";
+export { copyRows, traitsOfSorted } from "./sort/rows";

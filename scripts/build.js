@@ -10,7 +10,12 @@ const STAMPS = "dist/stamps.json";
 // Warning 112 is about passing vectors to JavaScript, which the kernel does not do.
 const KERNEL_FLAGS =
   "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/powers.js --transform ./scripts/inline.js --disableWarning 112";
-const READ_BY_KERNEL = ["src/core/rows/layout.ts", "src/core/expressions/layout.ts", "src/core/time/abbreviations.ts"];
+const READ_BY_KERNEL = [
+  "src/core/rows/layout.ts",
+  "src/core/rows/sort-layout.ts",
+  "src/core/expressions/layout.ts",
+  "src/core/time/abbreviations.ts",
+];
 const BUNDLES = { main: "cli/main.js", "scan-thread": "formats/text/scan-thread.js" };
 const SETTINGS = [
   "scripts/build.js",

@@ -35,8 +35,10 @@ export const THRESHOLDS = {
   backlogBytes: 48 << 20,
   /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
   sortBytes: 32 << 20,
-  sortWriteBytes: 1 << 20,
-  sortReadBytes: 1 << 18,
+  sortWriteBytes: 1 << 18,
+  sortReadBytes: 1 << 16,
+  /** Rather than read less of each run than this, the sort merges them in several rounds. */
+  leastSortReadBytes: 1 << 12,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
   cellsBetweenRetirements: 50_000,
 };
@@ -61,6 +63,7 @@ export function makeThresholdsTiny(): void {
     sortBytes: 1024,
     sortWriteBytes: 256,
     sortReadBytes: 128,
+    leastSortReadBytes: 64,
     cellsBetweenRetirements: 16,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress">);
 }

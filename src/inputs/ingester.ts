@@ -109,7 +109,7 @@ export class Ingester {
 
   private pass(slice: Slice): void {
     if (!this.sorter) this.deliver(slice);
-    else for (let index = slice.from; index < slice.to; index++) this.sorter.add(slice.rows[index]);
+    else this.sorter.add(slice.rows.subarray(slice.from, slice.to));
   }
 
   private deliver(slice: Slice): void {

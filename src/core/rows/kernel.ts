@@ -13,6 +13,14 @@ export interface Kernel {
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   writtenEnd(): number;
   firstFormulaRow(): number;
+  holdRows(held: number, list: number, count: number): number;
+  sortHeld(held: number, counts: number): number;
+  copyRows(list: number, count: number, out: number, outEnd: number, copies: number): number;
+  traitsOfSorted(list: number, count: number): number;
+  packRows(run: number, list: number, count: number): number;
+  beginMerge(merge: number): void;
+  enterRun(merge: number, run: number): number;
+  mergeRows(merge: number, outEnd: number, list: number): number;
 }
 
 export interface SharedKernel {

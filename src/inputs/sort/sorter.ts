@@ -1,110 +1,109 @@
-// An external merge sort of rows. A row holds no addresses, so it goes to disk and back as it is.
-import { Heap } from "../../core/heap.js";
-import type { RowStore } from "../../core/rows/store.js";
+// A stable external merge sort of rows. One block of memory first holds the rows of each run in turn, and then what is
+// read back from all the runs. The work on each row is in `kernel/sort`.
+import type { Arena } from "../../core/rows/arena.js";
+import type { Block } from "../../core/rows/memory.js";
+import { RUN_BITS } from "../../core/rows/sort-layout.js";
+import { MOST_BATCH_BYTES, type RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
-import { compareAt } from "../../core/time/instant.js";
 import type { Batch } from "../../formats/source.js";
-import { SpillFile } from "../../io/spill.js";
-import { compareRuns, copyRow, FileRun, MemoryRun, RowBuffer, type SortedRun } from "./sorted-runs.js";
+import { HeldRows, type SortedRows } from "./held-rows.js";
+import { RunFile } from "./run-file.js";
+import { RunMerger } from "./run-merger.js";
 
 /** What the sorters of a run hold in memory between them. */
 export const SORT_BYTES = THRESHOLDS.sortBytes;
-const LEAST_READ_BYTES = 1 << 13;
+/** However little memory is allowed, this many runs can be merged at once. */
+const LEAST_MERGED = 8;
 
 export class Sorter {
-  private buffer: RowBuffer;
-  private spill: SpillFile | undefined;
-  /** Where each run begins in the file. */
-  private readonly starts: number[] = [];
-  private runs: Heap<SortedRun> | undefined;
+  private readonly arena: Arena;
+  private readonly room: Block;
+  private readonly held: HeldRows;
+  private spilled: RunFile | undefined;
+  private sorted: SortedRows | undefined;
 
   constructor(
     private readonly store: RowStore,
-    private readonly mostBytes: number,
+    mostBytes: number,
   ) {
-    this.buffer = new RowBuffer(Math.min(mostBytes, THRESHOLDS.sortBytes));
+    const bytes = Math.max(Math.floor(mostBytes / 8) * 8, LEAST_MERGED * THRESHOLDS.leastSortReadBytes);
+    this.arena = store.arena;
+    const { start } = this.arena.allocate(bytes);
+    this.room = { start, end: start + bytes };
+    this.held = new HeldRows(this.arena, this.room);
   }
 
-  add(row: number): void {
-    const length = this.store.arena.sizeOf(row) >> 3;
-    if (!this.buffer.fits(length)) {
-      this.writeRun();
-      if (!this.buffer.fits(length)) this.buffer = new RowBuffer(length * 8);
+  add(rows: Int32Array): void {
+    const { block, copy } = this.store.list;
+    for (let from = 0; from < rows.length; from += copy.length) {
+      const some = rows.subarray(from, from + copy.length);
+      this.arena.words.set(some, block.start / 4);
+      this.addListed(block.start, some.length);
     }
-    this.buffer.add(this.store.arena.words, row, length);
   }
 
   /** Once all are added: about `budget` bytes of the next rows in order, or nothing at the end. */
   take(budget: number): Batch | undefined {
-    const runs = (this.runs ??= this.openRuns());
-    if (runs.size === 0) return undefined;
-    const room = Math.max(budget, runs.first.buffer.lengthAt(runs.first.place) * 8);
-    const first = this.store.reserve(room) / 8;
-    const rows: number[] = [];
-    let end = first;
-    while (runs.size > 0) {
-      const { buffer, place } = runs.first;
-      const length = buffer.lengthAt(place);
-      if ((end + length - first) * 8 > room) break;
-      copyRow(buffer.words, place, this.store.arena.words, end, length);
-      rows.push(end);
-      end += length;
-      const run = runs.take();
-      if (run.advance()) runs.push(run);
-    }
-    this.store.claim(end * 8);
-    if (runs.size === 0) this.dispose();
-    return { rows: Int32Array.from(rows), traits: 0 };
+    const { arena, store } = this;
+    const sorted = (this.sorted ??= this.finish());
+    if (sorted.nextSize === 0) return undefined;
+    const { block, copy } = store.list;
+    const bytes = Math.max(Math.min(budget, MOST_BATCH_BYTES), sorted.nextSize);
+    const start = store.reserve(bytes);
+    const count = sorted.copyTo(start, start + bytes, block.start);
+    copy.set(new Int32Array(arena.words.buffer, block.start, count));
+    store.claim(copy[count - 1] * 8 + arena.sizeOf(copy[count - 1]));
+    if (sorted.nextSize === 0) this.dispose();
+    return { rows: copy.subarray(0, count), traits: arena.kernel.traitsOfSorted(block.start, count) };
   }
 
   dispose(): void {
-    this.spill?.close();
-    this.spill = undefined;
+    this.spilled?.close();
+    this.spilled = undefined;
   }
 
-  /** The places of the buffer's rows by time. The times are copied out, so that comparing them stays in the cache. */
-  private sortedPlaces(): number[] {
-    const { buffer } = this;
-    const places: number[] = [];
-    for (let place = 0; place < buffer.length; place += buffer.lengthAt(place)) places.push(place);
-    const times = new Float64Array(places.length * 2);
-    const order = places.map((place, index) => {
-      times[index * 2] = buffer.times[place];
-      times[index * 2 + 1] = buffer.times[place + 1];
-      return index;
-    });
-    return order.sort((left, right) => Math.sign(compareAt(times, left * 2, right * 2))).map((index) => places[index]);
-  }
-
-  private writeRun(): void {
-    const { buffer } = this;
-    if (buffer.length === 0) return;
-    const spill = (this.spill ??= new SpillFile());
-    const out = new RowBuffer(THRESHOLDS.sortWriteBytes);
-    this.starts.push(spill.length);
-    for (const place of this.sortedPlaces()) {
-      const length = buffer.lengthAt(place);
-      if (!out.fits(length)) {
-        spill.append(out.bytes());
-        out.length = 0;
-      }
-      if (out.fits(length)) out.add(buffer.words, place, length);
-      else spill.append(buffer.bytes().subarray(place * 8, (place + length) * 8));
+  private addListed(list: number, count: number): void {
+    for (let done = 0; (done += this.held.add(list + done * 4, count - done)) < count;) {
+      const spilled = (this.spilled ??= new RunFile(this.arena));
+      if (this.held.count > 0) this.spillHeld(spilled);
+      // This row is larger than all the room.
+      else spilled.write(list + done++ * 4, 1);
     }
-    spill.append(out.bytes());
-    buffer.length = 0;
   }
 
-  private openRuns(): Heap<SortedRun> {
-    const { buffer, spill, starts } = this;
-    const heap = new Heap(compareRuns);
-    const readBytes = Math.min(THRESHOLDS.sortReadBytes, Math.max(LEAST_READ_BYTES, this.mostBytes / starts.length));
-    const runs: SortedRun[] = starts.map(
-      (start, number) =>
-        new FileRun(number, spill as SpillFile, start, starts.at(number + 1) ?? (spill as SpillFile).length, readBytes),
-    );
-    runs.push(new MemoryRun(starts.length, buffer, this.sortedPlaces()));
-    for (const run of runs) if (run.advance()) heap.push(run);
-    return heap;
+  private spillHeld(spilled: RunFile): void {
+    const { list, count } = this.held.sort();
+    spilled.write(list, count);
+    this.held.clear();
+  }
+
+  private finish(): SortedRows {
+    const { arena, room } = this;
+    if (!this.spilled) return this.held.sort();
+    this.spillHeld(this.spilled);
+    const mostMerged = Math.min(2 ** RUN_BITS, Math.floor((room.end - room.start) / THRESHOLDS.leastSortReadBytes));
+    while (this.spilled.runs.length > mostMerged) this.mergeGroups(this.spilled, mostMerged);
+    return new RunMerger(arena, this.spilled.file, this.spilled.runs, room);
+  }
+
+  /** Makes fewer and longer runs, in a new file. */
+  private mergeGroups(old: RunFile, mostMerged: number): void {
+    const { arena } = this;
+    const list = this.store.list.block.start;
+    const merged = (this.spilled = new RunFile(arena));
+    try {
+      for (let first = 0; first < old.runs.length; first += mostMerged) {
+        const merger = new RunMerger(arena, old.file, old.runs.slice(first, first + mostMerged), this.room);
+        while (merger.nextSize > 0) {
+          const bytes = Math.max(MOST_BATCH_BYTES, merger.nextSize);
+          const rows = arena.allocate(bytes);
+          merged.write(list, merger.copyTo(rows.start, rows.start + bytes, list));
+          arena.free(rows);
+        }
+        merger.dispose();
+      }
+    } finally {
+      old.close();
+    }
   }
 }

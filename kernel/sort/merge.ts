@@ -1,0 +1,95 @@
+// Merges runs of packed rows through a tree of losers. Node 0 holds the winner. A node is a time with the number of its
+// run in the last bits, so that of equal times the earlier run's wins, which keeps the sort stable.
+import {
+  MERGE_OUT,
+  MERGE_PLACES,
+  MERGE_ROW_SIZE,
+  MERGE_RUNS,
+  MERGE_TREE,
+  MERGE_WAITS_FOR,
+  NO_RUN,
+  NODE_BYTES,
+  RUN_AT,
+  RUN_BITS,
+  RUN_BYTES,
+  RUN_END,
+  RUN_FINAL,
+  RUN_HIGH,
+  RUN_LOW,
+  RUN_ROW_SIZE,
+} from "../../src/core/rows/sort-layout";
+import { hasWholeRow, unpackRow, unpackTime } from "./packed";
+
+const NODE_HIGH = 0;
+const NODE_LOW = 8;
+const NEVER: i64 = i64(1) << 62;
+
+/** Fills the tree with times that win against any, and are pushed out as each run is entered. */
+export function beginMerge(merge: u32): void {
+  for (let node: u32 = 0; node < load<u32>(merge, MERGE_RUNS); node++) {
+    const at = load<u32>(merge, MERGE_TREE) + node * NODE_BYTES;
+    store<i64>(at, -NEVER, NODE_HIGH);
+    store<i64>(at, 0, NODE_LOW);
+  }
+}
+
+/** Enters a run's next row in the tree. Returns false if more of the run must be read first. */
+export function enterRun(merge: u32, number: u32): bool {
+  const run = placeOf(merge, number);
+  const isWhole = hasWholeRow(run);
+  if (!isWhole && !load<u32>(run, RUN_FINAL)) return false;
+  if (load<u32>(run, RUN_AT) != load<u32>(run, RUN_END)) unpackTime(run);
+  else {
+    store<i64>(run, NEVER, RUN_HIGH);
+    store<u32>(run, 0, RUN_ROW_SIZE);
+  }
+  const winner = replay(merge, number, load<i64>(run, RUN_HIGH), (load<i64>(run, RUN_LOW) << RUN_BITS) | number);
+  store<u32>(merge, load<u32>(placeOf(merge, winner), RUN_ROW_SIZE), MERGE_ROW_SIZE);
+  return true;
+}
+
+/** Unpacks and lists the next rows, as far as `end` or until a run must be read on. Returns how many. */
+export function mergeRows(merge: u32, end: u32, list: u32): u32 {
+  let out = load<u32>(merge, MERGE_OUT);
+  let count: u32 = 0;
+  let waitsFor = NO_RUN;
+  while (waitsFor == NO_RUN) {
+    const space = (load<u32>(merge, MERGE_ROW_SIZE) + 7) & ~7;
+    if (space == 0 || space > end - out) break;
+    const number = numberOf(load<i64>(load<u32>(merge, MERGE_TREE), NODE_LOW));
+    unpackRow(placeOf(merge, number), out);
+    store<u32>(list + count++ * 4, out >> 3);
+    out += space;
+    if (!enterRun(merge, number)) waitsFor = number;
+  }
+  store<u32>(merge, out, MERGE_OUT);
+  store<i32>(merge, waitsFor, MERGE_WAITS_FOR);
+  return count;
+}
+
+function placeOf(merge: u32, number: u32): u32 {
+  return load<u32>(merge, MERGE_PLACES) + number * RUN_BYTES;
+}
+
+function numberOf(low: i64): u32 {
+  return u32(low) & ((1 << RUN_BITS) - 1);
+}
+
+/** Plays from a run's leaf to the root, and returns the winner. Who wins is a toss-up, so no branch depends on it. */
+function replay(merge: u32, number: u32, high: i64, low: i64): u32 {
+  const tree = load<u32>(merge, MERGE_TREE);
+  for (let node = (number + load<u32>(merge, MERGE_RUNS)) >> 1; node > 0; node >>= 1) {
+    const at = tree + node * NODE_BYTES;
+    const otherHigh = load<i64>(at, NODE_HIGH);
+    const otherLow = load<i64>(at, NODE_LOW);
+    const loses = -i64(otherHigh < high + i64(otherLow < low));
+    const highSwap = (high ^ otherHigh) & loses;
+    const lowSwap = (low ^ otherLow) & loses;
+    store<i64>(at, otherHigh ^ highSwap, NODE_HIGH);
+    store<i64>(at, otherLow ^ lowSwap, NODE_LOW);
+    high ^= highSwap;
+    low ^= lowSwap;
+  }
+  store<i64>(tree, low, NODE_LOW);
+  return numberOf(low);
+}
