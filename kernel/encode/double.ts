@@ -7,6 +7,7 @@ const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
 const ZEROS: u64 = 0x3030303030303030;
 /** "0.000000" */
 const POINT_AND_ZEROS: u64 = 0x3030303030302e30;
+const SCALES = memory.data<f64>([1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15]);
 
 /** As JavaScript's `String` does. The double must be finite. */
 export function spellDouble(out: u32, value: f64): u32 {
@@ -19,6 +20,22 @@ export function spellDouble(out: u32, value: f64): u32 {
   // Only a subnormal has fewer than 16.
   for (; digits < SIXTEEN_DIGITS; point--) digits *= 10;
   return layOut(out + u32(value < 0), digits, point);
+}
+
+/** As `toFixed` does, but with the sign of -0. Gives 0 unless the double is the nearest to a decimal of 15 digits. */
+export function spellFixed(out: u32, value: f64, places: i32): u32 {
+  const scale = load<f64>(SCALES + places * 8);
+  const units = nearest(abs(value) * scale);
+  if (!(units < 1e15 && units / scale == abs(value))) return 0;
+  store<u8>(out, MINUS);
+  out += u32(reinterpret<u64>(value) >> 63);
+  const high = u64(i64(units)) / EIGHT_DIGITS;
+  const values = i64x2(spread(u32(high)), spread(u32(u64(i64(units)) - high * EIGHT_DIGITS)));
+  const zeros = min(ctz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0)))), 15 - places);
+  const digits = v128.or(values, i8x16.splat(i8(ZERO)));
+  v128.store(out, without(digits, zeros));
+  out += 16 - places - zeros;
+  return places == 0 ? out : putFraction(out, digits, 16 - places) + places;
 }
 
 /** There are 17 digits, and the point follows this many of them. */
@@ -44,9 +61,13 @@ function layOut(out: u32, digits: u64, point: i32): u32 {
 
 /** A point, and the digits but for the first few. Returns where those begin. */
 function putFraction(out: u32, digits: v128, skipped: i32): u32 {
-  const places = i8x16.add(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(i8(skipped)));
-  v128.store(put(out, POINT), i8x16.swizzle(digits, places));
+  v128.store(put(out, POINT), without(digits, skipped));
   return out + 1;
+}
+
+function without(bytes: v128, skipped: i32): v128 {
+  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return i8x16.swizzle(bytes, i8x16.add(places, i8x16.splat(i8(skipped))));
 }
 
 function putExponent(out: u32, exponent: i32): u32 {

@@ -5,7 +5,7 @@ import { isPlainObject } from "../operators/align/rules/linear.js";
 import { blendValues, VALUE } from "../operators/join/interpolation/messages.js";
 import { Methods } from "../operators/join/interpolation/methods.js";
 import type { Request } from "../operators/join/interpolation/requests.js";
-import { type Interpolate, JOIN_PORTS, JoinOperator } from "../operators/join/join.js";
+import { type Interpolate, JOIN_PORTS, JoinOperator, oneByOne } from "../operators/join/join.js";
 import { type Interpolation, requestsOf } from "./interpolation.js";
 import { MessageOperator } from "./message-operator.js";
 import type { Message, ValueOf } from "./message.js";
@@ -43,7 +43,12 @@ export class Join<const Types extends readonly PortType[] = PortType[]> extends 
       traits: requests.flat().length > 0 ? JSON.stringify([sourceTimes, requests]) : sourceTimes,
       sourceTimes,
       build: (table) =>
-        new JoinOperator(table, settings.alignment, () => false, tableInterpolator(table, by, requests)),
+        new JoinOperator(
+          table,
+          settings.alignment,
+          () => false,
+          oneByOne(settings.alignment, tableInterpolator(table, by, requests)),
+        ),
     });
     this.portTypes = portTypes;
   }

@@ -14,7 +14,11 @@ export type DropReason = (typeof DROP_REASONS)[number];
  * Hears of each dropped message. `rival` is the newer message that made a late one late, if there is one. It returns
  * true to take the message back, as one that is counted elsewhere.
  */
-export type DropListener = (port: number, message: number, reason: DropReason, rival: number) => boolean;
+export interface DropListener {
+  (port: number, message: number, reason: DropReason, rival: number): boolean;
+  /** Whether it would do nothing about any message that is dropped for this reason. */
+  ignores?: (reason: DropReason) => boolean;
+}
 
 export interface SavedLedger {
   read: number;
@@ -45,6 +49,12 @@ export class Ledger {
   drop(message: number, reason: DropReason, rival = 0): void {
     if (this.listener(this.port, message, reason, rival)) this.refuse();
     else this.dropped[reason === "unmatched" ? 0 : reason === "unrouted" ? 1 : DROP_REASONS.indexOf(reason)]++;
+  }
+
+  /** The first so many of a list. */
+  dropAll(messages: Int32Array, count: number, reason: DropReason): void {
+    if (this.listener.ignores?.(reason)) this.dropped[DROP_REASONS.indexOf(reason)] += count;
+    else for (let index = 0; index < count; index++) this.drop(messages[index], reason);
   }
 
   save(): SavedLedger {

@@ -16,7 +16,8 @@ export class Results {
   outputs: Int32Array;
   /** The message whose time is the result's, or NO_MESSAGE for a time that was computed. */
   origins: Int32Array;
-  private readonly computedTimes: Float64Array;
+  /** Two doubles for each result, which mean something only if it has no origin. */
+  readonly computedTimes: Float64Array;
   readonly capacity: number;
 
   constructor(readonly width: number) {

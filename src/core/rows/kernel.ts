@@ -11,6 +11,9 @@ export interface Kernel {
   spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
+  interpolateRows(task: number, port: number, result: number, pairing: number, out: number, outEnd: number): number;
+  extendRows(task: number, index: number, out: number, outEnd: number): number;
+  madeEnd(): number;
   writtenEnd(): number;
   firstFormulaRow(): number;
   holdRows(held: number, list: number, count: number): number;

@@ -37,8 +37,8 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
 
   create(context) {
     const alignment = alignmentOf(context, joinMatchingOf(context.plan));
-    const interpolation = interpolationOf(context, alignment);
-    const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolation.between);
+    const { check, interpolation } = interpolationOf(context, alignment);
+    const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolation);
     const outputs = new OutputPorts(context, describeJoin(context, alignment));
     return {
       operator,
@@ -48,7 +48,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
       review(outcome) {
-        interpolation.check.review();
+        check.review();
         warnOfEmptyPorts(context, alignment, outcome);
         const explain = (sides: readonly (Side | undefined)[]) => explainSeries(context, sides);
         return reviewMatching({ context, aligner: operator, matchesControls: false, explain }, outcome);

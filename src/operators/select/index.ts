@@ -73,7 +73,7 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
         shapes,
         additions: additionsOf(plan),
         condition: conditionOf(plan),
-        outputProblem: outputs.mayRefuse ? (row) => outputs.problemOf(0, row) : undefined,
+        outputs: outputs.mayRefuse ? outputs : undefined,
         refuse(row, problem) {
           accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
         },

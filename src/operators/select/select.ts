@@ -1,9 +1,12 @@
 import type { Expression } from "../../core/expressions/parse.js";
-import type { Evaluate } from "../../core/expressions/vector.js";
+import type { Evaluate, Vector } from "../../core/expressions/vector.js";
 import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
+import { SchemaCache } from "../../core/rows/schemas.js";
 import type { RowStore } from "../../core/rows/store.js";
 import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
+import type { OutputPorts } from "../../outputs/output-ports.js";
+import { Extender } from "./extender.js";
 import type { Addition } from "./options.js";
 import type { Shapes } from "./shapes.js";
 
@@ -13,8 +16,8 @@ export interface SelectParts {
   shapes: Shapes;
   additions: readonly Addition[];
   condition: Expression | undefined;
-  /** Why the output cannot take a row, if it might not. */
-  outputProblem: ((row: number) => Problem | undefined) | undefined;
+  /** If they might not take a row. */
+  outputs: Pick<OutputPorts, "checksFor" | "problemOf"> | undefined;
   /** Throws, unless bad rows are skipped. */
   refuse(row: number, problem: Problem): void;
 }
@@ -26,6 +29,9 @@ export class SelectOperator extends SinglePortOperator {
   /** The last of each name, in the order of the first. */
   private readonly added: AddedField[];
   private readonly spellings: string[] = [];
+  private readonly extender: Extender;
+  /** Whether nothing can refuse the rows of a schema. It is asked only of one that has a row to emit. */
+  private readonly isAlwaysTaken: SchemaCache<boolean>;
 
   constructor(
     port: SinglePortParts,
@@ -40,19 +46,48 @@ export class SelectOperator extends SinglePortOperator {
     }
     this.added = [...added.values()];
     this.test = parts.condition && compiler.test(parts.condition);
+    this.extender = new Extender(
+      parts.store,
+      this.added.map(({ vector }) => vector),
+    );
+    this.isAlwaysTaken = new SchemaCache(parts.store.schemas, (id) => {
+      const { problem, schema } = parts.shapes.of(id);
+      return !problem && !parts.outputs?.checksFor(0, schema).length;
+    });
   }
 
   protected process(rows: Int32Array): void {
     const { scope } = this.parts;
     scope.hold(rows);
     for (const { evaluate, field } of this.computations) field.vector.copyAsWritten(evaluate(scope.all), rows.length);
-    const truths = this.test?.(scope.all).numbers;
+    const truths = this.test?.(scope.all);
+    const { range, seesAll } = this.port;
+    if (scope.compiler.faults.size > 0 || (seesAll && range.isBounded)) this.processEach(rows, truths);
+    else this.processAll(rows, truths);
+  }
+
+  private processAll(rows: Int32Array, truths: Vector | undefined): void {
+    const { extender, ledger, results } = this;
+    const { shapes, store } = this.parts;
+    extender.hold(rows, truths);
+    for (let index = 0; index < rows.length && (index = extender.run(index)) < rows.length;) {
+      const own = store.schemas.of(rows[index]);
+      if (own.id !== extender.schemaId && this.isAlwaysTaken.get(own.id)) extender.use(own, shapes.of(own.id).schema);
+      else {
+        extender.flush(results, ledger);
+        this.emit(rows[index], index++);
+      }
+    }
+    extender.flush(results, ledger);
+  }
+
+  private processEach(rows: Int32Array, truths: Vector | undefined): void {
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       if (!this.isWanted(row)) continue;
-      const problem = scope.problemAt(index);
+      const problem = this.parts.scope.problemAt(index);
       if (problem) this.refuse(row, problem);
-      else if (truths?.[index] === 0) this.ledger.drop(row, "filtered");
+      else if (truths?.numbers[index] === 0) this.ledger.drop(row, "filtered");
       else this.emit(row, index);
     }
   }
@@ -63,7 +98,7 @@ export class SelectOperator extends SinglePortOperator {
     for (let place = 0; place < added.length; place++)
       spellings[place] = added[place].vector.spell(index, schema.codec);
     const result = added.length > 0 ? parts.store.extend(row, schema, spellings) : row;
-    const obstacle = problem ?? parts.outputProblem?.(result);
+    const obstacle = problem ?? parts.outputs?.problemOf(0, result);
     if (obstacle) this.refuse(row, obstacle);
     else {
       this.results.add(0, result);

@@ -34,16 +34,21 @@ export class DropReporter {
   /** Most dropped rows are unmatched, and mostly nothing is to be done about them. */
   private ignoresUnmatched = false;
 
-  constructor(private readonly context: DropContext) {}
+  constructor(private readonly context: DropContext) {
+    this.listener.ignores = this.ignores;
+  }
 
   follow(stage: Stage): void {
     this.stage = stage;
     this.ignoresUnmatched = !this.context.rejects && !stage.explainDrop?.(0, "unmatched");
   }
 
+  private readonly ignores = (reason: DropReason): boolean =>
+    reason === "unmatched" ? this.ignoresUnmatched : !this.context.rejects && QUIET_REASONS.includes(reason);
+
   readonly listener: DropListener = (port, row, reason, rival) => {
     const { accounts, ports, rejects, schemas } = this.context;
-    if (reason === "unmatched" ? this.ignoresUnmatched : !rejects && QUIET_REASONS.includes(reason)) return false;
+    if (this.ignores(reason)) return false;
     const input = accounts[ports[port].input];
     if (reason === "duplicate" && this.stage.order[port].duplicates === "error") {
       const fix = `${optionFor(this.context, port, "duplicates", "first")}, last or keep lets it pass.`;

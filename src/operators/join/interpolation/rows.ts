@@ -1,14 +1,16 @@
 // Makes the rows that lie between two of a port's own.
 import { PortType } from "../../../core/messages/port-type.js";
 import { leavesOf, NO_CELL } from "../../../core/rows/fields.js";
+import { NO_PARTNER, NOT_BLENDED } from "../../../core/rows/making.js";
 import { SchemaCache } from "../../../core/rows/schemas.js";
 import type { RowStore } from "../../../core/rows/store.js";
 import { valueFieldsOf } from "../../../inputs/ports/projection.js";
 import type { Alignment } from "../../align/matcher.js";
 import { interpolate } from "../../align/rules/linear.js";
 import type { OperatorContext } from "../../definition.js";
-import type { Interpolate } from "../join.js";
+import type { Interpolation } from "../join.js";
 import type { JoinValues } from "../options.js";
+import { BatchInterpolation, type PortInterpolator } from "./batches.js";
 import { addParts, blendCells } from "./cells.js";
 import { FieldCheck } from "./field-check.js";
 import { Methods, type Parts } from "./methods.js";
@@ -25,7 +27,7 @@ interface Cells {
 export function interpolationOf(
   context: OperatorContext<JoinValues>,
   alignment: Alignment,
-): { between: Interpolate; check: FieldCheck } {
+): { interpolation: Interpolation | undefined; check: FieldCheck } {
   const ports = context.ports.flatMap(({ type }, port) =>
     alignment.ports[port].match !== "linear" || type === PortType.BOOLEAN || type === PortType.VECTOR_BOOLEAN
       ? []
@@ -36,12 +38,12 @@ export function interpolationOf(
     ports.includes(port) ? new Interpolator(context, port, check) : undefined,
   );
   return {
-    between: (port, earlier, later, share) => interpolators[port]?.between(earlier, later, share) ?? earlier,
+    interpolation: ports.length > 0 ? new BatchInterpolation(context.store, interpolators) : undefined,
     check,
   };
 }
 
-class Interpolator {
+class Interpolator implements PortInterpolator {
   private readonly store: RowStore;
   private readonly cells: SchemaCache<Cells>;
   private readonly methods: Methods;
@@ -54,7 +56,9 @@ class Interpolator {
     const { interpolate: requests } = plan.options;
     const scope = ports[port].name;
     this.store = store;
-    this.methods = new Methods(requests, scope, (paths) => { check.warnOfMisfit(port, paths); });
+    this.methods = new Methods(requests, scope, (paths) => {
+      check.warnOfMisfit(port, paths);
+    });
     this.cells = new SchemaCache(store.schemas, (id) => {
       const schema = store.schemas.get(id);
       const leaves = leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(port, schema)));
@@ -88,6 +92,17 @@ class Interpolator {
       }
     }
     return this.store.derive(earlier, spellings);
+  }
+
+  partnersOf(earlierSchema: number, laterSchema: number): number[] | undefined {
+    const { schemas } = this.store;
+    const { cells, codec } = schemas.get(earlierSchema);
+    const { byId, isChecked, named } = this.cells.get(earlierSchema);
+    if (!isChecked || named.size > 0 || codec !== schemas.get(laterSchema).codec) return undefined;
+    const later = this.cells.get(laterSchema).byId;
+    const partners = new Array<number>(cells).fill(NOT_BLENDED);
+    for (const [id, cell] of byId) partners[cell] = later.get(id) ?? NO_PARTNER;
+    return partners;
   }
 
   private partsOf(row: number, ids: Iterable<string>): Parts {

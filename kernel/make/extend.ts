@@ -1,0 +1,85 @@
+// Makes copies of rows with more cells, whose values are in vectors. `RowStore.extend` and `Vector.spell` are the twin.
+import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING, VECTOR_TAGS } from "../../src/core/expressions/layout";
+import { ROW_BOUNDS, ROW_SCHEMA, ROW_SIZE } from "../../src/core/rows/layout";
+import {
+  EXTEND_COUNT,
+  EXTEND_FILTERED,
+  EXTEND_FILTERED_COUNT,
+  EXTEND_IS_TYPED,
+  EXTEND_MADE,
+  EXTEND_MADE_COUNT,
+  EXTEND_NEW_CELLS,
+  EXTEND_NEW_SCHEMA,
+  EXTEND_OWN_CELLS,
+  EXTEND_OWN_SCHEMA,
+  EXTEND_ROWS,
+  EXTEND_TRUTHS,
+  EXTEND_VECTORS,
+  NUMBER_BYTES,
+} from "../../src/core/rows/making";
+import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, byteAt, copy, put } from "../bytes";
+import { spellDouble, spellFixed } from "../encode/double";
+import { cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
+
+/**
+ * Lists each row from this place on as filtered or as made. With no new cells, the row itself serves. Returns the place
+ * of the first that is wanted but has another schema, has a value that is not plain, or does not fit.
+ */
+export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
+  const truths = load<u32>(task, EXTEND_TRUTHS);
+  const growth = load<u32>(task, EXTEND_NEW_CELLS) * NUMBER_BYTES;
+  for (; index < load<u32>(task, EXTEND_COUNT); index++) {
+    let row = load<u32>(load<u32>(task, EXTEND_ROWS) + index * 4) * 8;
+    if (truths != 0 && load<f64>(truths + index * 8) == 0) {
+      append(load<u32>(task, EXTEND_FILTERED), task + EXTEND_FILTERED_COUNT, row);
+      continue;
+    }
+    if (load<u32>(row, ROW_SCHEMA) != load<u32>(task, EXTEND_OWN_SCHEMA)) break;
+    if (growth > 0) {
+      const end = u64(out) + load<u32>(row, ROW_SIZE) + growth > u64(outEnd) ? 0 : extend(out, task, row, index);
+      if (end == 0) break;
+      row = out;
+      out = end;
+    }
+    append(load<u32>(task, EXTEND_MADE), task + EXTEND_MADE_COUNT, row);
+  }
+  setMadeEnd(out);
+  return index;
+}
+
+function append(list: u32, length: u32, row: u32): void {
+  store<u32>(list + load<u32>(length) * 4, row / 8);
+  store<u32>(length, load<u32>(length) + 1);
+}
+
+/** Returns where the next row may start, or 0. */
+function extend(made: u32, task: u32, row: u32, index: u32): u32 {
+  const own = load<u32>(task, EXTEND_OWN_CELLS);
+  const added = load<u32>(task, EXTEND_NEW_CELLS);
+  copy(made, row, ROW_BOUNDS);
+  store<u32>(made, load<u32>(task, EXTEND_NEW_SCHEMA), ROW_SCHEMA);
+  const shift = i32x4.splat(ROW_BOUNDS + (own + added + 1) * 4 - load<u32>(row, ROW_BOUNDS));
+  for (let at: u32 = 0; at <= own * 4; at += 16)
+    v128.store(made + at, i32x4.add(v128.load(row + at, ROW_BOUNDS), shift), ROW_BOUNDS);
+  let out = copy(made + ROW_BOUNDS + (own + added + 1) * 4, cellStart(row, 0), cellStart(row, own) - cellStart(row, 0));
+  if (own > 0) store<u8>(out - 1, COMMA);
+  for (let cell: u32 = 0; cell < added; cell++) {
+    out = spellEntry(out, load<u32>(task + cell * 4, EXTEND_VECTORS), index, load<bool>(task, EXTEND_IS_TYPED));
+    if (out == 0) return 0;
+    out = put(out, COMMA);
+    store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);
+  }
+  return finishRow(made, out);
+}
+
+function spellEntry(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
+  const tag = i32(byteAt(vector + VECTOR_TAGS + index));
+  const number = load<f64>(vector + index * 8);
+  if (tag == TAG_COMPUTED && isFinite(number)) return spellDouble(out, number);
+  if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
+  if (tag == TAG_COMPUTED || tag == TAG_MISSING) return putEmpty(out, isTyped);
+  if (tag != TAG_BOOLEAN) return 0;
+  store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
+  store<u8>(out, LETTER_E, 4);
+  return out + 4 + u32(number == 0);
+}

@@ -1,0 +1,117 @@
+// Has the kernel interpolate a batch of results, and the interpolators whatever it hands back.
+import type { Results } from "../../../core/messages/results.js";
+import { NO_MESSAGE } from "../../../core/messages/messages.js";
+import {
+  BLEND_BYTES,
+  BLEND_COUNT,
+  BLEND_EARLIER,
+  BLEND_LATER,
+  BLEND_ORIGINS,
+  BLEND_TIMES,
+  BLEND_WIDTH,
+  ENTRY_BYTES,
+  NUMBER_BYTES,
+  PAIRING_CELLS,
+  PAIRING_EARLIER,
+  PAIRING_ENTRIES,
+  PAIRING_IS_TYPED,
+  PAIRING_LATER,
+} from "../../../core/rows/making.js";
+import type { Block } from "../../../core/rows/memory.js";
+import type { RowStore } from "../../../core/rows/store.js";
+import { THRESHOLDS } from "../../../core/thresholds.js";
+import type { Interpolation, Sets } from "../join.js";
+
+export interface PortInterpolator {
+  between(earlier: number, later: number, share: number): number;
+  /** For each cell of one schema, its partner in the other. Nothing if the kernel must leave such rows alone. */
+  partnersOf(earlierSchema: number, laterSchema: number): readonly number[] | undefined;
+}
+
+export class BatchInterpolation implements Interpolation {
+  private task: Block | undefined;
+  private pairing: Block;
+
+  constructor(
+    private readonly store: RowStore,
+    /** By port. */
+    private readonly interpolators: readonly (PortInterpolator | undefined)[],
+  ) {
+    this.pairing = store.arena.allocate(PAIRING_ENTRIES);
+  }
+
+  replace(sets: Sets, first: number): void {
+    const { count, messages, width } = sets.results;
+    const task = this.describe(sets);
+    this.interpolators.forEach((interpolator, port) => {
+      if (interpolator) this.applyTo(port, interpolator, sets, task, first);
+    });
+    const { words } = this.store.arena;
+    const made = words[(task + BLEND_EARLIER) / 4] / 4;
+    messages.set(words.subarray(made, made + count * width));
+  }
+
+  private applyTo(port: number, interpolator: PortInterpolator, sets: Sets, task: number, first: number): void {
+    const { store } = this;
+    const { arena } = store;
+    const { count, messages, width } = sets.results;
+    for (let result = first; result < count;) {
+      const at = result * width + port;
+      const [earlier, later] = [messages[at], sets.later[at]];
+      let next = later === NO_MESSAGE ? result + 1 : result;
+      if (next === result && this.pair(interpolator, earlier, later)) {
+        const room = arena.sizeOf(earlier) + store.schemas.of(earlier).cells * NUMBER_BYTES + THRESHOLDS.batchBytes;
+        const out = store.reserve(room);
+        next = arena.kernel.interpolateRows(task, port, result, this.pairing.start, out, out + room);
+        store.claim(arena.kernel.madeEnd() >>> 0);
+      }
+      if (next === result) {
+        const row = interpolator.between(earlier, later, sets.shareAt(next++, at));
+        arena.words[arena.words[(task + BLEND_EARLIER) / 4] / 4 + at] = row;
+      }
+      result = next;
+    }
+  }
+
+  /** Lays out the pairing of two rows' schemas, if they have one. */
+  private pair(interpolator: PortInterpolator, earlier: number, later: number): boolean {
+    const { arena, schemas } = this.store;
+    const { codec, id } = schemas.of(earlier);
+    const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
+    if (!partners) return false;
+    const size = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
+    if (this.pairing.start + size > this.pairing.end) {
+      arena.free(this.pairing);
+      this.pairing = arena.allocate(size);
+    }
+    const { words } = arena;
+    const { start } = this.pairing;
+    words[(start + PAIRING_EARLIER) / 4] = id;
+    words[(start + PAIRING_LATER) / 4] = arena.schemaIdOf(later);
+    words[(start + PAIRING_CELLS) / 4] = partners.length;
+    words[(start + PAIRING_IS_TYPED) / 4] = Number(codec.isTyped);
+    for (let cell = 0; cell < partners.length; cell++)
+      words[(start + PAIRING_ENTRIES + cell * ENTRY_BYTES) / 4] = partners[cell];
+    return true;
+  }
+
+  /** Copies the results to where the kernel can see them. */
+  private describe({ later, results }: Sets): number {
+    const { arena } = this.store;
+    const { computedTimes, count, messages, origins, width } = results;
+    const { start } = (this.task ??= arena.allocate(taskBytesOf(results)));
+    const { times, words } = arena;
+    words[(start + BLEND_WIDTH) / 4] = width;
+    words[(start + BLEND_COUNT) / 4] = count;
+    let at = (words[(start + BLEND_TIMES) / 4] = start + BLEND_BYTES);
+    times.set(computedTimes.subarray(0, count * 2), at / 8);
+    words.set(origins.subarray(0, count), (words[(start + BLEND_ORIGINS) / 4] = at += count * 16) / 4);
+    words.set(messages.subarray(0, count * width), (words[(start + BLEND_EARLIER) / 4] = at += count * 4) / 4);
+    words.set(later.subarray(0, count * width), (words[(start + BLEND_LATER) / 4] = at + count * width * 4) / 4);
+    return start;
+  }
+}
+
+function taskBytesOf({ capacity, width }: Results): number {
+  return BLEND_BYTES + capacity * (16 + 4 + width * 8);
+}

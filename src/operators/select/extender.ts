@@ -1,0 +1,97 @@
+// Has the kernel filter a batch of rows and add their cells, as far as they are plain.
+import { VECTOR_ROWS } from "../../core/expressions/layout.js";
+import type { Vector } from "../../core/expressions/vector.js";
+import type { Ledger } from "../../core/messages/ledger.js";
+import type { Results } from "../../core/messages/results.js";
+import {
+  EXTEND_COUNT,
+  EXTEND_FILTERED,
+  EXTEND_FILTERED_COUNT,
+  EXTEND_IS_TYPED,
+  EXTEND_MADE,
+  EXTEND_MADE_COUNT,
+  EXTEND_NEW_CELLS,
+  EXTEND_NEW_SCHEMA,
+  EXTEND_OWN_CELLS,
+  EXTEND_OWN_SCHEMA,
+  EXTEND_ROWS,
+  EXTEND_TRUTHS,
+  EXTEND_VECTORS,
+  NUMBER_BYTES,
+} from "../../core/rows/making.js";
+import type { Schema } from "../../core/rows/schema.js";
+import type { RowStore } from "../../core/rows/store.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
+
+export class Extender {
+  private readonly task: Uint32Array;
+  private readonly rows: Int32Array;
+  private readonly made: Int32Array;
+  private readonly filtered: Int32Array;
+
+  constructor(
+    private readonly store: RowStore,
+    private readonly vectors: readonly Vector[],
+  ) {
+    const { arena } = store;
+    const newList = (length: number) => {
+      const { start } = arena.allocateZeroed(length * 4);
+      return new Int32Array(arena.words.buffer, start, length);
+    };
+    const { buffer, byteOffset, length } = newList(EXTEND_VECTORS / 4 + vectors.length);
+    const task = (this.task = new Uint32Array(buffer, byteOffset, length));
+    task[EXTEND_ROWS / 4] = (this.rows = newList(VECTOR_ROWS)).byteOffset;
+    task[EXTEND_MADE / 4] = (this.made = newList(VECTOR_ROWS)).byteOffset;
+    task[EXTEND_FILTERED / 4] = (this.filtered = newList(VECTOR_ROWS)).byteOffset;
+    task[EXTEND_NEW_CELLS / 4] = vectors.length;
+    vectors.forEach(({ address }, place) => (task[EXTEND_VECTORS / 4 + place] = address));
+  }
+
+  /** That of the rows which it takes. */
+  get schemaId(): number {
+    return this.task[EXTEND_OWN_SCHEMA / 4];
+  }
+
+  /** Takes the next batch, and no schema as yet. */
+  hold(rows: Int32Array, truths: Vector | undefined): void {
+    this.rows.set(rows);
+    this.task[EXTEND_COUNT / 4] = rows.length;
+    this.task[EXTEND_TRUTHS / 4] = truths?.address ?? 0;
+    this.task[EXTEND_OWN_SCHEMA / 4] = 0;
+  }
+
+  use(own: Schema, extended: Schema): void {
+    this.task[EXTEND_OWN_SCHEMA / 4] = own.id;
+    this.task[EXTEND_OWN_CELLS / 4] = own.cells;
+    this.task[EXTEND_NEW_SCHEMA / 4] = extended.id;
+    this.task[EXTEND_IS_TYPED / 4] = Number(extended.codec.isTyped);
+  }
+
+  /** Goes on from this place, and returns the first that it leaves. */
+  run(index: number): number {
+    const { store } = this;
+    const { arena } = store;
+    const room = arena.sizeOf(this.rows[index]) + this.vectors.length * NUMBER_BYTES + THRESHOLDS.batchBytes;
+    const out = store.reserve(room);
+    const next = arena.kernel.extendRows(this.task.byteOffset, index, out, out + room);
+    store.claim(arena.kernel.madeEnd() >>> 0);
+    return next;
+  }
+
+  /** Hands over the rows that it has made or filtered since it last did. */
+  flush(results: Results, ledger: Ledger): void {
+    const { task } = this;
+    const made = task[EXTEND_MADE_COUNT / 4];
+    const filtered = task[EXTEND_FILTERED_COUNT / 4];
+    task[EXTEND_MADE_COUNT / 4] = task[EXTEND_FILTERED_COUNT / 4] = 0;
+    if (filtered > 0) ledger.dropAll(this.filtered, filtered, "filtered");
+    if (made === 0) return;
+    const rows = this.made.subarray(0, made);
+    results.makeRoom(made);
+    results.messages.set(rows, results.count);
+    results.origins.set(rows, results.count);
+    results.outputs.fill(0, results.count, results.count + made);
+    results.count += made;
+    ledger.used += made;
+  }
+}

@@ -1,0 +1,27 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { folderWith, lines } from "../../support/command.js";
+import { anyRecords, holdsInTime, logOf, outcomeOf } from "../../support/making.js";
+
+const LEAD = lines("time,n", ...Array.from({ length: 250 }, (_, index) => `${(index * 1.3).toFixed(1)},${index}`));
+const TIMES = fc.constantFrom([], ["--every=1.7", "--time-unit=s"], ["--how=outer"]);
+
+describe("interpolation in the kernel", () => {
+  for (const isJson of [false, true])
+    it(`gives the bytes of its twin, in ${isJson ? "JSON" : "a table"}`, () =>
+      holdsInTime(120, anyRecords, TIMES, fc.boolean(), async (records, times, isTiny) => {
+        const folder = folderWith({ lead: LEAD, log: logOf(records, isJson) });
+        const args = ["join", folder.path("lead"), folder.path("log"), "--match=linear", "--to=ndjson", ...times];
+        // The kernel leaves alone any row that --interpolate names a field of, and a text is held in any case.
+        const twin = await outcomeOf(folder, [...args, "--interpolate=label=hold"]);
+        expect(await outcomeOf(folder, args, isTiny)).to.eql(twin);
+      }));
+
+  it("spells an empty cell as the earlier file does, where the later has another format", () => {
+    const files = { lead: lines("time,n", "1,a", "3,b", "5,c"), one: lines("time,x", "0,0", "2,1", "4,2") };
+    const folder = folderWith({ ...files, two: lines('{"time":6,"x":null}') });
+    expect(folder.run("join lead q=one q=two --match linear").stdout).to.equal(
+      lines("time,n,x", "1,a,0.5", "3,b,1.5", "5,c,"),
+    );
+  });
+});
