@@ -15,6 +15,7 @@ const READ_BY_KERNEL = [
   "src/core/rows/making.ts",
   "src/core/rows/sort-layout.ts",
   "src/core/expressions/layout.ts",
+  "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
 ];
 const BUNDLES = { main: "cli/main.js", "scan-thread": "formats/text/scan-thread.js" };

@@ -41,7 +41,7 @@ import {
 import { COMMA, LINE_FEED, QUOTE, RETURN, SPACE, TAB, byteAt, copy } from "../bytes";
 import { useTimeSettings } from "../time/index";
 import { Cell } from "./cell";
-import { readCleanRecord } from "./clean-record";
+import { Clean, readCleanRecords } from "./clean-record";
 import { Table, fillCells, readRecord } from "./record";
 import { closeRow, findLineEnd, firstCell, finishBatch } from "./row";
 
@@ -60,7 +60,6 @@ export function scanTable(scanner: u32): i32 {
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let row = first;
-  const delimiters = i8x16.splat(i8(Cell.delimiter));
   const mayBeClean = Cell.delimiter != SPACE && !Cell.nulls && !keepsText && !Table.columns && !Table.hasArrow;
   const mostBytes = load<u32>(scanner, SCAN_MOST_BYTES);
 
@@ -70,11 +69,12 @@ export function scanTable(scanner: u32): i32 {
       if (byteAt(at) == LINE_FEED && ++at == end) break;
     }
     if (mayBeClean && byteAt(at) != QUOTE) {
-      const length = readCleanRecord(at, row, cells, delimiters);
-      if (length >= cells && length <= mostBytes) {
-        row = closeRow(row, row + ROW_BOUNDS + (cells + 1) * 4 + length + 1, schema, line++, 0);
-        afterReturn = byteAt(at + length) == RETURN;
-        at += length + 1;
+      const next = readCleanRecords(at, row, stop, line, mostBytes);
+      if (next != at) {
+        at = next;
+        row = Clean.row;
+        line = Clean.line;
+        afterReturn = byteAt(at - 1) == RETURN;
         continue;
       }
     }

@@ -16,16 +16,17 @@ export class Rounding {
   static hasHappened: bool = false;
 }
 
-/** The commonest time of all: a whole number of 7 to 19 digits. Returns false for any other text. */
-export function readWholeNumber(row: u32, start: u32, end: u32): bool {
+/** The commonest time of all: a whole number of 7 to 19 digits. Returns it too, or 0 for any other text. */
+export function readWholeNumber(row: u32, start: u32, end: u32): u64 {
   const digits = end - start;
   if (digits - 7 > 12 || countDigits(start) < min<u32>(digits, 16) || (digits > 16 && countDigits(end - 4) < 4))
-    return false;
+    return 0;
   const high =
     digits > 14 ? valueOf(start, digits - 14) * 100000000 + valueOf(end - 14, 8) : valueOf(start, digits - 6);
+  const low = valueOf(end - 6, 6);
   store<f64>(row, f64(high), ROW_HIGH);
-  store<f64>(row, f64(valueOf(end - 6, 6)) * 1e9, ROW_LOW);
-  return true;
+  store<f64>(row, f64(low) * 1e9, ROW_LOW);
+  return u64(high) * 1000000 + u64(low);
 }
 
 export function readNumber(row: u32, start: u32, end: u32): i32 {

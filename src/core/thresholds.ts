@@ -18,6 +18,8 @@ export const THRESHOLDS = {
   warmUpBytes: 1 << 13,
   /** The most that is read from a file at once. */
   chunkBytes: 1 << 20,
+  /** The same where no other thread scans, so that it is still in the processor's cache when it is. */
+  cachedChunkBytes: 1 << 18,
   /** The same while the top of a file is probed. */
   probeChunkBytes: 1 << 16,
   batchBytes: 1 << 17,
@@ -52,6 +54,7 @@ export function makeThresholdsTiny(): void {
     partitionBytes: 512,
     warmUpBytes: 128,
     chunkBytes: 509,
+    cachedChunkBytes: 251,
     probeChunkBytes: 61,
     batchBytes: 128,
     vectorRows: 3,

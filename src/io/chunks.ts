@@ -1,3 +1,4 @@
+import { THRESHOLDS } from "../core/thresholds.js";
 import type { Stops } from "./boundaries.js";
 import { fileError } from "./failure.js";
 import { followFile } from "./follow.js";
@@ -78,8 +79,9 @@ async function* readBetweenStops(
   try {
     const file = new IntactFile(location, opened.descriptor);
     for (let position = 0; ;) {
+      const chunkBytes = settings.background.isResting ? THRESHOLDS.cachedChunkBytes : settings.chunkBytes;
       const limit = stops.next.file === index ? stops.next.offset : Infinity;
-      for await (const bytes of file.read(position, settings, limit)) {
+      for await (const bytes of file.read(position, { ...settings, chunkBytes }, limit)) {
         position += bytes.length;
         yield { kind: "bytes", bytes };
       }

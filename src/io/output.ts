@@ -7,6 +7,8 @@ import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
 
 const MOST_QUEUED = 2;
+/** To copy more than this costs more than a call to the system. */
+const LEAST_DIRECT_BYTES = 1 << 15;
 
 export interface Buffering {
   /** A buffer starts with the least size, and is passed on when it has grown to the most and is full. */
@@ -63,6 +65,12 @@ export class Output {
   write(bytes: Uint8Array): void {
     const { backlog, mostBytes } = this.settings;
     this.length += bytes.length;
+    if (bytes.length >= LEAST_DIRECT_BYTES && this.target.isDirect && !this.pumping && !this.isHeld) {
+      this.send();
+      this.queue.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+      this.pump();
+      return;
+    }
     for (let done = 0; done < bytes.length;) {
       const buffer = this.buffer && this.filled < this.buffer.length ? this.buffer : this.grow(bytes.length - done);
       const count = Math.min(bytes.length - done, buffer.length - this.filled);

@@ -14,6 +14,10 @@ export class DescriptorTarget implements Target {
     private readonly background: Background,
   ) {}
 
+  get isDirect(): boolean {
+    return this.background.isDirect;
+  }
+
   open(): void {
     // It is open already.
   }

@@ -19,6 +19,8 @@ export interface Target {
   open(): void;
   /** Drops what a file held. It comes once all outputs are open, so that one which cannot be costs no other. */
   clear?(): void;
+  /** Whether it now writes at once, so that it keeps no bytes that it is given. */
+  readonly isDirect?: boolean;
   /** Returns nothing if the bytes are written already. */
   write(bytes: Buffer): Promise<void> | undefined;
   /** Makes what is written outlast a power cut. */
@@ -51,6 +53,10 @@ export class FileTarget implements Target {
     const tag = settings.isLocked ? basename(this.path) : Math.random().toString(36).slice(2);
     const temporary = join(dirname(this.path), `.streamop-${tag}.part`);
     this.written = settings.continuesAt === undefined ? temporary : this.path;
+  }
+
+  get isDirect(): boolean {
+    return this.descriptor !== undefined && this.settings.background?.isDirect === true;
   }
 
   open(): void {

@@ -52,6 +52,7 @@ class Parts {
   }
 
   clear(): void {
+    if (this.blocks.size === 0) return;
     for (const block of this.blocks.values()) this.context.store.arena.free(block);
     this.blocks.clear();
   }
@@ -76,7 +77,6 @@ export function routesOf(context: StampContext, spec: RouteSpec, next: Route | u
 /** Of a route and those that follow it, before schemas are retired. */
 export function forgetSchemas(first: Route | undefined): void {
   for (let route = first; route; route = route.next) {
-    if (route.schemaId === NO_SCHEMA && !route.stream.layout.isWide) continue;
     route.schemaId = NO_SCHEMA;
     route.parts.clear();
   }

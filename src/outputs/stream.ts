@@ -33,11 +33,10 @@ export class Stream {
     words[at + 3] = stamp.end;
   }
 
-  /** Returns the place of the first, for the caller to fill them in. */
-  reserveJobs(count: number): number {
-    this.makeRoom();
-    this.top += count * JOB_WORDS;
-    return this.start;
+  /** Takes the jobs between two addresses. None of its own may be waiting. */
+  write(start: number, end: number): void {
+    this.writeHeader(true);
+    this.sink.write(start, end);
   }
 
   release(): void {
@@ -56,8 +55,7 @@ export class Stream {
     const { start, top } = this;
     if (top === start) return;
     this.top = start;
-    this.writeHeader(true);
-    this.sink.write(start * 4, top * 4);
+    this.write(start * 4, top * 4);
   }
 
   /** Unless it is `due`, the header waits for columns that a first record has yet to fix. */

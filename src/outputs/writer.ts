@@ -3,6 +3,7 @@ import { NO_MESSAGE } from "../core/messages/messages.js";
 import type { Results } from "../core/messages/results.js";
 import { ROW_SCHEMA } from "../core/rows/layout.js";
 import type { Sink } from "../formats/sink.js";
+import { BulkJobs } from "./bulk-jobs.js";
 import type { Destination, Destinations } from "./destinations.js";
 import { JobBuffers } from "./job-buffers.js";
 import { Layouts } from "./layouts/choice.js";
@@ -10,7 +11,6 @@ import type { OutputPorts, SavedColumns } from "./output-ports.js";
 import { forgetSchemas, type Route, routesOf } from "./routes.js";
 import { type StampContext, Stamping, Stamps } from "./stamps.js";
 import { Stream } from "./stream.js";
-import { areWide, writeWide } from "./wide-jobs.js";
 
 export interface SavedWriter {
   names: string[];
@@ -34,7 +34,8 @@ export class Writer {
   private readonly buffers: JobBuffers;
   readonly layouts: Layouts;
   private readonly stamps: Stamps;
-  private wideRoutes: readonly Route[] | undefined;
+  private readonly bulk: BulkJobs;
+  private isBulk = false;
   private openSink: ((destination: Destination) => Sink) | undefined;
 
   /** It refuses what cannot be written, and opens nothing yet. */
@@ -43,6 +44,7 @@ export class Writer {
     readonly outputs: OutputPorts,
   ) {
     this.buffers = new JobBuffers(context.store.arena);
+    this.bulk = new BulkJobs(context.store.arena, context.store.schemas);
     this.stamps = new Stamps(context, outputs.description);
     this.layouts = new Layouts(context, outputs, this.stamps);
     context.store.schemas.beforeRetiring(() => {
@@ -69,7 +71,7 @@ export class Writer {
     if (results.count === 0) return;
     const { count } = results;
     results.count = 0;
-    if (this.wideRoutes) writeWide(this.context.store.arena, this.wideRoutes, results.messages, count, this.counts);
+    if (this.isBulk && results.memory) this.bulk.write(results, count, this.counts);
     else this.writeEach(results, count);
     this.buffers.recall();
   }
@@ -149,7 +151,7 @@ export class Writer {
       routes.push(outputs.destinations[output].reduce(link, undefined));
       this.counts[output] ??= 0;
     }
-    this.wideRoutes = areWide(routes) ? routes : undefined;
+    this.isBulk = this.bulk.connect(routes);
   }
 
   private streamOf(destination: Destination): Stream {

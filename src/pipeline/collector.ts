@@ -33,8 +33,11 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
     rekey?.(row);
     if (retires) used.add(store.arena.schemaIdOf(row));
   };
-  store.collect((move) => {
-    operator.load(operator.save(move), (row) => row);
-  }, onKept);
+  store.collect(
+    (move) => {
+      operator.load(operator.save(move), (row) => row);
+    },
+    rekey || retires ? onKept : undefined,
+  );
   if (retires) schemas.retireAllBut(used);
 }

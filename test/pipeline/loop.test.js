@@ -21,7 +21,7 @@ function busyLoop(options = {}) {
     write: () => undefined,
     store: new RowStore(new Arena()),
     readers: [{ status: "ended" }],
-    mapping: { ports: [{ input: 0 }] },
+    awaitedReader: { status: "ended" },
   };
   return { seen, context, downstream, ended: new Loop({ context, engine, downstream }).run() };
 }

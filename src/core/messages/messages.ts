@@ -1,9 +1,14 @@
+import type { Memory } from "../rows/memory.js";
+import type { Queue } from "./queue.js";
+
 /**
  * To an operator a message is a positive whole number. Its time is `times[message]` and `times[message + 1]`, and what
  * else it holds is its owner's business.
  */
 export interface Messages {
   readonly times: Float64Array;
+  /** If the messages are rows in it, the kernel can work on them a batch at a time. */
+  readonly memory?: Memory;
   /** A small number that is the same for messages that may match. */
   keyOf(message: number): number;
 }
@@ -11,7 +16,11 @@ export interface Messages {
 export const NO_MESSAGE = 0;
 
 /** Renames messages as state is saved or loaded. It maps NO_MESSAGE to itself. */
-export type Rename = (message: number) => number;
+export interface Rename {
+  (message: number): number;
+  /** A quicker way for all the entries of a queue, where the state is loaded again at once and need not be JSON. */
+  queue?: (queue: Queue) => Int32Array;
+}
 
 export const MOST_PORTS = 1024;
 

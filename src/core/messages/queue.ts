@@ -1,3 +1,9 @@
+import type { Memory } from "../rows/memory.js";
+import { USED } from "./layout.js";
+import type { Rename } from "./messages.js";
+
+export type SavedQueue = number[] | Int32Array;
+
 /** A first-in, first-out queue of whole numbers. A position stays valid until its entry is taken. */
 export class Queue {
   head = 0;
@@ -48,10 +54,28 @@ export class Queue {
     return taken;
   }
 
+  /** Copies its first entries to an address. */
+  copyTo(memory: Memory, address: number, count: number): void {
+    const start = this.head & this.mask;
+    const straight = Math.min(count, this.entries.length - start);
+    memory.copyList(this.entries, start, straight, address);
+    if (count > straight) memory.copyList(this.entries, 0, count - straight, address + straight * 4);
+  }
+
   map(change: (entry: number) => number): number[] {
     const changed: number[] = [];
     for (let position = this.head; position < this.tail; position++) changed.push(change(this.at(position)));
     return changed;
+  }
+
+  save(rename: Rename): SavedQueue {
+    return rename.queue?.(this) ?? this.map((entry) => saveEntry(entry, rename));
+  }
+
+  load(saved: SavedQueue, rename: Rename): void {
+    this.clear();
+    if (saved instanceof Int32Array) this.pushAll(saved);
+    else for (const entry of saved) this.push(loadEntry(entry, rename));
   }
 
   clear(): void {
@@ -68,7 +92,15 @@ export class Queue {
 }
 
 // An entry is a message, with one high bit that says whether it has been used.
-const USED = 1 << 30;
 export const messageOf = (entry: number): number => entry & (USED - 1);
 export const isUsed = (entry: number): boolean => entry >= USED;
 export const asUsed = (entry: number): number => entry | USED;
+
+/** A saved entry is its message, negated once it has been used. */
+export function saveEntry(entry: number, rename: Rename): number {
+  return isUsed(entry) ? -rename(messageOf(entry)) : rename(entry);
+}
+
+export function loadEntry(saved: number, rename: Rename): number {
+  return saved < 0 ? asUsed(rename(-saved)) : rename(saved);
+}

@@ -1,3 +1,4 @@
+import type { Memory } from "../rows/memory.js";
 import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
 
@@ -20,11 +21,15 @@ export class Results {
   readonly computedTimes: Float64Array;
   readonly capacity: number;
 
-  constructor(readonly width: number) {
+  /** With a `memory`, its lists lie there, for the kernel to fill and read. */
+  constructor(
+    readonly width: number,
+    readonly memory?: Memory,
+  ) {
     this.capacity = Math.max(FEWEST_RESULTS, Math.ceil(MESSAGES_IN_BATCH / width));
-    this.messages = new Int32Array(this.capacity * width);
-    this.outputs = new Int32Array(this.capacity);
-    this.origins = new Int32Array(this.capacity);
+    this.messages = this.newList(this.capacity * width);
+    this.outputs = this.newList(this.capacity);
+    this.origins = this.newList(this.capacity);
     this.computedTimes = new Float64Array(this.capacity * 2);
   }
 
@@ -47,14 +52,28 @@ export class Results {
     this.count++;
   }
 
+  /** For lone messages that the kernel has put after the others, with their outputs. */
+  takeAdded(count: number): void {
+    this.memory?.kernel.copyList(
+      this.origins.byteOffset + this.count * 4,
+      this.messages.byteOffset + this.count * 4,
+      count,
+    );
+    this.count += count;
+  }
+
   makeRoom(count: number): void {
     if (this.count + count <= this.outputs.length) return;
     const grown = (old: Int32Array) => {
-      const array = new Int32Array((this.count + count) * 2);
+      const array = this.newList((this.count + count) * 2);
       array.set(old);
       return array;
     };
     [this.messages, this.outputs, this.origins] = [this.messages, this.outputs, this.origins].map(grown);
+  }
+
+  newList(length: number): Int32Array {
+    return this.memory?.newList(length) ?? new Int32Array(length);
   }
 
   /** `times` are those of the messages. */

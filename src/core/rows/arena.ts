@@ -14,6 +14,10 @@ export class Arena extends Memory {
     super(takeSpace());
   }
 
+  get memory(): Memory {
+    return this;
+  }
+
   /** Nothing may use it after this, on any thread. */
   release(): void {
     giveBackSpace(this.space);

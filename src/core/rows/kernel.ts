@@ -1,6 +1,7 @@
 // The WebAssembly kernel, of which each thread has an instance of its own on the one shared memory.
+import type { ListKernel } from "../messages/kernel.js";
 
-export interface Kernel {
+export interface Kernel extends ListKernel {
   useScratch(address: number): void;
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;

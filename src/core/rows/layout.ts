@@ -45,6 +45,9 @@ export const REJECTED = 0x2000;
 // A date that ends in letters such as CET, which only a stated zone can give a meaning.
 export const ABBREVIATED_ZONE = 0x4000;
 
+/** No status has all these bits. A row so marked has moved, and the word for its schema holds where to. */
+export const MOVED = 0x7fffffff;
+
 // What the kernel knows of a schema.
 export const SCHEMA_ID = 0;
 export const SCHEMA_CELLS = 4;

@@ -1,4 +1,5 @@
 // Hands out blocks of the kernel's memory.
+import { copyBytes } from "../bytes.js";
 import { outOfMemory } from "./address-space.js";
 import { type Kernel, MOST_PAGES, PAGE } from "./kernel.js";
 import { SLACK } from "./layout.js";
@@ -46,6 +47,17 @@ export class Memory {
     const block = this.allocate(size);
     this.bytes.fill(0, block.start, block.end);
     return block;
+  }
+
+  /** A zeroed list that the kernel can be given by its `byteOffset`. Unlike the other views, it outlasts growth. */
+  newList(length: number): Int32Array {
+    const { start } = this.allocateZeroed(length * 4);
+    return new Int32Array(this.words.buffer, start, length);
+  }
+
+  /** Copies a stretch of any list to an address. */
+  copyList(list: Int32Array, from: number, count: number, address: number): void {
+    copyBytes(new Uint8Array(list.buffer, list.byteOffset + from * 4, count * 4), this.bytes, address);
   }
 
   /** A copy of the bytes, followed by a zero word. */

@@ -1,7 +1,8 @@
 import { NO_MESSAGE, type Rename } from "../messages/messages.js";
+import { messageOf, type Queue } from "../messages/queue.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Arena } from "./arena.js";
-import { ROW_BOUNDS, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "./layout.js";
+import { MOVED, ROW_BOUNDS, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "./layout.js";
 import type { Block } from "./memory.js";
 import type { Schema } from "./schema.js";
 import { Schemas } from "./schemas.js";
@@ -10,8 +11,6 @@ import { Schemas } from "./schemas.js";
 export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const COMMA = 0x2c;
-/** No status has all bits set. A row so marked has moved, and the word for its schema holds where to. */
-const MOVED = 0xffffffff;
 
 /** A block that holds rows up to `top`. */
 export interface Page {
@@ -173,7 +172,7 @@ export class RowStore {
     this.pages = [];
     this.returned = [];
     this.top = this.end = this.fresh = 0;
-    visit((row) => {
+    const move: Rename = (row) => {
       if (row === NO_MESSAGE) return row;
       if (this.arena.words[row * 2 + ROW_STATUS / 4] === MOVED) return this.arena.words[row * 2 + ROW_SCHEMA / 4];
       const moved = this.copy(row);
@@ -181,11 +180,28 @@ export class RowStore {
       this.arena.words[row * 2 + ROW_SCHEMA / 4] = moved;
       onKept?.(moved);
       return moved;
-    });
+    };
+    if (!onKept) move.queue = this.moveQueue;
+    visit(move);
     this.kept = this.fresh;
     this.fresh = 0;
     for (const page of old) this.arena.free(page);
   }
+
+  private readonly moveQueue = (queue: Queue): Int32Array => {
+    const { arena } = this;
+    const { size } = queue;
+    const block = arena.allocate(size * 4);
+    queue.copyTo(arena, block.start, size);
+    for (let done = 0; done < size; this.claim(arena.kernel.movedEnd() >>> 0)) {
+      const next = messageOf(arena.words[block.start / 4 + done]);
+      done += arena.kernel.moveRows(block.start + done * 4, size - done, this.reserve(arena.sizeOf(next)), this.end);
+    }
+    const entries = new Int32Array(size);
+    entries.set(new Int32Array(arena.words.buffer, block.start, size));
+    arena.free(block);
+    return entries;
+  };
 
   clear(): void {
     this.collect(() => undefined);

@@ -3,7 +3,6 @@
 import type { Operator } from "../../core/messages/operator.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { CellCache } from "../../core/rows/cell-cache.js";
-import type { Codec } from "../../core/rows/codec.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { RISING, ROW_BOUNDS, ROW_SCHEMA, SAME_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -26,6 +25,8 @@ export class BulkDispatcher {
   private readonly staged: Int32Array;
   private readonly ends: Int32Array;
   private stride = LEAST_STRIDE;
+  /** Rows for the kernel to look at. */
+  private list: Int32Array | undefined;
 
   constructor(
     private readonly mapper: PortMapper,
@@ -64,21 +65,24 @@ export class BulkDispatcher {
   }
 
   private endOfPlain(rows: Int32Array, from: number, to: number, bound: CompiledBindings): number {
-    const { controlCells, codec, keyCells, valueTargets } = bound;
+    const { controlCells, codec, keyCells, schema, valueTargets } = bound;
+    const { arena } = this.mapper;
+    const list = (this.list ??= arena.newList(MOST_STAGED));
     // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
     while (from < to) {
-      const goal = Math.min(to, from + this.stride);
-      let end = goal;
+      const goal = Math.min(to - from, this.stride);
+      let count = goal;
+      arena.copyList(rows, from, goal, list.byteOffset);
       for (let index = 0; index < controlCells.length; index++)
-        end = endOfBooleans(rows, from, end, controlCells[index], bound.schema);
+        count = countBooleans(list, count, controlCells[index], schema);
       for (let index = 0; index < valueTargets.length; index++)
-        end = endOfValues(rows, from, end, valueTargets[index], codec);
-      for (let index = from; this.keys && index < end; index++) this.keys.assign(rows[index], keyCells, codec);
-      this.stride = end < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
-      if (end < goal) return end;
-      from = end;
+        count = countValues(list, count, valueTargets[index], schema);
+      for (let index = 0; this.keys && index < count; index++) this.keys.assign(list[index], keyCells, codec);
+      this.stride = count < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
+      from += count;
+      if (count < goal) break;
     }
-    return to;
+    return from;
   }
 
   private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
@@ -133,28 +137,34 @@ function endOfSchema(arena: Arena, rows: Int32Array, from: number, to: number): 
   return from;
 }
 
-function endOfBooleans(rows: Int32Array, from: number, to: number, cell: number, { arena, codec }: Schema): number {
-  const { view, words } = arena;
-  for (; from < to; from++) {
-    const row = rows[from];
-    // A 0 or a 1, and the comma after it.
-    const isDigit = (view.getUint16(row * 8 + words[row * 2 + ROW_BOUNDS / 4 + cell], true) | 1) === 0x2c31;
-    if (!isDigit && codec.truthOf(row, cell) > Truth.TRUE) break;
-  }
-  return from;
+/** How many rows from the start of a list in the arena have a boolean in this cell. */
+function countBooleans(rows: Int32Array, count: number, cell: number, { arena: { kernel }, codec }: Schema): number {
+  let index = 0;
+  while (
+    (index = kernel.skipFlags(rows.byteOffset, index, count, cell)) < count &&
+    codec.truthOf(rows[index], cell) <= Truth.TRUE
+  )
+    index++;
+  return index;
 }
 
-function endOfValues(rows: Int32Array, from: number, to: number, target: CompiledBinding, codec: Codec): number {
-  const { firstPresent } = target;
-  const isChecked = !target.isUnchecked;
-  for (; from < to; from++) {
-    if (
-      (firstPresent !== NO_CELL && codec.isEmpty(rows[from], firstPresent)) ||
-      (isChecked && !passes(target, rows[from]))
-    )
-      break;
-  }
-  return from;
+/** The same for rows that have a message for this port, and pass its checks. */
+function countValues(
+  rows: Int32Array,
+  count: number,
+  target: CompiledBinding,
+  { arena: { kernel }, codec }: Schema,
+): number {
+  const { firstPresent: cell } = target;
+  let present = cell === NO_CELL ? count : 0;
+  while (
+    (present = kernel.skipValues(rows.byteOffset, present, count, cell)) < count &&
+    !codec.isEmpty(rows[present], cell)
+  )
+    present++;
+  let index = target.isUnchecked ? present : 0;
+  while (index < present && passes(target, rows[index])) index++;
+  return index;
 }
 
 function feedsAlike({ isPlain, targets }: CompiledBindings, first: readonly CompiledBinding[]): boolean {

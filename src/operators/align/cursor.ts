@@ -1,7 +1,15 @@
 import type { DropReason, Ledger, SavedLedger } from "../../core/messages/ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
-import { asUsed, isUsed, messageOf, type Queue } from "../../core/messages/queue.js";
+import {
+  asUsed,
+  isUsed,
+  loadEntry,
+  messageOf,
+  type Queue,
+  type SavedQueue,
+  saveEntry,
+} from "../../core/messages/queue.js";
 import type { Range } from "../../core/messages/range.js";
 import { Instant, ONE_TICK, signOf } from "../../core/time/instant.js";
 import { GapSampler } from "./gap-sampler.js";
@@ -21,11 +29,10 @@ export interface Ends {
   endOf(message: number): Instant;
 }
 
-/** A saved entry is its message, negated once it has been used. */
 export interface SavedCursor {
   ledger: SavedLedger;
   order: SavedOrder;
-  queued: number[];
+  queued: SavedQueue;
   held: number[];
   overdue?: number[];
 }
@@ -196,6 +203,12 @@ export class Cursor implements Neighbours {
     else this.ledger.drop(message, this.range.includes(this.messages.times, message) ? reason : "out-of-range");
   }
 
+  /** The first so many of a list. */
+  dropAllUnused(messages: Int32Array, count: number): void {
+    if (this.overdue.size === 0 && !this.range.isBounded) this.ledger.dropAll(messages, count, "unmatched");
+    else for (let index = 0; index < count; index++) this.dropUnused(messages[index]);
+  }
+
   /** What an idle port later sends for this time, or an earlier one, is late. */
   refuseThrough(time: Instant): void {
     this.order.raiseFloor(new Instant().copy(time).add(ONE_TICK));
@@ -244,25 +257,24 @@ export class Cursor implements Neighbours {
   }
 
   save(rename: Rename): SavedCursor {
-    const saveEntry = (entry: number) => (isUsed(entry) ? -rename(messageOf(entry)) : rename(messageOf(entry)));
+    const save = (entry: number) => saveEntry(entry, rename);
     const held = this.heldEntries();
     return {
       ledger: this.ledger.save(),
       order: this.order.save(rename),
-      queued: this.queue.map(saveEntry),
-      held: held.map(saveEntry),
-      ...(this.overdue.size > 0 && { overdue: held.filter((entry) => this.overdue.has(entry)).map(saveEntry) }),
+      queued: this.queue.save(rename),
+      held: held.map(save),
+      ...(this.overdue.size > 0 && { overdue: held.filter((entry) => this.overdue.has(entry)).map(save) }),
     };
   }
 
   load(saved: SavedCursor, rename: Rename): void {
-    const loadEntry = (entry: number) => (entry < 0 ? asUsed(rename(-entry)) : rename(entry));
+    const load = (entry: number) => loadEntry(entry, rename);
     this.ledger.load(saved.ledger);
     this.order.load(saved.order, rename);
-    this.queue.clear();
-    for (const entry of saved.queued) this.queue.push(loadEntry(entry));
-    this.overdue = new Set(saved.overdue?.map(loadEntry));
-    this.loadHeld(saved.held.map(loadEntry));
+    this.queue.load(saved.queued, rename);
+    this.overdue = new Set(saved.overdue?.map(load));
+    this.loadHeld(saved.held.map(load));
     this.resetKeyIndex();
   }
 

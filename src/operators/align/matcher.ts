@@ -67,8 +67,8 @@ export class Matcher {
           !alignment.oneToOne,
         ),
     );
-    this.sets = new Results(this.cursors.length);
-    this.later = new Int32Array(this.sets.messages.length);
+    this.sets = new Results(this.cursors.length, messages.memory);
+    this.later = this.sets.newList(this.sets.messages.length);
     this.needsAll = alignment.how === "inner";
   }
 

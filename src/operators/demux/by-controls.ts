@@ -1,26 +1,31 @@
-import { ROW_BOUNDS, ROW_SCHEMA } from "../../core/rows/layout.js";
+import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA } from "../../core/messages/layout.js";
+import type { Schemas } from "../../core/rows/schemas.js";
 import { Truth } from "../../core/rows/values.js";
 import type { CompiledBinding, PortMapper } from "../../inputs/ports/mapper.js";
 import type { Chooser } from "./chooser.js";
 import type { RouteAll } from "./routing.js";
 
-const UNSURE = 2;
-/** A control has been checked by now, so its first byte tells its value, unless it is `on`, `off` or an array. */
-const TRUTH_BY_FIRST_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const first = String.fromCharCode(byte);
-  return "1tTyY".includes(first) ? 1 : "0fFnN".includes(first) ? 0 : UNSURE;
-});
+/** After a set that the kernel cannot do, it is spared this many, in case they are all like that. */
+const SETS_BY_HAND = 8;
 
 /** A row goes to each output whose control is true. */
 export class ByControls implements Chooser {
   private readonly controls: number;
+  /** For the kernel: where each control was last found, and room for the data that no output takes. */
+  private readonly table: Int32Array;
+  private unrouted: Int32Array | undefined;
+  private readonly chosen: Int32Array;
 
   /** `prefersOwn` says that a data row may hold controls, which then come before any others for its time. */
   constructor(
     private readonly mapper: PortMapper,
     private readonly prefersOwn: boolean,
+    schemas: Schemas,
   ) {
+    schemas.beforeRetiring(() => this.table.fill(0));
     this.controls = mapper.mapping.ports.length - 1;
+    this.table = mapper.arena.newList(((this.controls + 1) * CONTROL_BYTES) / 4);
+    this.chosen = new Int32Array(this.controls);
   }
 
   choose(set: Int32Array, base: number, chosen: Int32Array): number {
@@ -30,34 +35,43 @@ export class ByControls implements Chooser {
     return count;
   }
 
-  readonly chooseAll: RouteAll = ({ count, messages, width }, results, unrouted) => {
+  readonly chooseAll: RouteAll = (sets, results, drop) => {
+    const { count, messages, width } = sets;
+    const { arena } = this.mapper;
+    const { kernel } = arena;
+    const unrouted = (this.unrouted ??= arena.newList(sets.capacity));
     results.makeRoom(count * width);
-    const { messages: routed, origins, outputs } = results;
-    const { bytes, words } = this.mapper.arena;
-    // For each port, the last schema that it had, and where its control is in that schema.
-    const schemaIds = new Int32Array(width);
-    const bounds = new Int32Array(width);
-    let at = results.count;
-    for (let base = 0; base < count * width; base += width) {
-      const data = messages[base];
-      const before = at;
-      for (let port = 1; port < width; port++) {
-        const matched = messages[base + port];
-        const row = matched === data ? data : this.controlOf(data, matched, port);
-        if (words[row * 2 + ROW_SCHEMA / 4] !== schemaIds[port]) {
-          schemaIds[port] = this.mapper.arena.schemaIdOf(row);
-          bounds[port] = ROW_BOUNDS / 4 + (this.mapper.of(row).byPort[port] as CompiledBinding).controlCell;
-        }
-        const truth = TRUTH_BY_FIRST_BYTE[bytes[row * 8 + words[row * 2 + bounds[port]]]];
-        // Storing always, and moving on only if true, saves a branch that the processor could only guess.
-        outputs[at] = port - 1;
-        routed[at] = origins[at] = data;
-        at += truth === UNSURE ? this.truthOf(row, port) : truth;
+    for (let set = 0; set < count;) {
+      const at = results.count * 4;
+      set += kernel.routeByControls(
+        messages.byteOffset + set * width * 4,
+        count - set,
+        width,
+        this.table.byteOffset,
+        this.prefersOwn,
+        results.messages.byteOffset + at,
+        results.outputs.byteOffset + at,
+        unrouted.byteOffset,
+      );
+      results.takeAdded(kernel.routedCount());
+      drop(unrouted, kernel.unroutedCount());
+      if (set < count) this.noteCells(messages, set * width);
+      for (const end = Math.min(count, set + SETS_BY_HAND); set < end; set++) {
+        const data = (unrouted[0] = messages[set * width]);
+        const chosen = this.choose(messages, set * width, this.chosen);
+        for (let index = 0; index < chosen; index++) results.add(this.chosen[index], data);
+        if (chosen === 0) drop(unrouted, 1);
       }
-      if (at === before) unrouted(data);
     }
-    results.count = at;
   };
+
+  private noteCells(set: Int32Array, base: number): void {
+    for (let port = 1; port <= this.controls; port++) {
+      const { byPort, schemaId } = this.mapper.of(set[base + port]);
+      this.table[(port * CONTROL_BYTES + CONTROL_SCHEMA) / 4] = schemaId;
+      this.table[(port * CONTROL_BYTES + CONTROL_CELL) / 4] = (byPort[port] as CompiledBinding).controlCell;
+    }
+  }
 
   private controlOf(data: number, matched: number, port: number): number {
     const isOwn = this.prefersOwn && this.mapper.of(data).byPort[port] && this.truthOf(data, port) !== Truth.EMPTY;

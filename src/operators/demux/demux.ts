@@ -8,7 +8,7 @@ import { REFUSED, type Router } from "./routing.js";
 
 /** The demultiplexer: an inner join of the data with its controls, whose sets say where the data goes. */
 export class DemuxOperator extends Aligner {
-  readonly results = new Results(1);
+  readonly results = new Results(1, this.sets.memory);
   private notRouted = 0;
 
   constructor(
@@ -24,7 +24,7 @@ export class DemuxOperator extends Aligner {
     const { results, router, sets } = this;
     const more = this.align();
     this.notRouted = 0;
-    if (router.routeAll) router.routeAll(sets, results, this.dropUnrouted);
+    if (router.routeAll) router.routeAll(sets, results, this.dropAllUnrouted);
     else {
       const all = sets.messages.subarray(0, sets.count * sets.width);
       const size = THRESHOLDS.vectorRows * sets.width;
@@ -42,15 +42,15 @@ export class DemuxOperator extends Aligner {
       const message = sets[base];
       const count = router.route(sets, base);
       for (let index = 0; index < count; index++) results.add(router.chosen[index], message);
-      if (count === 0) this.dropUnrouted(message);
-      if (count !== REFUSED) continue;
+      if (count > 0) continue;
       this.notRouted++;
-      this.ledgers[0].refuse();
+      if (count === REFUSED) this.ledgers[0].refuse();
+      else this.ledgers[0].drop(message, "unrouted");
     }
   }
 
-  private readonly dropUnrouted = (message: number): void => {
-    this.notRouted++;
-    this.ledgers[0].drop(message, "unrouted");
+  private readonly dropAllUnrouted = (messages: Int32Array, count: number): void => {
+    this.notRouted += count;
+    this.ledgers[0].dropAll(messages, count, "unrouted");
   };
 }

@@ -103,7 +103,9 @@ function chooserOf(context: OperatorContext<DemuxValues>, outputs: OutputPorts, 
   const { route, splitBy } = context.plan.options;
   if (splitBy !== undefined)
     return new ByField(splitBy, context.store.schemas, outputs, context.findings.about("--split-by"));
-  return route.length > 0 ? new ByExpressions(context) : new ByControls(context.mapper, hasOwnControls);
+  return route.length > 0
+    ? new ByExpressions(context)
+    : new ByControls(context.mapper, hasOwnControls, context.store.schemas);
 }
 
 /** Routes that remember need all rows in order, which leaves each output only its duplicates to judge. */

@@ -6,7 +6,7 @@ export const REFUSED = -1;
 
 export const DEMUX_PORTS: PortNeed = { name: "demux", least: 1 };
 
-export type RouteAll = (sets: Results, results: Results, unrouted: (message: number) => void) => void;
+export type RouteAll = (sets: Results, results: Results, drop: (unrouted: Int32Array, count: number) => void) => void;
 
 /** Says where a data message goes. */
 export interface Router {
@@ -16,6 +16,6 @@ export interface Router {
   prepare?(sets: Int32Array, width: number): void;
   /** The data message is `set[base]`, and its controls follow it. Returns how many outputs it goes to, or REFUSED. */
   route(set: Int32Array, base: number): number;
-  /** The same for a whole batch, if that can be done more quickly and none is refused. Tells `unrouted` of what it must. */
+  /** The same for a whole batch, if that can be done more quickly and none is refused. It lists for `drop` what no output takes. */
   routeAll?: RouteAll;
 }

@@ -3,9 +3,11 @@ import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "
 import type { Messages, Rename } from "../../core/messages/messages.js";
 import type { Operator } from "../../core/messages/operator.js";
 import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
+import type { SavedQueue } from "../../core/messages/queue.js";
 import type { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
+import { BulkMerge, MOST_BULK_PORTS } from "./bulk.js";
 
 interface MergePort {
   number: number;
@@ -17,11 +19,11 @@ interface MergePort {
   next: Instant;
 }
 
-export type SavedMerge = { ledger: SavedLedger; order: SavedOrder; queued: number[] }[];
+export type SavedMerge = { ledger: SavedLedger; order: SavedOrder; queued: SavedQueue }[];
 
 /** Emits the messages of all ports by time, and at equal times by port. */
 export class MergeOperator implements Operator<SavedMerge> {
-  readonly results = new Results(1);
+  readonly results: Results;
   readonly ledgers: Ledger[];
   awaited = 0;
   private readonly ports: MergePort[];
@@ -29,6 +31,7 @@ export class MergeOperator implements Operator<SavedMerge> {
     (left, right) => left.next.compare(right.next) || left.number - right.number,
   );
   private readonly emitted = new Instant();
+  private readonly bulk: BulkMerge | undefined;
 
   constructor(
     private readonly messages: Messages,
@@ -44,6 +47,10 @@ export class MergeOperator implements Operator<SavedMerge> {
       idle: false,
       next: new Instant(),
     }));
+    const { memory } = messages;
+    this.results = new Results(1, memory);
+    if (memory && !range.isBounded && rules.length <= MOST_BULK_PORTS)
+      this.bulk = new BulkMerge(memory, this.ports, this.results);
   }
 
   offer(port: number, message: number): void {
@@ -67,6 +74,7 @@ export class MergeOperator implements Operator<SavedMerge> {
 
   step(): boolean {
     const { heap, results } = this;
+    while (this.bulk?.run()) this.emitted.load(this.messages.times, results.messages[results.count - 1]);
     heap.clear();
     for (const port of this.ports) heap.push(this.look(port));
     while (!results.full && heap.first.order.queue.size > 0) {
@@ -97,7 +105,7 @@ export class MergeOperator implements Operator<SavedMerge> {
     return this.ports.map(({ ledger, order }) => ({
       ledger: ledger.save(),
       order: order.save(rename),
-      queued: order.queue.map(rename),
+      queued: order.queue.save(rename),
     }));
   }
 
@@ -105,8 +113,7 @@ export class MergeOperator implements Operator<SavedMerge> {
     this.ports.forEach(({ ledger, order }, port) => {
       ledger.load(saved[port].ledger);
       order.load(saved[port].order, rename);
-      order.queue.clear();
-      for (const message of saved[port].queued) order.queue.push(rename(message));
+      order.queue.load(saved[port].queued, rename);
     });
   }
 

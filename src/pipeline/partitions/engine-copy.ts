@@ -20,9 +20,6 @@ import { RecordFinder } from "./records.js";
 import { loadAtBoundary, saveOperator } from "./state.js";
 import type { Setup, Task } from "./task.js";
 
-/** Small enough to stay in the processor's cache until it is scanned. */
-const CHUNK_BYTES = 1 << 18;
-
 export class EngineCopy {
   readonly engine: Engine;
   private readonly context: StepContext;
@@ -30,7 +27,7 @@ export class EngineCopy {
   /** That of the files which it has been asked to read. */
   private numbers: string | undefined;
   private readonly blank: ReturnType<typeof saveOperator>;
-  private readonly buffer = Buffer.allocUnsafeSlow(Math.min(THRESHOLDS.chunkBytes, CHUNK_BYTES));
+  private readonly buffer = Buffer.allocUnsafeSlow(THRESHOLDS.cachedChunkBytes);
   private hasSpoken = false;
   private findingsKnown = 0;
 

@@ -4,7 +4,7 @@ import { Choice, type Rule } from "./rule.js";
 export const backward: Rule = {
   looksBack: true,
   looksAhead: false,
-  takesLatest: true,
+  isSwept: true,
   choose(neighbours) {
     return neighbours.hasBefore() ? Choice.BEFORE : Choice.NONE;
   },

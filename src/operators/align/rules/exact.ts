@@ -4,7 +4,7 @@ import { Choice, type Rule } from "./rule.js";
 export const exact: Rule = {
   looksBack: false,
   looksAhead: false,
-  takesLatest: true,
+  isSwept: true,
   choose(neighbours) {
     return neighbours.isHit() ? Choice.BEFORE : Choice.NONE;
   },

@@ -4,6 +4,7 @@ import { Choice, type Rule } from "./rule.js";
 export const forward: Rule = {
   looksBack: false,
   looksAhead: true,
+  isSwept: true,
   choose(neighbours) {
     if (neighbours.isHit()) return Choice.BEFORE;
     if (neighbours.hasAfter()) return Choice.AFTER;

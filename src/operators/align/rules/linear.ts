@@ -6,6 +6,7 @@ export const linear: Rule = {
   looksBack: true,
   looksAhead: true,
   needsBoth: true,
+  isSwept: true,
   choose(neighbours) {
     if (neighbours.isHit()) return Choice.BEFORE;
     if (!neighbours.hasBefore()) return Choice.NONE;
@@ -54,7 +55,8 @@ export function blendTrees(
 
 /** Shows all that is not an array or an object, with its path. */
 export function visitTree(tree: unknown, place: Place, visit: (scalar: unknown, path: string) => void): void {
-  if (Array.isArray(tree)) for (const [index, element] of tree.entries()) visitTree(element, placeBelow(place, index), visit);
+  if (Array.isArray(tree))
+    for (const [index, element] of tree.entries()) visitTree(element, placeBelow(place, index), visit);
   else if (!isPlainObject(tree)) visit(tree, place.path);
   else for (const [key, value] of Object.entries(tree)) visitTree(value, placeBelow(place, key), visit);
 }

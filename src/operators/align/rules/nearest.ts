@@ -4,6 +4,7 @@ import { Choice, type Rule } from "./rule.js";
 export const nearest: Rule = {
   looksBack: true,
   looksAhead: true,
+  isSwept: true,
   choose(neighbours) {
     if (neighbours.hasBefore() && neighbours.isBeforeClosest()) return Choice.BEFORE;
     if (neighbours.hasAfter()) return Choice.AFTER;

@@ -21,7 +21,7 @@ export interface Rule {
   looksAhead: boolean;
   /** Away from a message's own time, it needs one on each side. */
   needsBoth?: true;
-  /** It chooses the latest message in reach at or before the output time, and so can be swept in batches. */
-  takesLatest?: true;
+  /** The flags above tell all of it: it takes a hit, or else both or the closer of the neighbours in reach. The kernel can do that. */
+  isSwept?: true;
   choose(neighbours: Neighbours): Choice;
 }

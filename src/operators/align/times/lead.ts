@@ -16,7 +16,7 @@ export class LeadTimes implements OutputTimes {
     private readonly matcher: Matcher,
     private readonly missReason: DropReason,
   ) {
-    this.sweep = Sweep.suits(matcher) ? new Sweep(matcher, missReason) : undefined;
+    this.sweep = Sweep.of(matcher, missReason);
   }
 
   run(): void {

@@ -1,180 +1,199 @@
-// The fast path of the lead's times, for rules that take the latest message at or before the output time. It decides a
-// whole batch of lead messages in a few tight passes, a port at a time, and stops where any port has no later message.
+// The fast path of the lead's times. It has the kernel decide a whole batch of lead messages in a few tight passes, a port
+// at a time, and stops where any port has no later message. Its twin is `Matcher.gather`.
+import * as layout from "../../../core/messages/layout.js";
 import type { DropReason } from "../../../core/messages/ledger.js";
 import { NO_MESSAGE } from "../../../core/messages/messages.js";
-import { asUsed, isUsed, messageOf, type Queue } from "../../../core/messages/queue.js";
-import { signOf } from "../../../core/time/instant.js";
+import { asUsed, isUsed, messageOf } from "../../../core/messages/queue.js";
+import type { Memory } from "../../../core/rows/memory.js";
+import { compareAt } from "../../../core/time/instant.js";
 import type { Cursor } from "../cursor.js";
 import type { Matcher } from "../matcher.js";
 
-const NO_SET = -1;
+/** A port other than the lead, as the kernel sees it. */
+interface SweptPort {
+  cursor: Cursor;
+  address: number;
+  /** The held message, and then the first of the queue. */
+  entries: Int32Array;
+  findings: Int32Array;
+}
+
+const FEWEST_LEADS = 2;
 
 export class Sweep {
-  private readonly others: Cursor[];
-  /** For each port and lead message: twice the number of queued messages up to its time, and one more if the last matches. */
-  private readonly findings: Int32Array[];
-  /** For each lead message, how many ports match it, and later the place of its set. */
+  private readonly others: SweptPort[];
+  private readonly leads: Int32Array;
+  /** For each lead message, how many ports match it, and later for each set, the place of its lead message. */
   private readonly places: Int32Array;
 
-  constructor(
+  private constructor(
     private readonly matcher: Matcher,
     private readonly missReason: DropReason,
+    private readonly memory: Memory,
   ) {
-    this.others = matcher.cursors.slice(1);
-    this.findings = this.others.map(() => new Int32Array(matcher.sets.capacity));
-    this.places = new Int32Array(matcher.sets.capacity);
+    const { capacity } = matcher.sets;
+    this.leads = memory.newList(capacity);
+    this.places = memory.newList(capacity);
+    this.others = matcher.cursors.slice(1).map((cursor) => describe(memory, cursor, capacity));
   }
 
-  static suits({ cursors }: Matcher): boolean {
-    return cursors.slice(1).every(({ rule, rules }) => rule.takesLatest && !rules.keyed);
+  /** Nothing if it does not suit the ports. */
+  static of(matcher: Matcher, missReason: DropReason): Sweep | undefined {
+    const { memory } = matcher.messages;
+    const suits = matcher.cursors.slice(1).every(({ rule, rules }) => rule.isSwept && !rules.keyed);
+    return suits && memory ? new Sweep(matcher, missReason, memory) : undefined;
   }
 
   run(): void {
-    const { findings, others, matcher } = this;
-    const { cursors, messages, range, sets } = matcher;
-    const leads = cursors[0].queue;
-    let count = Math.min(leads.size, sets.capacity - sets.count);
-    if (count < 2 || matcher.anyIdle || others.some(({ queue }) => queue.size === 0)) return;
-    if (!range.includes(messages.times, messageOf(leads.first))) return;
-    while (count > 0 && !range.includes(messages.times, messageOf(leads.at(leads.head + count - 1)))) count >>= 1;
+    const { leads, matcher, memory, others, places } = this;
+    let count = this.countLeads();
+    if (count < FEWEST_LEADS) return;
+    matcher.cursors[0].queue.copyTo(memory, leads.byteOffset, count);
+    for (const port of others) this.copyEntries(port);
     if (this.runInStep(count) || matcher.alignment.matchesOwn) return;
-    this.places.fill(0, 0, count);
-    others.forEach((cursor, index) => (count = this.find(cursor, findings[index], count)));
+    memory.kernel.clearList(places.byteOffset, count);
+    for (const { address } of others)
+      count = memory.kernel.sweepFind(address, leads.byteOffset, count, places.byteOffset);
     if (count === 0) return;
-    others.forEach((cursor, index) => {
-      this.sampleGaps(cursor, findings[index], count);
-    });
+    for (const port of others) this.sampleGaps(port, count);
+    const first = matcher.sets.count;
     this.addSets(count);
-    others.forEach((cursor, index) => {
-      this.use(cursor, index + 1, findings[index], count);
-    });
+    for (let index = 0; index < others.length; index++) this.use(index, first, count);
+  }
+
+  /** How many may be swept. */
+  private countLeads(): number {
+    const { anyIdle, cursors, messages, range, sets } = this.matcher;
+    const [{ queue }] = cursors;
+    let count = Math.min(queue.size, sets.capacity - sets.count);
+    if (count < FEWEST_LEADS || anyIdle || cursors.some(isEmpty) || !range.includes(messages.times, queue.first))
+      return 0;
+    // Nothing is sure yet if a port has no message past the first lead.
+    if (
+      cursors.some(
+        (cursor) => compareAt(messages.times, messageOf(cursor.queue.at(cursor.queue.tail - 1)), queue.first) < 0,
+      )
+    )
+      return 0;
+    while (count > 0 && !range.includes(messages.times, queue.at(queue.head + count - 1))) count >>= 1;
+    return count;
+  }
+
+  private copyEntries({ address, cursor, entries }: SweptPort): void {
+    const queued = Math.min(cursor.queue.size, entries.length - 1);
+    entries[0] = cursor.heldEntry;
+    cursor.queue.copyTo(this.memory, entries.byteOffset + 4, queued);
+    this.memory.words[(address + layout.SWEEP_QUEUED) / 4] = queued;
   }
 
   /** Where one row feeds all ports, the queues hold the very same messages, and no time need be read. */
   private runInStep(count: number): boolean {
-    const { cursors, sets } = this.matcher;
-    const leads = cursors[0].queue;
-    if (!this.matcher.alignment.matchesOwn && cursors.some(({ rules }) => rules.duplicates === "keep")) return false;
-    for (const { queue } of this.others) count = sharedLength(leads, queue, count);
+    const {
+      leads,
+      matcher,
+      memory: { kernel },
+      others,
+    } = this;
+    const { alignment, cursors, later, sets } = matcher;
+    if (!alignment.matchesOwn && cursors.some(keepsDuplicates)) return false;
+    for (const { cursor, entries } of others)
+      count = kernel.sharedLength(leads.byteOffset, entries.byteOffset + 4, Math.min(count, cursor.queue.size));
     if (count === 0) return false;
-    const { entries, head, mask } = leads;
     const { messages, origins, width } = sets;
-    for (let index = 0, set = sets.count; index < count; index++, set++) {
-      const message = (origins[set] = entries[(head + index) & mask]);
-      for (let port = 0; port < width; port++) messages[set * width + port] = message;
-    }
-    for (const cursor of this.others) {
+    kernel.sweepInStep(
+      leads.byteOffset,
+      count,
+      messages.byteOffset + sets.count * width * 4,
+      origins.byteOffset + sets.count * 4,
+      width,
+    );
+    if (cursors.some(looksAhead)) kernel.clearList(later.byteOffset + sets.count * width * 4, count * width);
+    for (const { cursor } of others) {
       if (!isUsed(cursor.heldEntry) && cursor.heldEntry !== NO_MESSAGE) cursor.dropUnused(cursor.heldEntry);
-      cursor.heldEntry = asUsed(entries[(head + count - 1) & mask]);
+      cursor.heldEntry = asUsed(leads[count - 1]);
+      cursor.ledger.used += count;
     }
     for (const { queue } of cursors) queue.head += count;
-    for (const { ledger } of this.others) ledger.used += count;
     sets.count += count;
-    this.matcher.wholeSets += count;
+    matcher.wholeSets += count;
     return true;
   }
 
-  /** Changes nothing in the cursor. Returns for how many lead messages the answer is sure. */
-  private find(cursor: Cursor, findings: Int32Array, count: number): number {
-    const { places } = this;
-    const { times } = this.matcher.messages;
-    const { entries: leads, head: firstLead, mask: leadMask } = this.matcher.cursors[0].queue;
-    const { entries, head, mask, size } = cursor.queue;
-    const reachHigh = cursor.rule.looksBack ? cursor.tolerance.high : 0;
-    const reachLow = cursor.rule.looksBack ? cursor.tolerance.low : 0;
-    const held = messageOf(cursor.heldEntry);
-    let beforeHigh = held === NO_MESSAGE ? NaN : times[held];
-    let beforeLow = times[held + 1];
-    let afterHigh = times[messageOf(entries[head & mask])];
-    let afterLow = times[messageOf(entries[head & mask]) + 1];
-    let passed = 0;
-    for (let index = 0; index < count; index++) {
-      const lead = messageOf(leads[(firstLead + index) & leadMask]);
-      const high = times[lead];
-      const low = times[lead + 1];
-      while (signOf(afterHigh - high, afterLow - low) <= 0) {
-        if (++passed === size) return index;
-        const after = messageOf(entries[(head + passed) & mask]);
-        beforeHigh = afterHigh;
-        beforeLow = afterLow;
-        afterHigh = times[after];
-        afterLow = times[after + 1];
-      }
-      const matches = signOf(high - beforeHigh - reachHigh, low - beforeLow - reachLow) <= 0 ? 1 : 0;
-      findings[index] = passed * 2 + matches;
-      places[index] += matches;
-    }
-    return count;
-  }
-
-  private sampleGaps(cursor: Cursor, findings: Int32Array, count: number): void {
-    const { cursors, messages, time } = this.matcher;
-    const { queue } = cursor;
+  private sampleGaps({ cursor, entries, findings }: SweptPort, count: number): void {
+    const { messages, time } = this.matcher;
     let index = cursor.untilSample - 1;
     while (index < count) {
-      const after = queue.head + (findings[index] >> 1);
-      const before = after === queue.head ? cursor.heldEntry : queue.at(after - 1);
-      time.load(messages.times, messageOf(cursors[0].queue.at(cursors[0].queue.head + index)));
-      index += cursor.sampler.observe(time, messages.times, messageOf(before), messageOf(queue.at(after)));
+      const passed = findings[index] >> 2;
+      time.load(messages.times, this.leads[index]);
+      index += cursor.sampler.observe(time, messages.times, messageOf(entries[passed]), messageOf(entries[passed + 1]));
     }
     cursor.untilSample = index - count + 1;
   }
 
   private addSets(count: number): void {
-    const { places, matcher } = this;
+    const {
+      leads,
+      matcher,
+      memory: { kernel },
+      places,
+    } = this;
     const { sets } = matcher;
     const { messages, origins, width } = sets;
-    const { ledger, queue } = matcher.cursors[0];
-    const { entries, head, mask } = queue;
-    const needed = matcher.alignment.how === "inner" ? width - 1 : 0;
-    let set = sets.count;
-    let whole = 0;
-    for (let index = 0; index < count; index++) {
-      const lead = messageOf(entries[(head + index) & mask]);
-      const matches = places[index];
-      if (matches < needed) {
-        places[index] = NO_SET;
-        ledger.drop(lead, this.missReason);
-        continue;
-      }
-      if (matches === width - 1) whole++;
-      messages[(places[index] = set * width)] = origins[set++] = lead;
-    }
+    const [{ ledger, queue }] = matcher.cursors;
+    const isInner = matcher.alignment.how === "inner";
+    if (!isInner) matcher.wholeSets += kernel.countAtLeast(places.byteOffset, count, width - 1);
+    const added = kernel.sweepSets(
+      leads.byteOffset,
+      count,
+      places.byteOffset,
+      isInner ? width - 1 : 0,
+      messages.byteOffset + sets.count * width * 4,
+      origins.byteOffset + sets.count * 4,
+      width,
+    );
+    if (isInner) matcher.wholeSets += added;
+    sets.count += added;
     queue.head += count;
-    matcher.wholeSets += whole;
-    sets.count = set;
+    ledger.dropAll(leads, count - added, this.missReason);
   }
 
-  private use(cursor: Cursor, port: number, findings: Int32Array, count: number): void {
-    const { places } = this;
-    const { messages } = this.matcher.sets;
-    const { entries, head, mask } = cursor.queue;
-    let held = cursor.heldEntry;
-    let passed = 0;
-    let used = 0;
-    for (let index = 0; index < count; index++) {
-      const finding = findings[index];
-      for (; passed < finding >> 1; held = entries[(head + passed++) & mask]) {
-        if (!isUsed(held) && held !== NO_MESSAGE) cursor.dropUnused(messageOf(held));
-      }
-      const place = places[index];
-      if (place === NO_SET) continue;
-      messages[place + port] = finding & 1 ? messageOf(held) : NO_MESSAGE;
-      if ((finding & 1) === 0 || isUsed(held)) continue;
-      held = asUsed(held);
-      used++;
-    }
-    cursor.heldEntry = held;
-    cursor.queue.head += passed;
-    cursor.ledger.used += used;
+  /** For the sets from `first` on, which are those of so many lead messages. */
+  private use(index: number, first: number, leads: number): void {
+    const { memory, places } = this;
+    const { later, sets } = this.matcher;
+    const { address, cursor, entries, findings } = this.others[index];
+    const offset = (first * sets.width + index + 1) * 4;
+    const passed = findings[leads - 1] >> 2;
+    memory.kernel.sweepUse(
+      address,
+      places.byteOffset,
+      sets.count - first,
+      sets.messages.byteOffset + offset,
+      later.byteOffset + offset,
+      sets.width,
+    );
+    cursor.ledger.used += memory.words[(address + layout.SWEEP_USED) / 4];
+    cursor.heldEntry = entries[passed];
+    cursor.queue.replace((cursor.queue.head += passed), entries[passed + 1]);
+    cursor.dropAllUnused(entries, memory.kernel.keepUnused(entries.byteOffset, passed));
   }
 }
 
-function sharedLength(leads: Queue, other: Queue, most: number): number {
-  const { entries, head, mask } = leads;
-  const { entries: otherEntries, head: otherHead, mask: otherMask } = other;
-  const limit = Math.min(most, other.size);
-  let length = 0;
-  while (length < limit && entries[(head + length) & mask] === otherEntries[(otherHead + length) & otherMask]) length++;
-  return length;
+function describe(memory: Memory, cursor: Cursor, capacity: number): SweptPort {
+  const { rule, tolerance } = cursor;
+  const [entries, findings] = [memory.newList(capacity * 2), memory.newList(capacity)];
+  const { start: address } = memory.allocate(layout.SWEEP_BYTES);
+  const { times, words } = memory;
+  tolerance.store(times, (address + layout.SWEEP_REACH_HIGH) / 8);
+  words[(address + layout.SWEEP_RULE) / 4] =
+    (rule.looksBack ? layout.LOOKS_BACK : 0) |
+    (rule.looksAhead ? layout.LOOKS_AHEAD : 0) |
+    (rule.needsBoth ? layout.NEEDS_BOTH : 0);
+  words[(address + layout.SWEEP_ENTRIES) / 4] = entries.byteOffset;
+  words[(address + layout.SWEEP_FINDINGS) / 4] = findings.byteOffset;
+  return { cursor, address, entries, findings };
 }
+
+const isEmpty = ({ queue }: Cursor) => queue.size === 0;
+const keepsDuplicates = ({ rules }: Cursor) => rules.duplicates === "keep";
+const looksAhead = ({ rule }: Cursor) => rule.looksAhead;

@@ -1,0 +1,39 @@
+// The kernel's functions for lists of messages. `kernel/operate/` says what each does.
+
+export interface ListKernel {
+  sweepFind(port: number, leads: number, count: number, matches: number): number;
+  sweepSets(
+    leads: number,
+    count: number,
+    matches: number,
+    needed: number,
+    messages: number,
+    origins: number,
+    width: number,
+  ): number;
+  sweepUse(port: number, places: number, sets: number, messages: number, later: number, width: number): void;
+  sweepInStep(leads: number, count: number, messages: number, origins: number, width: number): void;
+  clearList(list: number, count: number): void;
+  copyList(to: number, from: number, count: number): void;
+  countAtLeast(list: number, count: number, least: number): number;
+  keepUnused(entries: number, count: number): number;
+  sharedLength(one: number, other: number, most: number): number;
+  mergeLists(ports: number, end: number, most: number, messages: number, outputs: number): number;
+  moveRows(list: number, count: number, out: number, end: number): number;
+  movedEnd(): number;
+  skipFlags(rows: number, from: number, to: number, cell: number): number;
+  skipValues(rows: number, from: number, to: number, cell: number): number;
+  routeByControls(
+    sets: number,
+    count: number,
+    width: number,
+    controls: number,
+    isOwn: boolean,
+    messages: number,
+    outputs: number,
+    rest: number,
+  ): number;
+  routedCount(): number;
+  unroutedCount(): number;
+  fillJobs(table: number, messages: number, outputs: number, width: number, at: number, end: number): number;
+}

@@ -1,0 +1,42 @@
+// How the operators' fast paths describe a batch to the kernel. Both compilers read this file, so it holds plain numbers
+// only. Offsets are in bytes, and a list is the address of its 32-bit entries.
+
+/** The bit of a queue's entry that says that its message has been used. */
+export const USED = 0x40000000;
+
+// One port in a sweep. Its entries are the held message and then the queued ones.
+export const SWEEP_REACH_HIGH = 0;
+export const SWEEP_REACH_LOW = 8;
+export const SWEEP_RULE = 16;
+export const SWEEP_ENTRIES = 20;
+export const SWEEP_QUEUED = 24;
+/** For each lead message, four times the number of queued messages up to its time, plus the rule's choice. */
+export const SWEEP_FINDINGS = 28;
+export const SWEEP_USED = 32;
+export const SWEEP_BYTES = 40;
+
+// The flags of a rule.
+export const LOOKS_BACK = 1;
+export const LOOKS_AHEAD = 2;
+export const NEEDS_BOTH = 4;
+
+// One port in a merge.
+export const MERGE_HIGH = 0;
+export const MERGE_LOW = 8;
+export const MERGE_AT = 16;
+export const MERGE_END = 20;
+export const MERGE_PORT = 24;
+export const MERGE_BYTES = 32;
+
+// One control of a demux: the schema that it last had, and its cell there.
+export const CONTROL_SCHEMA = 0;
+export const CONTROL_CELL = 4;
+export const CONTROL_BYTES = 8;
+
+// One output of the writer: its count, where the end of its stream's jobs is noted, and the parts of recent schemas.
+export const OUTPUT_COUNT = 0;
+export const OUTPUT_TOP = 4;
+export const OUTPUT_PARTS = 8;
+/** A schema has the slot of its id's last bits. A slot is the id plus one, and then the part. */
+export const OUTPUT_SLOTS = 64;
+export const OUTPUT_BYTES = 520;
