@@ -30,7 +30,7 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
   store<u8>(out, MINUS);
   out += u32(reinterpret<u64>(value) >> 63);
   const high = u64(i64(units)) / EIGHT_DIGITS;
-  const values = i64x2(spread(u32(high)), spread(u32(u64(i64(units)) - high * EIGHT_DIGITS)));
+  const values = spread(u32(high), u32(u64(i64(units)) - high * EIGHT_DIGITS));
   const zeros = min(ctz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0)))), 15 - places);
   const digits = v128.or(values, i8x16.splat(i8(ZERO)));
   v128.store(out, without(digits, zeros));
@@ -42,7 +42,7 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
 function layOut(out: u32, digits: u64, point: i32): u32 {
   const nine = u32(digits / EIGHT_DIGITS);
   const first = nine / u32(EIGHT_DIGITS);
-  const values = i64x2(spread(nine - first * u32(EIGHT_DIGITS)), spread(u32(digits - u64(nine) * EIGHT_DIGITS)));
+  const values = spread(nine - first * u32(EIGHT_DIGITS), u32(digits - u64(nine) * EIGHT_DIGITS));
   const count = 33 - clz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0))));
   const rest = v128.or(values, i8x16.splat(i8(ZERO)));
   if (point <= 0 && point > -6) {
@@ -72,18 +72,20 @@ function without(bytes: v128, skipped: i32): v128 {
 
 function putExponent(out: u32, exponent: i32): u32 {
   out = put(put(out, LETTER_E), exponent < 0 ? MINUS : PLUS);
-  const digits = spread(abs(exponent));
+  const digits = u64(i64x2.extract_lane(spread(abs(exponent), 0), 0));
   const zeros = ctz(digits) >> 3;
   store<u64>(out, (digits | ZEROS) >> (zeros * 8));
   return out + 8 - u32(zeros);
 }
 
-/** The eight digits of a number, one to a byte and the first in the lowest. Each step halves all groups at once. */
-function spread(number: u32): u64 {
-  const high = (u64(number) * 109951163) >> 40;
-  const fours = high | ((u64(number) - high * 10000) << 32);
-  const hundreds = ((fours * 5243) >> 19) & 0x0000007f0000007f;
-  const twos = hundreds | ((fours - hundreds * 100) << 16);
-  const tens = ((twos * 103) >> 10) & 0x000f000f000f000f;
-  return tens | ((twos - tens * 10) << 8);
+/** The eight digits of each number, one to a byte. Each step halves all groups at once, and divides by multiplying. */
+function spread(first: u32, second: u32): v128 {
+  const eights = i32x4.replace_lane(i32x4.splat(first), 1, second);
+  const high = i64x2.shr_u(i64x2.extmul_low_i32x4_u(eights, i32x4.splat(109951163)), 40);
+  const low = i32x4.sub(i64x2.extend_low_i32x4_u(eights), i32x4.dot_i16x8_s(high, i32x4.splat(10000)));
+  const fours = v128.or(high, i64x2.shl(low, 32));
+  const hundreds = i32x4.shr_u(i32x4.dot_i16x8_s(fours, i32x4.splat(5243)), 19);
+  const twos = v128.or(hundreds, i32x4.shl(i32x4.sub(fours, i16x8.mul(hundreds, i16x8.splat(100))), 16));
+  const tens = i16x8.shr_u(i16x8.mul(twos, i16x8.splat(103)), 10);
+  return v128.or(tens, i16x8.shl(i16x8.sub(twos, i16x8.mul(tens, i16x8.splat(10))), 8));
 }
