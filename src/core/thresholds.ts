@@ -42,7 +42,7 @@ export const THRESHOLDS = {
   /** Rather than read less of each run than this, the sort merges them in several rounds. */
   leastSortReadBytes: 1 << 12,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
-  cellsBetweenRetirements: 50_000,
+  cellsBetweenRetirements: 6250,
 };
 
 export function makeThresholdsTiny(): void {

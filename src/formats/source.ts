@@ -25,7 +25,7 @@ export interface Batch {
 export type Verdict =
   | { kind: "empty" | "ignored" }
   /** `torn`: it is an unfinished last line. `timeless`: nothing in its time field is shaped like a time. */
-  | { kind: "bad"; problem: Problem; torn: boolean; timeless: boolean };
+  | { kind: "bad"; explain: () => Problem; torn: boolean; timeless: boolean };
 
 export interface SourceContext {
   store: RowStore;

@@ -40,10 +40,18 @@ export class InputAccounts implements Faults {
   }
 
   bad(fault: Fault): void {
+    if (this.skipQuietly()) return;
     const { cause, file, fix, line, text } = fault;
     if (!this.reporting.skipsBadRows)
       throw new BadRowError(`${file}:${line}: ${cause}`, text, fix ? `${fix}\n  ${SKIP_FIX}` : SKIP_FIX);
     this.countInvalid(fault, "invalid", { cause: `invalid row skipped: ${cause}`, fix });
+  }
+
+  skipQuietly(): boolean {
+    const { rejects, skipsBadRows } = this.reporting;
+    const isQuiet = skipsBadRows && !rejects && this.topics.has("invalid");
+    if (isQuiet) this.invalid++;
+    return isQuiet;
   }
 
   /** For a row that was counted as taken before it was found to be bad. */

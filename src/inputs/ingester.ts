@@ -53,7 +53,7 @@ export class Ingester {
       if (!this.validator.admit(row, source)) continue;
       const problem = this.retime(row);
       if (problem) {
-        this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
+        if (!this.accounts.skipQuietly()) this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
         continue;
       }
       const isAllUsual =

@@ -9,6 +9,8 @@ export interface Fault extends Origin, Problem {}
 export interface Faults {
   /** Throws, unless bad rows are skipped. */
   bad(fault: Fault): void;
+  /** Counts a bad row, if nothing would be said or kept of it. Returns whether it did. */
+  skipQuietly(): boolean;
   /** A bad row at the end of a file that does not stop the run. */
   ending(fault: Fault, kind: "torn" | "footer"): void;
   ignored(row: number): void;
@@ -42,8 +44,7 @@ export class Validator {
     const status = this.schemas.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
     if (kind >= layout.NO_TIME) this.judge(row, source);
-    else if (status & layout.PADDED && status & layout.UNFINISHED)
-      this.refuseTorn({ ...this.schemas.originOf(row), ...TORN });
+    else if (status & layout.PADDED && status & layout.UNFINISHED) this.refuseTorn(this.faultOf(row, TORN));
     else {
       this.condemnSuspects();
       if (status & layout.PADDED) this.warnOfPadding(row);
@@ -67,16 +68,20 @@ export class Validator {
       if (verdict.kind === "ignored") this.faults.ignored(row);
       return;
     }
-    const fault = { ...this.schemas.originOf(row), ...verdict.problem };
     if ((this.schemas.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row))
       this.faults.ignored(row);
     else if (verdict.timeless && this.hadGoodRow && !verdict.torn) {
-      if (this.suspects.push(fault) > MOST_FOOTER_ROWS) this.condemnSuspects();
-    } else if (verdict.torn) this.refuseTorn(fault);
+      if (this.suspects.push(this.faultOf(row, verdict.explain())) > MOST_FOOTER_ROWS) this.condemnSuspects();
+    } else if (verdict.torn) this.refuseTorn(this.faultOf(row, verdict.explain()));
     else {
       this.condemnSuspects();
-      this.faults.bad(fault);
+      if (!this.faults.skipQuietly()) this.faults.bad(this.faultOf(row, verdict.explain()));
     }
+  }
+
+  private faultOf(row: number, { cause, fix }: Problem): Fault {
+    const { file, line, text } = this.schemas.originOf(row);
+    return { file, line, text, cause, fix };
   }
 
   private refuseTorn(fault: Fault): void {
@@ -86,6 +91,7 @@ export class Validator {
   }
 
   private condemnSuspects(): void {
+    if (this.suspects.length === 0) return;
     for (const fault of this.suspects.splice(0)) this.faults.bad(fault);
   }
 }

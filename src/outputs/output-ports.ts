@@ -92,6 +92,7 @@ export class OutputPorts {
   /** What an output's tables require of a schema's rows. The first schema to be asked about fixes their columns. */
   checksFor(output: number, schema: Schema): Check[] {
     const tables = this.destinations[output].filter(({ format }) => format.isFlat);
+    if (tables.length === 0) return [];
     const projection = this.portAt(output).projectionOf(schema);
     return tables.flatMap((table) => this.columnsOf(table, output).checkFor(projection, schema.arena) ?? []);
   }

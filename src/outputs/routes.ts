@@ -4,10 +4,11 @@ import type { Block } from "../core/rows/memory.js";
 import type { Schema } from "../core/rows/schema.js";
 import { type RecordPart, STAMP } from "../formats/sink.js";
 import { cellsOf } from "../inputs/ports/columns.js";
+import type { Projection } from "../inputs/ports/mapping.js";
 import { valueFieldsOf } from "../inputs/ports/projection.js";
 import type { Plan } from "../plan/plan.js";
 import type { OutputPort } from "./description.js";
-import { type LayoutPort, SOURCE_STAMP } from "./layouts/layout.js";
+import { type Content, type LayoutPort, SOURCE_STAMP } from "./layouts/layout.js";
 import { type StampContext, Stamping } from "./stamps.js";
 import type { Stream } from "./stream.js";
 
@@ -88,7 +89,7 @@ function partOf(
   schema: Schema | undefined,
 ): RecordPart {
   const { layout, sink } = stream;
-  const content = schema && { ...port.projectionOf(schema), schema };
+  const content = schema && contentOf(port.projectionOf(schema), schema);
   const values = new Set(
     content && port.type !== PortType.ANY ? cellsOf(valueFieldsOf(plan, content.schema, content)) : [],
   );
@@ -101,6 +102,10 @@ function partOf(
     members: isWritten && !sink.isFlat ? layout.members(layoutPort, content) : [],
     typeOf: (cell) => (values.has(cell) ? port.type : PortType.ANY),
   };
+}
+
+function contentOf({ fields, timeCells }: Projection, schema: Schema): Content {
+  return { fields, timeCells, schema };
 }
 
 function halvesOf(part: RecordPart): RecordPart[] {

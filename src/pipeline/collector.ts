@@ -23,8 +23,8 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   const least = THRESHOLDS.bytesBetweenCollections;
   const most = Math.min(mostBytes, MOST_HELD_BYTES);
   const mayBeOverLimit = fresh + waitingBytes(engine) > most && fresh > most / 8;
-  // A row that waits to be sorted has a schema that no collection would see.
-  const retires = schemas.crowded && readers.every(({ ingester }) => !ingester.sorter);
+  // A long backlog is not moved for a few schemas. A row that waits to be sorted has one that no collection would see.
+  const retires = schemas.crowded && fresh * 128 >= kept && readers.every(({ ingester }) => !ingester.sorter);
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
   operator.tidy();
   const rekey = keys?.renewIfCrowded();

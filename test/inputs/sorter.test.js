@@ -14,11 +14,28 @@ const SPILLING = "demux --route true -o o1=- --sort --duplicates keep --max-buff
 describe("--sort", () => {
   it("is stable, in memory and through temporary files", () => {
     const sorted = lines("time,row,text", ...ROWS.toSorted((left, right) => parseInt(left) - parseInt(right)));
-    for (const options of [SPILLING, SPILLING.slice(0, -2)]) {
-      const { stdout, stderr } = folderWith().run(options, { input: SHUFFLED });
+    const tiny = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1", STREAMOP_FIRST_ADDRESS: 3.5 * 2 ** 30 };
+    for (const [options, env] of [
+      [SPILLING, ENVIRONMENT],
+      [SPILLING.slice(0, -2), ENVIRONMENT],
+      [SPILLING.slice(0, -2), tiny],
+    ]) {
+      const { stdout, stderr } = folderWith().run(options, { input: SHUFFLED, env });
       expect(stderr).to.equal("");
       expect(stdout === sorted).to.equal(true);
     }
+  });
+
+  it("sorts several inputs at once", () => {
+    const sorted = ROWS.toSorted((left, right) => parseInt(left) - parseInt(right));
+    const folder = folderWith({
+      "a.csv": SHUFFLED,
+      "b.csv": SHUFFLED,
+      "sorted.csv": lines("time,row,text", ...sorted),
+    });
+    const { stdout, stderr } = folder.run("merge a.csv b.csv --sort --duplicates keep --max-buffer 2MB");
+    expect(stderr).to.equal("");
+    expect(stdout === folder.run("merge a=sorted.csv b=sorted.csv --duplicates keep").stdout).to.equal(true);
   });
 
   it("says so if it cannot make a temporary file", () => {

@@ -68,15 +68,15 @@ export function decode(content, { sizes = [Infinity], restarts = false, isOpen =
 function plainRow(row, schema, source) {
   const line = arena.lineOf(row);
   if ((arena.statusOf(row) & KIND_MASK) >= NO_TIME) {
-    const { kind, problem } = source.judge(row);
-    return { line, verdict: kind, cause: problem?.cause };
+    const { kind, explain } = source.judge(row);
+    return { line, verdict: kind, cause: explain?.().cause };
   }
   const spellings = arena.spellingsOf(row, schema.cells);
   return {
     line,
     ticks: ticksAt(arena.times, row),
     cells: spellings.map((_, cell) => schema.codec.textOf(row, cell)),
-    ...(schema.codec.isTyped ? { record: schema.spell(spellings) } : { padded: (arena.statusOf(row) & PADDED) !== 0 }),
+    ...(schema.codec.isTyped ? { record: schema.spell(row) } : { padded: (arena.statusOf(row) & PADDED) !== 0 }),
   };
 }
 

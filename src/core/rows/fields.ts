@@ -22,12 +22,21 @@ export function fieldNamed(name: string, cell: number, children?: Field[]): Fiel
   return { name, key: JSON.stringify(name), cell, children };
 }
 
+// JSON may bring a new schema with every record, so this and `without` are plain loops: `flatMap` costs ten times as much.
 export function leavesOf(fields: readonly Field[]): Leaf[] {
-  const flatten = (field: Field, path: string): Omit<Leaf, "id">[] =>
-    field.children?.flatMap((child) => flatten(child, `${path}.${child.name}`)) ?? [{ path, cell: field.cell }];
-  const leaves = fields.flatMap((field) => flatten(field, field.name));
+  const leaves: Leaf[] = [];
+  addLeaves(leaves, fields, "");
   const ids = uniqueNames(leaves.map(({ path }) => path));
-  return leaves.map(({ path, cell }, index) => ({ path, id: ids[index], cell }));
+  for (let index = 0; index < ids.length; index++) leaves[index].id = ids[index];
+  return leaves;
+}
+
+function addLeaves(leaves: Leaf[], fields: readonly Field[], prefix: string): void {
+  for (const { name, cell, children } of fields) {
+    const path = prefix + name;
+    if (children) addLeaves(leaves, children, `${path}.`);
+    else leaves.push({ path, id: path, cell });
+  }
 }
 
 /** A name that comes again becomes `name_2`, and so on. */
@@ -45,11 +54,13 @@ export function uniqueNames(names: readonly string[]): string[] {
 
 /** The fields less these cells, and less any object that is left with nothing. */
 export function without(fields: readonly Field[], cells: readonly number[]): Field[] {
-  return fields.flatMap((field) => {
-    if (!field.children) return cells.includes(field.cell) ? [] : [field];
-    const children = without(field.children, cells);
-    return children.length > 0 ? [{ ...field, children }] : [];
-  });
+  const kept: Field[] = [];
+  for (const field of fields) {
+    const children = field.children && without(field.children, cells);
+    if (children?.length) kept.push({ name: field.name, key: field.key, cell: field.cell, children });
+    else if (!children && !cells.includes(field.cell)) kept.push(field);
+  }
+  return kept;
 }
 
 /** The chain of fields that a name or a dotted path leads through. A literal name wins, and so does the exact case. */

@@ -63,7 +63,7 @@ export const SCHEMA_TIME_CELLS = 32;
 export const SKELETON_END = 0xfd;
 export const SKELETON_VALUE = 0xfe;
 export const INVALID_BYTE = 0xff;
-export const SKELETON_BUCKETS = 1024;
+export const SKELETON_BUCKETS = 4096;
 export const MOST_DEPTH = 256;
 
 // The settings and progress of one scanner.

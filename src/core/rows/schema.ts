@@ -49,9 +49,11 @@ export class Schema {
     return findField(this.fields, name)?.cell ?? NO_CELL;
   }
 
-  /** A record of this schema, from the spellings of its cells. */
-  spell(cells: readonly string[]): string {
-    return this.spec.skeleton ? fillSkeleton(this.spec.skeleton, cells) : cells.join(",");
+  /** The record of a row of this schema. */
+  spell(row: number): string {
+    const { arena, cells, spec } = this;
+    if (spec.skeleton) return fillSkeleton(spec.skeleton, arena.spellingsOf(row, cells));
+    return arena.bytes.toString("utf8", arena.cellStart(row, 0), arena.cellEnd(row, cells - 1));
   }
 
   private describe(skeleton: string, depth: number): Block {

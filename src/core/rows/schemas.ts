@@ -6,6 +6,7 @@ import { Schema, type SchemaSpec } from "./schema.js";
 import { flatSkeleton } from "./skeleton.js";
 
 export const MOST_COLUMNS = 65_536;
+const MOST_GROWTH = 32;
 
 /** Where a row came from, and how it was written there. */
 export interface Origin {
@@ -21,11 +22,15 @@ export class Schemas {
   private readonly forgetters = new Set<() => void>();
   private readonly bySpec = new Map<string, Schema>();
   private newCells = 0;
+  private mostCells = THRESHOLDS.cellsBetweenRetirements;
+  /** The skeletons that were retired last, and the cells of those that have come back since. */
+  private retired = new Set<string | undefined>();
+  private returnedCells = 0;
 
   constructor(readonly arena: Arena) {}
 
   get crowded(): boolean {
-    return this.newCells > THRESHOLDS.cellsBetweenRetirements;
+    return this.newCells > this.mostCells;
   }
 
   add(spec: SchemaSpec): Schema {
@@ -34,6 +39,7 @@ export class Schemas {
       throw new LimitError(`${spec.file}: a record has ${schema.cells} fields, and the limit is 65,536 columns`);
     }
     if (!schema.isFixed) this.newCells += schema.cells + 4;
+    if (this.retired.has(spec.skeleton)) this.returnedCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);
   }
 
@@ -57,7 +63,7 @@ export class Schemas {
 
   originOf(row: number): Origin {
     const schema = this.of(row);
-    const text = this.arena.keptTextOf(row, schema.cells) || schema.spell(this.arena.spellingsOf(row, schema.cells));
+    const text = this.arena.keptTextOf(row, schema.cells) || schema.spell(row);
     return { file: schema.spec.file, line: this.arena.lineOf(row), text };
   }
 
@@ -68,6 +74,10 @@ export class Schemas {
   }
 
   retireAllBut(used: ReadonlySet<number>): void {
+    // Shapes that keep coming back are not without end, and are cheaper to keep than to work out again.
+    if (this.returnedCells > this.newCells / MOST_GROWTH)
+      this.mostCells = Math.min(this.mostCells * 2, THRESHOLDS.cellsBetweenRetirements * MOST_GROWTH);
+    this.retired = new Set();
     for (const forget of this.forgetters) forget();
     this.bySpec.clear();
     for (const schema of this.byId) {
@@ -75,8 +85,9 @@ export class Schemas {
       this.arena.free(schema.block);
       this.byId[schema.id] = undefined;
       this.freeIds.push(schema.id);
+      this.retired.add(schema.spec.skeleton);
     }
-    this.newCells = 0;
+    this.newCells = this.returnedCells = 0;
   }
 }
 

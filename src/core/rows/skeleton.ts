@@ -4,7 +4,10 @@ import { SKELETON_END, SKELETON_VALUE } from "./layout.js";
 
 const VALUE = String.fromCharCode(SKELETON_VALUE);
 const END = String.fromCharCode(SKELETON_END);
-const TOKEN = new RegExp(`"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"|[{}${VALUE}]`, "g");
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 export const EMPTY_SKELETON = `{}${END}`;
 
@@ -14,12 +17,22 @@ export function parseSkeleton(skeleton: string): { fields: Field[]; cells: numbe
   let cells = 0;
   let depth = 1;
   let key = "";
-  for (const token of skeleton.match(TOKEN)?.slice(1) ?? []) {
-    if (token === "}") open.pop();
-    else if (token.startsWith('"')) key = decode(token);
-    else {
-      const children = token === "{" ? [] : undefined;
-      open.at(-1)?.push({ name: JSON.parse(key) as string, key, cell: children ? NO_CELL : cells++, children });
+  let name = "";
+  for (let at = 1; at < skeleton.length; at++) {
+    const code = skeleton.charCodeAt(at);
+    if (code === CLOSE_BRACE) open.pop();
+    else if (code === QUOTE) {
+      const start = at;
+      let isPlain = true;
+      for (let next; ++at < skeleton.length && (next = skeleton.charCodeAt(at)) !== QUOTE;) {
+        if (next === BACKSLASH) at++;
+        if (next === BACKSLASH || next > 0x7f) isPlain = false;
+      }
+      key = isPlain ? skeleton.slice(start, at + 1) : decode(skeleton.slice(start, at + 1));
+      name = isPlain ? skeleton.slice(start + 1, at) : (JSON.parse(key) as string);
+    } else if (code === OPEN_BRACE || code === SKELETON_VALUE) {
+      const children = code === OPEN_BRACE ? [] : undefined;
+      open[open.length - 1].push({ name, key, cell: children ? NO_CELL : cells++, children });
       if (children) depth = Math.max(depth, open.push(children));
     }
   }

@@ -4,8 +4,10 @@ import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
+import { MOST_COLUMNS } from "../../core/rows/schemas.js";
 import { EMPTY_SKELETON } from "../../core/rows/skeleton.js";
 import { parseJson } from "../../core/rows/values.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
 import type { JsonDialect } from "../dialect.js";
 import type { Batch, Verdict } from "../source.js";
 import { encodingProblem } from "../text/encodings.js";
@@ -46,8 +48,11 @@ export class JsonScanner implements Scanner {
     const { origin, buffer } = this.context;
     for (;;) {
       const batch = runKernel(this.context, budget);
+      if (batch.rows.length > 0)
+        return batch.outcome === layout.NEW_SCHEMA
+          ? this.lengthen(batch, Math.min(budget, THRESHOLDS.batchBytes))
+          : batch;
       if (batch.outcome === layout.NEW_SCHEMA) this.learnSchema();
-      if (batch.rows.length > 0) return batch;
       if (batch.outcome === layout.TOO_DEEP) {
         throw new LimitError(`${origin.file}:${buffer.line}: the JSON is nested deeper than the limit of 256 levels`);
       }
@@ -61,14 +66,14 @@ export class JsonScanner implements Scanner {
     const schema = store.schemas.of(row);
     if ((this.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
       const timeless = !isShapedLikeTime(timeTextOf(row, schema), options);
-      return { kind: "bad", problem: timeProblemOf(row, schema, options), torn: false, timeless };
+      return { kind: "bad", explain: () => timeProblemOf(row, schema, options), torn: false, timeless };
     }
     const { text } = store.schemas.originOf(row);
     const timeKey = JSON.stringify(this.dialect.time[0].split(".").at(-1)).slice(1, -1);
     const afterKey = text.split(timeKey).slice(1);
     return {
       kind: "bad",
-      problem:
+      explain: () =>
         (this.arena.statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
           ? encodingProblem(options.encoding)
           : problemIn(text),
@@ -82,8 +87,28 @@ export class JsonScanner implements Scanner {
     this.arena.free(this.buckets);
   }
 
+  /** Scans on past new schemas, or keys that keep changing would make a batch of each row. */
+  private lengthen(batch: ReturnType<typeof runKernel>, budget: number): Batch {
+    const { buffer } = this.context;
+    const rows: number[] = [];
+    let traits = 0;
+    for (let bytes = 0; ; batch = runKernel(this.context, budget - bytes)) {
+      for (const row of batch.rows) {
+        rows.push(row);
+        bytes += this.arena.sizeOf(row);
+      }
+      traits |= batch.traits & layout.ROUNDED;
+      // A schema that may be refused waits until the rows before it have been passed on.
+      const mayBeRefused = buffer.get(layout.SCAN_SKELETON_END) - buffer.get(layout.SCAN_SKELETON) > MOST_COLUMNS;
+      if (batch.outcome !== layout.NEW_SCHEMA || bytes > budget / 2 || mayBeRefused) break;
+      this.learnSchema();
+    }
+    return { rows: new Int32Array(rows), traits };
+  }
+
   private addSchema(skeleton: string): Schema {
-    return this.context.store.schemas.add({ ...this.context.origin, skeleton, time: this.dialect.time });
+    const { input, file } = this.context.origin;
+    return this.context.store.schemas.add({ input, file, skeleton, time: this.dialect.time });
   }
 
   private learnSchema(): void {

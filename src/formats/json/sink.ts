@@ -12,12 +12,12 @@ export const JSON_FORMAT: SinkFormat = {
     isFlat: false,
     needsHeader: false,
     writeHeader: () => undefined,
-    prepare: (part) =>
-      compileProgram(context.store.arena, [
-        part.begins ? "{" : part.members.length > 0 ? "," : "",
-        ...tokensOfMembers(part.members, part),
-        part.ends ? "}\n" : "",
-      ]),
+    prepare(part) {
+      const tokens = [part.begins ? "{" : part.members.length > 0 ? "," : ""];
+      addMembers(tokens, part.members, part);
+      tokens.push(part.ends ? "}\n" : "");
+      return compileProgram(context.store.arena, tokens);
+    },
     write(start, end) {
       runPrograms(output, context, start, end);
     },
@@ -27,11 +27,13 @@ export const JSON_FORMAT: SinkFormat = {
   }),
 };
 
-function tokensOfMembers(members: readonly Member[], part: RecordPart): (string | Instruction)[] {
-  return members.flatMap(({ key, value }, index) => [
-    `${index > 0 ? "," : ""}${key}:`,
-    ...(Array.isArray(value) ? ["{", ...tokensOfMembers(value, part), "}"] : [tokenOfSlot(value, part)]),
-  ]);
+function addMembers(tokens: (string | Instruction)[], members: readonly Member[], part: RecordPart): void {
+  members.forEach(({ key, value }, index) => {
+    tokens.push(`${index > 0 ? "," : ""}${key}:`, Array.isArray(value) ? "{" : tokenOfSlot(value, part));
+    if (!Array.isArray(value)) return;
+    addMembers(tokens, value, part);
+    tokens.push("}");
+  });
 }
 
 function tokenOfSlot(slot: Slot, part: RecordPart): string | Instruction {

@@ -78,7 +78,7 @@ export class TableScanner implements Scanner {
     const isCut = (status & layout.PADDED) !== 0 || kind === layout.OPEN_QUOTE || kind === layout.BAD_ENCODING;
     return {
       kind: "bad",
-      problem: hasCells ? timeProblemOf(row, this.schema, options) : this.problemOf(row, kind),
+      explain: () => (hasCells ? timeProblemOf(row, this.schema, options) : this.problemOf(row, kind)),
       torn: (status & layout.UNFINISHED) !== 0 && (isCut || (hasCells && time.includes(names.length - 1))),
       timeless: !isShapedLikeTime(timeText.trim(), options),
     };

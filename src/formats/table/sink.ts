@@ -44,11 +44,13 @@ class TableSink implements Sink {
   }
 
   prepare({ begins, cells, ends, schema }: RecordPart): Block {
-    const tokens = cells.flatMap((slot, index) => {
+    const tokens: (string | Instruction)[] = [];
+    cells.forEach((slot, index) => {
       const isFirst = begins && index === 0;
-      return [isFirst ? "" : this.syntax.delimiter, this.tokenOf(slot, schema?.codec.isTyped, isFirst)];
+      tokens.push(isFirst ? "" : this.syntax.delimiter, this.tokenOf(slot, schema?.codec.isTyped, isFirst));
     });
-    return compileProgram(this.context.store.arena, ends ? [...tokens, "\n"] : tokens);
+    if (ends) tokens.push("\n");
+    return compileProgram(this.context.store.arena, tokens);
   }
 
   write(start: number, end: number): void {

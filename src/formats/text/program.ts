@@ -10,14 +10,15 @@ export type Instruction = [operation: number, first: number, second: number];
 /** `tokens` are literal texts and instructions. */
 export function compileProgram(arena: Arena, tokens: readonly (string | Instruction)[]): Block {
   const steps: Instruction[] = [];
-  const literals: Buffer[] = [];
+  let literals = "";
   let literalBytes = 0;
   let pending = "";
   const writePending = () => {
     if (pending === "") return;
-    literals.push(Buffer.from(pending));
-    steps.push([layout.LITERAL, literalBytes, Buffer.byteLength(pending)]);
-    literalBytes += Buffer.byteLength(pending);
+    const length = Buffer.byteLength(pending);
+    steps.push([layout.LITERAL, literalBytes, length]);
+    literals += pending;
+    literalBytes += length;
     pending = "";
   };
   for (const token of tokens) {
@@ -28,11 +29,11 @@ export function compileProgram(arena: Arena, tokens: readonly (string | Instruct
       pending = "";
     } else {
       writePending();
-      steps.push([...token]);
+      steps.push([token[0], token[1], token[2]]);
     }
   }
   writePending();
-  return store(arena, steps, Buffer.concat(literals));
+  return store(arena, steps, literals, literalBytes);
 }
 
 /** Stored cells have a comma between them, so neighbours are copied in one go. */
@@ -41,16 +42,19 @@ function isNextCell([lastOperation, , lastCell]: Instruction, [operation, cell]:
   return copies && operation === layout.COPY_CELLS && cell === lastCell + 1;
 }
 
-function store(arena: Arena, steps: readonly Instruction[], literals: Buffer): Block {
+function store(arena: Arena, steps: readonly Instruction[], literals: string, literalBytes: number): Block {
   const literalsOffset = 4 + (steps.length + 1) * layout.STEP_BYTES;
-  const block = arena.allocate(literalsOffset + literals.length);
-  const placed = steps.flatMap(([operation, first, second]) =>
-    operation === layout.LITERAL
-      ? [operation, block.start + literalsOffset + first, second]
-      : [operation, first, second],
-  );
-  arena.words.set([literals.length + steps.length * 8, ...placed, layout.STOP], block.start / 4);
-  arena.bytes.set(literals, block.start + literalsOffset);
+  const block = arena.allocate(literalsOffset + literalBytes);
+  const { words } = arena;
+  let at = block.start / 4;
+  words[at++] = literalBytes + steps.length * 8;
+  for (const step of steps) {
+    words[at++] = step[0];
+    words[at++] = step[0] === layout.LITERAL ? block.start + literalsOffset + step[1] : step[1];
+    words[at++] = step[2];
+  }
+  words[at] = layout.STOP;
+  arena.write(literals, block.start + literalsOffset);
   return block;
 }
 

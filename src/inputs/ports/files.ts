@@ -26,5 +26,6 @@ export function wholeInputPort({ plan, samples }: MappingContext, input: number,
 }
 
 export function bindWholeRow({ plan }: MappingContext, schema: Schema): Bindings {
-  return { bindings: [{ ...projectionOf(plan, schema, []), port: schema.spec.input, presence: [] }] };
+  const { fields, timeCells } = projectionOf(plan, schema, []);
+  return { bindings: [{ fields, timeCells, port: schema.spec.input, presence: [] }] };
 }

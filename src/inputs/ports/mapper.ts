@@ -1,4 +1,5 @@
 import type { Findings } from "../../core/findings.js";
+import { PortType } from "../../core/messages/port-type.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
@@ -93,8 +94,9 @@ export class PortMapper {
 
   typeCheckOf({ binding }: CompiledBinding, schema: Schema): Check | undefined {
     if (binding.problem) return () => binding.problem;
-    if (binding.control) return undefined;
-    return typeCheck(this.mapping.ports[binding.port], valueFieldsOf(this.plan, schema, binding), schema);
+    const port = this.mapping.ports[binding.port];
+    if (binding.control || port.type === PortType.ANY) return undefined;
+    return typeCheck(port, valueFieldsOf(this.plan, schema, binding), schema);
   }
 
   private prepare(schema: Schema): CompiledBindings {

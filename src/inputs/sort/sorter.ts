@@ -3,7 +3,7 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
 import { RUN_BITS } from "../../core/rows/sort-layout.js";
-import { MOST_BATCH_BYTES, type RowStore } from "../../core/rows/store.js";
+import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Batch } from "../../formats/source.js";
 import { HeldRows, type SortedRows } from "./held-rows.js";
@@ -26,7 +26,8 @@ export class Sorter {
     private readonly store: RowStore,
     mostBytes: number,
   ) {
-    const bytes = Math.max(Math.floor(mostBytes / 8) * 8, LEAST_MERGED * THRESHOLDS.leastSortReadBytes);
+    const allowed = Math.floor(Math.min(mostBytes, THRESHOLDS.sortBytes) / 8) * 8;
+    const bytes = Math.max(allowed, LEAST_MERGED * THRESHOLDS.leastSortReadBytes);
     this.arena = store.arena;
     const { start } = this.arena.allocate(bytes);
     this.room = { start, end: start + bytes };
@@ -48,7 +49,7 @@ export class Sorter {
     const sorted = (this.sorted ??= this.finish());
     if (sorted.nextSize === 0) return undefined;
     const { block, copy } = store.list;
-    const bytes = Math.max(Math.min(budget, MOST_BATCH_BYTES), sorted.nextSize);
+    const bytes = Math.max(Math.min(budget, THRESHOLDS.batchBytes), sorted.nextSize);
     const start = store.reserve(bytes);
     const count = sorted.copyTo(start, start + bytes, block.start);
     copy.set(new Int32Array(arena.words.buffer, block.start, count));
@@ -95,7 +96,7 @@ export class Sorter {
       for (let first = 0; first < old.runs.length; first += mostMerged) {
         const merger = new RunMerger(arena, old.file, old.runs.slice(first, first + mostMerged), this.room);
         while (merger.nextSize > 0) {
-          const bytes = Math.max(MOST_BATCH_BYTES, merger.nextSize);
+          const bytes = Math.max(THRESHOLDS.batchBytes, merger.nextSize);
           const rows = arena.allocate(bytes);
           merged.write(list, merger.copyTo(rows.start, rows.start + bytes, list));
           arena.free(rows);

@@ -56,7 +56,7 @@ function spellingsKept(context: OperatorContext): boolean[] {
 
 function timeNamesOf({ fields, timeCells }: Projection): string[] {
   const leaves = leavesOf(fields);
-  return timeCells.flatMap((cell) => leaves.find((leaf) => leaf.cell === cell)?.path ?? []);
+  return timeCells.map((cell) => leaves.find((leaf) => leaf.cell === cell)?.path).filter((path) => path !== undefined);
 }
 
 /** A field that already has one of the names gets its input's name in front. */
