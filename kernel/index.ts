@@ -21,3 +21,4 @@ export { mergeLists } from "./operate/merge";
 export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSets, sweepUse } from "./operate/sweep";
 export { clearList, copyList } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
+export { areRising, noteTag, stageTagged } from "./operate/tags";

@@ -10,6 +10,7 @@ import { makePlan, type Plan } from "../plan/plan.js";
 import { completionScript } from "./completion.js";
 import { INSPECT, type InspectValues } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
+import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
 import { StandardError, standardStream } from "./terminal.js";
 
@@ -54,6 +55,7 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
     showStatus: standardError.isTerminal ? standardError.showStatus : undefined,
   });
   const signalCode = listenForSignals(run);
+  optimiseLess();
   try {
     const { failures, isAbandoned, stats, summary } = await run.execute();
     if (plans[0].options.stats) standardError.print(statsTables(plans, stats));

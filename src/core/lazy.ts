@@ -3,6 +3,7 @@ import type * as Crypto from "node:crypto";
 import { createRequire } from "node:module";
 import type * as Net from "node:net";
 import type * as Tty from "node:tty";
+import type * as V8 from "node:v8";
 import type * as WorkerThreads from "node:worker_threads";
 import type * as Zlib from "node:zlib";
 import type * as CsvParse from "csv-parse/sync";
@@ -18,6 +19,7 @@ interface Packages {
   "node:crypto": typeof Crypto;
   "node:net": typeof Net;
   "node:tty": typeof Tty;
+  "node:v8": typeof V8;
   "node:worker_threads": typeof WorkerThreads;
   "node:zlib": typeof Zlib;
 }

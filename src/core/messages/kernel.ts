@@ -21,6 +21,9 @@ export interface ListKernel {
   mergeLists(ports: number, end: number, most: number, messages: number, outputs: number): number;
   moveRows(list: number, count: number, out: number, end: number): number;
   movedEnd(): number;
+  stageTagged(table: number, rows: number, from: number, to: number, staged: number, ends: number): number;
+  noteTag(table: number, message: number, cell: number, port: number, control: number): void;
+  areRising(list: number, count: number): number;
   skipFlags(rows: number, from: number, to: number, cell: number): number;
   skipValues(rows: number, from: number, to: number, cell: number): number;
   routeByControls(

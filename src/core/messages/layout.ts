@@ -40,3 +40,13 @@ export const OUTPUT_PARTS = 8;
 /** A schema has the slot of its id's last bits. A slot is the id plus one, and then the part. */
 export const OUTPUT_SLOTS = 64;
 export const OUTPUT_BYTES = 520;
+
+// What is known of a tagged input. A schema has the slot of its id's last bits, with that id and the cell of its tag. A tag
+// has the slot of a hash, with its text, the schema that it came in, its port, and the cell of its control or else -1.
+export const TAGS_SLOTS = 256;
+export const TAG_SCHEMA = 16;
+export const TAG_PORT = 20;
+export const TAG_CONTROL = 24;
+export const TAG_BYTES = 32;
+export const TAGS_SCHEMAS = 8192;
+export const TAGS_BYTES = 10240;

@@ -4,10 +4,12 @@ import type { Operator } from "../../core/messages/operator.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { CellCache } from "../../core/rows/cell-cache.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { RISING, ROW_BOUNDS, ROW_SCHEMA, SAME_SCHEMA } from "../../core/rows/layout.js";
+import { RISING, SAME_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
+import type { Schemas } from "../../core/rows/schemas.js";
 import { Truth } from "../../core/rows/values.js";
 import type { Batch } from "../../formats/source.js";
+import { BulkTags } from "./bulk-tags.js";
 import type { Keys } from "./keys.js";
 import type { CompiledBinding, CompiledBindings, PortMapper } from "./mapper.js";
 
@@ -18,12 +20,10 @@ export interface Slice extends Batch {
 }
 
 const LEAST_STRIDE = 4;
-const MOST_STAGED = 2048;
+const MOST_STRIDE = 2048;
 
 export class BulkDispatcher {
-  /** A stretch for each port, with its messages from a tagged slice, and where those end. */
-  private readonly staged: Int32Array;
-  private readonly ends: Int32Array;
+  private readonly tagged: BulkTags | undefined;
   private stride = LEAST_STRIDE;
   /** Rows for the kernel to look at. */
   private list: Int32Array | undefined;
@@ -32,19 +32,15 @@ export class BulkDispatcher {
     private readonly mapper: PortMapper,
     private readonly operator: Operator,
     private readonly keys: Keys | undefined,
-    private readonly tags: CellCache<number> | undefined,
+    tags: CellCache<number> | undefined,
+    schemas: Schemas,
   ) {
-    this.ends = Int32Array.from(mapper.mapping.ports, (_, port) => port * MOST_STAGED);
-    this.staged = new Int32Array(tags ? this.ends.length * MOST_STAGED : 0);
+    this.tagged = tags && new BulkTags(mapper, operator, keys, tags, schemas);
   }
 
   /** Returns the index of the first row that it did not take. */
   accept(slice: Slice): number {
-    if (!this.tags) return this.acceptFull(slice);
-    for (let from = slice.from; ; from += MOST_STAGED) {
-      const end = this.acceptTagged(slice.rows, from, Math.min(slice.to, from + MOST_STAGED), this.tags);
-      if (end === slice.to || end < from + MOST_STAGED) return end;
-    }
+    return this.tagged ? this.tagged.accept(slice) : this.acceptFull(slice);
   }
 
   /** Rows that have a message for every port that their input feeds. */
@@ -67,7 +63,7 @@ export class BulkDispatcher {
   private endOfPlain(rows: Int32Array, from: number, to: number, bound: CompiledBindings): number {
     const { controlCells, codec, keyCells, schema, valueTargets } = bound;
     const { arena } = this.mapper;
-    const list = (this.list ??= arena.newList(MOST_STAGED));
+    const list = (this.list ??= arena.newList(MOST_STRIDE));
     // Each pass looks only twice as far as the last got, so that rows that are seldom plain waste little.
     while (from < to) {
       const goal = Math.min(to - from, this.stride);
@@ -78,58 +74,13 @@ export class BulkDispatcher {
       for (let index = 0; index < valueTargets.length; index++)
         count = countValues(list, count, valueTargets[index], schema);
       for (let index = 0; this.keys && index < count; index++) this.keys.assign(list[index], keyCells, codec);
-      this.stride = count < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STAGED);
+      this.stride = count < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STRIDE);
       from += count;
       if (count < goal) break;
     }
     return from;
   }
-
-  private acceptTagged(rows: Int32Array, from: number, to: number, tags: CellCache<number>): number {
-    const { ends, staged } = this;
-    let index = from;
-    for (let start = -1; start < index && index < to;) {
-      const bound = this.mapper.of(rows[(start = index)]);
-      if (!bound.problem) index = this.stage(rows, index, to, bound, tags);
-    }
-    for (let port = 0, left = index - from; left > 0; port++) {
-      const start = port * MOST_STAGED;
-      const end = ends[port];
-      ends[port] = start;
-      left -= end - start;
-      if (end > start) this.operator.offerAll(port, staged.subarray(start, end), false);
-    }
-    return index;
-  }
-
-  /** Sorts plain rows of one schema by their ports. Returns the index of the first that it did not take. */
-  private stage(rows: Int32Array, from: number, to: number, bound: CompiledBindings, tags: CellCache<number>): number {
-    const { ends, keys, staged } = this;
-    const { bytes, words } = this.mapper.arena;
-    const { codec, keyCells, schemaId, tagCell, targets } = bound;
-    const { isTyped } = codec;
-    for (; from < to; from++) {
-      const row = rows[from];
-      const bounds = row * 2 + ROW_BOUNDS / 4;
-      if ((words[row * 2 + ROW_SCHEMA / 4] | 0) !== schemaId) break;
-      const port = tags.get(row, tagCell, codec) | 0;
-      if (port < 0) break;
-      const target = targets[port];
-      const { controlCell } = target;
-      if (controlCell !== NO_CELL) {
-        const isSure = isTyped && STARTS_BOOLEAN[bytes[row * 8 + words[bounds + controlCell]]] === 1;
-        if (!isSure && codec.truthOf(row, controlCell) > Truth.TRUE) break;
-      }
-      if (!target.isUnchecked && !passes(target, row)) break;
-      if (keys) keys.assign(row, keyCells, codec);
-      staged[ends[port]++] = row;
-    }
-    return from;
-  }
 }
-
-/** In a typed cell, only true and false begin with these. */
-const STARTS_BOOLEAN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte === 0x74 || byte === 0x66));
 
 function endOfSchema(arena: Arena, rows: Int32Array, from: number, to: number): number {
   const schemaId = arena.schemaIdOf(rows[from]);
@@ -163,18 +114,12 @@ function countValues(
   )
     present++;
   let index = target.isUnchecked ? present : 0;
-  while (index < present && passes(target, rows[index])) index++;
+  while (index < present && target.passes(rows[index])) index++;
   return index;
 }
 
 function feedsAlike({ isPlain, targets }: CompiledBindings, first: readonly CompiledBinding[]): boolean {
   if (!isPlain || targets.length !== first.length) return false;
   for (let index = 0; index < first.length; index++) if (targets[index].port !== first[index].port) return false;
-  return true;
-}
-
-function passes({ checks }: CompiledBinding, row: number): boolean {
-  if (!checks) return false;
-  for (let index = 0; index < checks.length; index++) if (checks[index](row)) return false;
   return true;
 }

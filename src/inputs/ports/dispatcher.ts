@@ -52,7 +52,7 @@ export class Dispatcher {
       );
     }
     if (!parts.shifts && !parts.mayRefuse)
-      this.bulk = new BulkDispatcher(parts.mapper, parts.operator, parts.keys, this.tags);
+      this.bulk = new BulkDispatcher(parts.mapper, parts.operator, parts.keys, this.tags, parts.store.schemas);
   }
 
   acceptSlice(slice: Slice): number {

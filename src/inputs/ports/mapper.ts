@@ -34,6 +34,14 @@ export class CompiledBinding {
     this.controlCell = binding.control?.cell ?? NO_CELL;
     this.element = binding.control?.element ?? NOT_IN_ARRAY;
   }
+
+  /** False while its checks are not known. */
+  passes(row: number): boolean {
+    const { checks } = this;
+    if (!checks) return false;
+    for (let index = 0; index < checks.length; index++) if (checks[index](row)) return false;
+    return true;
+  }
 }
 
 export interface CompiledBindings {
