@@ -55,7 +55,7 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
     showStatus: standardError.isTerminal ? standardError.showStatus : undefined,
   });
   const signalCode = listenForSignals(run);
-  optimiseLess();
+  optimiseLess(run);
   try {
     const { failures, isAbandoned, stats, summary } = await run.execute();
     if (plans[0].options.stats) standardError.print(statsTables(plans, stats));

@@ -1,16 +1,20 @@
 // V8 optimises any function that has run a few hundred times, and does so again in each thread. With the work on rows in the
 // kernel, most of them run once for a batch, and to compile them costs more than it saves.
 import { lazy } from "../core/lazy.js";
+import type { Run } from "../pipeline/run.js";
 
 /** Ten times V8's own. What runs for each row still gets there within milliseconds. */
 const BYTECODE_BUDGET = 1_320_000;
-/** Once a flag is changed, no cache of compiled code is accepted, so this waits until the threads have started. */
-const DELAY_MILLISECONDS = 130;
+/** A shorter run is not worth it. */
+const DELAY_MILLISECONDS = 50;
 
-export function optimiseLess(): void {
+export function optimiseLess(run: Run): void {
   // Later versions have other flags, and a cheaper compiler for such functions.
   if (!process.versions.v8.startsWith("11.")) return;
-  setTimeout(() => {
+  const timer = setInterval(() => {
+    // Once a flag is changed, no cache of compiled code is accepted.
+    if (run.isStartingThreads) return;
+    clearInterval(timer);
     lazy("node:v8").setFlagsFromString(`--interrupt-budget=${BYTECODE_BUDGET}`);
   }, DELAY_MILLISECONDS).unref();
 }

@@ -22,7 +22,7 @@ export const THRESHOLDS = {
   cachedChunkBytes: 1 << 18,
   /** The same while the top of a file is probed. */
   probeChunkBytes: 1 << 16,
-  batchBytes: 1 << 17,
+  batchBytes: 1 << 18,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */

@@ -28,6 +28,7 @@ export class Run {
   private readonly resources: Resources;
   /** The last step's, which has those that hold for the whole chain. */
   private readonly options: Options;
+  private readonly contexts: StepContext[] = [];
   private outputs: Outputs | undefined;
 
   /** Each plan's command must be an operator. */
@@ -38,6 +39,10 @@ export class Run {
     this.options = plans[plans.length - 1].options;
     this.diagnostics = new Diagnostics(host.reporter, this.options.quiet, stateCaveatFor(plans));
     this.resources = new Resources(this.options.jobs);
+  }
+
+  get isStartingThreads(): boolean {
+    return this.contexts.some(({ threads }) => threads?.areReady === false);
   }
 
   /** Asks for a clean end, after a whole record and with the state saved. */
@@ -110,8 +115,7 @@ export class Run {
   }
 
   private openContexts(): StepContext[] {
-    const { diagnostics, resources } = this;
-    const contexts: StepContext[] = [];
+    const { contexts, diagnostics, resources } = this;
     for (const plan of this.plans) {
       const before = contexts.at(-1);
       const context = new StepContext(

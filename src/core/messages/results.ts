@@ -2,7 +2,7 @@ import type { Memory } from "../rows/memory.js";
 import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
 
-const MESSAGES_IN_BATCH = 4096;
+const MESSAGES_IN_BATCH = 8192;
 /** A batch costs something for each port, which many ports must not pay for a few results. */
 const FEWEST_RESULTS = 256;
 
