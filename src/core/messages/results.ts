@@ -30,7 +30,8 @@ export class Results {
     this.messages = this.newList(this.capacity * width);
     this.outputs = this.newList(this.capacity);
     this.origins = this.newList(this.capacity);
-    this.computedTimes = new Float64Array(this.capacity * 2);
+    const { buffer, byteOffset } = this.newList(this.capacity * 4);
+    this.computedTimes = new Float64Array(buffer, byteOffset, this.capacity * 2);
   }
 
   get full(): boolean {

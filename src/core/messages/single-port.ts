@@ -26,7 +26,7 @@ export interface SavedSinglePort {
 /** The base of an operator that works through the messages of one port, a batch at a time. */
 export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
   readonly awaited = 0;
-  readonly results = new Results(1);
+  readonly results: Results;
   readonly ledgers: Ledger[];
   protected readonly ledger: Ledger;
   protected readonly order: Order | undefined;
@@ -34,6 +34,7 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
   protected isClosed = false;
 
   constructor(protected readonly port: SinglePortParts) {
+    this.results = new Results(1, port.messages.memory);
     this.ledger = new Ledger(0, port.listener);
     this.ledgers = [this.ledger];
     this.order = port.order && new Order(port.messages, port.order, this.ledger);

@@ -24,25 +24,21 @@ import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 
 export class Extender {
-  private readonly task: Uint32Array;
+  private readonly task: Int32Array;
   private readonly rows: Int32Array;
-  private readonly made: Int32Array;
   private readonly filtered: Int32Array;
 
+  /** The results must lie in the arena, and all be for the first output. */
   constructor(
     private readonly store: RowStore,
     private readonly vectors: readonly Vector[],
+    private readonly results: Results,
+    private readonly ledger: Ledger,
   ) {
     const { arena } = store;
-    const newList = (length: number) => {
-      const { start } = arena.allocateZeroed(length * 4);
-      return new Int32Array(arena.words.buffer, start, length);
-    };
-    const { buffer, byteOffset, length } = newList(EXTEND_VECTORS / 4 + vectors.length);
-    const task = (this.task = new Uint32Array(buffer, byteOffset, length));
-    task[EXTEND_ROWS / 4] = (this.rows = newList(VECTOR_ROWS)).byteOffset;
-    task[EXTEND_MADE / 4] = (this.made = newList(VECTOR_ROWS)).byteOffset;
-    task[EXTEND_FILTERED / 4] = (this.filtered = newList(VECTOR_ROWS)).byteOffset;
+    const task = (this.task = arena.newList(EXTEND_VECTORS / 4 + vectors.length));
+    task[EXTEND_ROWS / 4] = (this.rows = arena.newList(VECTOR_ROWS)).byteOffset;
+    task[EXTEND_FILTERED / 4] = (this.filtered = arena.newList(VECTOR_ROWS)).byteOffset;
     task[EXTEND_NEW_CELLS / 4] = vectors.length;
     vectors.forEach(({ address }, place) => (task[EXTEND_VECTORS / 4 + place] = address));
   }
@@ -54,7 +50,8 @@ export class Extender {
 
   /** Takes the next batch, and no schema as yet. */
   hold(rows: Int32Array, truths: Vector | undefined): void {
-    this.rows.set(rows);
+    this.store.arena.copyList(rows, 0, rows.length, this.rows.byteOffset);
+    this.results.makeRoom(rows.length);
     this.task[EXTEND_COUNT / 4] = rows.length;
     this.task[EXTEND_TRUTHS / 4] = truths?.address ?? 0;
     this.task[EXTEND_OWN_SCHEMA / 4] = 0;
@@ -67,31 +64,19 @@ export class Extender {
     this.task[EXTEND_IS_TYPED / 4] = Number(extended.codec.isTyped);
   }
 
-  /** Goes on from this place, and returns the first that it leaves. */
+  /** Emits or drops the rows from this place on, and returns the place of the first that it leaves. */
   run(index: number): number {
-    const { store } = this;
+    const { ledger, results, store, task } = this;
     const { arena } = store;
     const room = arena.sizeOf(this.rows[index]) + this.vectors.length * NUMBER_BYTES + THRESHOLDS.batchBytes;
     const out = store.reserve(room);
-    const next = arena.kernel.extendRows(this.task.byteOffset, index, out, out + room);
-    store.claim(arena.kernel.madeEnd() >>> 0);
-    return next;
-  }
-
-  /** Hands over the rows that it has made or filtered since it last did. */
-  flush(results: Results, ledger: Ledger): void {
-    const { task } = this;
-    const made = task[EXTEND_MADE_COUNT / 4];
-    const filtered = task[EXTEND_FILTERED_COUNT / 4];
+    task[EXTEND_MADE / 4] = results.messages.byteOffset + results.count * 4;
     task[EXTEND_MADE_COUNT / 4] = task[EXTEND_FILTERED_COUNT / 4] = 0;
-    if (filtered > 0) ledger.dropAll(this.filtered, filtered, "filtered");
-    if (made === 0) return;
-    const rows = this.made.subarray(0, made);
-    results.makeRoom(made);
-    results.messages.set(rows, results.count);
-    results.origins.set(rows, results.count);
-    results.outputs.fill(0, results.count, results.count + made);
-    results.count += made;
-    ledger.used += made;
+    const next = arena.kernel.extendRows(task.byteOffset, index, out, out + room);
+    store.claim(arena.kernel.madeEnd() >>> 0);
+    results.takeAdded(task[EXTEND_MADE_COUNT / 4]);
+    ledger.used += task[EXTEND_MADE_COUNT / 4];
+    ledger.dropAll(this.filtered, task[EXTEND_FILTERED_COUNT / 4], "filtered");
+    return next;
   }
 }

@@ -46,10 +46,8 @@ export class SelectOperator extends SinglePortOperator {
     }
     this.added = [...added.values()];
     this.test = parts.condition && compiler.test(parts.condition);
-    this.extender = new Extender(
-      parts.store,
-      this.added.map(({ vector }) => vector),
-    );
+    const vectors = this.added.map(({ vector }) => vector);
+    this.extender = new Extender(parts.store, vectors, this.results, this.ledger);
     this.isAlwaysTaken = new SchemaCache(parts.store.schemas, (id) => {
       const { problem, schema } = parts.shapes.of(id);
       return !problem && !parts.outputs?.checksFor(0, schema).length;
@@ -62,27 +60,30 @@ export class SelectOperator extends SinglePortOperator {
     for (const { evaluate, field } of this.computations) field.vector.copyAsWritten(evaluate(scope.all), rows.length);
     const truths = this.test?.(scope.all);
     const { range, seesAll } = this.port;
-    if (scope.compiler.faults.size > 0 || (seesAll && range.isBounded)) this.processEach(rows, truths);
-    else this.processAll(rows, truths);
+    const needsCare = scope.compiler.faults.size > 0 || (seesAll && range.isBounded);
+    this.processEach(rows, needsCare ? 0 : this.processPlain(rows, truths), truths);
   }
 
-  private processAll(rows: Int32Array, truths: Vector | undefined): void {
-    const { extender, ledger, results } = this;
+  /** Gives up where the kernel leaves two rows running, as it would leave most others. Returns how far it came. */
+  private processPlain(rows: Int32Array, truths: Vector | undefined): number {
+    const { extender } = this;
     const { shapes, store } = this.parts;
     extender.hold(rows, truths);
-    for (let index = 0; index < rows.length && (index = extender.run(index)) < rows.length;) {
+    let index = 0;
+    for (let afterLeft = -1; index < rows.length && (index = extender.run(index)) < rows.length;) {
       const own = store.schemas.of(rows[index]);
       if (own.id !== extender.schemaId && this.isAlwaysTaken.get(own.id)) extender.use(own, shapes.of(own.id).schema);
+      else if (index === afterLeft) break;
       else {
-        extender.flush(results, ledger);
-        this.emit(rows[index], index++);
+        this.emit(rows[index], index);
+        afterLeft = ++index;
       }
     }
-    extender.flush(results, ledger);
+    return index;
   }
 
-  private processEach(rows: Int32Array, truths: Vector | undefined): void {
-    for (let index = 0; index < rows.length; index++) {
+  private processEach(rows: Int32Array, from: number, truths: Vector | undefined): void {
+    for (let index = from; index < rows.length; index++) {
       const row = rows[index];
       if (!this.isWanted(row)) continue;
       const problem = this.parts.scope.problemAt(index);

@@ -1,5 +1,4 @@
 // Has the kernel interpolate a batch of results, and the interpolators whatever it hands back.
-import type { Results } from "../../../core/messages/results.js";
 import { NO_MESSAGE } from "../../../core/messages/messages.js";
 import {
   BLEND_BYTES,
@@ -29,7 +28,7 @@ export interface PortInterpolator {
 }
 
 export class BatchInterpolation implements Interpolation {
-  private task: Block | undefined;
+  private readonly task: Int32Array;
   private pairing: Block;
 
   constructor(
@@ -37,21 +36,18 @@ export class BatchInterpolation implements Interpolation {
     /** By port. */
     private readonly interpolators: readonly (PortInterpolator | undefined)[],
   ) {
+    this.task = store.arena.newList(BLEND_BYTES / 4);
     this.pairing = store.arena.allocate(PAIRING_ENTRIES);
   }
 
   replace(sets: Sets, first: number): void {
-    const { count, messages, width } = sets.results;
-    const task = this.describe(sets);
+    this.describe(sets);
     this.interpolators.forEach((interpolator, port) => {
-      if (interpolator) this.applyTo(port, interpolator, sets, task, first);
+      if (interpolator) this.replaceOn(port, interpolator, sets, first);
     });
-    const { words } = this.store.arena;
-    const made = words[(task + BLEND_EARLIER) / 4] / 4;
-    messages.set(words.subarray(made, made + count * width));
   }
 
-  private applyTo(port: number, interpolator: PortInterpolator, sets: Sets, task: number, first: number): void {
+  private replaceOn(port: number, interpolator: PortInterpolator, sets: Sets, first: number): void {
     const { store } = this;
     const { arena } = store;
     const { count, messages, width } = sets.results;
@@ -62,13 +58,10 @@ export class BatchInterpolation implements Interpolation {
       if (next === result && this.pair(interpolator, earlier, later)) {
         const room = arena.sizeOf(earlier) + store.schemas.of(earlier).cells * NUMBER_BYTES + THRESHOLDS.batchBytes;
         const out = store.reserve(room);
-        next = arena.kernel.interpolateRows(task, port, result, this.pairing.start, out, out + room);
+        next = arena.kernel.interpolateRows(this.task.byteOffset, port, result, this.pairing.start, out, out + room);
         store.claim(arena.kernel.madeEnd() >>> 0);
       }
-      if (next === result) {
-        const row = interpolator.between(earlier, later, sets.shareAt(next++, at));
-        arena.words[arena.words[(task + BLEND_EARLIER) / 4] / 4 + at] = row;
-      }
+      if (next === result) messages[at] = interpolator.between(earlier, later, sets.shareAt(next++, at));
       result = next;
     }
   }
@@ -95,23 +88,14 @@ export class BatchInterpolation implements Interpolation {
     return true;
   }
 
-  /** Copies the results to where the kernel can see them. */
-  private describe({ later, results }: Sets): number {
-    const { arena } = this.store;
-    const { computedTimes, count, messages, origins, width } = results;
-    const { start } = (this.task ??= arena.allocate(taskBytesOf(results)));
-    const { times, words } = arena;
-    words[(start + BLEND_WIDTH) / 4] = width;
-    words[(start + BLEND_COUNT) / 4] = count;
-    let at = (words[(start + BLEND_TIMES) / 4] = start + BLEND_BYTES);
-    times.set(computedTimes.subarray(0, count * 2), at / 8);
-    words.set(origins.subarray(0, count), (words[(start + BLEND_ORIGINS) / 4] = at += count * 16) / 4);
-    words.set(messages.subarray(0, count * width), (words[(start + BLEND_EARLIER) / 4] = at += count * 4) / 4);
-    words.set(later.subarray(0, count * width), (words[(start + BLEND_LATER) / 4] = at + count * width * 4) / 4);
-    return start;
+  /** The results' lists lie in the arena. */
+  private describe({ later, results }: Sets): void {
+    const { task } = this;
+    task[BLEND_EARLIER / 4] = results.messages.byteOffset;
+    task[BLEND_LATER / 4] = later.byteOffset;
+    task[BLEND_ORIGINS / 4] = results.origins.byteOffset;
+    task[BLEND_TIMES / 4] = results.computedTimes.byteOffset;
+    task[BLEND_WIDTH / 4] = results.width;
+    task[BLEND_COUNT / 4] = results.count;
   }
-}
-
-function taskBytesOf({ capacity, width }: Results): number {
-  return BLEND_BYTES + capacity * (16 + 4 + width * 8);
 }
