@@ -3,56 +3,71 @@ import { addExact, exactOf, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import type { Compiler } from "./compile.js";
 import { combineDates, isDate, whyNotCombined } from "./dates.js";
+import { ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT } from "./layout.js";
 import type { Expression } from "./parse.js";
 import { Kind } from "./value.js";
-import { type Evaluate, Scalar, type Selection, Tag, type Vector } from "./vector.js";
+import { type Evaluate, reachOf, Scalar, type Selection, Tag, type Vector } from "./vector.js";
 
-const OPERATORS = ["+", "-", "*", "/", "%"];
+const OPERATIONS: Record<string, number> = { "+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE };
+export const DOUBLES = { keepsLong: true } as const;
 /** Two numbers from here on may be times since 1970, whatever their fields are called. */
 const LEAST_EPOCH = 946_684_800;
 
 export function isArithmetic(operator: string): boolean {
-  return OPERATORS.includes(operator);
+  return operator === "%" || Object.hasOwn(OPERATIONS, operator);
 }
 
 export function compileArithmetic(operator: string, operands: Expression[], compiler: Compiler): Evaluate {
-  if (operands.length === 1) return mapNumbers(operands[0], compiler, operator === "-" ? (x) => -x : (x) => x);
-  const code = OPERATORS.indexOf(operator);
+  if (operands.length === 1)
+    return operator === "-" ? compileUnary(NEGATE, operands[0], compiler) : mapNumbers(operands, compiler, (x) => x);
+  if (operator === "%") return mapNumbers(operands, compiler, (a, b) => a % b);
+  const operation = OPERATIONS[operator];
   const mayBeTimes =
     operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || compiler.isLength(side)));
-  const [left, right] = operands.map((operand) => (mayBeTimes ? compiler.value(operand) : compiler.number(operand)));
+  const [left, right] = operands.map((side) =>
+    mayBeTimes ? compiler.value(side, DOUBLES) : compiler.number(side, DOUBLES),
+  );
   const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
   const out = compiler.vector();
   return (rows) => {
-    const [first, second] = [left(rows), right(rows)];
-    calculate(code, first, second, rows, out);
+    const first = left(rows);
+    const second = right(rows);
+    out.calculate(operation, first, second, rows);
     mend?.(first, second, rows, out);
     return out;
   };
 }
 
-export function mapNumbers(operand: Expression, compiler: Compiler, change: (number: number) => number): Evaluate {
-  const evaluate = compiler.number(operand);
+/** One of the kernel's operations. */
+export function compileUnary(operation: number, operand: Expression, compiler: Compiler): Evaluate {
+  const evaluate = compiler.number(operand, DOUBLES);
   const out = compiler.vector();
   return (rows) => {
-    const { numbers, tags } = evaluate(rows);
-    for (let at = 0; at < rows.length; at++) {
-      const index = rows[at];
-      if (tags[index] === Tag.MISSING) out.tags[index] = Tag.MISSING;
-      else out.setNumber(index, change(numbers[index]));
-    }
-    return out;
+    const found = evaluate(rows);
+    return out.calculate(operation, found, found, rows);
   };
 }
 
-function calculate(code: number, first: Vector, second: Vector, rows: Selection, { numbers, tags }: Vector): void {
-  for (let at = 0; at < rows.length; at++) {
-    const index = rows[at];
-    const a = first.numbers[index];
-    const b = second.numbers[index];
-    numbers[index] = code === 0 ? a + b : code === 1 ? a - b : code === 2 ? a * b : code === 3 ? a / b : a % b;
-    tags[index] = first.tags[index] === Tag.MISSING || second.tags[index] === Tag.MISSING ? Tag.MISSING : Tag.COMPUTED;
-  }
+/** A function of one or two numbers that only JavaScript can work out. One is given twice. */
+export function mapNumbers(
+  operands: Expression[],
+  compiler: Compiler,
+  change: (a: number, b: number) => number,
+): Evaluate {
+  const left = compiler.number(operands[0], DOUBLES);
+  const right = operands.length > 1 ? compiler.number(operands[1], DOUBLES) : undefined;
+  const out = compiler.vector();
+  return (rows) => {
+    const first = left(rows);
+    const second = right?.(rows) ?? first;
+    // This is for the tags.
+    const { numbers, tags } = out.calculate(ADD, first, second, rows);
+    for (let at = 0; at < rows.length; at++) {
+      const index = rows[at];
+      if (tags[index] !== Tag.MISSING) numbers[index] = change(first.numbers[index], second.numbers[index]);
+    }
+    return out;
+  };
 }
 
 /** Returns the way to redo the results whose operands are times or text. */
@@ -74,6 +89,7 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
     return new Scalar();
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
+    if (!isTime && arePlain(first, second, reachOf(rows))) return;
     for (let at = 0; at < rows.length; at++) {
       const index = rows[at];
       const areDates = hasDate(first, index) && (lengthAt >= 0 || hasDate(second, index));
@@ -85,6 +101,11 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
       }
     }
   };
+}
+
+function arePlain(first: Vector, second: Vector, count: number): boolean {
+  const mayBeEpoch = first.memory.kernel.reaches(first.address, count, LEAST_EPOCH) !== 0;
+  return !mayBeEpoch && !first.has(Tag.OTHER, 0, count) && !second.has(Tag.OTHER, 0, count);
 }
 
 function hasDate({ tags, values }: Vector, index: number): boolean {

@@ -10,9 +10,9 @@ import { FUNCTIONS } from "./functions/index.js";
 import { wayToNumber } from "./leading-number.js";
 import type { Memories } from "./memories.js";
 import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
-import type { Scope } from "./scope.js";
+import type { FieldNeeds, Scope } from "./scope.js";
 import { BOOLEAN_VALUES, MISSING_VALUE, Value } from "./value.js";
-import { type Evaluate, Scalar, type Selection, Tag, Vector } from "./vector.js";
+import { type Evaluate, reachOf, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
 export class Compiler {
   /** By their place in the batch, the rows in which something that was read as a boolean is none, with the cause. */
@@ -29,13 +29,13 @@ export class Compiler {
     return new Vector(this.scope.memory);
   }
 
-  value(node: Expression): Evaluate {
+  value(node: Expression, needs?: FieldNeeds): Evaluate {
     const constant = this.constantOf(node);
     if (constant) {
       const vector = this.vector().fill(constant);
       return () => vector;
     }
-    if (node.kind === "field") return this.scope.field(node.name);
+    if (node.kind === "field") return this.scope.field(node.name, needs);
     if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]), this.vector());
     const { kind, name, operands } = node as Application;
     if (kind === "call") return FUNCTIONS[name].compile(operands, this, name);
@@ -43,8 +43,8 @@ export class Compiler {
   }
 
   /** Each entry is a number, or if that is allowed a date, or is missing. */
-  number(node: Expression, allowsDates = false): Evaluate {
-    const evaluate = this.value(node);
+  number(node: Expression, { allowsDates = false, keepsLong = false } = {}): Evaluate {
+    const evaluate = this.value(node, { keepsLong });
     if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
     const out = this.vector();
     return (rows) => {
@@ -130,7 +130,7 @@ export class Compiler {
     }));
   }
 
-  private constantOf(node: Expression): Scalar | undefined {
+  constantOf(node: Expression): Scalar | undefined {
     const { scale } = this.scope;
     if (node.kind === "text") return Scalar.of(Value.ofText(node.text, scale.readDate));
     if (node.kind === "constant")
@@ -143,7 +143,9 @@ export class Compiler {
   }
 }
 
-function hasText({ tags, values }: Vector, rows: Selection): boolean {
+function hasText(vector: Vector, rows: Selection): boolean {
+  if (!vector.has(Tag.OTHER, 0, reachOf(rows))) return false;
+  const { tags, values } = vector;
   for (let at = 0; at < rows.length; at++) if (tags[rows[at]] === Tag.OTHER && !values[rows[at]].isNumeric) return true;
   return false;
 }

@@ -1,48 +1,41 @@
 // The operations that give a boolean.
+import { DOUBLES } from "./arithmetic.js";
 import type { Compiler } from "./compile.js";
 import { whyNotCompared } from "./dates.js";
+import { AND, EQUAL, GREATER, LESS, NOT, OR, UNORDERED } from "./layout.js";
 import type { Expression } from "./parse.js";
+import { Selector } from "./selector.js";
 import { compareValues, Kind, type Value } from "./value.js";
-import { type Evaluate, type Selection, Tag, type Vector } from "./vector.js";
+import { type Evaluate, reachOf, Tag, type Vector } from "./vector.js";
 
-/** Whether each comparison holds when the left is less, equal, greater, or has no order with the right. */
-const COMPARISONS: Record<string, boolean[]> = {
-  "==": [false, true, false, false],
-  "!=": [true, false, true, true],
-  "<": [true, false, false, false],
-  "<=": [true, true, false, false],
-  ">": [false, false, true, false],
-  ">=": [false, true, true, false],
+/** The outcomes for which each comparison holds. */
+const COMPARISONS: Record<string, number> = {
+  "==": EQUAL,
+  "!=": LESS | GREATER | UNORDERED,
+  "<": LESS,
+  "<=": LESS | EQUAL,
+  ">": GREATER,
+  ">=": GREATER | EQUAL,
 };
 
 export function compileCondition(operator: string, operands: Expression[], compiler: Compiler): Evaluate {
   if (operator === "in") return compileMembership(operands, compiler);
+  if (/^[=!]=$/.test(operator) && operands.some(isNull)) return compileNullTest(operator === "==", operands, compiler);
   if (operator in COMPARISONS) return compileComparison(COMPARISONS[operator], operands, compiler);
   const [left, right] = operands.map((operand) => compiler.test(operand));
   const out = compiler.vector();
   if (operator === "!") {
     return (rows) => {
-      const { numbers } = left(rows);
-      for (let at = 0; at < rows.length; at++) out.setBoolean(rows[at], numbers[rows[at]] === 0);
-      return out;
+      const truths = left(rows);
+      return out.calculate(NOT, truths, truths, rows);
     };
   }
-  const room = new Int32Array(out.tags.length);
+  const operation = operator === "&&" ? AND : OR;
+  const open = new Selector(out.memory);
   return (rows) => {
-    const open = rowsWhere(left(rows), operator === "&&", rows, room);
-    const { numbers } = right(open);
-    for (let at = 0; at < rows.length; at++) out.setBoolean(rows[at], operator === "||");
-    for (let at = 0; at < open.length; at++) out.numbers[open[at]] = numbers[open[at]];
-    return out;
+    const truths = left(rows);
+    return out.calculate(operation, truths, right(open.where(truths, operation === AND, rows)), rows);
   };
-}
-
-/** The rows in which a test came out so. They are listed in `room`. */
-export function rowsWhere({ numbers }: Vector, truth: boolean, rows: Selection, room: Int32Array): Selection {
-  const wanted = Number(truth);
-  let count = 0;
-  for (let at = 0; at < rows.length; at++) if (numbers[rows[at]] === wanted) room[count++] = rows[at];
-  return room.subarray(0, count);
 }
 
 export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): Evaluate {
@@ -53,51 +46,58 @@ export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): 
   };
 }
 
-function compileComparison(
-  [less, equal, greater, unordered]: boolean[],
-  sides: Expression[],
-  compiler: Compiler,
-): Evaluate {
-  const isNullTest = less === greater && sides.some(isNull);
-  const [left, right] = sides.map((side) =>
-    side.kind === "field" ? compiler.scope.field(side.name, isNullTest) : compiler.value(side),
-  );
+function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Compiler): Evaluate {
+  const evaluate = compiler.value(sides[Number(isNull(sides[0]))], { isOnlySought: true, keepsLong: true });
   const out = compiler.vector();
+  return (rows) => {
+    const { tags } = evaluate(rows);
+    for (let at = 0; at < rows.length; at++) out.setBoolean(rows[at], (tags[rows[at]] === Tag.MISSING) === wantsNull);
+    return out;
+  };
+}
+
+function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
+  const [left, right] = sides.map((side) => compiler.value(side, DOUBLES));
+  const outcomeOf = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
+  const out = compiler.vector();
+  return (rows) => {
+    const first = left(rows);
+    const second = right(rows);
+    if (!out.memory.kernel.compare(holds, first.address, second.address, reachOf(rows), out.address)) return out;
+    for (let at = 0; at < rows.length; at++) {
+      const index = rows[at];
+      if (out.tags[index] === Tag.UNREAD) out.setBoolean(index, (holds & outcomeOf(first, second, index)) !== 0);
+    }
+    return out;
+  };
+}
+
+/** Returns the way to compare entries that are not missing, and not just two doubles. */
+function valueComparison(asksOrder: boolean, sides: Expression[], compiler: Compiler) {
   let hasMetDates = false;
-  const holds = (first: Vector, second: Vector, index: number) => {
-    const [one, other] = [first.valueAt(index), second.valueAt(index)];
-    if (isNullTest) return (one.kind === other.kind) === equal;
-    if (one.kind === Kind.MISSING || other.kind === Kind.MISSING) return false;
+  return (first: Vector, second: Vector, index: number): number => {
+    const one = first.valueAt(index);
+    const other = second.valueAt(index);
     if (!hasMetDates && one.date && other.date) {
       hasMetDates = true;
       const problem = whyNotCompared(one, other, compiler.scope.scale);
       if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem);
     }
     const order = compareValues(one, other);
-    if (!Number.isNaN(order)) return order < 0 ? less : order > 0 ? greater : equal;
-    if (wantsNumber(one, other, less !== greater)) {
+    if (!Number.isNaN(order)) return order < 0 ? LESS : order > 0 ? GREATER : EQUAL;
+    if (wantsNumber(one, other, asksOrder)) {
       compiler.warnOfText(sides[0], first, index, "it is neither below nor above one");
       compiler.warnOfText(sides[1], second, index, "it is neither below nor above one");
     }
-    return unordered;
-  };
-  return (rows) => {
-    const [first, second] = [left(rows), right(rows)];
-    for (let at = 0; at < rows.length; at++) {
-      const index = rows[at];
-      const one = first.numbers[index];
-      const other = second.numbers[index];
-      if (first.tags[index] > Tag.COMPUTED || second.tags[index] > Tag.COMPUTED)
-        out.setBoolean(index, holds(first, second, index));
-      else out.setBoolean(index, one < other ? less : one > other ? greater : one === other ? equal : unordered);
-    }
-    return out;
+    return UNORDERED;
   };
 }
 
 function compileMembership([subject, ...members]: Expression[], compiler: Compiler): Evaluate {
   const evaluate = compiler.value(subject);
-  const evaluators = members.map((member) => compiler.value(member));
+  // A list may be long, and a vector for each constant would be large.
+  const constants = members.flatMap((member) => compiler.constantOf(member)?.toValue() ?? []);
+  const evaluators = members.flatMap((member) => (compiler.constantOf(member) ? [] : compiler.value(member)));
   const hasNull = members.some(isNull);
   const out = compiler.vector();
   return (rows) => {
@@ -107,7 +107,8 @@ function compileMembership([subject, ...members]: Expression[], compiler: Compil
       const value = found.valueAt(index);
       const isSame = (list: Vector) =>
         list.tags[index] !== Tag.MISSING && compareValues(value, list.valueAt(index)) === 0;
-      out.setBoolean(index, value.kind === Kind.MISSING ? hasNull : lists.some(isSame));
+      const isListed = (other: Value) => other.kind !== Kind.MISSING && compareValues(value, other) === 0;
+      out.setBoolean(index, value.kind === Kind.MISSING ? hasNull : constants.some(isListed) || lists.some(isSame));
     }
     return out;
   };

@@ -4,10 +4,60 @@
 /** Every vector has room for this many entries: first a double for each, and then a tag for each. */
 export const VECTOR_ROWS = 2048;
 export const VECTOR_TAGS = 16384;
-export const VECTOR_BYTES = 18432;
+/** A long decimal also has its digits, as a 64-bit number without the sign, and a byte for how many are places. */
+export const VECTOR_UNITS = 18432;
+export const VECTOR_PLACES = 34816;
+/** The doubles through which an aggregate's state goes to the kernel and comes back. */
+export const VECTOR_STATE = 36864;
+export const VECTOR_BYTES = 65536;
+export const MOST_LONG_PLACES = 44;
 
 // A tag below the first of these is a short decimal's number of places.
 export const TAG_COMPUTED = 16;
 export const TAG_BOOLEAN = 17;
 export const TAG_OTHER = 18;
 export const TAG_MISSING = 19;
+export const TAG_LONG = 20;
+export const TAG_UNREAD = 21;
+export const TAG_DATED = 22;
+
+// What `readColumn` adds to the place at which it stopped.
+export const STOP_MASK = 0xffff;
+export const HAS_LAZY = 0x10000;
+export const HAS_UNREAD = 0x20000;
+
+// The operations of `calculate`. The last three are for booleans.
+export const ADD = 0;
+export const SUBTRACT = 1;
+export const MULTIPLY = 2;
+export const DIVIDE = 3;
+export const NEGATE = 4;
+export const ABSOLUTE = 5;
+export const ROOT = 6;
+export const FLOOR = 7;
+export const CEILING = 8;
+export const AND = 9;
+export const OR = 10;
+export const NOT = 11;
+
+// A comparison is the outcomes for which it holds.
+export const LESS = 1;
+export const EQUAL = 2;
+export const GREATER = 4;
+export const UNORDERED = 8;
+
+// Places among the doubles of the state.
+export const STATE_COUNT = 0;
+export const STATE_TOTAL = 1;
+export const STATE_PLACES = 2;
+export const STATE_MEAN = 1;
+export const STATE_SQUARES = 2;
+export const STATE_LENGTH = 1;
+export const STATE_LIST = 3;
+
+// What `findExtreme` gives in place of an entry.
+export const NO_ENTRY = -1;
+export const UNDECIDED = -2;
+
+/** Doubles above this could overflow as they are added. */
+export const LARGEST_PARTIAL = 1e290;

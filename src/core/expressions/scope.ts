@@ -7,12 +7,18 @@ import { formatTicks, TICKS_PER_UNIT } from "../time/ticks.js";
 import type { DateReader } from "./value.js";
 import { type Evaluate, Scalar } from "./vector.js";
 
+export interface FieldNeeds {
+  /** Whether it matters only that the field is there. */
+  isOnlySought?: boolean;
+  /** Whether its reader can do with entries that are LONG. */
+  keepsLong?: boolean;
+}
+
 export interface Scope {
   /** Where vectors are kept. */
   readonly memory: Memory;
   readonly scale: TimeScale;
-  /** The reader of a field. It is told if it matters only whether the field is there. */
-  field(name: string, isOnlySought?: boolean): Evaluate;
+  field(name: string, needs?: FieldNeeds): Evaluate;
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
   /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */

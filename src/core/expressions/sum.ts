@@ -1,13 +1,21 @@
 // A sum with no rounding on the way, so that neither the order of its terms nor taking one out again can show in it.
 import { addExact, type Exact, exactOf, multiplyExact, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
+import {
+  LARGEST_PARTIAL,
+  MOST_LONG_PLACES,
+  STATE_COUNT,
+  STATE_LENGTH,
+  STATE_LIST,
+  STATE_PLACES,
+  STATE_TOTAL,
+} from "./layout.js";
 import type { Value } from "./value.js";
-import { Scalar, Tag } from "./vector.js";
+import { Scalar, Tag, type Vector } from "./vector.js";
 
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
 
-/** Doubles above this could overflow as they are added. */
-const LARGEST_PARTIAL = 1e290;
+const BIG_POWERS = Array.from({ length: MOST_LONG_PLACES + 1 }, (_, exponent) => 10n ** BigInt(exponent));
 
 export class Sum {
   /** The decimals are `small` and `large` together, in units of the last of `places`. A double is far quicker while it is exact. */
@@ -16,16 +24,42 @@ export class Sum {
   private places = 0;
   /** The computed terms, as doubles that do not overlap, from the least (Shewchuk, 1997). */
   private partials: number[] = [];
-  /** How many positive and negative ones there are. */
-  private infinities = [0, 0];
+  /** How many terms are infinite, of either sign. */
+  private above = 0;
+  private below = 0;
 
   /** Of an entry that is a number. With a `sign` of -1 it is taken out. */
   add(tag: number, number: number, value: Value | undefined, sign = 1): void {
-    if (tag < Tag.COMPUTED || tag === Tag.BOOLEAN) this.addShort(tag === Tag.BOOLEAN ? 0 : tag, number * sign);
-    else if (!Number.isFinite(number)) this.infinities[Number(number < 0)] += sign;
+    if (tag < Tag.COMPUTED || tag === Tag.BOOLEAN) {
+      const places = tag === Tag.BOOLEAN ? 0 : tag;
+      this.addUnits(Math.round(number * sign * POWERS_OF_TEN[places]), places);
+    } else if (number === -Infinity) this.below += sign;
+    else if (!Number.isFinite(number)) this.above += sign;
     else if (tag === Tag.OTHER) this.addLong(exactOf((value as Value).text), sign);
     else if (Math.abs(number) > LARGEST_PARTIAL) this.addLong(exactOf(String(number)), sign);
     else this.addDouble(number * sign);
+  }
+
+  /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */
+  addAll(x: Vector, from: number, to: number, squares: boolean): number {
+    let count = 0;
+    while (from < to) {
+      const tag = x.tags[from];
+      let stop = from;
+      if (tag !== Tag.OTHER && tag !== Tag.BOOLEAN) {
+        if (squares || tag === Tag.COMPUTED) stop = this.addDoubles(x, from, to, squares);
+        else stop = tag === Tag.LONG ? this.addLongs(x, from, to) : this.addShorts(x, from, to);
+        count += x.state[STATE_COUNT];
+      }
+      if (stop === from && !x.isSkippedAt(stop++)) {
+        const number = x.numbers[from];
+        if (squares) this.add(Tag.COMPUTED, number * number, undefined);
+        else this.add(tag, number, x.values[from]);
+        count++;
+      }
+      from = stop;
+    }
+    return count;
   }
 
   /** Adds an entry that is a number, times a whole number of units of that many places. */
@@ -40,9 +74,8 @@ export class Sum {
   }
 
   toNumber(): number {
-    const { infinities, large, partials, places, small } = this;
-    if (infinities[0] + infinities[1] > 0)
-      return infinities[1] === 0 ? Infinity : infinities[0] === 0 ? -Infinity : NaN;
+    const { above, below, large, partials, places, small } = this;
+    if (above + below > 0) return below === 0 ? Infinity : above === 0 ? -Infinity : NaN;
     const decimals =
       large === 0n && places < POWERS_OF_TEN.length ? small / POWERS_OF_TEN[places] : Number(this.spell());
     return partials.reduceRight((sum, partial) => sum + partial, 0) + decimals;
@@ -50,16 +83,20 @@ export class Sum {
 
   /** An exact decimal, unless computed terms are in it. */
   toScalar(): Scalar {
-    const isDecimal = this.partials.length === 0 && this.infinities.every((count) => count === 0);
+    const isDecimal = this.partials.length === 0 && this.above === 0 && this.below === 0;
     return isDecimal ? Scalar.ofDigits(this.spell()) : Scalar.ofNumber(this.toNumber());
   }
 
   save(): SavedSum {
-    return [String(this.large + BigInt(this.small)), this.places, [...this.partials], [...this.infinities]];
+    // Zeros at the end depend on the way that the terms came.
+    let { places } = this;
+    let units = this.large + BigInt(this.small);
+    for (; places > 0 && units % 10n === 0n; places--) units /= 10n;
+    return [String(units), places, [...this.partials], [this.above, this.below]];
   }
 
-  load([units, places, partials, infinities]: SavedSum): void {
-    Object.assign(this, { places, partials, infinities });
+  load([units, places, partials, [above, below]]: SavedSum): void {
+    Object.assign(this, { above, below, places, partials: [...partials] });
     this.setUnits(BigInt(units));
   }
 
@@ -67,12 +104,51 @@ export class Sum {
     return spellExact({ units: this.large + BigInt(this.small), places: this.places });
   }
 
-  private addShort(places: number, number: number): void {
-    const whole = Math.round(number * POWERS_OF_TEN[places]);
-    const units = whole * POWERS_OF_TEN[this.places - places];
-    const next = this.small + units;
-    if (Math.abs(units) <= Number.MAX_SAFE_INTEGER && Math.abs(next) <= Number.MAX_SAFE_INTEGER) this.small = next;
-    else this.addLong({ units: BigInt(whole), places }, 1);
+  // These three go as far as the kernel does, and return where that is.
+  private addShorts(x: Vector, from: number, to: number): number {
+    const stop = x.memory.kernel.sumShort(x.address, from, to);
+    this.addUnits(x.state[STATE_TOTAL], x.state[STATE_PLACES] | 0);
+    return stop;
+  }
+
+  private addLongs({ address, memory, state }: Vector, from: number, to: number): number {
+    const stop = memory.kernel.sumLong(address, from, to);
+    const total = { units: 0n, places: 0 };
+    for (let places = 0; places <= MOST_LONG_PLACES; places++) {
+      const upper = state[STATE_LIST + 2 * places];
+      const lower = state[STATE_LIST + 2 * places + 1];
+      if (upper === 0 && lower === 0) continue;
+      total.units = total.units * BIG_POWERS[places - total.places] + (BigInt(upper) << 32n) + BigInt(lower);
+      total.places = places;
+    }
+    this.addLong(total, 1);
+    return stop;
+  }
+
+  private addDoubles({ address, memory, state }: Vector, from: number, to: number, squares: boolean): number {
+    const { partials } = this;
+    state[STATE_LENGTH] = partials.length;
+    for (let place = 0; place < partials.length; place++) state[STATE_LIST + place] = partials[place];
+    const stop = memory.kernel.sumDoubles(address, from, to, Number(squares));
+    const length = state[STATE_LENGTH];
+    for (let place = 0; place < length; place++) partials[place] = state[STATE_LIST + place];
+    while (partials.length > length) partials.pop();
+    return stop;
+  }
+
+  /** A whole number of units of that many places, up to 15. */
+  private addUnits(whole: number, places: number): void {
+    const most = Math.max(places, this.places);
+    if (most < POWERS_OF_TEN.length && (most === this.places || this.large === 0n)) {
+      const before = this.small * POWERS_OF_TEN[most - this.places];
+      const units = whole * POWERS_OF_TEN[most - places];
+      if (Math.abs(before) + Math.abs(units) <= Number.MAX_SAFE_INTEGER) {
+        this.small = before + units;
+        this.places = most;
+        return;
+      }
+    }
+    this.addLong({ units: BigInt(whole), places }, 1);
   }
 
   private addLong(term: Exact, sign: number): void {

@@ -2,17 +2,45 @@
 import { exactOf, spellExact } from "../numbers/exact.js";
 import type { Codec } from "../rows/codec.js";
 import type { Memory } from "../rows/memory.js";
-import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING, TAG_OTHER, VECTOR_BYTES, VECTOR_ROWS, VECTOR_TAGS } from "./layout.js";
+import {
+  TAG_BOOLEAN,
+  TAG_COMPUTED,
+  TAG_DATED,
+  TAG_LONG,
+  TAG_MISSING,
+  TAG_OTHER,
+  TAG_UNREAD,
+  VECTOR_BYTES,
+  VECTOR_ROWS,
+  VECTOR_STATE,
+  VECTOR_TAGS,
+} from "./layout.js";
 import { areAlike, BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
 
 /**
  * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
  * from its double, so most numbers need no object. OTHER has a Value.
+ *
+ * The last three are cells that have yet to be settled, which mostly makes them OTHER. LONG is a decimal whose double is
+ * known, and DATED begins like a date, so is no number. Only a reader that asks for them meets them.
  */
-export const Tag = { COMPUTED: TAG_COMPUTED, BOOLEAN: TAG_BOOLEAN, OTHER: TAG_OTHER, MISSING: TAG_MISSING } as const;
+export const Tag = {
+  COMPUTED: TAG_COMPUTED,
+  BOOLEAN: TAG_BOOLEAN,
+  OTHER: TAG_OTHER,
+  MISSING: TAG_MISSING,
+  LONG: TAG_LONG,
+  UNREAD: TAG_UNREAD,
+  DATED: TAG_DATED,
+} as const;
 
 /** The places in a batch of the rows that matter, in rising order. */
 export type Selection = Int32Array;
+
+/** The place after the last. The kernel works on all before it. */
+export function reachOf(rows: Selection): number {
+  return rows.length === 0 ? 0 : rows[rows.length - 1] + 1;
+}
 
 /** Gives the values of these rows. They last until the next call, and the caller must not change them. */
 export type Evaluate = (rows: Selection) => Vector;
@@ -65,7 +93,7 @@ export class Scalar {
   }
 
   take(vector: Vector, index: number): this {
-    const tag = vector.tags[index];
+    const tag = vector.settle(index);
     return this.set(tag, vector.numbers[index], tag === Tag.OTHER ? vector.values[index] : undefined);
   }
 
@@ -95,13 +123,19 @@ export class Vector {
   readonly address: number;
   readonly tags: Uint8Array;
   readonly numbers: Float64Array;
+  /** What the kernel has found in aggregating it. */
+  readonly state: Float64Array;
   /** Only the entries that are OTHER mean anything. */
   readonly values: Value[] = [];
 
-  constructor(readonly memory: Memory) {
+  constructor(
+    readonly memory: Memory,
+    private readonly readEntry?: (index: number) => void,
+  ) {
     this.address = memory.allocate(VECTOR_BYTES).start;
     // Views of a shared memory stay valid when it grows.
     this.numbers = new Float64Array(memory.bytes.buffer, this.address, VECTOR_ROWS);
+    this.state = new Float64Array(memory.bytes.buffer, this.address + VECTOR_STATE, (VECTOR_BYTES - VECTOR_STATE) / 8);
     this.tags = new Uint8Array(memory.bytes.buffer, this.address + VECTOR_TAGS, VECTOR_ROWS).fill(Tag.MISSING);
   }
 
@@ -109,6 +143,27 @@ export class Vector {
     this.tags.fill(tag);
     this.numbers.fill(number);
     if (value) Object.assign(this.values, { length: VECTOR_ROWS }).fill(value);
+    return this;
+  }
+
+  has(tag: number, from: number, to: number): boolean {
+    return this.memory.kernel.hasTag(this.address, from, to, tag) !== 0;
+  }
+
+  /** Returns the tag that it then has. */
+  settle(index: number): number {
+    if (this.tags[index] > Tag.MISSING) this.readEntry?.(index);
+    return this.tags[index];
+  }
+
+  /** Those with this tag or a higher one. */
+  settleAll(rows: Selection, least: number): void {
+    for (let at = 0; at < rows.length; at++) if (this.tags[rows[at]] >= least) this.settle(rows[at]);
+  }
+
+  /** Becomes the result of one of the kernel's operations. */
+  calculate(operation: number, left: Vector, right: Vector, rows: Selection): this {
+    this.memory.kernel.calculate(operation, left.address, right.address, reachOf(rows), this.address);
     return this;
   }
 
@@ -136,7 +191,7 @@ export class Vector {
   }
 
   copy(index: number, from: Vector): void {
-    const tag = (this.tags[index] = from.tags[index]);
+    const tag = (this.tags[index] = from.settle(index));
     this.numbers[index] = from.numbers[index];
     if (tag === Tag.OTHER) this.values[index] = from.values[index];
   }
@@ -165,21 +220,21 @@ export class Vector {
 
   isNumericAt(index: number): boolean {
     const tag = this.tags[index];
-    return tag < Tag.OTHER || (tag === Tag.OTHER && this.values[index].isNumeric);
+    return tag < Tag.OTHER || tag === Tag.LONG || (tag === Tag.OTHER && this.values[index].isNumeric);
   }
 
   valueAt(index: number): Value {
-    return valueOfEntry(this.tags[index], this.numbers[index], this.values[index]);
+    return valueOfEntry(this.settle(index), this.numbers[index], this.values[index]);
   }
 
   textAt(index: number): string {
-    return textOf(this.tags[index], this.numbers[index], this.values[index]);
+    return textOf(this.settle(index), this.numbers[index], this.values[index]);
   }
 
   /** As a cell of a row. */
   spell(index: number, codec: Codec): string {
     if (this.isEmptyAt(index)) return codec.empty;
-    if (this.tags[index] !== Tag.OTHER) return this.textAt(index);
+    if (this.settle(index) !== Tag.OTHER) return this.textAt(index);
     const { isJson, kind, text } = this.values[index];
     if (kind === Kind.TEXT) return isJson ? codec.spellArray(text) : codec.spellText(text);
     return !codec.isTyped || JSON_NUMBER.test(text) ? text : spellExact(exactOf(text));
@@ -203,7 +258,7 @@ export function rankOf(vector: Vector, index: number, scalar: Scalar): number {
   if (first && areAlike(first, second)) return Number(first.ticks - second.ticks);
   const number = vector.numbers[index];
   if (number !== scalar.number && !Number.isNaN(number)) return number - scalar.number;
-  if (vector.tags[index] !== Tag.OTHER && scalar.tag !== Tag.OTHER) return 0;
+  if (vector.settle(index) !== Tag.OTHER && scalar.tag !== Tag.OTHER) return 0;
   const asNumber = (value: Value) => (value.isNumeric ? new Value(Kind.NUMBER, value.text, value.number) : value);
   return compareValues(asNumber(vector.valueAt(index)), asNumber(scalar.toValue()));
 }

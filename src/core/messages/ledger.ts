@@ -57,6 +57,11 @@ export class Ledger {
     else for (let index = 0; index < count; index++) this.drop(messages[index], reason);
   }
 
+  /** The listener must ignore them. */
+  dropUnrouted(count: number): void {
+    this.dropped[1] += count;
+  }
+
   save(): SavedLedger {
     const dropped: SavedLedger["dropped"] = {};
     DROP_REASONS.forEach((reason, index) => {

@@ -72,11 +72,17 @@ export class Order {
   }
 
   offer(message: number): void {
-    if (this.plain && this.newest !== NO_MESSAGE && compareAt(this.messages.times, message, this.newest) > 0) {
-      this.newest = this.released = message;
-      this.queue.push(message);
-    } else if (this.maxJump) this.judgeJump(message, this.maxJump);
+    if (this.letsPass(message)) this.queue.push(message);
+    else if (this.maxJump) this.judgeJump(message, this.maxJump);
     else this.judge(message);
+  }
+
+  /** Takes a message that needs no judging, as it is newer than all before it, but leaves it to the caller to queue. */
+  letsPass(message: number): boolean {
+    if (!this.plain || this.newest === NO_MESSAGE || compareAt(this.messages.times, message, this.newest) <= 0)
+      return false;
+    this.newest = this.released = message;
+    return true;
   }
 
   /** The same as offering each in turn, but quicker while times rise. `areRising` says that they all do. */

@@ -17,6 +17,28 @@ export interface Kernel extends ListKernel {
   madeEnd(): number;
   writtenEnd(): number;
   firstFormulaRow(): number;
+  endOfSame(rows: number, from: number, to: number, offset: number): number;
+  readColumn(
+    rows: number,
+    stride: number,
+    from: number,
+    to: number,
+    cell: number,
+    isTyped: number,
+    vector: number,
+  ): number;
+  calculate(operation: number, left: number, right: number, count: number, out: number): void;
+  compare(holds: number, left: number, right: number, count: number, out: number): number;
+  hasTag(vector: number, from: number, to: number, tag: number): number;
+  reaches(vector: number, count: number, least: number): number;
+  narrow(vector: number, truth: number, list: number, count: number, isAll: number): number;
+  gather(vector: number, list: number, count: number, out: number): void;
+  countValues(vector: number, from: number, to: number): number;
+  sumShort(vector: number, from: number, to: number): number;
+  sumLong(vector: number, from: number, to: number): number;
+  sumDoubles(vector: number, from: number, to: number, squares: number): number;
+  addDeviations(vector: number, from: number, to: number, count: number, mean: number, squares: number): number;
+  findExtreme(vector: number, from: number, to: number, sign: number): number;
   holdRows(held: number, list: number, count: number): number;
   sortHeld(held: number, counts: number): number;
   copyRows(list: number, count: number, out: number, outEnd: number, copies: number): number;

@@ -8,6 +8,7 @@ import { type Field, findField, NO_CELL } from "../../core/rows/fields.js";
 import { childOf, parseTree, spellTree } from "../../core/rows/json-tree.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { plainNumberAt, Truth } from "../../core/rows/values.js";
+import type { RowList } from "./row-list.js";
 
 const POINT = 0x2e;
 
@@ -54,6 +55,20 @@ export class Operand {
       this.cache ??= new CellCache(arena, (...at) => valueOfCell(...at, this.readDate));
       out.setValue(index, this.cache.get(row, cell, codec));
     }
+  }
+
+  /** Has the kernel read a plain cell, as far as the rows keep their schema. Returns that place, with flags. */
+  readAll(list: RowList, input: number, { cell, codec }: FieldPath, out: Vector, from: number, to: number): number {
+    const { kernel } = this.arena;
+    return kernel.readColumn(
+      list.address + input * 4,
+      list.width * 4,
+      from,
+      to,
+      cell,
+      Number(codec.isTyped),
+      out.address,
+    );
   }
 
   private readElement(row: number, { cell, codec, indexes }: FieldPath, out: Vector, index: number): void {

@@ -3,12 +3,10 @@ import type { Diagnostics } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
-import { type Scope, TimeScale } from "../../core/expressions/scope.js";
-import { type Evaluate, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
+import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
+import type { Evaluate, Selection, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
-import { NO_CELL } from "../../core/rows/fields.js";
-import { SchemaCache } from "../../core/rows/schemas.js";
 import type { Memory } from "../../core/rows/memory.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
@@ -20,8 +18,10 @@ import type { Keys } from "../ports/keys.js";
 import type { MappingContext } from "../ports/mapping.js";
 import { namesOf } from "../ports/projection.js";
 import type { Profile } from "../probe.js";
+import { FieldColumn } from "./column.js";
 import { dateReaderFor } from "./dates.js";
-import { type FieldPath, fieldPathOf, Operand } from "./operand.js";
+import { Operand } from "./operand.js";
+import { RowList } from "./row-list.js";
 import { RowTime } from "./row-time.js";
 import { type FieldSource, sourcesOf } from "./sources.js";
 
@@ -52,16 +52,17 @@ export class RowScope implements Scope, TimedRows {
   readonly memories = new Memories(this);
   readonly compiler = new Compiler(this, this.memories);
   readonly added = new Map<string, AddedField>();
+  readonly list: RowList;
+  /** By input. */
+  readonly operands: readonly Operand[];
   all: Selection = new Int32Array(0);
   private readonly places = Int32Array.from({ length: THRESHOLDS.vectorRows }, (_, index) => index);
-  private readonly operands: Operand[];
   private readonly inputOf = new Map<string, number>();
   /** The names that no first record had, and all that some record has had. */
   private readonly doubtful = new Set<string>();
   private readonly seen: Set<string>;
   private readonly objects: Set<string>;
-  private set: Int32Array = new Int32Array(0);
-  private width = 1;
+  private readonly columns = new Map<string, FieldColumn>();
 
   /** With `hidesShift`, the time is as it was before `--shift`. */
   constructor(
@@ -73,6 +74,7 @@ export class RowScope implements Scope, TimedRows {
     this.objects = context.findings.about("objects in expressions");
     const readers = plan.inputs.map((input, index) => dateReaderFor(input, profiles[index].dateOrder));
     this.memory = store.arena;
+    this.list = new RowList(store.arena);
     this.scale = new TimeScale(clock, readers[0]);
     this.operands = readers.map((readDate) => new Operand(store.arena, readDate));
     this.rowTime = new RowTime(store.schemas, this.scale, plan.inputs[0], context.shifts[0], hidesShift);
@@ -80,18 +82,17 @@ export class RowScope implements Scope, TimedRows {
 
   /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
   hold(set: Int32Array, width = 1): void {
-    this.set = set;
-    this.width = width;
+    this.list.hold(set, width);
     if (set.length !== this.all.length * width) this.all = this.places.subarray(0, set.length / width);
     if (this.compiler.faults.size > 0) this.compiler.faults.clear();
   }
 
   keyAt(index: number): string {
-    return this.context.keys?.textOf(this.set[index * this.width]) ?? "";
+    return this.context.keys?.textOf(this.list.rowAt(index)) ?? "";
   }
 
   loadTime(index: number, time: Instant): Instant {
-    return time.load(this.context.store.arena.times, this.set[index * this.width]);
+    return time.load(this.context.store.arena.times, this.list.rowAt(index));
   }
 
   isTime(name: string): boolean {
@@ -104,7 +105,7 @@ export class RowScope implements Scope, TimedRows {
     return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
   }
 
-  field(name: string, isOnlySought = false): Evaluate {
+  field(name: string, { isOnlySought = false, keepsLong = false }: FieldNeeds = {}): Evaluate {
     const added = this.addedField(name);
     if (added) return () => added.vector;
     const { clock, samples } = this.context;
@@ -124,43 +125,17 @@ export class RowScope implements Scope, TimedRows {
     }
     if (!isSeen) this.doubtful.add(name);
     this.inputOf.set(name, sources[0].input);
-    return this.readerOf(sources, (path) => {
-      this.seen.add(name);
-      if (path.cell === NO_CELL && !isOnlySought) this.objects.add(name);
-    });
-  }
-
-  readerOf(sources: readonly FieldSource[], onFound?: (path: FieldPath) => void): Evaluate {
-    const { arena, schemas } = this.context.store;
-    const paths = new SchemaCache<FieldPath | false>(schemas, (id) => {
-      const schema = schemas.get(id);
-      const found = fieldPathOf(schema, (sources.find(({ input }) => input === schema.spec.input) ?? sources[0]).path);
-      if (found) onFound?.(found);
-      return found ?? false;
-    });
-    const out = this.compiler.vector();
+    const column = this.columns.get(name) ?? this.columnOf(sources, () => this.seen.add(name));
+    this.columns.set(name, column);
     return (rows) => {
-      const { operands, set, width } = this;
-      for (let at = 0; at < rows.length; at++) {
-        const index = rows[at];
-        out.tags[index] = Tag.MISSING;
-        for (let source = 0; source < sources.length; source++) {
-          const { input } = sources[source];
-          const row = set[index * width + input];
-          const path = paths.get(arena.schemaIdOf(row));
-          if (!path) continue;
-          operands[input].read(row, path, out, index);
-          break;
-        }
-      }
-      return out;
+      const found = column.read(rows, keepsLong);
+      if (!isOnlySought && column.isObjectIn(rows)) this.objects.add(name);
+      return found;
     };
   }
 
-  /** Reads a cell of the rows at these places, which must have one schema. */
-  readCells(path: FieldPath, from: number, to: number, out: Vector): void {
-    const [operand] = this.operands;
-    for (let index = from; index < to; index++) operand.read(this.set[index * this.width], path, out, index);
+  columnOf(sources: readonly FieldSource[], onFound?: () => void): FieldColumn {
+    return new FieldColumn({ store: this.context.store, list: this.list, operands: this.operands, sources, onFound });
   }
 
   /** Why the row at this place is bad, if the expressions have found it so. */
@@ -174,7 +149,7 @@ export class RowScope implements Scope, TimedRows {
     const { accounts, store } = this.context;
     const input = this.inputOf.get(name) ?? 0;
     if (this.objects.has(name) || accounts[input].hasWarnedOf(`text in ${name}`)) return;
-    accounts[input].warn(`text in ${name}`, store.schemas.originOf(this.set[index * this.width + input]), problem);
+    accounts[input].warn(`text in ${name}`, store.schemas.originOf(this.list.rowAt(index, input)), problem);
   }
 
   /** Says which names were never found, or were never one value. */
@@ -208,7 +183,7 @@ export class RowScope implements Scope, TimedRows {
   private timeReader(name?: string): Evaluate {
     const out = this.compiler.vector();
     return (rows) => {
-      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.set[index * this.width], name));
+      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.list.rowAt(index), name));
       return out;
     };
   }

@@ -1,5 +1,7 @@
 import { remembers } from "../../core/expressions/check.js";
-import type { Evaluate } from "../../core/expressions/vector.js";
+import { OR } from "../../core/expressions/layout.js";
+import { Selector } from "../../core/expressions/selector.js";
+import type { Evaluate, Selection, Vector } from "../../core/expressions/vector.js";
 import type { Retained } from "../../core/messages/operator.js";
 import type { Problem } from "../../core/problem.js";
 import { RowScope } from "../../inputs/fields/row-scope.js";
@@ -14,20 +16,31 @@ export class ByExpressions implements Chooser {
   readonly streamsOf: Chooser["streamsOf"];
   private readonly scope: RowScope;
   private readonly tests: Evaluate[];
-  private truths: Float64Array[] = [];
+  private truths: Vector[] = [];
+  private readonly any: Vector;
+  private readonly selector: Selector;
   private width = 1;
 
   constructor(private readonly context: OperatorContext<DemuxValues>) {
     const expressions = parseRoutes(context.plan.options.route).map(({ expression }) => expression);
     const scope = (this.scope = new RowScope(context, { hidesShift: true }));
     this.tests = expressions.map((expression) => scope.compiler.test(expression));
+    this.any = scope.compiler.vector();
+    this.selector = new Selector(scope.memory);
     if (expressions.some(remembers)) this.retained = scope.memories;
     else this.streamsOf = (row) => this.outputsOf(row);
   }
 
   prepare(sets: Int32Array, width: number): void {
     this.scope.hold(sets, (this.width = width));
-    this.truths = this.tests.map((test) => test(this.scope.all).numbers);
+    this.truths = this.tests.map((test) => test(this.scope.all));
+  }
+
+  candidates(): Selection | undefined {
+    const { all, compiler } = this.scope;
+    if (compiler.faults.size > 0) return undefined;
+    const any = this.truths.reduce((some, next) => this.any.calculate(OR, some, next, all));
+    return this.selector.where(any, true, all);
   }
 
   choose(_sets: Int32Array, base: number, chosen: Int32Array): number | Problem {
@@ -36,7 +49,8 @@ export class ByExpressions implements Chooser {
     const problem = this.scope.problemAt(index);
     if (problem) return problem;
     let count = 0;
-    for (let output = 0; output < truths.length; output++) if (truths[output][index] === 1) chosen[count++] = output;
+    for (let output = 0; output < truths.length; output++)
+      if (truths[output].numbers[index] === 1) chosen[count++] = output;
     return count;
   }
 

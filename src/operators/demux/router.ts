@@ -26,6 +26,10 @@ export class RowRouter implements Router {
     this.parts.chooser.prepare?.(sets, width);
   }
 
+  candidates(): Int32Array | undefined {
+    return this.parts.otherwise === undefined ? this.parts.chooser.candidates?.() : undefined;
+  }
+
   route(set: Int32Array, base: number): number {
     const { chosen } = this;
     const { chooser, otherwise, outputProblem } = this.parts;

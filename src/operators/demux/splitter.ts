@@ -69,16 +69,30 @@ export class Splitter extends SinglePortOperator {
   }
 
   protected process(messages: Int32Array): void {
-    const { ledger, router } = this;
+    const { ledger, port, router } = this;
     router.prepare?.(messages, 1);
-    for (let index = 0; index < messages.length; index++) {
-      const message = messages[index];
-      if (!this.isWanted(message)) continue;
-      const count = router.route(messages, index);
-      if (count === REFUSED) ledger.refuse();
-      else if (count === 0) ledger.drop(message, "unrouted");
-      else this.offerToChosen(message, count);
+    const maySkip = port.listener.ignores?.("unrouted") === true && !(port.seesAll && port.range.isBounded);
+    const candidates = maySkip ? router.candidates?.() : undefined;
+    const count = (candidates ?? messages).length;
+    let next = 0;
+    for (let at = 0; at < count; at++) {
+      const index = candidates ? candidates[at] : at;
+      ledger.dropUnrouted(index - next);
+      next = index + 1;
+      if (!port.seesAll || this.isWanted(messages[index])) this.send(messages[index], router.route(messages, index));
     }
+    ledger.dropUnrouted(messages.length - next);
+  }
+
+  /** To the outputs that the router has just chosen. */
+  private send(message: number, count: number): void {
+    const output = this.router.chosen[0];
+    if (count === 1 && this.orderOf(output).letsPass(message)) {
+      this.ledger.used++;
+      this.results.add(output, message);
+    } else if (count === REFUSED) this.ledger.refuse();
+    else if (count === 0) this.ledger.drop(message, "unrouted");
+    else this.offerToChosen(message, count);
   }
 
   private offerToChosen(message: number, count: number): void {

@@ -1,56 +1,61 @@
-// Feeds the rows of a batch to the aggregates of their windows. Neighbours in one window go together.
+// Feeds the rows of a batch to the aggregates of their windows. The rows of one window go together.
 import type { Application } from "../../core/expressions/parse.js";
-import type { Evaluate, Selection, Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { Instant } from "../../core/time/instant.js";
+import { RowList } from "../../inputs/fields/row-list.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import { AGGREGATES } from "./aggregates/index.js";
+import { Grouping } from "./grouping.js";
 import type { Stars } from "./stars.js";
-import type { KeyWindows, Window } from "./window.js";
+import { type KeyWindows, NO_GROUP, type Window } from "./window.js";
 
 export class Aggregator {
+  /** Whether any call goes by the values before a window. */
+  readonly carries: boolean;
   private readonly evaluators: (Evaluate | undefined)[];
-  /** The places of the calls that go by the values before a window. */
+  /** The places of those calls. */
   private readonly carrying: number[];
   private args: (Vector | undefined)[] = [];
-  private rows: Int32Array = new Int32Array(0);
-  /** The stretch of the batch that has yet to be added. */
-  private window: Window | undefined;
-  private from = 0;
-  private to = 0;
+  private readonly grouping: Grouping;
+  /** The arguments and the rows, group by group. */
+  private readonly arrangedArgs: Vector[];
+  private readonly arrangedRows: RowList;
 
   constructor(
-    private readonly arena: Arena,
+    arena: Arena,
     private readonly scope: RowScope,
     private readonly calls: readonly Application[],
     private readonly stars: Stars | undefined,
   ) {
     const { compiler } = scope;
     this.evaluators = calls.map(({ name, operands }) => {
-      const { reads } = AGGREGATES[name];
+      const { carries, reads } = AGGREGATES[name];
+      const needs = { allowsDates: reads === "ordered", keepsLong: !carries };
       if (operands.length === 0) return undefined;
-      return reads === "value" ? compiler.value(operands[0]) : compiler.number(operands[0], reads === "ordered");
+      return reads === "value" ? compiler.value(operands[0], needs) : compiler.number(operands[0], needs);
     });
     this.carrying = calls.flatMap(({ name }, place) => (AGGREGATES[name].carries ? place : []));
+    this.carries = this.carrying.length > 0;
+    this.grouping = new Grouping(arena);
+    this.arrangedRows = new RowList(arena);
+    this.arrangedArgs = calls.map(
+      (_, place) =>
+        new Vector(arena, (at) => {
+          this.copyArgument(place, at);
+        }),
+    );
   }
 
-  /** `members` are the rows that belong in windows. */
-  prepare(rows: Int32Array, members: Selection): void {
-    this.rows = rows;
+  /** `members` are the rows of the scope's batch that belong in windows. */
+  prepare(members: Selection): void {
     this.args = this.evaluators.map((evaluate, place) =>
       evaluate?.(AGGREGATES[this.calls[place].name].carries ? this.scope.all : members),
     );
   }
 
-  add(window: Window, index: number): void {
-    const { arena, rows } = this;
-    const follows = window === this.window && index === this.to;
-    if (!follows || (this.stars && arena.schemaIdOf(rows[index]) !== arena.schemaIdOf(rows[this.from]))) {
-      this.flush();
-      this.window = window;
-      this.from = index;
-    }
-    this.to = index + 1;
+  add(window: Window, from: number, to: number): void {
+    this.grouping.add(window, from, to);
   }
 
   /** For each row of a key, in a window or not. */
@@ -65,15 +70,46 @@ export class Aggregator {
     }
   }
 
-  /** It must be called before a window is begun or written, and at the end of the batch. */
+  /** It must be called before a window of the key is begun. */
+  flushKey({ windows }: KeyWindows): void {
+    if (windows.length > 0 && windows[windows.length - 1].group !== NO_GROUP) this.flush();
+  }
+
+  /** It must be called before a window is written, and at the end of the batch. */
   flush(): void {
-    const { args, from, to, window } = this;
-    if (!window) return;
-    this.window = undefined;
-    for (let place = 0; place < args.length; place++) {
-      const x = args[place];
-      if (x) window.accumulators[place].add(x, from, to);
+    const { args, grouping, stars } = this;
+    const { groups, isScattered } = grouping;
+    if (groups.length === 0) return;
+    try {
+      if (isScattered) this.arrange();
+      for (const { from, to, window } of groups) {
+        for (let place = 0; place < args.length; place++) {
+          const x = args[place];
+          if (x) window.accumulators[place].add(isScattered ? this.arrangedArgs[place] : x, from, to);
+        }
+        stars?.add(window, isScattered ? this.arrangedRows : this.scope.list, from, to);
+      }
+      stars?.sights.review();
+    } finally {
+      grouping.clear();
     }
-    this.stars?.add(window, this.rows, from, to);
+  }
+
+  private arrange(): void {
+    const count = this.grouping.arrange();
+    const { order } = this.grouping;
+    const { list, memory } = this.scope;
+    if (this.stars) for (let at = 0; at < count; at++) this.arrangedRows.rows[at] = list.rows[order[at]];
+    this.args.forEach((x, place) => {
+      if (!x) return;
+      const out = this.arrangedArgs[place];
+      memory.kernel.gather(x.address, order.byteOffset, count, out.address);
+      if (out.has(Tag.OTHER, 0, count))
+        for (let at = 0; at < count; at++) if (out.tags[at] === Tag.OTHER) this.copyArgument(place, at);
+    });
+  }
+
+  private copyArgument(place: number, at: number): void {
+    this.arrangedArgs[place].setValue(at, (this.args[place] as Vector).valueAt(this.grouping.order[at]));
   }
 }

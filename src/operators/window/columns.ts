@@ -37,8 +37,9 @@ export class WindowColumns {
 
   /** The cells are numbered in order, unless `cellOf` says where the fields of `*` are, and the others then have none. */
   projectionOf(starFields: readonly StarField[], cellOf?: (place: number) => number): Projection {
-    const fields: Field[] = [];
     const taken = new Set([...this.leading, ...this.items.flatMap((item) => ("name" in item ? item.name : []))]);
+    const top = new Level(taken);
+    const { fields } = top;
     let cells = 0;
     const add = (name: string) => fields.push(fieldNamed(name, cellOf ? NO_CELL : cells++));
     this.leading.forEach(add);
@@ -47,7 +48,7 @@ export class WindowColumns {
       else {
         starFields.forEach((path, place) => {
           const name = (path.at(-1) as string) + (this.hasSeveralStars ? `_${item.star}` : "");
-          insert(fields, path.with(-1, name), cellOf?.(place) ?? cells++, taken);
+          top.insert(path.with(-1, name), cellOf?.(place) ?? cells++);
         });
       }
     }
@@ -56,17 +57,32 @@ export class WindowColumns {
   }
 }
 
-/** A name that is taken, by a value or an object, gets a number. */
-function insert(fields: Field[], [first, ...rest]: readonly string[], cell: number, taken: Set<string>): void {
-  const isTaken = (name: string) => taken.has(name) || fields.some((field) => field.name === name);
-  if (rest.length > 0) {
-    if (!isTaken(first)) fields.push(fieldNamed(first, NO_CELL, []));
-    const children = fields.find(({ name }) => name === first)?.children;
-    if (children) insert(children, rest, cell, new Set());
-    else insert(fields, [[first, ...rest].join(".")], cell, taken);
-    return;
+/** The fields of a record or of an object in it, as they are gathered. */
+class Level {
+  readonly fields: Field[] = [];
+  private readonly objects = new Map<string, Level>();
+
+  constructor(private readonly taken = new Set<string>()) {}
+
+  /** A name that is taken, by a value or an object, gets a number. */
+  insert([first, ...rest]: readonly string[], cell: number): void {
+    if (rest.length > 0) {
+      const object = this.taken.has(first) ? this.objects.get(first) : this.addObject(first);
+      if (object) object.insert(rest, cell);
+      else this.insert([[first, ...rest].join(".")], cell);
+      return;
+    }
+    let name = first;
+    for (let number = 2; this.taken.has(name); number++) name = `${first}_${number}`;
+    this.taken.add(name);
+    this.fields.push(fieldNamed(name, cell));
   }
-  let name = first;
-  for (let number = 2; isTaken(name); number++) name = `${first}_${number}`;
-  fields.push(fieldNamed(name, cell));
+
+  private addObject(name: string): Level {
+    const object = new Level();
+    this.taken.add(name);
+    this.objects.set(name, object);
+    this.fields.push(fieldNamed(name, NO_CELL, object.fields));
+    return object;
+  }
 }

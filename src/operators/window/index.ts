@@ -74,14 +74,14 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       since: range.since,
       waitsPastEnd: waitsPastEnd(plan, kind, calls),
     });
-    const keyReaders = plan.inputs[0].keyFields.map((path) => scope.readerOf([{ input: 0, path }]));
+    const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { arena, scope, kind, windows, aggregator, records, keyReaders, keepsEmpty, refuse },
+        { arena, scope, kind, windows, aggregator, records, keyColumns, keepsEmpty, refuse },
       ),
       outputs,
       order,

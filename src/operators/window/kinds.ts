@@ -23,6 +23,8 @@ export interface WindowKind {
   begin?(window: Window, index: number, time: Instant): void;
   /** Whether an open window takes this row too. */
   takes(window: Window, index: number, time: Instant): boolean;
+  /** The first of these places whose row it would not take although it is not due, if there can be such a row. */
+  endOfTaken?(window: Window, from: number, to: number): number;
 }
 
 export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowScope): WindowKind {
@@ -31,7 +33,7 @@ export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowS
   checkField(samples, runs, "--runs");
   if (every) return byStep(new Steps({ step: clock.ticksOf(every), ...clock.grid() }));
   if (gap) return byGap(Instant.of(clock.ticksOf(gap)));
-  if (runs !== undefined) return byRuns(scope.field(runs, true));
+  if (runs !== undefined) return byRuns(scope.field(runs, { isOnlySought: true }));
   if (condition === undefined) return { endsAt: "never", takes: () => true };
   return { endsAt: "row", prepare: scope.compiler.test(parseExpression(condition)), takes: () => true };
 }
@@ -41,7 +43,11 @@ export class Steps {
   private readonly start = new Instant();
   private readonly end = new Instant();
 
-  constructor(readonly grid: Grid) {}
+  private readonly length: Instant;
+
+  constructor(readonly grid: Grid) {
+    this.length = Instant.of(grid.step);
+  }
 
   /** Gives a window the step that holds this time. */
   place(window: Window, time: Instant): void {
@@ -61,6 +67,11 @@ export class Steps {
   private seek(time: Instant): void {
     if (time.compare(this.start) >= 0 && time.compare(this.end) < 0) return;
     const { calendar, origin, step } = this.grid;
+    if (!calendar && this.end.finite && time.compare(this.end) >= 0) {
+      // The next step is the likeliest, and needs no bigints.
+      this.start.copy(this.end);
+      if (time.compare(this.end.add(this.length)) < 0) return;
+    }
     const { ticks } = time;
     const even = origin + floorDivide(ticks - origin, step) * step;
     const [start, end] = calendar?.around(ticks) ?? [even, even + step];
@@ -88,6 +99,10 @@ function byGap(gap: Instant): WindowKind {
 
 function byRuns(read: Evaluate): WindowKind {
   let labels: Vector;
+  const takes = ({ label }: Window, index: number) => {
+    const isShort = label.tag < Tag.COMPUTED && label.tag === labels.tags[index];
+    return isShort ? Object.is(label.number, labels.numbers[index]) : label.text === labels.textAt(index);
+  };
   return {
     endsAt: "row",
     prepare(all) {
@@ -95,9 +110,10 @@ function byRuns(read: Evaluate): WindowKind {
       return undefined;
     },
     begin: ({ label }, index) => label.take(labels, index),
-    takes({ label }, index) {
-      const isShort = label.tag < Tag.COMPUTED && label.tag === labels.tags[index];
-      return isShort ? Object.is(label.number, labels.numbers[index]) : label.text === labels.textAt(index);
+    takes,
+    endOfTaken(window, from, to) {
+      while (from < to && takes(window, from)) from++;
+      return from;
     },
   };
 }

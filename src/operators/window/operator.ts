@@ -1,18 +1,20 @@
 import { LimitError } from "../../core/errors.js";
-import { rowsWhere } from "../../core/expressions/conditions.js";
-import { type Evaluate, Scalar } from "../../core/expressions/vector.js";
+import { Selector } from "../../core/expressions/selector.js";
+import { Scalar, type Vector } from "../../core/expressions/vector.js";
 import type { Rename } from "../../core/messages/messages.js";
 import type { Order } from "../../core/messages/order.js";
 import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
+import { ROW_KEY } from "../../core/rows/layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { compareAt, Instant } from "../../core/time/instant.js";
+import type { FieldColumn } from "../../inputs/fields/column.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Aggregator } from "./aggregator.js";
 import type { Steps, WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
-import type { KeyWindows } from "./window.js";
+import type { KeyWindows, Window } from "./window.js";
 import type { Windows } from "./windows.js";
 
 export interface WindowParts {
@@ -22,8 +24,8 @@ export interface WindowParts {
   windows: Windows;
   aggregator: Aggregator;
   records: Records;
-  /** Read the fields of `--by`. */
-  keyReaders: readonly Evaluate[];
+  /** The fields of `--by`. */
+  keyColumns: readonly FieldColumn[];
   keepsEmpty: boolean;
   /** Throws, unless bad rows are skipped. */
   refuse(row: number, problem: Problem): void;
@@ -35,7 +37,7 @@ const FOR_EVER = new Instant().set(Infinity, 0);
 /** Puts each row in a window of its key, and emits a record for each window that the input has passed. */
 export class WindowOperator extends SinglePortOperator {
   private readonly time = new Instant();
-  private readonly members = new Int32Array(THRESHOLDS.vectorRows);
+  private readonly members: Selector;
   private lastKey: string | undefined;
   private lastSeries: KeyWindows | undefined;
 
@@ -44,6 +46,7 @@ export class WindowOperator extends SinglePortOperator {
     private readonly parts: WindowParts,
   ) {
     super(port);
+    this.members = new Selector(parts.arena);
   }
 
   override step(): boolean {
@@ -75,7 +78,8 @@ export class WindowOperator extends SinglePortOperator {
     const { time } = this;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
-    aggregator.prepare(rows, truths ? rowsWhere(truths, true, scope.all, this.members) : scope.all);
+    aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
+    const goesInBulk = !aggregator.carries && scope.compiler.faults.size === 0;
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       const isWanted = this.isWanted(row);
@@ -90,13 +94,14 @@ export class WindowOperator extends SinglePortOperator {
       }
       const isMember = isWanted && truths?.numbers[index] !== 0;
       if (isWanted && !isMember) this.ledger.drop(row, "filtered");
-      this.place(row, index, isMember);
+      const { open } = this.place(row, index, isMember);
+      if (goesInBulk && isMember) index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
     }
     aggregator.flush();
   }
 
   /** Ends, begins or adds to the window of the row's key. */
-  private place(row: number, index: number, isMember: boolean): void {
+  private place(row: number, index: number, isMember: boolean): KeyWindows {
     const { aggregator, arena, kind, records, windows } = this.parts;
     const { time } = this;
     const series = this.seriesAt(index);
@@ -110,18 +115,38 @@ export class WindowOperator extends SinglePortOperator {
     }
     if (isMember) {
       if (!window) {
-        aggregator.flush();
+        aggregator.flushKey(series);
         window = windows.begin(series, index, time);
         window.startText = records.timeAsWritten(row);
       }
       if (window.rows++ === 0) window.line = arena.lineOf(row);
       window.last.copy(time);
-      aggregator.add(window, index);
+      aggregator.add(window, index, index + 1);
     } else if (!series.open && this.leadsIn(time)) {
       aggregator.flush();
       windows.begin(series, index, time);
     }
     aggregator.observe(series, index, time);
+    return series;
+  }
+
+  /** Adds at once the rows that come next and would change nothing but this window. Returns the place after them. */
+  private addFollowers(window: Window, rows: Int32Array, from: number, truths: Vector | undefined): number {
+    const { aggregator, arena, keyColumns, kind, scope, windows } = this.parts;
+    if (from === rows.length || arena.keyOf(rows[from]) !== arena.keyOf(rows[from - 1])) return from;
+    const { until } = this.port.range;
+    const due = windows.nextDue ?? until;
+    let to = firstAtOrAfter(arena.times, rows, from, due.compare(until) < 0 ? due : until);
+    if (keyColumns.length > 0) to = scope.list.endOfSame(ROW_KEY, from - 1, to);
+    if (truths) to = firstFalse(truths, from, to);
+    to = kind.endOfTaken?.(window, from, to) ?? to;
+    if (to === from) return to;
+    const time = this.time.load(arena.times, rows[to - 1]);
+    kind.takes(window, to - 1, time);
+    windows.reached.copy(window.last.copy(time));
+    window.rows += to - from;
+    aggregator.add(window, from, to);
+    return to;
   }
 
   /** A step that `--since` cuts must be open for the rows before that, since `change` and `integral` go by them. */
@@ -131,14 +156,14 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   private seriesAt(index: number): KeyWindows {
-    const { keyReaders, scope, windows } = this.parts;
+    const { keyColumns, scope, windows } = this.parts;
     const text = scope.keyAt(index);
     if (text === this.lastKey) return this.lastSeries as KeyWindows;
     this.lastKey = text;
     this.lastSeries = windows.seriesOf(text);
     return (this.lastSeries ??= windows.addSeries(
       text,
-      keyReaders.map((read) => new Scalar().take(read(Int32Array.of(index)), index)),
+      keyColumns.map((column) => new Scalar().take(column.read(Int32Array.of(index), false), index)),
     ));
   }
 
@@ -192,4 +217,19 @@ export class WindowOperator extends SinglePortOperator {
       "Look for a stray time in the input, which --max-jump drops, or use a longer --every.",
     );
   }
+}
+
+/** The rows are in order of time. */
+function firstAtOrAfter(times: Float64Array, rows: Int32Array, from: number, time: Instant): number {
+  for (let to = rows.length; from < to;) {
+    const middle = (from + to) >> 1;
+    if (time.compareAt(times, rows[middle]) > 0) from = middle + 1;
+    else to = middle;
+  }
+  return from;
+}
+
+function firstFalse({ numbers }: Vector, from: number, to: number): number {
+  while (from < to && numbers[from] !== 0) from++;
+  return from;
 }

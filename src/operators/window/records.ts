@@ -32,8 +32,8 @@ export interface RecordsParts {
 
 interface Finished {
   window: Window;
-  /** For each aggregate of `*`, its value for each field. */
-  stars: Scalar[][];
+  /** For each aggregate of `*` in turn, its value for each field. */
+  stars: Scalar[];
 }
 
 export class Records {
@@ -145,10 +145,10 @@ export class Records {
       return this.spare.spell(0, codec);
     };
     const cells = [...times, ...this.leading.slice(times.length).map((vector) => vector.spell(index, codec))];
-    let star = 0;
+    let taken = 0;
     for (const one of this.computations) {
       if (one) cells.push(one.vector.spell(index, codec));
-      else for (const value of stars[star++]) cells.push(spell(value));
+      else for (let left = window.stars?.fields.length ?? 0; left > 0; left--) cells.push(spell(stars[taken++]));
     }
     const row = store.build(schema, { line: window.line, status: NUMBER, cells });
     window.start.store(store.arena.times, row);

@@ -1,19 +1,22 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { leadingNumber, wayToNumber } from "../../core/expressions/leading-number.js";
-import type { Value } from "../../core/expressions/value.js";
-import { type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
+import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import type { Expression } from "../../core/expressions/parse.js";
+import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
+import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
-import { MOST_COLUMNS, type Origin, SchemaCache } from "../../core/rows/schemas.js";
-import { quoted } from "../../core/words.js";
+import { MOST_COLUMNS, SchemaCache } from "../../core/rows/schemas.js";
+import { grouped } from "../../core/words.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
+import type { RowList } from "../../inputs/fields/row-list.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import { cellOrNone, valueFieldsOf } from "../../inputs/ports/projection.js";
 import type { OperatorContext } from "../definition.js";
-import type { Accumulator, AggregateContext } from "./aggregates/definition.js";
+import type { Accumulator, AggregateContext, AggregateDefinition } from "./aggregates/definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowValues } from "./options.js";
+import { type Sight, Sights } from "./sights.js";
 import type { Window } from "./window.js";
 
 /** The names that lead to a field. There is one such object for each. */
@@ -23,19 +26,27 @@ export type StarField = readonly string[];
 export interface StarCells {
   fields: readonly StarField[];
   paths: readonly FieldPath[];
+  sights: readonly Sight[];
 }
 
 export type SavedStars = [field: StarField, accumulators: unknown[]][];
 
 const BYTES_PER_FIELD = 200;
+const MOST_SPARSE_FIELDS = 2000;
+const NO_OPERANDS: readonly Expression[] = [];
 
 export class Stars {
   private readonly fields = new Map<string, StarField>();
   private readonly cells: SchemaCache<StarCells>;
-  /** For each field, whether it has had a number, and the first text that it had. */
-  private readonly sights = new Map<StarField, { hasNumber: boolean; text?: { origin: Origin; text: string } }>();
+  readonly sights: Sights;
+  /** What makes a field's accumulators: that of its last value, and then each aggregate's. */
+  readonly definitions: readonly AggregateDefinition[];
+  /** The most fields that one row has had. */
+  private widest = 0;
+  /** The field in hand. */
   private readonly values: Vector;
-  private readonly numbers: Vector;
+  private list: RowList;
+  private path: FieldPath | undefined;
 
   constructor(
     private readonly context: OperatorContext<WindowValues>,
@@ -43,9 +54,16 @@ export class Stars {
     /** The aggregates, by name. */
     readonly names: readonly string[],
   ) {
-    const { schemas } = context.store;
-    this.values = scope.compiler.vector();
-    this.numbers = scope.compiler.vector();
+    const { arena, schemas } = context.store;
+    this.definitions = ["last", ...names].map((name) => AGGREGATES[name]);
+    this.sights = new Sights(
+      context,
+      names.find((name) => AGGREGATES[name].reads !== "value"),
+    );
+    this.list = scope.list;
+    this.values = new Vector(arena, (index) => {
+      scope.operands[0].read(this.list.rows[index], this.path as FieldPath, this.values, index);
+    });
     this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
   }
 
@@ -60,56 +78,55 @@ export class Stars {
     throw new LimitError("* stands for more fields than the limit of 65,536 columns", "Pick some with --fields.");
   }
 
-  /** The rows at these places have one schema. */
-  add({ series, stars }: Window, rows: Int32Array, from: number, to: number): void {
-    const { fields, paths } = this.cellsOf(this.context.store.arena.schemaIdOf(rows[from]));
-    for (let place = 0; place < fields.length; place++) {
-      this.scope.readCells(paths[place], from, to, this.values);
-      const numbers = this.numbersOf(fields[place], rows, from, to);
-      const accumulators = (stars as StarAccumulators).of(fields[place]);
-      accumulators[0].add(this.values, from, to);
-      for (let star = 0; star < this.names.length; star++)
-        accumulators[star + 1].add(AGGREGATES[this.names[star]].reads === "value" ? this.values : numbers, from, to);
+  add({ series, stars }: Window, list: RowList, from: number, to: number): void {
+    if (!stars) return;
+    this.list = list;
+    for (let end; from < to; from = end) {
+      const { fields, paths, sights } = this.cellsOf(this.context.store.arena.schemaIdOf(list.rows[from]));
+      end = list.endOfSame(ROW_SCHEMA, from, to);
+      for (let place = 0; place < fields.length; place++)
+        this.addField(stars.of(fields[place], place), paths[place], sights[place], from, end);
     }
-    if (stars && stars.size > series.starFields.length) series.starFields = stars.fields;
+    if (stars.fields.length > series.starFields.length) series.starFields = stars.fields;
   }
 
-  /** The values in hand, less those that are no quantities. */
-  private numbersOf(field: StarField, rows: Int32Array, from: number, to: number): Vector {
-    const { numbers, values } = this;
-    let sight = this.sights.get(field);
-    if (!sight) this.sights.set(field, (sight = { hasNumber: false }));
-    const { hasNumber: hadNumber, text: hadText } = sight;
-    let plain = from;
-    while (plain < to && values.tags[plain] < Tag.COMPUTED) plain++;
-    sight.hasNumber ||= plain > from;
-    for (let index = plain < to ? from : to; index < to; index++) {
+  /** Each window has all the fields of its key's earlier ones, so ever-new names would make ever-longer records. */
+  checkCarried({ length }: readonly StarField[]): void {
+    if (length <= MOST_SPARSE_FIELDS || length <= 2 * this.widest) return;
+    throw new LimitError(
+      `* stands for ${grouped(length)} fields, of which each row has few, and the limit for those is ${grouped(MOST_SPARSE_FIELDS)}`,
+      "Pick some with --fields, or name them in --agg.",
+    );
+  }
+
+  private addField(accumulators: Accumulator[], path: FieldPath, sight: Sight, from: number, to: number): void {
+    const { definitions, values } = this;
+    const flags = this.scope.operands[0].readAll(this.list, 0, (this.path = path), values, from, to) & ~STOP_MASK;
+    if (flags & HAS_UNREAD)
+      for (let index = from; index < to; index++) if (values.tags[index] === Tag.UNREAD) values.settle(index);
+    const isMixed =
+      flags & HAS_UNREAD ||
+      (flags !== 0 && values.has(Tag.DATED, from, to)) ||
+      (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to));
+    for (let place = 0; place < definitions.length; place++)
+      if (definitions[place].reads === "value") accumulators[place].add(values, from, to);
+    if (isMixed || !sight.hasNumber) this.keepQuantities(sight, from, to);
+    for (let place = 0; place < definitions.length; place++)
+      if (definitions[place].reads !== "value") accumulators[place].add(values, from, to);
+  }
+
+  /** The other values in hand become missing. */
+  private keepQuantities(sight: Sight, from: number, to: number): void {
+    const { list, sights, values } = this;
+    for (let index = from; index < to; index++) {
       const tag = values.tags[index];
-      const isNumber = tag < Tag.COMPUTED || (tag === Tag.OTHER && values.values[index].isQuantity);
-      if (isNumber) numbers.copy(index, values);
-      else numbers.tags[index] = Tag.MISSING;
-      sight.hasNumber ||= isNumber;
-      if (isNumber || tag !== Tag.OTHER || sight.text || values.isSkippedAt(index)) continue;
-      const { text } = values.values[index];
-      sight.text = { origin: this.context.store.schemas.originOf(rows[index]), text };
-      sight.hasNumber ||= holdsQuantities(values.values[index]);
+      if (tag < Tag.COMPUTED || tag === Tag.LONG || (tag === Tag.OTHER && values.values[index].isQuantity))
+        sights.seeNumber(sight);
+      else {
+        if (tag !== Tag.BOOLEAN && !values.isSkippedAt(index)) sights.seeText(sight, list.rows[index], values, index);
+        values.tags[index] = Tag.MISSING;
+      }
     }
-    if (sight.hasNumber === hadNumber && sight.text === hadText) return plain < to ? numbers : values;
-    if (sight.hasNumber) this.context.findings.about("numbers for *").add(JSON.stringify(field));
-    if (sight.text) this.context.findings.about("texts for *").add(JSON.stringify(field));
-    if (sight.hasNumber && sight.text) this.warnOfText(field.join("."), sight.text);
-    return plain < to ? numbers : values;
-  }
-
-  private warnOfText(name: string, { origin, text }: { origin: Origin; text: string }): void {
-    const [accounts] = this.context.accounts;
-    const star = this.names.find((one) => AGGREGATES[one].reads !== "value");
-    if (star === undefined || accounts.hasWarnedOf(`text in ${name}`)) return;
-    const way = wayToNumber(name, text);
-    accounts.warn(`text in ${name}`, origin, {
-      cause: `${name} is ${quoted(text)}, which is not a number, so ${star}(*) skips it, and gives the last value where there is none`,
-      fix: way && `In --agg, ${star}(${way.expression}) reads it as ${way.digits}.`,
-    });
   }
 
   private find(schema: Schema): StarCells {
@@ -126,64 +143,57 @@ export class Stars {
       );
     };
     const leaves = walk(others, []).filter(([, cell]) => cell !== NO_CELL);
+    const fields = leaves.map(([path]) => this.fieldAt(path));
+    this.widest = Math.max(this.widest, fields.length);
     return {
-      fields: leaves.map(([path]) => this.fieldAt(path)),
+      fields,
+      sights: fields.map((field) => this.sights.of(field)),
       paths: leaves.map(([, cell]) => ({ cell, codec: schema.codec, indexes: [] })),
     };
   }
 }
 
-/** A quantity with its unit, or a vector. The last of those could be taken for an aggregate. */
-function holdsQuantities({ date, isJson, isNumeric, text }: Value): boolean {
-  if (/^\[\s*-?\d[\d\s,.eE+-]*\]$/.test(text)) return true;
-  return !isJson && !isNumeric && /^\S*\d\s*\D*$/.test(text) && leadingNumber(text) !== undefined && !date?.();
-}
-
 /** Those of one window: for each field, its last value and then each aggregate. */
 export class StarAccumulators {
-  private readonly byField = new Map<StarField, Accumulator[]>();
+  /** They are only ever added to. */
+  readonly fields: StarField[] = [];
+  private readonly accumulators: Accumulator[][] = [];
+  /** It is made only if rows differ in their fields. */
+  private places: Map<StarField, number> | undefined = undefined;
 
   constructor(
     private readonly stars: Stars,
     private readonly context: AggregateContext,
     known: readonly StarField[],
   ) {
-    for (const field of known) this.of(field);
+    for (let place = 0; place < known.length; place++) this.add(known[place]);
   }
 
-  get size(): number {
-    return this.byField.size;
+  /** `guess` is the place at which it is likely to be. */
+  of(field: StarField, guess = 0): Accumulator[] {
+    const { accumulators, fields } = this;
+    if (guess < fields.length && fields[guess] === field) return accumulators[guess];
+    this.places ??= new Map(fields.map((known, place) => [known, place]));
+    return accumulators[this.places.get(field) ?? this.add(field)];
   }
 
-  get fields(): StarField[] {
-    return [...this.byField.keys()];
-  }
-
-  of(field: StarField): Accumulator[] {
-    let accumulators = this.byField.get(field);
-    if (accumulators) return accumulators;
-    accumulators = ["last", ...this.stars.names].map((name) => AGGREGATES[name].make(this.context, []));
-    this.byField.set(field, accumulators);
-    this.context.usage.bytes += BYTES_PER_FIELD * accumulators.length;
-    return accumulators;
-  }
-
-  /** For each aggregate, its value for each field. It is asked once. */
-  results(): Scalar[][] {
-    const { names } = this.stars;
-    const all = [...this.byField.values()];
-    this.context.usage.bytes -= BYTES_PER_FIELD * (names.length + 1) * all.length;
-    return names.map((_, star) =>
-      all.map((accumulators) => {
-        const [last, result] = [accumulators[0].result(), accumulators[star + 1].result()];
-        const isNumber = last.tag < Tag.COMPUTED || last.value?.isQuantity === true;
-        return result.isMissing && !isNumber ? last : result;
-      }),
-    );
+  /** For each aggregate in turn, its value for each field. It is asked once. */
+  results(): Scalar[] {
+    const { accumulators, stars } = this;
+    const results: Scalar[] = [];
+    this.context.usage.bytes -= BYTES_PER_FIELD * stars.definitions.length * accumulators.length;
+    for (let star = 1; star < stars.definitions.length; star++) {
+      for (let place = 0; place < accumulators.length; place++) {
+        const last = accumulators[place][0].result();
+        const result = accumulators[place][star].result();
+        results.push(result.isMissing && last.tag >= Tag.COMPUTED && !last.value?.isQuantity ? last : result);
+      }
+    }
+    return results;
   }
 
   save(): SavedStars {
-    return Array.from(this.byField, ([field, accumulators]) => [field, accumulators.map((one) => one.save())]);
+    return this.fields.map((field, place) => [field, this.accumulators[place].map((one) => one.save())]);
   }
 
   load(saved: SavedStars): void {
@@ -192,5 +202,16 @@ export class StarAccumulators {
         accumulator.load(all[place]);
       });
     }
+  }
+
+  /** Returns its place. */
+  private add(field: StarField): number {
+    const { context, fields, stars } = this;
+    const accumulators: Accumulator[] = [];
+    for (const definition of stars.definitions) accumulators.push(definition.make(context, NO_OPERANDS));
+    this.accumulators.push(accumulators);
+    context.usage.bytes += BYTES_PER_FIELD * accumulators.length;
+    this.places?.set(field, fields.length);
+    return fields.push(field) - 1;
   }
 }

@@ -15,6 +15,8 @@ export interface SavedWindow {
   stars: SavedStars;
 }
 
+export const NO_GROUP = -1;
+
 export class Window implements WindowSpan {
   readonly start = new Instant();
   readonly end = new Instant().set(Infinity, 0);
@@ -22,6 +24,8 @@ export class Window implements WindowSpan {
   /** Its place in the order of writing. A window whose end has moved since is put back when its turn comes. */
   readonly due = new Instant();
   rows = 0;
+  /** That of its rows which have yet to be aggregated. */
+  group = NO_GROUP;
   /** That of its first row. */
   line = 0;
   followsGap = false;

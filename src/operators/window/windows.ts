@@ -74,6 +74,11 @@ export class Windows implements Retained {
     return rows;
   }
 
+  /** None is due before this. */
+  get nextDue(): Instant | undefined {
+    return this.heap.size > 0 ? this.heap.first.due : undefined;
+  }
+
   seriesOf(text: string): KeyWindows | undefined {
     return this.byKey.get(text);
   }
@@ -89,6 +94,7 @@ export class Windows implements Retained {
   /** For the row at this place in the batch. */
   begin(series: KeyWindows, index: number, time: Instant): Window {
     const window = new Window(series, series.begun++);
+    this.parts.stars?.checkCarried(series.starFields);
     window.start.copy(time);
     this.parts.kind.begin?.(window, index, time);
     return this.add(window);
@@ -133,7 +139,7 @@ export class Windows implements Retained {
         key: key.map((value) => value.save()),
         latest: latest.map(({ time, value }) => [value.save(), time.save()]),
         lastEnd: lastEnd.save(),
-        starFields,
+        starFields: [...starFields],
         windows: windows.map((window) => window.save()),
         isOpen: open !== undefined,
       }),

@@ -1,7 +1,7 @@
 // Each evaluates an argument only in the rows that need it, so the others can earn no warning.
 import type { Compiler } from "../compile.js";
-import { rowsWhere } from "../conditions.js";
 import type { Expression } from "../parse.js";
+import { Selector } from "../selector.js";
 import type { Evaluate } from "../vector.js";
 import type { FunctionTable } from "./definition.js";
 
@@ -9,11 +9,11 @@ function compileIf([condition, ...choices]: Expression[], compiler: Compiler): E
   const test = compiler.test(condition);
   const evaluators = choices.map((choice) => compiler.value(choice));
   const out = compiler.vector();
-  const room = new Int32Array(out.tags.length);
+  const selector = new Selector(out.memory);
   return (rows) => {
     const truths = test(rows);
     evaluators.forEach((evaluate, place) => {
-      const chosen = rowsWhere(truths, place === 0, rows, room);
+      const chosen = selector.where(truths, place === 0, rows);
       const found = evaluate(chosen);
       for (let at = 0; at < chosen.length; at++) out.copy(chosen[at], found);
     });

@@ -1,30 +1,34 @@
 import { exactOf, roundDecimal, spellExact } from "../../numbers/exact.js";
 import { numberIn } from "../../rows/values.js";
 import { quoted } from "../../words.js";
-import { mapNumbers } from "../arithmetic.js";
+import { compileUnary, DOUBLES, mapNumbers } from "../arithmetic.js";
 import type { Compiler } from "../compile.js";
+import { ABSOLUTE, CEILING, FLOOR, ROOT } from "../layout.js";
 import { leadingNumber } from "../leading-number.js";
 import type { Expression } from "../parse.js";
 import { type Evaluate, rankOf, Scalar, Tag } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
-function ofOne(help: string, change: (x: number) => number): FunctionDefinition {
-  return { parameters: ["x"], help, compile: ([x], compiler) => mapNumbers(x, compiler, change) };
+function ofKernel(help: string, operation: number): FunctionDefinition {
+  return { parameters: ["x"], help, compile: ([x], compiler) => compileUnary(operation, x, compiler) };
 }
 
-function ofSeveral(parameters: string[], help: string, combine: (...numbers: number[]) => number): FunctionDefinition {
-  return {
-    parameters,
-    help,
-    compile: (operands, compiler) =>
-      byRow(
-        compiler,
-        operands.map((operand) => compiler.number(operand)),
-        (args, index, out) => {
-          out.setNumber(index, combine(...args.map(({ numbers }) => numbers[index])));
-        },
-      ),
-  };
+function ofDoubles(parameters: string[], help: string, change: (a: number, b: number) => number): FunctionDefinition {
+  return { parameters, help, compile: (operands, compiler) => mapNumbers(operands, compiler, change) };
+}
+
+function compileHypot(operands: Expression[], compiler: Compiler): Evaluate {
+  const numbers = operands.map(() => NaN);
+  const evaluators = operands.map((operand) => compiler.number(operand, DOUBLES));
+  return byRow(compiler, evaluators, (args, index, out) => {
+    for (let place = 0; place < args.length; place++) numbers[place] = args[place].numbers[index];
+    out.setNumber(index, Math.hypot(...numbers));
+  });
+}
+
+function compileRound(operands: Expression[], compiler: Compiler): Evaluate {
+  if (operands.length === 1) return mapNumbers(operands, compiler, (x) => roundDecimal(x, 0));
+  return mapNumbers(operands, compiler, (x, digits) => (Number.isInteger(digits) ? roundDecimal(x, digits) : NaN));
 }
 
 /** `sign` is 1 for the greatest. Dates will do, if all are dates. */
@@ -69,20 +73,22 @@ function compileNumber([x]: Expression[], compiler: Compiler): Evaluate {
 }
 
 export const NUMBER_FUNCTIONS: FunctionTable = {
-  abs: ofOne("x without its sign", Math.abs),
-  sqrt: ofOne("the square root", Math.sqrt),
-  hypot: ofSeveral(["a", "b", "…"], "the root of the sum of the squares", Math.hypot),
-  pow: ofSeveral(["x", "y"], "x to the power of y", Math.pow),
-  exp: ofOne("e to the power of x", Math.exp),
-  log: ofOne("the natural logarithm", Math.log),
-  sin: ofOne("the sine of an angle in radians", Math.sin),
-  cos: ofOne("the cosine of an angle in radians", Math.cos),
-  atan2: ofSeveral(["y", "x"], "the angle of a point, in radians", Math.atan2),
-  floor: ofOne("the whole number at or below x", Math.floor),
-  ceil: ofOne("the whole number at or above x", Math.ceil),
-  round: ofSeveral(["x", "digits?"], "x to this many decimals, or none, with halves away from zero", (x, digits = 0) =>
-    Number.isInteger(digits) ? roundDecimal(x, digits) : NaN,
-  ),
+  abs: ofKernel("x without its sign", ABSOLUTE),
+  sqrt: ofKernel("the square root", ROOT),
+  hypot: { parameters: ["a", "b", "…"], help: "the root of the sum of the squares", compile: compileHypot },
+  pow: ofDoubles(["x", "y"], "x to the power of y", Math.pow),
+  exp: ofDoubles(["x"], "e to the power of x", Math.exp),
+  log: ofDoubles(["x"], "the natural logarithm", Math.log),
+  sin: ofDoubles(["x"], "the sine of an angle in radians", Math.sin),
+  cos: ofDoubles(["x"], "the cosine of an angle in radians", Math.cos),
+  atan2: ofDoubles(["y", "x"], "the angle of a point, in radians", Math.atan2),
+  floor: ofKernel("the whole number at or below x", FLOOR),
+  ceil: ofKernel("the whole number at or above x", CEILING),
+  round: {
+    parameters: ["x", "digits?"],
+    help: "x to this many decimals, or none, with halves away from zero",
+    compile: compileRound,
+  },
   min: extreme("the least of its arguments", -1),
   max: extreme("the greatest of its arguments", 1),
   number: {

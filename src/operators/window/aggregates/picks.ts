@@ -1,4 +1,5 @@
 // The aggregates that give one of their values, as it came.
+import { NO_ENTRY, UNDECIDED } from "../../../core/expressions/layout.js";
 import { rankOf, type SavedScalar, Scalar, type Vector } from "../../../core/expressions/vector.js";
 import type { Accumulator } from "./definition.js";
 
@@ -43,8 +44,13 @@ export class Extreme extends Picking {
   }
 
   add(x: Vector, from: number, to: number): void {
+    const best = x.memory.kernel.findExtreme(x.address, from, to, this.sign);
+    if (best === UNDECIDED) for (let index = from; index < to; index++) this.addOne(x, index);
+    else if (best !== NO_ENTRY) this.addOne(x, best);
+  }
+
+  private addOne(x: Vector, index: number): void {
     const { picked, sign } = this;
-    for (let index = from; index < to; index++)
-      if (!x.isSkippedAt(index) && (picked.isMissing || rankOf(x, index, picked) * sign > 0)) picked.take(x, index);
+    if (!x.isSkippedAt(index) && (picked.isMissing || rankOf(x, index, picked) * sign > 0)) picked.take(x, index);
   }
 }

@@ -21,7 +21,8 @@ export class Quantile implements Accumulator {
     for (let index = from; index < to; index++) {
       if (x.isSkippedAt(index)) continue;
       const number = (this.numbers[this.count++] = x.numbers[index]);
-      if (x.tags[index] !== Tag.OTHER || !Number.isFinite(number) || x.values[index].text === String(number)) continue;
+      if (x.settle(index) !== Tag.OTHER || !Number.isFinite(number) || x.values[index].text === String(number))
+        continue;
       this.long.push(x.values[index].text);
       this.usage.bytes += BYTES_PER_LONG;
     }

@@ -1,4 +1,5 @@
 // The aggregates that add their values up.
+import { STATE_COUNT, STATE_MEAN, STATE_SQUARES } from "../../../core/expressions/layout.js";
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
 import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
 import type { Accumulator } from "./definition.js";
@@ -7,7 +8,13 @@ export class Count implements Accumulator {
   private count = 0;
 
   add(x: Vector, from: number, to: number): void {
-    for (let index = from; index < to; index++) if (!x.isSkippedAt(index)) this.count++;
+    while (from < to) {
+      if (x.tags[from] === Tag.OTHER) this.count += Number(!x.isSkippedAt(from++));
+      else {
+        from = x.memory.kernel.countValues(x.address, from, to);
+        this.count += x.state[STATE_COUNT];
+      }
+    }
   }
 
   result(): Scalar {
@@ -50,12 +57,7 @@ export class Total extends Summing {
   }
 
   add(x: Vector, from: number, to: number): void {
-    const { numbers, tags, values } = x;
-    for (let index = from; index < to; index++) {
-      if (x.isSkippedAt(index)) continue;
-      this.sum.add(tags[index], numbers[index], tags[index] === Tag.OTHER ? values[index] : undefined);
-      this.count++;
-    }
+    this.count += this.sum.addAll(x, from, to, false);
   }
 
   protected total(): Scalar {
@@ -65,11 +67,7 @@ export class Total extends Summing {
 
 export class RootMeanSquare extends Summing {
   add(x: Vector, from: number, to: number): void {
-    for (let index = from; index < to; index++) {
-      if (x.isSkippedAt(index)) continue;
-      this.sum.add(Tag.COMPUTED, x.numbers[index] * x.numbers[index], undefined);
-      this.count++;
-    }
+    this.count += this.sum.addAll(x, from, to, true);
   }
 
   protected total(): Scalar {
@@ -84,11 +82,13 @@ export class Deviation implements Accumulator {
   private squares = 0;
 
   add(x: Vector, from: number, to: number): void {
-    for (let index = from; index < to; index++) {
-      if (x.isSkippedAt(index)) continue;
-      const step = x.numbers[index] - this.mean;
-      this.mean += step / ++this.count;
-      this.squares += step * (x.numbers[index] - this.mean);
+    while (from < to) {
+      if (x.tags[from] !== Tag.OTHER) {
+        from = x.memory.kernel.addDeviations(x.address, from, to, this.count, this.mean, this.squares);
+        this.count = x.state[STATE_COUNT];
+        this.mean = x.state[STATE_MEAN];
+        this.squares = x.state[STATE_SQUARES];
+      } else if (!x.isSkippedAt(from++)) this.addOne(x.numbers[from - 1]);
     }
   }
 
@@ -103,5 +103,11 @@ export class Deviation implements Accumulator {
 
   load(saved: string[]): void {
     [this.count, this.mean, this.squares] = saved.map(Number);
+  }
+
+  private addOne(number: number): void {
+    const step = number - this.mean;
+    this.mean += step / ++this.count;
+    this.squares += step * (number - this.mean);
   }
 }

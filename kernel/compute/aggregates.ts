@@ -1,0 +1,147 @@
+// Each takes a stretch of a vector's entries as far as they are of its sort or missing, and returns where it stopped.
+// What it has found, with the count of the entries that it took, is in the vector's state.
+import {
+  LARGEST_PARTIAL,
+  MOST_LONG_PLACES,
+  NO_ENTRY,
+  STATE_COUNT,
+  STATE_LENGTH,
+  STATE_LIST,
+  STATE_MEAN,
+  STATE_PLACES,
+  STATE_SQUARES,
+  STATE_TOTAL,
+  TAG_COMPUTED,
+  TAG_LONG,
+  TAG_MISSING,
+  TAG_OTHER,
+  UNDECIDED,
+} from "../../src/core/expressions/layout";
+import { isDouble } from "./operations";
+import { numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
+
+const MOST_EXACT: f64 = 9007199254740991;
+
+function isEmpty(tag: u32, number: f64): bool {
+  return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
+}
+
+export function countValues(vector: u32, from: u32, to: u32): u32 {
+  let count = 0;
+  for (; from < to && tagAt(vector, from) != TAG_OTHER; from++)
+    count += i32(!isEmpty(tagAt(vector, from), numberAt(vector, from)));
+  setState(vector, STATE_COUNT, count);
+  return from;
+}
+
+/** Short decimals, while a double holds their total in units of the last place. */
+export function sumShort(vector: u32, from: u32, to: u32): u32 {
+  let total: f64 = 0;
+  let places: u32 = 0;
+  let count = 0;
+  for (; from < to; from++) {
+    const tag = tagAt(vector, from);
+    if (tag == TAG_MISSING) continue;
+    if (tag >= u32(TAG_COMPUTED)) break;
+    let units = nearest(numberAt(vector, from) * powerOfTen(tag));
+    let before = total;
+    if (tag != places) {
+      before *= powerOfTen(max(tag, places) - places);
+      units *= powerOfTen(max(tag, places) - tag);
+    }
+    if (abs(before) + abs(units) > MOST_EXACT) break;
+    total = before + units;
+    places = max(tag, places);
+    count++;
+  }
+  setState(vector, STATE_COUNT, count);
+  setState(vector, STATE_TOTAL, total);
+  setState(vector, STATE_PLACES, places);
+  return from;
+}
+
+/** Decimals of any length. For each number of places, the list has the totals of their upper and their lower 32 bits. */
+export function sumLong(vector: u32, from: u32, to: u32): u32 {
+  let count = 0;
+  for (let place = 0; place < 2 * (MOST_LONG_PLACES + 1); place++) setState(vector, STATE_LIST + place, 0);
+  for (; from < to; from++) {
+    const tag = tagAt(vector, from);
+    if (tag == TAG_MISSING) continue;
+    if (tag >= u32(TAG_COMPUTED) && tag != TAG_LONG) break;
+    const number = numberAt(vector, from);
+    const units = tag == TAG_LONG ? unitsAt(vector, from) : u64(nearest(abs(number) * powerOfTen(tag)));
+    const place = STATE_LIST + 2 * (tag == TAG_LONG ? placesAt(vector, from) : tag);
+    setState(vector, place, stateAt(vector, place) + copysign(f64(u32(units >> 32)), number));
+    setState(vector, place + 1, stateAt(vector, place + 1) + copysign(f64(u32(units)), number));
+    count++;
+  }
+  setState(vector, STATE_COUNT, count);
+  return from;
+}
+
+/** Adds computed numbers, or the squares of any, to the partial sums in the list. `Sum.addDouble` is its twin. */
+export function sumDoubles(vector: u32, from: u32, to: u32, squares: bool): u32 {
+  let end = STATE_LIST + i32(stateAt(vector, STATE_LENGTH));
+  let count = 0;
+  for (; from < to; from++) {
+    const tag = tagAt(vector, from);
+    let term = numberAt(vector, from);
+    if (isEmpty(tag, term)) continue;
+    if (squares) term *= term;
+    if (!(squares ? isDouble(tag) : tag == TAG_COMPUTED) || abs(term) > LARGEST_PARTIAL) break;
+    let kept = STATE_LIST;
+    for (let place = STATE_LIST; place < end; place++) {
+      const partial = stateAt(vector, place);
+      const sum = term + partial;
+      const share = sum - term;
+      const error = term - (sum - share) + (partial - share);
+      setState(vector, kept, error);
+      kept += i32(error != 0);
+      term = sum;
+    }
+    setState(vector, kept, term);
+    end = kept + i32(term != 0);
+    count++;
+  }
+  setState(vector, STATE_COUNT, count);
+  setState(vector, STATE_LENGTH, end - STATE_LIST);
+  return from;
+}
+
+/** Goes on with Welford's method, from these three. It takes every entry but those with a value. */
+export function addDeviations(vector: u32, from: u32, to: u32, count: f64, mean: f64, squares: f64): u32 {
+  for (; from < to && tagAt(vector, from) != TAG_OTHER; from++) {
+    const number = numberAt(vector, from);
+    if (isEmpty(tagAt(vector, from), number)) continue;
+    const step = number - mean;
+    mean += step / ++count;
+    squares += step * (number - mean);
+  }
+  setState(vector, STATE_COUNT, count);
+  setState(vector, STATE_MEAN, mean);
+  setState(vector, STATE_SQUARES, squares);
+  return from;
+}
+
+/** Returns the place of the first that is greatest when multiplied by `sign`, if doubles can tell. */
+export function findExtreme(vector: u32, from: u32, to: u32, sign: f64): i32 {
+  let best = NO_ENTRY;
+  let most: f64 = -Infinity;
+  for (; from < to; from++) {
+    const tag = tagAt(vector, from);
+    const number = numberAt(vector, from) * sign;
+    if (isEmpty(tag, number)) continue;
+    if (!isDouble(tag) || (number == most && !areSameDecimal(vector, from, best))) return UNDECIDED;
+    if (number <= most) continue;
+    best = from;
+    most = number;
+  }
+  return best;
+}
+
+/** Of two whose doubles are equal. */
+function areSameDecimal(vector: u32, one: u32, other: u32): bool {
+  const isLong = tagAt(vector, one) == TAG_LONG;
+  if (isLong != (tagAt(vector, other) == TAG_LONG)) return false;
+  return !isLong || unitsAt(vector, one) == unitsAt(vector, other);
+}

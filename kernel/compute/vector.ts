@@ -1,0 +1,45 @@
+import { VECTOR_PLACES, VECTOR_STATE, VECTOR_TAGS, VECTOR_UNITS } from "../../src/core/expressions/layout";
+
+const POWERS_OF_TEN = memory.data<f64>([
+  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+  1e21, 1e22,
+]);
+
+/** Up to 22, the last that is exact. */
+export function powerOfTen(exponent: u32): f64 {
+  return load<f64>(exponent << 3, POWERS_OF_TEN);
+}
+
+export function tagAt(vector: u32, index: u32): u32 {
+  return load<u8>(vector + index, VECTOR_TAGS);
+}
+
+export function numberAt(vector: u32, index: u32): f64 {
+  return load<f64>(vector + (index << 3));
+}
+
+export function unitsAt(vector: u32, index: u32): u64 {
+  return load<u64>(vector + (index << 3), VECTOR_UNITS);
+}
+
+export function placesAt(vector: u32, index: u32): u32 {
+  return load<u8>(vector + index, VECTOR_PLACES);
+}
+
+export function setEntry(vector: u32, index: u32, tag: u32, number: f64): void {
+  store<u8>(vector + index, tag, VECTOR_TAGS);
+  store<f64>(vector + (index << 3), number);
+}
+
+export function setDigits(vector: u32, index: u32, units: u64, places: u32): void {
+  store<u64>(vector + (index << 3), units, VECTOR_UNITS);
+  store<u8>(vector + index, places, VECTOR_PLACES);
+}
+
+export function stateAt(vector: u32, place: u32): f64 {
+  return load<f64>(vector + (place << 3), VECTOR_STATE);
+}
+
+export function setState(vector: u32, place: u32, number: f64): void {
+  store<f64>(vector + (place << 3), number, VECTOR_STATE);
+}

@@ -1,0 +1,97 @@
+// One field in a batch of rows. The kernel reads it once, and what that leaves is read only for the rows that need it.
+import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import { reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { NO_CELL } from "../../core/rows/fields.js";
+import { SchemaCache } from "../../core/rows/schemas.js";
+import type { RowStore } from "../../core/rows/store.js";
+import { type FieldPath, fieldPathOf, type Operand } from "./operand.js";
+import type { RowList } from "./row-list.js";
+import type { FieldSource } from "./sources.js";
+
+export interface ColumnParts {
+  store: RowStore;
+  list: RowList;
+  /** By input. */
+  operands: readonly Operand[];
+  sources: readonly FieldSource[];
+  /** Hears of each schema that has the field. */
+  onFound?: (() => void) | undefined;
+}
+
+export class FieldColumn {
+  private readonly vector: Vector;
+  private readonly paths: SchemaCache<FieldPath | false>;
+  private version = 0;
+  private flags = 0;
+  private hasObjects = false;
+
+  constructor(private readonly parts: ColumnParts) {
+    const { onFound, sources, store } = parts;
+    this.paths = new SchemaCache(store.schemas, (id) => {
+      const schema = store.schemas.get(id);
+      const found = fieldPathOf(schema, (sources.find(({ input }) => input === schema.spec.input) ?? sources[0]).path);
+      if (found) onFound?.();
+      this.hasObjects ||= found?.cell === NO_CELL;
+      return found ?? false;
+    });
+    this.vector = new Vector(store.arena, (index) => {
+      const input = this.inputAt(index);
+      if (input === undefined) this.vector.tags[index] = Tag.MISSING;
+      else
+        parts.operands[input].read(
+          parts.list.rowAt(index, input),
+          this.pathAt(index, input) as FieldPath,
+          this.vector,
+          index,
+        );
+    });
+  }
+
+  read(rows: Selection, keepsLong: boolean): Vector {
+    const { vector } = this;
+    if (this.version !== this.parts.list.version) this.readAll();
+    if (this.flags === 0) return vector;
+    if (!keepsLong) vector.settleAll(rows, Tag.LONG);
+    else if (this.flags & HAS_UNREAD || vector.has(Tag.DATED, 0, reachOf(rows))) vector.settleAll(rows, Tag.UNREAD);
+    return vector;
+  }
+
+  isObjectIn(rows: Selection): boolean {
+    return (
+      this.hasObjects &&
+      rows.some((index) => {
+        const input = this.inputAt(index);
+        return input !== undefined && (this.pathAt(index, input) as FieldPath).cell === NO_CELL;
+      })
+    );
+  }
+
+  private readAll(): void {
+    const { list, operands, sources } = this.parts;
+    const { input } = sources[0];
+    this.version = list.version;
+    this.flags = 0;
+    for (let from = 0; from < list.count;) {
+      const path = this.pathAt(from, input);
+      if (path && path.cell !== NO_CELL && path.indexes.length === 0) {
+        const stop = operands[input].readAll(list, input, path, this.vector, from, list.count);
+        this.flags |= stop & ~STOP_MASK;
+        from = stop & STOP_MASK;
+      } else if (path || sources.length > 1) {
+        this.flags |= HAS_UNREAD;
+        this.vector.tags[from++] = Tag.UNREAD;
+      } else this.vector.tags[from++] = Tag.MISSING;
+    }
+  }
+
+  /** The first whose row has the field. */
+  private inputAt(index: number): number | undefined {
+    for (const { input } of this.parts.sources) if (this.pathAt(index, input)) return input;
+    return undefined;
+  }
+
+  private pathAt(index: number, input: number): FieldPath | false {
+    const { list, store } = this.parts;
+    return this.paths.get(store.arena.schemaIdOf(list.rowAt(index, input)));
+  }
+}

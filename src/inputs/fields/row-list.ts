@@ -1,0 +1,39 @@
+import { VECTOR_ROWS } from "../../core/expressions/layout.js";
+import type { Memory } from "../../core/rows/memory.js";
+
+/** A batch of rows where the kernel can see it. Each row of the first input is followed by one of each other input. */
+export class RowList {
+  address = 0;
+  /** Only the first `count` sets mean anything. */
+  rows: Int32Array = new Int32Array(0);
+  count = 0;
+  width = 1;
+  /** It changes with every batch. */
+  version = 0;
+
+  constructor(private readonly memory: Memory) {
+    this.reserve(VECTOR_ROWS);
+  }
+
+  hold(sets: Int32Array, width: number): void {
+    if (sets.length > this.rows.length) this.reserve(VECTOR_ROWS * width);
+    this.rows.set(sets);
+    this.width = width;
+    this.count = sets.length / width;
+    this.version++;
+  }
+
+  rowAt(index: number, input = 0): number {
+    return this.rows[index * this.width + input];
+  }
+
+  /** The first place after `from` whose row differs from that one's in this word of its header. The width must be 1. */
+  endOfSame(offset: number, from: number, to: number): number {
+    return this.memory.kernel.endOfSame(this.address, from, to, offset);
+  }
+
+  private reserve(length: number): void {
+    this.address = this.memory.allocate(length * 4).start;
+    this.rows = new Int32Array(this.memory.bytes.buffer, this.address, length);
+  }
+}

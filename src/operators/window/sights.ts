@@ -1,0 +1,82 @@
+// Warns of a field of `*` that has both numbers and text.
+import { leadingNumber, wayToNumber } from "../../core/expressions/leading-number.js";
+import type { Value } from "../../core/expressions/value.js";
+import type { Vector } from "../../core/expressions/vector.js";
+import type { Origin } from "../../core/rows/schemas.js";
+import { quoted } from "../../core/words.js";
+import type { OperatorContext } from "../definition.js";
+import type { WindowValues } from "./options.js";
+import type { StarField } from "./stars.js";
+
+/** What a field has had so far. */
+export interface Sight {
+  readonly field: StarField;
+  hasNumber: boolean;
+  /** Its first text. */
+  text?: { origin: Origin; value: Value };
+}
+
+export class Sights {
+  private readonly byField = new Map<StarField, Sight>();
+  /** Those that have changed since the last review. */
+  private readonly changed = new Set<Sight>();
+  /** Those whose text is new. Rows come window by window, so an earlier one may yet turn up. */
+  private readonly unsettled = new Set<Sight>();
+
+  constructor(
+    private readonly context: OperatorContext<WindowValues>,
+    /** The first aggregate of `*` that skips text. */
+    private readonly star: string | undefined,
+  ) {}
+
+  of(field: StarField): Sight {
+    let sight = this.byField.get(field);
+    if (!sight) this.byField.set(field, (sight = { field, hasNumber: false }));
+    return sight;
+  }
+
+  seeNumber(sight: Sight): void {
+    if (!sight.hasNumber) this.changed.add(sight);
+    sight.hasNumber = true;
+  }
+
+  seeText(sight: Sight, row: number, values: Vector, index: number): void {
+    if (sight.text && (this.unsettled.size === 0 || !this.unsettled.has(sight))) return;
+    const origin = this.context.store.schemas.originOf(row);
+    if (sight.text && (origin.file !== sight.text.origin.file || origin.line > sight.text.origin.line)) return;
+    sight.text = { origin, value: values.valueAt(index) };
+    this.changed.add(sight);
+    this.unsettled.add(sight);
+  }
+
+  review(): void {
+    if (this.changed.size === 0) return;
+    const { findings } = this.context;
+    for (const sight of this.changed) {
+      const { field, text } = sight;
+      if (text) sight.hasNumber ||= holdsQuantities(text.value);
+      if (sight.hasNumber) findings.about("numbers for *").add(JSON.stringify(field));
+      if (text) findings.about("texts for *").add(JSON.stringify(field));
+      if (sight.hasNumber && text) this.warn(field.join("."), text.origin, text.value.text);
+    }
+    this.changed.clear();
+    this.unsettled.clear();
+  }
+
+  private warn(name: string, origin: Origin, text: string): void {
+    const [accounts] = this.context.accounts;
+    const { star } = this;
+    if (star === undefined || accounts.hasWarnedOf(`text in ${name}`)) return;
+    const way = wayToNumber(name, text);
+    accounts.warn(`text in ${name}`, origin, {
+      cause: `${name} is ${quoted(text)}, which is not a number, so ${star}(*) skips it, and gives the last value where there is none`,
+      fix: way && `In --agg, ${star}(${way.expression}) reads it as ${way.digits}.`,
+    });
+  }
+}
+
+/** A quantity with its unit, or a vector. The last of those could be taken for an aggregate. */
+function holdsQuantities({ date, isJson, isNumeric, text }: Value): boolean {
+  if (/^\[\s*-?\d[\d\s,.eE+-]*\]$/.test(text)) return true;
+  return !isJson && !isNumeric && /^\S*\d\s*\D*$/.test(text) && leadingNumber(text) !== undefined && !date?.();
+}
