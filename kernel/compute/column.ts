@@ -25,11 +25,18 @@ import {
   lowerAt,
   skipDigits,
 } from "../bytes";
-import { nearestDouble } from "./nearest";
+import { nearestDouble } from "../make/number";
 import { powerOfTen, setDigits, setEntry } from "./vector";
 
 const ZEROS: u64 = 0x3030303030303030;
 const MOST_DIGITS: u32 = 19;
+// V8 takes several instructions to make a constant vector, and one to load it.
+const ZERO_BYTES = memory.data<u64>([0x3030303030303030, 0x3030303030303030], 16);
+const PAST_NINE = memory.data<u64>([0x7676767676767676, 0x7676767676767676], 16);
+const HALF_MASK = memory.data<i64>([0, 0, -1, -1], 32);
+const TENS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16);
+const HUNDREDS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
+const MYRIADS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
 
 /** The first place after `from` whose row differs from that one's in a word of its header. */
 export function endOfSame(rows: u32, from: u32, to: u32, offset: u32): u32 {
@@ -42,37 +49,61 @@ export function endOfSame(rows: u32, from: u32, to: u32, offset: u32): u32 {
 export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32, isTyped: bool, vector: u32): u32 {
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
   let flags: u32 = 0;
-  for (; from < to; from++) {
+  while ((from = readShorts(rows, stride, from, to, schema, cell, vector)) < to) {
     const row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    const start = row + load<u32>(row + (cell << 2), ROW_BOUNDS);
-    const end = row + load<u32>(row + (cell << 2), ROW_BOUNDS + 4) - 1;
-    if (!readWord(start, end, vector, from)) flags |= readCell(start, end, isTyped, vector, from);
+    flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from++);
   }
   return from | flags;
 }
 
-/** A short decimal of up to eight bytes after its sign. No branch depends on the sign or the length. */
-function readWord(start: u32, end: u32, vector: u32, index: u32): bool {
-  const isNegative = u32(byteAt(start) == MINUS);
-  const length = end - start - isNegative;
-  if (length - 1 >= 8) return false;
-  const bytes = load<u64>(start + isNegative) ^ ZEROS;
-  let digits = bytes << u64(64 - (length << 3));
-  const others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
-  let places: u32 = 0;
-  let whole = length;
-  if (others != 0) {
-    const shift = ctz(others) - 7;
-    places = 7 - (u32(shift) >> 3);
-    whole = length - places - 1;
-    if ((others & (others - 1)) != 0 || u32(digits >> shift) % 256 != (POINT ^ ZERO) || places * whole == 0)
-      return false;
-    digits = (digits & (u64(-256) << shift)) | ((digits & ~(u64(-1) << shift)) << 8);
+function cellStart(row: u32, cell: u32): u32 {
+  return row + load<u32>(row + (cell << 2), ROW_BOUNDS);
+}
+
+/** Goes on while the cells are short decimals. No branch depends on a sign or a length. */
+function readShorts(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
+  for (; from < to; from++) {
+    const row = load<u32>(rows + from * stride) << 3;
+    if (load<u32>(row, ROW_SCHEMA) != schema) break;
+    const start = cellStart(row, cell);
+    const end = cellStart(row, cell + 1) - 1;
+    const isNegative = u32(byteAt(start) == MINUS);
+    const first = start + isNegative;
+    let length = end - first;
+    if (length - 1 >= 15) break;
+    let bytes = v128.load(end - 16);
+    const others =
+      u32(i8x16.bitmask(i8x16.add_sat_u(v128.xor(bytes, v128.load(ZERO_BYTES)), v128.load(PAST_NINE)))) >>
+      (16 - length);
+    let whole = length;
+    let places: u32 = 0;
+    if (others) {
+      whole = ctz(others);
+      places = --length - whole;
+      if (((others >> whole) ^ 1) | (byteAt(first + whole) ^ POINT)) break;
+      if (whole * places == 0) break;
+      // The digits before the point move up over it.
+      bytes = v128.bitselect(bytes, v128.load(end - 17), lastBytes(places));
+    }
+    if (((byteAt(first) ^ ZERO) | u32(whole == 1)) == 0) break;
+    const units = valueOfVector(v128.and(v128.xor(bytes, v128.load(ZERO_BYTES)), lastBytes(length)));
+    setEntry(vector, from, places, signed(f64(i64(units)) / powerOfTen(places), isNegative));
   }
-  if (u32(u32(bytes) % 256 == 0) & u32(whole > 1)) return false;
-  setEntry(vector, index, places, signed(f64(i32(valueOfWord(digits))) / powerOfTen(places), isNegative));
-  return true;
+  return from;
+}
+
+/** A mask of that many. */
+function lastBytes(count: u32): v128 {
+  return v128.load(count, HALF_MASK);
+}
+
+/** Of 16 digits, a byte each. Neighbours are joined into twos, fours and eights. */
+function valueOfVector(digits: v128): u64 {
+  const twos = i16x8.shr_u(i16x8.mul(digits, v128.load(TENS)), 8);
+  const fours = i32x4.dot_i16x8_s(twos, v128.load(HUNDREDS));
+  const eights = u64(i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), v128.load(MYRIADS)), 0));
+  return u64(u32(eights)) * 100000000 + (eights >> 32);
 }
 
 /** Returns its flag. */
@@ -91,7 +122,7 @@ function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32):
   return 0;
 }
 
-/** A number as JSON spells it. The byte that follows a cell is no part of one. */
+/** A number as JSON spells it, which is not short. */
 function readDecimal(start: u32, end: u32, vector: u32, index: u32): u32 {
   const isNegative = u32(byteAt(start) == MINUS);
   const first = start + isNegative;
@@ -107,11 +138,9 @@ function readDecimal(start: u32, end: u32, vector: u32, index: u32): u32 {
   if (digits > MOST_DIGITS || places > MOST_LONG_PLACES) return HAS_UNREAD;
   let units = appendDigits(appendDigits(0, first, point), fraction, last);
   for (; places < 0; places++) units *= 10;
-  const number = nearestDouble(units, places);
+  const number = nearestDouble(units, -places);
   if (isNaN(number)) return HAS_UNREAD;
-  const isShort = last == end && end - first <= 15;
-  setEntry(vector, index, isShort ? places : TAG_LONG, signed(number, isNegative));
-  if (isShort) return 0;
+  setEntry(vector, index, TAG_LONG, signed(number, isNegative));
   setDigits(vector, index, units, places);
   return HAS_LAZY;
 }
@@ -131,7 +160,7 @@ function appendDigits(units: u64, at: u32, end: u32): u64 {
   return units * u64(i32(powerOfTen(end - at))) + valueOfWord((load<u64>(at) ^ ZEROS) << u64(64 - ((end - at) << 3)));
 }
 
-/** Of eight digits, a byte each, with the first in the lowest. Neighbours are joined into twos, fours and the eight. */
+/** The same for eight, with the first in the lowest byte. */
 function valueOfWord(digits: u64): u64 {
   const twos = ((digits * 2561) >> 8) & 0x00ff00ff00ff00ff;
   const fours = ((twos * 6553601) >> 16) & 0x0000ffff0000ffff;

@@ -39,7 +39,7 @@ function readExponent(at: u32, end: u32): i32 {
 }
 
 /** To `digits` × 10^`exponent`, by Eisel and Lemire's method. NaN if it is not a normal double, or all but a tie. */
-function nearestDouble(digits: u64, exponent: i32): f64 {
+export function nearestDouble(digits: u64, exponent: i32): f64 {
   if (exponent < LEAST_POWER_OF_TEN || exponent > 308) return NaN;
   if (digits == 0) return 0;
   const zeros = clz(digits);

@@ -37,6 +37,8 @@ export const Tag = {
 /** The places in a batch of the rows that matter, in rising order. */
 export type Selection = Int32Array;
 
+export const ALL_PLACES: Selection = new Int32Array(VECTOR_ROWS).map((_, index) => index);
+
 /** The place after the last. The kernel works on all before it. */
 export function reachOf(rows: Selection): number {
   return rows.length === 0 ? 0 : rows[rows.length - 1] + 1;

@@ -4,12 +4,11 @@ import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
-import type { Evaluate, Selection, Vector } from "../../core/expressions/vector.js";
+import { ALL_PLACES, type Evaluate, type Selection, type Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import type { Memory } from "../../core/rows/memory.js";
 import type { RowStore } from "../../core/rows/store.js";
-import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Clock } from "../../core/time/clock.js";
 import type { Instant } from "../../core/time/instant.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
@@ -56,7 +55,6 @@ export class RowScope implements Scope, TimedRows {
   /** By input. */
   readonly operands: readonly Operand[];
   all: Selection = new Int32Array(0);
-  private readonly places = Int32Array.from({ length: THRESHOLDS.vectorRows }, (_, index) => index);
   private readonly inputOf = new Map<string, number>();
   /** The names that no first record had, and all that some record has had. */
   private readonly doubtful = new Set<string>();
@@ -83,7 +81,7 @@ export class RowScope implements Scope, TimedRows {
   /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
   hold(set: Int32Array, width = 1): void {
     this.list.hold(set, width);
-    if (set.length !== this.all.length * width) this.all = this.places.subarray(0, set.length / width);
+    if (set.length !== this.all.length * width) this.all = ALL_PLACES.subarray(0, set.length / width);
     if (this.compiler.faults.size > 0) this.compiler.faults.clear();
   }
 

@@ -2,10 +2,10 @@
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
-import { type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
+import { ALL_PLACES, type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
+import type { Codec } from "../../core/rows/codec.js";
 import { leavesOf } from "../../core/rows/fields.js";
-import { NUMBER } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Instant } from "../../core/time/instant.js";
@@ -15,6 +15,7 @@ import type { Projection } from "../../inputs/ports/mapping.js";
 import type { OperatorContext } from "../definition.js";
 import type { WindowColumns } from "./columns.js";
 import type { WindowValues } from "./options.js";
+import { buildRecord, type RecordCell } from "./record-row.js";
 import type { StarField, Stars } from "./stars.js";
 import type { Summaries } from "./summaries.js";
 import { SummaryScope } from "./summary-scope.js";
@@ -43,6 +44,9 @@ export class Records {
   /** By item. Nothing for an aggregate of `*`. */
   private readonly computations: ({ evaluate: Evaluate; vector: Vector } | undefined)[];
   private readonly spelling: Spelling;
+  private readonly codec: Codec;
+  /** How many of the leading fields are times. */
+  private readonly timeCount: number;
   /** The schema whose cells those of the records are spelt like. */
   private readonly like: SchemaSpec;
   private readonly projections = new WeakMap<Schema, Projection>();
@@ -57,7 +61,8 @@ export class Records {
     const compiler = (this.compiler = new Compiler(scope));
     const addField = (name: string, isTime: boolean) =>
       (scope.fields.set(name, { vector: compiler.vector(), isTime }).get(name) as AddedField).vector;
-    this.leading = parts.columns.leading.map((name, place) => addField(name, place <= Number(parts.columns.hasEnd)));
+    this.timeCount = parts.columns.hasEnd ? 2 : 1;
+    this.leading = parts.columns.leading.map((name, place) => addField(name, place < this.timeCount));
     this.computations = parts.summaries.items.map((item) =>
       "star" in item
         ? undefined
@@ -66,6 +71,7 @@ export class Records {
     this.spare = compiler.vector();
     this.spelling = clock.spelling(plan.options.outputTime);
     this.like = samples[0]?.spec ?? { input: 0, file: plan.inputs[0].name, time: [] };
+    this.codec = this.like.skeleton ? store.arena.typedCells : store.arena.plainCells;
     store.schemas.beforeRetiring(() => {
       for (const [id, { isFixed }] of this.schemas) if (!isFixed) this.schemas.delete(id);
       this.last = undefined;
@@ -90,11 +96,12 @@ export class Records {
 
   add(window: Window, results: Results): void {
     const index = this.finished.push({ window, stars: window.stars?.results() ?? [] }) - 1;
-    window.accumulators.forEach((accumulator, place) => {
+    for (let place = 0; place < window.accumulators.length; place++) {
       const aggregate = this.scope.aggregates[place];
-      aggregate.put(index, accumulator.result());
+      aggregate.put(index, window.accumulators[place].result());
       if (aggregate.isEmptyAt(index)) aggregate.tags[index] = Tag.MISSING;
-    });
+    }
+    this.fillLeading(window, index);
     if (this.finished.length === THRESHOLDS.vectorRows) this.flush(results);
   }
 
@@ -102,55 +109,68 @@ export class Records {
     const { compiler, finished } = this;
     if (finished.length === 0) return;
     this.finished = [];
-    const all = Int32Array.from(finished.keys());
-    const times = finished.map(({ window }, index) => this.fillLeading(window, index));
+    const all = ALL_PLACES.subarray(0, finished.length);
     for (const one of this.computations) one?.vector.copyAsWritten(one.evaluate(all), all.length);
-    finished.forEach((one, index) => {
-      const fault = compiler.faults.get(index);
+    for (let index = 0; index < finished.length; index++) {
+      const { start, startText } = finished[index].window;
+      const fault = compiler.faults.size > 0 && compiler.faults.get(index);
       if (fault)
         throw new StreamopError(
-          `in --agg, for the window from ${times[index][0]}, ${this.scope.explain(fault)}`,
+          `in --agg, for the window from ${startText || this.spellTime(start)}, ${this.scope.explain(fault)}`,
           "Compare it with ==, < or >.",
         );
-      results.add(0, this.build(one, index, times[index]));
-    });
+      results.add(0, this.build(finished[index], index));
+    }
   }
 
-  /** Returns the spellings of its times. */
-  private fillLeading({ end, endText, label, series, start, startText }: Window, index: number): string[] {
-    const { columns, context, scope } = this.parts;
-    const codec = this.like.skeleton ? context.store.arena.typedCells : context.store.arena.plainCells;
-    const spell = (time: Instant) => {
-      const text = time.finite ? spellTicks(time.ticks, this.spelling) : "";
-      return text === "" ? codec.empty : this.spelling.offsetAt ? codec.spellText(text) : text;
-    };
-    const times = [startText || spell(start), ...(columns.hasEnd ? [endText || spell(end)] : [])];
-    const setTime = (place: number, time: Instant, spelling: string) => {
-      if (place >= times.length || !this.scope.used.has(columns.leading[place])) return;
-      const written = codec.textIn(spelling) || undefined;
-      this.leading[place].setValue(index, time.finite ? scope.rowTime.valueAt(time, written) : MISSING_VALUE);
-    };
-    setTime(0, start, startText);
-    setTime(1, end, endText);
-    [...series.key, label].forEach((value, place) => this.leading.at(times.length + place)?.put(index, value));
-    return times;
+  private fillLeading({ end, endText, label, series, start, startText }: Window, index: number): void {
+    const { leading, timeCount } = this;
+    this.fillTime(0, index, start, startText);
+    if (timeCount > 1) this.fillTime(1, index, end, endText);
+    for (let place = timeCount; place < leading.length; place++)
+      leading[place].put(index, series.key.at(place - timeCount) ?? label);
   }
 
-  private build({ stars, window }: Finished, index: number, times: readonly string[]): number {
+  private fillTime(place: number, index: number, time: Instant, text: string): void {
+    const { columns, scope } = this.parts;
+    if (!this.scope.used.has(columns.leading[place])) return;
+    const written = this.codec.textIn(text || this.spellTime(time)) || undefined;
+    this.leading[place].setValue(index, time.finite ? scope.rowTime.valueAt(time, written) : MISSING_VALUE);
+  }
+
+  private spellTime(time: Instant): string {
+    if (!time.finite) return this.codec.empty;
+    const text = spellTicks(time.ticks, this.spelling);
+    return this.spelling.offsetAt ? this.codec.spellText(text) : text;
+  }
+
+  private timeCell(time: Instant): RecordCell {
+    return time.finite && !this.spelling.offsetAt ? time : this.spellTime(time);
+  }
+
+  private cellOf(vector: Vector, index: number): RecordCell {
+    const isDouble = vector.tags[index] === Tag.COMPUTED && Number.isFinite(vector.numbers[index]);
+    return isDouble ? vector.numbers[index] : vector.spell(index, this.codec);
+  }
+
+  private build({ stars, window }: Finished, index: number): number {
+    const { leading, spare, timeCount } = this;
     const { store } = this.parts.context;
-    const schema = this.schemaOf(window.stars?.fields ?? []);
-    const { codec } = schema;
-    const spell = (value: Scalar) => {
-      this.spare.put(0, value);
-      return this.spare.spell(0, codec);
-    };
-    const cells = [...times, ...this.leading.slice(times.length).map((vector) => vector.spell(index, codec))];
+    const fields = window.stars?.fields ?? [];
+    const cells = [window.startText || this.timeCell(window.start)];
+    if (timeCount > 1) cells.push(window.endText || this.timeCell(window.end));
+    for (let place = timeCount; place < leading.length; place++) cells.push(this.cellOf(leading[place], index));
     let taken = 0;
     for (const one of this.computations) {
-      if (one) cells.push(one.vector.spell(index, codec));
-      else for (let left = window.stars?.fields.length ?? 0; left > 0; left--) cells.push(spell(stars[taken++]));
+      if (one) cells.push(this.cellOf(one.vector, index));
+      else {
+        for (let left = fields.length; left > 0; left--) {
+          spare.put(0, stars[taken++]);
+          cells.push(this.cellOf(spare, 0));
+        }
+      }
     }
-    const row = store.build(schema, { line: window.line, status: NUMBER, cells });
+    const row = buildRecord(store, this.schemaOf(fields), window.line, cells, this.spelling.places);
     window.start.store(store.arena.times, row);
     return row;
   }

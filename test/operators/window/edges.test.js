@@ -46,3 +46,42 @@ describe("mean(*) of a vector", () => {
     );
   });
 });
+
+describe("long decimals that share a double", () => {
+  const table = lines(
+    "time,k,x",
+    "1,a,0.10000000000000001",
+    "2,b,0.1",
+    "3,a,0.100000000000000012",
+    "4,b,0.10000000000000001",
+    "5,a,0.1",
+  );
+
+  it("are ranked and added by their digits, among the rows of other keys too", () => {
+    const expected = [
+      "1,a,0.1,0.100000000000000012,0.300000000000000022",
+      "2,b,0.1,0.10000000000000001,0.20000000000000001",
+    ];
+    expect(summarise(table, "--by k --agg min(x),max(x),sum(x)")).to.eql(expected);
+    expect(summarise(table, "--by k --agg min(*),max(*),sum(*)")).to.eql(expected);
+  });
+
+  it("are compared by their digits", () => {
+    expect(summarise(table, "--agg sum(x>0.1),sum(x==0.1)")).to.eql(["1,3,2"]);
+  });
+});
+
+describe("mean(*)", () => {
+  it("warns of a field's first text, whichever key has it", () => {
+    const folder = folderWith({ "log.csv": lines("time,k,x", "1,a,1", "2,b,early", "3,a,late", "4,b,2") });
+    expect(folder.run("window log.csv --by k --every 9").stderr).to.contain("log.csv:3").and.contain("early");
+  });
+
+  it("refuses to carry ever-new names from window to window, but takes them in one", () => {
+    const records = Array.from({ length: 3000 }, (_, time) => `{"time":${time},"n${time}":1}`);
+    const folder = folderWith({ "log.ndjson": lines(...records) });
+    expect(folder.run("window log.ndjson --every 500").stderr).to.contain("2,500 fields").and.contain("--fields");
+    expect(Object.keys(JSON.parse(folder.run("window log.ndjson --every 5000").stdout))).to.have.length(3001);
+    expect(folder.run("window log.ndjson --every 500 --fields n7").stdout.split("\n")).to.have.length(7);
+  });
+});
