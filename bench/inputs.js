@@ -75,6 +75,12 @@ const INPUTS = {
     1 / 20,
     (row) => plain([epoch(row), reading(21, 10), ...numbers(256, () => +(random() < 0.01))]),
   ],
+  // Multiplying by a number that shares no factor with the modulus gives each row a time of its own.
+  "unsorted.csv": [
+    "time,ax,ay,az\n",
+    1,
+    (row) => plain([epoch(Number((BigInt(row) * 2_654_435_761n) % 2n ** 32n)), ...motion()]),
+  ],
   "shuffled.csv": ["time,ax,ay,az\n", 5.6, () => plain([epoch(Math.floor(random() * 1e9)), ...motion()])],
 };
 for (const [suffix, { time, spell }] of Object.entries(STYLES)) {

@@ -3,6 +3,7 @@ import { inputsOf } from "./inputs.js";
 import { inTurns, printHeader, printRow, succeeds } from "./measure.js";
 
 const polars = (code) => `python -c "import polars as pl; ${code}"`;
+const polarsOn = (file, steps) => polars(`col = pl.col; pl.scan_csv('${file}').${steps}.sink_csv('$OUT/all')`);
 const duckdb = (query, format) => `duckdb -c "copy (${query}) to '$OUT/all' (${format})"`;
 const PORTS = [1, 2, 3];
 
@@ -10,6 +11,7 @@ const PROBES = {
   Polars: polars("pass"),
   DuckDB: "duckdb --version",
   "GNU join": "join --version",
+  "GNU sort": "sort --version",
   mawk: "mawk -W version",
 };
 
@@ -60,6 +62,52 @@ const WORKLOADS = {
         "where data.port = 'i1' and control.port <> 'i1' and control.value = 'true' order by time, port",
       "format json",
     ),
+  },
+  "route-csv": {
+    streamop: "streamop demux imu.csv --route 'hit=abs(az - 9.81) > 1 and ax > 0' -o hit=$OUT/all",
+    Polars: polarsOn("imu.csv", "filter((col('az') - 9.81).abs() > 1, col('ax') > 0)"),
+    DuckDB: duckdb("from 'imu.csv' where abs(az - 9.81) > 1 and ax > 0", "header"),
+  },
+  "join-linear": {
+    streamop: "streamop join imu-ns.csv env-ns.csv --match linear > $OUT/all",
+    Polars: polarsOn(
+      "imu-ns.csv",
+      "join_asof(pl.scan_csv('env-ns.csv').with_columns(col('time').alias('since'), pl.all().shift(-1).name.prefix('next_')), on='time').drop_nulls()" +
+        ".with_columns(share=(col('time') - col('since')) / (col('next_time') - col('since')))" +
+        ".select('time', 'ax', 'ay', 'az', *[col(name) + (col('next_' + name) - col(name)) * col('share') for name in ('temp', 'pressure')])",
+    ),
+  },
+  "window-csv": {
+    streamop: "streamop window imu.csv --every 1s > $OUT/all",
+    Polars: polarsOn(
+      "imu.csv",
+      "group_by(col('time') // 1000 * 1000, maintain_order=True).agg(col('ax', 'ay', 'az').mean())",
+    ),
+    DuckDB: duckdb(
+      "select time // 1000 * 1000 as start, avg(ax), avg(ay), avg(az) from 'imu.csv' group by start order by start",
+      "header",
+    ),
+  },
+  "select-csv": {
+    streamop: "streamop select imu.csv --add 'g=sqrt(ax*ax + ay*ay + az*az)' > $OUT/all",
+    Polars: polarsOn(
+      "imu.csv",
+      "with_columns(g=(col('ax') * col('ax') + col('ay') * col('ay') + col('az') * col('az')).sqrt())",
+    ),
+    DuckDB: duckdb("select *, sqrt(ax*ax + ay*ay + az*az) g from 'imu.csv'", "header"),
+  },
+  "merge-csv": {
+    streamop: "streamop merge imu.csv env.csv > $OUT/all",
+    Polars: polars(
+      "columns = ('ax', 'ay', 'az', 'temp', 'pressure'); " +
+        "tagged = lambda name, own: pl.scan_csv(name + '.csv').select(pl.lit(name).alias('port'), 'time', *[one if one in own else pl.lit(None, pl.Float64).alias(one) for one in columns]); " +
+        "tagged('imu', columns[:3]).merge_sorted(tagged('env', columns[3:]), 'time').sink_csv('$OUT/all')",
+    ),
+  },
+  "sort-csv": {
+    streamop: "streamop demux unsorted.csv --route true --sort -o o1=$OUT/all",
+    "GNU sort": "(head -1 && LC_ALL=C sort -s -t, -k1,1 -S 150M) < unsorted.csv > $OUT/all",
+    Polars: polarsOn("unsorted.csv", "sort('time', maintain_order=True)"),
   },
 };
 

@@ -5,9 +5,10 @@ import { parseArgs } from "node:util";
 import { features, sort } from "./features.js";
 import { endurance, latency } from "./live.js";
 import { peers } from "./peers.js";
+import { serial } from "./serial.js";
 import { library, startup } from "./small.js";
 
-const PARTS = { peers, features, startup, library, latency, endurance, sort };
+const PARTS = { peers, serial, features, startup, library, latency, endurance, sort };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -14,6 +14,7 @@ import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
 import { StandardError, standardStream } from "./terminal.js";
 
+export { THRESHOLDS };
 export { servePartitions } from "../pipeline/partitions/worker.js";
 
 const FAILED = 1;

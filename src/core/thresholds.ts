@@ -14,6 +14,8 @@ export const THRESHOLDS = {
   /** Input is partitioned among threads if there is this much for each, in partitions of about this size. */
   bytesForThread: 16 << 20,
   partitionBytes: 4 << 20,
+  /** What it costs the main thread to take another's partition, if to work on one costs 1. */
+  costOfTaking: 0.25,
   /** At first, a thread reads this much of what lies before its partition. */
   warmUpBytes: 1 << 13,
   /** The most that is read from a file at once. */
@@ -68,5 +70,5 @@ export function makeThresholdsTiny(): void {
     sortReadBytes: 128,
     leastSortReadBytes: 64,
     cellsBetweenRetirements: 16,
-  } satisfies Omit<typeof THRESHOLDS, "firstAddress">);
+  } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking">);
 }

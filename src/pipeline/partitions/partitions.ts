@@ -20,8 +20,6 @@ interface Partition {
   assignment?: Assignment;
 }
 
-/** What it costs the main thread to take a partition, if to work on one costs 1. */
-const COST_OF_TAKING = 0.25;
 /** So many may wait for the main thread, for each other thread. */
 const HELD_FOR_THREAD = 3;
 const MOST_PAUSE = 64;
@@ -107,7 +105,9 @@ export class Partitions {
   /** The one after all that are planned. */
   private plan(): Partition | undefined {
     const from = this.planned.at(-1)?.to ?? this.boundaries;
-    const to = this.finder.next(from, THRESHOLDS.partitionBytes);
+    // No thread can be given work until the first boundary has shown a true state.
+    const isFirst = from.every(({ file, offset }) => file + offset === 0);
+    const to = this.finder.next(from, THRESHOLDS.partitionBytes / (isFirst ? 8 : 1));
     return to && { from, to };
   }
 
@@ -116,11 +116,12 @@ export class Partitions {
     const { boundaries, planned, threads, warmUpBytes } = this;
     const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
     const findings = this.engine.findings.save();
+    const { costOfTaking } = THRESHOLDS;
     while (
       threads.haveRoom &&
       planned.filter(({ assignment }) => assignment).length < threads.count * HELD_FOR_THREAD
     ) {
-      const work = planned.reduce((sum, { assignment }) => sum + (assignment ? COST_OF_TAKING : 1), 0);
+      const work = planned.reduce((sum, { assignment }) => sum + (assignment ? costOfTaking : 1), costOfTaking);
       const next = planned.every(isInTheseFiles) ? this.plan() : undefined;
       if (!next) return;
       planned.push(next);
