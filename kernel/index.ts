@@ -8,7 +8,7 @@ export { scanTable } from "./decode/table";
 export { spellDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { spellDate, spellDecimal } from "./encode/time";
-export { extendRows } from "./make/extend";
+export { copyAsWritten, extendRows } from "./make/extend";
 export { interpolateRows } from "./make/interpolate";
 export { madeEnd } from "./make/row";
 export { useScratch } from "./scratch";

@@ -1,5 +1,6 @@
 // Spells doubles. Each function returns the end of its text, and may write up to 48 bytes in all.
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
+import { powerOfTen } from "../compute/vector";
 import { Shortest, shortestDigits } from "./shortest";
 
 const EIGHT_DIGITS: u64 = 100000000;
@@ -7,7 +8,6 @@ const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
 const ZEROS: u64 = 0x3030303030303030;
 /** "0.000000" */
 const POINT_AND_ZEROS: u64 = 0x3030303030302e30;
-const SCALES = memory.data<f64>([1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15]);
 
 /** As JavaScript's `String` does. The double must be finite. */
 export function spellDouble(out: u32, value: f64): u32 {
@@ -24,7 +24,7 @@ export function spellDouble(out: u32, value: f64): u32 {
 
 /** As `toFixed` does, but with the sign of -0. Gives 0 unless the double is the nearest to a decimal of 15 digits. */
 export function spellFixed(out: u32, value: f64, places: i32): u32 {
-  const scale = load<f64>(SCALES + places * 8);
+  const scale = powerOfTen(places);
   const units = nearest(abs(value) * scale);
   if (!(units < 1e15 && units / scale == abs(value))) return 0;
   store<u8>(out, MINUS);

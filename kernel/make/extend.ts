@@ -1,5 +1,5 @@
 // Makes copies of rows with more cells, whose values are in vectors. `RowStore.extend` and `Vector.spell` are the twin.
-import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING, VECTOR_TAGS } from "../../src/core/expressions/layout";
+import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA, ROW_SIZE } from "../../src/core/rows/layout";
 import {
   EXTEND_COUNT,
@@ -17,7 +17,8 @@ import {
   EXTEND_VECTORS,
   NUMBER_BYTES,
 } from "../../src/core/rows/making";
-import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, byteAt, copy, put } from "../bytes";
+import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, copy, put } from "../bytes";
+import { numberAt, setEntry, tagAt } from "../compute/vector";
 import { spellDouble, spellFixed } from "../encode/double";
 import { cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
@@ -47,6 +48,17 @@ export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
   return index;
 }
 
+/** Does as `Vector.copyAsWritten`, which the vectors of new cells go through. Returns false if an entry is not plain. */
+export function copyAsWritten(to: u32, from: u32, count: u32): bool {
+  for (let index: u32 = 0; index < count; index++) {
+    const tag = i32(tagAt(from, index));
+    const number = numberAt(from, index);
+    if (tag > TAG_BOOLEAN && tag != TAG_MISSING) return false;
+    setEntry(to, index, tag == TAG_COMPUTED && !isFinite(number) ? TAG_MISSING : tag, number);
+  }
+  return true;
+}
+
 function append(list: u32, length: u32, row: u32): void {
   store<u32>(list + load<u32>(length) * 4, row / 8);
   store<u32>(length, load<u32>(length) + 1);
@@ -73,11 +85,11 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
 }
 
 function spellEntry(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
-  const tag = i32(byteAt(vector + VECTOR_TAGS + index));
-  const number = load<f64>(vector + index * 8);
-  if (tag == TAG_COMPUTED && isFinite(number)) return spellDouble(out, number);
+  const tag = i32(tagAt(vector, index));
+  const number = numberAt(vector, index);
+  if (tag == TAG_COMPUTED) return spellDouble(out, number);
   if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
-  if (tag == TAG_COMPUTED || tag == TAG_MISSING) return putEmpty(out, isTyped);
+  if (tag == TAG_MISSING) return putEmpty(out, isTyped);
   if (tag != TAG_BOOLEAN) return 0;
   store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
   store<u8>(out, LETTER_E, 4);

@@ -19,8 +19,8 @@ import {
 } from "../../src/core/rows/making";
 import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, copy, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
+import { readDouble } from "../compute/decimal";
 import { spellDouble } from "../encode/double";
-import { readDouble } from "./number";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 // What an entry holds for the current pair of rows.
