@@ -34,6 +34,10 @@ const KEY_SHIFT: u32 = 12;
 const HAS_SCHEMA: u32 = 1 << 15;
 /** The lengths and the size. */
 const MOST_HEAD_BYTES: u32 = 6;
+/** For each length of a number. */
+const MASKS = memory.data<i64>([
+  0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff, -1,
+]);
 
 /** Packs as many of the listed rows as are sure to fit in the run's buffer, and returns how many. */
 export function packRows(run: u32, list: u32, count: u32): u32 {
@@ -53,12 +57,10 @@ export function packRows(run: u32, list: u32, count: u32): u32 {
 function packRow(run: u32, row: u32, start: u32): u32 {
   const size = load<u32>(row, ROW_SIZE);
   const width = u32(size >= 0xff) + u32(size >= 0xffff);
-  const high = highOf(row) ^ load<i64>(run, RUN_HIGH);
-  const low = lowOf(row) ^ load<i64>(run, RUN_LOW);
+  const high = changeTo(run + RUN_HIGH, highOf(row));
+  const low = changeTo(run + RUN_LOW, lowOf(row));
   const line = i64(load<f64>(row, ROW_LINE));
   const key = u64(load<u32>(row, ROW_KEY));
-  store<i64>(run, highOf(row), RUN_HIGH);
-  store<i64>(run, lowOf(row), RUN_LOW);
   store<u32>(start, size, 2);
   let out = putNumber(putNumber(putNumber(putNumber(start + 2 + (1 << width), high), low), line), key);
   let lengths = width | (lengthOf(high) << HIGH_SHIFT) | (lengthOf(low) << LOW_SHIFT);
@@ -122,6 +124,13 @@ export function unpackRow(run: u32, row: u32): void {
   store<u32>(run, at + size - text, RUN_AT);
 }
 
+/** Returns the bits that changed. */
+function changeTo(at: u32, number: i64): i64 {
+  const bits = load<i64>(at) ^ number;
+  store<i64>(at, number);
+  return bits;
+}
+
 function lengthOf(number: u64): u32 {
   return (71 - u32(clz(number))) >> 3;
 }
@@ -132,8 +141,7 @@ function putNumber(out: u32, number: u64): u32 {
 }
 
 function numberAt(at: u32, length: u32): i64 {
-  // In two steps, since a shift by 64 would be none.
-  return load<i64>(at) & ~((i64(-1) << (length * 4)) << (length * 4));
+  return load<i64>(at) & load<i64>(MASKS + length * 8);
 }
 
 /** Returns the end of the narrow bounds. */

@@ -18,6 +18,11 @@ export function toUtf8(bytes: Buffer, encoding: string): Buffer {
 export function decodeText(bytes: Buffer, encoding: string): string {
   if (encoding === ASCII) return bytes.toString("latin1");
   if (encoding === "euc-kr") return fromCp949(bytes);
+  if (encoding === "windows-1252") {
+    // It differs from Latin-1, which is far quicker to read, only in these bytes.
+    const text = bytes.toString("latin1");
+    if (!/[\x80-\x9f]/.test(text)) return text;
+  }
   const decoder = new TextDecoder(encoding);
   // Without `stream`, Node 20 reads Windows-1252 as Latin-1.
   const decode = (part: Buffer) => decoder.decode(part, { stream: true }) + decoder.decode();

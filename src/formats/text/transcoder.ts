@@ -14,6 +14,7 @@ export interface SavedTranscoder {
 const UNDECIDED = "ascii";
 /** Western words have accents singly or in pairs. Other scripts have little else. */
 const FOREIGN_RUN = 3;
+const FOREIGN = new RegExp(`[^\\0-\\x7f]{${FOREIGN_RUN}}`);
 const FOREIGN_NOTE: Notice = {
   topic: "encoding",
   cause: "guessing that the text is Windows-1252, though it has runs of bytes that are rare in that",
@@ -117,11 +118,15 @@ export class Transcoder {
 
   /** Windows-1252 is only what is left when text is not UTF-8. */
   private fromGuessed(bytes: Buffer): Buffer {
-    for (let at = 0; at < bytes.length && this.highBytes < FOREIGN_RUN; at++) {
-      this.highBytes = bytes[at] < 0x80 ? 0 : this.highBytes + 1;
-      if (this.highBytes === FOREIGN_RUN) this.notify(FOREIGN_NOTE);
+    const text = decodeText(bytes, this.encoding);
+    if (this.highBytes < FOREIGN_RUN) {
+      // Each byte is one character, which is ASCII only if the byte is.
+      const carried = "\x80".repeat(this.highBytes);
+      const hasRun = FOREIGN.test(carried + text.slice(0, FOREIGN_RUN)) || FOREIGN.test(text);
+      this.highBytes = hasRun ? FOREIGN_RUN : (carried + text.slice(-FOREIGN_RUN)).replace(/^.*[\0-\x7f]/s, "").length;
+      if (hasRun) this.notify(FOREIGN_NOTE);
     }
-    return Buffer.from(decodeText(bytes, this.encoding));
+    return Buffer.from(text);
   }
 }
 
