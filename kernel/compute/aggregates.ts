@@ -5,6 +5,7 @@ import {
   MOST_LONG_PLACES,
   NO_ENTRY,
   STATE_COUNT,
+  STATE_LEAST_PLACES,
   STATE_LENGTH,
   STATE_LIST,
   STATE_MEAN,
@@ -63,6 +64,8 @@ export function sumShort(vector: u32, from: u32, to: u32): u32 {
 /** Decimals of any length. For each number of places, the list has the totals of their upper and their lower 32 bits. */
 export function sumLong(vector: u32, from: u32, to: u32): u32 {
   let count = 0;
+  let least: u32 = MOST_LONG_PLACES;
+  let most: u32 = 0;
   for (let place = 0; place < 2 * (MOST_LONG_PLACES + 1); place++) setState(vector, STATE_LIST + place, 0);
   for (; from < to; from++) {
     const tag = tagAt(vector, from);
@@ -70,11 +73,16 @@ export function sumLong(vector: u32, from: u32, to: u32): u32 {
     if (tag >= u32(TAG_COMPUTED) && tag != TAG_LONG) break;
     const number = numberAt(vector, from);
     const units = tag == TAG_LONG ? unitsAt(vector, from) : u64(nearest(abs(number) * powerOfTen(tag)));
-    const place = STATE_LIST + 2 * (tag == TAG_LONG ? placesAt(vector, from) : tag);
+    const places = tag == TAG_LONG ? placesAt(vector, from) : tag;
+    const place = STATE_LIST + 2 * places;
+    least = min(least, places);
+    most = max(most, places);
     setState(vector, place, stateAt(vector, place) + copysign(f64(u32(units >> 32)), number));
     setState(vector, place + 1, stateAt(vector, place + 1) + copysign(f64(u32(units)), number));
     count++;
   }
+  setState(vector, STATE_LEAST_PLACES, least);
+  setState(vector, STATE_PLACES, most);
   setState(vector, STATE_COUNT, count);
   return from;
 }

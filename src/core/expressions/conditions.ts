@@ -6,7 +6,7 @@ import { AND, EQUAL, GREATER, LESS, NOT, OR, UNORDERED } from "./layout.js";
 import type { Expression } from "./parse.js";
 import { Selector } from "./selector.js";
 import { compareValues, Kind, type Value } from "./value.js";
-import { type Evaluate, reachOf, Tag, type Vector } from "./vector.js";
+import { type Evaluate, reachOf, Scalar, Tag, type Vector } from "./vector.js";
 
 /** The outcomes for which each comparison holds. */
 const COMPARISONS: Record<string, number> = {
@@ -57,7 +57,7 @@ function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Comp
 }
 
 function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
-  const [left, right] = sides.map((side) => compiler.value(side, DOUBLES));
+  const [left, right] = timeAgainstDate(sides, compiler) ?? sides.map((side) => compiler.value(side, DOUBLES));
   const outcomeOf = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
   const out = compiler.vector();
   return (rows) => {
@@ -70,6 +70,17 @@ function compileComparison(holds: number, sides: Expression[], compiler: Compile
     }
     return out;
   };
+}
+
+/** Numbers that compare as the row's time and a constant date do, so that no row needs a Value. */
+function timeAgainstDate(sides: Expression[], compiler: Compiler): Evaluate[] | undefined {
+  const [field, text] = sides[0].kind === "text" ? sides.toReversed() : sides;
+  if (field.kind !== "field" || text.kind !== "text") return undefined;
+  const date = compiler.constantOf(text)?.value?.date?.();
+  const side = date && compiler.scope.sideOf?.(field.name, date);
+  if (!side) return undefined;
+  const zero = compiler.vector().fill(Scalar.ofNumber(0));
+  return sides.map((one) => (one === field ? side : () => zero));
 }
 
 /** Returns the way to compare entries that are not missing, and not just two doubles. */

@@ -49,6 +49,7 @@ export const UNORDERED = 8;
 // Places among the doubles of the state.
 export const STATE_COUNT = 0;
 export const STATE_TOTAL = 1;
+export const STATE_LEAST_PLACES = 1;
 export const STATE_PLACES = 2;
 export const STATE_MEAN = 1;
 export const STATE_SQUARES = 2;

@@ -4,7 +4,7 @@ import type { Memory } from "../rows/memory.js";
 import type { Clock } from "../time/clock.js";
 import type { TimeUnit } from "../time/duration.js";
 import { formatTicks, TICKS_PER_UNIT } from "../time/ticks.js";
-import type { DateReader } from "./value.js";
+import type { DateReader, DateValue } from "./value.js";
 import { type Evaluate, Scalar } from "./vector.js";
 
 export interface FieldNeeds {
@@ -12,6 +12,8 @@ export interface FieldNeeds {
   isOnlySought?: boolean;
   /** Whether its reader can do with entries that are LONG. */
   keepsLong?: boolean;
+  /** Whether its reader only counts entries or picks a few, and so can do with any that are not settled or missing. */
+  onlyPicks?: boolean;
 }
 
 export interface Scope {
@@ -19,6 +21,8 @@ export interface Scope {
   readonly memory: Memory;
   readonly scale: TimeScale;
   field(name: string, needs?: FieldNeeds): Evaluate;
+  /** If the field is the row's time, and is on the scale of this date, the reader of numbers with the sign of time less date. */
+  sideOf?(name: string, date: DateValue): Evaluate | undefined;
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
   /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */

@@ -5,6 +5,7 @@ import {
   LARGEST_PARTIAL,
   MOST_LONG_PLACES,
   STATE_COUNT,
+  STATE_LEAST_PLACES,
   STATE_LENGTH,
   STATE_LIST,
   STATE_PLACES,
@@ -114,14 +115,18 @@ export class Sum {
   private addLongs({ address, memory, state }: Vector, from: number, to: number): number {
     const stop = memory.kernel.sumLong(address, from, to);
     const total = { units: 0n, places: 0 };
-    for (let places = 0; places <= MOST_LONG_PLACES; places++) {
+    for (let places = state[STATE_LEAST_PLACES] | 0; places <= state[STATE_PLACES]; places++) {
       const upper = state[STATE_LIST + 2 * places];
       const lower = state[STATE_LIST + 2 * places + 1];
       if (upper === 0 && lower === 0) continue;
       total.units = total.units * BIG_POWERS[places - total.places] + (BigInt(upper) << 32n) + BigInt(lower);
       total.places = places;
     }
-    this.addLong(total, 1);
+    if (this.small !== 0 || this.large !== 0n) this.addLong(total, 1);
+    else {
+      this.places = total.places;
+      this.setUnits(total.units);
+    }
     return stop;
   }
 

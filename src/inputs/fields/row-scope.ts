@@ -4,7 +4,8 @@ import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
-import { ALL_PLACES, type Evaluate, type Selection, type Vector } from "../../core/expressions/vector.js";
+import type { DateValue } from "../../core/expressions/value.js";
+import { ALL_PLACES, type Evaluate, reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import type { Memory } from "../../core/rows/memory.js";
@@ -103,15 +104,15 @@ export class RowScope implements Scope, TimedRows {
     return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
   }
 
-  field(name: string, { isOnlySought = false, keepsLong = false }: FieldNeeds = {}): Evaluate {
+  field(name: string, { isOnlySought = false, keepsLong = false, onlyPicks = false }: FieldNeeds = {}): Evaluate {
     const added = this.addedField(name);
     if (added) return () => added.vector;
     const { clock, samples } = this.context;
     const { isSeen, sources } = sourcesOf(this.context, name);
     const isPlainNumber =
       isSeen && this.rowTime.isAsWritten && clock.lead.first?.kind === "number" && !clock.lead.first.lacks;
-    if (this.isTime(name) && !isPlainNumber) return this.timeReader();
-    if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(sources[0].path);
+    if (this.isTime(name) && !isPlainNumber) return this.timeReader(onlyPicks);
+    if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(onlyPicks, sources[0].path);
     if (sources.length === 0) {
       const names = [
         ...new Set([...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()]),
@@ -129,6 +130,18 @@ export class RowScope implements Scope, TimedRows {
       const found = column.read(rows, keepsLong);
       if (!isOnlySought && column.isObjectIn(rows)) this.objects.add(name);
       return found;
+    };
+  }
+
+  sideOf(name: string, date: DateValue): Evaluate | undefined {
+    const instant = !this.addedField(name) && this.isTime(name) ? this.rowTime.instantOf(date) : undefined;
+    if (!instant) return undefined;
+    const out = this.compiler.vector();
+    return (rows) => {
+      const { times } = this.memory;
+      for (let at = 0; at < rows.length; at++)
+        out.setNumber(rows[at], -instant.compareAt(times, this.list.rowAt(rows[at])));
+      return out;
     };
   }
 
@@ -178,10 +191,13 @@ export class RowScope implements Scope, TimedRows {
     return samples[0]?.timeCells.includes(samples[0].cellNamed(path)) === true;
   }
 
-  private timeReader(name?: string): Evaluate {
-    const out = this.compiler.vector();
+  private timeReader(isLazy: boolean, name?: string): Evaluate {
+    const out: Vector = new Vector(this.memory, (index) => {
+      out.setValue(index, this.rowTime.valueOf(this.list.rowAt(index), name));
+    });
     return (rows) => {
-      for (const index of rows) out.setValue(index, this.rowTime.valueOf(this.list.rowAt(index), name));
+      out.tags.fill(Tag.UNREAD, 0, reachOf(rows));
+      if (!isLazy) out.settleAll(rows, Tag.UNREAD);
       return out;
     };
   }

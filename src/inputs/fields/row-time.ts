@@ -1,9 +1,9 @@
 // A row's time as a value of expressions.
 import type { TimeScale } from "../../core/expressions/scope.js";
-import { Kind, Value } from "../../core/expressions/value.js";
+import { type DateValue, Kind, Value } from "../../core/expressions/value.js";
 import { NO_CELL } from "../../core/rows/fields.js";
-import { numberIn } from "../../core/rows/values.js";
 import type { Schemas } from "../../core/rows/schemas.js";
+import { numberIn } from "../../core/rows/values.js";
 import { Instant } from "../../core/time/instant.js";
 import type { InputPlan } from "../../plan/plan.js";
 
@@ -36,6 +36,14 @@ export class RowTime {
     const cell = timeCells.length === 1 ? timeCells[0] : name === undefined ? NO_CELL : schema.cellNamed(name);
     const time = this.time.load(this.schemas.arena.times, row).add(this.correction);
     return this.valueAt(time, this.isMoved || cell === NO_CELL ? undefined : codec.textOf(row, cell));
+  }
+
+  /** The time that a row would have at this date, if the two compare as dates. */
+  instantOf({ isZoned, lacks, ticks }: DateValue): Instant | undefined {
+    const { clock } = this.scale;
+    const { first } = clock.lead;
+    if (!first || first.kind === "number" || first.lacks || lacks || isZoned === clock.floats) return undefined;
+    return clock.factorOf(clock.lead) === 1n ? Instant.of(ticks - this.correction.ticks) : undefined;
   }
 
   /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */

@@ -31,7 +31,7 @@ export class Aggregator {
     const { compiler } = scope;
     this.evaluators = calls.map(({ name, operands }) => {
       const { carries, reads } = AGGREGATES[name];
-      const needs = { allowsDates: reads === "ordered", keepsLong: !carries };
+      const needs = { allowsDates: reads === "ordered", keepsLong: !carries, onlyPicks: reads === "value" };
       if (operands.length === 0) return undefined;
       return reads === "value" ? compiler.value(operands[0], needs) : compiler.number(operands[0], needs);
     });
