@@ -66,6 +66,10 @@ describe("long decimals that share a double", () => {
     expect(summarise(table, "--by k --agg min(*),max(*),sum(*)")).to.eql(expected);
   });
 
+  it("are ranked by their digits where none is short", () => {
+    expect(summarise(table, "--until 4 --by k --agg max(x)")[0]).to.equal("1,a,0.100000000000000012");
+  });
+
   it("are compared by their digits", () => {
     expect(summarise(table, "--agg sum(x>0.1),sum(x==0.1)")).to.eql(["1,3,2"]);
   });
