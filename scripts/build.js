@@ -84,7 +84,11 @@ async function bundle() {
   for (const [name, input] of Object.entries(BUNDLES)) {
     const external = (id) => !/^[./]|^dist/.test(id);
     const bundled = await rollup({ input: `dist/${input}`, external, treeshake: name !== "main" });
-    await bundled.write({ file: `dist/command/${name}.cjs`, format: "cjs" });
+    const [{ code }] = (await bundled.generate({ format: "cjs" })).output;
+    // Plain ASCII needs no decoding, and half the memory.
+    const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    mkdirSync("dist/command", { recursive: true });
+    writeFileSync(`dist/command/${name}.cjs`, code.replace(/[^\0-\x7f]/g, escape));
   }
 }
 

@@ -14,6 +14,7 @@ import { copy } from "../bytes";
 export const FETCHED_ROWS: u32 = 32;
 
 /** Only there so that the loads of `fetchRows` are not optimised away. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars
 let fetched: u32 = 0;
 
 export function listedRow(list: u32, index: u32): u32 {

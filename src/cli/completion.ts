@@ -1,7 +1,7 @@
 // Completion scripts, built from the declaration of the options.
 import { type Declaration, spellingsOfOption } from "../plan/declare.js";
 import { COMMANDS, declarationsOf } from "./commands.js";
-import { type Shell, SHELLS } from "./parser.js";
+import { type Shell, SHELLS } from "./full-parser.js";
 
 const SUBCOMMANDS = [
   ...COMMANDS.map(({ name, summary }) => [name, summary]),

@@ -3,7 +3,7 @@ import { spellCall } from "../core/expressions/check.js";
 import { flagOf } from "../plan/declare.js";
 import { COMMON } from "../plan/options.js";
 import { CHAIN_NOTE, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
-import { SHELLS, version } from "./parser.js";
+import { SHELLS, version } from "./full-parser.js";
 
 const EXIT_CODES = [
   ["0", "Done. Also when the reader of standard output left early."],

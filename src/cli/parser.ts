@@ -1,32 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
-import { Argument, CommanderError, Option, Command as Parser } from "commander";
-import { DIST } from "../core/dist.js";
+import { existsSync } from "node:fs";
 import { UsageError } from "../core/errors.js";
 import { didYouMean, list } from "../core/words.js";
 import { OPERATORS } from "../operators/index.js";
-import type { Command } from "../plan/command.js";
-import { flagOf, spellingsOfOption } from "../plan/declare.js";
-import type { StepRequest } from "../plan/plan.js";
+import { spellingsOfOption } from "../plan/declare.js";
 import type { RawOptions } from "../plan/read-options.js";
-import {
-  CHAIN_NOTE,
-  commandNamed,
-  COMMANDS,
-  commandsWith,
-  declarationsOf,
-  helpOf,
-  SUMMARY,
-  VALUE_NOTES,
-} from "./commands.js";
-
-export const SHELLS = ["bash", "zsh", "fish"] as const;
-export type Shell = (typeof SHELLS)[number];
-
-export type Invocation =
-  { kind: "run"; steps: StepRequest[] } | { kind: "completion"; shell: Shell } | { kind: "text"; text: string };
+import { commandNamed } from "./commands.js";
+import { type Invocation, parseFully } from "./full-parser.js";
 
 export function parseArguments(args: readonly string[]): Invocation {
-  const invocations = splitSteps(args).map(parseStepArguments);
+  const invocations = splitSteps(args).map((step) => parsePlainly(step) ?? parseFully(step));
   const steps = invocations.flatMap((one) => (one.kind === "run" ? one.steps : []));
   for (const { files } of steps) checkThen(files);
   const stray = steps.find(({ command }) => !OPERATORS.some((operator) => operator === command));
@@ -56,107 +38,22 @@ function splitSteps(args: readonly string[]): string[][] {
   return [[...args]];
 }
 
-function parseStepArguments(args: readonly string[]): Invocation {
-  let request: Invocation | undefined;
-  let text = "";
-  const program = new Parser("streamop")
-    .description(`streamop: ${SUMMARY}.\n\n${CHAIN_NOTE}`)
-    .exitOverride()
-    .configureOutput({
-      writeOut: (part) => (text += part),
-      writeErr: (part) => (text += part),
-      outputError: () => undefined,
-    })
-    .configureHelp({
-      subcommandTerm: (command) => command.name(),
-      commandDescription: (command) => command.description(),
-    })
-    .option("-V, --version", "print the version")
-    .on("option:version", () => {
-      throw new CommanderError(0, "version", (text = `${version()}\n`));
-    })
-    .addHelpText("before", examplesOf(COMMANDS.map(({ examples }) => examples[0])));
-  for (const command of COMMANDS) {
-    const raw: RawOptions = {};
-    // Declaring options costs start-up time, so only the command in hand gets its own.
-    addCommand(program, command, args.includes(command.name) ? raw : undefined).action((files: string[]) => {
-      request = { kind: "run", steps: [{ command, files, raw }] };
-    });
-  }
-  program
-    .command("completion")
-    .description("print the completion script for bash, zsh or fish")
-    .addArgument(new Argument("<shell>").choices(SHELLS))
-    .action((shell: Shell) => {
-      request = { kind: "completion", shell };
-    });
-  try {
-    program.parse(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode !== 0) throw usageErrorOf(error, args, text);
-  }
-  return request ?? { kind: "text", text };
-}
-
-function addCommand(program: Parser, command: Command, raw: RawOptions | undefined): Parser {
-  const { description, examples, summary, usage } = command;
-  const parser = program
-    .command(command.name)
-    .summary(summary)
-    .description(`${description}\n\n${VALUE_NOTES}`)
-    .usage(`[options] ${usage}`)
-    .argument("[files...]")
-    .addHelpText("before", examplesOf(examples));
-  if (!raw) return parser;
-  for (const [name, declaration] of declarationsOf(command)) {
-    const { alias, group, placeholder, short } = declaration;
-    const value = placeholder ? ` <${placeholder}>` : "";
-    const spellings = [
-      new Option([short, flagOf(name)].filter(Boolean).join(", ") + value, helpOf(declaration)).helpGroup(`${group}:`),
-    ];
-    if (alias) spellings.push(new Option(alias + value).hideHelp());
-    for (const option of spellings) {
-      parser
-        .addOption(option)
-        .on(`option:${option.name()}`, (given: string | undefined) => (raw[name] ??= []).push(given ?? ""));
+/** Nothing unless they are just a command with its options and files. Loading the full parser takes a third of the start-up. */
+export function parsePlainly([name, ...args]: readonly string[]): Invocation | undefined {
+  const command = commandNamed(name);
+  if (!command || args.some((arg) => /^(-V|--version|--$)/.test(arg))) return undefined;
+  const options = Object.entries(command.options);
+  const [files, raw] = [[] as string[], {} as RawOptions];
+  for (let arg; (arg = args.shift()) !== undefined;) {
+    if (!/^-./s.test(arg)) {
+      files.push(arg);
+      continue;
     }
+    const [, flag = arg, joined] = (/^(--[^=]+)=(.*)$/s.exec(arg) ?? []) as (string | undefined)[];
+    const [option, { placeholder } = {}] = options.find((one) => spellingsOfOption(...one).includes(flag)) ?? [];
+    const value = placeholder ? (joined ?? args.shift()) : "";
+    if (option === undefined || value === undefined || (!placeholder && joined !== undefined)) return undefined;
+    (raw[option] ??= []).push(value);
   }
-  return parser
-    .addHelpText("after", functionsOf(command))
-    .configureHelp({ optionTerm: ({ flags }) => flags.replace(/[<>]/g, "") })
-    .addHelpOption(new Option("-h, --help", "print this help").helpGroup("Help:"));
-}
-
-function examplesOf(examples: readonly [string, string][]): string {
-  return `Examples:\n${examples.map(([purpose, line]) => `  # ${purpose}\n  ${line}\n`).join("")}`;
-}
-
-function functionsOf({ functions = {} }: Command): string {
-  const groups = Object.entries(functions).map(
-    ([heading, table]) => `${heading}:\n  ${Object.keys(table).join(", ")}\n`,
-  );
-  return groups.length > 0 ? `\n${groups.join("")}See man streamop for what each does.` : "";
-}
-
-function usageErrorOf(error: CommanderError, args: readonly string[], help: string): UsageError {
-  if (error.code === "commander.help") return new UsageError("a command is needed", `\n${help.trimEnd()}`);
-  const command = args.map(commandNamed).find(Boolean);
-  const [problem, suggestion = ""] = error.message.replace(/^error: /, "").split("\n");
-  const flag = /^unknown option '([^'=]+)/.exec(problem)?.[1];
-  const users = commandsWith(flag ?? "");
-  const seeHelp = `See streamop ${command ? `${command.name} ` : ""}--help.`;
-  if (users.length === 0) return new UsageError(problem, suggestion.replace(/^\((.*)\)$/, "$1 ") + seeHelp);
-  const names = users
-    .map(({ name }) => name)
-    .join(", ")
-    .replace(/, (?=\w+$)/, " and ");
-  return new UsageError(
-    command && !users.includes(command) ? `${flag} applies only to ${names}` : `${flag} must come after the command`,
-    seeHelp,
-  );
-}
-
-export function version(): string {
-  return (JSON.parse(readFileSync(new URL("../package.json", DIST), "utf8")) as { version: string }).version;
+  return { kind: "run", steps: [{ command, files, raw }] };
 }

@@ -1,9 +1,9 @@
 // Standard error, where all goes that is not data.
 import type { Writable } from "node:stream";
-import { isatty } from "node:tty";
 import { styleText } from "node:util";
 import type { Reporter, Severity } from "../core/diagnostics.js";
 import type { StandardStream } from "../io/stream-targets.js";
+import { isTerminal } from "../io/terminal.js";
 
 export type Style = Parameters<typeof styleText>[0];
 
@@ -30,7 +30,7 @@ export function writeShared(stream: Writable, data: string | Uint8Array, done: (
 }
 
 export class StandardError implements Reporter {
-  readonly isTerminal = isatty(2);
+  readonly isTerminal = isTerminal(2);
   private hasStatusLine = false;
   private written: Promise<unknown> | undefined;
 

@@ -6,12 +6,14 @@ import type * as Tty from "node:tty";
 import type * as V8 from "node:v8";
 import type * as WorkerThreads from "node:worker_threads";
 import type * as Zlib from "node:zlib";
+import type * as Commander from "commander";
 import type * as CsvParse from "csv-parse/sync";
 import type * as CsvStringify from "csv-stringify/sync";
 import type * as Ndjson from "ndjson";
 import type * as TemporalPolyfill from "temporal-polyfill";
 
 interface Packages {
+  commander: typeof Commander;
   "csv-parse/sync": typeof CsvParse;
   "csv-stringify/sync": typeof CsvStringify;
   ndjson: typeof Ndjson;

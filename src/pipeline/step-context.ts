@@ -1,4 +1,3 @@
-import { isatty } from "node:tty";
 import type { Diagnostics } from "../core/diagnostics.js";
 import { UsageError } from "../core/errors.js";
 import type { RowStore } from "../core/rows/store.js";
@@ -12,6 +11,7 @@ import type { Timing } from "../inputs/time/timing.js";
 import type { Channel } from "../io/channel.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { Notifier } from "../io/notifier.js";
+import { isTerminal } from "../io/terminal.js";
 import type { Plan } from "../plan/plan.js";
 import { bytesOf, Threads, threadsFor } from "./partitions/threads.js";
 import type { Resources } from "./resources.js";
@@ -67,7 +67,7 @@ export class StepContext {
   /** A user who gave no file may think that the command hangs. */
   noteIfTyping(): void {
     const { name } = this.plan.command;
-    if (!this.inputs.some(({ locations }) => locations.at(0)?.descriptor === 0) || !isatty(0)) return;
+    if (!this.inputs.some(({ locations }) => locations.at(0)?.descriptor === 0) || !isTerminal(0)) return;
     this.diagnostics.note(
       `${name} is waiting for CSV or NDJSON on standard input. End it with Ctrl-D, or see streamop ${name} --help.`,
     );

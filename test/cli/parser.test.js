@@ -1,4 +1,7 @@
 import { expect } from "chai";
+import fc from "fast-check";
+import { parseFully } from "../../dist/cli/full-parser.js";
+import { parsePlainly } from "../../dist/cli/parser.js";
 import { folderWith } from "../support/command.js";
 
 describe("the command line", () => {
@@ -29,4 +32,48 @@ describe("the command line", () => {
       expect(stderr).to.include(message);
     });
   }
+});
+
+describe("the plain parser", () => {
+  it("agrees with the full one wherever it takes the arguments", () => {
+    const words = [
+      "a.csv",
+      "-",
+      "x=b",
+      "--to",
+      "csv",
+      "--to=csv",
+      "-o",
+      "-oout",
+      "-q",
+      "-qo",
+      "--quiet=1",
+      "--shift",
+      "-5",
+      "--sort",
+      "--",
+      "--help",
+      "-V",
+      "",
+      "--by=",
+      "--output-format",
+      "--nope",
+      "select",
+    ];
+    let taken = 0;
+    const agrees = (command, rest) => {
+      const plain = parsePlainly([command, ...rest]);
+      taken += Number(plain !== undefined);
+      if (plain) expect(plain).to.deep.equal(parseFully([command, ...rest]));
+    };
+    fc.assert(
+      fc.property(
+        fc.constantFrom("join", "select", "help"),
+        fc.array(fc.constantFrom(...words), { maxLength: 4 }),
+        agrees,
+      ),
+      { seed: 3, numRuns: 600 },
+    );
+    expect(taken).to.be.above(100);
+  });
 });

@@ -1,4 +1,3 @@
-import { isatty } from "node:tty";
 import { Diagnostics, type Reporter } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
 import { MOST_BATCH_BYTES, RowStore } from "../../core/rows/store.js";
@@ -11,6 +10,7 @@ import type { Profile } from "../../inputs/probe.js";
 import type { Reader } from "../../inputs/reader.js";
 import { timeSourceOf, timingOf } from "../../inputs/time/plan.js";
 import { nextTurn } from "../../io/notifier.js";
+import { isTerminal } from "../../io/terminal.js";
 import type { Advice } from "../../operators/align/advice.js";
 import { settleInputs } from "../../pipeline/opening.js";
 import { Resources } from "../../pipeline/resources.js";
@@ -72,8 +72,8 @@ export async function inspect(plan: Plan<InspectValues>, reporter: Reporter): Pr
     return `${printable(JSON.stringify(report), Infinity)}\n`;
   }
   const page = {
-    width: (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
-    paint: painterFor(isatty(1)),
+    width: (isTerminal(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
+    paint: painterFor(isTerminal(1)),
   };
   return `${[...findings.map((found) => describe(found, page)), ...(clock ? timeline(summaries, clock, page) : []), suggestionSection(suggestion, page)].join("\n\n")}\n`;
 }

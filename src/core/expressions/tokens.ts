@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.js";
+import { remembered } from "../remembered.js";
 
 export interface Lexeme {
   kind: "number" | "length" | "pattern" | "text" | "name" | "quotedName" | "symbol" | "end";
@@ -7,14 +8,18 @@ export interface Lexeme {
 }
 
 const NAME = String.raw`[\p{L}_@$][\p{L}\p{M}\p{N}_$]*`;
-const PATTERNS: [Lexeme["kind"], RegExp][] = [
-  ["number", /(\d+\.?\d*|\.\d+)(e[+-]?\d+)?(?![\p{L}\d_.])/iuy],
-  ["length", /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|min|m|h|d|w)(?![\p{L}\d_.])/uy],
-  ["name", new RegExp(String.raw`${NAME}(\.[\p{L}\p{M}\p{N}_@$]+|\[\d+\]|\.\x60[^\x60]+\x60)*`, "uy")],
-  ["quotedName", /`[^`]+`(\.[\p{L}\p{M}\p{N}_@$]+|\[\d+\]|\.`[^`]+`)*/uy],
-  ["text", /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/sy],
-  ["symbol", /[=!<>]=|=~|&&|\|\||[-+*/%<>!(),[\]]/y],
+const STEP = String.raw`\.[\p{L}\p{M}\p{N}_@$]+|\[\d+\]|\.\x60[^\x60]+\x60`;
+const SOURCES: [Lexeme["kind"], string][] = [
+  ["number", String.raw`(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(?![\p{L}\d_.])`],
+  ["length", String.raw`(\d+\.?\d*|\.\d+)(ns|us|\xb5s|ms|s|min|m|h|d|w)(?![\p{L}\d_.])`],
+  ["name", `${NAME}(${STEP})*`],
+  ["quotedName", String.raw`\x60[^\x60]+\x60(${STEP})*`],
+  ["text", String.raw`"([^"\\]|\\.)*"|'([^'\\]|\\.)*'`],
+  ["symbol", String.raw`[=!<>]=|=~|&&|\|\||[-+*/%<>!(),[\]]`],
 ];
+/** To compile the classes of all scripts takes longer than a small run, so an expression in ASCII does without. */
+const IN_ASCII: Record<string, string> = { L: "A-Za-z", M: "", N: "0-9" };
+const patterns = new Map<boolean, [Lexeme["kind"], RegExp][]>();
 const REGULAR_EXPRESSION = /\/(?:[^/\\[]|\\.|\[(?:[^\]\\]|\\.)*\])+\/[a-z]*/y;
 const NESTING: Record<string, number | undefined> = { "(": 1, "[": 1, ")": -1, "]": -1 };
 const WORDS: Record<string, string | undefined> = { and: "&&", or: "||", not: "not" };
@@ -73,8 +78,17 @@ function tokenAfter(last: Lexeme | undefined, source: string, at: number): Lexem
   return followsOperand && /^in\b/.test(source.slice(at)) ? { kind: "symbol", text: "in", at } : tokenAt(source, at);
 }
 
+function patternsFor(source: string): [Lexeme["kind"], RegExp][] {
+  const isAscii = /^[\0-\x7f]*$/.test(source);
+  const narrowed = (pattern: string) =>
+    isAscii ? pattern.replace(/\\p\{(.)\}/g, (_, name: string) => IN_ASCII[name]) : pattern;
+  return remembered(patterns, isAscii, () =>
+    SOURCES.map(([kind, pattern]): [Lexeme["kind"], RegExp] => [kind, new RegExp(narrowed(pattern), "suy")]),
+  );
+}
+
 function tokenAt(source: string, at: number): Lexeme {
-  for (const [kind, pattern] of PATTERNS) {
+  for (const [kind, pattern] of patternsFor(source)) {
     pattern.lastIndex = at;
     const match = pattern.exec(source);
     if (match) return { kind, text: match[0], at };

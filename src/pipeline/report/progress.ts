@@ -1,6 +1,6 @@
-import { isatty } from "node:tty";
 import { count, formatBytes } from "../../core/words.js";
 import type { Outputs } from "../../io/outputs.js";
+import { isTerminal } from "../../io/terminal.js";
 import type { Engine } from "../engine.js";
 import type { StepContext } from "../step-context.js";
 import type { Stats } from "./stats.js";
@@ -54,7 +54,7 @@ export class Progress {
 
   /** Whether the data goes to the terminal too. */
   private get isInTheWay(): boolean {
-    return this.outputs.all.some(({ location }) => location.descriptor === 1) && isatty(1);
+    return this.outputs.all.some(({ location }) => location.descriptor === 1) && isTerminal(1);
   }
 
   /** It is known only for plain, regular files. */
