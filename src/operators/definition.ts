@@ -11,7 +11,7 @@ import type { Clock } from "../core/time/clock.js";
 import type { InputAccounts } from "../inputs/accounts.js";
 import type { Keys } from "../inputs/ports/keys.js";
 import type { PortMapper } from "../inputs/ports/mapper.js";
-import type { MappingContext, Port, PortMapping } from "../inputs/ports/mapping.js";
+import type { MappingContext, Port, PortMapping, PortsContext } from "../inputs/ports/mapping.js";
 import type { Check } from "../inputs/ports/type-check.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Destinations } from "../outputs/destinations.js";
@@ -21,7 +21,7 @@ import type { OptionTable, Values } from "../plan/declare.js";
 
 export interface OperatorDefinition<Own = unknown> extends Command<Own> {
   /** Says how the records of the inputs become messages on its ports. */
-  mapPorts(context: MappingContext<Own>): PortMapping;
+  mapPorts(context: PortsContext<Own>): PortMapping;
   create(context: OperatorContext<Own>): Stage;
 }
 

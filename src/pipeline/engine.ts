@@ -66,7 +66,7 @@ export class Engine {
     const samples = profiles.map(({ sample }) => sample && store.schemas.add(sample));
     checkFields({ plan: context.plan, samples });
     const plan = withKeyFields(context.plan, samples);
-    const { ports } = (this.mapping = definition.mapPorts({ plan, samples }));
+    const { ports } = (this.mapping = definition.mapPorts({ findings, plan, samples }));
     const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas, findings));
     const clock = (this.clock = clockOf(plan, profiles));
     const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));

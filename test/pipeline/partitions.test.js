@@ -162,6 +162,26 @@ describe("partitions", () => {
     expect(taken).to.be.above(3);
   });
 
+  it("leave a tag that no port has to the thread that warns of it", async () => {
+    const strays = (rows) =>
+      rows.map((row, index) => (index > 1000 && index % 300 === 0 ? { ...row, tag: `t${index}` } : row));
+    const a = logOf(diceFrom(4), strays, "csv");
+    const command = "join a --port-field tag --ports x,y";
+    const { plain, taken } = await expectAlike({ a }, command, 3);
+    expect(plain.warnings.join()).to.include("t1200, t1500, t1800");
+    expect(taken).to.be.above(0);
+  });
+
+  it("check --interpolate against the first records that are interpolated, wherever those are", async () => {
+    const log = (record) => Array.from({ length: ROWS }, (_, row) => `${JSON.stringify(record(row))}\n`).join("");
+    for (const first of [1000, 1100, 1200, 1300]) {
+      const a = log((row) => ({ time: row * 2 + Number(row === first || row > 2400), n: row }));
+      const b = log((row) => ({ time: row * 2, [row < 2000 ? "yaw" : "other"]: row }));
+      const { plain } = await expectAlike({ a, b }, "join a b --match linear --interpolate yaw=degrees --to ndjson", 3);
+      expect(plain.warnings).to.eql([]);
+    }
+  });
+
   it("go through the files of one input, plain or packed", async () => {
     const dice = diceFrom(2);
     const [header, ...lines] = logOf(dice, TROUBLES.nothing, "csv").split(/(?<=\n)/);

@@ -1,4 +1,5 @@
 // How the records of the inputs become messages on ports.
+import type { Findings } from "../../core/findings.js";
 import type { PortType } from "../../core/messages/port-type.js";
 import type { Problem } from "../../core/problem.js";
 import type { Field } from "../../core/rows/fields.js";
@@ -67,6 +68,11 @@ export interface MappingContext<Own = unknown> {
   plan: Plan<Own>;
   /** The first record of each input, or the header of a table. */
   samples: (Schema | undefined)[];
+}
+
+/** For an operator's `mapPorts`. */
+export interface PortsContext<Own = unknown> extends MappingContext<Own> {
+  findings: Findings;
 }
 
 /** A port before its messages are known. */

@@ -8,6 +8,7 @@ import {
   IGNORED_TAG,
   type MappingContext,
   type PortMapping,
+  type PortsContext,
   type PortSpec,
   UNKNOWN_TAG,
 } from "./mapping.js";
@@ -26,7 +27,7 @@ export function isTagged({ plan, samples: [sample] }: MappingContext): boolean {
 
 /** With `hasNamedTags`, a port's name is a tag too, and records with unknown tags are ignored. */
 export function mapTagged(
-  { plan, samples: [sample] }: MappingContext,
+  { findings, plan, samples: [sample] }: PortsContext,
   specs: PortSpec[],
   outputs: string[],
   hasNamedTags: boolean,
@@ -67,7 +68,7 @@ export function mapTagged(
       : { control: { cell } };
   }
 
-  const strayTags = hasNamedTags ? new Set<string>() : undefined;
+  const strayTags = hasNamedTags ? findings.about("stray tags") : undefined;
   function portOfTag(tag: string): number {
     const port = tags.get(tag);
     if (port !== undefined || !strayTags) return port ?? UNKNOWN_TAG;

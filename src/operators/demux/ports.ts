@@ -12,7 +12,7 @@ import {
   straysOf,
 } from "../../inputs/ports/columns.js";
 import { bindWholeRow, wholeInputPort } from "../../inputs/ports/files.js";
-import type { Bindings, MappingContext, PortMapping } from "../../inputs/ports/mapping.js";
+import type { Bindings, MappingContext, PortMapping, PortsContext } from "../../inputs/ports/mapping.js";
 import { portListOf, unknownPortCount } from "../../inputs/ports/port-list.js";
 import { cellOrNone, checkField, projectionOf, valueFieldsOf } from "../../inputs/ports/projection.js";
 import { isTagged, mapTagged } from "../../inputs/ports/tagged.js";
@@ -25,7 +25,7 @@ import { DEMUX_PORTS } from "./routing.js";
 
 const CONTROLS_FIELD = "controls";
 
-export function mapDemuxPorts(context: MappingContext<DemuxValues>): PortMapping {
+export function mapDemuxPorts(context: PortsContext<DemuxValues>): PortMapping {
   const { plan, samples } = context;
   const { control, route, splitBy } = plan.options;
   if (plan.options.during.length > 0) return mapDuringPorts(context);

@@ -12,7 +12,7 @@ import {
   straysOf,
 } from "../../inputs/ports/columns.js";
 import { mapFiles } from "../../inputs/ports/files.js";
-import type { Bindings, MappingContext, PortMapping, PortSpec } from "../../inputs/ports/mapping.js";
+import type { Bindings, MappingContext, PortMapping, PortSpec, PortsContext } from "../../inputs/ports/mapping.js";
 import { portListOf, unknownPortCount } from "../../inputs/ports/port-list.js";
 import { keyCellsOf } from "../../inputs/ports/projection.js";
 import { isTagged, mapTagged } from "../../inputs/ports/tagged.js";
@@ -24,7 +24,7 @@ import type { JoinValues } from "./options.js";
 const ONE_FEEDS_SEVERAL =
   "If its records are tagged for several ports, or it has fields i1, i2 and so on, give their names or number with --ports.";
 
-export function mapJoinPorts(context: MappingContext<JoinValues>): PortMapping {
+export function mapJoinPorts(context: PortsContext<JoinValues>): PortMapping {
   const {
     plan,
     samples: [sample],

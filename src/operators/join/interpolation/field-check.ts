@@ -9,11 +9,14 @@ import type { JoinValues } from "../options.js";
 import { quaternionsAmong } from "./quaternions.js";
 import { namesIn, type Paths, pathsNamed, pathsOf } from "./requests.js";
 
+const CHECKED = "checked";
+
 export class FieldCheck {
   /** By port: those of its template, until it has interpolated a row. */
   private readonly known: Map<number, Paths>;
   private readonly warned: Set<string>;
-  private hasCheckedNames = false;
+  /** What the check of names has been shown, and whether it is done. */
+  private readonly progress: Set<string>;
 
   /** Refuses what the headers rule out. A later JSON record may bring any field, so that can only earn a warning. */
   constructor(
@@ -21,6 +24,8 @@ export class FieldCheck {
     ports: readonly number[],
   ) {
     this.warned = context.findings.about("--interpolate");
+    this.progress = context.findings.about("names for --interpolate");
+    if (context.plan.options.interpolate.length === 0) this.progress.add(CHECKED);
     this.known = new Map(ports.map((port) => [port, templatePathsOf(context, port)]));
     if (context.plan.options.interpolate.length > 0 && ports.length === 0)
       throw new UsageError("--interpolate cannot apply, as no input has its numbers interpolated", "Leave it out.");
@@ -35,6 +40,7 @@ export class FieldCheck {
   see(port: number, paths: readonly string[]): void {
     const known = { scope: this.context.ports[port].name, paths };
     this.known.set(port, known);
+    if (!this.progress.has(CHECKED)) this.progress.add(JSON.stringify([port, paths]));
     if ([...this.known.values()].every(({ areCells }) => !areCells)) this.checkNames();
     const named = new Set(this.context.plan.options.interpolate.flatMap((request) => pathsOf(request, known)));
     for (const parts of quaternionsAmong(paths)) {
@@ -58,8 +64,8 @@ export class FieldCheck {
   }
 
   private checkNames(): void {
-    if (this.hasCheckedNames) return;
-    this.hasCheckedNames = true;
+    if (this.progress.has(CHECKED)) return;
+    this.progress.add(CHECKED);
     for (const name of this.unknownNames())
       this.context.diagnostics.warn(
         `the first records that are interpolated have no field ${quoted(name)} for --interpolate`,
