@@ -3,6 +3,7 @@
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
 export { calculate, compare, gather, hasTag, narrow, reaches } from "./compute/operations";
+export { summarise } from "./compute/summaries";
 export { scanJson } from "./decode/json";
 export { scanTable } from "./decode/table";
 export { spellDouble } from "./encode/double";
@@ -11,6 +12,7 @@ export { spellDate, spellDecimal } from "./encode/time";
 export { copyAsWritten, extendRows } from "./make/extend";
 export { interpolateRows } from "./make/interpolate";
 export { madeEnd } from "./make/row";
+export { findSteps, makeRecords } from "./make/windows";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";
 export { readTime, useTimeSettings } from "./time/index";

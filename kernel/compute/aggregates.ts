@@ -23,7 +23,7 @@ import { numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } fro
 
 const MOST_EXACT: f64 = 9007199254740991;
 
-function isEmpty(tag: u32, number: f64): bool {
+export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
 }
 

@@ -84,7 +84,8 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   return finishRow(made, out);
 }
 
-function spellEntry(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
+/** Returns 0 if it is not plain. */
+export function spellEntry(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
   const tag = i32(tagAt(vector, index));
   const number = numberAt(vector, index);
   if (tag == TAG_COMPUTED) return spellDouble(out, number);

@@ -16,7 +16,8 @@ export class Aggregator {
   private readonly evaluators: (Evaluate | undefined)[];
   /** The places of those calls. */
   private readonly carrying: number[];
-  private args: (Vector | undefined)[] = [];
+  /** For each call, the values of its argument in the batch. */
+  args: (Vector | undefined)[] = [];
   private readonly grouping: Grouping;
   /** The arguments and the rows, group by group. */
   private readonly arrangedArgs: Vector[];

@@ -14,6 +14,7 @@ import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Aggregator } from "./aggregator.js";
 import type { Steps, WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
+import type { WholeWindows } from "./whole-windows.js";
 import type { KeyWindows, Window } from "./window.js";
 import type { Windows } from "./windows.js";
 
@@ -24,6 +25,7 @@ export interface WindowParts {
   windows: Windows;
   aggregator: Aggregator;
   records: Records;
+  whole: WholeWindows | undefined;
   /** The fields of `--by`. */
   keyColumns: readonly FieldColumn[];
   keepsEmpty: boolean;
@@ -86,6 +88,11 @@ export class WindowOperator extends SinglePortOperator {
       if (!isWanted && this.isBeyondAll(time.load(arena.times, row))) continue;
       windows.reached.copy(time.load(arena.times, row));
       if (windows.hasDue(time)) this.writeDue(time, false);
+      const next = goesInBulk && isWanted ? this.writeWhole(rows, index) : index;
+      if (next > index) {
+        index = next - 1;
+        continue;
+      }
       const problem = isWanted ? scope.problemAt(index) : undefined;
       if (problem) {
         this.ledger.refuse();
@@ -98,6 +105,17 @@ export class WindowOperator extends SinglePortOperator {
       if (goesInBulk && isMember) index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
     }
     aggregator.flush();
+  }
+
+  /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
+  private writeWhole(rows: Int32Array, from: number): number {
+    const { arena, whole, windows } = this.parts;
+    if (!whole || windows.nextDue) return from;
+    const { until } = this.port.range;
+    const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;
+    const next = whole.run(this.seriesAt(from), from, to, this.results);
+    this.ledger.used += next - from;
+    return next;
   }
 
   /** Ends, begins or adds to the window of the row's key. */

@@ -38,13 +38,13 @@ interface Finished {
 }
 
 export class Records {
+  readonly spelling: Spelling;
+  readonly codec: Codec;
   private readonly scope: SummaryScope;
   private readonly compiler: Compiler;
   private readonly leading: Vector[];
   /** By item. Nothing for an aggregate of `*`. */
   private readonly computations: ({ evaluate: Evaluate; vector: Vector } | undefined)[];
-  private readonly spelling: Spelling;
-  private readonly codec: Codec;
   /** How many of the leading fields are times. */
   private readonly timeCount: number;
   /** The schema whose cells those of the records are spelt like. */
@@ -87,6 +87,39 @@ export class Records {
     return columns.projectionOf(fields, (place) => paths[place].cell);
   };
 
+  /** For each aggregate that is called, its value in each finished window. */
+  get aggregates(): readonly Vector[] {
+    return this.scope.aggregates;
+  }
+
+  /** Whether a record is its start, and then what can be computed from the aggregates alone. */
+  get needsOnlyAggregates(): boolean {
+    const { leading } = this.parts.columns;
+    return leading.length === 1 && !this.scope.used.has(leading[0]);
+  }
+
+  /** Of those after the leading ones, where `*` stands for this many fields. */
+  cellCount(starWidth: number): number {
+    return this.computations.reduce((count, one) => count + (one ? 1 : starWidth), 0);
+  }
+
+  /** The values of those cells, for windows whose `aggregates` another has filled in. Nothing if one has a fault. */
+  vectorsOf(count: number, stars: readonly Vector[], starWidth: number): Vector[] | undefined {
+    const { faults } = this.compiler;
+    this.compute(count);
+    if (faults.size > 0) {
+      faults.clear();
+      return undefined;
+    }
+    const vectors: Vector[] = [];
+    let taken = 0;
+    for (const one of this.computations) {
+      if (one) vectors.push(one.vector);
+      else for (let left = starWidth; left > 0; left--) vectors.push(stars[taken++]);
+    }
+    return vectors;
+  }
+
   /** Empty where times are spelt anew. */
   timeAsWritten(row: number): string {
     if (!this.parts.copiesTimes) return "";
@@ -109,8 +142,7 @@ export class Records {
     const { compiler, finished } = this;
     if (finished.length === 0) return;
     this.finished = [];
-    const all = ALL_PLACES.subarray(0, finished.length);
-    for (const one of this.computations) one?.vector.copyAsWritten(one.evaluate(all), all.length);
+    this.compute(finished.length);
     for (let index = 0; index < finished.length; index++) {
       const { start, startText } = finished[index].window;
       const fault = compiler.faults.size > 0 && compiler.faults.get(index);
@@ -121,6 +153,11 @@ export class Records {
         );
       results.add(0, this.build(finished[index], index));
     }
+  }
+
+  private compute(count: number): void {
+    const all = ALL_PLACES.subarray(0, count);
+    for (const one of this.computations) one?.vector.copyAsWritten(one.evaluate(all), count);
   }
 
   private fillLeading({ end, endText, label, series, start, startText }: Window, index: number): void {
@@ -175,7 +212,7 @@ export class Records {
     return row;
   }
 
-  private schemaOf(fields: readonly StarField[]): Schema {
+  schemaOf(fields: readonly StarField[]): Schema {
     const { last } = this;
     if (last?.fields.length === fields.length && last.fields.every((field, place) => field === fields[place]))
       return last.schema;

@@ -1,6 +1,6 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import { HAS_UNREAD, STATE_COUNT, STOP_MASK } from "../../core/expressions/layout.js";
 import type { Expression } from "../../core/expressions/parse.js";
 import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
@@ -88,6 +88,15 @@ export class Stars {
         this.addField(stars.of(fields[place], place), paths[place], sights[place], from, end);
     }
     if (stars.fields.length > series.starFields.length) series.starFields = stars.fields;
+  }
+
+  /** A field of these rows in the batch, with no entry settled. Nothing if `sights` may have yet to see its first number. */
+  readKnown({ paths, sights }: StarCells, place: number, from: number, to: number): Vector | undefined {
+    const { scope, values } = this;
+    scope.operands[0].readAll(scope.list, 0, paths[place], values, from, to);
+    if (sights[place].hasNumber) return values;
+    scope.memory.kernel.countValues(values.address, from, to);
+    return values.state[STATE_COUNT] === 0 ? values : undefined;
   }
 
   /** Each window has all the fields of its key's earlier ones, so ever-new names would make ever-longer records. */

@@ -57,6 +57,8 @@ export interface AggregateDefinition extends Signature {
   carries?: boolean;
   /** Whether it also goes by the values at the window's end. */
   includesEnd?: boolean;
+  /** Its number in `layout.ts`, if the kernel can work it out for whole windows. */
+  inKernel?: number;
   check?(operands: readonly Expression[]): void;
   make(context: AggregateContext, operands: readonly Expression[]): Accumulator;
 }

@@ -2,6 +2,7 @@
 import { UsageError } from "../../../core/errors.js";
 import type { Expression } from "../../../core/expressions/parse.js";
 import { Scalar } from "../../../core/expressions/vector.js";
+import { OF_COUNT, OF_FIRST, OF_LAST, OF_MAX, OF_MEAN, OF_MIN, OF_RMS, OF_STD, OF_SUM } from "../layout.js";
 import { Change, Integral } from "./carrying.js";
 import type { Accumulator, AggregateDefinition } from "./definition.js";
 import { Extreme, First, Last } from "./picks.js";
@@ -17,16 +18,45 @@ export const AGGREGATES: Readonly<Record<string, AggregateDefinition>> = {
     parameters: ["x?"],
     help: "the rows, or the values of x",
     reads: "value",
+    inKernel: OF_COUNT,
     make: ({ span }, operands) => (operands.length > 0 ? new Count() : ofSpan(() => Scalar.ofNumber(span.rows))),
   },
-  min: { ...PICKING, help: "the least number or date, as it came", reads: "ordered", make: () => new Extreme(-1) },
-  max: { ...PICKING, help: "the greatest number or date, as it came", reads: "ordered", make: () => new Extreme(1) },
-  first: { ...PICKING, help: "the first value, as it came", reads: "value", make: () => new First() },
-  last: { ...PICKING, help: "the last value, as it came", reads: "value", make: () => new Last() },
-  sum: { ...OF_NUMBERS, help: "the sum, which for a field is an exact decimal", make: () => new Total(false) },
-  mean: { ...OF_NUMBERS, help: "that sum over the count", make: () => new Total(true) },
-  std: { ...OF_NUMBERS, help: "the standard deviation of a sample, with n - 1", make: () => new Deviation() },
-  rms: { ...OF_NUMBERS, help: "the root of the mean square", make: () => new RootMeanSquare() },
+  min: {
+    ...PICKING,
+    inKernel: OF_MIN,
+    help: "the least number or date, as it came",
+    reads: "ordered",
+    make: () => new Extreme(-1),
+  },
+  max: {
+    ...PICKING,
+    inKernel: OF_MAX,
+    help: "the greatest number or date, as it came",
+    reads: "ordered",
+    make: () => new Extreme(1),
+  },
+  first: {
+    ...PICKING,
+    inKernel: OF_FIRST,
+    help: "the first value, as it came",
+    reads: "value",
+    make: () => new First(),
+  },
+  last: { ...PICKING, inKernel: OF_LAST, help: "the last value, as it came", reads: "value", make: () => new Last() },
+  sum: {
+    ...OF_NUMBERS,
+    inKernel: OF_SUM,
+    help: "the sum, which for a field is an exact decimal",
+    make: () => new Total(false),
+  },
+  mean: { ...OF_NUMBERS, inKernel: OF_MEAN, help: "that sum over the count", make: () => new Total(true) },
+  std: {
+    ...OF_NUMBERS,
+    inKernel: OF_STD,
+    help: "the standard deviation of a sample, with n - 1",
+    make: () => new Deviation(),
+  },
+  rms: { ...OF_NUMBERS, inKernel: OF_RMS, help: "the root of the mean square", make: () => new RootMeanSquare() },
   median: { ...OF_NUMBERS, help: "the quantile at 0.5", make: ({ usage }) => new Quantile("0.5", usage) },
   quantile: {
     parameters: ["x", "q"],

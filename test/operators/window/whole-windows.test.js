@@ -1,0 +1,101 @@
+// The kernel's whole windows against their twin: a batch of one row holds no whole window.
+import { expect } from "chai";
+import fc from "fast-check";
+import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { run } from "../../../dist/index.js";
+import { WholeWindows } from "../../../dist/operators/window/whole-windows.js";
+import { folderWith } from "../../support/command.js";
+
+/** Shortly before the clocks go forward in Berlin. */
+const START = Date.UTC(2024, 2, 31, 0, 59, 30);
+const iso = (ms) => new Date(START + ms).toISOString();
+const CLOCKS = [
+  { spell: (ms) => START + ms, flags: [] },
+  { spell: (ms) => START + ms, flags: ["--output-time=iso"] },
+  { spell: (ms) => START + ms, flags: [`--since=${START + 2500}`, `--until=${START + 40_500}`] },
+  { spell: (ms) => `${START + ms}000001`, flags: [] },
+  { spell: (ms) => (ms - 9000) / 1000, flags: ["--time-unit=s"] },
+  { spell: (ms) => `"${iso(ms)}"`, flags: [] },
+  { spell: (ms) => `"${iso(ms)}"`, flags: ["--zone=Europe/Berlin"] },
+  { spell: (ms) => `"${iso(ms).replace("Z", "-03:30")}"`, flags: [] },
+  { spell: (ms) => `"${iso(ms).slice(0, -1)}"`, flags: [] },
+];
+const AGGS = [
+  "mean(*)",
+  "count(),sum(*),min(*),max(*)",
+  "first(*),last(*),std(*),rms(*)",
+  "count(x),sum(x),mean(y),min(x),max(y),first(x),last(y),std(x),rms(y)",
+  "sum(x*y),mean(x/y),max(x/y),last(1/x),count(1/y),rms(x+y),sum(if(x>0,x,y/3))",
+  "span=max(x)-min(x),wide=span>2,mean(*),share=sum(y)/count()",
+  "size=if(count()>3,'many',sum(x))",
+];
+
+const anyShort = fc.tuple(fc.integer({ min: -300, max: 300 }), fc.nat(3)).map(([n, places]) => (n / 8).toFixed(places));
+const anyOdd = fc.constantFrom("true", '"off"', "1e3", "0.12345678901234567", "999999999999999", "0.0000000000001");
+const anyCell = fc.oneof(
+  { arbitrary: anyShort, weight: 150 },
+  { arbitrary: fc.constantFrom(null, null, "0", "-0.0", "1.0", "1.00"), weight: 50 },
+  { arbitrary: anyOdd, weight: 1 },
+);
+const anyGap = fc.oneof(
+  { arbitrary: fc.constantFrom(0, 100, 250, 500, 1000), weight: 30 },
+  { arbitrary: fc.constantFrom(7300, 3e7, 1.6e10), weight: 1 },
+);
+const anyCase = fc.record({
+  rows: fc.array(fc.tuple(anyGap, anyCell, anyCell, fc.nat(60)), { minLength: 20, maxLength: 120, size: "max" }),
+  clock: fc.constantFrom(...CLOCKS),
+  agg: fc.constantFrom(...AGGS),
+  every: fc.constantFrom("1s", "1s", "300ms", "2s", "10s"),
+  isJson: fc.boolean(),
+});
+
+function logOf({ clock, isJson, rows }) {
+  let ms = 0;
+  const lines = rows.map(([gap, x, y, shape]) => {
+    const time = clock.spell((ms += gap));
+    if (!isJson) return `${time},${x ?? ""},${y ?? ""}\n`;
+    return shape === 37 ? `{"time":${time},"y":${y}}\n` : `{"time":${time},"x":${x},"y":${y}}\n`;
+  });
+  return (isJson ? "" : "time,x,y\n") + lines.join("");
+}
+
+/** All that a run leaves behind, and how many rows the kernel took. */
+async function outcomeOf(log, flags, vectorRows) {
+  const folder = folderWith({ log });
+  const usual = { ...THRESHOLDS };
+  const original = WholeWindows.prototype.run;
+  const warnings = [];
+  let taken = 0;
+  WholeWindows.prototype.run = function (series, from, ...rest) {
+    const next = original.call(this, series, from, ...rest);
+    taken += next - from;
+    return next;
+  };
+  THRESHOLDS.vectorRows = vectorRows;
+  try {
+    const files = [folder.path("log"), "-o", folder.path("out"), "--state", folder.path("state")];
+    const onWarning = (warning) => warnings.push(JSON.stringify(warning).replaceAll(folder.path(), ""));
+    const { ports } = await run(["window", ...files, ...flags, "--jobs=1"], { onWarning });
+    const [saved] = /"reached".*"memories"/s.exec(folder.read("state"));
+    return [{ output: folder.read("out"), ports, saved, warnings: warnings.sort() }, taken];
+  } finally {
+    WholeWindows.prototype.run = original;
+    Object.assign(THRESHOLDS, usual);
+  }
+}
+
+describe("windows that lie wholly inside a batch", () => {
+  it("give the bytes, accounts and state that they give a row at a time", async function () {
+    this.timeout(120_000);
+    const takenBy = new Map();
+    const property = fc.asyncProperty(anyCase, async (sample) => {
+      const { agg, clock, every } = sample;
+      const flags = [`--every=${every}`, `--agg=${agg}`, ...clock.flags];
+      const [outcome, taken] = await outcomeOf(logOf(sample), flags, THRESHOLDS.vectorRows);
+      expect([outcome, 0]).to.deep.equal(await outcomeOf(logOf(sample), flags, 1));
+      for (const part of [agg, clock]) takenBy.set(part, (takenBy.get(part) ?? 0) + taken);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 200, unbiased: true, endOnFailure: true });
+    for (const part of [...AGGS, ...CLOCKS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
+  });
+});
