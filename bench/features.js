@@ -8,6 +8,8 @@ const PLAIN = {
   "join-asof": "join imu-ns.csv env-ns.csv --match backward",
   "join-ndjson": "join imu.ndjson env.ndjson",
   "demux-csv": "demux routed.csv",
+  "select-csv": "select imu.csv --add 'g=sqrt(ax*ax + ay*ay + az*az)'",
+  "window-csv": "window imu.csv --every 1s",
 };
 
 const FEATURES = {
@@ -24,12 +26,16 @@ const FEATURES = {
     "32 inputs": `join ${Array.from({ length: 32 }, (_, input) => `n${input}=part.csv`).join(" ")}`,
     "--how outer": "join imu.csv env.csv --how outer",
     "--every": "join imu.csv env.csv --every 20ms",
+    "--lateness": "join imu.csv env.csv --lateness 1s",
+    "--duplicates last": "join imu.csv env.csv --duplicates last",
+    "--shift": "join imu.csv env.csv --shift env=10ms",
     "--state": "join imu.csv env.csv --state $OUT/state",
     "--jobs 1": "join imu.csv env.csv --jobs 1",
   },
   "join-asof": {
     "--match nearest": "join imu-ns.csv env-ns.csv --match nearest",
     "--match linear": "join imu-ns.csv env-ns.csv --match linear",
+    "--interpolate": "join imu-ns.csv env-ns.csv --match linear --interpolate temp=degrees",
     "--one-to-one, 1 interval": "join imu-ns.csv env-ns.csv --one-to-one --tolerance 20ms",
     "--one-to-one, 100 intervals": "join imu-ns.csv env-ns.csv --one-to-one --tolerance 2s",
   },
@@ -42,6 +48,17 @@ const FEATURES = {
     "--route": "demux routed.csv --route 'hot=value > 22' --route 'both=c1 && c2' --otherwise rest",
     "--split-by": "demux devices.csv --split-by id",
     "256 ports": "demux ports.csv",
+  },
+  "select-csv": {
+    "prev()": "select imu.csv --add 'd=ax - prev(ax)'",
+    "moving_mean()": "select imu.csv --add 'm=moving_mean(ax, 1s)'",
+    "hour() of dates": "select imu-iso.csv --add 'h=hour(time)'",
+    "text functions": "select devices.csv --add 'name=upper(id)'",
+  },
+  "window-csv": {
+    "window --by": "window devices.csv --every 1m --by id",
+    "median()": "window imu.csv --every 1s --agg 'median(ax)'",
+    "integral()": "window imu.csv --every 1s --agg 'integral(ax)'",
   },
 };
 

@@ -27,3 +27,4 @@ export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSe
 export { clearList, copyList } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
 export { areRising, noteTag, stageTagged } from "./operate/tags";
+export { readDouble } from "./compute/decimal";

@@ -9,6 +9,7 @@ export interface Kernel extends ListKernel {
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
+  readDouble(start: number, end: number): number;
   spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;

@@ -11,6 +11,7 @@ import { Schemas } from "./schemas.js";
 export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const COMMA = 0x2c;
+const NUMBER_BYTES = 32;
 
 /** A block that holds rows up to `top`. */
 export interface Page {
@@ -117,10 +118,11 @@ export class RowStore {
     return start / 8;
   }
 
-  /** A copy of a row, in which the cells that have a spelling here get that one. */
-  derive(row: number, spellings: readonly (string | undefined)[]): number {
+  /** A copy of a row, in which the cells that have a spelling or a finite double here get that. */
+  derive(row: number, spellings: readonly (string | undefined)[] | Float64Array): number {
     let room = this.arena.sizeOf(row);
-    for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
+    if (spellings instanceof Float64Array) room += spellings.length * NUMBER_BYTES;
+    else for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
     const start = this.reserve(room);
     const { bytes, words } = this.arena;
     const bounds = (start + ROW_BOUNDS) / 4;
@@ -128,7 +130,9 @@ export class RowStore {
     let out = start + words[bounds];
     for (let cell = 0; cell < spellings.length; cell++) {
       const spelling = spellings[cell];
-      if (spelling === undefined)
+      if (typeof spelling === "number" && !Number.isNaN(spelling))
+        out = this.arena.kernel.spellDouble(out, spelling) >>> 0;
+      else if (typeof spelling !== "string")
         for (let at = this.arena.cellStart(row, cell), end = this.arena.cellEnd(row, cell); at < end;)
           bytes[out++] = bytes[at++];
       else out = this.writeText(spelling, out);

@@ -11,6 +11,10 @@ export type Parts = Map<string, number | null | typeof KEPT>;
 
 const TURNS = { degrees: 360, radians: 2 * Math.PI };
 
+export function blendNumbers(method: "linear" | keyof typeof TURNS, from: number, to: number, share: number): number {
+  return method === "linear" ? interpolate(from, to, share) : interpolateAngle(from, to, share, TURNS[method]);
+}
+
 export class Methods {
   private paths: string[] = [];
   private targets: { method: Method; paths: string[] }[] = [];
@@ -33,11 +37,7 @@ export class Methods {
           paths.length === 4 ? slerp(earlier, later, share) : earlier.map(() => NaN),
         );
       } else {
-        const blend = ([earlier]: number[], [later]: number[]) => [
-          method === "linear"
-            ? interpolate(earlier, later, share)
-            : interpolateAngle(earlier, later, share, TURNS[method]),
-        ];
+        const blend = ([earlier]: number[], [later]: number[]) => [blendNumbers(method, earlier, later, share)];
         for (const path of paths) blendTogether([path], from, to, results, blend);
       }
     }
@@ -45,7 +45,7 @@ export class Methods {
   }
 
   /** One value nearly always has the paths of the one before. */
-  private targetsIn(paths: string[]) {
+  targetsIn(paths: string[]) {
     if (paths.length !== this.paths.length || paths.some((path, index) => path !== this.paths[index])) {
       const known = { scope: this.scope, paths };
       this.paths = paths;

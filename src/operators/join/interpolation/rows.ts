@@ -2,6 +2,7 @@
 import { PortType } from "../../../core/messages/port-type.js";
 import { leavesOf, NO_CELL } from "../../../core/rows/fields.js";
 import { NO_PARTNER, NOT_BLENDED } from "../../../core/rows/making.js";
+import type { Schema } from "../../../core/rows/schema.js";
 import { SchemaCache } from "../../../core/rows/schemas.js";
 import type { RowStore } from "../../../core/rows/store.js";
 import { valueFieldsOf } from "../../../inputs/ports/projection.js";
@@ -14,6 +15,7 @@ import { BatchInterpolation, type PortInterpolator } from "./batches.js";
 import { addParts, blendCells } from "./cells.js";
 import { FieldCheck } from "./field-check.js";
 import { Methods, type Parts } from "./methods.js";
+import { NumberBlender } from "./numbers.js";
 import { pathsOf } from "./requests.js";
 
 /** The cells of a schema that may be interpolated. */
@@ -22,6 +24,7 @@ interface Cells {
   /** The ids of those that `--interpolate` names, in whole or in part. */
   named: Set<string>;
   isChecked: boolean;
+  blender: NumberBlender | undefined;
 }
 
 export function interpolationOf(
@@ -64,7 +67,13 @@ class Interpolator implements PortInterpolator {
       const leaves = leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(port, schema)));
       const byId = new Map(leaves.filter(({ cell }) => cell !== NO_CELL).map((leaf) => [leaf.id, leaf.cell]));
       const known = { scope, paths: [...byId.keys()], areCells: true };
-      return { byId, named: new Set(requests.flatMap((request) => pathsOf(request, known))), isChecked: false };
+      const named = new Set(requests.flatMap((request) => pathsOf(request, known)));
+      return {
+        byId,
+        named,
+        isChecked: false,
+        blender: named.size > 0 ? this.blenderOf(schema, byId, named) : undefined,
+      };
     });
   }
 
@@ -77,6 +86,8 @@ class Interpolator implements PortInterpolator {
     const { byId, named } = ownCells;
     if (!ownCells.isChecked) this.check.see(this.port, [...this.partsOf(earlier, byId.keys()).keys()]);
     ownCells.isChecked = true;
+    const quick = laterCells === ownCells ? ownCells.blender?.between(earlier, later, share) : undefined;
+    if (quick !== undefined) return quick;
     const results =
       named.size > 0 && this.methods.between(this.partsOf(earlier, named), this.partsOf(later, named), share);
     const spellings = new Array<string | undefined>(schema.cells);
@@ -103,6 +114,16 @@ class Interpolator implements PortInterpolator {
     const partners = new Array<number>(cells).fill(NOT_BLENDED);
     for (const [id, cell] of byId) partners[cell] = later.get(id) ?? NO_PARTNER;
     return partners;
+  }
+
+  private blenderOf(schema: Schema, byId: Map<string, number>, named: Set<string>): NumberBlender | undefined {
+    const targets = this.methods.targetsIn([...named]).filter(({ paths }) => paths.length > 0);
+    if (targets.some(({ method, paths }) => method === "slerp" && paths.length !== 4)) return undefined;
+    const cellTargets = targets.map(({ method, paths }) => ({
+      method,
+      cells: paths.map((path) => byId.get(path) as number),
+    }));
+    return new NumberBlender(this.store, schema, [...byId.values()], cellTargets);
   }
 
   private partsOf(row: number, ids: Iterable<string>): Parts {
