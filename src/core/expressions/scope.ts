@@ -23,6 +23,8 @@ export interface Scope {
   field(name: string, needs?: FieldNeeds): Evaluate;
   /** If the field is the row's time, and is on the scale of this date, the reader of numbers with the sign of time less date. */
   sideOf?(name: string, date: DateValue): Evaluate | undefined;
+  /** If the field is the row's time, and is a full date, the reader of a row's whole seconds on the wall clock. */
+  wallClockOf?(name: string): ((index: number) => number) | undefined;
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
   /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */

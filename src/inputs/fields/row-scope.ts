@@ -145,6 +145,11 @@ export class RowScope implements Scope, TimedRows {
     };
   }
 
+  wallClockOf(name: string): ((index: number) => number) | undefined {
+    if (this.addedField(name) || !this.isTime(name) || !this.rowTime.isFullDate) return undefined;
+    return (index) => this.rowTime.wallSecondsOf(this.list.rowAt(index));
+  }
+
   columnOf(sources: readonly FieldSource[], onFound?: () => void): FieldColumn {
     return new FieldColumn({ store: this.context.store, list: this.list, operands: this.operands, sources, onFound });
   }

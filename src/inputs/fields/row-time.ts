@@ -7,6 +7,8 @@ import { numberIn } from "../../core/rows/values.js";
 import { Instant } from "../../core/time/instant.js";
 import type { InputPlan } from "../../plan/plan.js";
 
+const [QUOTE, PLUS, MINUS, ZERO, NINE, COLON, LETTER_Z] = Buffer.from('"+-09:Z');
+
 export class RowTime {
   /** Whether the time's one cell says all that there is to know of it. */
   readonly isAsWritten: boolean;
@@ -15,6 +17,8 @@ export class RowTime {
   private readonly isMoved: boolean;
   private readonly correction: Instant;
   private readonly time = new Instant();
+  /** The offset from UTC that was last read, and its `zoneCodeOf`. */
+  private readonly lastZone = { code: NaN, offset: 0 };
 
   constructor(
     private readonly schemas: Schemas,
@@ -38,12 +42,47 @@ export class RowTime {
     return this.valueAt(time, this.isMoved || cell === NO_CELL ? undefined : codec.textOf(row, cell));
   }
 
+  /** Whether it is a date that lacks nothing, and is counted in seconds. */
+  get isFullDate(): boolean {
+    const { clock } = this.scale;
+    const { first } = clock.lead;
+    return first !== undefined && first.kind !== "number" && !first.lacks && clock.factorOf(clock.lead) === 1n;
+  }
+
+  /** Of a full date, on the clock of `--zone` or else on the one that it is written in. It needs no Value. */
+  wallSecondsOf(row: number): number {
+    const { floats, lead } = this.scale.clock;
+    const { lastZone } = this;
+    const seconds = this.time.load(this.schemas.arena.times, row).add(this.correction).whole;
+    if (floats) return seconds;
+    if (lead.zone) return lead.zone.wallAt(seconds);
+    const code = this.zoneCodeOf(row);
+    if (code !== lastZone.code) {
+      lastZone.code = code;
+      lastZone.offset = this.valueOf(row).date?.(true)?.offset ?? 0;
+    }
+    return seconds + lastZone.offset;
+  }
+
+  /** A number that tells apart the zones that end an ISO 8601 time, or NaN if the time ends in none. */
+  private zoneCodeOf(row: number): number {
+    const { arena } = this.schemas;
+    const { bytes } = arena;
+    const { timeCells } = this.schemas.of(row);
+    if (this.isMoved || timeCells.length !== 1) return NaN;
+    let end = arena.cellEnd(row, timeCells[0]);
+    if (bytes[end - 1] === QUOTE) end--;
+    if (bytes[end - 1] === LETTER_Z && bytes[end - 2] >= ZERO && bytes[end - 2] <= NINE) return 0;
+    const isOffset = bytes[end - 3] === COLON && (bytes[end - 6] === PLUS || bytes[end - 6] === MINUS);
+    return isOffset ? bytes.readUIntLE(end - 6, 6) : NaN;
+  }
+
   /** The time that a row would have at this date, if the two compare as dates. */
   instantOf({ isZoned, lacks, ticks }: DateValue): Instant | undefined {
     const { clock } = this.scale;
-    const { first } = clock.lead;
-    if (!first || first.kind === "number" || first.lacks || lacks || isZoned === clock.floats) return undefined;
-    return clock.factorOf(clock.lead) === 1n ? Instant.of(ticks - this.correction.ticks) : undefined;
+    return this.isFullDate && !lacks && isZoned !== clock.floats
+      ? Instant.of(ticks - this.correction.ticks)
+      : undefined;
   }
 
   /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */

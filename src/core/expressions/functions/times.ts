@@ -7,6 +7,7 @@ import { quoted } from "../../words.js";
 import type { Compiler } from "../compile.js";
 import type { Expression } from "../parse.js";
 import type { DateValue } from "../value.js";
+import type { Evaluate, Vector } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
 /** `needs` are what a time must not lack. */
@@ -21,6 +22,8 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
         "Give the first row's with --date.",
       );
     if (isTime) clock.knownUnit(`${name}()`);
+    const wallClock = x.kind === "field" ? compiler.scope.wallClockOf?.(x.name) : undefined;
+    if (wallClock) return byMinute(wallClock, compiler.vector(), read);
     const wall = new Date(0);
     return byRow(compiler, [compiler.value(x)], ([found], index, out) => {
       const date =
@@ -38,6 +41,23 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
     });
   };
   return { parameters: ["time"], help, compile };
+}
+
+/** For the row's own time. No part is finer than a minute, and most rows are in that of the row before. */
+function byMinute(wallClock: (index: number) => number, out: Vector, read: (wall: Date) => number): Evaluate {
+  const wall = new Date(0);
+  const last = { minute: NaN, part: NaN };
+  return (rows) => {
+    for (let at = 0; at < rows.length; at++) {
+      const minute = Math.floor(wallClock(rows[at]) / 60);
+      if (minute !== last.minute) {
+        wall.setTime((last.minute = minute) * 60_000);
+        last.part = read(wall);
+      }
+      out.setNumber(rows[at], last.part);
+    }
+    return out;
+  };
 }
 
 /** The furthest from 1970 that a Date goes, in ticks of a second. */
