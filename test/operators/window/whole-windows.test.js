@@ -3,6 +3,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
+import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { WholeWindows } from "../../../dist/operators/window/whole-windows.js";
 import { folderWith } from "../../support/command.js";
 
@@ -59,12 +60,27 @@ function logOf({ clock, isJson, rows }) {
   return (isJson ? "" : "time,x,y\n") + lines.join("");
 }
 
+/** The writer spells times anew and writes no line numbers, so those are read from the records as they are made. */
+function watchRecords(seen) {
+  const { step } = WindowOperator.prototype;
+  WindowOperator.prototype.step = function () {
+    const isBusy = step.call(this);
+    const { arena } = this.parts;
+    for (const row of this.results.messages.subarray(0, this.results.count))
+      seen.set(arena.lineOf(row), arena.spellingOf(row, 0));
+    return isBusy;
+  };
+  return () => (WindowOperator.prototype.step = step);
+}
+
 /** All that a run leaves behind, and how many rows the kernel took. */
 async function outcomeOf(log, flags, vectorRows) {
   const folder = folderWith({ log });
   const usual = { ...THRESHOLDS };
   const original = WholeWindows.prototype.run;
   const warnings = [];
+  const starts = new Map();
+  const stopWatching = watchRecords(starts);
   let taken = 0;
   WholeWindows.prototype.run = function (series, from, ...rest) {
     const next = original.call(this, series, from, ...rest);
@@ -77,8 +93,9 @@ async function outcomeOf(log, flags, vectorRows) {
     const onWarning = (warning) => warnings.push(JSON.stringify(warning).replaceAll(folder.path(), ""));
     const { ports } = await run(["window", ...files, ...flags, "--jobs=1"], { onWarning });
     const [saved] = /"reached".*"memories"/s.exec(folder.read("state"));
-    return [{ output: folder.read("out"), ports, saved, warnings: warnings.sort() }, taken];
+    return [{ output: folder.read("out"), ports, saved, starts: [...starts], warnings: warnings.sort() }, taken];
   } finally {
+    stopWatching();
     WholeWindows.prototype.run = original;
     Object.assign(THRESHOLDS, usual);
   }
