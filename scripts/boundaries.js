@@ -32,8 +32,8 @@ const operatorsAreClosed = foldersIn("src/operators", /\/align$/).map((own) => (
 
 const formatsAreClosed = {
   target: outside(["src/formats"]),
-  from: foldersIn("src/formats", /\/(text|time)$/),
-  message: "Reach a format through src/formats/sources.ts or sinks.ts.",
+  from: [...foldersIn("src/formats", /\/(text|time|recordings)$/), ...foldersIn("src/formats/recordings", /^$/)],
+  message: "Reach a format through the text source, src/formats/recordings/formats.ts or src/formats/sinks.ts.",
 };
 
 /** These files and all that they load. An import of types alone loads nothing. */

@@ -3,6 +3,7 @@
 import {
   BATCH_FULL,
   BLANK_IS_NULL,
+  COUNTS_RECORDS,
   DECIDING_ROWS,
   HAS_ARROW,
   IGNORES_QUOTES,
@@ -111,7 +112,7 @@ export function scanTable(scanner: u32): i32 {
       rows = min(rows + i32(hasCells), DECIDING_ROWS);
       spansRows = spansRows || isSuspect;
     }
-    line += f64(Cell.lines + 1);
+    line += load<u32>(scanner, SCAN_STYLE) & COUNTS_RECORDS ? 1 : f64(Cell.lines + 1);
     afterReturn = byteAt(last) == RETURN;
     at = min(last + 1, end);
   }

@@ -23,6 +23,20 @@ export function spellDecimal(out: u32, high: f64, low: f64, places: u32): u32 {
   return out;
 }
 
+/** A whole number from its halves. */
+export function spellInt64(out: u32, high: u32, low: u32, isNegative: bool): u32 {
+  let value = (u64(high) << 32) | u64(low);
+  if (isNegative) {
+    out = put(out, MINUS);
+    value = 0 - value;
+  }
+  const end = putDigits(putDigits(out, value / 1000000000000, 8), value % 1000000000000, 12);
+  let first = out;
+  while (first < end - 1 && byteAt(first) == ZERO) first++;
+  for (; first < end; first++) out = put(out, byteAt(first));
+  return out;
+}
+
 /** ISO 8601 on a clock that is `offset` seconds ahead of UTC, without the zone. Returns 0 outside the years 0 to 9999. */
 export function spellDate(out: u32, high: f64, low: f64, places: u32, offset: f64): u32 {
   // With 18 places, a second is a thousand of `high`. With fewer, it is within `low`.

@@ -3,12 +3,12 @@ import { BadRowError, StreamopError, UsageError } from "../core/errors.js";
 import { makeThresholdsTiny, THRESHOLDS } from "../core/thresholds.js";
 import { printable } from "../core/words.js";
 import { codeOf, fileError } from "../io/failure.js";
+import { planSteps } from "../pipeline/all-parts.js";
 import { statsTables } from "../pipeline/report/stats.js";
 import { Run } from "../pipeline/run.js";
-import { planChain } from "../plan/chain.js";
-import { makePlan, type Plan } from "../plan/plan.js";
+import type { Plan } from "../plan/plan.js";
 import { completionScript } from "./completion.js";
-import { INSPECT, type InspectValues } from "./inspect/command.js";
+import { INSPECT } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
 import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
@@ -38,9 +38,8 @@ export async function main(args: readonly string[]): Promise<never> {
     const invocation = parseArguments(args);
     if (invocation.kind === "text") await print(invocation.text);
     else if (invocation.kind === "completion") await print(completionScript(invocation.shell));
-    else if (invocation.steps[0].command === INSPECT)
-      await print(await inspect(makePlan(invocation.steps[0]) as Plan<InspectValues>, standardError));
-    else return await exit(await runChain(planChain(invocation.steps), standardError));
+    else if (invocation.steps[0].command === INSPECT) await print(await inspect(invocation.steps[0], standardError));
+    else return await exit(await runChain(await planSteps(invocation.steps), standardError));
     return await exit(0);
   } catch (error) {
     return exit(report(error, diagnostics));

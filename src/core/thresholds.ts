@@ -43,6 +43,9 @@ export const THRESHOLDS = {
   sortReadBytes: 1 << 16,
   /** Rather than read less of each run than this, the sort merges them in several rounds. */
   leastSortReadBytes: 1 << 12,
+  /** A recording is read in blocks of about this size, and this much of them is kept for the readers of its other parts. */
+  blockBytes: 1 << 20,
+  keptBlockBytes: 16 << 20,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
   cellsBetweenRetirements: 6250,
 };
@@ -69,6 +72,8 @@ export function makeThresholdsTiny(): void {
     sortWriteBytes: 256,
     sortReadBytes: 128,
     leastSortReadBytes: 64,
+    blockBytes: 300,
+    keptBlockBytes: 1000,
     cellsBetweenRetirements: 16,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking">);
 }

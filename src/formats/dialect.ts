@@ -21,6 +21,10 @@ export interface ReadOptions {
   holdsIntervals?: boolean;
   timePattern?: string;
   dateOrder?: DateOrder;
+  /** Of text that was decoded from a recording: its records are numbered in place of its lines, and the header has this number. */
+  headerIsRow?: 0 | 1;
+  /** The same text's time has this unit. */
+  timeUnit?: TimeUnit | undefined;
   mostRecordBytes: number;
   /** Whether rows keep their record as it was written. */
   keepsText: boolean;

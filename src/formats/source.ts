@@ -1,9 +1,8 @@
-// What a format must do to be read.
+// What the readers of inputs ask of the text of a file.
 import type { Problem } from "../core/problem.js";
 import type { Schema, SchemaSpec } from "../core/rows/schema.js";
 import type { Origin } from "../core/rows/schemas.js";
 import type { RowStore } from "../core/rows/store.js";
-import type { Location } from "../io/location.js";
 import type { Dialect, ReadOptions } from "./dialect.js";
 
 /** What the user should know of how a file is read: a guess, or with `isWarning`, a sign that one was wrong. */
@@ -31,15 +30,13 @@ export interface SourceContext {
   store: RowStore;
   options: ReadOptions;
   origin: Pick<SchemaSpec, "input" | "file">;
-  /** The file itself, for a format that seeks. */
-  location?: Location;
   /** The dialect of the file that this one follows. */
   earlier?: Dialect;
   /** For bytes from the middle of a text, which cannot show it. */
   dialect?: Dialect;
 }
 
-/** The rows of one file. It is fed the file's bytes in order, unless its format seeks. */
+/** The rows of one file. It is fed the file's text in order. */
 export interface Source {
   /** The fields that every row has, once they are known, where the format tells. */
   readonly schema?: Schema;
@@ -68,10 +65,4 @@ export interface Source {
   save(): unknown;
   load(saved: unknown): void;
   dispose(): void;
-}
-
-export interface SourceFormat {
-  /** Whether a regular file that begins so is of this format. Its source is then fed nothing, and reads where it likes. */
-  seeksIn?(head: Buffer): boolean;
-  open(context: SourceContext): Source;
 }

@@ -1,8 +1,7 @@
 // How a regular file is known again in a later run, whatever it is called by then and even if it has been compressed.
 import { lazy } from "../core/lazy.js";
 import { Background } from "../io/background.js";
-import { HEAD_BYTES, readFile } from "../io/chunks.js";
-import { fileError } from "../io/failure.js";
+import { chunksOf, HEAD_BYTES } from "../io/chunks.js";
 import type { Location } from "../io/location.js";
 import type { Fault } from "./validator.js";
 
@@ -77,12 +76,15 @@ async function firstFit(location: Location, bookmarks: Iterable<Bookmark>): Prom
 
 async function bytesAt(location: Location, position: number, length: number): Promise<Buffer> {
   let bytes: Buffer = Buffer.alloc(0);
-  try {
-    for await (const chunk of readFile(location, position, { chunkBytes: 1 << 16, background: new Background(0) })) {
-      if ((bytes = Buffer.concat([bytes, chunk])).length >= length) break;
-    }
-  } catch (error) {
-    throw fileError(`read ${location.label}`, error);
+  const settings = {
+    chunkBytes: 1 << 16,
+    background: new Background(0),
+    follows: false,
+    positions: [position],
+    stop: new AbortController().signal,
+  };
+  for await (const chunk of chunksOf([location], settings)) {
+    if (chunk.kind === "bytes" && (bytes = Buffer.concat([bytes, chunk.bytes])).length >= length) break;
   }
   return bytes.subarray(0, length);
 }

@@ -2,12 +2,12 @@ import type { StreamopError } from "../core/errors.js";
 import type { Arena } from "../core/rows/arena.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { ReadOptions } from "../formats/dialect.js";
-import { isSought } from "../formats/sources.js";
+import type { PartReading, RecordingFormat } from "../formats/recordings/recording.js";
 import type { ScanAhead } from "../formats/text/scan-ahead.js";
+import { NO_BOUNDARY, type Stops } from "../io/boundaries.js";
 import type { Channel } from "../io/channel.js";
 import { type ChunkQueue, FileQueue } from "../io/chunk-queue.js";
 import { type ChunkSettings, chunksOf } from "../io/chunks.js";
-import { type Stops, NO_BOUNDARY } from "../io/boundaries.js";
 import { inputLocation, type Location } from "../io/location.js";
 import { nextTurn, type Notifier } from "../io/notifier.js";
 import type { InputPlan } from "../plan/plan.js";
@@ -35,6 +35,9 @@ const HELD_CHUNK_BYTES = 1 << 16;
 /** One input: where its bytes come from, and what is known of them. */
 export class Input {
   readonly locations: Location[];
+  /** By file, for those that are parts of recordings: how their text is read, and their format. */
+  readonly readings: (PartReading | undefined)[] = [];
+  recorded: RecordingFormat | undefined;
   /** It may fall silent without having ended. */
   readonly isLive: boolean;
   /** It must be read even while it is not needed, or its writer might never get to feed the one that is. */
@@ -64,10 +67,7 @@ export class Input {
     const { stops, locations, positions, settings } = this;
     return (
       this.channel ??
-      (this.files ??= new FileQueue(
-        chunksOf(locations, { ...settings, stops, positions, isSought }),
-        settings.notifier,
-      ))
+      (this.files ??= new FileQueue(chunksOf(locations, { ...settings, stops, positions }), settings.notifier))
     );
   }
 
@@ -107,13 +107,13 @@ export class Input {
       {
         pauses,
         checksOrder: true,
+        readings: this.readings,
         zone: this.plan.zone,
       },
     ));
     try {
       for await (const chunk of chunksOf(this.locations, {
         stop,
-        isSought,
         follows: false,
         chunkBytes: THRESHOLDS.probeChunkBytes,
         background: this.settings.background,
@@ -151,6 +151,7 @@ export class Input {
     const probe = (this.probe ??= new Probe(this.settings.arena, this.index, this.plan.read, {
       pauses: this.settings.pauses,
       checksOrder: false,
+      readings: this.readings,
     }));
     while (!probe.isDone && this.probed < items.length) probe.feed(items[this.probed++]);
     if (probe.isDone) this.profile = probe.profile;

@@ -1,7 +1,6 @@
 // Reads ahead in an input until all that must be known before the run starts is known.
 import { UsageError } from "../core/errors.js";
 import type { Arena } from "../core/rows/arena.js";
-import * as layout from "../core/rows/layout.js";
 import type { SchemaSpec } from "../core/rows/schema.js";
 import { RowStore } from "../core/rows/store.js";
 import { ticksAt } from "../core/time/instant.js";
@@ -10,10 +9,12 @@ import { WallClock } from "../core/time/wall-clock.js";
 import type { Zone } from "../core/time/zone.js";
 import { quoted } from "../core/words.js";
 import type { DateOrder, Dialect, ReadOptions } from "../formats/dialect.js";
+import type { PartReading } from "../formats/recordings/recording.js";
 import type { Source } from "../formats/source.js";
-import { openSource } from "../formats/sources.js";
+import { TextSource } from "../formats/text/source.js";
 import { DATE_ORDER_FIX, timeTextOf } from "../formats/time/problem.js";
 import type { Chunk } from "../io/chunks.js";
+import * as layout from "../core/rows/layout.js";
 
 /** Plain JSON. */
 export interface Profile {
@@ -55,7 +56,12 @@ export class Probe {
     private readonly arena: Arena,
     private readonly input: number,
     private readonly options: ReadOptions,
-    private readonly settings: { pauses: boolean; checksOrder: boolean; zone?: Zone },
+    private readonly settings: {
+      pauses: boolean;
+      checksOrder: boolean;
+      zone?: Zone;
+      readings: readonly (PartReading | undefined)[];
+    },
   ) {
     this.store = new RowStore(arena);
   }
@@ -64,19 +70,11 @@ export class Probe {
   feed(chunk: Chunk): void {
     if (chunk.kind === "start") {
       const earlier = this.source?.dialect;
-      const { options, store } = this;
+      const { store } = this;
+      const options = { ...this.options, ...this.settings.readings[chunk.index ?? -1] };
       const origin = { input: this.input, file: chunk.label };
       this.source?.dispose();
-      this.source = openSource(
-        {
-          store,
-          options,
-          origin,
-          location: chunk.sought?.location,
-          earlier: earlier?.time.length ? earlier : undefined,
-        },
-        chunk.sought?.head,
-      );
+      this.source = new TextSource({ store, options, origin, earlier: earlier?.time.length ? earlier : undefined });
       this.isRegular = chunk.isRegular;
     } else if (chunk.kind === "bytes") this.source?.push?.(Buffer.from(chunk.bytes));
     else if (chunk.kind !== "end") return;

@@ -1,9 +1,10 @@
 import type { RowStore } from "../core/rows/store.js";
 import type { Dialect } from "../formats/dialect.js";
+import type { PartReading } from "../formats/recordings/recording.js";
 import type { Source } from "../formats/source.js";
-import { openSource } from "../formats/sources.js";
+import { TextSource } from "../formats/text/source.js";
 import { giveBack } from "../io/buffers.js";
-import type { Chunk, Sought } from "../io/chunks.js";
+import type { Chunk } from "../io/chunks.js";
 import { type Bookmark, Fingerprint, type Resumption } from "./fingerprint.js";
 import type { Ingester, SavedIngester } from "./ingester.js";
 import type { Input } from "./input.js";
@@ -148,11 +149,14 @@ export class Reader {
     if (chunk.kind === "start") {
       const resumption = chunk.index === undefined ? undefined : this.resumptions[chunk.index];
       if (chunk.index !== undefined) this.resumptions[chunk.index] = undefined;
-      const file = this.openFile(chunk.label, chunk.isRegular, resumption?.bookmark, chunk.sought);
+      const file = this.openFile(
+        chunk.label,
+        chunk.isRegular,
+        resumption?.bookmark,
+        this.input.readings[chunk.index ?? -1],
+      );
       if (chunk.isRegular && this.settings.keepsBookmarks)
         file.fingerprint = resumption?.fingerprint ?? new Fingerprint();
-      // A file that is sought in is known again by its head alone.
-      if (chunk.sought && !resumption) file.fingerprint?.add(chunk.sought.head);
       return;
     }
     const file = this.file as OpenFile;
@@ -162,6 +166,8 @@ export class Reader {
       file.fingerprint?.add(chunk.bytes);
       file.source.push?.(chunk.bytes);
       giveBack(chunk.bytes);
+      if (chunk.fault)
+        this.ingester.accounts.bad({ ...chunk.fault, file: file.label, line: chunk.fault.row, text: "" });
     } else if (chunk.isCut) {
       file.source.stopWaiting?.();
       file.cut = chunk;
@@ -169,18 +175,14 @@ export class Reader {
     else endFile(file);
   }
 
-  private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined, sought?: Sought): OpenFile {
+  private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined, reading?: PartReading): OpenFile {
     const { input, store } = this;
-    const source = openSource(
-      {
-        store,
-        options: input.readOptions,
-        origin: { input: input.index, file: label },
-        location: sought?.location,
-        earlier: this.dialect,
-      },
-      sought?.head,
-    );
+    const source: Source = new TextSource({
+      store,
+      options: { ...input.readOptions, ...reading },
+      origin: { input: input.index, file: label },
+      earlier: this.dialect,
+    });
     if (bookmark) {
       source.load(bookmark.source);
       this.ingester.validator.suspects = bookmark.suspects;

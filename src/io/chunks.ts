@@ -1,23 +1,18 @@
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { Stops } from "./boundaries.js";
+import { giveBack } from "./buffers.js";
 import { fileError } from "./failure.js";
 import { followFile } from "./follow.js";
 import { isGzip } from "./gzip.js";
-import type { Location } from "./location.js";
+import type { Decoded, Location, RowFault } from "./location.js";
 import { IntactFile, openLocation, readAt, type ReadSettings } from "./read-file.js";
 import { readStream } from "./read-stream.js";
 import { unpack } from "./unpack.js";
 
-/** A file that its format reads by itself. */
-export interface Sought {
-  location: Location;
-  head: Buffer;
-}
-
 /** The files of an input, one after another. An end that `isCut` was not the end of what was being sent. */
 export type Chunk =
-  | { kind: "start"; label: string; isRegular: boolean; index?: number; sought?: Sought }
-  | { kind: "bytes"; bytes: Buffer }
+  | { kind: "start"; label: string; isRegular: boolean; index?: number }
+  | { kind: "bytes"; bytes: Buffer; fault?: RowFault }
   | { kind: "boundary" }
   | { kind: "end"; isLast: boolean; isCut: boolean; isHeld?: boolean };
 
@@ -26,8 +21,6 @@ export interface ChunkSettings extends ReadSettings {
   follows: boolean;
   /** Where to begin in each file, counting inflated bytes. */
   positions?: readonly number[];
-  /** Whether a regular file that begins so is read by its format, and so gives no bytes here. */
-  isSought?: (head: Buffer) => boolean;
   stops?: Stops;
 }
 
@@ -40,18 +33,13 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
     const { stops } = settings;
     while (stops && index === stops.next.file && stops.next.offset === 0) yield { kind: "boundary" };
     try {
-      const head = isRegular && settings.isSought ? headOf(location) : undefined;
-      if (head && settings.isSought?.(head)) {
-        yield { kind: "start", label: location.label, isRegular, index, sought: { location, head } };
-        yield { kind: "end", isLast, isCut: false };
-        continue;
-      }
       // A followed file is succeeded by others of its name, each read from its start.
       for (let round = 0, isFollowed = true; isFollowed; round++) {
         yield { kind: "start", label: location.label, isRegular, index: round === 0 ? index : undefined };
         const position = round === 0 ? (settings.positions?.[index] ?? 0) : 0;
-        const reading = { follows: isRegular && isLast && settings.follows };
-        if (stops?.next.file === index) yield* readBetweenStops(location, index, stops, settings);
+        const reading = { follows: isRegular && isLast && settings.follows && !location.decode };
+        if (location.decode) yield* decodedFrom(position, location.decode());
+        else if (stops?.next.file === index) yield* readBetweenStops(location, index, stops, settings);
         else {
           const chunks = isRegular
             ? readFile(location, position, settings, reading)
@@ -95,17 +83,18 @@ async function* readBetweenStops(
   }
 }
 
-function headOf(location: Location): Buffer {
-  const file = openLocation(location);
-  try {
-    return readAt(file.descriptor, 0, HEAD_BYTES);
-  } finally {
-    file.close();
+/** A row that has a fault is an empty line, so that it has its place among the bytes. */
+async function* decodedFrom(position: number, pieces: AsyncGenerator<Decoded>): AsyncGenerator<Chunk> {
+  for await (const piece of pieces) {
+    const [bytes, fault] = Buffer.isBuffer(piece) ? [piece] : [Buffer.from("\n"), piece];
+    if (position < bytes.length) yield { kind: "bytes", bytes: bytes.subarray(position), fault };
+    else giveBack(bytes);
+    position = Math.max(0, position - bytes.length);
   }
 }
 
 /** A regular file's inflated bytes from a position. A gzip file cannot be followed, and `reading` is told so. */
-export async function* readFile(
+async function* readFile(
   location: Location,
   position: number,
   settings: ReadSettings,

@@ -1,6 +1,16 @@
 // What a path leads to.
-import { type BigIntStats, fstatSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import {
+  type BigIntStats,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { Problem } from "../core/problem.js";
 import { remembered } from "../core/remembered.js";
 import { attempt, codeOf } from "./failure.js";
 
@@ -17,11 +27,32 @@ export interface Location {
   size: number;
   /** The same for two paths to one file. */
   identity: string;
+  /** Of a recording: what follows the colon in `FILE:PART`, and once it is open, the part's text. */
+  part?: string | undefined;
+  decode?: () => AsyncGenerator<Decoded>;
+}
+
+/** Some text, or in place of one of its lines, why that row could not be decoded. */
+export type Decoded = Buffer | RowFault;
+
+export interface RowFault extends Problem {
+  row: number;
+}
+
+/** `FILE:PART`, if that is what it is. The path of a file that is there is never split. */
+export function splitPart(text: string): [path: string, part?: string] {
+  for (let at = existsSync(text) ? -1 : text.lastIndexOf(":"); at > 0; at = text.lastIndexOf(":", at - 1)) {
+    const path = text.slice(0, at);
+    if (path === STANDARD_STREAM || (existsSync(path) && !statSync(path).isDirectory()))
+      return [path, text.slice(at + 1)];
+  }
+  return [text];
 }
 
 const MOST_LINKS = 40;
 
-export function inputLocation(path: string): Location {
+export function inputLocation(file: string): Location {
+  const [path, part] = splitPart(file);
   const label = path === STANDARD_STREAM ? "stdin" : path;
   return attempt(`read ${label}`, () => {
     const descriptor = descriptorOf(path, 0);
@@ -32,8 +63,8 @@ export function inputLocation(path: string): Location {
       descriptor === undefined ? statSync(path, { bigint: true }) : undefined,
     );
     return location.kind === "regular" && descriptor !== undefined && !isAtStart(descriptor)
-      ? { ...location, kind: "device" }
-      : location;
+      ? { ...location, part, kind: "device" }
+      : { ...location, part };
   });
 }
 

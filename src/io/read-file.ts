@@ -86,12 +86,14 @@ export class IntactFile {
     const now = fstatSync(descriptor).size;
     // It may have been emptied and have grown again since the last look. The system's own files have no size.
     const isRewritten = now > 0 && !last.equals(readAt(descriptor, this.lastEnd - last.length, last.length));
-    if (now < size || isRewritten) {
-      throw new FileError(
-        `${this.location.label} ${now < size ? "shrank" : "was rewritten"} while it was read`,
-        "Run the command when nothing is replacing the file's content, or on a copy of it.",
-      );
-    }
+    if (now < size || isRewritten) throw shrank(this.location.label, now < size ? "shrank" : "was rewritten");
     this.size = now;
   }
+}
+
+export function shrank(label: string, how = "shrank"): FileError {
+  return new FileError(
+    `${label} ${how} while it was read`,
+    "Run the command when nothing is replacing the file's content, or on a copy of it.",
+  );
 }

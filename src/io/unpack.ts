@@ -14,32 +14,49 @@ function compressedWith(tool: string, magic: string): Unreadable {
   return [magic, `compressed with ${tool}`, fix];
 }
 
+/** A recording is read wherever its format likes, and neither a pipe nor a compressed file allows that. */
+const RECORDINGS = [
+  ["ULog\x01\x12\x35", "a ULog"],
+  ["\x89MCAP0\r\n", "an MCAP file"],
+  ["#ROSBAG V2.0\n", "a ROS 1 bag"],
+  ["PAR1\x15", "a Parquet file"],
+  ["PK\x03\x04", "a zip archive or a workbook"],
+];
+
 const UNREADABLE: Unreadable[] = [
+  [
+    "SQLite format 3\0",
+    "an SQLite database",
+    () => "If it is a ROS 2 bag, make it MCAP: mcap convert FILE.db3 FILE.mcap",
+  ],
+  ...["ARROW1\0\0", "\xff\xff\xff\xff"].map((magic): Unreadable => [
+    magic,
+    "in Arrow's format",
+    () =>
+      `Make it Parquet: python -c "import polars; polars.read_ipc${magic.startsWith("A") ? "" : "_stream"}('FILE').write_parquet('FILE.parquet')"`,
+  ]),
   compressedWith("zstd", "\x28\xb5\x2f\xfd"),
   compressedWith("xz", "\xfd7zXZ\0"),
   ...Array.from("123456789", (level) => compressedWith("bzip2", `BZh${level}1AY`)),
-  ["PK\x03\x04", "a zip archive or a workbook", () => "Unpack it, or save the sheet as CSV."],
   ["\xd0\xcf\x11\xe0", "a workbook", () => "Save the sheet as CSV."],
-  ["PAR1\x15", "a Parquet file", () => "Export it as CSV or NDJSON."],
 ];
 
+const MAGICS = [GZIP, ...[...UNREADABLE, ...RECORDINGS].map(([magic]) => magic)];
+
 export function isPacked(head: Buffer): boolean {
-  return isGzip(head) || UNREADABLE.some(([magic]) => head.toString("latin1", 0, magic.length) === magic);
+  return MAGICS.some((magic) => startsWith(head, magic));
 }
 
-/** The bytes of a file, inflated if they are gzip. */
-export async function* unpack(chunks: AsyncGenerator<Buffer>, location: Location): AsyncGenerator<Buffer> {
-  let start: Buffer = Buffer.alloc(0);
-  const mayBeMagic = (magic: string) => start.length < magic.length && magic.startsWith(start.toString("latin1"));
-  while ([GZIP, ...UNREADABLE.map(([magic]) => magic)].some(mayBeMagic)) {
-    const next = await chunks.next();
-    if (next.done) break;
-    start = start.length === 0 ? next.value : Buffer.concat([start, next.value]);
-  }
-  const [, what, fix] = UNREADABLE.find(([magic]) => start.toString("latin1", 0, magic.length) === magic) ?? [];
-  if (what) throw new FileError(`${location.label} is ${what}, which streamop does not read`, fix?.(location));
+/** The bytes of a file, inflated if they are compressed. */
+export async function* unpack(
+  chunks: AsyncGenerator<Buffer>,
+  location: Location,
+  isInflated = false,
+): AsyncGenerator<Buffer> {
   try {
-    if (isGzip(start)) yield* inflate(start, chunks, location.label);
+    const start = await startOf(chunks);
+    refuseUnreadable(start, location, isInflated);
+    if (isGzip(start) && !isInflated) yield* unpack(inflate(start, chunks, location.label), location, true);
     else {
       if (start.length > 0) yield start;
       yield* chunks;
@@ -47,4 +64,31 @@ export async function* unpack(chunks: AsyncGenerator<Buffer>, location: Location
   } finally {
     await chunks.return(undefined);
   }
+}
+
+function startsWith(bytes: Buffer, magic: string): boolean {
+  return bytes.toString("latin1", 0, magic.length) === magic;
+}
+
+/** Enough to tell the kind of file. */
+async function startOf(chunks: AsyncGenerator<Buffer>): Promise<Buffer> {
+  let start: Buffer = Buffer.alloc(0);
+  while (MAGICS.some((magic) => start.length < magic.length && magic.startsWith(start.toString("latin1")))) {
+    const next = await chunks.next();
+    if (next.done) break;
+    start = start.length === 0 ? next.value : Buffer.concat([start, next.value]);
+  }
+  return start;
+}
+
+function refuseUnreadable(start: Buffer, location: Location, isInflated: boolean): void {
+  const { label } = location;
+  const [, what, fix] = UNREADABLE.find(([magic]) => startsWith(start, magic)) ?? [];
+  if (what) throw new FileError(`${label} is ${what}, which streamop does not read`, fix?.(location));
+  const [, recording] = RECORDINGS.find(([magic]) => startsWith(start, magic)) ?? [];
+  if (!recording) return;
+  throw new FileError(
+    `${label} is ${recording}, which is not read from start to end, and so cannot ${isInflated ? "be compressed" : "come through a pipe"}`,
+    isInflated ? "Unpack it to a file, and give that instead." : "Save it to a file, and give that instead.",
+  );
 }

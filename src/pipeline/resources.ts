@@ -1,11 +1,14 @@
 // What a run owns, and shares among its steps.
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
+import type { Problem } from "../core/problem.js";
 import { Arena } from "../core/rows/arena.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import { ScanAhead } from "../formats/text/scan-ahead.js";
+import { Recordings } from "../inputs/recordings/recordings.js";
 import { Background } from "../io/background.js";
 import { Notifier } from "../io/notifier.js";
+import type { Limits } from "../plan/plan.js";
 
 /** Node's own pool of threads for I/O. */
 const POOL_THREADS = 4;
@@ -41,6 +44,24 @@ export class Resources {
 
   get closed(): AbortSignal {
     return this.closer.signal;
+  }
+
+  /** Each warning is passed on once. */
+  recordingsWithin(limits: Limits, warn: (problem: Problem) => void): Recordings {
+    const said = new Set<string>();
+    const recordings = new Recordings({
+      ...limits,
+      arena: this.arena,
+      closed: this.closed,
+      warn(problem) {
+        if (!said.has(problem.cause)) warn(problem);
+        said.add(problem.cause);
+      },
+    });
+    this.onClose(() => {
+      recordings.close();
+    });
+    return recordings;
   }
 
   /** Each step waits on one of its own. */

@@ -75,7 +75,7 @@ export class Run {
 
   private async openAndRun(): Promise<RunOutcome> {
     const { options, resources } = this;
-    const contexts = this.openContexts();
+    const contexts = await this.openContexts();
     const taken = reservedLocations(
       contexts.flatMap(({ inputs }) => inputs),
       options.state,
@@ -114,7 +114,7 @@ export class Run {
     return conclude({ steps, outputs, stateFile, checkpoints, progress, statsOutput, last, isLive });
   }
 
-  private openContexts(): StepContext[] {
+  private async openContexts(): Promise<StepContext[]> {
     const { contexts, diagnostics, resources } = this;
     for (const plan of this.plans) {
       const before = contexts.at(-1);
@@ -130,6 +130,7 @@ export class Run {
           "--idle-timeout applies only to live input",
           sort || finish ? "Leave it out." : "Add --follow, or leave it out.",
         );
+      await context.openRecordings();
       context.startThreads(!this.host.collect || plan !== this.plans.at(-1));
       contexts.push(context);
     }

@@ -1,18 +1,20 @@
 import type { Diagnostics } from "../core/diagnostics.js";
 import { UsageError } from "../core/errors.js";
+import type { Problem } from "../core/problem.js";
 import type { RowStore } from "../core/rows/store.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { InputAccounts } from "../inputs/accounts.js";
 import { type Consumer, Ingester } from "../inputs/ingester.js";
 import { Input } from "../inputs/input.js";
 import { Reader } from "../inputs/reader.js";
+import { openParts } from "../inputs/recordings/parts.js";
 import { SORT_BYTES, Sorter } from "../inputs/sort/sorter.js";
 import type { Timing } from "../inputs/time/timing.js";
 import type { Channel } from "../io/channel.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { Notifier } from "../io/notifier.js";
 import { isTerminal } from "../io/terminal.js";
-import type { Plan } from "../plan/plan.js";
+import { limitsOf, type Plan } from "../plan/plan.js";
 import { bytesOf, Threads, threadsFor } from "./partitions/threads.js";
 import type { Resources } from "./resources.js";
 
@@ -45,6 +47,15 @@ export class StepContext {
       (input, index) => new Input(index, input, settings, input.files[0] === STANDARD_STREAM ? channel : undefined),
     );
     for (const input of this.inputs) resources.onClose(() => input.close());
+  }
+
+  /** To be called before any input is read. */
+  async openRecordings(): Promise<void> {
+    const { diagnostics, inputs, plan, resources } = this;
+    const warn = ({ cause, fix }: Problem) => {
+      diagnostics.warn(cause, fix);
+    };
+    await openParts(plan, inputs, resources.recordingsWithin(limitsOf(plan.options), warn));
   }
 
   /** They take a while to start, so that is done before the inputs are probed. */

@@ -21,6 +21,8 @@ export interface Command<Own = unknown> {
   intervalOption?: string;
   /** Whether the rows of an input are intervals, so that their time may be called `start`. */
   holdsIntervals?(plan: Plan<Own>, input: number): boolean;
+  /** Whether a recording with no part named stands for all its parts, each as an input. */
+  takesAllParts?: boolean;
   /** Whether it goes on past a bad row unless it is told to stop. */
   skipsBadRows?: boolean;
   /** Refuses what is wrong whatever the inputs hold, so that a run on a silent pipe need not wait to be told. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { UsageError } from "../core/errors.js";
-import { STANDARD_STREAM } from "../io/location.js";
+import { splitPart, STANDARD_STREAM } from "../io/location.js";
 import type { Command } from "./command.js";
 import type { RawOptions } from "./read-options.js";
 
@@ -15,6 +15,8 @@ export interface NamedInput {
   port: string;
 }
 
+const MEMBER_EXTENSION = /(?<=[^/])(\.[a-z][a-z\d]{0,6})+$/i;
+
 /** The arguments that name inputs through an option. */
 export function controlFilesOf({ controlOption = "", intervalOption = "" }: Command, raw: RawOptions): string[] {
   return [...(raw[controlOption] ?? []), ...(raw[intervalOption] ?? [])];
@@ -26,7 +28,10 @@ export function nameInputs(data: readonly string[], controls: readonly string[])
     throw new UsageError("standard input can be only one of the inputs", "Give the others as files or FIFOs.");
   }
   const fallbacks = [
-    ({ files: [file] }: NamedInput) => basename(dirname(resolve(file))),
+    ({ files: [file], name }: NamedInput) => {
+      const [path, part] = splitPart(file);
+      return part ? `${nameOfFile(path)}_${name}` : basename(dirname(resolve(file)));
+    },
     ({ port }: NamedInput) => port,
   ];
   for (const fallback of fallbacks) {
@@ -40,17 +45,34 @@ export function nameInputs(data: readonly string[], controls: readonly string[])
   return inputs;
 }
 
+/** `NAME=FILE`, if that is what it is. */
+export function splitArgument(argument: string): [name: string | undefined, file: string] {
+  const parts = existsSync(splitPart(argument)[0]) ? null : /^([^=/]+)=(.+)$/s.exec(argument);
+  return parts ? [parts[1], parts[2]] : [undefined, argument];
+}
+
 function gather(args: readonly string[], isControl: boolean): (NamedInput & { isNamed: boolean })[] {
   const inputs: (NamedInput & { isNamed: boolean })[] = [];
   for (const argument of args) {
-    const parts = existsSync(argument) ? null : /^([^=/]+)=(.+)$/s.exec(argument);
-    const file = parts?.[2] ?? argument;
-    const same = parts && inputs.find(({ name, isNamed }) => isNamed && name === parts[1]);
+    const [given, file] = splitArgument(argument);
+    const same = inputs.find(({ name, isNamed }) => isNamed && name === given);
     const port = `${isControl ? "c" : "i"}${inputs.length + 1}`;
     if (same) same.files.push(file);
-    else inputs.push({ name: parts?.[1] ?? nameOfFile(file), files: [file], isControl, port, isNamed: parts !== null });
+    else inputs.push({ name: given ?? nameOf(file), files: [file], isControl, port, isNamed: given !== undefined });
   }
   return inputs;
+}
+
+/** A part is called as it would be in an expression. Only a member of an archive has an extension. */
+function nameOf(file: string): string {
+  const [path, part] = splitPart(file);
+  if (!part) return nameOfFile(path);
+  return (
+    part
+      .replace(/^\/+/, "")
+      .replace(MEMBER_EXTENSION, "")
+      .replace(/[^\p{L}\p{N}]/gu, "_") || nameOfFile(path)
+  );
 }
 
 /** Less `.csv.gz` or `.log.1`, but a date or a version, as in `run-1.5.csv`, stays. */

@@ -46,10 +46,20 @@ export interface Plan<Own = unknown> {
 const MOST_RECORD_BYTES = 16 << 20;
 const MOST_BUFFER_BYTES = 256 << 20;
 
+export interface Limits {
+  mostBufferBytes: number;
+  mostRecordBytes: number;
+}
+
+export function limitsOf({ maxBuffer = MOST_BUFFER_BYTES, maxRecord = MOST_RECORD_BYTES }: Options): Limits {
+  return { mostBufferBytes: maxBuffer, mostRecordBytes: Math.min(maxRecord, 2 ** 31) };
+}
+
 export function makePlan({ command, files, raw }: StepRequest): Plan {
   const named = nameInputs(files, controlFilesOf(command, raw));
   const given = readOptions({ ...SHARED, ...command.options }, raw, named);
   const options = given.options as Options;
+  const { mostBufferBytes, mostRecordBytes } = limitsOf(options);
   const valueFor = inputValues(named, raw);
   const inputs = named.map((input): InputPlan => {
     const own = <Name extends OptionName>(name: Name) => valueFor(options, name, input);
@@ -66,7 +76,7 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
       time: own("time"),
       timePattern: own("timeFormat"),
       dateOrder: own("dateOrder"),
-      mostRecordBytes: Math.min(options.maxRecord ?? MOST_RECORD_BYTES, 2 ** 31),
+      mostRecordBytes,
       keepsText: options.rejects !== undefined,
       skipsBadRows:
         (options.onError ?? (command.skipsBadRows ? "skip" : "stop")) === "skip" || options.portField !== undefined,
@@ -76,7 +86,6 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
     const fields = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
     return { ...input, read, fields, keyFields: own("by") ?? [], ...times };
   });
-  const mostBufferBytes = options.maxBuffer ?? MOST_BUFFER_BYTES;
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
   for (const [input, { read }] of inputs.entries()) read.holdsIntervals = command.holdsIntervals?.(plan, input);
   command.check?.(plan);

@@ -21,4 +21,5 @@ export const INSPECT: Command<InspectValues> = {
   ],
   options: INSPECT_OPTIONS,
   skipsBadRows: true,
+  takesAllParts: true,
 };

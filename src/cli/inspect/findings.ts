@@ -1,6 +1,7 @@
 import type { Clock } from "../../core/time/clock.js";
 import { epochUnitOf, type TimeSource } from "../../core/time/source.js";
 import { formatOf } from "../../formats/dialect.js";
+import type { RecordingFormat } from "../../formats/recordings/recording.js";
 import type { Reader } from "../../inputs/reader.js";
 import { describeTypes, type Summary } from "./summary.js";
 
@@ -8,7 +9,8 @@ import { describeTypes, type Summary } from "./summary.js";
 export interface InputFindings {
   name: string;
   files: string[];
-  format: "csv" | "tsv" | "ndjson" | null;
+  /** `csv`, `tsv` or `ndjson`, or that of a recording. */
+  format: string | null;
   encoding: string | null;
   delimiter: string | null;
   decimal: string | null;
@@ -32,7 +34,9 @@ export interface InputFindings {
 }
 
 export function findingsOf(reader: Reader, summary: Summary, source: TimeSource, clock: Clock): InputFindings {
-  const { plan, profile, readOptions } = reader.input;
+  const { plan, profile, readings, readOptions, recorded } = reader.input;
+  // Of a part that is decoded, the text is not the file's.
+  const isText = !readings[0];
   const dialect = profile?.sample && profile.dialect;
   const table = dialect?.format === "table" ? dialect : undefined;
   const { first } = source;
@@ -42,11 +46,11 @@ export function findingsOf(reader: Reader, summary: Summary, source: TimeSource,
   return {
     name: plan.name,
     files: plan.files,
-    format: dialect ? formatOf(dialect) : null,
-    encoding: reader.lastFile?.encoding?.replace(/^ascii$/, "utf-8") ?? null,
-    delimiter: table && table.names.length > 1 ? table.delimiter : null,
-    decimal: table ? reader.lastFile?.decimal || "." : null,
-    headerLine: table?.headerLine ?? null,
+    format: isText ? (dialect ? formatOf(dialect) : null) : (recorded as RecordingFormat).id,
+    encoding: (isText && reader.lastFile?.encoding?.replace(/^ascii$/, "utf-8")) || null,
+    delimiter: isText && table && table.names.length > 1 ? table.delimiter : null,
+    decimal: isText && table ? reader.lastFile?.decimal || "." : null,
+    headerLine: readings[0]?.headerRow ? null : (table?.headerLine ?? null),
     timeField: (table ? table.time.map((column) => table.names[column]) : dialect?.time)?.join(",") ?? null,
     timeKind: first ? (first.kind === "number" ? "number" : "date") : null,
     unit: first?.kind === "number" ? (source.unit ?? epochUnitOf(first.ticks) ?? null) : null,

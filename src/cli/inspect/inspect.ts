@@ -9,26 +9,30 @@ import { checkApplicability } from "../../inputs/applicability.js";
 import type { Profile } from "../../inputs/probe.js";
 import type { Reader } from "../../inputs/reader.js";
 import { timeSourceOf, timingOf } from "../../inputs/time/plan.js";
+import { splitPart } from "../../io/location.js";
 import { nextTurn } from "../../io/notifier.js";
 import { isTerminal } from "../../io/terminal.js";
 import type { Advice } from "../../operators/align/advice.js";
+import { withAllParts } from "../../pipeline/all-parts.js";
 import { settleInputs } from "../../pipeline/opening.js";
 import { Resources } from "../../pipeline/resources.js";
 import { StepContext } from "../../pipeline/step-context.js";
-import type { InputPlan, Plan } from "../../plan/plan.js";
+import { type InputPlan, makePlan, type Plan, type StepRequest } from "../../plan/plan.js";
 import { painterFor } from "../terminal.js";
 import type { InspectValues } from "./command.js";
-import { findingsOf } from "./findings.js";
-import { describe, suggestionSection, timeline } from "./page.js";
+import { findingsOf, type InputFindings } from "./findings.js";
+import { describe, listParts, suggestionSection, timeline } from "./page.js";
 import { suggest } from "./suggest.js";
 import { Summary } from "./summary.js";
 
 /** Reads every input to its end, and returns the report. */
-export async function inspect(plan: Plan<InspectValues>, reporter: Reporter): Promise<string> {
+export async function inspect(request: StepRequest, reporter: Reporter): Promise<string> {
+  const plan = makePlan(await withAllParts(request)) as Plan<InspectValues>;
   const diagnostics = new Diagnostics(reporter, plan.options.quiet);
   for (const warning of plan.warnings) diagnostics.warn(warning);
   const context = new StepContext(plan, new Resources(), diagnostics);
   context.noteIfTyping();
+  await context.openRecordings();
   await settleInputs(context);
   const profiles = context.inputs.map(({ profile }) => profile as Profile);
   checkApplicability(
@@ -65,7 +69,9 @@ export async function inspect(plan: Plan<InspectValues>, reporter: Reporter): Pr
   if (readers.some(({ ingester }) => ingester.accounts.hasWarnedOf("invalid")) && !plan.options.onError) {
     needed.push({ reason: "some rows cannot be read", options: ["--on-error", "skip"] });
   }
-  const suggestion = suggest(plan, summaries, clock, needed);
+  // Nobody wants all the parts of a recording joined.
+  const listed = findings.filter(({ files }) => plan.files.includes(files[0]) && !request.files.includes(files[0]));
+  const suggestion = listed.length > 0 ? { command: undefined, reasons: [] } : suggest(plan, summaries, clock, needed);
   if (plan.options.json) {
     const report = { inputs: findings, suggestion: suggestion.command ?? null, reasons: suggestion.reasons };
     // JSON itself leaves some control characters as they are.
@@ -75,6 +81,16 @@ export async function inspect(plan: Plan<InspectValues>, reporter: Reporter): Pr
     width: (isTerminal(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
     paint: painterFor(isTerminal(1)),
   };
+  if (listed.length > 0) {
+    const fileOf = ({ files }: InputFindings) => splitPart(files[0])[0];
+    const lists = [...new Set(listed.map(fileOf))].map((file) =>
+      listParts(
+        listed.filter((part) => fileOf(part) === file),
+        page,
+      ),
+    );
+    return `${[...lists, ...findings.filter((found) => !listed.includes(found)).map((found) => describe(found, page))].join("\n\n")}\n`;
+  }
   return `${[...findings.map((found) => describe(found, page)), ...(clock ? timeline(summaries, clock, page) : []), suggestionSection(suggestion, page)].join("\n\n")}\n`;
 }
 

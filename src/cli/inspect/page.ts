@@ -1,7 +1,8 @@
 // The findings, set out for a person.
 import type { Clock } from "../../core/time/clock.js";
 import { compareTicks } from "../../core/time/ticks.js";
-import { count, grouped, printable } from "../../core/words.js";
+import { count, grouped, printable, shellWord } from "../../core/words.js";
+import { splitPart } from "../../io/location.js";
 import type { Style } from "../terminal.js";
 import type { InputFindings } from "./findings.js";
 import type { Suggestion } from "./suggest.js";
@@ -26,6 +27,30 @@ const DELIMITERS: Record<string, string | undefined> = {
   " ": "spaces",
 };
 
+const FORMAT_TITLES: Record<string, string | undefined> = { csv: "table", tsv: "table", ndjson: "JSON" };
+
+/** A line for each of the many parts of a recording. */
+export function listParts(parts: readonly InputFindings[], { paint }: Terminal): string {
+  const [path] = splitPart(parts[0].files[0]);
+  const rows = parts.map(({ files, first, interval, last, rows }) =>
+    [splitPart(files[0])[1] ?? "", grouped(rows), first ?? "", last ?? "", interval ? brief(interval) : ""].map(
+      (cell) => printable(cell, Infinity),
+    ),
+  );
+  const table = [["part", "rows", "from", "to", "every"], ...rows];
+  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
+  const [head, ...lines] = table.map((row) =>
+    `  ${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join("  ")}`.trimEnd(),
+  );
+  const hint = `To see the fields of some, and how to join them: streamop inspect ${printable(shellWord(parts[0].files[0]), Infinity)} ...`;
+  return [
+    `${paint("bold", printable(path, 500))}  ${paint("dim", count(parts.length, "part"))}`,
+    paint("dim", head),
+    ...lines,
+    hint,
+  ].join("\n");
+}
+
 export function describe(found: InputFindings, { width, paint }: Terminal): string {
   const { decimal, delimiter, duplicates, fields, headerLine, ignored, invalid, late, rows } = found;
   const troubles = [
@@ -43,7 +68,7 @@ export function describe(found: InputFindings, { width, paint }: Terminal): stri
     [
       "format",
       [
-        found.format === "ndjson" ? "JSON" : found.format ? "table" : "empty",
+        found.format ? (FORMAT_TITLES[found.format] ?? found.format) : "empty",
         delimiter && `${DELIMITERS[delimiter] ?? delimiter} between cells`,
         decimal === "," && "decimal commas",
         found.encoding,

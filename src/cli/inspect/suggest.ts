@@ -6,7 +6,7 @@ import { type Advice, advise, optionsOf } from "../../operators/align/advice.js"
 import type { Gaps, Samples } from "../../operators/align/gap-sampler.js";
 import type { Side } from "../../operators/align/pair.js";
 import { JoinOperator } from "../../operators/join/join.js";
-import { type Part, seriesAmong } from "../../operators/join/series.js";
+import { type LogPart, seriesAmong } from "../../operators/join/series.js";
 import { flagOf } from "../../plan/declare.js";
 import type { Plan } from "../../plan/plan.js";
 import { INSPECT_OPTIONS } from "./command.js";
@@ -65,7 +65,7 @@ function forTags(tags: readonly string[]): string[] {
   return ["join", "--ports", areAll(/^[io][1-9]\d*$/) && highest > 1 ? String(highest) : tags.join(",")];
 }
 
-function partsOf(summaries: readonly Summary[]): Part[] {
+function partsOf(summaries: readonly Summary[]): LogPart[] {
   return summaries.flatMap(({ earliest, fields, sampling, rows }, input) =>
     rows > 0
       ? { input, first: earliest.ticks, last: sampling.latest.ticks, count: rows, fields: [...fields.keys()] }

@@ -10,6 +10,7 @@ export interface Kernel extends ListKernel {
   lastOffset(): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
   readDouble(start: number, end: number): number;
+  spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;

@@ -37,6 +37,7 @@ export class TableScanner implements Scanner {
     this.decimals = decimal ? undefined : new Decimals(context, dialect.names);
     const style =
       (options.ignoresQuotes ? layout.IGNORES_QUOTES : 0) |
+      (options.headerIsRow === undefined ? 0 : layout.COUNTS_RECORDS) |
       (dialect.arrow ? layout.HAS_ARROW : 0) |
       (options.nulls?.some((text) => text.trim() === "") ? layout.BLANK_IS_NULL : 0);
     buffer.set(layout.SCAN_SCHEMA, this.schema.block.start);

@@ -189,7 +189,8 @@ export class TextSource implements Source {
     if (!finding) return undefined;
     this.notices.push(...(finding.notices ?? []));
     buffer.at += finding.offset;
-    buffer.line = finding.line;
+    buffer.line = finding.line - Number(this.options.headerIsRow === 0);
+    if (this.options.timeUnit) finding.dialect.unit = this.options.timeUnit;
     return this.adopt(finding.dialect);
   }
 

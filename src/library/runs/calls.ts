@@ -11,7 +11,7 @@ export type ReadMessagesOptions = GivenOptions<typeof MESSAGE_OPTIONS> & RunOpti
 /** Runs the command in this process. `args` are the words after `streamop`. */
 export async function run(args: readonly string[], options: RunOptions = {}): Promise<RunStats> {
   const { execute, planArguments } = await import("./execute.js");
-  return execute(planArguments(args), options);
+  return execute(await planArguments(args), options);
 }
 
 /** Each row of a file, in the file's order, with all its fields but the time as the value. */

@@ -5,10 +5,10 @@ import { StandardError, standardStream, writeShared } from "../../cli/terminal.j
 import { UsageError } from "../../core/errors.js";
 import { didYouMean } from "../../core/words.js";
 import { OPERATORS } from "../../operators/index.js";
+import { planSteps } from "../../pipeline/all-parts.js";
 import { type Host, type RunStats, runStatsOf } from "../../pipeline/host.js";
 import { statsTables } from "../../pipeline/report/stats.js";
 import { Run } from "../../pipeline/run.js";
-import { planChain } from "../../plan/chain.js";
 import type { OptionName } from "../../plan/options.js";
 import type { Plan, StepRequest } from "../../plan/plan.js";
 import { rawOptionsOf } from "./given.js";
@@ -18,27 +18,27 @@ import { LossError, type RunOptions } from "./terms.js";
 
 const NAMES: readonly string[] = OPERATORS.map(({ name }) => name);
 
-export function planArguments(args: unknown): Plan[] {
+export function planArguments(args: unknown): Promise<Plan[]> {
   if (!isTextList(args))
     throw new UsageError("run takes a list of strings", 'Give it like ["join", "a.csv", "b.csv"].');
   const invocation = parseArguments(args);
-  if (invocation.kind === "run" && NAMES.includes(invocation.steps[0].command.name)) return planChain(invocation.steps);
+  if (invocation.kind === "run" && NAMES.includes(invocation.steps[0].command.name)) return planSteps(invocation.steps);
   throw new UsageError(`run is only for ${NAMES.join(", ")}`, "For help or a report, start the command itself.");
 }
 
-export function writeTo(calls: readonly StepCall[], path: unknown, options: RunOptions): Promise<RunStats> {
+export async function writeTo(calls: readonly StepCall[], path: unknown, options: RunOptions): Promise<RunStats> {
   if (typeof path !== "string") throw new UsageError("writeTo takes the path of a file");
   // As it stands, a path like day=1/log.csv would name a port.
-  return execute(planCalls(calls, "output", /^[^=/]+=/.test(path) ? `./${path}` : path), options);
+  return execute(await planCalls(calls, "output", /^[^=/]+=/.test(path) ? `./${path}` : path), options);
 }
 
 /** The last step gets one more option, for the way that the pipeline is run. */
-export function planCalls(calls: readonly StepCall[], option: OptionName, text: string): Plan[] {
+export function planCalls(calls: readonly StepCall[], option: OptionName, text: string): Promise<Plan[]> {
   const requests = calls.map(requestOf);
   const last = requests.at(-1);
   if (!last) throw new UsageError("the pipeline has no step", `Add one of: ${NAMES.join(", ")}.`);
   (last.raw[option] ??= []).push(text);
-  return planChain(requests);
+  return planSteps(requests);
 }
 
 function requestOf({ args, name }: StepCall, step: number): StepRequest {

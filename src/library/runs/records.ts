@@ -20,7 +20,7 @@ export async function* recordsOf(
   closed: AbortSignal,
 ): AsyncGenerator<DataRecord, void> {
   const { onWarning, signal } = checkRunOptions(options);
-  const plans = planCalls(calls, "outputFormat", "ndjson");
+  const plans = await planCalls(calls, "outputFormat", "ndjson");
   checkWritesNoData(plans[plans.length - 1]);
   if (!plans[0].options.follow) signal?.throwIfAborted();
   if (closed.aborted || signal?.aborted) return;

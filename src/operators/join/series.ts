@@ -4,7 +4,7 @@ import { compareTicks, TICKS_PER_UNIT } from "../../core/time/ticks.js";
 import { list } from "../../core/words.js";
 import type { Plan } from "../../plan/plan.js";
 
-export interface Part {
+export interface LogPart {
   input: number;
   first: bigint;
   last: bigint;
@@ -27,8 +27,8 @@ const INTERVAL_FACTOR = 100;
 const MOST_DAYS = 7;
 const DAY_SLACK = 1 / 8;
 
-export function seriesAmong({ inputs }: Plan, parts: readonly Part[], clock: Clock): Series | undefined {
-  const logs: Part[][] = [];
+export function seriesAmong({ inputs }: Plan, parts: readonly LogPart[], clock: Clock): Series | undefined {
+  const logs: LogPart[][] = [];
   for (const part of parts.toSorted((left, right) => compareTicks(left.first, right.first))) {
     const log = logs.find((earlier) => follows(earlier[earlier.length - 1], part, clock));
     if (log) log.push(part);
@@ -50,10 +50,10 @@ export function seriesAmong({ inputs }: Plan, parts: readonly Part[], clock: Clo
   };
 }
 
-function follows(earlier: Part, later: Part, clock: Clock): boolean {
+function follows(earlier: LogPart, later: LogPart, clock: Clock): boolean {
   if (later.first < earlier.last || later.first === earlier.first) return false;
   if (earlier.fields.toSorted().join() !== later.fields.toSorted().join()) return false;
-  const intervalOf = ({ count, first, last }: Part) => Number(last - first) / (count - 1);
+  const intervalOf = ({ count, first, last }: LogPart) => Number(last - first) / (count - 1);
   if (
     intervalOf(later) > intervalOf(earlier) * INTERVAL_FACTOR ||
     intervalOf(earlier) > intervalOf(later) * INTERVAL_FACTOR

@@ -23,6 +23,7 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
   options: MERGE_OPTIONS,
   awaitsPorts: ({ inputs }) => inputs.length > 1,
   warmUpOf: () => "onward",
+  takesAllParts: true,
   namesInputs: () => true,
   mapPorts: (context) => mapFiles(context, { name: "merge", least: 1 }),
 

@@ -6,7 +6,7 @@ import { RowStore } from "../../core/rows/store.js";
 import { Instant } from "../../core/time/instant.js";
 import type { Dialect } from "../../formats/dialect.js";
 import type { Source } from "../../formats/source.js";
-import { isSought, openSource } from "../../formats/sources.js";
+import { TextSource } from "../../formats/text/source.js";
 import type { Input } from "../../inputs/input.js";
 import type { Timing } from "../../inputs/time/timing.js";
 import { HEAD_BYTES } from "../../io/chunks.js";
@@ -43,12 +43,11 @@ export class RecordFinder {
   ) {
     const store = (this.store = new RowStore(arena));
     const options = { ...input.readOptions, scanAhead: undefined };
-    this.source = openSource({ store, options, origin: { input: input.index, file: location.label }, dialect });
+    this.source = new TextSource({ store, options, origin: { input: input.index, file: location.label }, dialect });
     this.source.stopWaiting?.();
     this.blank = this.source.save();
     this.file = openLocation(location);
-    const head = readAt(this.file.descriptor, 0, HEAD_BYTES);
-    this.isText = !isPacked(head) && !isSought(head);
+    this.isText = !isPacked(readAt(this.file.descriptor, 0, HEAD_BYTES));
   }
 
   get descriptor(): number {

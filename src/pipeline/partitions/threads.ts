@@ -35,7 +35,7 @@ export function bytesOf(inputs: readonly Input[], leastSize = 0): number {
 export function threadsFor(plan: Plan, inputs: readonly Input[], jobs: number): number {
   const { rejects, sort, state } = plan.options;
   const isPlain = ({ channel, isLive, locations }: Input) =>
-    !channel && !isLive && locations.every(({ path }) => !/\.(gz|zst)$/i.test(path));
+    !channel && !isLive && locations.every(({ decode, path }) => !decode && !/\.(gz|zst)$/i.test(path));
   if (!plan.command.warmUpOf?.(plan) || sort || state !== undefined || rejects !== undefined || !inputs.every(isPlain))
     return 0;
   // The partition in which a file ends is the main thread's, so small files leave nothing for the others.

@@ -1,0 +1,12 @@
+import { HEAD_BYTES } from "../../io/chunks.js";
+import type { RecordedFile } from "./file.js";
+import type { RecordingFormat } from "./recording.js";
+import { ULOG } from "./ulog/index.js";
+
+/** The first that claims a file reads it. */
+export const RECORDING_FORMATS: RecordingFormat[] = [ULOG];
+
+export function formatOfRecording(file: RecordedFile): RecordingFormat | undefined {
+  const head = file.read(0, HEAD_BYTES);
+  return RECORDING_FORMATS.find((format) => format.claims(head, file));
+}
