@@ -3,11 +3,10 @@ import type { Stops } from "./boundaries.js";
 import { giveBack } from "./buffers.js";
 import { fileError } from "./failure.js";
 import { followFile } from "./follow.js";
-import { isGzip } from "./gzip.js";
 import type { Decoded, Location, RowFault } from "./location.js";
 import { IntactFile, openLocation, readAt, type ReadSettings } from "./read-file.js";
 import { readStream } from "./read-stream.js";
-import { unpack } from "./unpack.js";
+import { isCompressed, unpack } from "./unpack.js";
 
 /** The files of an input, one after another. An end that `isCut` was not the end of what was being sent. */
 export type Chunk =
@@ -93,7 +92,7 @@ async function* decodedFrom(position: number, pieces: AsyncGenerator<Decoded>): 
   }
 }
 
-/** A regular file's inflated bytes from a position. A gzip file cannot be followed, and `reading` is told so. */
+/** A regular file's inflated bytes from a position. A compressed file cannot be followed, and `reading` is told so. */
 async function* readFile(
   location: Location,
   position: number,
@@ -102,7 +101,7 @@ async function* readFile(
 ): AsyncGenerator<Buffer> {
   const file = openLocation(location);
   try {
-    const isPacked = isGzip(readAt(file.descriptor, 0, 2));
+    const isPacked = isCompressed(readAt(file.descriptor, 0, 4));
     const from = isPacked ? 0 : position;
     reading.follows &&= !isPacked;
     const chunks = reading.follows

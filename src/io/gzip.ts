@@ -7,10 +7,6 @@ import { nextTurn } from "./notifier.js";
 
 export const GZIP = "\x1f\x8b";
 
-export function isGzip(start: Buffer): boolean {
-  return start.toString("latin1", 0, 2) === GZIP;
-}
-
 export async function* inflate(start: Buffer, rest: AsyncIterator<Buffer>, label: string): AsyncGenerator<Buffer> {
   try {
     for (let next: Buffer | undefined = start; next;) {

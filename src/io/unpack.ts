@@ -1,7 +1,8 @@
 // Tells from its first bytes whether an input is packed.
 import { FileError } from "../core/errors.js";
-import { GZIP, inflate, isGzip } from "./gzip.js";
+import { GZIP, inflate } from "./gzip.js";
 import type { Location } from "./location.js";
+import { inflateZstd, ZSTD_MAGICS } from "./zstd.js";
 
 type Unreadable = [magic: string, what: string, fix: (location: Location) => string];
 
@@ -35,16 +36,24 @@ const UNREADABLE: Unreadable[] = [
     () =>
       `Make it Parquet: python -c "import polars; polars.read_ipc${magic.startsWith("A") ? "" : "_stream"}('FILE').write_parquet('FILE.parquet')"`,
   ]),
-  compressedWith("zstd", "\x28\xb5\x2f\xfd"),
   compressedWith("xz", "\xfd7zXZ\0"),
   ...Array.from("123456789", (level) => compressedWith("bzip2", `BZh${level}1AY`)),
   ["\xd0\xcf\x11\xe0", "a workbook", () => "Save the sheet as CSV."],
 ];
 
-const MAGICS = [GZIP, ...[...UNREADABLE, ...RECORDINGS].map(([magic]) => magic)];
+const MAGICS = [GZIP, ...ZSTD_MAGICS, ...[...UNREADABLE, ...RECORDINGS].map(([magic]) => magic)];
 
 export function isPacked(head: Buffer): boolean {
   return MAGICS.some((magic) => startsWith(head, magic));
+}
+
+export function isCompressed(head: Buffer): boolean {
+  return inflaterOf(head) !== undefined;
+}
+
+function inflaterOf(head: Buffer): typeof inflate | undefined {
+  if (startsWith(head, GZIP)) return inflate;
+  return ZSTD_MAGICS.some((magic) => startsWith(head, magic)) ? inflateZstd : undefined;
 }
 
 /** The bytes of a file, inflated if they are compressed. */
@@ -56,7 +65,8 @@ export async function* unpack(
   try {
     const start = await startOf(chunks);
     refuseUnreadable(start, location, isInflated);
-    if (isGzip(start) && !isInflated) yield* unpack(inflate(start, chunks, location.label), location, true);
+    const inflater = isInflated ? undefined : inflaterOf(start);
+    if (inflater) yield* unpack(inflater(start, chunks, location.label), location, true);
     else {
       if (start.length > 0) yield start;
       yield* chunks;

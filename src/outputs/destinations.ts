@@ -73,7 +73,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
 function inputFormatOf({ inputs, options }: Plan, profiles: readonly Profile[]): FormatName {
   const dialect = profiles.find(({ sample }) => sample)?.dialect;
   if (dialect) return formatOf(dialect);
-  return options.inputFormat.common ?? formatOfPath(inputs[0].files[0].replace(/\.gz$/, "")) ?? "ndjson";
+  return options.inputFormat.common ?? formatOfPath(inputs[0].files[0].replace(/\.(gz|zst)$/, "")) ?? "ndjson";
 }
 
 /** Whatever the data calls a port, its file stays inside the folder. */

@@ -61,7 +61,8 @@ describe("the advice for a packed file that cannot be read", () => {
   const cases = [
     ["gzip", "is cut short", "gzip < log | head -c -4"],
     ["gzip", "has other bytes after it", "{ gzip < log; echo more; }"],
-    ["zstd", "is not read", "zstd < log"],
+    ["zstd", "is cut short", "zstd < log | head -c -2"],
+    ["zstd", "has too large a window", "zstd --long=30 < log"],
     ["xz", "is not read", "xz < log"],
     ["bzip2", "is not read", "bzip2 -1 < log"],
   ];
@@ -74,7 +75,7 @@ describe("the advice for a packed file that cannot be read", () => {
       folder.shell(`echo 2,b >> log; ${pack} > FILE`);
       const refused = run("FILE");
       expect(refused.status).to.equal(1);
-      folder.shell(/\w+ -dc FILE.*/.exec(refused.stderr)[0]);
+      folder.shell(/\w+ -d.* FILE > .*/.exec(refused.stderr)[0]);
       expect(run("UNPACKED")).to.include({ status: 0, stderr: "" });
       expect(folder.read("out.csv")).to.equal(lines("time,v", "1,a", "2,b"));
     });

@@ -61,7 +61,7 @@ export class Progress {
   private get totalBytes(): number | undefined {
     const inputs = this.steps.flatMap(({ context }) => context.inputs.filter(({ channel }) => !channel));
     const locations = inputs.flatMap((input) => input.locations);
-    if (inputs.some(({ isLive }) => isLive) || locations.some(({ path }) => path.endsWith(".gz"))) return undefined;
+    if (inputs.some(({ isLive }) => isLive) || locations.some(({ path }) => /\.(gz|zst)$/.test(path))) return undefined;
     const skipped = inputs.flatMap(({ positions }) => positions).reduce((sum, position) => sum + position, 0);
     return locations.reduce((sum, { size }) => sum + size, -skipped);
   }

@@ -9,7 +9,7 @@ type Resumptions = (Resumption | undefined)[][];
 
 /** Finds where each file goes on, or nothing if a signal comes first. To be called before any input is read. */
 export async function findResumptions(context: StepContext, snapshot: Snapshot): Promise<Resumptions | undefined> {
-  // A gzip file must be inflated up to its position, which can take minutes.
+  // A compressed file must be inflated up to its position, which can take minutes.
   const search = { isOver: false };
   const found = recogniseAll(context, snapshot);
   const end = () => {
