@@ -1,5 +1,5 @@
 // One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
-import { BEGINS_LINE, GUARD_FORMULAS } from "../../src/core/rows/layout";
+import { BEGINS_LINE, DECIMAL_COMMA, GUARD_FORMULAS } from "../../src/core/rows/layout";
 import {
   BACKSLASH,
   COMMA,
@@ -25,10 +25,11 @@ import {
   put,
   skipDigits,
 } from "../bytes";
-import { enquote, isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
+import { enquote, find, isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
 import { guardFormulas } from "./formulas";
 
 export function cellToTable(out: u32, start: u32, end: u32, style: u32): u32 {
+  if (style & DECIMAL_COMMA && isDecimal(start, end, POINT)) return withDecimalComma(out, start, end, style);
   if (byteAt(start) != QUOTE && skipJsonNumber(start) == end) return copy(out, start, end - start);
   return finishCell(out, unquoteCell(out, start, end), style);
 }
@@ -37,8 +38,17 @@ export function jsonToTable(out: u32, start: u32, end: u32, style: u32): u32 {
   const first = byteAt(start);
   if (first == QUOTE) return finishCell(out, unquoteJson(out, start, end), style);
   if (load<u32>(start) == WORD_NULL) return out;
+  if (style & DECIMAL_COMMA && isDecimal(start, end, POINT)) return withDecimalComma(out, start, end, style);
   const copied = copy(out, start, end - start);
   return (first | 0x20) == 0x7b ? finishCell(out, copied, style) : copied;
+}
+
+function withDecimalComma(out: u32, start: u32, end: u32, style: u32): u32 {
+  const last = copy(out, start, end - start);
+  const point = find(out, last, POINT);
+  if (point == last) return last;
+  store<u8>(point, COMMA);
+  return (style & 0xff) == COMMA ? enquote(out, last, 0) : last;
 }
 
 function finishCell(start: u32, end: u32, style: u32): u32 {

@@ -1,5 +1,8 @@
 // Completion scripts, built from the declaration of the options.
+import { splitPart } from "../io/location.js";
+import { partsIn } from "../pipeline/all-parts.js";
 import { type Declaration, spellingsOfOption } from "../plan/declare.js";
+import { splitArgument } from "../plan/inputs.js";
 import { COMMANDS, declarationsOf } from "./commands.js";
 import { type Shell, SHELLS } from "./full-parser.js";
 
@@ -10,6 +13,21 @@ const SUBCOMMANDS = [
 
 export function completionScript(shell: Shell): string {
   return `${{ bash, zsh, fish }[shell]().join("\n")}\n`;
+}
+
+/** The scripts call the command with this and a word like `FILE:PA`. */
+export const PARTS_REQUEST = "__parts";
+
+export async function completeParts(word = ""): Promise<string> {
+  const [path, typed] = splitPart(splitArgument(word)[1]);
+  const parts = typed === undefined ? [] : await partsIn(path).catch(() => []);
+  const start = word.slice(0, word.length - (typed ?? "").length);
+  // A name comes from the file, and must not reach a shell with anything in it that could be run.
+  return parts
+    .flatMap((part) =>
+      part.startsWith(typed ?? "") && /^[\p{L}\p{N}_./@+ -]+$/u.test(part) ? `${start}${part}\n` : [],
+    )
+    .join("");
 }
 
 function takesPath({ placeholder = "" }: Declaration): boolean {
@@ -25,6 +43,16 @@ function bash(): string[] {
   return [
     "_streamop() {",
     '  local word="${COMP_WORDS[COMP_CWORD]}" words= at=$((COMP_CWORD - 1))',
+    "  local typed=${COMP_LINE:0:COMP_POINT} part",
+    "  typed=${typed##*[ =]}",
+    "  if [[ $typed == ?*:* && -f ${typed%%:*} ]]; then",
+    "    COMPREPLY=()",
+    "    while IFS= read -r part; do",
+    '      [[ $COMP_WORDBREAKS == *:* ]] && part=${part#"${typed%:*}:"}',
+    '      COMPREPLY+=("${part// /\\\\ }")',
+    `    done < <(streamop ${PARTS_REQUEST} "$typed" 2>/dev/null)`,
+    "    return",
+    "  fi",
     "  # Bash splits words at =, so go back over INPUT= and --flag= to the flag.",
     "  [[ $word == = ]] && word= at=$COMP_CWORD",
     "  while [[ ${COMP_WORDS[at]} == = ]]; do",
@@ -62,6 +90,9 @@ function zsh(): string[] {
   };
   return [
     "#compdef streamop",
+    "_streamop_input() {",
+    `  [[ $PREFIX == ?*:* ]] && compadd -- \${(f)"$(streamop ${PARTS_REQUEST} \${(Q)PREFIX} 2>/dev/null)"} || _files`,
+    "}",
     "_streamop() {",
     `  local -a subcommands=(${SUBCOMMANDS.map((entry) => inQuotes(entry.join(":"))).join(" ")})`,
     "  if (( CURRENT == 2 )); then _describe command subcommands; return; fi",
@@ -72,7 +103,7 @@ function zsh(): string[] {
       ...declarationsOf(command).flatMap(([name, option]) =>
         spellingsOfOption(name, option).map((flag) => `      ${specification(flag, option)} \\`),
       ),
-      `      '*:file:${afterName("_files")}' ;;`,
+      `      '*:file:${afterName("_streamop_input")}' ;;`,
     ]),
     `    completion) _values shell ${SHELLS.join(" ")} ;;`,
     "  esac",
@@ -88,6 +119,7 @@ function fish(): string[] {
     "  set -l name (commandline -ct | string replace -r '^--[^=]*=' '' | string replace -r '[^=]*$' '')",
     `  printf '%s\\n' "$name"$argv`,
     "end",
+    `complete -c streamop -n 'string match -q "*:*" -- (commandline -ct)' -a '(streamop ${PARTS_REQUEST} (commandline -ct) 2>/dev/null)'`,
     ...SUBCOMMANDS.map(([name, summary]) => line("use_subcommand", `-f -a ${name} -d ${inQuotes(summary)}`)),
     line("seen_subcommand_from completion", `-f -a '${SHELLS.join(" ")}'`),
     ...COMMANDS.flatMap((command) =>

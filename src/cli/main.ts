@@ -7,7 +7,8 @@ import { planSteps } from "../pipeline/all-parts.js";
 import { statsTables } from "../pipeline/report/stats.js";
 import { Run } from "../pipeline/run.js";
 import type { Plan } from "../plan/plan.js";
-import { completionScript } from "./completion.js";
+import { completeParts, completionScript, PARTS_REQUEST } from "./completion.js";
+import type { Invocation } from "./full-parser.js";
 import { INSPECT } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
 import { optimiseLess } from "./optimiser.js";
@@ -35,7 +36,8 @@ export async function main(args: readonly string[]): Promise<never> {
   if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
   THRESHOLDS.firstAddress = Number(process.env.STREAMOP_FIRST_ADDRESS) || 0;
   try {
-    const invocation = parseArguments(args);
+    const invocation: Invocation =
+      args[0] === PARTS_REQUEST ? { kind: "text", text: await completeParts(args[1]) } : parseArguments(args);
     if (invocation.kind === "text") await print(invocation.text);
     else if (invocation.kind === "completion") await print(completionScript(invocation.shell));
     else if (invocation.steps[0].command === INSPECT) await print(await inspect(invocation.steps[0], standardError));

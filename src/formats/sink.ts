@@ -69,5 +69,7 @@ export interface SinkFormat {
   isFlat: boolean;
   /** How to read what it writes, with nothing left to guess. */
   reading: Partial<ReadOptions>;
+  /** Of a text table, the same with another delimiter or decimal mark. */
+  withMarks?(marks: { delimiter: string | undefined; decimal: "." | "," | undefined }): SinkFormat;
   open(output: ByteOutput, context: SinkContext): Sink;
 }

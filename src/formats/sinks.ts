@@ -13,5 +13,7 @@ export type FormatName = keyof typeof SINK_FORMATS;
 export const FORMAT_NAMES = Object.keys(SINK_FORMATS) as FormatName[];
 
 export function formatOfPath(path: string): FormatName | undefined {
-  return FORMAT_NAMES.find((name) => SINK_FORMATS[name].extensions.some((end) => path.toLowerCase().endsWith(end)));
+  return FORMAT_NAMES.find((name) =>
+    SINK_FORMATS[name].extensions.some((end) => path.toLowerCase().replace(/\.gz$/, "").endsWith(end)),
+  );
 }

@@ -3,6 +3,7 @@ import { THRESHOLDS } from "../core/thresholds.js";
 
 interface Sender {
   send(): void;
+  sendSoon(): void;
 }
 
 export class Backlog {
@@ -21,6 +22,11 @@ export class Backlog {
 
   sendIfFull(): void {
     if (this.bytes > THRESHOLDS.backlogBytes) this.send();
+  }
+
+  sendSoon(): void {
+    this.beforeSending();
+    for (const sender of this.senders) sender.sendSoon();
   }
 
   send(): void {

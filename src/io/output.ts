@@ -7,6 +7,7 @@ import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
 
 const MOST_QUEUED = 2;
+const PACKING_MILLISECONDS = 2000;
 /** To copy more than this costs more than a call to the system. */
 const LEAST_DIRECT_BYTES = 1 << 15;
 
@@ -17,6 +18,8 @@ export interface Buffering {
   backlog: Backlog;
   onProgress: () => void;
   onFailure: (output: Output) => void;
+  /** Compresses each buffer by itself, so that the file is whole after each, and can be cut back to there. */
+  pack?: ((bytes: Buffer) => Promise<Buffer> | Buffer) | undefined;
 }
 
 /** Gathers bytes for a target, and passes them on in order. A failure is kept in `error`, and later bytes are dropped. */
@@ -26,9 +29,12 @@ export class Output {
   isHeld = false;
   private buffer: Buffer | undefined;
   private filled = 0;
-  private readonly queue: Buffer[] = [];
+  private readonly queue: (Buffer | Promise<Buffer>)[] = [];
   private pumping: Promise<void> | undefined;
   private syncedLength: number;
+  /** That of its file once it is flushed, which compression makes less than `length`. */
+  storedLength: number;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly location: Location,
@@ -37,7 +43,7 @@ export class Output {
     /** Including what an earlier run wrote. */
     public length: number,
   ) {
-    this.syncedLength = length;
+    this.storedLength = this.syncedLength = length;
   }
 
   get isCongested(): boolean {
@@ -65,7 +71,13 @@ export class Output {
   write(bytes: Uint8Array): void {
     const { backlog, mostBytes } = this.settings;
     this.length += bytes.length;
-    if (bytes.length >= LEAST_DIRECT_BYTES && this.target.isDirect && !this.pumping && !this.isHeld) {
+    if (
+      bytes.length >= LEAST_DIRECT_BYTES &&
+      this.target.isDirect &&
+      !this.pumping &&
+      !this.isHeld &&
+      !this.settings.pack
+    ) {
       this.send();
       this.queue.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
       this.pump();
@@ -85,10 +97,27 @@ export class Output {
   send(): void {
     if (!this.buffer) return;
     this.settings.backlog.count(this, -this.buffer.length);
-    this.queue.push(this.buffer.subarray(0, this.filled));
+    const bytes = this.buffer.subarray(0, this.filled);
     this.buffer = undefined;
     this.filled = 0;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.queue.push(this.settings.pack?.(bytes) ?? bytes);
     if (!this.pumping) this.pump();
+  }
+
+  /** Input has paused. A row at a time would not compress, so that may wait a little longer. */
+  sendSoon(): void {
+    if (!this.settings.pack) this.send();
+    else
+      this.timer ??= setTimeout(() => {
+        this.send();
+      }, PACKING_MILLISECONDS).unref();
+  }
+
+  /** Nothing, compressed, is still a few bytes. */
+  padIfEmpty(): void {
+    if (this.settings.pack && this.length === 0) this.grow(0);
   }
 
   async flush(): Promise<void> {
@@ -110,6 +139,7 @@ export class Output {
   }
 
   abandon(): void {
+    clearTimeout(this.timer);
     this.target.abandon?.();
   }
 
@@ -138,20 +168,27 @@ export class Output {
     this.pumping = undefined;
     for (let bytes; !this.pumping && (bytes = this.queue.shift());) {
       try {
-        const writing = this.error ? undefined : this.target.write(bytes);
-        if (writing) this.pumping = this.pumpAfter(writing, bytes);
-        else giveBack(bytes);
+        const writing = bytes instanceof Promise ? bytes.then((packed) => this.store(packed)) : this.store(bytes);
+        if (writing) this.pumping = this.pumpAfter(writing);
       } catch (error) {
         this.fail(error);
       }
     }
   }
 
-  private async pumpAfter(writing: Promise<void>, bytes: Buffer): Promise<void> {
+  private store(bytes: Buffer): Promise<void> | undefined {
+    this.storedLength += bytes.length;
+    const writing = this.error ? undefined : this.target.write(bytes);
+    if (!writing) giveBack(bytes);
+    return writing?.finally(() => {
+      giveBack(bytes);
+    });
+  }
+
+  private async pumpAfter(writing: Promise<void>): Promise<void> {
     await writing.catch((error: unknown) => {
       this.fail(error);
     });
-    giveBack(bytes);
     this.pump();
     this.settings.onProgress();
   }

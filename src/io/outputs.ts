@@ -4,6 +4,7 @@ import { UsageError } from "../core/errors.js";
 import type { Background } from "./background.js";
 import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
+import { deflateNow, deflateSoon } from "./gzip.js";
 import { type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
 import { DescriptorTarget, DeviceTarget, PipeTarget, type StandardStream } from "./stream-targets.js";
@@ -90,10 +91,16 @@ export class Outputs {
           })
         : this.streamTarget(location),
     );
+    const isAsynchronous = isFavoured || !isFile;
+    const pack = /\.gz$/i.test(path)
+      ? isAsynchronous && this.settings.background.threads > 0
+        ? deflateSoon
+        : deflateNow
+      : undefined;
     const sizes = isFavoured ? LARGE_BUFFERS : SMALL_BUFFERS;
-    const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, ...sizes };
+    const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, pack, ...sizes };
     const output = new Output(location, target, buffering, length);
-    if (isFavoured || !isFile) this.asynchronous.push(output);
+    if (isAsynchronous) this.asynchronous.push(output);
     output.isHeld = this.isOpen && !isFavoured && isContinued && continuity !== undefined;
     if (output.isHeld) this.unrecorded.push(output);
     this.all.push(output);
@@ -120,12 +127,13 @@ export class Outputs {
     for (const output of this.all) output.hurry();
   }
 
-  send(): void {
-    this.backlog.send();
+  /** Input has paused. */
+  sendSoon(): void {
+    this.backlog.sendSoon();
   }
 
   async flush(): Promise<void> {
-    this.send();
+    this.backlog.send();
     await Promise.all(this.asynchronous.map((output) => output.flush()));
     this.check();
   }
@@ -139,7 +147,9 @@ export class Outputs {
     // A reader of several FIFOs may want the end of one before it opens the next.
     const endPipe = (output: Output) =>
       output.flush().then(() => (output.location.kind === "pipe" ? output.commit() : undefined));
-    this.send();
+    // A later run takes any bytes in a file for its header.
+    if (!this.settings.continuity) for (const output of this.all) output.padIfEmpty();
+    this.backlog.send();
     await Promise.all(this.asynchronous.map(endPipe));
     this.check();
     for (const output of this.all) await output.commit();

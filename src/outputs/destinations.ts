@@ -19,11 +19,11 @@ export function requestsOf({ options }: Plan): OutputRequest[] {
     const parts = existsSync(text) ? null : /^([^=/]+)=(.+)$/s.exec(text);
     return parts ? { port: parts[1], path: parts[2] } : { path: text };
   });
-  const packed = requests.find(({ path }) => /\.(gz|zst|xz|bz2|zip|xlsx|parquet)$/i.test(path));
+  const packed = requests.find(({ path }) => /\.(zst|xz|bz2|zip|xlsx|parquet|parquet\.gz)$/i.test(path));
   if (packed)
     throw new UsageError(
       `${packed.path} would hold plain text`,
-      "streamop writes CSV, TSV or NDJSON. To compress it, pipe it to gzip.",
+      "streamop writes CSV, TSV or NDJSON, which a name that ends in .gz compresses, and Parquet.",
     );
   return requests.length > 0 || options.outDir !== undefined ? requests : [{ path: STANDARD_STREAM }];
 }
@@ -45,13 +45,28 @@ export interface Destinations {
 }
 
 export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destinations {
-  const { layout, outDir, outputFormat, spreadsheet } = plan.options;
+  const {
+    layout,
+    outDir,
+    outputDecimal: decimal,
+    outputDelimiter: delimiter,
+    outputFormat,
+    spreadsheet,
+  } = plan.options;
+  const hasMarks = (delimiter ?? decimal) !== undefined;
+  const formatCalled = (name: FormatName): SinkFormat => {
+    const plain: SinkFormat = SINK_FORMATS[name];
+    return (hasMarks && plain.withMarks?.({ delimiter, decimal })) || plain;
+  };
   const usual = outputFormat ?? inputFormatOf(plan, profiles);
   const named = requestsOf(plan).map((request) => ({
     ...request,
-    format: SINK_FORMATS[outputFormat ?? formatOfPath(request.path) ?? usual],
+    format: formatCalled(outputFormat ?? formatOfPath(request.path) ?? usual),
   }));
-  const format: SinkFormat = SINK_FORMATS[usual];
+  const format = formatCalled(usual);
+  const isAnyText = [...named.map((one) => one.format), ...(outDir === undefined ? [] : [format])].some(
+    (one) => one.withMarks,
+  );
   const isAnyFlat = named.some((one) => one.format.isFlat) || (outDir !== undefined && format.isFlat);
   refuseFirst([
     [
@@ -60,6 +75,11 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
       "Add -o FILE for all ports, or leave it out.",
     ],
     [spreadsheet && !isAnyFlat, "--spreadsheet applies only to tables", "Add --output-format csv."],
+    [
+      hasMarks && !isAnyText,
+      `--output-${delimiter ? "delimiter" : "decimal"} applies only to CSV and TSV`,
+      "Add --output-format csv.",
+    ],
   ]);
   const inFolder = (name: string) => ({
     port: name,

@@ -51,7 +51,7 @@ export class FileDownstream implements Downstream {
   }
 
   send(): void {
-    this.outputs.send();
+    this.outputs.sendSoon();
   }
 
   check(): void {
@@ -85,7 +85,7 @@ export class ChannelDownstream implements Downstream {
   }
 
   send(): void {
-    if (this.writesRejects) this.outputs.send();
+    if (this.writesRejects) this.outputs.sendSoon();
   }
 
   check(): void {

@@ -192,5 +192,5 @@ function clockOf(plan: Plan, profiles: readonly Profile[]): Clock {
     isShifted: isShifted(plan, input),
   }));
   checkApplicability(plan, profiles, sources);
-  return new Clock(sources, plan.command.stepOf?.(plan));
+  return new Clock(sources, plan.command.stepOf?.(plan), plan.options.outputZone);
 }

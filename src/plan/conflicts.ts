@@ -19,8 +19,13 @@ export function acceptsIdleTimeout(plan: Plan): boolean {
 }
 
 export function checkConflicts(plan: Plan): void {
-  const { finish, follow, idleTimeout, lateness, sort, state } = plan.options;
+  const { finish, follow, idleTimeout, lateness, outputTime, outputZone, sort, state } = plan.options;
   refuseFirst([
+    [
+      outputZone && outputTime !== "iso",
+      "--output-zone applies only to --output-time iso",
+      "Give that as well, or leave it out.",
+    ],
     [
       sort && isGiven(lateness),
       "--lateness has nothing to do once --sort has put all rows in order",

@@ -94,6 +94,15 @@ export const asDelimiter: ValueReader<string> = (text, flag) => {
   );
 };
 
+export const asOutputDelimiter: ValueReader<string> = (text, flag) => {
+  const delimiter = asDelimiter(text, flag);
+  if (!" .+-#%".includes(delimiter)) return delimiter;
+  throw new UsageError(
+    `${flag} cannot be "${text}", as such a table could not be read back`,
+    "It takes a mark like ; or |, or tab.",
+  );
+};
+
 export const asDecimalMark: ValueReader<"." | ","> = (text, flag) =>
   oneOf([".", ","])(text.replace(/^comma$/, ",").replace(/^(point|dot)$/, "."), flag);
 

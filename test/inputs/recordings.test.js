@@ -33,6 +33,12 @@ describe("the parts of a recording", () => {
     expect(inputs[1]).to.include({ name: "vehicle_status", format: "ulog", rows: 10, unit: "us", delimiter: null });
   });
 
+  it("are completed by the shell", () => {
+    const script = `source <(streamop completion bash); COMP_LINE='streamop join a=f.ulg:bat'; COMP_POINT=99; COMP_WORDBREAKS=' =:'
+      COMP_WORDS=(streamop join a = f.ulg : bat); COMP_CWORD=6; _streamop; echo "\${COMPREPLY[@]}"`;
+    expect(folder.shell(script).stdout).to.equal("battery_status battery_status.1\n");
+  });
+
   it("are not looked for in the path of a file that is there", () => {
     expect(folder.run("select a.csv:b").stdout).to.equal(FILES["a.csv:b"]);
   });

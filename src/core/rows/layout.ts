@@ -156,6 +156,7 @@ export const COPY_FIRST_CELLS = 10;
 // Added to a table's delimiter in a step's second argument.
 export const GUARD_FORMULAS = 0x100;
 export const BEGINS_LINE = 0x200;
+export const DECIMAL_COMMA = 0x400;
 
 /** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
 export const SLACK = 128;

@@ -37,6 +37,8 @@ export class Clock {
   constructor(
     readonly sources: readonly TimeSource[],
     private readonly step?: Duration,
+    /** That of `--output-time iso`, if not UTC. */
+    private readonly outputZone?: Zone,
   ) {
     const timed = (this.timed = sources.filter(({ first }) => first));
     this.lead = timed[0] ?? sources[0];
@@ -172,9 +174,12 @@ export class Clock {
         throw new UsageError(`--output-time ${style} needs the zone of the dates`, "Give it with --zone.");
       return { places: placesIn(style) };
     }
+    if (style && this.outputZone && this.floats)
+      throw new UsageError("--output-zone needs the zone of the dates that are read", "Give it with --zone.");
+    const written = style ? this.outputZone : first?.kind === "local" ? zone : this.calendarZone;
     const offsetAt = (seconds: number) => {
-      if (this.floats || style) return this.floats ? undefined : 0;
-      const offset = ((first?.kind === "local" ? zone : this.calendarZone)?.periodAt(seconds) ?? first)?.offset ?? 0;
+      if (this.floats) return undefined;
+      const offset = written?.periodAt(seconds).offset ?? (style ? 0 : (first?.offset ?? 0));
       return offset % 60 === 0 ? offset : 0;
     };
     return { places: placesIn("s"), offsetAt };

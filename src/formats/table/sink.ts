@@ -14,12 +14,13 @@ import {
 import { compileProgram, type Instruction, runPrograms } from "../text/program.js";
 import { asFirstCell, spellCell, spellHeader, type Syntax } from "./spelling.js";
 
-export function tableFormat(delimiter: string, extensions: readonly string[]): SinkFormat {
+export function tableFormat(delimiter: string, extensions: readonly string[], decimal: "." | "," = "."): SinkFormat {
   return {
     extensions,
     isFlat: true,
-    reading: { format: "table", delimiter, headerRow: 1, decimal: ".", encoding: "utf-8" },
-    open: (output, context) => new TableSink(output, context, delimiter),
+    reading: { format: "table", delimiter, headerRow: 1, decimal, encoding: "utf-8" },
+    withMarks: (marks) => tableFormat(marks.delimiter ?? delimiter, extensions, marks.decimal),
+    open: (output, context) => new TableSink(output, context, delimiter, decimal === ","),
   };
 }
 
@@ -31,6 +32,7 @@ class TableSink implements Sink {
     private readonly output: ByteOutput,
     private readonly context: SinkContext,
     delimiter: string,
+    private readonly hasDecimalCommas: boolean,
   ) {
     this.syntax = { delimiter, guardsFormulas: context.guardsFormulas };
   }
@@ -66,9 +68,12 @@ class TableSink implements Sink {
     if (typeof slot === "string")
       return isFirst ? asFirstCell(spellCell(slot, this.syntax)) : spellCell(slot, this.syntax);
     if (slot === BLANK) return "";
-    const style = delimiter.charCodeAt(0) + (guardsFormulas ? layout.GUARD_FORMULAS : 0);
+    const style =
+      delimiter.charCodeAt(0) +
+      (guardsFormulas ? layout.GUARD_FORMULAS : 0) +
+      (this.hasDecimalCommas ? layout.DECIMAL_COMMA : 0);
     if (slot === STAMP) return [layout.TIME_TO_TABLE, 0, style];
-    if (!isTyped && delimiter === "," && !guardsFormulas)
+    if (!isTyped && style === ",".charCodeAt(0))
       return [isFirst ? layout.COPY_FIRST_CELLS : layout.COPY_CELLS, slot, slot];
     return [isTyped ? layout.JSON_TO_TABLE : layout.CELL_TO_TABLE, slot, isFirst ? style | layout.BEGINS_LINE : style];
   }

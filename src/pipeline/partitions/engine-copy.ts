@@ -98,7 +98,8 @@ export class EngineCopy {
     const open = new Set(engine.readers.filter(({ status }) => status === "open"));
     const budget = budgetOf(this.context.plan);
     this.numbers = numbersOf(to);
-    for (this.work(); open.size > 0; this.work()) {
+    while (open.size > 0) {
+      this.work();
       const [reader] = open.has(engine.awaitedReader) ? [engine.awaitedReader] : open;
       const { index, queue } = reader.input;
       if (reader.step(budget)) continue;

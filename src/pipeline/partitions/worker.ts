@@ -15,8 +15,8 @@ const MOST_GROWTH = 8;
 
 /** Runs in a thread, until that is ended. */
 export function servePartitions(): void {
-  const { parentPort, workerData } = lazy("node:worker_threads");
-  const { kernel, thresholds } = workerData as ThreadData;
+  const { parentPort } = lazy("node:worker_threads");
+  const { kernel, thresholds } = lazy("node:worker_threads").workerData as ThreadData;
   Object.assign(THRESHOLDS, thresholds);
   useKernelCode(kernel);
   parentPort?.once("message", (setup: Setup) => {

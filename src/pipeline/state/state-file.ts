@@ -88,7 +88,7 @@ export class StateFile implements Continuity {
       const path = this.paths.get(output.location);
       if (path === undefined) continue;
       output.sync();
-      files[path] = { ...files[path], length: output.length };
+      files[path] = { ...files[path], length: output.storedLength };
     }
     this.write(files, progress);
   }
