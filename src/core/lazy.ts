@@ -10,6 +10,7 @@ import type * as Commander from "commander";
 import type * as CsvParse from "csv-parse/sync";
 import type * as CsvStringify from "csv-stringify/sync";
 import type * as Ndjson from "ndjson";
+import type * as Saxes from "saxes";
 import type * as TemporalPolyfill from "temporal-polyfill";
 
 interface Packages {
@@ -17,6 +18,7 @@ interface Packages {
   "csv-parse/sync": typeof CsvParse;
   "csv-stringify/sync": typeof CsvStringify;
   ndjson: typeof Ndjson;
+  saxes: typeof Saxes;
   "temporal-polyfill": typeof TemporalPolyfill;
   "node:crypto": typeof Crypto;
   "node:net": typeof Net;

@@ -7,15 +7,20 @@ import { attempt } from "./failure.js";
 /** A temporary file that loses its name as soon as it is open, so that it goes with the process however that ends. */
 export class SpillFile {
   length = 0;
-  private readonly doing = `use a temporary file for sorting in ${tmpdir()} (TMPDIR sets the place)`;
-  private readonly descriptor = attempt(this.doing, () => {
-    const folder = mkdtempSync(join(tmpdir(), "streamop-"));
-    try {
-      return openSync(join(folder, "rows"), "w+", 0o600);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  });
+  readonly descriptor: number;
+  private readonly doing: string;
+
+  constructor(purpose = "sorting") {
+    this.doing = `use a temporary file for ${purpose} in ${tmpdir()} (TMPDIR sets the place)`;
+    this.descriptor = attempt(this.doing, () => {
+      const folder = mkdtempSync(join(tmpdir(), "streamop-"));
+      try {
+        return openSync(join(folder, "rows"), "w+", 0o600);
+      } finally {
+        rmSync(folder, { recursive: true, force: true });
+      }
+    });
+  }
 
   append(bytes: Uint8Array): void {
     attempt(this.doing, () => {

@@ -4,11 +4,12 @@ import { GZIP, inflate } from "./gzip.js";
 import type { Location } from "./location.js";
 import { inflateZstd, ZSTD_MAGICS } from "./zstd.js";
 
-type Unreadable = [magic: string, what: string, fix: (location: Location) => string];
+type Packed = Pick<Location, "kind" | "label">;
+type Unreadable = [magic: string, what: string, fix: (location: Packed) => string];
 
 function compressedWith(tool: string, magic: string): Unreadable {
   // A file is not to become a pipe, since a state would not know how much of that it has read before.
-  const fix = ({ kind }: Location) =>
+  const fix = ({ kind }: Packed) =>
     kind === "regular"
       ? `Unpack it to a file, and give that instead: ${tool} -dc FILE > UNPACKED`
       : `Send it through ${tool} -dc on the way in.`;
@@ -47,6 +48,10 @@ export function isPacked(head: Buffer): boolean {
   return MAGICS.some((magic) => startsWith(head, magic));
 }
 
+export function isRecording(head: Buffer): boolean {
+  return RECORDINGS.some(([magic]) => startsWith(head, magic));
+}
+
 export function isCompressed(head: Buffer): boolean {
   return inflaterOf(head) !== undefined;
 }
@@ -59,7 +64,7 @@ function inflaterOf(head: Buffer): typeof inflate | undefined {
 /** The bytes of a file, inflated if they are compressed. */
 export async function* unpack(
   chunks: AsyncGenerator<Buffer>,
-  location: Location,
+  location: Packed,
   isInflated = false,
 ): AsyncGenerator<Buffer> {
   try {
@@ -91,7 +96,7 @@ async function startOf(chunks: AsyncGenerator<Buffer>): Promise<Buffer> {
   return start;
 }
 
-function refuseUnreadable(start: Buffer, location: Location, isInflated: boolean): void {
+function refuseUnreadable(start: Buffer, location: Packed, isInflated: boolean): void {
   const { label } = location;
   const [, what, fix] = UNREADABLE.find(([magic]) => startsWith(start, magic)) ?? [];
   if (what) throw new FileError(`${label} is ${what}, which streamop does not read`, fix?.(location));

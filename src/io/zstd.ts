@@ -9,11 +9,17 @@ import { nextTurn } from "./notifier.js";
 export const ZSTD_MAGICS = ["\x28\xb5\x2f\xfd", ...Array.from("PQRSTUVWXYZ[\\]^_", (first) => `${first}*M\x18`)];
 
 interface Library {
-  memory: WebAssembly.Memory;
+  memory: { buffer: ArrayBuffer };
   malloc(bytes: number): number;
   ZSTD_createDCtx(): number;
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
+
+// Node's own types leave WebAssembly out.
+declare const WebAssembly: {
+  Module: new (code: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Library };
+};
 
 const STEP_BYTES = 1 << 18;
 /** Of libzstd's description of a buffer: its address, its size and how far it has been used. */
@@ -33,7 +39,7 @@ class ZstdError extends Error {
   }
 }
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: object | undefined;
 
 /** Only the package's WebAssembly is used, since its wrapper drops libzstd's errors, and loops for ever on some. */
 function instantiate(): Library {
@@ -43,7 +49,7 @@ function instantiate(): Library {
     compiled = new WebAssembly.Module(Buffer.from(base64, "base64"));
   }
   const imports = { env: { emscripten_notify_memory_growth: () => undefined } };
-  return new WebAssembly.Instance(compiled, imports).exports as unknown as Library;
+  return new WebAssembly.Instance(compiled, imports).exports;
 }
 
 /** It has a memory of its own, which goes when it does. */

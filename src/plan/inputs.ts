@@ -15,7 +15,7 @@ export interface NamedInput {
   port: string;
 }
 
-const MEMBER_EXTENSION = /(?<=[^/])(\.[a-z][a-z\d]{0,6})+$/i;
+const MEMBER_EXTENSION = /(?<=[^/])(\.[a-z][a-z\d]{0,6})+(?=:|$)/gi;
 
 /** The arguments that name inputs through an option. */
 export function controlFilesOf({ controlOption = "", intervalOption = "" }: Command, raw: RawOptions): string[] {

@@ -28,6 +28,8 @@ export interface RecordingContext {
   mostRecordBytes: number;
   /** Raised when nobody will take more. A long search must look at it, and give the event loop its turns. */
   closed: AbortSignal;
+  /** How many archives the file lies within. */
+  depth?: number;
   /** Each warning is given once in a run, however often it is raised. */
   warn(problem: Problem): void;
 }
@@ -42,6 +44,8 @@ export interface Recording {
 }
 
 export interface Part {
+  /** Of the recording that it is from, if that lies in an archive. */
+  format?: RecordingFormat;
   /** How its text is to be read. Nothing for bytes that are read like any file's. */
   reading?: PartReading | undefined;
   /** The field that is the time unless the user names another, and the units of the fields that hold times. */

@@ -1,6 +1,6 @@
 // The general path for tables: whole records as strings, split by csv-parse.
 import { lazy } from "../../core/lazy.js";
-import { fromHead, type Head } from "../dialect.js";
+import { fromHead, type Head, type ReadOptions } from "../dialect.js";
 
 export interface Line {
   text: string;
@@ -13,7 +13,7 @@ const LINE_END = /\r\n?|\n/g;
 const OPENING_QUOTE = /(?:^|[,;|\s])"/g;
 
 /** The records at the top of a file. A line end inside quotes does not end one, and NULs before one are no part of it. */
-export function* linesOf({ text, ended }: Head, ignoresQuotes = false): Generator<Line> {
+export function* linesOf({ text, ended }: Head, { headerIsRow, ignoresQuotes }: ReadOptions): Generator<Line> {
   const isOpen = (start: number, end: number) => !ignoresQuotes && endsInQuotes(text.slice(start, end));
   for (let offset = 0, number = 1; offset < text.length;) {
     while (text[offset] === "\0") offset++;
@@ -27,7 +27,7 @@ export function* linesOf({ text, ended }: Head, ignoresQuotes = false): Generato
     if (isOpen(offset, end)) [end, next] = first;
     const line = text.slice(offset, end);
     yield { text: fromHead(line), number, offset, end };
-    number += 1 + (line.match(LINE_END)?.length ?? 0);
+    number += headerIsRow !== undefined ? 1 : 1 + (line.match(LINE_END)?.length ?? 0);
     offset = next;
   }
 }

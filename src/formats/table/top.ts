@@ -45,7 +45,7 @@ export class Top {
   /** Every line that has something on it, with no comment left out. */
   *everyLine(): Generator<Line> {
     const { head, options } = this;
-    for (const line of linesOf(head, options.ignoresQuotes)) {
+    for (const line of linesOf(head, options)) {
       const hint = line.number === 1 ? /^"?sep=(.)"?[\s,;|]*$/i.exec(line.text)?.[1] : undefined;
       const isPassed = hint !== undefined || line.number < (options.headerRow ?? 0) || /^```\w*$/.test(line.text);
       if (isPassed && line.end > this.extent) this.passed.push(line);

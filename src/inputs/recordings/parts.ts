@@ -52,7 +52,7 @@ function usePart(plan: Plan, input: Input, index: number, format: RecordingForma
   const timeUnit = Object.entries(part.units ?? {}).find(([name]) => name.toLowerCase() === time?.toLowerCase())?.[1];
   const isWanted = wantedIn(plan, input.plan);
   input.readings[index] = part.reading && { ...part.reading, ...(time !== undefined && { time, timeUnit }) };
-  input.recorded = format;
+  input.recorded = part.format ?? format;
   input.locations[index] = {
     ...location,
     label: location.part ? `${location.label}:${location.part}` : location.label,
