@@ -64,7 +64,7 @@ function gather(args: readonly string[], isControl: boolean): (NamedInput & { is
 }
 
 /** A part is called as it would be in an expression. Only a member of an archive has an extension. */
-function nameOf(file: string): string {
+export function nameOf(file: string): string {
   const [path, part] = splitPart(file);
   if (!part) return nameOfFile(path);
   return (

@@ -1,8 +1,10 @@
+import type { StreamopError } from "../../core/errors.js";
 import type { Clock } from "../../core/time/clock.js";
 import { epochUnitOf, type TimeSource } from "../../core/time/source.js";
 import { formatOf } from "../../formats/dialect.js";
 import type { RecordingFormat } from "../../formats/recordings/recording.js";
 import type { Reader } from "../../inputs/reader.js";
+import { nameOf } from "../../plan/inputs.js";
 import { describeTypes, type Summary } from "./summary.js";
 
 /** What `inspect --json` gives for one input. Durations are spelt as options take them. */
@@ -31,6 +33,27 @@ export interface InputFindings {
   invalid: number;
   ignored: number;
   newestFirst: boolean;
+  /** Only of a part of an archive or a workbook that cannot be read as a log. */
+  problem?: string;
+  fix?: string | null;
+}
+
+export function findingsOfUnreadable(file: string, { fix, message }: StreamopError): InputFindings {
+  const spelling = { format: null, encoding: null, delimiter: null, decimal: null, headerLine: null };
+  const time = { timeField: null, timeKind: null, unit: null, zone: null, dateOrder: null };
+  const span = { rows: 0, first: null, last: null, interval: null, longestGap: null };
+  const troubles = { duplicates: 0, late: 0, invalid: 0, ignored: 0, newestFirst: false };
+  return {
+    name: nameOf(file),
+    files: [file],
+    ...spelling,
+    ...time,
+    fields: [],
+    ...span,
+    ...troubles,
+    problem: message,
+    fix: fix ?? null,
+  };
 }
 
 export function findingsOf(reader: Reader, summary: Summary, source: TimeSource, clock: Clock): InputFindings {

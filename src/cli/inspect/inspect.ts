@@ -13,21 +13,70 @@ import { splitPart } from "../../io/location.js";
 import { nextTurn } from "../../io/notifier.js";
 import { isTerminal } from "../../io/terminal.js";
 import type { Advice } from "../../operators/align/advice.js";
-import { withAllParts } from "../../pipeline/all-parts.js";
+import { allPartsOf } from "../../pipeline/all-parts.js";
 import { settleInputs } from "../../pipeline/opening.js";
 import { Resources } from "../../pipeline/resources.js";
 import { StepContext } from "../../pipeline/step-context.js";
 import { type InputPlan, makePlan, type Plan, type StepRequest } from "../../plan/plan.js";
 import { painterFor } from "../terminal.js";
 import type { InspectValues } from "./command.js";
-import { findingsOf, type InputFindings } from "./findings.js";
-import { describe, listParts, suggestionSection, timeline } from "./page.js";
-import { suggest } from "./suggest.js";
+import { findingsOf, findingsOfUnreadable, type InputFindings } from "./findings.js";
+import { describe, listParts, suggestionSection, type Terminal, timeline } from "./page.js";
+import { suggest, type Suggestion } from "./suggest.js";
 import { Summary } from "./summary.js";
+
+interface Survey {
+  findings: InputFindings[];
+  summaries: Summary[];
+  /** If the inputs can share one. */
+  clock: Clock | undefined;
+  suggest(): Suggestion;
+}
 
 /** Reads every input to its end, and returns the report. */
 export async function inspect(request: StepRequest, reporter: Reporter): Promise<string> {
-  const plan = makePlan(await withAllParts(request)) as Plan<InspectValues>;
+  const { files, unreadable } = await allPartsOf(request);
+  const readable = files.filter((file) => !unreadable.has(file));
+  const plan = makePlan({ ...request, files: readable }) as Plan<InspectValues>;
+  const survey = readable.length > 0 || files.length === 0 ? await surveyOf(plan, reporter) : undefined;
+  const page = {
+    width: (isTerminal(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
+    paint: painterFor(isTerminal(1)),
+  };
+  const parts = files.filter((file) => !request.files.includes(file));
+  if (!survey || parts.length > 0 || unreadable.size > 0) {
+    const placeOf = (found: InputFindings) => files.indexOf(found.files[0]);
+    const findings = [
+      ...(survey?.findings ?? []),
+      ...[...unreadable].map(([file, error]) => findingsOfUnreadable(file, error)),
+    ].sort((one, other) => placeOf(one) - placeOf(other));
+    // Nobody wants all the parts of a recording joined.
+    return plan.options.json ? asJson(findings, { command: undefined, reasons: [] }) : listing(findings, parts, page);
+  }
+  const { clock, findings, summaries } = survey;
+  if (plan.options.json) return asJson(findings, survey.suggest());
+  return `${[...findings.map((found) => describe(found, page)), ...(clock ? timeline(summaries, clock, page) : []), suggestionSection(survey.suggest(), page)].join("\n\n")}\n`;
+}
+
+function asJson(inputs: readonly InputFindings[], { command, reasons }: Suggestion): string {
+  // JSON itself leaves some control characters as they are.
+  return `${printable(JSON.stringify({ inputs, suggestion: command ?? null, reasons }), Infinity)}\n`;
+}
+
+/** A table of each recording's parts, and then the other inputs in full. */
+function listing(findings: readonly InputFindings[], parts: readonly string[], page: Terminal): string {
+  const listed = findings.filter(({ files, problem }) => problem !== undefined || parts.includes(files[0]));
+  const fileOf = ({ files }: InputFindings) => splitPart(files[0])[0];
+  const lists = [...new Set(listed.map(fileOf))].map((file) =>
+    listParts(
+      listed.filter((part) => fileOf(part) === file),
+      page,
+    ),
+  );
+  return `${[...lists, ...findings.filter((found) => !listed.includes(found)).map((found) => describe(found, page))].join("\n\n")}\n`;
+}
+
+async function surveyOf(plan: Plan<InspectValues>, reporter: Reporter): Promise<Survey> {
   const diagnostics = new Diagnostics(reporter, plan.options.quiet);
   for (const warning of plan.warnings) diagnostics.warn(warning);
   const context = new StepContext(plan, new Resources(), diagnostics);
@@ -69,29 +118,7 @@ export async function inspect(request: StepRequest, reporter: Reporter): Promise
   if (readers.some(({ ingester }) => ingester.accounts.hasWarnedOf("invalid")) && !plan.options.onError) {
     needed.push({ reason: "some rows cannot be read", options: ["--on-error", "skip"] });
   }
-  // Nobody wants all the parts of a recording joined.
-  const listed = findings.filter(({ files }) => plan.files.includes(files[0]) && !request.files.includes(files[0]));
-  const suggestion = listed.length > 0 ? { command: undefined, reasons: [] } : suggest(plan, summaries, clock, needed);
-  if (plan.options.json) {
-    const report = { inputs: findings, suggestion: suggestion.command ?? null, reasons: suggestion.reasons };
-    // JSON itself leaves some control characters as they are.
-    return `${printable(JSON.stringify(report), Infinity)}\n`;
-  }
-  const page = {
-    width: (isTerminal(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
-    paint: painterFor(isTerminal(1)),
-  };
-  if (listed.length > 0) {
-    const fileOf = ({ files }: InputFindings) => splitPart(files[0])[0];
-    const lists = [...new Set(listed.map(fileOf))].map((file) =>
-      listParts(
-        listed.filter((part) => fileOf(part) === file),
-        page,
-      ),
-    );
-    return `${[...lists, ...findings.filter((found) => !listed.includes(found)).map((found) => describe(found, page))].join("\n\n")}\n`;
-  }
-  return `${[...findings.map((found) => describe(found, page)), ...(clock ? timeline(summaries, clock, page) : []), suggestionSection(suggestion, page)].join("\n\n")}\n`;
+  return { findings, summaries, clock, suggest: () => suggest(plan, summaries, clock, needed) };
 }
 
 /** Where dates lack a zone that the other inputs call for, UTC stands in, and the suggestion says so. */

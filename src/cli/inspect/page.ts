@@ -42,13 +42,32 @@ export function listParts(parts: readonly InputFindings[], { paint }: Terminal):
   const [head, ...lines] = table.map((row) =>
     `  ${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join("  ")}`.trimEnd(),
   );
-  const hint = `To see the fields of some, and how to join them: streamop inspect ${printable(shellWord(parts[0].files[0]), Infinity)} ...`;
+  const shown = parts.map(({ files, problem }, index) =>
+    problem === undefined
+      ? lines[index]
+      : `  ${rows[index][0].padEnd(widths[0])}  ${paint("dim", causeIn(problem, files[0]))}`,
+  );
+  const example = parts.find(({ problem }) => problem === undefined) ?? parts[0];
+  const hint = `To see the fields of some, and how to join them: streamop inspect ${printable(shellWord(example.files[0]), Infinity)} ...`;
   return [
     `${paint("bold", printable(path, 500))}  ${paint("dim", count(parts.length, "part"))}`,
     paint("dim", head),
-    ...lines,
+    ...shown,
     hint,
   ].join("\n");
+}
+
+/** A message without the name of the part that it begins with. */
+function causeIn(problem: string, file: string): string {
+  return printable(
+    problem.startsWith(file)
+      ? problem
+          .slice(file.length)
+          .replace(/^:? /, "")
+          .replace(/^:(?=\d)/, "line ")
+      : problem,
+    500,
+  );
 }
 
 export function describe(found: InputFindings, { width, paint }: Terminal): string {

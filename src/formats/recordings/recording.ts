@@ -16,6 +16,8 @@ export interface RecordingFormat {
   title: string;
   /** What its parts are, like "topic". */
   partTitle: string;
+  /** Whether some of its parts may well be no logs, as a README is not. */
+  isMixed?: boolean;
   /** It may look further into the file, but must load no package. */
   claims(head: Buffer, file: RecordedFile): boolean;
   open(file: RecordedFile, context: RecordingContext): Promise<Recording> | Recording;

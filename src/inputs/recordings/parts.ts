@@ -21,19 +21,21 @@ const TEXT_OPTIONS = {
 const FOUND_BY_NAME = /time|date|^_?@?ts?\b|^(start|end|stop|port|year|month|day|hour|min|minute|sec|second)\b/i;
 
 export async function openParts(plan: Plan, inputs: readonly Input[], recordings: Recordings): Promise<void> {
-  for (const input of inputs) {
-    for (const [index, location] of input.locations.entries()) {
-      const open = await recordings.open(location);
-      if (!open) checkNoPart(location);
-      else if (plan.options.follow && index === input.locations.length - 1)
-        throw new UsageError(
-          `--follow cannot apply to ${location.label}, which is ${open.format.title}`,
-          "Leave it out. With --state, each run goes on where the last one stopped.",
-        );
-      else usePart(plan, input, index, open.format, await partOf(open, location));
-    }
-  }
+  for (const input of inputs) await openPartsOf(plan, input, recordings);
   checkTextOptions(plan, inputs);
+}
+
+export async function openPartsOf(plan: Plan, input: Input, recordings: Recordings): Promise<void> {
+  for (const [index, location] of input.locations.entries()) {
+    const open = await recordings.open(location);
+    if (!open) checkNoPart(location);
+    else if (plan.options.follow && index === input.locations.length - 1)
+      throw new UsageError(
+        `--follow cannot apply to ${location.label}, which is ${open.format.title}`,
+        "Leave it out. With --state, each run goes on where the last one stopped.",
+      );
+    else usePart(plan, input, index, open.format, await partOf(open, location));
+  }
 }
 
 function checkNoPart({ kind, label, part }: Location): void {

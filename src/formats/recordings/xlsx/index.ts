@@ -29,6 +29,7 @@ export const XLSX: RecordingFormat = {
   id: "xlsx",
   title: "a workbook",
   partTitle: "sheet",
+  isMixed: true,
   claims: (head, file) => kindOf(head, file) !== undefined,
   async open(file, context) {
     const kind = kindOf(file.read(0, 128), file);

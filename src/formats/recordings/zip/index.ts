@@ -28,6 +28,7 @@ export function zipFormat(formatOf: FormatOf): RecordingFormat {
     id: "zip",
     title: "a zip archive",
     partTitle: "member",
+    isMixed: true,
     claims: isZip,
     open: (file, context) => new Archive(file, context, formatOf),
   };
