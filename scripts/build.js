@@ -12,6 +12,7 @@ const KERNEL_FLAGS =
   "-O3 --runtime stub --enable simd,threads --noAssert --importMemory --sharedMemory --maximumMemory 65535 --memoryBase 1024 --use abort= --transform ./scripts/powers.js --transform ./scripts/inline.js --disableWarning 112";
 const READ_BY_KERNEL = [
   "src/core/rows/layout.ts",
+  "src/core/rows/column-layout.ts",
   "src/core/rows/making.ts",
   "src/core/rows/sort-layout.ts",
   "src/core/expressions/layout.ts",

@@ -46,6 +46,8 @@ export const THRESHOLDS = {
   /** A recording is read in blocks of about this size, and this much of them is kept for the readers of its other parts. */
   blockBytes: 1 << 20,
   keptBlockBytes: 16 << 20,
+  /** A row group of Parquet is written for about this much text. */
+  rowGroupBytes: 4 << 20,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
   cellsBetweenRetirements: 6250,
 };
@@ -74,6 +76,7 @@ export function makeThresholdsTiny(): void {
     leastSortReadBytes: 64,
     blockBytes: 300,
     keptBlockBytes: 1000,
+    rowGroupBytes: 300,
     cellsBetweenRetirements: 16,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking">);
 }

@@ -1,9 +1,12 @@
 // What a format must do to be written.
 import type { PortType } from "../core/messages/port-type.js";
+import type { Problem } from "../core/problem.js";
 import type { Block } from "../core/rows/memory.js";
 import type { Schema } from "../core/rows/schema.js";
 import type { RowStore } from "../core/rows/store.js";
+import type { Spool } from "../io/spool.js";
 import type { ReadOptions } from "./dialect.js";
+import type { TimeSettings } from "./time/text.js";
 
 /** In place of a cell: the time that comes with the job, where the row's own will not do. */
 export const STAMP = -2;
@@ -53,6 +56,8 @@ export interface ByteOutput {
   /** Including what an earlier run wrote. */
   readonly length: number;
   write(bytes: Uint8Array): void;
+  /** Waits until what it has been given is passed on. */
+  flush?(): Promise<void>;
 }
 
 export interface SinkContext {
@@ -60,6 +65,16 @@ export interface SinkContext {
   guardsFormulas: boolean;
   /** Hears of a row with a text that a spreadsheet would run. */
   onFormula(row: number): void;
+  /** Given wherever a format that is not text can be written. */
+  waiting?: Waiting;
+}
+
+/** What a sink needs that can write nothing until it has seen all its rows. */
+export interface Waiting {
+  spool: Spool;
+  /** How the times in its records are read. Nothing if no one way holds for all. */
+  timeSettings: TimeSettings | undefined;
+  warn(problem: Problem): void;
 }
 
 export interface SinkFormat {
@@ -67,8 +82,8 @@ export interface SinkFormat {
   extensions: readonly string[];
   /** Whether its records all have the same columns. */
   isFlat: boolean;
-  /** How to read what it writes, with nothing left to guess. */
-  reading: Partial<ReadOptions>;
+  /** How to read what it writes, with nothing left to guess. Nothing if that is not text, and is written only at the end. */
+  reading?: Partial<ReadOptions>;
   /** Of a text table, the same with another delimiter or decimal mark. */
   withMarks?(marks: { delimiter: string | undefined; decimal: "." | "," | undefined }): SinkFormat;
   open(output: ByteOutput, context: SinkContext): Sink;

@@ -19,13 +19,22 @@ export function requestsOf({ options }: Plan): OutputRequest[] {
     const parts = existsSync(text) ? null : /^([^=/]+)=(.+)$/s.exec(text);
     return parts ? { port: parts[1], path: parts[2] } : { path: text };
   });
-  const packed = requests.find(({ path }) => /\.(zst|xz|bz2|zip|xlsx|parquet|parquet\.gz)$/i.test(path));
+  const misnamed = requests.find(({ path }) => formatOfPath(path) === "parquet");
+  if (misnamed && (options.outputFormat ?? "parquet") !== "parquet")
+    throw new UsageError(`${misnamed.path} would hold plain text`, "Leave out --output-format, or give another name.");
+  const packed = requests.find(({ path }) => /\.(zst|xz|bz2|zip|xlsx|parquet\.gz)$/i.test(path));
   if (packed)
     throw new UsageError(
       `${packed.path} would hold plain text`,
       "streamop writes CSV, TSV or NDJSON, which a name that ends in .gz compresses, and Parquet.",
     );
   return requests.length > 0 || options.outDir !== undefined ? requests : [{ path: STANDARD_STREAM }];
+}
+
+export function writesParquet(plan: Plan): boolean {
+  return (
+    plan.options.outputFormat === "parquet" || requestsOf(plan).some(({ path }) => formatOfPath(path) === "parquet")
+  );
 }
 
 export function contentOf({ port }: OutputRequest): string {
@@ -75,6 +84,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
       "Add -o FILE for all ports, or leave it out.",
     ],
     [spreadsheet && !isAnyFlat, "--spreadsheet applies only to tables", "Add --output-format csv."],
+    [spreadsheet && !isAnyText, "--spreadsheet cannot apply to Parquet", "Leave it out."],
     [
       hasMarks && !isAnyText,
       `--output-${delimiter ? "delimiter" : "decimal"} applies only to CSV and TSV`,
@@ -93,7 +103,8 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
 function inputFormatOf({ inputs, options }: Plan, profiles: readonly Profile[]): FormatName {
   const dialect = profiles.find(({ sample }) => sample)?.dialect;
   if (dialect) return formatOf(dialect);
-  return options.inputFormat.common ?? formatOfPath(inputs[0].files[0].replace(/\.(gz|zst)$/, "")) ?? "ndjson";
+  const named = formatOfPath(inputs[0].files[0].replace(/\.(gz|zst)$/, ""));
+  return options.inputFormat.common ?? (named === "parquet" ? "csv" : named) ?? "ndjson";
 }
 
 /** Whatever the data calls a port, its file stays inside the folder. */

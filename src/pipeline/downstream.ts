@@ -1,7 +1,9 @@
 // Where a step's records go: to files, or to the next step.
+import { UsageError } from "../core/errors.js";
 import type { Sink, SinkContext } from "../formats/sink.js";
 import type { Channel } from "../io/channel.js";
 import { hasLostReader, type Outputs } from "../io/outputs.js";
+import { isTerminal } from "../io/terminal.js";
 import { contentOf, type Destination } from "../outputs/destinations.js";
 import type { Plan } from "../plan/plan.js";
 
@@ -40,6 +42,8 @@ export class FileDownstream implements Downstream {
 
   openSink(destination: Destination, context: SinkContext): Sink {
     const output = this.outputs.add(destination.path, contentOf(destination));
+    if (!destination.format.reading && output.location.descriptor === 1 && isTerminal(1))
+      throw new UsageError("Parquet is not text, so it is not written to a terminal", "Name a file: -o FILE.parquet");
     if (this.hasBegun) this.outputs.open();
     return destination.format.open(output, context);
   }

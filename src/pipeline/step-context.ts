@@ -14,6 +14,7 @@ import type { Channel } from "../io/channel.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { Notifier } from "../io/notifier.js";
 import { isTerminal } from "../io/terminal.js";
+import { writesParquet } from "../outputs/destinations.js";
 import { limitsOf, type Plan } from "../plan/plan.js";
 import { bytesOf, Threads, threadsFor } from "./partitions/threads.js";
 import type { Resources } from "./resources.js";
@@ -38,6 +39,11 @@ export class StepContext {
   ) {
     const { arena, background, closed, scanAhead, stop } = resources;
     const { finish, follow, state } = plan.options;
+    if ((follow || state !== undefined) && writesParquet(plan))
+      throw new UsageError(
+        `Parquet is written only once all its rows are known, so it cannot go with ${follow ? "--follow" : "--state"}`,
+        "Write CSV or NDJSON, and convert that when it is complete: streamop select FILE -o FILE.parquet",
+      );
     const notifier = (this.notifier = resources.newNotifier());
     const pauses = (this.pauses = state !== undefined && !finish);
     const share = 2 ** Math.floor(22 - Math.log2(plan.inputs.length));
@@ -61,7 +67,7 @@ export class StepContext {
   /** They take a while to start, so that is done before the inputs are probed. */
   startThreads(writesBytes: boolean): void {
     const { inputs, plan, resources } = this;
-    const count = writesBytes ? threadsFor(plan, inputs, resources.jobs) : 0;
+    const count = writesBytes && !writesParquet(plan) ? threadsFor(plan, inputs, resources.jobs) : 0;
     if (count > 0) this.threads = new Threads(resources, count, this.notifier.notify);
     // A run that goes on from a state may have little left to read.
     else if (plan.options.state === undefined) resources.scanAhead?.expect(bytesOf(inputs));

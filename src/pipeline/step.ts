@@ -1,11 +1,13 @@
 // One step of a run, from its first bytes to its last words.
 import { UsageError } from "../core/errors.js";
+import type { Waiting } from "../formats/sink.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Rejects } from "../inputs/rejects.js";
+import { Spool } from "../io/spool.js";
 import type { OperatorDefinition } from "../operators/definition.js";
 import type { Downstream } from "./downstream.js";
 import { Engine } from "./engine.js";
-import { handOver } from "./handover.js";
+import { type Handover, handOver, timeReadingOf } from "./handover.js";
 import { Loop, type Watchers } from "./loop.js";
 import { exhaustPipes, settleInputs } from "./opening.js";
 import { Partitions } from "./partitions/partitions.js";
@@ -120,12 +122,26 @@ export class Step {
       next,
     } = this.parts;
     const { description } = writer.outputs;
+    const handover = { clock, description, plan, profiles };
+    const waiting = this.waitingFor(handover);
     writer.open((destination) => {
       const chained = next?.inputs.find(({ channel }) => channel);
-      if (chained) handOver({ clock, description, plan, profiles }, writer, destination, chained.plan);
+      if (chained) handOver(handover, writer, destination, chained.plan);
       chained?.channel?.open();
-      return downstream.openSink(destination, { store, guardsFormulas: plan.options.spreadsheet, onFormula });
+      return downstream.openSink(destination, { store, guardsFormulas: plan.options.spreadsheet, onFormula, waiting });
     });
+  }
+
+  private waitingFor(handover: Handover): Waiting {
+    const { diagnostics, resources } = this.context;
+    const spool = new Spool("the rows of Parquet");
+    resources.onClose(() => {
+      spool.close();
+    });
+    const warn: Waiting["warn"] = ({ cause, fix }) => {
+      diagnostics.warn(cause, fix);
+    };
+    return { spool, timeSettings: timeReadingOf(handover), warn };
   }
 
   private async drive(engine: Engine, watchers: Watchers): Promise<void> {

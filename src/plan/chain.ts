@@ -29,13 +29,18 @@ function withChainedInput({ command, files, raw }: StepRequest): readonly string
   return isPlaced ? files : [STANDARD_STREAM, ...files];
 }
 
-function checkWritesOnlyOnward({ command, options: { outDir, output, spreadsheet } }: Plan): void {
+function checkWritesOnlyOnward({ command, options: { outDir, output, outputFormat, spreadsheet } }: Plan): void {
   const flag = outDir !== undefined ? "--out-dir" : spreadsheet ? "--spreadsheet" : "-o";
   refuseFirst([
     [
       flag !== "-o" || output.length > 1 || output.some((text) => !/^([^=/]+=)?-$/.test(text)),
       `${flag} cannot go with ${command.name} here, as only the last step of a chain writes`,
       "Move it to the last step. -o PORT=- hands one port on.",
+    ],
+    [
+      outputFormat === "parquet",
+      `${command.name} cannot hand on Parquet, which is written only once all its rows are known`,
+      "Move --output-format parquet to the last step.",
     ],
   ]);
 }

@@ -6,7 +6,7 @@ import { parseDuration, TIME_UNITS } from "../core/time/duration.js";
 import { parseTimeFormat } from "../core/time/pattern.js";
 import { Zone } from "../core/time/zone.js";
 import { DATE_ORDERS } from "../formats/dialect.js";
-import { FORMAT_NAMES } from "../formats/sinks.js";
+import { FORMAT_NAMES, TEXT_FORMAT_NAMES } from "../formats/sinks.js";
 import { flag, group, perInput, repeated, single, type Values } from "./declare.js";
 import { asEncoding } from "./encodings.js";
 import {
@@ -95,7 +95,11 @@ export const READING = {
     "Reading",
     {},
     {
-      inputFormat: perInput("FORMAT", oneOf(FORMAT_NAMES), "the format, if it is not to be found from the content"),
+      inputFormat: perInput(
+        "FORMAT",
+        oneOf(TEXT_FORMAT_NAMES),
+        "the format, if it is not to be found from the content",
+      ),
       delimiter: perInput("CHARACTER", asDelimiter, "what stands between cells: a character, tab, or space", FREE_TEXT),
       decimal: perInput("MARK", asDecimalMark, "the decimal mark of a table: a point or a comma"),
       encoding: perInput("NAME", asEncoding, "the text encoding, like utf-8, utf-16le or windows-1252"),

@@ -11,6 +11,8 @@ export interface Kernel extends ListKernel {
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
   readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
+  spellColumns(first: number, end: number, rows: number, out: number): number;
+  speltRows(): number;
   spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;

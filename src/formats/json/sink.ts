@@ -36,7 +36,7 @@ function addMembers(tokens: (string | Instruction)[], members: readonly Member[]
   });
 }
 
-function tokenOfSlot(slot: Slot, part: RecordPart): string | Instruction {
+export function tokenOfSlot(slot: Slot, part: RecordPart): string | Instruction {
   if (typeof slot === "string") return JSON.stringify(slot);
   if (slot === BLANK) return "null";
   if (slot === STAMP) return [layout.TIME_TO_JSON, 0, 0];

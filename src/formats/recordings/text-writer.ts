@@ -10,6 +10,9 @@ const FIRST_BYTES = 1 << 16;
 /** No number takes more, with what the kernel may write past it. */
 const NUMBER_BYTES = 64;
 const NEEDS_QUOTES = /[",\r\n]|^[ \t#%\0]|[ \t]$/;
+/** No byte after the comma ever needs quotes. */
+const LAST_DOUBTFUL = 0x2c;
+const SPACE = 0x20;
 
 export class TextWriter {
   private block: Block;
@@ -88,6 +91,17 @@ export class TextWriter {
   /** A text as a cell of a table. */
   cell(text: string): void {
     this.text(NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  }
+
+  /** The same from UTF-8, whose bytes are kept even where they are not valid. */
+  cellOfBytes(source: Buffer, start: number, end: number): void {
+    let isPlain = source[start] > LAST_DOUBTFUL && source[end - 1] > LAST_DOUBTFUL;
+    for (let at = start; isPlain && at < end; at++) isPlain = source[at] > LAST_DOUBTFUL || source[at] === SPACE;
+    if (isPlain) this.bytes(source, start, end);
+    else if (end > start) {
+      const text = source.toString("latin1", start, end);
+      this.bytes(Buffer.from(`"${text.replaceAll('"', '""')}"`, "latin1"));
+    }
   }
 
   /** The line of a table's names. */

@@ -1,0 +1,89 @@
+// Spells the rows of a table that is kept by columns.
+import {
+  AS_DOUBLE,
+  AS_INSTANT,
+  AS_INT32,
+  AS_INT64,
+  AS_NOTHING,
+  AS_SPELT,
+  COLUMN_BYTES,
+  COLUMN_KIND,
+  COLUMN_PICKS,
+  COLUMN_RATE,
+  COLUMN_VALUES,
+  NO_VALUE,
+} from "../../src/core/rows/column-layout";
+import { COMMA, LINE_FEED, MINUS, copy, put } from "../bytes";
+import { spellDouble } from "./double";
+import { spellDate, spellInt64 } from "./time";
+
+/** As little-endian words. */
+const WORD_NAN: u32 = 0x4e614e;
+const WORD_INFINITY: u64 = 0x7974696e69666e49;
+const LETTER_Z: u32 = 0x5a;
+const MOST_EXACT: i64 = 1 << 53;
+
+let spelt: u32 = 0;
+
+/** How many rows the latest `spellColumns` wrote. */
+export function speltRows(): u32 {
+  return spelt;
+}
+
+/** Writes lines of CSV, up to one that would be all empty, and returns the end. The caller knows that there is room. */
+export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
+  let row: u32 = 0;
+  for (; row < rows; row++) {
+    const line = out;
+    for (let column = first; column < end; column += COLUMN_BYTES) {
+      const kind = load<u32>(column, COLUMN_KIND);
+      const pick = kind == AS_NOTHING ? NO_VALUE : load<i32>(load<u32>(column, COLUMN_PICKS) + row * 4);
+      if (pick != NO_VALUE) out = spellValue(out, column, kind, u32(pick));
+      out = put(out, COMMA);
+    }
+    if (out - line == (end - first) / COLUMN_BYTES) {
+      out = line;
+      break;
+    }
+    store<u8>(out - 1, LINE_FEED);
+  }
+  spelt = row;
+  return out;
+}
+
+function spellValue(out: u32, column: u32, kind: u32, pick: u32): u32 {
+  const values = load<u32>(column, COLUMN_VALUES);
+  if (kind == AS_SPELT) {
+    const start = load<u32>(values + pick * 4);
+    return copy(out, values + start, load<u32>(values + pick * 4, 4) - start);
+  }
+  if (kind == AS_INT32) return spellDouble(out, f64(load<i32>(values + pick * 4)));
+  if (kind == AS_DOUBLE) return spellAnyDouble(out, load<f64>(values + pick * 8));
+  const whole = load<i64>(values + pick * 8);
+  if (kind == AS_INT64) return spellWhole(out, whole);
+  out = spellTimestamp(out, whole, i64(load<u32>(column, COLUMN_RATE)));
+  return kind == AS_INSTANT ? put(out, LETTER_Z) : out;
+}
+
+function spellWhole(out: u32, whole: i64): u32 {
+  if (whole > -MOST_EXACT && whole < MOST_EXACT) return spellDouble(out, f64(whole));
+  return spellInt64(out, u32(whole >> 32), u32(whole), whole < 0);
+}
+
+function spellAnyDouble(out: u32, value: f64): u32 {
+  if (isFinite(value)) return spellDouble(out, value);
+  if (isNaN(value)) {
+    store<u32>(out, WORD_NAN);
+    return out + 3;
+  }
+  if (value < 0) out = put(out, MINUS);
+  store<u64>(out, WORD_INFINITY);
+  return out + 8;
+}
+
+function spellTimestamp(out: u32, count: i64, rate: i64): u32 {
+  const seconds = count / rate;
+  const rest = count - seconds * rate;
+  const borrowed = i64(rest < 0);
+  return spellDate(out, 0, f64(rest + borrowed * rate) * (1e9 / f64(rate)), 9, f64(seconds - borrowed));
+}

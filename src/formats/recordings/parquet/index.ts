@@ -1,0 +1,136 @@
+// Parquet: a table in groups of rows, each kept column by column, and a footer that says where.
+import { THRESHOLDS } from "../../../core/thresholds.js";
+import { COLUMN_BYTES, MOST_VALUE_BYTES } from "../../../core/rows/column-layout.js";
+import { grouped, quoted } from "../../../core/words.js";
+import { copyOf } from "../../../io/buffers.js";
+import type { Decoded } from "../../../io/location.js";
+import { nextTurn } from "../../../io/notifier.js";
+import { timeByName } from "../../time/field.js";
+import type { RecordedFile } from "../file.js";
+import { AS_TABLE, checkSize, type Part, type RecordingContext, type RecordingFormat } from "../recording.js";
+import { TextWriter } from "../text-writer.js";
+import { type Column, openColumn } from "./columns.js";
+import { Inflater } from "./compression.js";
+import { decoding } from "./fault.js";
+import { ENCRYPTED_MAGIC, type Field, type Footer, footerOf, isFlat, MAGIC } from "./schema.js";
+import { typeOf } from "./types.js";
+
+/** What follows the magic is the first field of a page's header or of the footer. */
+const THRIFT_START = "\x15";
+
+export const PARQUET: RecordingFormat = {
+  id: "parquet",
+  title: "a Parquet file",
+  partTitle: "table",
+  claims(head, file) {
+    const magic = head.toString("latin1", 0, MAGIC.length);
+    if (magic !== MAGIC && magic !== ENCRYPTED_MAGIC) return false;
+    if (head.toString("latin1", 0, MAGIC.length + 1) === MAGIC + THRIFT_START) return true;
+    // A text may begin and end so too, but it has no zero where the footer's length ends.
+    return file.size > 8 && file.read(file.size - 5, 5).toString("latin1") === `\0${magic}`;
+  },
+  open(file, context) {
+    const table = new Table(file, context, footerOf(file, context));
+    const part: Part = { reading: AS_TABLE, read: (isWanted) => table.read(isWanted) };
+    return { list: () => Promise.resolve([""]), find: (name) => Promise.resolve(name === "" ? part : undefined) };
+  },
+};
+
+/** Some rows and their text, or one row that is all empty. */
+type Stretch = [rows: number, lines?: Buffer];
+
+interface OpenColumn {
+  column: Column;
+  index: number;
+  /** As errors call it. */
+  place: string;
+}
+
+class Table {
+  private readonly inflater = new Inflater();
+  private readonly names: string[];
+
+  constructor(
+    private readonly file: RecordedFile,
+    private readonly context: RecordingContext,
+    private readonly footer: Footer,
+  ) {
+    this.names = footer.columns.map(({ element }) => element.name);
+  }
+
+  async *read(isWanted: (name: string) => boolean): AsyncGenerator<Decoded> {
+    if (this.names.length === 0) return;
+    const wanted = decoding(this.file, "its schema", () => this.choose(isWanted));
+    const text = new TextWriter(this.context.arena);
+    try {
+      text.header(this.names);
+      yield text.take();
+      let row = 0;
+      for (const number of this.footer.groups.keys())
+        for (const [rows, lines] of this.linesOf(number, wanted, text)) {
+          row += rows;
+          // As text it would pass for a blank line, and vanish.
+          yield lines ?? { row, cause: "the row has no time, and no other value" };
+          await nextTurn();
+        }
+    } finally {
+      text.close();
+    }
+  }
+
+  /** The time is found later, from the text, so whatever could be it is wanted too. */
+  private choose(isWanted: (name: string) => boolean): number[] {
+    const { columns } = this.footer;
+    const sortOf = (field: Field) => (isFlat(field) ? typeOf(field.element).sort : undefined);
+    const named = timeByName(this.names, undefined);
+    const hasDate = columns.some((field) => sortOf(field) === "date");
+    return columns.flatMap((field, index) => {
+      const sort = sortOf(field);
+      const mayBeTime = named ? named.includes(index) : index === 0 || (hasDate ? sort === "text" : sort !== undefined);
+      return mayBeTime || sort === "date" || isWanted(field.element.name) ? index : [];
+    });
+  }
+
+  private *linesOf(number: number, wanted: readonly number[], text: TextWriter): Generator<Stretch> {
+    const { context, file, footer, inflater } = this;
+    const { chunks, rows } = footer.groups[number];
+    const group = `row group ${grouped(number + 1)}`;
+    let held = 0;
+    const reserve = (bytes: number) => {
+      checkSize(file, group, (held += bytes), context);
+    };
+    const shared = { arena: context.arena, file, inflater, reserve, text };
+    const open = wanted.map((index) => {
+      const place = `the column ${quoted(this.names[index])} of ${group}`;
+      return { index, place, column: decoding(file, place, () => openColumn(shared, footer.columns[index], chunks)) };
+    });
+    try {
+      for (let left = rows; left > 0;) {
+        const [count, lines] = this.spell(open, left);
+        for (const { column } of open) column.skip(count);
+        left -= count;
+        yield [count, lines];
+      }
+      for (const { column, place } of open) decoding(file, place, column.checkEnd.bind(column));
+    } finally {
+      for (const { column } of open) column.close();
+    }
+  }
+
+  /** As many rows as all columns have ready, and as make a piece of text. */
+  private spell(open: readonly OpenColumn[], left: number): Stretch {
+    const { arena } = this.context;
+    for (const { column, place } of open) if (column.ready === 0) decoding(this.file, place, column.fill.bind(column));
+    const rowBytes = open.reduce((sum, { column }) => sum + column.widest, this.names.length);
+    const most = Math.min(left, Math.ceil(THRESHOLDS.chunkBytes / rowBytes));
+    const rows = open.reduce((least, { column }) => Math.min(least, column.ready), most);
+    const listBytes = this.names.length * COLUMN_BYTES;
+    const block = arena.allocate(listBytes + rows * rowBytes + MOST_VALUE_BYTES);
+    const start = block.start + listBytes;
+    arena.bytes.fill(0, block.start, start);
+    for (const { column, index } of open) column.describe(block.start + index * COLUMN_BYTES);
+    const lines = copyOf(arena.bytes.subarray(start, arena.kernel.spellColumns(block.start, start, rows, start) >>> 0));
+    arena.free(block);
+    return lines.length > 0 ? [arena.kernel.speltRows(), lines] : [1];
+  }
+}

@@ -1,0 +1,149 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect } from "chai";
+import fc from "fast-check";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { unpackRuns } from "../../../../dist/formats/recordings/parquet/encodings.js";
+import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
+import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
+import { survivesDamage } from "../../../support/recordings/damage.js";
+
+const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const FIXTURES = new URL("../../../fixtures/parquet/", import.meta.url);
+const fixture = (name) => readFileSync(new URL(`${name}.parquet`, FIXTURES));
+const select = (log, options = "", settings) => folderWith({ log }).run(`select log ${options}`.trim(), settings);
+
+/** What scripts/fixtures/parquet.py writes in each codec and encoding. */
+const LOG = lines(
+  "time,level,ratio,state,on,list",
+  ...Array.from({ length: 60 }, (_, row) => {
+    const list = ["[]", "[0]", '"[0,1]"', '"[0,1,2]"'][row % 4];
+    const state = row % 5 === 0 ? "" : `state ${row % 3}`;
+    return [row * 1000, row % 7 === 0 ? "" : row * row - 99, row / 4, state, row % 3 === 0, list].join();
+  }),
+);
+
+function fileOf(columns) {
+  const schema = [{ name: "root", num_children: columns.length }];
+  for (const { element } of columns) schema.push({ repetition_type: "OPTIONAL", ...element });
+  const columnData = columns.map(({ data, element }) => ({ name: element.name, data }));
+  return Buffer.from(parquetWriteBuffer({ schema, columnData, statistics: false }));
+}
+
+describe("reading Parquet", () => {
+  it("gives every type exactly", () => {
+    expect(select(fixture("types")).stdout).to.equal(
+      lines(
+        "time,local,i8,i64,u32,u64,f16,f32,f64,cents,long,day,at,on,id,raw,note",
+        "1969-12-31T23:59:59.999999999Z,+010000-01-01T00:00:00,-128,-9223372036854775808,4294967295,18446744073709551615," +
+          "0.1,9.81,1e+21,21.50,-1234567890123456789012.345678,1969-12-31,00:00:00.001,true," +
+          '80000000-0000-0000-0000-0000000000ff,AP8=,"a,""b""\nc"',
+        "1970-01-01T00:00:01.500Z,1969-12-31T23:59:59.999,127,9007199254740993,0,1,65500,NaN,-Infinity,-0.05,0.000000," +
+          '2024-02-29,23:59:59.999999,false,,," é"',
+        "2023-11-14T22:13:20.000001Z,,,,,,-6e-8,,,,,,,,,,",
+      ),
+    );
+    expect(select(fixture("int96")).stdout).to.equal(
+      lines("time", "1969-12-31T23:59:59.999999999", "2001-09-09T01:46:40"),
+    );
+  });
+
+  it("gives lists, maps and structs as JSON", () => {
+    expect(select(fixture("nested")).stdout).to.equal(
+      lines(
+        "time,list,map,struct",
+        '1,"[[1,null],[],null,[9007199254740993]]","{""1"":""a"",""2"":null}","{""p"":[{""x"":0.5,""s"":""\\""""},null],""on"":true}"',
+        '2,[],{},"{""p"":null,""on"":null}"',
+        "3,,,",
+      ),
+    );
+  });
+
+  for (const name of readdirSync(FIXTURES).flatMap((file) => /^log-\w+/.exec(file) ?? []))
+    it(`reads ${name} across pages and row groups`, () => {
+      expect(select(fixture(name), "", TINY).stdout).to.equal(LOG);
+    });
+
+  it("keeps the columns of a file that has no rows", () => {
+    expect(select(fixture("empty")).stdout).to.equal(lines("time,level"));
+  });
+
+  it("names the row that has no time", () => {
+    const log = fileOf([
+      { element: { name: "time", type: "INT32" }, data: [1, null] },
+      { element: { name: "v", type: "INT32" }, data: [1, 2] },
+    ]);
+    expect(select(log).stderr).to.match(/row 2/);
+  });
+
+  it("counts a row that is all empty as a bad one", () => {
+    const log = fileOf([{ element: { name: "time", type: "INT32" }, data: [1, 2, null, null, 3] }]);
+    expect(select(log).stderr).to.match(/row 3: the row has no time/);
+    const { stderr, stdout } = select(log, "--on-error skip --stats");
+    expect(stdout).to.equal(lines("time", "1", "2", "3"));
+    expect(stderr).to.match(/log +5 +2 /);
+  });
+
+  it("checks the pages that it reads, and reads no others", () => {
+    const log = Buffer.from(fixture("log-gzip"));
+    const pages = [...log.toString("latin1").matchAll(/\x1f\x8b\x08/g)];
+    log[pages.at(-1).index + 4] ^= 1;
+    expect(select(log).stderr).to.contain('in the column "list" of row group 2, a page fails its checksum');
+    expect(select(log, "--fields level").stdout).to.equal(LOG.replace(/^([^,]*,[^,]*),.*/gm, "$1"));
+  });
+
+  it("finds a time in a text that is not among the fields", () => {
+    const text = (name, ...data) => ({ element: { name, type: "BYTE_ARRAY", converted_type: "UTF8" }, data });
+    const log = fileOf([text("site", "a"), text("taken", "2024-03-14T09:00:00Z"), text("note", "b")]);
+    expect(select(log, "--fields note").stdout).to.equal(lines("taken,note", "2024-03-14T09:00:00Z,b"));
+  });
+
+  it("refuses a cut file, a part, and a row group past --max-buffer", () => {
+    expect(select(fixture("log-none").subarray(0, -1)).stderr).to.contain("cut off: it lacks the footer");
+    expect(folderWith({ log: fixture("empty") }).run("select log:a").stderr).to.contain("has no parts");
+    expect(select(fixture("constant"), "--max-buffer 1MiB").stderr).to.match(/row group 1 takes .* --max-buffer/);
+  });
+
+  it("reads a text that begins like Parquet as text", () => {
+    expect(select("PAR1,time\n5,1\n").stdout).to.equal("PAR1,time\n5,1\n");
+  });
+
+  it("spells in the kernel what the plain twin does", () => {
+    const timestamp = (unit, most) => [
+      { type: "INT64", logical_type: { type: "TIMESTAMP", unit, isAdjustedToUTC: unit !== "MICROS" } },
+      fc.bigInt(-most, most),
+    ];
+    const kinds = [
+      timestamp("MILLIS", 6n * 10n ** 13n),
+      timestamp("MICROS", 6n * 10n ** 16n),
+      timestamp("NANOS", 2n ** 63n - 1n),
+      [{ type: "INT64" }, fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n)],
+      [{ type: "INT64" }, fc.bigInt(-(2n ** 54n), 2n ** 54n)],
+      [{ type: "DOUBLE" }, fc.double()],
+    ];
+    const columns = kinds.map(([element, values], seed) => ({
+      element: { name: `c${seed}`, ...element },
+      data: fc.sample(values, { seed, numRuns: 500 }),
+    }));
+    const rows = columns[0].data.map((_, row) => row);
+    const spell = ({ data, element }, row) => {
+      const List = element.type === "DOUBLE" ? Float64Array : BigInt64Array;
+      return typeOf(element).spell(Buffer.from(List.of(data[row]).buffer), 0, 8);
+    };
+    const { stdout } = select(fileOf([{ element: { name: "time", type: "INT32" }, data: rows }, ...columns]));
+    expect(stdout.split("\n").slice(1, -1)).to.deep.equal(
+      rows.map((row) => [row, ...columns.map((column) => spell(column, row))].join()),
+    );
+  });
+
+  it("unpacks numbers of every width", () => {
+    for (let width = 0; width < 32; width++) {
+      const numbers = fc.sample(fc.nat(2 ** width - 1), { seed: width, numRuns: 16, unbiased: true });
+      const bits = numbers.reduceRight((all, number) => (all << BigInt(width)) | BigInt(number), 0n);
+      const bytes = Array.from({ length: width * 2 }, (_, at) => Number((bits >> BigInt(at * 8)) & 255n));
+      expect([...unpackRuns(Buffer.from([5, ...bytes]), width, new Int32Array(16))]).to.deep.equal(numbers);
+    }
+  });
+
+  for (const name of ["types", "nested", "log-none", "log-prefixes"])
+    it(`survives damage to ${name}`, () => survivesDamage(fixture(name), ""));
+});

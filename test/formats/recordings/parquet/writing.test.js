@@ -1,0 +1,106 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect } from "chai";
+import { parquetMetadata } from "hyparquet";
+import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
+
+const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+
+function contentOf(folder, name) {
+  const { row_groups: groups, schema } = parquetMetadata(readFileSync(folder.path(name)));
+  const typeOf = ({ logical_type: logical, type }) =>
+    logical?.unit ? `${logical.isAdjustedToUTC ? "instant" : "local"} ${logical.unit}` : (logical?.type ?? type);
+  return { groups: groups.length, types: schema.slice(1).map(typeOf), text: folder.run(`select ${name}`).stdout };
+}
+
+function convert(log, options = "", settings) {
+  const folder = folderWith({ log });
+  const { stderr } = folder.run(`select log -o out.parquet ${options}`.trim(), settings);
+  return { ...contentOf(folder, "out.parquet"), stderr };
+}
+
+describe("writing Parquet", () => {
+  it("gives each column the first type that fits all its values", () => {
+    const { stderr, text, types } = convert(
+      lines(
+        "time,on,n,x,code,huge,mixed,none",
+        "1,true,9007199254740993,21.50,007,1e999,1,",
+        "2,,+3,NaN,8,1,true,",
+        '3,false,,.5,"a\n""b""",2,null,',
+      ),
+    );
+    expect(types).to.deep.equal(["INT64", "BOOLEAN", "INT64", "DOUBLE", "STRING", "STRING", "STRING", "BOOLEAN"]);
+    expect(text).to.equal(
+      lines(
+        "time,on,n,x,code,huge,mixed,none",
+        "1,true,9007199254740993,21.5,007,1e999,1,",
+        "2,,3,NaN,8,1,true,",
+        '3,false,,0.5,"a\n""b""",2,null,',
+      ),
+    );
+    expect(stderr).to.equal("");
+  });
+
+  it("keeps the strings of JSON as strings", () => {
+    const { text, types } = convert(lines('{"time":1,"id":"12","p":{"x":1.5},"v":[1,2]}', '{"time":2,"id":"13"}'));
+    expect(types).to.deep.equal(["INT64", "STRING", "DOUBLE", "STRING"]);
+    expect(text).to.equal(lines("time,id,p.x,v", '1,12,1.5,"[1,2]"', "2,13,,"));
+  });
+
+  it("warns of digits that a double loses", () => {
+    expect(convert("time,x\n1,9007199254740993\n2,0.5\n").stderr).to.match(/"x" .* digits of "9007199254740993"/);
+    expect(convert("time,x\n1,9223372036854775808\n").stderr).to.contain("digits");
+    expect(convert("time,x\n1,0.30000000000000004\n2,1.500000000000000000\n").stderr).to.equal("");
+  });
+
+  for (const [time, options, type, written] of [
+    ["2024-03-14T10:00:00.000000001+01:00", "", "instant NANOS", "2024-03-14T09:00:00.000000001Z"],
+    ["2024-03-14 09:00", "", "local NANOS", "2024-03-14T09:00:00"],
+    ["04/03/2024 09:00", "--date-order dmy", "local NANOS", "2024-03-04T09:00:00"],
+    ["1710406800", "--time-unit s --output-time iso", "instant NANOS", "2024-03-14T09:00:00Z"],
+    ["2300-01-01T00:00:00Z", "", "STRING", "2300-01-01T00:00:00Z"],
+    ["09:00:00", "", "STRING", "09:00:00"],
+  ])
+    it(`writes the time ${time} as ${type}`, () => {
+      const { text, types } = convert(lines("time,other", `${time},2024-01-01`), options);
+      expect(types).to.deep.equal([type, "STRING"]);
+      expect(text).to.equal(lines("time,other", `${written},2024-01-01`));
+    });
+
+  it("lets the last row decide a type, across row groups", () => {
+    const log = lines("time,x", ...Array.from({ length: 300 }, (_, row) => `${row},${row}`), "300,é");
+    const { groups, text, types } = convert(log, "", TINY);
+    expect([text, types]).to.deep.equal([log, ["INT64", "STRING"]]);
+    expect(groups).to.be.above(3);
+  });
+
+  it("writes a whole file for no rows", () => {
+    expect(convert("time,x\n1,2\n", "--where x>5").text).to.equal("time,x\n");
+    expect(convert("").types).to.have.length(1);
+  });
+
+  it("writes each layout, and a file for each port", () => {
+    const folder = folderWith({ a: "time,x\n1,5\n3,6\n", b: "time,y\n1,u\n2,v\n" });
+    for (const command of ["join a b --match backward --source-times", "merge a b"]) {
+      folder.run(`${command} -o out.parquet`);
+      expect(contentOf(folder, "out.parquet").text).to.equal(folder.run(command).stdout);
+    }
+    folder.run("merge a b --out-dir ports --to parquet -o b=own.parquet", TINY);
+    expect(contentOf(folder, "ports/a.parquet").text).to.equal("time,x\n1,5\n3,6\n");
+    expect(contentOf(folder, "own.parquet").text).to.equal("time,y\n1,u\n2,v\n");
+  });
+
+  for (const [options, cause] of [
+    ["-o out.parquet --state state", "cannot go with --state"],
+    ["-o out.parquet --follow", "cannot go with --follow"],
+    ["-o out.parquet --spreadsheet", "cannot apply to Parquet"],
+    ["-o out.parquet --to csv", "would hold plain text"],
+    ["--to parquet then select", "cannot hand on Parquet"],
+    ["--input-format parquet", "--input-format"],
+  ])
+    it(`refuses ${options}`, () => {
+      const folder = folderWith({ log: "time,x\n1,2\n" });
+      const { status, stderr } = folder.run(`select log ${options}`);
+      expect(stderr).to.contain(cause);
+      expect([status, existsSync(folder.path("out.parquet"))]).to.deep.equal([2, false]);
+    });
+});
