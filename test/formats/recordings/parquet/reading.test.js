@@ -69,15 +69,15 @@ describe("reading Parquet", () => {
 
   it("names the row that has no time", () => {
     const log = fileOf([
-      { element: { name: "time", type: "INT32" }, data: [1, null] },
-      { element: { name: "v", type: "INT32" }, data: [1, 2] },
+      { element: { name: "time", type: "INT32" }, data: [1, null, 3] },
+      { element: { name: "v", type: "INT32" }, data: [1, 2, 3] },
     ]);
-    expect(select(log).stderr).to.match(/row 2/);
+    expect(select(log).stderr).to.match(/log:2: /);
   });
 
   it("counts a row that is all empty as a bad one", () => {
     const log = fileOf([{ element: { name: "time", type: "INT32" }, data: [1, 2, null, null, 3] }]);
-    expect(select(log).stderr).to.match(/row 3: the row has no time/);
+    expect(select(log).stderr).to.match(/log:3: the row has no time/);
     const { stderr, stdout } = select(log, "--on-error skip --stats");
     expect(stdout).to.equal(lines("time", "1", "2", "3"));
     expect(stderr).to.match(/log +5 +2 /);
@@ -144,6 +144,6 @@ describe("reading Parquet", () => {
     }
   });
 
-  for (const name of ["types", "nested", "log-none", "log-prefixes"])
+  for (const name of ["types", "nested", "log-none", "log-snappy", "log-prefixes"])
     it(`survives damage to ${name}`, () => survivesDamage(fixture(name), ""));
 });
