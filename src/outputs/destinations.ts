@@ -74,7 +74,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
   }));
   const format = formatCalled(usual);
   const isAnyText = [...named.map((one) => one.format), ...(outDir === undefined ? [] : [format])].some(
-    (one) => one.withMarks,
+    (one) => one.withMarks !== undefined,
   );
   const isAnyFlat = named.some((one) => one.format.isFlat) || (outDir !== undefined && format.isFlat);
   refuseFirst([

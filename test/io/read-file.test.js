@@ -1,7 +1,7 @@
 import { expect } from "chai";
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { Background } from "../../dist/io/background.js";
-import { readFile } from "../../dist/io/chunks.js";
+import { chunksOf } from "../../dist/io/chunks.js";
 import { inputLocation } from "../../dist/io/location.js";
 import { folderWith } from "../support/command.js";
 
@@ -14,8 +14,8 @@ async function readWhile(at, change) {
   let text = "";
   try {
     if (at === 0) change(path);
-    for await (const chunk of readFile(place, 0, { chunkBytes: 10, background: new Background(0) })) {
-      if ((text += chunk).length === at) change(path);
+    for await (const { bytes } of chunksOf([place], { chunkBytes: 10, background: new Background(0) })) {
+      if (bytes && (text += bytes).length === at) change(path);
     }
     return { text };
   } catch ({ message }) {

@@ -197,9 +197,10 @@ export class RowStore {
     const { size } = queue;
     const block = arena.allocate(size * 4);
     queue.copyTo(arena, block.start, size);
-    for (let done = 0; done < size; this.claim(arena.kernel.movedEnd() >>> 0)) {
+    for (let done = 0; done < size;) {
       const next = messageOf(arena.words[block.start / 4 + done]);
       done += arena.kernel.moveRows(block.start + done * 4, size - done, this.reserve(arena.sizeOf(next)), this.end);
+      this.claim(arena.kernel.movedEnd() >>> 0);
     }
     const entries = new Int32Array(size);
     entries.set(new Int32Array(arena.words.buffer, block.start, size));
