@@ -31,6 +31,7 @@ interface Packages {
   hysnappy: typeof Snappy;
   ndjson: typeof Ndjson;
   saxes: typeof Saxes;
+  "seek-bzip": { decode(packed: Buffer, size: number): Buffer };
   "temporal-polyfill": typeof TemporalPolyfill;
   "node:crypto": typeof Crypto;
   "node:net": typeof Net;

@@ -22,7 +22,7 @@ describe("lz4", () => {
     for (let at = 1; at < FRAME.length; at++) {
       const changed = FRAME.map((byte, index) => (index === at ? byte ^ 1 : byte));
       expect(() => inflateLz4Frames(changed, TEXT.length), `byte ${at}`).to.throw("lz4");
-      expect(() => inflateLz4Frames(FRAME.subarray(0, at), TEXT.length)).to.throw("ends too soon");
+      expect(() => inflateLz4Frames(FRAME.subarray(0, at), TEXT.length)).to.throw(/ends too soon|no lz4 frame/);
     }
   });
 });

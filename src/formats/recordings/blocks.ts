@@ -16,6 +16,12 @@ export interface MessageBlock {
   fault?: Problem | undefined;
 }
 
+/** What an index says of a block, which then is read only for those topics. */
+export interface Foreseen {
+  topics: readonly number[];
+  next: number;
+}
+
 interface Outline {
   topics: ReadonlySet<number>;
   hasFault: boolean;
@@ -37,12 +43,13 @@ export class Blocks {
     /** It gets each block for the first time in the file's order, and is told so, to take note of definitions. */
     private readonly load: (position: number, isNew: boolean) => Promise<MessageBlock> | MessageBlock,
     private readonly closed: AbortSignal,
+    private readonly indexed?: ReadonlyMap<number, Foreseen>,
   ) {}
 
   /** Those with a fault, or a topic that is wanted. That is asked only once a block's definitions have been seen. */
   async *having(isWanted: (topic: number) => boolean): AsyncGenerator<MessageBlock> {
     for (let number = 0; number === 0 || this.outlines[number - 1].next !== undefined; number++) {
-      const block = number < this.outlines.length ? undefined : await this.blockAt(number);
+      const block = this.isOutlined(number) ? undefined : await this.blockAt(number);
       const { hasFault, topics } = this.outlines[number];
       if (hasFault || [...topics].some(isWanted)) yield block ?? (await this.blockAt(number));
     }
@@ -52,12 +59,28 @@ export class Blocks {
   async topics(isWanted: (topic: number) => boolean = () => false): Promise<number[]> {
     const found = new Set<number>();
     for (let number = 0; number === 0 || this.outlines[number - 1].next !== undefined; number++) {
-      if (number === this.outlines.length) await this.blockAt(number);
+      if (!this.isOutlined(number)) await this.blockAt(number);
       const topics = [...this.outlines[number].topics];
       for (const topic of topics) found.add(topic);
       if (topics.some(isWanted)) break;
     }
     return [...found];
+  }
+
+  private isOutlined(number: number): boolean {
+    const { indexed, outlines } = this;
+    const foreseen = number === outlines.length && indexed?.get(this.positionOf(number));
+    if (foreseen) outlines.push({ topics: this.setOf(foreseen.topics), hasFault: false, next: foreseen.next });
+    return number < outlines.length;
+  }
+
+  private positionOf(number: number): number {
+    return number === 0 ? this.first : (this.outlines[number - 1].next as number);
+  }
+
+  private setOf(topics: Iterable<number>): ReadonlySet<number> {
+    const sorted = [...topics].sort((one, other) => one - other);
+    return remembered(this.topicSets, sorted.join(), () => new Set(sorted));
   }
 
   private async blockAt(number: number): Promise<MessageBlock> {
@@ -74,11 +97,9 @@ export class Blocks {
     const { kept, outlines } = this;
     await nextTurn();
     this.closed.throwIfAborted();
-    const position = number === 0 ? this.first : (outlines[number - 1].next as number);
-    const block = await this.load(position, number === outlines.length);
-    const topics = [...block.places.keys()].sort((one, other) => one - other);
+    const block = await this.load(this.positionOf(number), number === outlines.length);
     outlines[number] ??= {
-      topics: remembered(this.topicSets, topics.join(), () => new Set(topics)),
+      topics: this.setOf(block.places.keys()),
       hasFault: block.fault !== undefined,
       next: block.next,
     };

@@ -43,6 +43,13 @@ export class TextWriter {
     return text;
   }
 
+  /** Takes back, and gives, what was written after the text had this length. */
+  takeFrom(length: number): Buffer {
+    const text = Buffer.from(this.arena.bytes.subarray(this.block.start + length, this.at));
+    this.length = length;
+    return text;
+  }
+
   close(): void {
     this.arena.free(this.block);
   }
