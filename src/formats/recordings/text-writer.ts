@@ -14,6 +14,18 @@ const NEEDS_QUOTES = /[",\r\n]|^[ \t#%\0]|[ \t]$/;
 const LAST_DOUBTFUL = 0x2c;
 const SPACE = 0x20;
 
+/** A text that is written again and again, kept in words so that four bytes go at once. */
+export class Phrase {
+  readonly length: number;
+  readonly words: number[] = [];
+
+  constructor(text: string) {
+    const padded = Buffer.from(`${text}\0\0\0`);
+    this.length = padded.length - 3;
+    for (let at = 0; at < this.length; at += 4) this.words.push(padded.readInt32LE(at));
+  }
+}
+
 export class TextWriter {
   private block: Block;
   private at: number;
@@ -67,6 +79,14 @@ export class TextWriter {
     if (end - start > NUMBER_BYTES) copyBytes(source.subarray(start, end), bytes, this.at);
     else for (let from = start, to = this.at; from < end;) bytes[to++] = source[from++];
     this.at += end - start;
+  }
+
+  phrase({ length, words }: Phrase): void {
+    this.makeRoom(length + 3);
+    const { arena, at } = this;
+    const { view } = arena;
+    for (let index = 0; index < words.length; index++) view.setInt32(at + index * 4, words[index], true);
+    this.at = at + length;
   }
 
   /** As it is. */

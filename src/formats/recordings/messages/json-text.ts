@@ -1,5 +1,5 @@
 // The pieces of JSON that every encoding of messages is spelt with.
-import type { TextWriter } from "../text-writer.js";
+import { Phrase, type TextWriter } from "../text-writer.js";
 import type { Cursor } from "./cursor.js";
 
 export const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
@@ -16,8 +16,8 @@ export function nameAtTop(name: string, names: readonly string[]): string {
   return other;
 }
 
-export function keyOf(name: string, isFirst: boolean): Buffer {
-  return Buffer.from(`${isFirst ? "" : ","}${JSON.stringify(name)}:`);
+export function keyOf(name: string, isFirst: boolean): Phrase {
+  return new Phrase(`${isFirst ? "" : ","}${JSON.stringify(name)}:`);
 }
 
 export function spellBoolean(text: TextWriter, isTrue: boolean): void {

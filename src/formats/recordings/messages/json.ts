@@ -26,7 +26,7 @@ export function spellJsonMessage(cursor: Cursor, text: TextWriter): void {
   skipBlanks(cursor);
   if (cursor.left > 0 && cursor.bytes[cursor.at] === OPEN_OBJECT) spellMembers(cursor, text);
   else {
-    text.bytes(VALUE_KEY);
+    text.phrase(VALUE_KEY);
     copyValue(cursor, text);
   }
   skipBlanks(cursor);

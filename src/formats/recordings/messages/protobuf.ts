@@ -1,6 +1,6 @@
 // Decodes protobuf messages. Their fields may come in any order, or again, so all are found before any is spelt.
 import { quoted } from "../../../core/words.js";
-import type { TextWriter } from "../text-writer.js";
+import type { Phrase, TextWriter } from "../text-writer.js";
 import { type Cursor, Malformed, MOST_DEPTH, type Spell } from "./cursor.js";
 import {
   CLOSE_LIST,
@@ -22,7 +22,7 @@ type SpellSpans = (cursor: Cursor, text: TextWriter, spans: readonly Span[], dep
 
 interface Member {
   index: number;
-  key: Buffer;
+  key: Phrase;
   wires: readonly number[];
   /** The others in its oneof. */
   rivals: number[];
@@ -75,7 +75,7 @@ function spellMembers(cursor: Cursor, text: TextWriter, members: readonly Member
   if (depth > MOST_DEPTH) throw new Malformed(`it nests more than ${MOST_DEPTH} deep`);
   cursor.checkRoom(text);
   for (const { index, key, spell } of members) {
-    text.bytes(key);
+    text.phrase(key);
     spell(cursor, text, found[index] ?? NONE, depth + 1);
   }
 }

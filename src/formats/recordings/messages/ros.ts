@@ -146,7 +146,7 @@ export function rosDecoder(schema: RosSchema, isCdr: boolean, isWanted: (name: s
     else cursor.isLittleEndian = true;
     for (const { key, skip, spell } of members) {
       if (key) {
-        text.bytes(key);
+        text.phrase(key);
         spell(cursor, text);
       } else skip(cursor);
     }
@@ -266,7 +266,7 @@ class RosCodecs {
         cursor.checkRoom(text);
         text.byte(OPEN_OBJECT);
         for (const { key, spell } of members) {
-          text.bytes(key);
+          text.phrase(key);
           spell(cursor, text);
         }
         text.byte(CLOSE_OBJECT);

@@ -3,7 +3,7 @@ import { remembered } from "../../../core/remembered.js";
 import type { Decoded, RowFault } from "../../../io/location.js";
 import { Blocks, type Foreseen, type MessageBlock, placesOf } from "../blocks.js";
 import { AS_RECORDS, type Part, type Recording, type RecordingContext } from "../recording.js";
-import { TextWriter } from "../text-writer.js";
+import { Phrase, TextWriter } from "../text-writer.js";
 import { Cursor, Malformed, type Spell } from "./cursor.js";
 import { type Channel, decoderOf } from "./decoders.js";
 import { LOG_TIME } from "./json-text.js";
@@ -20,8 +20,8 @@ export interface Container {
   openMessage(cursor: Cursor, text: TextWriter): number;
 }
 
-const RECORD_START = Buffer.from(`{"${LOG_TIME}":`);
-const RECORD_END = Buffer.from("}\n");
+const RECORD_START = new Phrase(`{"${LOG_TIME}":`);
+const RECORD_END = new Phrase("}\n");
 
 export class Topics implements Recording {
   private readonly blocks: Blocks;
@@ -89,9 +89,9 @@ export class Topics implements Recording {
     const start = text.length;
     cursor.textLimit = start + this.context.mostRecordBytes;
     try {
-      text.bytes(RECORD_START);
+      text.phrase(RECORD_START);
       decoderFor(this.container.openMessage(cursor, text))(cursor, text);
-      text.bytes(RECORD_END);
+      text.phrase(RECORD_END);
       return undefined;
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
