@@ -6,7 +6,7 @@ export { calculate, compare, gather, hasTag, narrow, reaches } from "./compute/o
 export { summarise } from "./compute/summaries";
 export { scanJson } from "./decode/json";
 export { scanTable } from "./decode/table";
-export { spellColumns, speltRows } from "./encode/columns";
+export { spellColumns } from "./encode/columns";
 export { spellDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { copyAsWritten, extendRows } from "./make/extend";

@@ -7,6 +7,7 @@ import {
   DECIDING_ROWS,
   HAS_ARROW,
   IGNORES_QUOTES,
+  KEEPS_EMPTY,
   KIND_MASK,
   NEW_SIGN,
   ROW_CELL_COUNT,
@@ -103,7 +104,8 @@ export function scanTable(scanner: u32): i32 {
       outcome = NEW_SIGN;
       break;
     }
-    if (!hasCells || Cell.out - row != ROW_BOUNDS + 4 + cells * 5) {
+    const isEmpty = hasCells && Cell.out - row == ROW_BOUNDS + 4 + cells * 5;
+    if (!isEmpty || (last > at && load<u32>(scanner, SCAN_STYLE) & KEEPS_EMPTY)) {
       const isSuspect = hasCells && Cell.lines > 0 && maySpanRows(at, last);
       let out = hasCells ? Cell.out : fillCells(row, firstCell(row, cells), 0, cells);
       if (status != 0 || keepsText || isSuspect) out = copy(out, at, last - at);

@@ -13,7 +13,7 @@ import {
   COLUMN_VALUES,
   NO_VALUE,
 } from "../../src/core/rows/column-layout";
-import { COMMA, LINE_FEED, MINUS, copy, put } from "../bytes";
+import { COMMA, LINE_FEED, QUOTE, MINUS, copy, put } from "../bytes";
 import { spellDouble } from "./double";
 import { spellDate, spellInt64 } from "./time";
 
@@ -23,17 +23,9 @@ const WORD_INFINITY: u64 = 0x7974696e69666e49;
 const LETTER_Z: u32 = 0x5a;
 const MOST_EXACT: i64 = 1 << 53;
 
-let spelt: u32 = 0;
-
-/** How many rows the latest `spellColumns` wrote. */
-export function speltRows(): u32 {
-  return spelt;
-}
-
-/** Writes lines of CSV, up to one that would be all empty, and returns the end. The caller knows that there is room. */
+/** Writes lines of CSV, and returns the end. The caller knows that there is room. */
 export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
-  let row: u32 = 0;
-  for (; row < rows; row++) {
+  for (let row: u32 = 0; row < rows; row++) {
     const line = out;
     for (let column = first; column < end; column += COLUMN_BYTES) {
       const kind = load<u32>(column, COLUMN_KIND);
@@ -41,13 +33,10 @@ export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
       if (pick != NO_VALUE) out = spellValue(out, column, kind, u32(pick));
       out = put(out, COMMA);
     }
-    if (out - line == (end - first) / COLUMN_BYTES) {
-      out = line;
-      break;
-    }
+    // A line with nothing on it is no row.
+    if (out - line == 1) out = put(put(put(line, QUOTE), QUOTE), COMMA);
     store<u8>(out - 1, LINE_FEED);
   }
-  spelt = row;
   return out;
 }
 

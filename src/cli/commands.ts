@@ -3,7 +3,7 @@ import type { Command } from "../plan/command.js";
 import { type Declaration, spellingsOfOption } from "../plan/declare.js";
 import { INSPECT } from "./inspect/command.js";
 
-export const SUMMARY = "line up and route timestamped CSV and NDJSON streams";
+export const SUMMARY = "line up and route timestamped CSV, NDJSON and recordings";
 
 export const COMMANDS: readonly Command[] = [...OPERATORS, INSPECT];
 

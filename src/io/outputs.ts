@@ -73,13 +73,13 @@ export class Outputs {
     this.folder = path;
   }
 
-  /** With `content`, a file is one that later runs may continue. Without it, it is replaced whole. */
-  add(path: string, content?: string): Output {
+  /** With `content`, a file is one that later runs may continue. Without it, or if it is of no use in part, it is replaced whole. */
+  add(path: string, content?: string, isUsefulInPart = true): Output {
     const { continuity, inPlace, onProgress } = this.settings;
     const location = outputLocation(path, this.realFolders);
     this.claim(location, content === undefined);
     const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
-    const isContinued = isFile && inPlace && content !== undefined;
+    const isContinued = isFile && inPlace && content !== undefined && isUsefulInPart;
     const length = isContinued ? (continuity?.lengthOf(location, content) ?? 0) : 0;
     const isFavoured = this.all.length < FAVOURED;
     const target = attempt(`write ${location.label}`, () =>

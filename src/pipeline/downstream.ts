@@ -41,8 +41,9 @@ export class FileDownstream implements Downstream {
   }
 
   openSink(destination: Destination, context: SinkContext): Sink {
-    const output = this.outputs.add(destination.path, contentOf(destination));
-    if (!destination.format.reading && output.location.descriptor === 1 && isTerminal(1))
+    const isText = destination.format.reading !== undefined;
+    const output = this.outputs.add(destination.path, contentOf(destination), isText);
+    if (!isText && output.location.descriptor === 1 && isTerminal(1))
       throw new UsageError("Parquet is not text, so it is not written to a terminal", "Name a file: -o FILE.parquet");
     if (this.hasBegun) this.outputs.open();
     return destination.format.open(output, context);

@@ -12,7 +12,6 @@ export interface Kernel extends ListKernel {
   readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;
-  speltRows(): number;
   spellDouble(out: number, value: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;

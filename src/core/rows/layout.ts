@@ -103,6 +103,8 @@ export const IGNORES_QUOTES = 1;
 export const HAS_ARROW = 2;
 export const BLANK_IS_NULL = 4;
 export const COUNTS_RECORDS = 8;
+/** A record whose cells are all empty is a row too, though a line with nothing on it is not. */
+export const KEEPS_EMPTY = 16;
 
 // What a cell shows of its column's decimal mark: 1.5, 1,234,567, 1,234 or 1,5. While the mark is not stated,
 // SCAN_COLUMNS has a byte for each column, with the signs that stop the scan and the last flag. With SCAN_SIGNS, the scan

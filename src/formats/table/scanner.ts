@@ -3,14 +3,14 @@ import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
-import type { TableDialect } from "../dialect.js";
+import type { ReadOptions, TableDialect } from "../dialect.js";
 import type { Batch, Verdict } from "../source.js";
 import { encodingProblem } from "../text/encodings.js";
 import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { Decimals } from "./decimals.js";
-import { isEmptyRow, normalised, roughCells, splitCells } from "./lines.js";
+import { hasOnlyRows, isEmptyRow, normalised, roughCells, splitCells } from "./lines.js";
 
 const ARROW = " -> ";
 
@@ -38,6 +38,7 @@ export class TableScanner implements Scanner {
     const style =
       (options.ignoresQuotes ? layout.IGNORES_QUOTES : 0) |
       (options.headerIsRow === undefined ? 0 : layout.COUNTS_RECORDS) |
+      (hasOnlyRows(options) ? layout.KEEPS_EMPTY : 0) |
       (dialect.arrow ? layout.HAS_ARROW : 0) |
       (options.nulls?.some((text) => text.trim() === "") ? layout.BLANK_IS_NULL : 0);
     buffer.set(layout.SCAN_SCHEMA, this.schema.block.start);
@@ -70,9 +71,11 @@ export class TableScanner implements Scanner {
     const { text } = store.schemas.originOf(row);
     const status = this.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
-    if (isEmptyRow(text)) return { kind: "empty" };
-    if (kind === layout.COMMENT || text.startsWith("%") || preamble.includes(normalised(text)))
-      return { kind: "ignored" };
+    if (!hasOnlyRows(options)) {
+      if (isEmptyRow(text)) return { kind: "empty" };
+      if (kind === layout.COMMENT || text.startsWith("%") || preamble.includes(normalised(text)))
+        return { kind: "ignored" };
+    }
     const hasCells = kind < layout.COMMENT;
     const cells = hasCells ? [] : this.cellsIn(text, options.ignoresQuotes);
     const timeText = hasCells ? timeTextOf(row, this.schema) : time.map((index) => cells.at(index) ?? "").join(" ");
@@ -126,14 +129,11 @@ export class TableScanner implements Scanner {
 
   private problemOf(row: number, kind: number): Problem {
     if (kind === layout.BAD_ENCODING) return encodingProblem(this.context.options.encoding);
-    const { ignoresQuotes } = this.context.options;
     if (kind === layout.TOO_MANY_CELLS) {
       const cells = this.arena.times[row + layout.ROW_CELL_COUNT / 8];
       return {
         cause: `the row has ${cells} cells, but there are ${this.schema.cells} columns`,
-        fix: ignoresQuotes
-          ? "With --quote none, no cell can hold the delimiter. If the columns look wrong, state --delimiter or --header-row."
-          : "Put quotes around a cell that holds the delimiter, or state --delimiter or --header-row.",
+        fix: adviceOnExtraCells(this.context.options),
       };
     }
     return {
@@ -141,6 +141,13 @@ export class TableScanner implements Scanner {
       fix: 'Close it, and write a quote inside a quoted cell as "". If no cell of the file is quoted, give --quote none.',
     };
   }
+}
+
+function adviceOnExtraCells({ headerIsRow, ignoresQuotes }: ReadOptions): string {
+  if (headerIsRow !== undefined) return "Give each column of the sheet a name in its header, or state --header-row.";
+  return ignoresQuotes
+    ? "With --quote none, no cell can hold the delimiter. If the columns look wrong, state --delimiter or --header-row."
+    : "Put quotes around a cell that holds the delimiter, or state --delimiter or --header-row.";
 }
 
 function withLength(text: string): Buffer[] {

@@ -90,6 +90,24 @@ describe("a ULog", () => {
     expect(JSON.parse(folder.read("stats")).inputs.log).to.deep.equal({ rows: 4, dropped: { invalid: 2 } });
   });
 
+  it("counts a message whose values are all empty as a bad row", () => {
+    const messages = ["\0", "1", "\0", "2"].map((text) => message("D", [0, 0], text));
+    const log = ulogOf([message("F", "note:char[1] s;"), subscription(0, "note"), ...messages]);
+    const { stderr, stdout } = select(log, "--time s --on-error skip --stats");
+    expect(stdout).to.equal(lines("s", "1", "2"));
+    expect(stderr).to.match(/log:1: [^]*log +4 +2 +0/);
+  });
+
+  it("counts a first message of the wrong size once", () => {
+    const { stderr } = select(ulogOf([...LEVEL, data(7, 1, [1, 2]), ...levels(2)]), "--on-error skip --stats");
+    expect(stderr).to.match(/log:1: [^]*log +2 +1 +0/);
+  });
+
+  it("is refused if a format is only padding", () => {
+    const log = ulogOf([message("F", "level:uint8_t[9] _padding0;"), LEVEL[1], ...levels(1)]);
+    expect(select(log).stderr).to.contain("there is no field");
+  });
+
   for (const [what, fields, cause] of [
     ["holds itself", "level inner;", /nested deeper/],
     ["is too long", "float[999999999] v;", /more fields than a message can hold/],

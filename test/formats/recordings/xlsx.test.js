@@ -87,6 +87,22 @@ describe("a workbook", () => {
     });
   }
 
+  it("says what to do about a cell that has no column, and that works", () => {
+    const rows = [[1, 2], [2, 3], [3, 4, "note"], [4, 5]];
+    expect(select(sheetOf(["time", "v"], ...rows)).stderr).to.match(/book:4: [^]*Give each column of the sheet a name/);
+    expect(select(sheetOf(["time", "v", "n"], ...rows)).stdout).to.include("3,4,note\n");
+  });
+
+  for (const [kind, member] of [
+    ["xlsb", ["xl/workbook.bin", "binary"]],
+    ["ods", ["mimetype", "application/vnd.oasis.opendocument.spreadsheet", { method: 0 }]],
+  ])
+    it(`is refused if it is ${kind}`, () => {
+      const { status, stderr } = run(zipOf([member]));
+      expect(stderr).to.include(`book is an ${kind} workbook`).and.include("Save it as xlsx");
+      expect(status).to.equal(1);
+    });
+
   it("keeps to the limits", () => {
     const long = "x".repeat(3 << 20);
     const shared = run(workbookOf({ S: PLAIN }, { strings: [`<t>${long}</t>`] }), "select book --max-buffer 2MiB");

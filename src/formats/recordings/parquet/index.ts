@@ -36,9 +36,6 @@ export const PARQUET: RecordingFormat = {
   },
 };
 
-/** Some rows and their text, or one row that is all empty. */
-type Stretch = [rows: number, lines?: Buffer];
-
 interface OpenColumn {
   column: Column;
   index: number;
@@ -55,7 +52,7 @@ class Table {
     private readonly context: RecordingContext,
     private readonly footer: Footer,
   ) {
-    this.names = footer.columns.map(({ element }) => element.name);
+    this.names = footer.columns.map(({ element: { name } }, index) => (name.trim() ? name : `col${index + 1}`));
   }
 
   async *read(isWanted: (name: string) => boolean): AsyncGenerator<Decoded> {
@@ -65,12 +62,9 @@ class Table {
     try {
       text.header(this.names);
       yield text.take();
-      let row = 0;
       for (const number of this.footer.groups.keys())
-        for (const [rows, lines] of this.linesOf(number, wanted, text)) {
-          row += rows;
-          // As text it would pass for a blank line, and vanish.
-          yield lines ?? { row, cause: "the row has no time, and no other value" };
+        for (const lines of this.linesOf(number, wanted, text)) {
+          yield lines;
           await nextTurn();
         }
     } finally {
@@ -91,7 +85,7 @@ class Table {
     });
   }
 
-  private *linesOf(number: number, wanted: readonly number[], text: TextWriter): Generator<Stretch> {
+  private *linesOf(number: number, wanted: readonly number[], text: TextWriter): Generator<Buffer> {
     const { context, file, footer, inflater } = this;
     const { chunks, rows } = footer.groups[number];
     const group = `row group ${grouped(number + 1)}`;
@@ -109,7 +103,7 @@ class Table {
         const [count, lines] = this.spell(open, left);
         for (const { column } of open) column.skip(count);
         left -= count;
-        yield [count, lines];
+        yield lines;
       }
       for (const { column, place } of open) decoding(file, place, column.checkEnd.bind(column));
     } finally {
@@ -118,7 +112,7 @@ class Table {
   }
 
   /** As many rows as all columns have ready, and as make a piece of text. */
-  private spell(open: readonly OpenColumn[], left: number): Stretch {
+  private spell(open: readonly OpenColumn[], left: number): [rows: number, lines: Buffer] {
     const { arena } = this.context;
     for (const { column, place } of open) if (column.ready === 0) decoding(this.file, place, column.fill.bind(column));
     const rowBytes = open.reduce((sum, { column }) => sum + column.widest, this.names.length);
@@ -131,6 +125,6 @@ class Table {
     for (const { column, index } of open) column.describe(block.start + index * COLUMN_BYTES);
     const lines = copyOf(arena.bytes.subarray(start, arena.kernel.spellColumns(block.start, start, rows, start) >>> 0));
     arena.free(block);
-    return lines.length > 0 ? [arena.kernel.speltRows(), lines] : [1];
+    return [rows, lines];
   }
 }

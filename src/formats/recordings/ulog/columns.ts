@@ -106,7 +106,7 @@ export function layoutOf(formats: ReadonlyMap<string, string>, name: string): Ul
     }
     return undefined;
   };
-  return addFormat(name, "", 0) ?? layout;
+  return addFormat(name, "", 0) ?? (layout.columns.length > 0 ? layout : "there is no field");
 }
 
 /** It ends at a zero, if it does not fill its room. */

@@ -98,9 +98,13 @@ class Ulog implements Recording {
 }
 
 function spellRow(text: TextWriter, columns: readonly (UlogColumn | undefined)[], view: DataView, start: number): void {
+  const { length } = text;
   for (let index = 0; index < columns.length; index++) {
     const column = columns[index];
+    if (index > 0) text.byte(COMMA);
     column?.spell(text, view, start + column.offset);
-    text.byte(index + 1 < columns.length ? COMMA : LINE_FEED);
   }
+  // A line with nothing on it is no row.
+  if (text.length === length) text.text('""');
+  text.byte(LINE_FEED);
 }

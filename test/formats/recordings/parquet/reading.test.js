@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
 import fc from "fast-check";
-import { parquetWriteBuffer } from "hyparquet-writer";
+import { ByteWriter, parquetWriteBuffer, ParquetWriter } from "hyparquet-writer";
+import { Inflater } from "../../../../dist/formats/recordings/parquet/compression.js";
 import { unpackRuns } from "../../../../dist/formats/recordings/parquet/encodings.js";
 import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
 import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
@@ -21,6 +22,8 @@ const LOG = lines(
     return [row * 1000, row % 7 === 0 ? "" : row * row - 99, row / 4, state, row % 3 === 0, list].join();
   }),
 );
+
+const textColumn = (name, ...data) => ({ element: { name, type: "BYTE_ARRAY", converted_type: "UTF8" }, data });
 
 function fileOf(columns) {
   const schema = [{ name: "root", num_children: columns.length }];
@@ -77,10 +80,62 @@ describe("reading Parquet", () => {
 
   it("counts a row that is all empty as a bad one", () => {
     const log = fileOf([{ element: { name: "time", type: "INT32" }, data: [1, 2, null, null, 3] }]);
-    expect(select(log).stderr).to.match(/log:3: the row has no time/);
+    expect(select(log).stderr).to.match(/log:3: the time is empty/);
     const { stderr, stdout } = select(log, "--on-error skip --stats");
     expect(stdout).to.equal(lines("time", "1", "2", "3"));
     expect(stderr).to.match(/log +5 +2 /);
+  });
+
+  for (const [time, v, options = ""] of [
+    [null, null],
+    [null, " "],
+    [null, ";"],
+    ["s", "m"],
+    ["time", "v"],
+    ["NA", "NA", "--null NA"],
+  ])
+    it(`counts a row of ${JSON.stringify([time, v])} as a bad one, first or later`, () => {
+      const log = fileOf([textColumn("time", time, "1", time, "2"), textColumn("v", v, "5", v, "6")]);
+      const { stderr, stdout } = select(log, `--on-error skip --stats ${options}`);
+      expect(stdout).to.equal(lines("time,v", "1,5", "2,6"));
+      expect(stderr).to.match(/log:1: [^]*log +4 +2 +0/);
+    });
+
+  it("keeps a last column that has no name", () => {
+    const log = fileOf([textColumn("time", "1", "2"), textColumn(" ", null, "a")]);
+    expect(select(log).stdout).to.equal(lines("time,col2", "1,", "2,a"));
+  });
+
+  it("reads the lists of older writers, which have two levels", () => {
+    const whole = (name) => ({ name, type: "INT32", repetition_type: "REQUIRED" });
+    const list = (name) => ({ name, repetition_type: "OPTIONAL", converted_type: "LIST", num_children: 1 });
+    const repeated = { name: "list", repetition_type: "REPEATED", num_children: 1 };
+    const schema = [{ name: "root", num_children: 2 }, whole("time"), list("v"), repeated, whole("element")];
+    const columnData = [
+      { name: "time", data: [1, 2, 3] },
+      { name: "v", data: [[7, 8], [], null] },
+    ];
+    // The levels are the same in all these forms, so only the footer's schema is changed.
+    const cellsWith = (...elements) => {
+      const bytes = new ByteWriter();
+      const writer = new ParquetWriter({ writer: bytes, schema });
+      writer.write({ columnData });
+      writer.schema = [...schema.slice(0, 3), ...elements];
+      writer.row_groups[0].columns[1].meta_data.path_in_schema = writer.schema.slice(2).map(({ name }) => name);
+      writer.finish();
+      return select(Buffer.from(bytes.getBuffer())).stdout;
+    };
+    const rowsWith = (cell) => lines("time,v", `1,${cell}`, "2,[]", "3,");
+    expect(cellsWith({ ...whole("element"), repetition_type: "REPEATED" })).to.equal(rowsWith('"[7,8]"'));
+    for (const name of ["array", "v_tuple"])
+      expect(cellsWith({ ...repeated, name }, whole("x"))).to.equal(rowsWith('"[{""x"":7},{""x"":8}]"'));
+  });
+
+  it("inflates the codec LZ4 both in Hadoop's frames and bare", () => {
+    const blockOf = (text) => Buffer.from([text.length << 4, ...Buffer.from(text)]);
+    const frameOf = (text) => Buffer.from([0, 0, 0, text.length, 0, 0, 0, text.length + 1, ...blockOf(text)]);
+    for (const page of [Buffer.concat([frameOf("two "), frameOf("blocks")]), blockOf("two blocks")])
+      expect(new Inflater().inflate("LZ4", page, 10).toString()).to.equal("two blocks");
   });
 
   it("checks the pages that it reads, and reads no others", () => {
@@ -92,8 +147,7 @@ describe("reading Parquet", () => {
   });
 
   it("finds a time in a text that is not among the fields", () => {
-    const text = (name, ...data) => ({ element: { name, type: "BYTE_ARRAY", converted_type: "UTF8" }, data });
-    const log = fileOf([text("site", "a"), text("taken", "2024-03-14T09:00:00Z"), text("note", "b")]);
+    const log = fileOf([textColumn("site", "a"), textColumn("taken", "2024-03-14T09:00:00Z"), textColumn("note", "b")]);
     expect(select(log, "--fields note").stdout).to.equal(lines("taken,note", "2024-03-14T09:00:00Z,b"));
   });
 

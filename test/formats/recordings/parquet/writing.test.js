@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
 import { parquetMetadata } from "hyparquet";
 import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
@@ -76,6 +76,14 @@ describe("writing Parquet", () => {
   it("writes a whole file for no rows", () => {
     expect(convert("time,x\n1,2\n", "--where x>5").text).to.equal("time,x\n");
     expect(convert("").types).to.have.length(1);
+  });
+
+  it("leaves no file, and an old one alone, if a run on a pipe fails", () => {
+    const folder = folderWith({ log: lines("time,x", "1,2", "soon,3", "4,5"), "old.parquet": "old" });
+    for (const name of ["old", "new"])
+      expect(folder.shell(`cat log | streamop select -o ${name}.parquet`).status).to.equal(1);
+    expect(readdirSync(folder.path()).sort()).to.deep.equal(["log", "old.parquet"]);
+    expect(folder.read("old.parquet")).to.equal("old");
   });
 
   it("writes each layout, and a file for each port", () => {
