@@ -23,6 +23,8 @@ export interface ReadOptions {
   dateOrder?: DateOrder;
   /** Of text that was decoded from a recording: its records are numbered in place of its lines, and the header has this number. */
   headerIsRow?: 0 | 1;
+  /** Such a text has no units, blank lines, repeated header or footer, whatever a row looks like. */
+  hasOnlyRows?: boolean;
   /** The same text's time has this unit. */
   timeUnit?: TimeUnit | undefined;
   mostRecordBytes: number;

@@ -65,7 +65,7 @@ export class JsonScanner implements Scanner {
     const { options, store } = this.context;
     const schema = store.schemas.of(row);
     if ((this.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
-      const timeless = !isShapedLikeTime(timeTextOf(row, schema), options);
+      const timeless = !options.hasOnlyRows && !isShapedLikeTime(timeTextOf(row, schema), options);
       return { kind: "bad", explain: () => timeProblemOf(row, schema, options), torn: false, timeless };
     }
     const { text } = store.schemas.originOf(row);
@@ -75,10 +75,10 @@ export class JsonScanner implements Scanner {
       kind: "bad",
       explain: () =>
         (this.arena.statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
-          ? encodingProblem(options.encoding)
+          ? encodingProblem(options)
           : problemIn(text),
       torn: (this.arena.statusOf(row) & layout.UNFINISHED) !== 0,
-      timeless: !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
+      timeless: !options.hasOnlyRows && !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
     };
   }
 

@@ -68,8 +68,9 @@ export const AS_TABLE: PartReading = {
   encoding: "utf-8",
   ignoresQuotes: false,
   headerIsRow: 0,
+  hasOnlyRows: true,
 };
-export const AS_RECORDS: PartReading = { format: "json", encoding: "utf-8" };
+export const AS_RECORDS: PartReading = { format: "json", encoding: "utf-8", hasOnlyRows: true };
 
 export function cutOff({ label }: RecordedFile): Problem {
   return { cause: `${label} is cut off, as by a crash, so only its whole messages are read` };

@@ -4,7 +4,7 @@ import { count, list } from "../../core/words.js";
 import type { Dialect, Finding, TableDialect } from "../dialect.js";
 import { unitNamed, unitOfTime } from "../time/field.js";
 import { columnNames, type TableReading } from "./header.js";
-import { hasOnlyRows, isCommentLike, type Line, linesOf, normalised } from "./lines.js";
+import { isCommentLike, type Line, linesOf, normalised } from "./lines.js";
 import { hasTime, mayBeMarkedRow, split, type Split, splitFrom } from "./split.js";
 import { noticesAbout, withHour } from "./time-columns.js";
 import { isUnitRow } from "./units.js";
@@ -54,7 +54,7 @@ export function statedNames({ grid, header, names, row }: TableReading): string[
 /** The first row, good or bad, and every line above it. */
 function startOf(layout: TableReading): { first?: Line; above: Line[] } {
   const { grid, header, row } = layout;
-  if (hasOnlyRows(grid.options)) {
+  if (grid.options.hasOnlyRows) {
     const lines = linesOf(grid.top.head, grid.options);
     const [names, first] = [lines.next(), lines.next()];
     if (!names.done && !first.done) return { first: first.value, above: [names.value] };

@@ -71,11 +71,6 @@ export function roughCells(record: string, delimiter: string): string[] {
   return splitCells(record.split(LINE_END)[0].replaceAll('"', ""), delimiter) ?? [];
 }
 
-/** Whether every line after the first is a row, as in a decoded table, even one that looks blank, or like units or the header. */
-export function hasOnlyRows({ headerIsRow }: ReadOptions): boolean {
-  return headerIsRow === 0;
-}
-
 /** Whether a line begins as a comment does. It may yet be a header or a row. */
 export function isCommentLike({ text }: Line): boolean {
   return /^\s*[#%]/.test(text);

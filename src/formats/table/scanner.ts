@@ -10,7 +10,7 @@ import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { Decimals } from "./decimals.js";
-import { hasOnlyRows, isEmptyRow, normalised, roughCells, splitCells } from "./lines.js";
+import { isEmptyRow, normalised, roughCells, splitCells } from "./lines.js";
 
 const ARROW = " -> ";
 
@@ -38,7 +38,7 @@ export class TableScanner implements Scanner {
     const style =
       (options.ignoresQuotes ? layout.IGNORES_QUOTES : 0) |
       (options.headerIsRow === undefined ? 0 : layout.COUNTS_RECORDS) |
-      (hasOnlyRows(options) ? layout.KEEPS_EMPTY : 0) |
+      (options.hasOnlyRows ? layout.KEEPS_EMPTY : 0) |
       (dialect.arrow ? layout.HAS_ARROW : 0) |
       (options.nulls?.some((text) => text.trim() === "") ? layout.BLANK_IS_NULL : 0);
     buffer.set(layout.SCAN_SCHEMA, this.schema.block.start);
@@ -71,7 +71,7 @@ export class TableScanner implements Scanner {
     const { text } = store.schemas.originOf(row);
     const status = this.arena.statusOf(row);
     const kind = status & layout.KIND_MASK;
-    if (!hasOnlyRows(options)) {
+    if (!options.hasOnlyRows) {
       if (isEmptyRow(text)) return { kind: "empty" };
       if (kind === layout.COMMENT || text.startsWith("%") || preamble.includes(normalised(text)))
         return { kind: "ignored" };
@@ -84,7 +84,7 @@ export class TableScanner implements Scanner {
       kind: "bad",
       explain: () => (hasCells ? timeProblemOf(row, this.schema, options) : this.problemOf(row, kind)),
       torn: (status & layout.UNFINISHED) !== 0 && (isCut || (hasCells && time.includes(names.length - 1))),
-      timeless: !isShapedLikeTime(timeText.trim(), options),
+      timeless: !options.hasOnlyRows && !isShapedLikeTime(timeText.trim(), options),
     };
   }
 
@@ -128,7 +128,7 @@ export class TableScanner implements Scanner {
   }
 
   private problemOf(row: number, kind: number): Problem {
-    if (kind === layout.BAD_ENCODING) return encodingProblem(this.context.options.encoding);
+    if (kind === layout.BAD_ENCODING) return encodingProblem(this.context.options);
     if (kind === layout.TOO_MANY_CELLS) {
       const cells = this.arena.times[row + layout.ROW_CELL_COUNT / 8];
       return {

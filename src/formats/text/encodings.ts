@@ -2,6 +2,7 @@
 import type { Problem } from "../../core/problem.js";
 import { INVALID_BYTE } from "../../core/rows/layout.js";
 import { fromCp949 } from "./cp949.js";
+import type { ReadOptions } from "../dialect.js";
 
 /** Node would take this name to mean Windows-1252. */
 export const ASCII = "us-ascii";
@@ -41,7 +42,9 @@ export function markLacking(text: string, lacking: RegExp): Buffer {
   return Buffer.concat(parts.flatMap((part) => [invalid, Buffer.from(part)]).slice(1));
 }
 
-export function encodingProblem(stated: string | undefined): Problem {
+export function encodingProblem({ encoding: stated, hasOnlyRows }: ReadOptions): Problem {
+  if (hasOnlyRows)
+    return { cause: "a string is not valid UTF-8", fix: "To leave its field out, name the others with --fields." };
   return stated === undefined || stated === "utf-8"
     ? {
         cause: "the record is not valid UTF-8",

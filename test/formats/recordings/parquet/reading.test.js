@@ -101,6 +101,19 @@ describe("reading Parquet", () => {
       expect(stderr).to.match(/log:1: [^]*log +4 +2 +0/);
     });
 
+  it("takes no last row for a footer", () => {
+    const { status, stderr } = select(fileOf([textColumn("time", "1", null), textColumn("v", "5", "6")]));
+    expect(stderr).to.contain("log:2: the time is empty");
+    expect(status).to.equal(1);
+  });
+
+  it("says how to get past a string that is not UTF-8, and that works", () => {
+    const { element } = textColumn("note");
+    const log = fileOf([textColumn("time", "1"), textColumn("v", "5"), { element, data: [Uint8Array.of(0xff)] }]);
+    expect(select(log).stderr).to.match(/log:1: a string is not valid UTF-8[^]*--fields/);
+    expect(select(log, "--fields v").stdout).to.equal(lines("time,v", "1,5"));
+  });
+
   it("keeps a last column that has no name", () => {
     const log = fileOf([textColumn("time", "1", "2"), textColumn(" ", null, "a")]);
     expect(select(log).stdout).to.equal(lines("time,col2", "1,", "2,a"));
