@@ -43,7 +43,7 @@ export function copiedInputsOf({ clock, description, plan }: Handover): number[]
 /** The outputs whose own times may be written. */
 function timedPortsOf(plan: Plan, { layout, ports, times }: OutputDescription): OutputPort[] {
   if (times === "computed") return [];
-  const isWide = layout === "wide" && requestsOf(plan)[0].port === undefined;
+  const isWide = layout === "wide" && requestsOf(plan).some(({ port }) => port === undefined);
   return isWide && times === "first" ? [ports[0]] : ports;
 }
 
