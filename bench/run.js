@@ -5,10 +5,11 @@ import { parseArgs } from "node:util";
 import { features, sort } from "./features.js";
 import { endurance, latency } from "./live.js";
 import { peers } from "./peers.js";
+import { recordings } from "./recordings.js";
 import { serial } from "./serial.js";
 import { library, startup } from "./small.js";
 
-const PARTS = { peers, serial, features, startup, library, latency, endurance, sort };
+const PARTS = { peers, serial, features, recordings, startup, library, latency, endurance, sort };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
