@@ -8,6 +8,7 @@ import type { Part, Recording, RecordingContext, RecordingFormat } from "../../f
 import { attempt } from "../../io/failure.js";
 import type { Location } from "../../io/location.js";
 import { openLocation } from "../../io/read-file.js";
+import { isCompressed } from "../../io/unpack.js";
 
 export interface OpenRecording {
   format: RecordingFormat;
@@ -30,7 +31,13 @@ export class Recordings {
     const file = new RecordedFile(location.label, opened.descriptor);
     const format = formatOfRecording(file);
     if (!format) {
+      const isPacked = isCompressed(file.read(0, 4));
       opened.close();
+      if (isPacked && location.part !== undefined)
+        throw new UsageError(
+          `${location.label} is compressed as a whole, so it has no part ${quoted(location.part)}`,
+          `If it holds a recording, unpack it to a file, and give that instead. If it holds text, leave out :${location.part}.`,
+        );
       return undefined;
     }
     this.closings.push(() => {

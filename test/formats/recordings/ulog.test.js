@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect } from "chai";
 import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
 import { survivesDamage } from "../../support/recordings/damage.js";
@@ -98,8 +99,14 @@ describe("a ULog", () => {
     expect(stderr).to.match(/log:1: [^]*log +4 +2 +0/);
   });
 
-  it("counts a first message of the wrong size once", () => {
-    const { stderr } = select(ulogOf([...LEVEL, data(7, 1, [1, 2]), ...levels(2)]), "--on-error skip --stats");
+  it("is to be unpacked if it is compressed as a whole", () => {
+    const { run } = folderWith({ log: gzipSync(flightOf(2)) });
+    for (const input of ["log", "log:vehicle_status"])
+      expect(run(`select ${input}`).stderr).to.match(/npack it to a file/);
+  });
+
+  it("counts a first message that is too short once", () => {
+    const { stderr } = select(ulogOf([...LEVEL, data(7, 1), ...levels(2)]), "--on-error skip --stats");
     expect(stderr).to.match(/log:1: [^]*log +2 +1 +0/);
   });
 

@@ -50,6 +50,11 @@ describe("reading Parquet", () => {
     );
   });
 
+  it("takes the timestamps of older writers, which have no logical type, for instants", () => {
+    const element = { name: "time", type: "INT64", converted_type: "TIMESTAMP_MILLIS" };
+    expect(select(fileOf([{ element, data: [1500n] }])).stdout).to.equal(lines("time", "1970-01-01T00:00:01.500Z"));
+  });
+
   it("gives lists, maps and structs as JSON", () => {
     expect(select(fixture("nested")).stdout).to.equal(
       lines(
