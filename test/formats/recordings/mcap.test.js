@@ -40,6 +40,30 @@ describe("an MCAP file", () => {
     expect(select(changed(driveOf(5, { chunkBytes: 1 })), ":odom").stderr).to.equal("");
   });
 
+  for (const layout of [{ chunkBytes: 400 }, { chunkBytes: 400, hasSummary: false }, { chunkBytes: 0 }])
+    it(`loses no messages to a record of the wrong kind, with ${JSON.stringify(layout)}`, () => {
+      const whole = driveOf(8, layout);
+      const starts = [];
+      for (let at = 8; at < whole.length - 8; at += 9 + whole.readUInt32LE(at + 1)) starts.push(at);
+      const last = starts.findLast((at) => whole[at] === (layout.chunkBytes ? 6 : 5));
+      for (const kind of [2, 7, 15, 0x86]) {
+        const { status, stderr } = select(Buffer.from(whole).fill(kind, last, last + 1), ":imu");
+        expect([status, stderr.includes("log is damaged")], `kind ${kind}`).to.eql([1, true]);
+      }
+    });
+
+  it("reads big-endian CDR, and no message that is longer than its schema", () => {
+    const big = [0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 2, 65, 0];
+    const log = fileOf("cdr", ["p/msg/A", "ros2msg", "int16 n\nstring s"], big, [...big, 0, 0, 0, 0]);
+    const { stdout, stderr } = select(log);
+    expect(stdout).to.equal(lines('{"time":1,"n":258,"s":"A"}'));
+    expect(stderr).to.match(/log:2: .* 4 bytes more than its schema says/);
+  });
+
+  it("takes no last message for a footer", () => {
+    expect(select(fileOf("json", undefined, '{"t":1}', "{}"), " --time t").status).to.equal(1);
+  });
+
   it("gives the types of ROS 2 exactly, and a short message as a bad row", () => {
     const schema = rosSchema("int8 K=1\nbool time\nuint64 u # all\nstring<=9 s\nuint8[] b\nE e\nfloat32[2] f", {
       "p/E": "",
@@ -134,6 +158,17 @@ describe("a ROS 1 bag", () => {
     const { stdout, stderr } = select(join(start(0), chunk.subarray(0, -1)));
     expect(stdout).to.equal(lines(ROWS[0]));
     expect(stderr).to.contain("cut off");
+  });
+
+  it("warns if only its index is cut", () => {
+    const { stdout, stderr } = select(BAG.subarray(0, -1));
+    expect(stdout).to.equal(lines(...ROWS));
+    expect(stderr).to.contain("cut off");
+  });
+
+  it("loses no messages to a chunk of the wrong kind", () => {
+    const at = BAG.indexOf("op=\x05") + 3;
+    expect(select(Buffer.from(BAG).fill(4, at, at + 1)).stderr).to.contain("no chunk where the index has one");
   });
 
   it("survives damage", () => survivesDamage(BAG, "")).timeout(60_000);

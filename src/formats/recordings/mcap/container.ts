@@ -101,10 +101,11 @@ export class McapContainer implements Container {
     if (kind === 0 && file.read(position, THRESHOLDS.blockBytes).some((byte) => byte !== 0))
       throw new Malformed("there is no record");
     if (this.footer && (isCut || kind === 0)) throw new Malformed("a record has a wrong length");
+    this.checkKind(kind, position, size);
     if (kind === DATA_END && !isCut && this.checked.end === position)
       verifyCrc(new Cursor(header, HEADER_BYTES).uint32(), "all that is before it", Buffer.alloc(0), this.checked.crc);
     if (kind !== CHUNK && (isCut || BREAKS.has(kind))) return withoutMessages(undefined);
-    if (kind === MESSAGE_INDEX || kind === ATTACHMENT) return withoutMessages(position + size);
+    if (kind === MESSAGE_INDEX || kind === ATTACHMENT) return this.passOver(position, position + size);
 
     checkSize(file, kind === CHUNK ? "a chunk" : "a message", Math.min(size, file.size - position), context);
     const bytes = file.read(position, kind === CHUNK ? size : Math.max(size, THRESHOLDS.blockBytes));
@@ -116,6 +117,24 @@ export class McapContainer implements Container {
     const { end, places } = this.scan(bytes);
     this.addToCrc(position, bytes.subarray(0, end));
     return { bytes, places, next: position + end };
+  }
+
+  /** No checksum of a chunk covers its kind, and with a wrong one, it or all after it would be passed over. */
+  private checkKind(kind: number, position: number, size: number): void {
+    const { file, footer } = this;
+    if (this.indexed.has(position) && kind !== CHUNK) throw new Malformed("there is no chunk where the summary has one");
+    if (!footer || (kind !== FOOTER && kind !== DATA_END)) return;
+    const cursor = new Cursor(footer, HEADER_BYTES);
+    const sectionStarts = [cursor.uint64(), cursor.uint64(), file.size - footer.length];
+    if (!sectionStarts.includes(kind === FOOTER ? position : position + size))
+      throw new Malformed("the messages end sooner than the footer says");
+  }
+
+  /** A file that is read without an index is read whole, so that its checksum can be held to. */
+  private passOver(start: number, end: number): MessageBlock {
+    for (let at = start; at < end && at === this.checked.end && this.indexed.size === 0; at += THRESHOLDS.blockBytes)
+      this.addToCrc(at, this.file.read(at, Math.min(THRESHOLDS.blockBytes, end - at)));
+    return withoutMessages(end);
   }
 
   private readChunk(record: Buffer): Omit<MessageBlock, "next"> {

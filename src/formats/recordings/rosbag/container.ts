@@ -105,6 +105,7 @@ export class BagContainer implements Container {
       if (size < bytes.length) throw new Malformed("a chunk has what is no message");
       return { bytes, places, next: this.indexed.get(position)?.next ?? end };
     }
+    if (this.indexed.has(position)) throw new Malformed("there is no chunk where the index has one");
     if (isCut) return none;
     if ([BAG_HEADER, INDEX, CHUNK_INFO].includes(fields.kind)) return { ...none, next: end };
     checkSize(file, "a message", end - position, context);
