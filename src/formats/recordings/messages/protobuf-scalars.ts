@@ -1,5 +1,6 @@
 // Spells the values of protobuf that are not messages.
 import { shortenFloat } from "../floats.js";
+import { type Fixed, NUMBERS } from "../numbers.js";
 import type { TextWriter } from "../text-writer.js";
 import { type Cursor, Malformed, type Spell } from "./cursor.js";
 import { spellBase64, spellBoolean, spellString } from "./json-text.js";
@@ -23,11 +24,11 @@ function ofVarint(spell: (text: TextWriter, high: number, low: number) => void):
   };
 }
 
-function ofFixed(size: number, spell: (text: TextWriter, view: DataView, at: number) => void): Omit<Scalar, "absent"> {
+function ofFixed({ size, spell }: Fixed): Omit<Scalar, "absent"> {
   return {
     wire: size === 4 ? FIXED_32 : FIXED_64,
     spell: (cursor, text) => {
-      spell(text, cursor.view, cursor.take(size));
+      spell(text, cursor.view, cursor.take(size), true);
     },
   };
 }
@@ -66,24 +67,12 @@ const SCALARS = new Map(
     sint64: ofVarint((text, high, low) => {
       text.int64((high >>> 1) ^ -(low & 1), (((low >>> 1) | (high << 31)) ^ -(low & 1)) >>> 0);
     }),
-    fixed32: ofFixed(4, (text, view, at) => {
-      text.number(view.getUint32(at, true));
-    }),
-    sfixed32: ofFixed(4, (text, view, at) => {
-      text.number(view.getInt32(at, true));
-    }),
-    float: ofFixed(4, (text, view, at) => {
-      text.float32(view.getFloat32(at, true));
-    }),
-    fixed64: ofFixed(8, (text, view, at) => {
-      text.int64(view.getUint32(at + 4, true), view.getUint32(at, true));
-    }),
-    sfixed64: ofFixed(8, (text, view, at) => {
-      text.int64(view.getInt32(at + 4, true), view.getUint32(at, true));
-    }),
-    double: ofFixed(8, (text, view, at) => {
-      text.number(view.getFloat64(at, true));
-    }),
+    fixed32: ofFixed(NUMBERS.uint32),
+    sfixed32: ofFixed(NUMBERS.int32),
+    float: ofFixed(NUMBERS.float32),
+    fixed64: ofFixed(NUMBERS.uint64),
+    sfixed64: ofFixed(NUMBERS.int64),
+    double: ofFixed(NUMBERS.float64),
     string: ofSized(spellString),
     bytes: ofSized(spellBase64),
   }),

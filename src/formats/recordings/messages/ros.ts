@@ -1,7 +1,7 @@
 // Decodes the messages of ROS 1, which are their fields end to end, and of ROS 2, whose CDR also aligns each to its size.
 import { remembered } from "../../../core/remembered.js";
 import { count } from "../../../core/words.js";
-import type { TextWriter } from "../text-writer.js";
+import { type Fixed, NUMBERS } from "../numbers.js";
 import { type Cursor, Malformed, MOST_DEPTH, type Spell } from "./cursor.js";
 import {
   CLOSE_LIST,
@@ -25,109 +25,13 @@ interface Codec {
   isScalar?: boolean;
 }
 
-type Scalar = [size: number, spell: (text: TextWriter, view: DataView, at: number, isLittle: boolean) => void];
-
-const SCALARS = new Map<string, Scalar>([
-  [
-    "bool",
-    [
-      1,
-      (text, view, at) => {
-        spellBoolean(text, view.getUint8(at) !== 0);
-      },
-    ],
-  ],
-  [
-    "int8",
-    [
-      1,
-      (text, view, at) => {
-        text.number(view.getInt8(at));
-      },
-    ],
-  ],
-  [
-    "uint8",
-    [
-      1,
-      (text, view, at) => {
-        text.number(view.getUint8(at));
-      },
-    ],
-  ],
-  [
-    "int16",
-    [
-      2,
-      (text, view, at, isLittle) => {
-        text.number(view.getInt16(at, isLittle));
-      },
-    ],
-  ],
-  [
-    "uint16",
-    [
-      2,
-      (text, view, at, isLittle) => {
-        text.number(view.getUint16(at, isLittle));
-      },
-    ],
-  ],
-  [
-    "int32",
-    [
-      4,
-      (text, view, at, isLittle) => {
-        text.number(view.getInt32(at, isLittle));
-      },
-    ],
-  ],
-  [
-    "uint32",
-    [
-      4,
-      (text, view, at, isLittle) => {
-        text.number(view.getUint32(at, isLittle));
-      },
-    ],
-  ],
-  [
-    "int64",
-    [
-      8,
-      (text, view, at, isLittle) => {
-        text.int64(view.getInt32(isLittle ? at + 4 : at, isLittle), view.getUint32(isLittle ? at : at + 4, isLittle));
-      },
-    ],
-  ],
-  [
-    "uint64",
-    [
-      8,
-      (text, view, at, isLittle) => {
-        text.int64(view.getUint32(isLittle ? at + 4 : at, isLittle), view.getUint32(isLittle ? at : at + 4, isLittle));
-      },
-    ],
-  ],
-  [
-    "float32",
-    [
-      4,
-      (text, view, at, isLittle) => {
-        text.float32(view.getFloat32(at, isLittle));
-      },
-    ],
-  ],
-  [
-    "float64",
-    [
-      8,
-      (text, view, at, isLittle) => {
-        text.number(view.getFloat64(at, isLittle));
-      },
-    ],
-  ],
-]);
+const BOOL: Fixed = {
+  size: 1,
+  spell: (text, view, at) => {
+    spellBoolean(text, view.getUint8(at) !== 0);
+  },
+};
+const SCALARS = new Map(Object.entries({ ...NUMBERS, bool: BOOL }));
 const CDR_HEADER_BYTES = 4;
 const MOST_CDR_PADDING = 3;
 
@@ -189,7 +93,7 @@ class RosCodecs {
     return remembered(this.structs, name, () => this.struct(name, depth + 1));
   }
 
-  private scalar([size, spell]: Scalar): Codec {
+  private scalar({ size, spell }: Fixed): Codec {
     const alignment = this.isCdr ? size : 1;
     return {
       spell: (cursor, text) => {

@@ -2,14 +2,12 @@
 
 import { isUtf8 } from "node:buffer";
 import { quoted } from "../../../core/words.js";
-import type { TextWriter } from "../text-writer.js";
-
-type Spell = (text: TextWriter, view: DataView, at: number) => void;
+import { type Fixed, NUMBERS, type SpellFixed } from "../numbers.js";
 
 export interface UlogColumn {
   name: string;
   offset: number;
-  spell: Spell;
+  spell: SpellFixed;
 }
 
 export interface UlogLayout {
@@ -23,63 +21,17 @@ const MOST_BYTES = 0xffff;
 const MOST_DEPTH = 32;
 const FIELD = /^(\w+)(?:\[(\d+)\])? (\w+)$/;
 
-const whole =
-  (read: (view: DataView, at: number) => number): Spell =>
-  (text, view, at) => {
-    text.number(read(view, at));
-  };
-
-const TYPES = new Map<string, [bytes: number, Spell]>([
-  ["bool", [1, whole((view, at) => view.getUint8(at))]],
-  ["int8_t", [1, whole((view, at) => view.getInt8(at))]],
-  ["uint8_t", [1, whole((view, at) => view.getUint8(at))]],
-  ["int16_t", [2, whole((view, at) => view.getInt16(at, true))]],
-  ["uint16_t", [2, whole((view, at) => view.getUint16(at, true))]],
-  ["int32_t", [4, whole((view, at) => view.getInt32(at, true))]],
-  ["uint32_t", [4, whole((view, at) => view.getUint32(at, true))]],
-  [
-    "int64_t",
-    [
-      8,
-      (text, view, at) => {
-        text.int64(view.getInt32(at + 4, true), view.getUint32(at, true));
-      },
-    ],
-  ],
-  [
-    "uint64_t",
-    [
-      8,
-      (text, view, at) => {
-        text.int64(view.getUint32(at + 4, true), view.getUint32(at, true));
-      },
-    ],
-  ],
-  [
-    "float",
-    [
-      4,
-      (text, view, at) => {
-        text.float32(view.getFloat32(at, true));
-      },
-    ],
-  ],
-  [
-    "double",
-    [
-      8,
-      (text, view, at) => {
-        text.number(view.getFloat64(at, true));
-      },
-    ],
-  ],
+const { float32, float64, ...WHOLES } = NUMBERS;
+const TYPES = new Map<string, Fixed>([
+  ...Object.entries(WHOLES).map(([name, type]) => [`${name}_t`, type] as const),
+  ...Object.entries({ bool: NUMBERS.uint8, float: float32, double: float64 }),
 ]);
 
 /** `formats` has each format's fields, as in `uint64_t timestamp;float[3] x;`. Gives the cause if there can be no layout. */
 export function layoutOf(formats: ReadonlyMap<string, string>, name: string): UlogLayout | string {
   const layout: UlogLayout = { columns: [], leastBytes: 0, mostBytes: 0 };
   let steps = 0;
-  const add = (column: string, bytes: number, spell: Spell) => {
+  const add = (column: string, bytes: number, spell: SpellFixed) => {
     const isPadding = /(^|\.)_padding\d*(\[|$)/.test(column);
     if (!isPadding) layout.columns.push({ name: column, offset: layout.mostBytes, spell });
     layout.mostBytes += bytes;
@@ -99,7 +51,7 @@ export function layoutOf(formats: ReadonlyMap<string, string>, name: string): Ul
         const known = TYPES.get(type);
         const cause = known ? undefined : addFormat(type, `${column}.`, depth + 1);
         if (cause) return cause;
-        if (known) add(column, ...known);
+        if (known) add(column, known.size, known.spell);
       }
       if (layout.mostBytes > MOST_BYTES || ++steps > MOST_BYTES * 2)
         return "it has more fields than a message can hold";
@@ -110,7 +62,7 @@ export function layoutOf(formats: ReadonlyMap<string, string>, name: string): Ul
 }
 
 /** It ends at a zero, if it does not fill its room. */
-function spellText(length: number): Spell {
+function spellText(length: number): SpellFixed {
   return (text, view, at) => {
     const room = Buffer.from(view.buffer, view.byteOffset + at, length);
     const bytes = room.subarray(0, room.includes(0) ? room.indexOf(0) : length);

@@ -102,7 +102,7 @@ function spellRow(text: TextWriter, columns: readonly (UlogColumn | undefined)[]
   for (let index = 0; index < columns.length; index++) {
     const column = columns[index];
     if (index > 0) text.byte(COMMA);
-    column?.spell(text, view, start + column.offset);
+    column?.spell(text, view, start + column.offset, true);
   }
   // A line with nothing on it is no row.
   if (text.length === length) text.text('""');
