@@ -45,9 +45,9 @@ describe("an MCAP file", () => {
       const whole = driveOf(8, layout);
       const starts = [];
       for (let at = 8; at < whole.length - 8; at += 9 + whole.readUInt32LE(at + 1)) starts.push(at);
-      const last = starts.findLast((at) => whole[at] === (layout.chunkBytes ? 6 : 5));
-      for (const kind of [2, 7, 15, 0x86]) {
-        const { status, stderr } = select(Buffer.from(whole).fill(kind, last, last + 1), ":imu");
+      const holders = starts.filter((at) => whole[at] === (layout.chunkBytes ? 6 : 5));
+      for (const [at, kind] of [[holders[0], 0x86], ...[2, 7, 15, 0x86].map((one) => [holders.at(-1), one])]) {
+        const { status, stderr } = select(Buffer.from(whole).fill(kind, at, at + 1), ":imu");
         expect([status, stderr.includes("log is damaged")], `kind ${kind}`).to.eql([1, true]);
       }
     });

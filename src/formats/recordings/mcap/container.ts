@@ -114,7 +114,7 @@ export class McapContainer implements Container {
       this.addToCrc(position, bytes);
       return { ...this.readChunk(bytes), next: this.indexed.get(position)?.next ?? position + size };
     }
-    const { end, places } = this.scan(bytes);
+    const { end, places } = this.scan(bytes, position);
     this.addToCrc(position, bytes.subarray(0, end));
     return { bytes, places, next: position + end };
   }
@@ -122,7 +122,8 @@ export class McapContainer implements Container {
   /** No checksum of a chunk covers its kind, and with a wrong one, it or all after it would be passed over. */
   private checkKind(kind: number, position: number, size: number): void {
     const { file, footer } = this;
-    if (this.indexed.has(position) && kind !== CHUNK) throw new Malformed("there is no chunk where the summary has one");
+    if (this.indexed.has(position) && kind !== CHUNK)
+      throw new Malformed("there is no chunk where the summary has one");
     if (!footer || (kind !== FOOTER && kind !== DATA_END)) return;
     const cursor = new Cursor(footer, HEADER_BYTES);
     const sectionStarts = [cursor.uint64(), cursor.uint64(), file.size - footer.length];
@@ -156,8 +157,8 @@ export class McapContainer implements Container {
     return { bytes, places: this.scan(bytes).places, next: undefined };
   }
 
-  /** Finds the messages among as many whole records as there are. */
-  private scan(bytes: Buffer): { end: number; places: MessageBlock["places"] } {
+  /** Finds the messages among as many whole records as there are. Those outside chunks have a `position` in the file. */
+  private scan(bytes: Buffer, position?: number): { end: number; places: MessageBlock["places"] } {
     const places = new Map<number, number[]>();
     let at = 0;
     for (let end; (end = recordEnd(bytes, at)) <= bytes.length; at = end) {
@@ -166,7 +167,7 @@ export class McapContainer implements Container {
         if (end - at < HEADER_BYTES + MESSAGE_HEAD_BYTES) throw new Malformed("a record has a wrong length");
         const id = bytes.readUInt16LE(at + HEADER_BYTES);
         (places.get(id) ?? remembered(places, id, () => [])).push(at);
-      } else if (BREAKS.has(kind)) break;
+      } else if (BREAKS.has(kind) || (position !== undefined && this.indexed.has(position + at))) break;
       else this.define(kind, new Cursor(bytes, at + HEADER_BYTES, end));
     }
     for (const id of places.keys())
