@@ -41,6 +41,7 @@ const INPUTS = {
   "imu.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "env.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":${reading(21, 10)}}\n`)],
   "spaced.ndjson": ["", 1 / 2, lossy((row) => `{"time" : ${epoch(row)}, "value" : [${motion().join(", ")}]}\n`)],
+  "prefixed.ndjson": ["", 1 / 2, lossy((row) => `plant/imu {"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "changing.ndjson": [
     "",
     1 / 2,

@@ -14,6 +14,7 @@ const READ_BY_KERNEL = [
   "src/core/rows/layout.ts",
   "src/core/rows/column-layout.ts",
   "src/core/rows/making.ts",
+  "src/core/rows/line-layout.ts",
   "src/core/rows/sort-layout.ts",
   "src/core/expressions/layout.ts",
   "src/core/messages/layout.ts",

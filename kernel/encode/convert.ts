@@ -92,7 +92,7 @@ function cellToString(out: u32, start: u32, end: u32): u32 {
   return put(out, QUOTE);
 }
 
-function putEscape(out: u32, byte: u32): u32 {
+export function putEscape(out: u32, byte: u32): u32 {
   out = put(out, BACKSLASH);
   if (byte == LINE_FEED) return put(out, 0x6e);
   if (byte == RETURN) return put(out, 0x72);

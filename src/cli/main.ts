@@ -13,6 +13,7 @@ import { INSPECT } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
 import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
+import { keepDebuggerClosed, listenForSignals } from "./signals.js";
 import { StandardError, standardStream } from "./terminal.js";
 
 export { THRESHOLDS };
@@ -21,7 +22,6 @@ export { servePartitions } from "../pipeline/partitions/worker.js";
 const FAILED = 1;
 const USAGE = 2;
 const FINISHED_WITH_LOSSES = 3;
-const SIGNAL_CODES = { SIGINT: 130, SIGTERM: 143 };
 
 /** The one way out: every error becomes a message and an exit code here. */
 export async function main(args: readonly string[]): Promise<never> {
@@ -32,6 +32,7 @@ export async function main(args: readonly string[]): Promise<never> {
     await standardError.flush();
     return process.exit(code);
   };
+  keepDebuggerClosed();
   process.on("uncaughtException", (error) => void exit(report(error, diagnostics)));
   if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
   THRESHOLDS.firstAddress = Number(process.env.STREAMOP_FIRST_ADDRESS) || 0;
@@ -71,27 +72,6 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
     // Ctrl-C ends the readers of a pipeline too.
     return ["ENXIO", "EPIPE"].includes(codeOf(error) ?? "") ? (signalCode() ?? code) : code;
   }
-}
-
-/** The first signal asks for a clean end, and the second ends the process at once. Returns the way to its exit code. */
-function listenForSignals(run: Run): () => number | undefined {
-  let first: number | undefined;
-  for (const [signal, code] of Object.entries(SIGNAL_CODES)) {
-    process.on(signal, () => {
-      if (first) process.exit(code);
-      first = code;
-      run.interrupt();
-    });
-  }
-  // A closed terminal ends the process without the event below.
-  process.once("SIGHUP", () => {
-    run.abandon();
-    process.kill(process.pid, "SIGHUP");
-  });
-  process.on("exit", () => {
-    run.abandon();
-  });
-  return () => first;
 }
 
 /** Returns the exit code. */

@@ -48,6 +48,9 @@ export const THRESHOLDS = {
   keptBlockBytes: 16 << 20,
   /** A row group of Parquet is written for about this much text. */
   rowGroupBytes: 4 << 20,
+  /** How often a live run replaces its accounts, and warns again of drops. */
+  statsMilliseconds: 2000,
+  dropWarningMilliseconds: 60_000,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
   cellsBetweenRetirements: 6250,
 };
@@ -78,5 +81,5 @@ export function makeThresholdsTiny(): void {
     keptBlockBytes: 1000,
     rowGroupBytes: 300,
     cellsBetweenRetirements: 16,
-  } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking">);
+  } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

@@ -1,4 +1,5 @@
 import type { TimeUnit } from "../core/time/duration.js";
+import type { LinePattern } from "./line-pattern.js";
 import type { Notice } from "./source.js";
 import type { ScanAhead } from "./text/scan-ahead.js";
 
@@ -16,6 +17,11 @@ export interface ReadOptions {
   /** Whether a quote is a character like any other. */
   ignoresQuotes?: boolean;
   names?: string[];
+  line?: LinePattern;
+  /** Whether each row gets the moment at which it is read as its time. */
+  stamps?: boolean;
+  /** Goes before the name of a field that would clash with one of those two's. */
+  inputName?: string;
   time?: string;
   /** The rows are intervals, whose time may be called `start`. */
   holdsIntervals?: boolean;

@@ -55,6 +55,8 @@ export interface Sink {
 export interface ByteOutput {
   /** Including what an earlier run wrote. */
   readonly length: number;
+  /** Of a file that is added to. It is told the header, and checks it in place of writing it. */
+  readonly appendage?: { readonly needsHeader: boolean; expect(header: Buffer): void } | undefined;
   write(bytes: Uint8Array): void;
   /** Waits until what it has been given is passed on. */
   flush?(): Promise<void>;

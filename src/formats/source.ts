@@ -48,6 +48,8 @@ export interface Source {
   readonly notices?: Notice[];
   /** Whether all the bytes that it was fed have become rows, so that a copy of it could go on from the next. */
   readonly isBetweenRecords?: boolean;
+  /** Whether some of the lines that it was fed have yet to become rows. */
+  readonly hasUnread?: boolean;
   /** That of the next record. */
   line?: number;
   /** It may change the bytes, and does not keep them. */

@@ -15,7 +15,8 @@ const hasDates: Misfit = (_, { first }) => first !== undefined && first.kind !==
 export function checkApplicability(plan: Plan, profiles: readonly Profile[], sources: readonly TimeSource[]): void {
   const { command, inputs, options } = plan;
   const readsDates = options.since !== undefined || options.until !== undefined || command.readsDates?.(plan);
-  const needsZone = readsDates === true || command.stepOf?.(plan)?.calendar !== undefined;
+  const needsZone =
+    readsDates === true || options.outName?.seconds !== undefined || command.stepOf?.(plan)?.calendar !== undefined;
   const rules: [OptionName[], Misfit, string][] = [
     [["delimiter", "decimal", "headerRow", "null", "names", "quote"], hasNoColumns, "which is JSON"],
     [["timeUnit"], hasDates, "whose times are dates"],

@@ -1,7 +1,8 @@
 // How a regular file is known again in a later run, whatever it is called by then and even if it has been compressed.
 import { lazy } from "../core/lazy.js";
 import { Background } from "../io/background.js";
-import { chunksOf, HEAD_BYTES } from "../io/chunks.js";
+import { chunksOf } from "../io/chunks.js";
+import { HEAD_BYTES } from "../io/sample.js";
 import type { Location } from "../io/location.js";
 import type { Fault } from "./validator.js";
 

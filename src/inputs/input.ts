@@ -11,6 +11,7 @@ import { type ChunkSettings, chunksOf } from "../io/chunks.js";
 import { inputLocation, type Location } from "../io/location.js";
 import { nextTurn, type Notifier } from "../io/notifier.js";
 import type { InputPlan } from "../plan/plan.js";
+import { orderOfFiles } from "./file-order.js";
 import { Probe, type Profile } from "./probe.js";
 
 export interface InputSettings extends ChunkSettings {
@@ -64,10 +65,11 @@ export class Input {
   }
 
   get queue(): ChunkQueue {
-    const { stops, locations, positions, settings } = this;
+    const { stops, locations, plan, positions, settings } = this;
+    const pattern = plan.patterns.find(({ to }) => to === plan.files.length)?.text;
     return (
       this.channel ??
-      (this.files ??= new FileQueue(chunksOf(locations, { ...settings, stops, positions }), settings.notifier))
+      (this.files ??= new FileQueue(chunksOf(locations, { ...settings, stops, pattern, positions }), settings.notifier))
     );
   }
 
@@ -95,6 +97,49 @@ export class Input {
   /** Why the profile is still open, if the user could settle it. */
   get obstacle(): StreamopError | undefined {
     return this.probe?.obstacle();
+  }
+
+  /** To be called before it is read. Returns a file whose place could not be told from its first time, if there is one. */
+  async orderFiles(): Promise<string | undefined> {
+    const { locations, plan, readings } = this;
+    let doubtful;
+    for (const { from, to } of plan.patterns) {
+      const matched = locations.slice(from, to);
+      const { places, untold } = await orderOfFiles(matched, plan, (place) => this.profileOfFile(from + place));
+      const ordered = places.map((place) => readings[from + place]);
+      places.forEach((place, at) => {
+        locations[from + at] = { ...matched[place], isPinned: true };
+        readings[from + at] = ordered[at];
+      });
+      doubtful ??= untold;
+    }
+    // The file that is still being written may not be the newest. Those that are empty are taken up once they are not.
+    while (this.settings.follows && locations.length > 1 && locations.at(-1)?.isPinned && locations.at(-1)?.size === 0)
+      locations.pop();
+    return doubtful;
+  }
+
+  private async profileOfFile(index: number): Promise<Profile> {
+    const { arena, background, stop } = this.settings;
+    const probe = new Probe(arena, this.index, this.plan.read, {
+      pauses: true,
+      checksOrder: false,
+      readings: [this.readings[index]],
+    });
+    try {
+      for await (const chunk of chunksOf([this.locations[index]], {
+        stop,
+        follows: false,
+        chunkBytes: THRESHOLDS.probeChunkBytes,
+        background,
+      })) {
+        probe.feed(chunk.kind === "end" ? { ...chunk, isLast: false } : chunk);
+        if (probe.isDone || stop.aborted) break;
+      }
+      return probe.profile;
+    } finally {
+      probe.dispose();
+    }
   }
 
   /** Regular files are probed by a reading of their own, which holds nothing in memory however far it must go. */

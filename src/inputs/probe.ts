@@ -106,6 +106,12 @@ export class Probe {
     return { ...this.profile, isProvisional: this.profile.firstTime === undefined };
   }
 
+  dispose(): void {
+    this.source?.dispose();
+    this.source = undefined;
+    this.store.dispose();
+  }
+
   private conclude(): void {
     if (this.ambiguous?.matters) throw this.obstacle() as UsageError;
     if (this.ambiguous) this.profile.dateOrder = "dmy";

@@ -3,6 +3,7 @@ import type { Dialect } from "../formats/dialect.js";
 import type { PartReading } from "../formats/recordings/recording.js";
 import type { Source } from "../formats/source.js";
 import { TextSource } from "../formats/text/source.js";
+import { noteStamp, stampedUntil } from "../formats/time/stamps.js";
 import { giveBack } from "../io/buffers.js";
 import type { Chunk } from "../io/chunks.js";
 import { type Bookmark, Fingerprint, type Resumption } from "./fingerprint.js";
@@ -21,6 +22,8 @@ export interface SavedReader {
   /** Of the last file, for a next one that has no header. */
   dialect?: Dialect;
   hadGoodRow: boolean;
+  /** With --stamp, in microseconds. */
+  stampedUntil?: number;
 }
 
 /** A reader that stands between two records of a file. */
@@ -65,6 +68,11 @@ export class Reader {
     return this.file?.isRegular === false;
   }
 
+  /** Whether every whole line that it has taken from its queue has been passed on. */
+  get isUpToDate(): boolean {
+    return this.file?.source.hasUnread !== true && !this.ingester.sorter;
+  }
+
   /** All that is left is to pass on what was sorted. */
   get isMerging(): boolean {
     const { queue } = this.input;
@@ -105,11 +113,14 @@ export class Reader {
       bookmarks: [...this.pastBookmarks, ...this.orphans, ...(file ? this.bookmarksOf(file, true) : []), ...upcoming],
       dialect: file?.source.dialect ?? this.dialect,
       hadGoodRow: ingester.validator.hadGoodRow,
+      stampedUntil: this.input.plan.read.stamps ? stampedUntil() : undefined,
     };
   }
 
   /** Returns the names of the files that have been replaced, and so may have an end that was never read. */
-  load({ dialect, hadGoodRow, bookmarks }: SavedReader, resumptions: (Resumption | undefined)[]): string[] {
+  load(saved: SavedReader, resumptions: (Resumption | undefined)[]): string[] {
+    const { bookmarks, dialect, hadGoodRow } = saved;
+    noteStamp(saved.stampedUntil ?? 0);
     const absent = bookmarks.filter((bookmark) => !resumptions.some((resumption) => resumption?.bookmark === bookmark));
     this.dialect = dialect;
     this.ingester.validator.hadGoodRow = hadGoodRow;

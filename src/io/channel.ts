@@ -12,6 +12,10 @@ export class Channel extends ChunkQueue {
   length = 0;
   /** The reader has ended, so whatever is still written only waits for a later run. */
   hasLostReader = false;
+  /** Whether the writer's time passes without rows, and is the reader's too. */
+  carriesTime = false;
+  /** No row will follow up to this time, in nanoseconds since 1970. */
+  passed: bigint | undefined;
   private isWanted = false;
 
   constructor(
@@ -32,6 +36,12 @@ export class Channel extends ChunkQueue {
   write(bytes: Uint8Array): void {
     this.length += bytes.length;
     this.push({ kind: "bytes", bytes: copyOf(bytes) });
+  }
+
+  pass(time: bigint): void {
+    if (time === this.passed) return;
+    this.passed = time;
+    this.notifyBoth();
   }
 
   /** `isCut` says that the writer stopped before its inputs did. */

@@ -2,11 +2,11 @@ import { THRESHOLDS } from "../core/thresholds.js";
 import type { Stops } from "./boundaries.js";
 import { giveBack } from "./buffers.js";
 import { fileError } from "./failure.js";
-import { followFile } from "./follow.js";
+import { FollowedFiles } from "./follow.js";
 import type { Decoded, Location, RowFault } from "./location.js";
-import { IntactFile, openLocation, readAt, type ReadSettings } from "./read-file.js";
+import { IntactFile, openLocation, readFile, type ReadSettings } from "./read-file.js";
 import { readStream } from "./read-stream.js";
-import { isCompressed, unpack } from "./unpack.js";
+import { unpack } from "./unpack.js";
 
 /** The files of an input, one after another. An end that `isCut` was not the end of what was being sent. */
 export type Chunk =
@@ -21,37 +21,47 @@ export interface ChunkSettings extends ReadSettings {
   /** Where to begin in each file, counting inflated bytes. */
   positions?: readonly number[];
   stops?: Stops;
+  /** That which matched the last files, and under which more may appear. */
+  pattern?: string | undefined;
 }
 
-export const HEAD_BYTES = 4096;
-
 export async function* chunksOf(locations: readonly Location[], settings: ChunkSettings): AsyncGenerator<Chunk> {
+  const followed = settings.follows && locations.at(-1)?.kind === "regular" ? new FollowedFiles(settings) : undefined;
+  if (settings.pattern !== undefined) await followed?.know(locations);
   for (const [index, location] of locations.entries()) {
-    const isRegular = location.kind === "regular";
     const isLast = index === locations.length - 1;
     const { stops } = settings;
     while (stops && index === stops.next.file && stops.next.offset === 0) yield { kind: "boundary" };
+    const isRegular = location.kind === "regular";
+    const position = settings.positions?.[index] ?? 0;
     try {
-      // A followed file is succeeded by others of its name, each read from its start.
-      for (let round = 0, isFollowed = true; isFollowed; round++) {
-        yield { kind: "start", label: location.label, isRegular, index: round === 0 ? index : undefined };
-        const position = round === 0 ? (settings.positions?.[index] ?? 0) : 0;
-        const reading = { follows: isRegular && isLast && settings.follows && !location.decode };
-        if (location.decode) yield* decodedFrom(position, location.decode());
-        else if (stops?.next.file === index) yield* readBetweenStops(location, index, stops, settings);
-        else {
-          const chunks = isRegular
-            ? readFile(location, position, settings, reading)
-            : unpack(readStream(location, settings.stop), location);
-          for await (const bytes of chunks) yield { kind: "bytes", bytes };
-        }
-        if (settings.closed?.aborted) return;
-        isFollowed = reading.follows;
-        yield { kind: "end", isLast: isLast && !isFollowed, isCut: !isRegular && settings.stop.aborted };
+      yield { kind: "start", label: location.label, isRegular, index };
+      if (location.decode) yield* decodedFrom(position, location.decode());
+      else if (isLast && followed?.canFollow(location)) {
+        yield* follow(followed, location, position);
+        return;
+      } else if (stops?.next.file === index) yield* readBetweenStops(location, index, stops, settings);
+      else {
+        const chunks = isRegular
+          ? readFile(location, position, settings)
+          : unpack(readStream(location, settings.stop), location);
+        for await (const bytes of chunks) yield { kind: "bytes", bytes };
       }
+      if (settings.closed?.aborted) return;
+      yield { kind: "end", isLast, isCut: !isRegular && settings.stop.aborted };
     } catch (error) {
       throw fileError(`read ${location.label}`, error);
     }
+  }
+}
+
+/** Each file that succeeds the first is read from its start. */
+async function* follow(files: FollowedFiles, first: Location, position: number): AsyncGenerator<Chunk> {
+  for (let location: Location | undefined = first; ; position = 0) {
+    for await (const bytes of files.read(location, position)) yield { kind: "bytes", bytes };
+    if (!(location = files.next)) return;
+    yield { kind: "end", isLast: false, isCut: false };
+    yield { kind: "start", label: location.label, isRegular: true };
   }
 }
 
@@ -89,30 +99,5 @@ async function* decodedFrom(position: number, pieces: AsyncGenerator<Decoded>): 
     if (position < bytes.length) yield { kind: "bytes", bytes: bytes.subarray(position), fault };
     else giveBack(bytes);
     position = Math.max(0, position - bytes.length);
-  }
-}
-
-/** A regular file's inflated bytes from a position. A compressed file cannot be followed, and `reading` is told so. */
-async function* readFile(
-  location: Location,
-  position: number,
-  settings: ReadSettings,
-  reading = { follows: false },
-): AsyncGenerator<Buffer> {
-  const file = openLocation(location);
-  try {
-    const isPacked = isCompressed(readAt(file.descriptor, 0, 4));
-    const from = isPacked ? 0 : position;
-    reading.follows &&= !isPacked;
-    const chunks = reading.follows
-      ? followFile(location, file.descriptor, from, settings)
-      : new IntactFile(location, file.descriptor).read(from, settings);
-    let skipped = position - from;
-    for await (const chunk of from === 0 ? unpack(chunks, location) : chunks) {
-      if (skipped < chunk.length) yield chunk.subarray(skipped);
-      skipped = Math.max(0, skipped - chunk.length);
-    }
-  } finally {
-    file.close();
   }
 }

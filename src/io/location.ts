@@ -27,6 +27,8 @@ export interface Location {
   size: number;
   /** The same for two paths to one file. */
   identity: string;
+  /** It was put in order with others, so no other file may be read in its name. */
+  isPinned?: boolean;
   /** Of a recording: what follows the colon in `FILE:PART`, and once it is open, the part's text. */
   part?: string | undefined;
   decode?: () => AsyncGenerator<Decoded>;

@@ -1,5 +1,6 @@
 import { copyBytes } from "../core/bytes.js";
 import type { StreamopError } from "../core/errors.js";
+import type { Appendage } from "./appendage.js";
 import type { Backlog } from "./backlog.js";
 import { giveBack, roomFor } from "./buffers.js";
 import { attempt, fileError } from "./failure.js";
@@ -27,6 +28,8 @@ export class Output {
   error: StreamopError | undefined;
   /** While set, it gathers without limit, and only the backlog has its bytes passed on. */
   isHeld = false;
+  /** Of a file that is added to, until its first new bytes. */
+  appendage: Appendage | undefined;
   private buffer: Buffer | undefined;
   private filled = 0;
   private readonly queue: (Buffer | Promise<Buffer>)[] = [];
@@ -70,6 +73,11 @@ export class Output {
 
   write(bytes: Uint8Array): void {
     const { backlog, mostBytes } = this.settings;
+    if (this.appendage && bytes.length > 0) {
+      const lineEnd = Buffer.from(this.appendage.check());
+      this.appendage = undefined;
+      this.write(lineEnd);
+    }
     this.length += bytes.length;
     if (
       bytes.length >= LEAST_DIRECT_BYTES &&

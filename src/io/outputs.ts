@@ -1,7 +1,7 @@
-import { mkdirSync, rmdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { UsageError } from "../core/errors.js";
 import type { Background } from "./background.js";
+import { Appendage } from "./appendage.js";
+import { Folders } from "./folders.js";
 import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
 import { deflateNow, deflateSoon } from "./gzip.js";
@@ -13,7 +13,7 @@ import { FileTarget, type Target } from "./targets.js";
 /** Keeps track of output files across runs. */
 export interface Continuity {
   /** The length that a file goes on from. Throws if it is not as it was left. `content` says what it holds. */
-  lengthOf(location: Location, content: string): number;
+  lengthOf(location: Location, content: string, appends: boolean): number;
   /** To be called before a new file gets its first bytes. */
   record(): void;
 }
@@ -23,10 +23,19 @@ export interface OutputSettings {
   taken: [Location, string][];
   /** Whether files are written as the run goes, or appear when it ends. */
   inPlace: boolean;
+  /** Whether files keep what they hold. */
+  appends: boolean;
   background: Background;
   continuity: Continuity | undefined;
   onProgress: () => void;
   standardStream: StandardStream;
+}
+
+export interface OutputTraits {
+  /** It is one of a series, so it is never kept open. */
+  isPassing?: boolean;
+  /** If not, it appears only when it is whole. */
+  isUsefulInPart?: boolean;
 }
 
 /** So many outputs get a descriptor of their own and large buffers. */
@@ -49,9 +58,7 @@ export class Outputs {
   });
   private readonly realFolders = new Map<string, string>();
   private openCount = 0;
-  private folder: string | undefined;
-  private folderMade: string | undefined;
-  private firstFolderMade: string | undefined;
+  private readonly folders = new Folders();
 
   constructor(private readonly settings: OutputSettings) {
     this.taken = new Map(settings.taken.map(([{ identity }, what]) => [identity, what]));
@@ -70,24 +77,27 @@ export class Outputs {
   }
 
   needFolder(path: string): void {
-    this.folder = path;
+    this.folders.need(path);
   }
 
-  /** With `content`, a file is one that later runs may continue. Without it, or if it is of no use in part, it is replaced whole. */
-  add(path: string, content?: string, isUsefulInPart = true): Output {
-    const { continuity, inPlace, onProgress } = this.settings;
+  /** With `content`, a file is one that later runs may continue. Without it, it is replaced whole. */
+  add(path: string, content?: string, { isPassing = false, isUsefulInPart = true }: OutputTraits = {}): Output {
+    const { appends, continuity, inPlace, onProgress } = this.settings;
     const location = outputLocation(path, this.realFolders);
     this.claim(location, content === undefined);
     const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
-    const isContinued = isFile && inPlace && content !== undefined && isUsefulInPart;
-    const length = isContinued ? (continuity?.lengthOf(location, content) ?? 0) : 0;
-    const isFavoured = this.all.length < FAVOURED;
+    const isContinued = isFile && (inPlace || appends) && content !== undefined && isUsefulInPart;
+    const length = isContinued
+      ? (continuity?.lengthOf(location, content, appends) ?? (appends ? location.size : 0))
+      : 0;
+    const isFavoured = this.all.length < FAVOURED && !isPassing;
     const target = attempt(`write ${location.label}`, () =>
       isFile
         ? new FileTarget(location, {
             continuesAt: isContinued ? length : undefined,
             background: isFavoured ? this.settings.background : undefined,
             isLocked: continuity !== undefined,
+            isTentative: !inPlace,
           })
         : this.streamTarget(location),
     );
@@ -100,6 +110,7 @@ export class Outputs {
     const sizes = isFavoured ? LARGE_BUFFERS : SMALL_BUFFERS;
     const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, pack, ...sizes };
     const output = new Output(location, target, buffering, length);
+    if (appends && length > 0) output.appendage = new Appendage(location, length);
     if (isAsynchronous) this.asynchronous.push(output);
     output.isHeld = this.isOpen && !isFavoured && isContinued && continuity !== undefined;
     if (output.isHeld) this.unrecorded.push(output);
@@ -109,13 +120,9 @@ export class Outputs {
 
   /** Opens those that have been added since the last call. */
   open(): void {
-    const { folder } = this;
     const added = this.all.slice(this.openCount);
     if (added.length === 0 || added.some(({ isHeld }) => !isHeld)) this.record();
-    if (folder !== undefined)
-      this.firstFolderMade = attempt(`make the folder ${folder}`, () => mkdirSync(folder, { recursive: true }));
-    this.folderMade ??= folder;
-    this.folder = undefined;
+    this.folders.make();
     this.openCount = this.all.length;
     for (const output of added) output.open();
     for (const output of added) output.clear();
@@ -153,23 +160,13 @@ export class Outputs {
     await Promise.all(this.asynchronous.map(endPipe));
     this.check();
     for (const output of this.all) await output.commit();
-    this.firstFolderMade = undefined;
+    this.folders.keep();
   }
 
   /** Removes the files that were to appear at the end, and any folder that was made only for them. */
   abandon(): void {
     for (const output of this.opened) output.abandon();
-    if (this.firstFolderMade === undefined) return;
-    try {
-      for (
-        let path = resolve(this.folderMade as string);
-        path.startsWith(resolve(this.firstFolderMade));
-        path = dirname(path)
-      )
-        rmdirSync(path);
-    } catch {
-      // It has files in it.
-    }
+    this.folders.removeEmpty();
   }
 
   private readonly onFailure = (output: Output): void => {

@@ -3,6 +3,7 @@ import { FileError } from "../core/errors.js";
 import type { Background } from "./background.js";
 import { borrow, filledPart } from "./buffers.js";
 import { identityOf, type Location } from "./location.js";
+import { isCompressed, unpack } from "./unpack.js";
 
 export interface ReadSettings {
   chunkBytes: number;
@@ -56,6 +57,31 @@ export async function* readRegular(
   }
 }
 
+export function isPacked(location: Location): boolean {
+  const file = openLocation(location);
+  try {
+    return isCompressed(readAt(file.descriptor, 0, 4));
+  } finally {
+    file.close();
+  }
+}
+
+/** A regular file's inflated bytes from a position. */
+export async function* readFile(location: Location, position: number, settings: ReadSettings): AsyncGenerator<Buffer> {
+  const file = openLocation(location);
+  try {
+    const from = isCompressed(readAt(file.descriptor, 0, 4)) ? 0 : position;
+    const chunks = new IntactFile(location, file.descriptor).read(from, settings);
+    let skipped = position - from;
+    for await (const chunk of from === 0 ? unpack(chunks, location) : chunks) {
+      if (skipped < chunk.length) yield chunk.subarray(skipped);
+      skipped = Math.max(0, skipped - chunk.length);
+    }
+  } finally {
+    file.close();
+  }
+}
+
 /** A file that may grow, but must not lose anything. No chunk is given from after such a change. */
 export class IntactFile {
   private size: number;
@@ -68,6 +94,7 @@ export class IntactFile {
     private readonly descriptor: number,
   ) {
     const opened = fstatSync(descriptor, { bigint: true });
+    if (location.isPinned && identityOf(opened) !== location.identity) throw replaced(location);
     this.size = identityOf(opened) === location.identity ? location.size : Number(opened.size);
   }
 
@@ -89,6 +116,13 @@ export class IntactFile {
     if (now < size || isRewritten) throw shrank(this.location.label, now < size ? "shrank" : "was rewritten");
     this.size = now;
   }
+}
+
+export function replaced({ label }: Location): FileError {
+  return new FileError(
+    `${label} was replaced before it could be read`,
+    "Run the command again, once the rotation is over.",
+  );
 }
 
 export function shrank(label: string, how = "shrank"): FileError {

@@ -38,12 +38,15 @@ export interface FileSettings {
   background: Background | undefined;
   /** A lock keeps other runs away, so its temporary file can be the one that a killed run left behind. */
   isLocked: boolean;
+  /** What is added in place is taken back unless it is committed. */
+  isTentative: boolean;
 }
 
 export class FileTarget implements Target {
   private readonly path: string;
   private readonly written: string;
   private descriptor: number | undefined;
+  private isUndecided = false;
 
   constructor(
     private readonly location: Location,
@@ -66,6 +69,7 @@ export class FileTarget implements Target {
     if (isLocked) this.abandon();
     const descriptor = openSync(this.written, continuesAt === undefined ? "ax" : "a");
     if (continuesAt === undefined && this.location.kind === "regular") copyRights(this.path, this.written);
+    this.isUndecided = this.settings.isTentative;
     if (background) this.descriptor = descriptor;
     else closeSync(descriptor);
   }
@@ -89,12 +93,17 @@ export class FileTarget implements Target {
 
   commit(): void {
     this.close();
+    this.isUndecided = false;
     if (this.written !== this.path) renameSync(this.written, this.path);
   }
 
   abandon(): void {
     this.close();
-    if (this.written !== this.path) rmSync(this.written, { force: true });
+    const isTakenBack = this.isUndecided;
+    this.isUndecided = false;
+    if (this.written !== this.path || (isTakenBack && this.location.kind === "absent"))
+      rmSync(this.written, { force: true });
+    else if (isTakenBack) this.clear();
   }
 
   private close(): void {

@@ -7,11 +7,16 @@ import type { SinkFormat } from "../formats/sink.js";
 import { type FormatName, formatOfPath, SINK_FORMATS } from "../formats/sinks.js";
 import type { Profile } from "../inputs/probe.js";
 import { STANDARD_STREAM } from "../io/location.js";
+import { fillTemplate, type NameTemplate } from "../plan/name-template.js";
 import type { Plan } from "../plan/plan.js";
 
 export interface OutputRequest {
   port?: string;
   path: string;
+  /** It lies under `--out-dir`, in folders that may have to be made. */
+  isInFolder?: boolean;
+  /** For files that are named by time, of which `path` is only the template. */
+  pathAt?: ((wallTime: string) => string) | undefined;
 }
 
 export function requestsOf({ options }: Plan): OutputRequest[] {
@@ -19,26 +24,45 @@ export function requestsOf({ options }: Plan): OutputRequest[] {
     const parts = existsSync(text) ? null : /^([^=/]+)=(.+)$/s.exec(text);
     return parts ? { port: parts[1], path: parts[2] } : { path: text };
   });
-  const misnamed = requests.find(({ path }) => formatOfPath(path) === "parquet");
+  const templated = options.outName ? [templatedRequest(options, undefined)] : [];
+  const misnamed = [...requests, ...templated].find(({ path }) => formatOfPath(path) === "parquet");
   if (misnamed && (options.outputFormat ?? "parquet") !== "parquet")
     throw new UsageError(`${misnamed.path} would hold plain text`, "Leave out --output-format, or give another name.");
-  const packed = requests.find(({ path }) => /\.(zst|xz|bz2|zip|xlsx|parquet\.gz)$/i.test(path));
+  const packed = [...requests, ...templated].find(({ path }) => /\.(zst|xz|bz2|zip|xlsx|parquet\.gz)$/i.test(path));
   if (packed)
     throw new UsageError(
       `${packed.path} would hold plain text`,
       "streamop writes CSV, TSV or NDJSON, which a name that ends in .gz compresses, and Parquet.",
     );
+  if (options.outName?.hasPort === false) return [...requests, ...templated];
   return requests.length > 0 || options.outDir !== undefined ? requests : [{ path: STANDARD_STREAM }];
+}
+
+/** Without `{port}`, it is for all ports. */
+function templatedRequest({ outDir = "", outName }: Plan["options"], port: string | undefined): OutputRequest {
+  const template = outName as NameTemplate;
+  const pathAt = (wallTime?: string) => join(outDir, fillTemplate(template, fileNameOf(port ?? ""), wallTime));
+  return {
+    port,
+    isInFolder: true,
+    ...(template.seconds ? { path: join(outDir, template.text), pathAt } : { path: pathAt() }),
+  };
 }
 
 export function writesParquet(plan: Plan): boolean {
   return (
-    plan.options.outputFormat === "parquet" || requestsOf(plan).some(({ path }) => formatOfPath(path) === "parquet")
+    plan.options.outputFormat === "parquet" ||
+    [...requestsOf(plan).map(({ path }) => path), plan.options.outName?.text ?? ""].some(
+      (path) => formatOfPath(path) === "parquet",
+    )
   );
 }
 
-export function contentOf({ port }: OutputRequest): string {
-  return port === undefined ? "all ports" : `port ${port}`;
+/** Ends the content of a file that is named by time, and so may be moved away. */
+export const BY_TIME = ", by time";
+
+export function contentOf({ pathAt, port }: OutputRequest): string {
+  return (port === undefined ? "all ports" : `port ${port}`) + (pathAt ? BY_TIME : "");
 }
 
 /** Somewhere that output goes: all ports, or the one that `port` names. */
@@ -57,6 +81,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
   const {
     layout,
     outDir,
+    outName,
     outputDecimal: decimal,
     outputDelimiter: delimiter,
     outputFormat,
@@ -72,7 +97,7 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
     ...request,
     format: formatCalled(outputFormat ?? formatOfPath(request.path) ?? usual),
   }));
-  const format = formatCalled(usual);
+  const format = formatCalled(outputFormat ?? formatOfPath(outName?.text ?? "") ?? usual);
   const isAnyText = [...named.map((one) => one.format), ...(outDir === undefined ? [] : [format])].some(
     (one) => one.withMarks !== undefined,
   );
@@ -91,12 +116,11 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
       "Add --output-format csv.",
     ],
   ]);
-  const inFolder = (name: string) => ({
-    port: name,
-    path: join(outDir as string, fileNameOf(name) + format.extensions[0]),
-    format,
-  });
-  return { named, isAnyFlat, inFolder: outDir === undefined ? undefined : inFolder };
+  const inFolder = (name: string) =>
+    outName
+      ? { ...templatedRequest(plan.options, name), format }
+      : { port: name, path: join(outDir as string, fileNameOf(name) + format.extensions[0]), format };
+  return { named, isAnyFlat, inFolder: outDir === undefined || outName?.hasPort === false ? undefined : inFolder };
 }
 
 /** Of the first input that has anything in it, or else by what was stated or by its name. */

@@ -118,6 +118,25 @@ export class OutputPorts {
     for (const [owner, known] of this.columns) known.fixed = this.restored.get(owner) ?? known.fixed;
   }
 
+  /** The names of some restored columns that the ports' fields would not give. */
+  outdatedColumns(): string[] | undefined {
+    for (const [owner, columns] of this.restored) {
+      const port = this.portAt(this.numbers.get(owner) ?? 0);
+      const { fields } = this.context.plan.inputs[port.input];
+      const names = columns.map(({ name }) => name);
+      const isWithin = (name: string, field: string) => name === field || name.startsWith(`${field}.`);
+      const isCovered = () =>
+        columns.every(
+          ({ name, timePart }) => timePart !== undefined || fields?.some((field) => isWithin(name, field)) !== false,
+        );
+      const fits = port.isCertain
+        ? String(new Columns(port).settle().map(({ name }) => name)) === String(names)
+        : isCovered() && (fields ?? []).every((field) => names.some((name) => isWithin(name, field)));
+      if (!fits) return names;
+    }
+    return undefined;
+  }
+
   /** A name comes before a number: `o2` means the second output only if none is called that. */
   private isCalled(label: string, name: string, output: number): boolean {
     const { isOpenEnded, names } = this.description;

@@ -51,7 +51,7 @@ export class Stream {
     this.end = this.start + MOST_JOBS * JOB_WORDS;
   }
 
-  private flush(): void {
+  flush(): void {
     const { start, top } = this;
     if (top === start) return;
     this.top = start;

@@ -3,6 +3,8 @@ import { NO_MESSAGE } from "../core/messages/messages.js";
 import type { Results } from "../core/messages/results.js";
 import { ROW_SCHEMA } from "../core/rows/layout.js";
 import type { Sink } from "../formats/sink.js";
+import { Instant } from "../core/time/instant.js";
+import { DatedSink, Periods } from "./dated.js";
 import { BulkJobs } from "./bulk-jobs.js";
 import type { Destination, Destinations } from "./destinations.js";
 import { JobBuffers } from "./job-buffers.js";
@@ -35,6 +37,7 @@ export class Writer {
   readonly layouts: Layouts;
   private readonly stamps: Stamps;
   private readonly bulk: BulkJobs;
+  private readonly periods: Periods | undefined;
   private isBulk = false;
   private openSink: ((destination: Destination) => Sink) | undefined;
 
@@ -47,6 +50,8 @@ export class Writer {
     this.bulk = new BulkJobs(context.store.arena, context.store.schemas);
     this.stamps = new Stamps(context, outputs.description);
     this.layouts = new Layouts(context, outputs, this.stamps);
+    const { outName } = context.plan.options;
+    if (outName?.seconds) this.periods = new Periods(outName, context.clock, outputs.description);
     context.store.schemas.beforeRetiring(() => {
       this.routes.forEach(forgetSchemas);
     });
@@ -71,8 +76,9 @@ export class Writer {
     if (results.count === 0) return;
     const { count } = results;
     results.count = 0;
-    if (this.isBulk && results.memory) this.bulk.write(results, count, this.counts);
-    else this.writeEach(results, count);
+    if (this.periods) this.writeByTime(results, count, this.periods);
+    else if (this.isBulk && results.memory) this.bulk.write(results, count, this.counts);
+    else this.writeEach(results, 0, count);
     this.buffers.recall();
   }
 
@@ -109,12 +115,32 @@ export class Writer {
     counts.forEach((count, output) => (this.counts[output] = count));
   }
 
-  private writeEach(results: Results, count: number): void {
+  /** Turns each stream to the file for a result's time. */
+  private writeByTime(results: Results, count: number, periods: Periods): void {
+    const { outputs, width } = results;
+    const time = new Instant();
+    let from = 0;
+    for (let result = 0; result < count; result++) {
+      const period = periods.of(results.loadTime(result, this.context.store.arena.times, time));
+      for (let output = outputs[result]; output < outputs[result] + width; output++) {
+        for (let route = this.routes[output]; route !== undefined; route = route.next) {
+          const { stream } = route;
+          if (!(stream.sink instanceof DatedSink) || stream.sink.period === period) continue;
+          this.writeEach(results, from, (from = result));
+          stream.flush();
+          stream.sink.turnTo(period);
+        }
+      }
+    }
+    this.writeEach(results, from, count);
+  }
+
+  private writeEach(results: Results, from: number, to: number): void {
     const { counts, routes, stamps } = this;
     const { messages, outputs, width } = results;
     const { arena } = this.context.store;
     stamps.forget();
-    for (let result = 0, at = 0; result < count; result++) {
+    for (let result = from, at = from * width; result < to; result++) {
       for (let output = outputs[result], end = at + width; at < end; at++, output++) {
         const row = messages[at];
         const schemaId = arena.words[row * 2 + ROW_SCHEMA / 4];
@@ -158,7 +184,9 @@ export class Writer {
     let stream = this.streams.get(destination);
     if (stream) return stream;
     const { layout, ports } = this.layouts.of(destination);
-    stream = new Stream(this.context.store.arena, this.buffers, this.openSink?.(destination) as Sink, layout, ports);
+    const open = this.openSink as (destination: Destination) => Sink;
+    const sink = destination.pathAt ? new DatedSink(destination, open) : open(destination);
+    stream = new Stream(this.context.store.arena, this.buffers, sink, layout, ports);
     this.streams.set(destination, stream);
     this.opened.push(stream);
     this.headless.add(stream);

@@ -1,5 +1,6 @@
 // Where a step's records go: to files, or to the next step.
 import { UsageError } from "../core/errors.js";
+import { dirname } from "node:path";
 import type { Sink, SinkContext } from "../formats/sink.js";
 import type { Channel } from "../io/channel.js";
 import { hasLostReader, type Outputs } from "../io/outputs.js";
@@ -41,12 +42,18 @@ export class FileDownstream implements Downstream {
   }
 
   openSink(destination: Destination, context: SinkContext): Sink {
-    const isText = destination.format.reading !== undefined;
-    const output = this.outputs.add(destination.path, contentOf(destination), isText);
+    const { format, isInFolder, path, pathAt } = destination;
+    const isText = format.reading !== undefined;
+    if (isInFolder) this.outputs.needFolder(dirname(path));
+    const output = this.outputs.add(path, contentOf(destination), {
+      isPassing: pathAt !== undefined,
+      isUsefulInPart: isText,
+    });
+    if (!format.isFlat) output.appendage?.expect(Buffer.from("{"));
     if (!isText && output.location.descriptor === 1 && isTerminal(1))
       throw new UsageError("Parquet is not text, so it is not written to a terminal", "Name a file: -o FILE.parquet");
     if (this.hasBegun) this.outputs.open();
-    return destination.format.open(output, context);
+    return format.open(output, context);
   }
 
   begin(): void {

@@ -58,7 +58,8 @@ async function pauseUnsettled(parts: EndingParts): Promise<Stats> {
 
 /** The files are made, and known to the state, even before there is anything to write. */
 function openUnsettled({ outputs, stateFile, steps }: EndingParts): void {
-  for (const request of requestsOf(steps[steps.length - 1].context.plan)) outputs.add(request.path, contentOf(request));
+  for (const request of requestsOf(steps[steps.length - 1].context.plan))
+    if (!request.isInFolder) outputs.add(request.path, contentOf(request));
   outputs.open();
   if (steps.length > 1 && !steps[0].engine) stateFile?.save({ steps: steps.map((step) => step.save()) }, []);
 }

@@ -54,8 +54,10 @@ export class Engine {
   readonly readers: Reader[];
   /** The inputs whose times are handed on to another step as they are spelt. */
   readonly copiedInputs: number[];
+  readonly maxWait: Instant | undefined;
+  /** For each port. */
+  readonly shifts: bigint[];
   private readonly context: StepContext;
-  private readonly shifts: bigint[];
   private readonly dispatcher: Dispatcher;
 
   constructor({ context, definition, initialProfiles: profiles, isHandedOn, rejects }: EngineParts) {
@@ -69,6 +71,7 @@ export class Engine {
     const { ports } = (this.mapping = definition.mapPorts({ findings, plan, samples }));
     const mapper = (this.mapper = new PortMapper(plan, this.mapping, store.schemas, findings));
     const clock = (this.clock = clockOf(plan, profiles));
+    this.maxWait = plan.options.maxWait && Instant.of(clock.ticksOf(plan.options.maxWait));
     const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));
     const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena) : undefined);
     const reporting = {
@@ -86,6 +89,7 @@ export class Engine {
       plan,
       ports,
       isLive: context.isLive,
+      canGoBack: context.canGoBack,
     }));
     const destinations = destinationsOf(plan, profiles);
     this.stage = definition.create({

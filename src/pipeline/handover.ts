@@ -47,14 +47,17 @@ function timedPortsOf(plan: Plan, { layout, ports, times }: OutputDescription): 
   return isWide && times === "first" ? [ports[0]] : ports;
 }
 
-/** Fills in what the user has not stated for the next step's input. */
-export function handOver(handover: Handover, writer: Writer, destination: Destination, next: InputPlan): void {
+/** Fills in what the user has not stated for the next step's input. Returns whether it goes by this step's times. */
+export function handOver(handover: Handover, writer: Writer, destination: Destination, next: InputPlan): boolean {
   const { clock, plan } = handover;
   const { outputTime } = plan.options;
   const { read } = next;
   const time = writer.layouts.timeFieldsOf(destination).join(",");
   const known: Partial<ReadOptions> = { ...destination.format.reading };
-  if (read.time === undefined || read.time === time) {
+  const readsTime = !read.stamps && (read.time === undefined || read.time === time);
+  const keepsTime =
+    readsTime && !read.line && !handover.description.altersTime && !read.timePattern && !next.unit && !next.wrap;
+  if (readsTime) {
     const isNumber = outputTime ? outputTime !== "iso" : clock.lead.first?.kind === "number";
     // Other names for the columns leave the time to be found among them.
     if (!read.names) known.time = time;
@@ -67,4 +70,5 @@ export function handOver(handover: Handover, writer: Writer, destination: Destin
     ...known,
     ...Object.fromEntries(Object.entries(read).filter(([, value]) => value !== undefined)),
   });
+  return keepsTime;
 }

@@ -9,6 +9,7 @@ import { budgetOf, collectIfDue, waitingBytes } from "./collector.js";
 import type { Downstream } from "./downstream.js";
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
 import type { Engine } from "./engine.js";
+import type { Heartbeat } from "./heartbeat.js";
 import { Idleness } from "./idleness.js";
 import type { Partitions } from "./partitions/partitions.js";
 import type { Progress } from "./report/progress.js";
@@ -25,6 +26,7 @@ export interface LoopParts extends Watchers {
   context: StepContext;
   engine: Engine;
   downstream: Downstream;
+  heartbeat?: Heartbeat | undefined;
   partitions?: Partitions | undefined;
 }
 
@@ -55,6 +57,7 @@ export class Loop {
     for (let reader; ;) {
       while (this.work()) await this.rest();
       if (this.parts.downstream.isAbandoned) break;
+      if (this.passTime()) continue;
       if (!(reader = this.nextReader())) {
         if (!(await this.parts.partitions?.passBoundary(this.failures.size > 0))) break;
         await this.rest();
@@ -62,7 +65,6 @@ export class Loop {
       // A pipe holds less than two reads take, so it is emptied after each.
       else if (reader.input.isPiped || ++this.reads % READS_IN_A_TURN === 0) {
         await this.rest();
-        // A tagged input need never run dry for one of its ports to be silent.
         if (this.parts.context.inputs.length === 1) this.giveUpIfIdle();
       }
     }
@@ -86,6 +88,7 @@ export class Loop {
     try {
       more = engine.operator.step();
     } finally {
+      if (this.parts.heartbeat && engine.operator.results.count > 0) this.parts.checkpoints?.noteChange();
       engine.write();
     }
     collectIfDue(engine, context.plan.mostBufferBytes);
@@ -101,8 +104,8 @@ export class Loop {
     if (this.failures.has(awaited)) return undefined;
     if (awaited.status === "open" && !context.isInterrupted) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
-    const hasRoom =
-      engine.store.fresh + waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, context.plan.mostBufferBytes / 4);
+    const room = Math.min(engine.maxWait ? Infinity : READ_AHEAD_BYTES, context.plan.mostBufferBytes / 4);
+    const hasRoom = engine.store.fresh + waitingBytes(engine) < room;
     // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
     const piped = open.find(({ input, isMidStream }) => {
       if (input.queue.isKept && !hasRoom) return false;
@@ -144,7 +147,7 @@ export class Loop {
   }
 
   private async waitFor(reader: Reader): Promise<void> {
-    const { checkpoints, engine, downstream, progress, context } = this.parts;
+    const { checkpoints, engine, downstream, heartbeat, progress, context } = this.parts;
     const { isLive, queue } = reader.input;
     const queued = queue.items.length;
     const hasCome = () => queue.items.length > queued || queue.isExhausted;
@@ -157,15 +160,32 @@ export class Loop {
     await this.rest();
     // The rest may have used up the notifier's news of a signal. A pipe notifies again as it ends, but a followed file does not.
     if (hasCome() || this.parts.downstream.isAbandoned || (context.isInterrupted && !reader.input.isPiped)) return;
-    const untilIdle = this.giveUpIfIdle();
+    const untilIdle = this.passTime() || this.limitWait() ? 0 : this.giveUpIfIdle();
     if (untilIdle === 0 || (!this.idleness?.isPressing && this.readOthers(reader, untilIdle))) return;
     if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
     const room = context.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(context);
     const others = context.inputs.filter((input) => input !== reader.input);
     const patience = drainPipes(others, performance.now() - this.dry.since, room, () => this.overflow());
-    await context.notifier.wait(
-      Math.min(patience, untilIdle, checkpoints?.remaining() ?? Infinity, progress?.remaining() ?? Infinity),
-    );
+    const due = [checkpoints, progress, heartbeat].map((timed) => timed?.remaining() ?? Infinity);
+    await context.notifier.wait(Math.min(patience, untilIdle, ...due));
+  }
+
+  /** Returns whether more results may be due, although no more has been read. */
+  private passTime(): boolean {
+    const { context, engine, heartbeat } = this.parts;
+    if (!context.isInterrupted && heartbeat?.beat()) return true;
+    if (!engine.maxWait) return false;
+    // A tagged input need never run dry for one of its ports to be silent.
+    return (engine.awaitedReader.status === "paused" || context.inputs.length === 1) && this.limitWait();
+  }
+
+  /** Returns whether some results wait no longer. */
+  private limitWait(): boolean {
+    const { checkpoints, context, engine } = this.parts;
+    const isLimited =
+      engine.maxWait !== undefined && !context.isInterrupted && engine.operator.limitWait?.(engine.maxWait) === true;
+    if (isLimited) checkpoints?.noteChange();
+    return isLimited;
   }
 
   /** Returns 0 if the awaited port was given up, and otherwise the milliseconds until that is worth trying. */
@@ -178,7 +198,7 @@ export class Loop {
   /** While the awaited input is dry, the others may have errors to show, or messages for which it can be given up. */
   private readOthers(dry: Reader, untilIdle: number): boolean {
     const { engine, context } = this.parts;
-    const isOverdue = this.idleness !== undefined && untilIdle === Infinity;
+    const isOverdue = engine.maxWait !== undefined || (this.idleness !== undefined && untilIdle === Infinity);
     const room = Math.min(MOST_BATCH_BYTES * 32, context.plan.mostBufferBytes / 2);
     if (engine.store.fresh + waitingBytes(engine) > room && !isOverdue) return false;
     return engine.readers.some((reader) => {

@@ -1,6 +1,9 @@
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
 import type { StepContext } from "./step-context.js";
 
+/** With `--max-wait`, the run starts without an input whose first row comes this much later than another's. */
+const FIRST_ROW_MILLISECONDS = 1000;
+
 /** Waits until every input has shown its first row, ended or been given up. Returns false after a pause or a signal. */
 export async function settleInputs(context: StepContext): Promise<boolean> {
   const { inputs } = context;
@@ -9,7 +12,11 @@ export async function settleInputs(context: StepContext): Promise<boolean> {
     if (input.isReadOnce) input.queue.pull();
     else await input.probeFiles();
   }
-  const { idleTimeout = Infinity } = context.plan.options;
+  const {
+    maxWait,
+    stamp,
+    idleTimeout = stamp ? 0 : maxWait ? FIRST_ROW_MILLISECONDS : Infinity,
+  } = context.plan.options;
   let heard = { at: performance.now(), bytes: -1, canGiveUp: false };
   for (;;) {
     const open = inputs.filter(

@@ -12,10 +12,13 @@ import { ChannelDownstream, FileDownstream } from "./downstream.js";
 import { conclude, NO_STATS } from "./ending.js";
 import type { Host, RunOutcome } from "./host.js";
 import type { Watchers } from "./loop.js";
+import { Monitor } from "./report/monitor.js";
 import { Progress } from "./report/progress.js";
 import { stateCaveatFor } from "./report/state-caveat.js";
 import { Resources } from "./resources.js";
 import { Checkpoints } from "./state/checkpoints.js";
+import { settingOf } from "./state/configuration.js";
+import { goBackIfAsked } from "./state/leaps.js";
 import { reservedLocations } from "./state/reserved.js";
 import { StateFile } from "./state/state-file.js";
 import { StepContext } from "./step-context.js";
@@ -39,6 +42,11 @@ export class Run {
     this.options = plans[plans.length - 1].options;
     this.diagnostics = new Diagnostics(host.reporter, this.options.quiet, stateCaveatFor(plans));
     this.resources = new Resources(this.options.jobs);
+  }
+
+  /** Whether it is meant to go on, or to be gone on with. */
+  get isLasting(): boolean {
+    return this.options.state !== undefined || this.options.follow || this.contexts.some(({ isLive }) => isLive);
   }
 
   get isStartingThreads(): boolean {
@@ -80,11 +88,11 @@ export class Run {
       contexts.flatMap(({ inputs }) => inputs),
       options.state,
     );
-    const stateFile = options.state === undefined ? undefined : await StateFile.open(options.state, this.plans);
-    if (stateFile) resources.onClose(stateFile.unlock);
+    const stateFile = options.state === undefined ? undefined : await this.openState(options.state);
     const isLive = contexts.some((context) => context.isLive);
     const outputs = (this.outputs = new Outputs({
       taken,
+      appends: options.append,
       inPlace: isLive || stateFile !== undefined,
       // A live run writes a line at a time, and handing each to another thread would only delay it.
       background: isLive ? new Background(0) : resources.background,
@@ -106,12 +114,24 @@ export class Run {
     for (const [index, saved] of (stateFile?.progress().steps ?? []).entries()) {
       if (!(await steps[index].load(saved)))
         return { stats: steps.map(() => NO_STATS), failures: [], isAbandoned: false };
+      if (stateFile?.changes.includes(settingOf("--fields", index))) steps[index].checkNewFields();
     }
     const checkpoints = stateFile && new Checkpoints(stateFile, steps, outputs, this.host.checkpointInterval);
     const progress =
       this.host.showStatus && !options.quiet ? new Progress(this.host.showStatus, steps, outputs) : undefined;
-    await this.runSteps(steps, { checkpoints, progress });
+    const monitor = isLive ? new Monitor(steps, statsOutput?.location) : undefined;
+    await this.runSteps(steps, { checkpoints, progress }).finally(monitor?.stop);
     return conclude({ steps, outputs, stateFile, checkpoints, progress, statsOutput, last, isLive });
+  }
+
+  private async openState(path: string): Promise<StateFile> {
+    const { contexts } = this;
+    const file = await StateFile.open(path, this.plans);
+    this.resources.onClose(file.unlock);
+    const canGoBack = contexts.every(({ inputs }) => inputs.every(({ channel, isPiped }) => channel ?? !isPiped));
+    for (const context of contexts) context.canGoBack = canGoBack;
+    if (canGoBack) await goBackIfAsked(file, contexts);
+    return file;
   }
 
   private async openContexts(): Promise<StepContext[]> {
@@ -125,12 +145,17 @@ export class Run {
         before && new Channel(before.isLive, resources.notifyAll),
       );
       const { finish, idleTimeout, sort } = plan.options;
+      if (plan.options.maxWait && !context.isLive && plan.options.state === undefined && plan.inputs.length > 1)
+        throw new UsageError(
+          "--max-wait applies only to live input, a tagged one, or --state",
+          "Files that have an end are never waited for, so leave it out.",
+        );
       if (idleTimeout && !context.isLive)
         throw new UsageError(
           "--idle-timeout applies only to live input",
           sort || finish ? "Leave it out." : "Add --follow, or leave it out.",
         );
-      await context.openRecordings();
+      await context.openInputs();
       context.startThreads(!this.host.collect || plan !== this.plans.at(-1));
       contexts.push(context);
     }

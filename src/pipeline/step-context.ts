@@ -27,6 +27,8 @@ export class StepContext {
   readonly inputs: Input[];
   /** Whether the end of input is only a pause. */
   readonly pauses: boolean;
+  /** Whether a later run could read all the inputs of the chain again. */
+  canGoBack = false;
   /** Those that work on partitions of its inputs. */
   threads: Threads | undefined;
 
@@ -38,10 +40,10 @@ export class StepContext {
     readonly channel?: Channel,
   ) {
     const { arena, background, closed, scanAhead, stop } = resources;
-    const { finish, follow, state } = plan.options;
-    if ((follow || state !== undefined) && writesParquet(plan))
+    const { append, finish, follow, state } = plan.options;
+    if ((append || follow || state !== undefined) && writesParquet(plan))
       throw new UsageError(
-        `Parquet is written only once all its rows are known, so it cannot go with ${follow ? "--follow" : "--state"}`,
+        `Parquet is written only once all its rows are known, so it cannot go with ${append ? "--append" : follow ? "--follow" : "--state"}`,
         "Write CSV or NDJSON, and convert that when it is complete: streamop select FILE -o FILE.parquet",
       );
     const notifier = (this.notifier = resources.newNotifier());
@@ -56,12 +58,19 @@ export class StepContext {
   }
 
   /** To be called before any input is read. */
-  async openRecordings(): Promise<void> {
+  async openInputs(): Promise<void> {
     const { diagnostics, inputs, plan, resources } = this;
     const warn = ({ cause, fix }: Problem) => {
       diagnostics.warn(cause, fix);
     };
     await openParts(plan, inputs, resources.recordingsWithin(limitsOf(plan.options), warn));
+    for (const input of inputs) {
+      const untold = await input.orderFiles();
+      if (untold !== undefined)
+        diagnostics.note(
+          `reading the files of ${input.plan.name} in the order in which they were last written, as the first time of ${untold} does not tell its place`,
+        );
+    }
   }
 
   /** They take a while to start, so that is done before the inputs are probed. */

@@ -1,5 +1,6 @@
 // One step of a run, from its first bytes to its last words.
-import { UsageError } from "../core/errors.js";
+import { list } from "../core/words.js";
+import { StateError, UsageError } from "../core/errors.js";
 import type { Waiting } from "../formats/sink.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Rejects } from "../inputs/rejects.js";
@@ -8,11 +9,13 @@ import type { OperatorDefinition } from "../operators/definition.js";
 import type { Downstream } from "./downstream.js";
 import { Engine } from "./engine.js";
 import { type Handover, handOver, timeReadingOf } from "./handover.js";
+import { Heartbeat } from "./heartbeat.js";
 import { Loop, type Watchers } from "./loop.js";
 import { exhaustPipes, settleInputs } from "./opening.js";
 import { Partitions } from "./partitions/partitions.js";
 import { noteGuesses } from "./report/review.js";
 import type { Stats } from "./report/stats.js";
+import { leapsOf } from "./state/leaps.js";
 import { findResumptions, restoreEngine } from "./state/restore.js";
 import { type SavedStep, saveEngine } from "./state/snapshot.js";
 import type { StepContext } from "./step-context.js";
@@ -34,14 +37,16 @@ export class Step {
   before: Stats | undefined;
   /** Whether all its inputs have ended for good. */
   isOver = false;
+  private leaps: SavedStep["leaps"] = [];
 
   constructor(private readonly parts: StepParts) {
     this.context = parts.context;
   }
 
   /** Goes on from an earlier run. Returns false if a signal comes first. */
-  async load({ held, snapshot, rows = [] }: SavedStep): Promise<boolean> {
+  async load({ held, leaps, snapshot, rows = [] }: SavedStep): Promise<boolean> {
     const { context } = this;
+    this.leaps = leaps;
     const resumptions = snapshot ? await findResumptions(context, snapshot) : [];
     if (!resumptions) return false;
     held.forEach((streams, index) => {
@@ -54,6 +59,23 @@ export class Step {
     this.before = engine.stats();
     this.connect(engine);
     return true;
+  }
+
+  /** Refuses a change of --fields that would change what earlier runs have begun. */
+  checkNewFields(): void {
+    const fix = "Use the same --fields, or another state file and other outputs.";
+    const recorded = this.context.inputs.find((input) => input.recorded);
+    if (this.engine && recorded)
+      throw new StateError(
+        `--fields cannot change between runs on ${recorded.plan.name}, which is from ${recorded.recorded?.title}`,
+        fix,
+      );
+    const columns = this.engine?.writer.outputs.outdatedColumns();
+    if (columns)
+      throw new StateError(
+        `--fields would change the columns, which earlier runs have written as ${list(columns)}`,
+        fix,
+      );
   }
 
   /** Runs until its inputs end or pause, or the run is interrupted, and then tells its neighbours. */
@@ -94,7 +116,9 @@ export class Step {
 
   save(): SavedStep {
     const held = this.context.inputs.map((input) => input.held());
-    return { held, ...(this.engine && saveEngine(this.engine, this.parts.next?.channel?.length)) };
+    const leaps = this.engine && this.context.canGoBack ? leapsOf(this.engine, this.leaps ?? []) : [];
+    this.leaps = leaps.some(Boolean) ? leaps : undefined;
+    return { held, leaps: this.leaps, ...(this.engine && saveEngine(this.engine, this.parts.next?.channel?.length)) };
   }
 
   private async settle(): Promise<Engine | undefined> {
@@ -126,8 +150,11 @@ export class Step {
     const waiting = this.waitingFor(handover);
     writer.open((destination) => {
       const chained = next?.inputs.find(({ channel }) => channel);
-      if (chained) handOver(handover, writer, destination, chained.plan);
-      chained?.channel?.open();
+      if (chained?.channel) {
+        const keepsTime = handOver(handover, writer, destination, chained.plan);
+        chained.channel.carriesTime = keepsTime && (plan.options.stamp || this.context.channel?.carriesTime === true);
+        chained.channel.open();
+      }
       return downstream.openSink(destination, { store, guardsFormulas: plan.options.spreadsheet, onFormula, waiting });
     });
   }
@@ -149,7 +176,8 @@ export class Step {
     downstream.begin();
     const partitions =
       context.threads && Partitions.begin(context, engine, context.threads, this.parts.next !== undefined);
-    await new Loop({ context, engine, downstream, partitions, ...watchers }).run();
+    const heartbeat = Heartbeat.of(engine, this.parts.next?.channel);
+    await new Loop({ context, engine, downstream, heartbeat, partitions, ...watchers }).run();
     this.isOver = !context.pauses && !context.isInterrupted && engine.readers.every(({ status }) => status === "ended");
     const hasEnded = !context.pauses && !context.isInterrupted;
     engine.writer.writeHeaders(hasEnded);

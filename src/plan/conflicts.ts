@@ -1,6 +1,7 @@
 // Shared options that cannot go together, whatever the inputs hold.
 import { refuseFirst, UsageError } from "../core/errors.js";
 import { isGiven } from "./declare.js";
+import { flagOf } from "./declare.js";
 import type { Options } from "./options.js";
 import type { Plan } from "./plan.js";
 
@@ -19,8 +20,28 @@ export function acceptsIdleTimeout(plan: Plan): boolean {
 }
 
 export function checkConflicts(plan: Plan): void {
-  const { finish, follow, idleTimeout, lateness, outputTime, outputZone, sort, state } = plan.options;
+  const { finish, follow, idleTimeout, lateness, maxWait, outputTime, outputZone, sort, state } = plan.options;
+  const timeOption = ["time", "timeFormat"].find((name) => name in plan.raw);
+  const tabled = plan.inputs.find(({ read }) => read.line && read.format === "table");
   refuseFirst([
+    [
+      plan.options.stamp && timeOption,
+      `${flagOf(timeOption ?? "")} has nothing to do, as --stamp gives the time`,
+      "Give one of them.",
+    ],
+    [
+      plan.options.outName && plan.options.outDir === undefined,
+      "--out-name needs --out-dir",
+      "For the current folder, give --out-dir .",
+    ],
+    [
+      plan.options.append &&
+        plan.options.outDir === undefined &&
+        plan.options.output.every((text) => /^([^=/]+=)?-$/.test(text)),
+      "--append applies only to the files of -o and --out-dir",
+      "Give it with one of those, in the last step. For standard output, use the shell's >>.",
+    ],
+    [tabled, `--line makes JSON records, so ${tabled?.name} cannot be read as a table`, "Leave --input-format out."],
     [
       outputZone && outputTime !== "iso",
       "--output-zone applies only to --output-time iso",
@@ -31,6 +52,12 @@ export function checkConflicts(plan: Plan): void {
       "--lateness has nothing to do once --sort has put all rows in order",
       "Give one of them.",
     ],
+    [
+      maxWait && (!awaitsPorts(plan) || sort),
+      "--max-wait applies only where one port waits for another, and not with --sort",
+      "Leave it out.",
+    ],
+    [maxWait && maxWait.amount < 0n, "--max-wait cannot be negative", "Give a length of time like 5m."],
     [finish && !state, "--finish needs --state", "Without a state file, the end of input is always the real end."],
     [
       finish && follow,

@@ -6,6 +6,8 @@ interface Traits {
   alias?: string;
   /** It may differ between the runs that share a state file. */
   perRun?: boolean;
+  /** A state file records it, but lets it change, as it bears only on rows yet to come. */
+  mayChange?: boolean;
   /** It holds for every step of a chain, in whichever it is given. */
   wholeChain?: boolean;
   /** Its values may themselves hold `=`. */

@@ -1,7 +1,8 @@
 // From `[NAME=]FILE` arguments to named inputs.
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { UsageError } from "../core/errors.js";
+import { filesMatching, hasWildcard } from "../io/glob.js";
+import { FileError, UsageError } from "../core/errors.js";
 import { splitPart, STANDARD_STREAM } from "../io/location.js";
 import type { Command } from "./command.js";
 import type { RawOptions } from "./read-options.js";
@@ -10,6 +11,8 @@ export interface NamedInput {
   name: string;
   /** Read one after another. */
   files: string[];
+  /** Those of its arguments that were patterns, each with the places among `files` of what it matched. */
+  patterns: { text: string; from: number; to: number }[];
   isControl: boolean;
   /** `i2` or `c1`. */
   port: string;
@@ -57,10 +60,34 @@ function gather(args: readonly string[], isControl: boolean): (NamedInput & { is
     const [given, file] = splitArgument(argument);
     const same = inputs.find(({ name, isNamed }) => isNamed && name === given);
     const port = `${isControl ? "c" : "i"}${inputs.length + 1}`;
-    if (same) same.files.push(file);
-    else inputs.push({ name: given ?? nameOf(file), files: [file], isControl, port, isNamed: given !== undefined });
+    const matches = matchesOf(file);
+    const name = given ?? (matches ? nameOfPattern(file, matches[0]) || port : nameOf(file));
+    const input = same ?? { name, files: [], patterns: [], isControl, port, isNamed: given !== undefined };
+    if (matches) input.patterns.push({ text: file, from: input.files.length, to: input.files.length + matches.length });
+    input.files = input.files.concat(matches ?? file);
+    if (!same) inputs.push(input);
   }
   return inputs;
+}
+
+/** Nothing, unless it is a pattern. A part may follow one, as in `logs/*.ulg:gps`. */
+function matchesOf(file: string): string[] | undefined {
+  if (!hasWildcard(file) || existsSync(splitPart(file)[0])) return undefined;
+  for (let end = file.length; end > 0; end = file.lastIndexOf(":", end - 1)) {
+    const paths = filesMatching(file.slice(0, end));
+    if (paths.length > 0) return paths.map((path) => path + file.slice(end));
+  }
+  throw new FileError(
+    `cannot read ${file}: there is no such file or folder, and none matches it as a pattern`,
+    "Check the path.",
+  );
+}
+
+/** What is fixed in its files' names, or else in their folder's. */
+function nameOfPattern(pattern: string, first: string): string {
+  if (splitPart(first)[1]) return nameOf(first);
+  const fixedPart = (text: string) => nameOfFile(text.replace(/[*?[].*/s, "")).replace(/[-_. ]+$/, "");
+  return fixedPart(basename(pattern)) || fixedPart(basename(dirname(resolve(pattern))));
 }
 
 /** A part is called as it would be in an expression. Only a member of an archive has an extension. */

@@ -7,8 +7,10 @@ import { parseTimeFormat } from "../core/time/pattern.js";
 import { Zone } from "../core/time/zone.js";
 import { DATE_ORDERS } from "../formats/dialect.js";
 import { FORMAT_NAMES, TEXT_FORMAT_NAMES } from "../formats/sinks.js";
+import { parseLinePattern } from "../formats/line-pattern.js";
 import { flag, group, perInput, repeated, single, type Values } from "./declare.js";
 import { asEncoding } from "./encodings.js";
+import { parseNameTemplate } from "./name-template.js";
 import {
   asDay,
   asDecimalMark,
@@ -26,6 +28,7 @@ import {
 } from "./values.js";
 
 const PER_RUN = { perRun: true } as const;
+const MAY_CHANGE = { mayChange: true } as const;
 const WHOLE_CHAIN = { perRun: true, wholeChain: true } as const;
 const FREE_TEXT = { freeText: true } as const;
 
@@ -64,6 +67,11 @@ export const OPTIONAL = {
   ),
   ...group("Live input and state", PER_RUN, {
     idleTimeout: single("DURATION", asMilliseconds, "stop waiting for a port that has been silent this long"),
+    maxWait: single(
+      "DURATION",
+      parseDuration,
+      "stop waiting for a port with the results that another is this far past",
+    ),
   }),
 };
 
@@ -84,6 +92,7 @@ export const READING = {
         "how dates are spelt, in strftime's terms, with %f for the fraction",
         FREE_TEXT,
       ),
+      stamp: flag("give each row the moment at which it is read as its time, for feeds that have none"),
       timeUnit: perInput("UNIT", oneOf(TIME_UNITS), "the unit of times that are numbers"),
       dateOrder: perInput("ORDER", oneOf(DATE_ORDERS), "whether the day or the month comes first in 01/02/2024"),
       date: perInput("DATE", asDay, "the first row's date, for times of day and dates that have no year"),
@@ -99,6 +108,12 @@ export const READING = {
         "FORMAT",
         oneOf(TEXT_FORMAT_NAMES),
         "the format, if it is not to be found from the content",
+      ),
+      line: perInput(
+        "PATTERN",
+        parseLinePattern,
+        "take each line apart, like '{topic} {}': {name} is a field, and {} is JSON or text",
+        FREE_TEXT,
       ),
       delimiter: perInput("CHARACTER", asDelimiter, "what stands between cells: a character, tab, or space", FREE_TEXT),
       decimal: perInput("MARK", asDecimalMark, "the decimal mark of a table: a point or a comma"),
@@ -125,6 +140,7 @@ export const COMMON = {
       ),
       fields: perInput("NAMES", asList, "keep only these fields, after the time and in this order", {
         adds: true,
+        ...MAY_CHANGE,
         ...FREE_TEXT,
       }),
     },
@@ -138,8 +154,18 @@ export const COMMON = {
         oneOf(DUPLICATE_POLICIES),
         "which of equal times stays; keep by default, but first in a demux and in an exact inner or outer join",
       ),
-      lateness: perInput("DURATION", parseDuration, "put back in order the rows that are at most this late"),
-      maxJump: perInput("DURATION", parseDuration, "drop a lone row that lies further than this past the newest"),
+      lateness: perInput(
+        "DURATION",
+        parseDuration,
+        "put back in order the rows that are at most this late",
+        MAY_CHANGE,
+      ),
+      maxJump: perInput(
+        "DURATION",
+        parseDuration,
+        "drop a lone row that lies further than this past the newest",
+        MAY_CHANGE,
+      ),
       sort: flag("sort each input by time, through temporary files if it is large"),
       shift: perInput("DURATION", parseDuration, "add this to an input's times first; it may be negative"),
     },
@@ -154,6 +180,13 @@ export const COMMON = {
         short: "-o",
       }),
       outDir: single("DIR", asText, "write one file for each output port", PER_RUN),
+      outName: single(
+        "TEMPLATE",
+        parseNameTemplate,
+        "name the files under --out-dir by port and time, like '{port}/%Y-%m-%d.csv.gz'",
+        PER_RUN,
+      ),
+      append: flag("add to output files that exist; a table must have the same header", PER_RUN),
       outputFormat: single(
         "FORMAT",
         oneOf(FORMAT_NAMES),

@@ -1,8 +1,11 @@
 import { expect } from "chai";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { folderWith, lines } from "../support/command.js";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { ENVIRONMENT, folderWith, lines, ROOT } from "../support/command.js";
 import { textOf, until, watch } from "../support/live.js";
 
 const HOST = "127.0.0.1";
@@ -15,10 +18,15 @@ async function freePort() {
   return port;
 }
 
-function joined(time, temp, rpm) {
-  return lines(
-    JSON.stringify({ "payload.time": time, temp: { payload: { value: temp } }, rpm: { payload: { value: rpm } } }),
+/** As it stands in the manual, but for the broker's address and its long waits. */
+function recipe(name, address) {
+  const [script] = new RegExp(`^# /usr/local/bin/${name}\n[^\`]*`, "m").exec(
+    readFileSync(join(ROOT, "docs/recipes.md"), "utf8"),
   );
+  return script
+    .replace("mosquitto_sub", `$& ${address.join(" ")}`)
+    .replace("30s", "500ms")
+    .replace("5m", "3s");
 }
 
 describe("a pipe from an MQTT broker", () => {
@@ -35,33 +43,37 @@ describe("a pipe from an MQTT broker", () => {
 
   after(() => broker?.stop());
 
-  it("joins two topics and routes the results while the subscription is open", async () => {
-    const publish = (topic, time, value) =>
-      execFileSync("mosquitto_pub", [...address, "-q", "1", "-t", topic, "-m", JSON.stringify({ time, value })]);
-    const subscriber = spawn("mosquitto_sub", [...address, "-t", "#", "-F", '{"topic":"%t","payload":%p}']);
-    const join = folder.start(
-      "join --port-field topic --ports temp,rpm --time payload.time --fields payload.value --layout wide",
-      { stdio: [subscriber.stdout, "pipe", "inherit"] },
+  it("runs the manual's service: alarms by device in a file for the day, and a record of each silence", async () => {
+    const publish = (topic, message) =>
+      execFileSync("mosquitto_pub", [...address, "-q", "1", "-t", `plant/${topic}`, "-m", message]);
+    const services = ["plant-alarms", "plant-silences"].map((name) =>
+      watch(spawn("sh", ["-c", recipe(name, address)], { cwd: folder.path(), env: ENVIRONMENT, detached: true })),
     );
-    const routes = ["--route", "hot=temp.payload.value > 80", "--otherwise", "normal", "--time", "payload.time"];
-    const demux = watch(folder.start(["demux", ...routes, "--out-dir", "."], { stdio: [join.stdout, "pipe", "pipe"] }));
+    const said = () => services.map(({ seen }) => seen.stderr).join("");
     try {
-      await broker.shows("Sending SUBACK", "stderr");
-      publish("temp", 1, 70);
-      publish("rpm", 1, 900);
-      publish("door", 2, true);
-      publish("rpm", 2, 950);
-      publish("rpm", 3, 1500);
-      publish("temp", 3, 91.5);
-      await until(
-        () => textOf(folder, "hot.ndjson") && textOf(folder, "normal.ndjson"),
-        () => demux.seen.stderr,
-      );
+      await until(() => broker.seen.stderr.split("Sending SUBACK").length > 2);
+      publish("oven/valve", "open");
+      publish("kiln/valve", '{"value":"shut"}');
+      publish("oven/door", "true");
+      for (const temp of ["85.50", '{"value":90,"unit":"C"}', "91"]) {
+        for (const device of ["oven", "kiln"]) publish(`${device}/temp`, temp);
+        await until(() => textOf(folder, "alarms.json").includes("newest"), said);
+        await delay(700);
+      }
+      await until(() => textOf(folder, "silences.csv").split("\n").length > 3, said);
     } finally {
-      subscriber.kill();
+      for (const { child } of services) process.kill(-child.pid);
     }
-    expect(await demux.ended).to.include({ status: 0, stderr: "" });
-    expect(folder.read("normal.ndjson")).to.equal(joined(1, 70, 900));
-    expect(folder.read("hot.ndjson")).to.equal(joined(3, 91.5, 1500));
+    await Promise.all(services.map(({ ended }) => ended));
+    expect(said()).to.equal("");
+    const [day, ...others] = readdirSync(folder.path("alarms"));
+    expect(others).to.deep.equal([]);
+    expect(folder.read(`alarms/${day}`)).to.match(
+      new RegExp(`^time,device,temp,valve,hot\n${day.slice(0, 10)}T\\S+Z,oven,90,open,true\n$`),
+    );
+    expect(folder.run("select silences.csv --pick device,count").stdout.match(/\w+,\d+$/gm)).to.deep.equal([
+      "oven,5",
+      "kiln,4",
+    ]);
   });
 });

@@ -81,7 +81,7 @@ async function surveyOf(plan: Plan<InspectValues>, reporter: Reporter): Promise<
   for (const warning of plan.warnings) diagnostics.warn(warning);
   const context = new StepContext(plan, new Resources(), diagnostics);
   context.noteIfTyping();
-  await context.openRecordings();
+  await context.openInputs();
   await settleInputs(context);
   const profiles = context.inputs.map(({ profile }) => profile as Profile);
   checkApplicability(

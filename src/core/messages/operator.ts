@@ -1,4 +1,5 @@
 import type { Problem } from "../problem.js";
+import type { Instant } from "../time/instant.js";
 import type { Ledger, PortAccounts } from "./ledger.js";
 import type { Rename } from "./messages.js";
 import type { Results } from "./results.js";
@@ -17,6 +18,14 @@ export interface Operator<Saved = unknown> {
   close(port: number): void;
   /** Stops waiting for a port until its next message, if another has messages. Returns whether it did. */
   giveUp(port: number): boolean;
+  /** Stops waiting for the awaited port with the results that lie this far behind another port. Returns whether there are new ones. */
+  limitWait?(most: Instant): boolean;
+  /** The port will bring nothing more up to and including this time. */
+  pass(port: number, time: Instant): void;
+  /** No result from now on has an earlier time. */
+  horizon(): Instant;
+  /** For each port, how far it has come. */
+  progress(): PortProgress[];
   /** Adds to the results. Returns whether there may be more. */
   step(): boolean;
   /** Drops what can no longer match. */
@@ -25,6 +34,15 @@ export interface Operator<Saved = unknown> {
   /** Plain JSON that names every message the operator still needs. */
   save(rename: Rename): Saved;
   load(saved: Saved, rename: Rename): void;
+}
+
+export interface PortProgress {
+  /** Minus infinity before its first message. */
+  newest: Instant;
+  /** The one before that, where it is known. */
+  previous?: Instant | undefined;
+  /** Whether results wait for it. */
+  isAwaited: boolean;
 }
 
 /** What an operator knows apart from its messages, and so need not save and load each time that they move. */

@@ -27,6 +27,8 @@ export interface SavedOrder {
   waiting: number[];
   floor: string;
   leap?: number;
+  /** Where messages are held back. */
+  lateness?: string;
 }
 
 const FEWEST_IN_BULK = 8;
@@ -36,6 +38,8 @@ export class Order {
   readonly queue = new Queue();
   readonly first = new Instant();
   newest = NO_MESSAGE;
+  /** The time that was the newest before that one, or minus infinity if that came in an earlier run. */
+  readonly previous = new Instant();
   closed = false;
   /** The last message to be queued, and when keyed, the others of its time. */
   private released = NO_MESSAGE;
@@ -45,13 +49,16 @@ export class Order {
   private turn = 0;
   private readonly waiting: Heap<{ message: number; arrival: number }>;
   private arrivals = 0;
-  /** Earlier times are late whatever else holds. It rises only while the port is given up as idle. */
+  /** Earlier times are late whatever else holds. It rises only where the port is no longer waited for. */
   private readonly floor = new Instant();
   /** A message too far past the newest to be believed until the next bears it out. */
   private leap = NO_MESSAGE;
   private readonly maxJump: Instant | undefined;
-  private readonly reachBack: Instant;
-  private readonly holdsBack: boolean;
+  /** A saved order goes by its own lateness until the next message, if the rules now have another. */
+  private lateness = 0n;
+  private isOutdated = false;
+  private readonly reachBack = Instant.of(0n);
+  private holdsBack = false;
   private plain: boolean;
   private readonly bound = new Instant();
 
@@ -61,9 +68,8 @@ export class Order {
     private readonly drops: Drops,
   ) {
     this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
-    this.reachBack = Instant.of(-rules.lateness);
     this.maxJump = rules.maxJump === undefined ? undefined : Instant.of(rules.maxJump);
-    this.holdsBack = rules.lateness > 0n || rules.duplicates === "last";
+    this.useLateness(rules.lateness);
     this.plain = this.isPlain();
   }
 
@@ -72,8 +78,9 @@ export class Order {
   }
 
   offer(message: number): void {
+    if (this.isOutdated) this.adoptLateness();
     if (this.letsPass(message)) this.queue.push(message);
-    else if (this.maxJump) this.judgeJump(message, this.maxJump);
+    else if (this.maxJump || this.leap !== NO_MESSAGE) this.judgeJump(message);
     else this.judge(message);
   }
 
@@ -81,6 +88,7 @@ export class Order {
   letsPass(message: number): boolean {
     if (!this.plain || this.newest === NO_MESSAGE || compareAt(this.messages.times, message, this.newest) <= 0)
       return false;
+    this.previous.load(this.messages.times, this.newest);
     this.newest = this.released = message;
     return true;
   }
@@ -93,6 +101,7 @@ export class Order {
       const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
       if (to - from < FEWEST_IN_BULK) continue;
       this.queue.pushAll(messages.subarray(from, to));
+      this.previous.load(this.messages.times, messages[to - 2]);
       this.newest = this.released = messages[(from = to) - 1];
     }
   }
@@ -130,6 +139,18 @@ export class Order {
     this.raiseFloor(this.bound.load(this.messages.times, this.released));
   }
 
+  /** Minus infinity before its first message. */
+  newestTime(): Instant {
+    return this.newest === NO_MESSAGE ? new Instant() : new Instant().load(this.messages.times, this.newest);
+  }
+
+  /** No more is awaited up to and including this time: what is held back until then is queued, and what comes for it is late. */
+  passThrough(time: Instant): void {
+    const { waiting } = this;
+    while (waiting.size > 0 && time.compareAt(this.messages.times, waiting.first.message) >= 0) this.releaseEarliest();
+    this.raiseFloor(new Instant().copy(time).add(ONE_TICK));
+  }
+
   raiseFloor(time: Instant): void {
     if (time.compare(this.floor) > 0) this.floor.copy(time);
     this.plain = false;
@@ -142,6 +163,7 @@ export class Order {
       waiting: this.waiting.sorted().map(({ message }) => rename(message)),
       floor: this.floor.save(),
       ...(this.leap !== NO_MESSAGE && { leap: rename(this.leap) }),
+      ...(this.holdsBack && { lateness: String(this.lateness) }),
     };
   }
 
@@ -155,13 +177,33 @@ export class Order {
     for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
     this.floor.restore(saved.floor);
     this.leap = rename(saved.leap ?? NO_MESSAGE);
+    // The first format did not save it, and did not let it change.
+    const lateness = BigInt(saved.lateness ?? (saved.waiting.length > 0 ? this.rules.lateness : 0));
+    if (lateness !== this.lateness) this.useLateness(lateness);
     this.plain = this.isPlain();
+  }
+
+  private useLateness(lateness: bigint): void {
+    this.lateness = lateness;
+    this.isOutdated = lateness !== this.rules.lateness;
+    this.reachBack.setTicks(-lateness);
+    this.holdsBack = lateness > 0n || this.rules.duplicates === "last";
+  }
+
+  /** Results may rest on the times that were late before, so those stay late. */
+  private adoptLateness(): void {
+    this.raiseFloor(this.oldestAllowed());
+    this.useLateness(this.rules.lateness);
+    this.releaseDue();
   }
 
   /** Whether a message that is newer than all before it can simply be queued. */
   private isPlain(): boolean {
     const { duplicates, keyed } = this.rules;
-    return !this.floor.finite && !this.holdsBack && !this.maxJump && (!keyed || duplicates === "keep");
+    const isPastFloor =
+      !this.floor.finite || (this.newest !== NO_MESSAGE && this.floor.compareAt(this.messages.times, this.newest) <= 0);
+    const mayHold = this.holdsBack || this.isOutdated || this.maxJump !== undefined || this.leap !== NO_MESSAGE;
+    return isPastFloor && !mayHold && (!keyed || duplicates === "keep");
   }
 
   private oldestAllowed(): Instant {
@@ -170,15 +212,18 @@ export class Order {
     return bound.compare(this.floor) < 0 ? bound.copy(this.floor) : bound;
   }
 
-  private judgeJump(message: number, maxJump: Instant): void {
+  private judgeJump(message: number): void {
+    const { leap, maxJump } = this;
     const { times } = this.messages;
-    const isFar = () =>
-      this.newest !== NO_MESSAGE && this.bound.load(times, this.newest).add(maxJump).compareAt(times, message) < 0;
-    const { leap } = this;
+    const isFar = (one: number) =>
+      maxJump !== undefined &&
+      this.newest !== NO_MESSAGE &&
+      this.bound.load(times, this.newest).add(maxJump).compareAt(times, one) < 0;
     this.leap = NO_MESSAGE;
-    if (leap !== NO_MESSAGE && isFar()) this.judge(leap);
+    // The limit may have been raised since the last run.
+    if (leap !== NO_MESSAGE && (isFar(message) || !isFar(leap))) this.judge(leap);
     else if (leap !== NO_MESSAGE) this.drops.drop(leap, "jump", this.newest);
-    if (isFar()) this.leap = message;
+    if (isFar(message)) this.leap = message;
     else this.judge(message);
   }
 
@@ -190,12 +235,18 @@ export class Order {
       return;
     }
     if (this.newest === NO_MESSAGE) this.first.load(times, message);
+    else if (isNewest) this.previous.load(times, this.newest);
     if (isNewest) this.newest = message;
     if (!this.holdsBack) {
       this.release(message);
       return;
     }
     this.waiting.push({ message, arrival: this.arrivals++ });
+    this.releaseDue();
+  }
+
+  private releaseDue(): void {
+    const { times } = this.messages;
     // The last of equal times is known only once that time can no longer come.
     const margin = this.rules.duplicates === "last" ? 1 : 0;
     const bound = this.oldestAllowed();
@@ -271,4 +322,12 @@ function endOfRise(times: Float64Array, messages: Int32Array, index: number): nu
     low = nextLow;
   }
   return index;
+}
+
+/** The time that lies this far behind the newest of the ports other than one. Minus infinity if they have had no message. */
+export function behindOthers(orders: readonly Order[], port: number, distance: Instant): Instant {
+  const furthest = orders
+    .flatMap((order, other) => (other === port ? [] : order.newestTime()))
+    .reduce((one, other) => (other.finite && other.compare(one) > 0 ? other : one), new Instant());
+  return furthest.finite ? furthest.add(Instant.of(-distance.ticks)) : furthest;
 }

@@ -1,7 +1,8 @@
 import { THRESHOLDS } from "../thresholds.js";
+import { Instant } from "../time/instant.js";
 import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "./ledger.js";
 import type { Messages, Rename } from "./messages.js";
-import type { Operator } from "./operator.js";
+import type { Operator, PortProgress } from "./operator.js";
 import { Order, type OrderRules, type SavedOrder } from "./order.js";
 import { Queue } from "./queue.js";
 import type { Range } from "./range.js";
@@ -32,6 +33,9 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
   protected readonly order: Order | undefined;
   protected readonly queue: Queue;
   protected isClosed = false;
+  /** Without an order, the time of the last message stands for the newest. */
+  private readonly last = new Instant();
+  private readonly passed = new Instant();
 
   constructor(protected readonly port: SinglePortParts) {
     this.results = new Results(1, port.messages.memory);
@@ -75,6 +79,20 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
     return false;
   }
 
+  pass(_port: number, time: Instant): void {
+    this.order?.passThrough(time);
+    this.passed.copy(time);
+  }
+
+  horizon(): Instant {
+    if (this.queue.size > 0) return new Instant();
+    return new Instant().copy(this.order?.watermark() ?? this.passed);
+  }
+
+  progress(): PortProgress[] {
+    return [{ newest: this.order?.newestTime() ?? this.last, previous: this.order?.previous, isAwaited: false }];
+  }
+
   tidy(): void {
     // Nothing waits for a match.
   }
@@ -97,6 +115,7 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
   protected processNext(most: number): void {
     const { range, seesAll } = this.port;
     const messages = this.queue.takeSome(most);
+    this.last.load(this.port.messages.times, messages[messages.length - 1]);
     this.process(seesAll || !range.isBounded ? messages : messages.filter((message) => this.isWanted(message)));
   }
 

@@ -208,6 +208,12 @@ export class RowStore {
     return entries;
   };
 
+  /** For a store that has been cleared, and is not used again. */
+  dispose(): void {
+    if (this.batchList) this.arena.free(this.batchList.block);
+    this.batchList = undefined;
+  }
+
   clear(): void {
     this.collect(() => undefined);
   }

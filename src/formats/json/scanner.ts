@@ -1,6 +1,8 @@
 import { LimitError } from "../../core/errors.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
+import { MISFIT_MARK } from "../../core/rows/line-layout.js";
+import { shellWord } from "../../core/words.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -69,6 +71,11 @@ export class JsonScanner implements Scanner {
       return { kind: "bad", explain: () => timeProblemOf(row, schema, options), torn: false, timeless };
     }
     const { text } = store.schemas.originOf(row);
+    const torn = (this.arena.statusOf(row) & layout.UNFINISHED) !== 0;
+    if (options.line && (this.arena.statusOf(row) & layout.KIND_MASK) === layout.MALFORMED) {
+      const cause = `the line does not fit --line ${shellWord(options.line.text)}`;
+      return { kind: "bad", explain: () => ({ cause }), torn, timeless: false };
+    }
     const timeKey = JSON.stringify(this.dialect.time[0].split(".").at(-1)).slice(1, -1);
     const afterKey = text.split(timeKey).slice(1);
     return {
@@ -77,7 +84,7 @@ export class JsonScanner implements Scanner {
         (this.arena.statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
           ? encodingProblem(options)
           : problemIn(text),
-      torn: (this.arena.statusOf(row) & layout.UNFINISHED) !== 0,
+      torn,
       timeless: !options.hasOnlyRows && !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
     };
   }
@@ -148,7 +155,7 @@ export class JsonScanner implements Scanner {
     if (length === undefined) return undefined;
     const record = unread.subarray(0, length);
     const kind = record.includes(layout.INVALID_BYTE) ? layout.BAD_ENCODING : layout.MALFORMED;
-    const text = record.toString();
+    const text = record.toString("utf8", Number(this.context.options.line !== undefined && record[0] === MISFIT_MARK));
     const isLast = ended && length === unread.length;
     const batch = this.fault(isLast ? kind | layout.UNFINISHED : kind, text.trimEnd());
     buffer.at += length;

@@ -1,4 +1,4 @@
-import { HEAD_BYTES } from "../../io/chunks.js";
+import { HEAD_BYTES } from "../../io/sample.js";
 import type { RecordedFile } from "./file.js";
 import { PARQUET } from "./parquet/index.js";
 import { MCAP } from "./mcap/index.js";

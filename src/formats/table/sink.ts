@@ -38,11 +38,13 @@ class TableSink implements Sink {
   }
 
   get needsHeader(): boolean {
-    return this.output.length === 0;
+    return this.output.appendage?.needsHeader ?? this.output.length === 0;
   }
 
   writeHeader(names: readonly string[]): void {
-    this.output.write(Buffer.from(spellHeader(names, this.syntax)));
+    const header = Buffer.from(spellHeader(names, this.syntax));
+    if (this.output.appendage) this.output.appendage.expect(header);
+    else this.output.write(header);
   }
 
   prepare({ begins, cells, ends, schema }: RecordPart): Block {

@@ -1,16 +1,18 @@
-import { LimitError } from "../../core/errors.js";
+import { LimitError, UsageError } from "../../core/errors.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { Origin } from "../../core/rows/schemas.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { formatBytes } from "../../core/words.js";
-import type { Dialect, ReadOptions } from "../dialect.js";
+import { type Dialect, type Finding, fromHead, type Head, type ReadOptions } from "../dialect.js";
+import { lineAdviceFor } from "../line-pattern.js";
 import type { Batch, Notice, Source, SourceContext, Verdict } from "../source.js";
 import type { SavedDecimals } from "../table/decimals.js";
 import { TableScanner } from "../table/scanner.js";
 import { ORDER_CODES } from "../time/text.js";
 import { isOnlyComments, isPastLimit } from "./preamble.js";
+import { Rewriting, type SavedRewriting } from "./rewriting.js";
 import type { ScanContext, Scanner } from "./scanner.js";
 import { scannerFor, sniff } from "./sniff.js";
 import { TextBuffer } from "./text-buffer.js";
@@ -27,6 +29,7 @@ export interface SavedText {
   decimal: string;
   decimals?: SavedDecimals;
   arrayPlace: number;
+  rewriting?: SavedRewriting;
 }
 
 /** Turns the bytes of one file into rows. It does no I/O, and its chunks may end anywhere. */
@@ -40,6 +43,7 @@ export class TextSource implements Source {
   private readonly pattern: Block | undefined;
   private readonly transcoder: Transcoder;
   private readonly context: ScanContext;
+  private readonly rewriting: Rewriting | undefined;
   private stuckAtLength = 0;
 
   constructor({ store, options, origin, earlier, dialect }: SourceContext) {
@@ -49,6 +53,7 @@ export class TextSource implements Source {
     this.pattern = options.timePattern === undefined ? undefined : store.arena.store(Buffer.from(options.timePattern));
     this.context = { store, buffer, options, origin, notify: (notice) => this.notices.push(notice) };
     this.transcoder = new Transcoder(options.encoding, this.context.notify);
+    if (options.line || options.stamps) this.rewriting = new Rewriting(this.context);
     buffer.set(layout.SCAN_KEEP_TEXT, options.keepsText);
     buffer.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
     buffer.set(layout.SCAN_TIME_FORMAT, this.pattern?.start ?? 0);
@@ -58,6 +63,10 @@ export class TextSource implements Source {
 
   get isBetweenRecords(): boolean {
     return this.scanner !== undefined && this.buffer.length === 0;
+  }
+
+  get hasUnread(): boolean {
+    return this.buffer.length > 0;
   }
 
   get line(): number {
@@ -93,12 +102,12 @@ export class TextSource implements Source {
   push(bytes: Buffer): void {
     const text = this.transcoder.convert(bytes);
     const endsLine = this.stuckAtLength > 0 && (text.includes(0x0a) || text.includes(0x0d));
-    this.buffer.append(text);
+    this.append(text, false);
     if (endsLine && (this.scanner || !isOnlyComments(this.buffer.unread, text.length))) this.stuckAtLength = 0;
   }
 
   end(): void {
-    this.buffer.append(this.transcoder.finish());
+    this.append(this.transcoder.finish(), true);
     this.buffer.set(layout.SCAN_FINAL, true);
     this.stuckAtLength = 0;
   }
@@ -121,22 +130,33 @@ export class TextSource implements Source {
     if (batch) this.stuckAtLength = 0;
     if (batch || !mayHaveEnded) return batch;
     const held = this.table?.decimals?.heldBytes ?? 0;
-    if (this.scanner ? buffer.length - held > limit : isPastLimit(buffer.unread, limit))
-      throw this.tooLong(buffer.line);
+    const isTooLong = this.scanner ? buffer.length - held > limit : isPastLimit(buffer.unread, limit);
+    if (isTooLong || (this.rewriting?.heldBytes ?? 0) > limit) throw this.tooLong(buffer.line);
     this.stuckAtLength = buffer.length > THRESHOLDS.longRecordBytes ? buffer.length : 0;
     return undefined;
   }
 
   /** The start of a record whose end has not come. */
   unfinished(): Origin | undefined {
-    const text = this.scanner ? this.buffer.unread.toString().trim() : "";
+    const text = (
+      (this.scanner ? this.buffer.unread.toString() : "") + (this.rewriting?.unfinished.toString() ?? "")
+    ).trim();
     return text ? { file: this.context.origin.file, line: this.buffer.line, text } : undefined;
   }
 
   judge(row: number): Verdict {
     const { arena } = this.context.store;
     if ((arena.statusOf(row) & layout.KIND_MASK) === layout.TOO_LONG) throw this.tooLong(arena.lineOf(row));
-    return (this.scanner as Scanner).judge(row);
+    const verdict = (this.scanner as Scanner).judge(row);
+    if (verdict.kind !== "bad" || this.rewriting) return verdict;
+    const explain = () => {
+      const { cause, fix } = verdict.explain();
+      // A prefix on one line among plain records is damage.
+      const advice =
+        this.dialect?.format === "table" ? lineAdviceFor(this.context.store.schemas.originOf(row).text) : undefined;
+      return { cause, fix: advice ?? fix };
+    };
+    return { ...verdict, explain };
   }
 
   private tooLong(line: number): LimitError {
@@ -157,6 +177,7 @@ export class TextSource implements Source {
       decimal: this.mark,
       decimals: this.table?.decimals?.save(),
       arrayPlace: buffer.get(layout.SCAN_PLACE),
+      rewriting: this.rewriting?.save(),
     };
   }
 
@@ -172,20 +193,37 @@ export class TextSource implements Source {
     buffer.set(layout.SCAN_DECIMAL, saved.decimal.charCodeAt(0) || 0);
     this.table?.decimals?.load(saved.decimals);
     buffer.set(layout.SCAN_PLACE, saved.arrayPlace);
+    if (saved.rewriting) this.rewriting?.load(saved.rewriting);
   }
 
   dispose(): void {
     this.options.scanAhead?.cancel(this.buffer);
     this.scanner?.dispose();
+    this.rewriting?.dispose();
     this.buffer.dispose();
     if (this.pattern) this.context.store.arena.free(this.pattern);
+  }
+
+  private append(text: Buffer, isLast: boolean): void {
+    if (this.rewriting) this.rewriting.append(text, isLast);
+    else this.buffer.append(text);
+  }
+
+  private find(head: Head): Finding | undefined {
+    try {
+      return sniff(head, { ...this.options, ...this.rewriting?.reading }, this.earlier);
+    } catch (error) {
+      const advice =
+        error instanceof UsageError && !this.rewriting && lineAdviceFor(fromHead(/.+/.exec(head.text)?.[0] ?? ""));
+      throw advice ? new UsageError(error.message, advice) : error;
+    }
   }
 
   private sniff(): Scanner | undefined {
     const { context, buffer } = this;
     const ended = buffer.get(layout.SCAN_FINAL) !== 0;
     const head = { file: context.origin.file, text: buffer.unread.toString("latin1"), ended };
-    const finding = sniff(head, this.options, this.earlier);
+    const finding = this.find(head);
     if (!finding) return undefined;
     this.notices.push(...(finding.notices ?? []));
     buffer.at += finding.offset;

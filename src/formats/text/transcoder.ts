@@ -20,6 +20,8 @@ const FOREIGN_NOTE: Notice = {
   cause: "guessing that the text is Windows-1252, though it has runs of bytes that are rare in that",
   fix: "If it looks garbled, state --encoding, such as shift_jis, gbk, cp949 or windows-1251.",
 };
+/** After copytruncate, a writer that keeps its place leaves a hole of zeros, which may be far longer than a record. */
+const LEAST_HOLE_BYTES = 64;
 const NOTHING = Buffer.alloc(0);
 const MARKS: [string, Buffer][] = [
   ["utf-8", Buffer.from([0xef, 0xbb, 0xbf])],
@@ -47,6 +49,9 @@ export class Transcoder {
   convert(chunk: Buffer, final = false): Buffer {
     let bytes = this.held.length > 0 ? Buffer.concat([this.held, chunk]) : chunk;
     if (!this.started) {
+      const first = bytes.findIndex((byte) => byte !== 0);
+      if (first < 0 && !final) return this.hold(bytes.subarray(-LEAST_HOLE_BYTES), 0);
+      if (first >= LEAST_HOLE_BYTES) bytes = bytes.subarray(first);
       if (bytes.length < 3 && !final && !/^[^\0\xfe\xff\xef]{2}$/.test(bytes.toString("latin1")))
         return this.hold(bytes, 0);
       bytes = this.skipMark(bytes);

@@ -50,6 +50,12 @@ function checkNoPart({ kind, label, part }: Location): void {
 
 function usePart(plan: Plan, input: Input, index: number, format: RecordingFormat, part: Part): void {
   const location = input.locations[index];
+  const { line, stamps } = input.plan.read;
+  if (part.reading?.format && (line || stamps))
+    throw new UsageError(
+      `${line ? "--line" : "--stamp"} cannot apply to ${location.label}, which is ${format.title}`,
+      "Leave it out.",
+    );
   const { time = part.time } = input.plan.read;
   const timeUnit = Object.entries(part.units ?? {}).find(([name]) => name.toLowerCase() === time?.toLowerCase())?.[1];
   const isWanted = wantedIn(plan, input.plan);

@@ -80,7 +80,7 @@ export async function* messagesOf(
 async function* batchesOf(plan: Plan, resources: Resources, diagnostics: Diagnostics): Batches {
   try {
     const context = new StepContext(plan, resources, diagnostics);
-    await context.openRecordings();
+    await context.openInputs();
     await settleInputs(context);
     if (!context.isInterrupted) yield* readBatches(context);
   } finally {

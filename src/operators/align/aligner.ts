@@ -1,9 +1,10 @@
 import type { DropListener, DropReason, Ledger, PortAccounts } from "../../core/messages/ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
-import type { Operator } from "../../core/messages/operator.js";
+import type { Operator, PortProgress } from "../../core/messages/operator.js";
+import { behindOthers } from "../../core/messages/order.js";
 import type { Results } from "../../core/messages/results.js";
-import { ticksAt } from "../../core/time/instant.js";
-import type { SavedCursor } from "./cursor.js";
+import { Instant, ticksAt } from "../../core/time/instant.js";
+import type { Cursor, SavedCursor } from "./cursor.js";
 import { type Alignment, Matcher } from "./matcher.js";
 import { prune } from "./prune.js";
 import { GridTimes } from "./times/grid.js";
@@ -66,14 +67,42 @@ export abstract class Aligner implements Operator<SavedAligner> {
   }
 
   giveUp(port: number): boolean {
-    const { cursors } = this.matcher;
-    const silent = cursors[port];
-    const isWaitedFor = cursors.some(
-      (cursor, other) => other !== port && cursor.queue.size + (this.outputTimes.holding?.(other) ?? 0) > 0,
-    );
-    if (silent.idle || silent.order.closed || !(isWaitedFor || this.outputTimes.isUnderWay?.())) return false;
+    const silent = this.matcher.cursors[port];
+    if (silent.idle || !this.isWaitedFor(port)) return false;
     silent.order.releaseAll();
     return (silent.idle = this.matcher.anyIdle = true);
+  }
+
+  limitWait(most: Instant): boolean {
+    const { awaited, cursors } = this.matcher;
+    const [lead, silent] = [cursors[0], cursors[awaited]];
+    const through = behindOthers(
+      cursors.map(({ order }) => order),
+      awaited,
+      most,
+    );
+    // Where the lead has had no row, there is no result to wait.
+    if (this.outputTimes instanceof LeadTimes && through.compare(lead.order.newestTime()) > 0)
+      through.copy(lead.order.newestTime());
+    if (!through.finite || !this.holdsUpResults(awaited) || through.compare(silent.waitedThrough) <= 0) return false;
+    silent.order.passThrough(silent.waitedThrough.copy(through));
+    return true;
+  }
+
+  pass(port: number, time: Instant): void {
+    this.matcher.cursors[port].order.passThrough(time);
+  }
+
+  horizon(): Instant {
+    return new Instant().copy(this.outputTimes.horizon());
+  }
+
+  progress(): PortProgress[] {
+    return this.matcher.cursors.map(({ order }, port) => ({
+      newest: order.newestTime(),
+      previous: order.previous,
+      isAwaited: port === this.awaited && this.holdsUpResults(port),
+    }));
   }
 
   abstract step(): boolean;
@@ -120,5 +149,19 @@ export abstract class Aligner implements Operator<SavedAligner> {
       cursor.load(saved.cursors[port], rename);
     });
     this.outputTimes.load?.(saved.outputTimes, rename);
+  }
+
+  /** Whether another port has messages that cannot go on without it. */
+  private isWaitedFor(port: number): boolean {
+    const { cursors } = this.matcher;
+    const hasWaiting = (cursor: Cursor, other: number) =>
+      other !== port && cursor.queue.size + (this.outputTimes.holding?.(other) ?? 0) > 0;
+    return !cursors[port].order.closed && (cursors.some(hasWaiting) || this.outputTimes.isUnderWay?.() === true);
+  }
+
+  private holdsUpResults(port: number): boolean {
+    return (
+      this.isWaitedFor(port) && !(this.outputTimes instanceof LeadTimes && this.matcher.cursors[0].queue.size === 0)
+    );
   }
 }

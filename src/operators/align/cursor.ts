@@ -51,6 +51,8 @@ export class Cursor implements Neighbours {
   readonly sampler = new GapSampler();
   /** Given up for its silence: until it speaks again, nothing waits for it. */
   idle = false;
+  /** The output times up to this one wait for it no longer. */
+  readonly waitedThrough = new Instant();
   untilSample = 1;
   choice: Choice = Choice.NONE;
   private held = [NO_MESSAGE];
@@ -75,7 +77,8 @@ export class Cursor implements Neighbours {
     this.rule = RULES[rules.match];
     const overdue = (message: number) => {
       this.overdue.add(message);
-      this.advance(new Instant().load(messages.times, message));
+      // An output time before it may still be held up by another port.
+      if (time.compareAt(messages.times, message) >= 0) this.advance(new Instant().load(messages.times, message));
     };
     this.order = new Order(
       messages,
@@ -237,7 +240,7 @@ export class Cursor implements Neighbours {
   }
 
   awaitsAfter(): boolean {
-    if (this.afterPosition !== NOWHERE) return false;
+    if (this.afterPosition !== NOWHERE || this.isPastWaiting()) return false;
     const { high, low } = this.watermark();
     return high < Infinity && this.reachesAhead(high, low);
   }
@@ -246,6 +249,7 @@ export class Cursor implements Neighbours {
     const { times } = this.messages;
     const { before, time } = this;
     const isKnown = this.afterPosition !== NOWHERE;
+    if (!isKnown && this.isPastWaiting()) return true;
     const high = isKnown ? times[this.after] : this.watermark().high;
     const low = isKnown ? times[this.after + 1] : this.watermark().low;
     return signOf(high - time.high - (time.high - times[before]), low - time.low - (time.low - times[before + 1])) >= 0;
@@ -285,6 +289,10 @@ export class Cursor implements Neighbours {
   protected loadHeld(entries: readonly number[]): void {
     this.held = [NO_MESSAGE];
     for (const entry of entries) this.held[this.makeRoomFor(entry)] = entry;
+  }
+
+  private isPastWaiting(): boolean {
+    return this.time.compare(this.waitedThrough) <= 0;
   }
 
   private holdFirst(): void {

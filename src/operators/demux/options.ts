@@ -29,7 +29,7 @@ export const DEMUX_OPTIONS = {
   ...MATCHING,
   ...COMMON,
   ...MIN_MATCH,
-  ...pick(OPTIONAL, "layout", "idleTimeout"),
+  ...pick(OPTIONAL, "layout", "idleTimeout", "maxWait"),
 };
 
 export type DemuxValues = Values<typeof DEMUX_OPTIONS>;

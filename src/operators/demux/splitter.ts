@@ -1,3 +1,5 @@
+import type { PortProgress } from "../../core/messages/operator.js";
+import { Instant } from "../../core/time/instant.js";
 import type { DropReason } from "../../core/messages/ledger.js";
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
@@ -40,6 +42,30 @@ export class Splitter extends SinglePortOperator {
       if (order) this.deliver(output, order);
     });
     return false;
+  }
+
+  override pass(port: number, time: Instant): void {
+    super.pass(port, time);
+    if (this.pending.size === 0 || this.queue.size > 0) return;
+    this.orders.forEach((order, output) => {
+      order?.passThrough(time);
+      if (order) this.deliver(output, order);
+    });
+  }
+
+  override horizon(): Instant {
+    return this.pending.size > 0 ? new Instant() : super.horizon();
+  }
+
+  /** That of the output which has come furthest. */
+  override progress(): PortProgress[] {
+    const furthest: PortProgress = { newest: new Instant(), isAwaited: false };
+    for (const order of this.orders) {
+      const newest = order?.newestTime();
+      if (newest?.finite && newest.compare(furthest.newest) > 0)
+        Object.assign(furthest, { newest, previous: order?.previous });
+    }
+    return [furthest];
   }
 
   override save(rename: Rename): SavedSplitter {

@@ -33,7 +33,7 @@ export const JOIN_OPTIONS = {
   ...MATCHING,
   ...COMMON,
   ...MIN_MATCH,
-  ...pick(OPTIONAL, "layout", "idleTimeout"),
+  ...pick(OPTIONAL, "layout", "idleTimeout", "maxWait"),
 };
 
 export type JoinValues = Values<typeof JOIN_OPTIONS>;

@@ -7,7 +7,7 @@ import type { OperatorOf } from "../definition.js";
 import { MergeOperator } from "./merge.js";
 import { describeMerge } from "./times.js";
 
-export const MERGE_OPTIONS = { ...COMMON, ...pick(OPTIONAL, "idleTimeout") };
+export const MERGE_OPTIONS = { ...COMMON, ...pick(OPTIONAL, "idleTimeout", "maxWait") };
 
 export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
   name: "merge",

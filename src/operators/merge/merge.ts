@@ -1,8 +1,8 @@
 import { Heap } from "../../core/heap.js";
 import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "../../core/messages/ledger.js";
 import type { Messages, Rename } from "../../core/messages/messages.js";
-import type { Operator } from "../../core/messages/operator.js";
-import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
+import type { Operator, PortProgress } from "../../core/messages/operator.js";
+import { behindOthers, Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
 import type { SavedQueue } from "../../core/messages/queue.js";
 import type { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
@@ -67,9 +67,37 @@ export class MergeOperator implements Operator<SavedMerge> {
 
   giveUp(port: number): boolean {
     const silent = this.ports[port];
-    if (silent.idle || silent.order.closed || this.ports.every(({ order }) => order.queue.size === 0)) return false;
+    if (silent.idle || !this.isWaitedFor(port)) return false;
     silent.order.releaseAll();
     return (silent.idle = true);
+  }
+
+  limitWait(most: Instant): boolean {
+    const { order } = this.ports[this.awaited];
+    const through = behindOthers(
+      this.ports.map((port) => port.order),
+      this.awaited,
+      most,
+    );
+    if (!through.finite || !this.isWaitedFor(this.awaited) || through.compare(order.watermark()) < 0) return false;
+    order.passThrough(through);
+    return true;
+  }
+
+  pass(port: number, time: Instant): void {
+    this.ports[port].order.passThrough(time);
+  }
+
+  horizon(): Instant {
+    return new Instant().copy(this.look(this.ports[this.awaited]).next);
+  }
+
+  progress(): PortProgress[] {
+    return this.ports.map(({ order }, port) => ({
+      newest: order.newestTime(),
+      previous: order.previous,
+      isAwaited: port === this.awaited && this.isWaitedFor(port),
+    }));
   }
 
   step(): boolean {
@@ -115,6 +143,10 @@ export class MergeOperator implements Operator<SavedMerge> {
       order.load(saved[port].order, rename);
       order.queue.load(saved[port].queued, rename);
     });
+  }
+
+  private isWaitedFor(port: number): boolean {
+    return !this.ports[port].order.closed && this.ports.some(({ order }) => order.queue.size > 0);
   }
 
   private hear(number: number, count: number): Order {

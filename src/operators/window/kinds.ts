@@ -58,6 +58,11 @@ export class Steps {
     window.series.lastEnd.copy(this.end);
   }
 
+  startOf(time: Instant): Instant {
+    this.seek(time);
+    return new Instant().copy(this.start);
+  }
+
   /** Whether the step that holds this time goes on past the other. */
   outlasts(time: Instant, other: Instant): boolean {
     this.seek(time);

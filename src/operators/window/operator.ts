@@ -66,6 +66,12 @@ export class WindowOperator extends SinglePortOperator {
     }
   }
 
+  override horizon(): Instant {
+    const { kind, windows } = this.parts;
+    const next = super.horizon();
+    return windows.earliestStart(next.finite && kind.steps ? kind.steps.startOf(next) : next);
+  }
+
   override load(saved: SavedSinglePort, rename: Rename): void {
     super.load(saved, rename);
     this.lastKey = undefined;

@@ -79,6 +79,13 @@ export class Windows implements Retained {
     return this.heap.size > 0 ? this.heap.first.due : undefined;
   }
 
+  /** Of those that are yet to be written, and of one that would begin at `next`. */
+  earliestStart(next: Instant): Instant {
+    for (const { windows } of this.byKey.values())
+      if (windows.length > 0 && windows[0].start.compare(next) < 0) next.copy(windows[0].start);
+    return next;
+  }
+
   seriesOf(text: string): KeyWindows | undefined {
     return this.byKey.get(text);
   }

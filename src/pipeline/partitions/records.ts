@@ -9,7 +9,7 @@ import type { Source } from "../../formats/source.js";
 import { TextSource } from "../../formats/text/source.js";
 import type { Input } from "../../inputs/input.js";
 import type { Timing } from "../../inputs/time/timing.js";
-import { HEAD_BYTES } from "../../io/chunks.js";
+import { HEAD_BYTES } from "../../io/sample.js";
 import type { Location } from "../../io/location.js";
 import { openLocation, readAt } from "../../io/read-file.js";
 import { isPacked } from "../../io/unpack.js";

@@ -33,10 +33,24 @@ export function bytesOf(inputs: readonly Input[], leastSize = 0): number {
 
 /** How many, beside the main one. */
 export function threadsFor(plan: Plan, inputs: readonly Input[], jobs: number): number {
-  const { rejects, sort, state } = plan.options;
-  const isPlain = ({ channel, isLive, locations }: Input) =>
-    !channel && !isLive && locations.every(({ decode, path }) => !decode && !/\.(gz|zst)$/i.test(path));
-  if (!plan.command.warmUpOf?.(plan) || sort || state !== undefined || rejects !== undefined || !inputs.every(isPlain))
+  const { append, maxWait, outName, rejects, sort, state } = plan.options;
+  const isPlain = ({ channel, isLive, locations, plan: { patterns, read } }: Input) =>
+    !channel &&
+    patterns.length === 0 &&
+    !isLive &&
+    !read.line &&
+    !read.stamps &&
+    locations.every(({ decode, path }) => !decode && !/\.(gz|zst)$/i.test(path));
+  if (
+    !plan.command.warmUpOf?.(plan) ||
+    sort ||
+    maxWait ||
+    append ||
+    outName?.seconds ||
+    state !== undefined ||
+    rejects !== undefined ||
+    !inputs.every(isPlain)
+  )
     return 0;
   // The partition in which a file ends is the main thread's, so small files leave nothing for the others.
   const bytes = bytesOf(inputs, THRESHOLDS.partitionBytes * 2);

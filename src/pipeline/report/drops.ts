@@ -8,24 +8,23 @@ import { ticksAt } from "../../core/time/instant.js";
 import type { InputAccounts, Reporting } from "../../inputs/accounts.js";
 import { duplicateWarning, type Labelling, optionFor } from "../../inputs/ports/labels.js";
 import type { Stage } from "../../operators/definition.js";
-import { IDLE_FIX, Lateness } from "./lateness.js";
+import { impatienceFix, Lateness } from "./lateness.js";
 
 export interface DropContext extends Reporting, Labelling {
   clock: Clock;
   accounts: InputAccounts[];
   isLive: boolean;
+  canGoBack: boolean;
 }
 
 /** Rows are dropped for these by design. */
 const QUIET_REASONS: DropReason[] = ["unrouted", "out-of-range", "filtered"];
 
-const WARNINGS: Partial<Record<DropReason, Problem>> = {
-  jump: {
-    cause: "the time lies too far past the newest, and no next row bears it out, so the row is dropped as a jump",
-    fix: "If the time is right, a longer --max-jump keeps it.",
-  },
-  late: { cause: "the row is late, as its time was passed while its port was idle", fix: IDLE_FIX },
+const JUMP: Problem = {
+  cause: "the time lies too far past the newest, and no next row bears it out, so the row is dropped as a jump",
+  fix: "If the time is right, a longer --max-jump keeps it.",
 };
+const PASSED = "the row is late, as its time was passed while its port was idle";
 
 export class DropReporter {
   /** By port, for those that have had late rows in this run. */
@@ -66,9 +65,14 @@ export class DropReporter {
 
   private warn(port: number, row: number, reason: DropReason): void {
     const { context, stage } = this;
-    const usual = reason === "duplicate" ? duplicateWarning(context, stage.order[port], port) : WARNINGS[reason];
-    const warning = stage.explainDrop?.(port, reason) ?? usual;
+    const warning = stage.explainDrop?.(port, reason) ?? this.usualWarning(port, reason);
     if (warning) context.accounts[context.ports[port].input].warn(reason, context.schemas.originOf(row), warning);
+  }
+
+  private usualWarning(port: number, reason: DropReason): Problem | undefined {
+    if (reason === "duplicate") return duplicateWarning(this.context, this.stage.order[port], port);
+    if (reason === "late") return { cause: PASSED, fix: impatienceFix(this.context.plan) };
+    return reason === "jump" ? JUMP : undefined;
   }
 
   /** Warns again if later rows show that the cause is another, since the remedy is then another too. */

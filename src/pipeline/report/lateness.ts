@@ -10,11 +10,13 @@ import { type Labelling, optionFor } from "../../inputs/ports/labels.js";
 import { roundUp } from "../../operators/align/advice.js";
 import { acceptsSort } from "../../plan/conflicts.js";
 import { isGiven } from "../../plan/declare.js";
+import type { Plan } from "../../plan/plan.js";
 import { wrapOfFall } from "./wrap.js";
 
 export interface LatenessContext extends Labelling {
   clock: Clock;
   schemas: Schemas;
+  canGoBack: boolean;
 }
 
 /** The rows that one newer row has made late. */
@@ -27,7 +29,12 @@ interface Flood {
 
 /** A time is wild if the rows after it would need this many of their own steps to catch up. */
 export const WILD_STEPS = 100;
-export const IDLE_FIX = "A longer --idle-timeout waits for such rows.";
+
+/** For rows that are in order, but came after the wait for them had been ended. */
+export function impatienceFix({ options }: Plan): string {
+  const limits = [options.idleTimeout && "--idle-timeout", options.maxWait && "--max-wait"].filter(Boolean);
+  return `A longer ${limits.join(" or ") || "--idle-timeout or --max-wait"} waits for such rows.`;
+}
 
 export class Lateness {
   /** The furthest that a row was behind the newest, in ticks. */
@@ -75,9 +82,13 @@ export class Lateness {
     }
     if (wild) {
       const option = optionFor(context, port, "maxJump", clock.spellDuration(roundUp(wild.distance / 2n)));
-      return `The time at ${wild.where} looks wild. If it is, ${option} drops that one row instead.`;
+      const start = `The time at ${wild.where} looks wild. If it is, ${option} drops that one row instead`;
+      if (plan.options.state === undefined || plan.options.finish) return `${start}.`;
+      return context.canGoBack
+        ? `${start}: the next run that has it goes back to before that row.`
+        : `${start}. This state is past it, so end it with --finish, and go on with that option and --append.`;
     }
-    if (most === 0n) return IDLE_FIX;
+    if (most === 0n) return impatienceFix(plan);
     const wait = `${optionFor(context, port, "lateness", clock.spellDuration(roundUp(most)))} or more puts it back in order`;
     if (!acceptsSort(plan.options) || isGiven(plan.options.lateness)) return `${wait}.`;
     return `${wait}, and ${mayBeEndless ? "if the input has an end, " : ""}--sort puts all rows in order.`;

@@ -6,7 +6,7 @@ import { portLabel } from "../../inputs/ports/labels.js";
 import type { Plan } from "../../plan/plan.js";
 import type { Engine } from "../engine.js";
 import type { StepContext } from "../step-context.js";
-import { IDLE_FIX } from "./lateness.js";
+import { impatienceFix } from "./lateness.js";
 import { since, type Stats } from "./stats.js";
 
 const WARNED_REASONS = ["late", "duplicate", "jump", "no-control"] as const;
@@ -29,7 +29,7 @@ export function noteGuesses(context: StepContext, { clock, mapping }: Engine): v
 export function reviewStep(context: StepContext, engine: Engine, now: Stats, before: Stats | undefined): Problem[] {
   const { diagnostics, plan } = context;
   const run = Object.entries(now.ports).map(([id, port]) => since(port, before?.ports[id]));
-  const losses = lossesOf(plan, engine, run, before);
+  const losses = lossesOf(plan, engine, now, before);
   if (losses.length > 0) diagnostics.warn("rows dropped in all:", ...losses);
   engine.mapper.unseenFields.forEach((names = [], input) => {
     for (const name of names)
@@ -59,13 +59,9 @@ function warnOfRepeatedHour({ diagnostics, plan }: StepContext, { copiedInputs, 
   );
 }
 
-/** One line for each input or port that lost rows in this run. */
-function lossesOf(
-  plan: Plan,
-  { accounts, mapping }: Engine,
-  ports: readonly PortAccounts[],
-  before: Stats | undefined,
-): string[] {
+/** One line for each input or port that has lost rows between two accounts. */
+export function lossesOf(plan: Plan, { accounts, mapping }: Engine, now: Stats, before: Stats | undefined): string[] {
+  const ports = Object.entries(now.ports).map(([id, port]) => since(port, before?.ports[id]));
   const line = (label: string, counts: (readonly [string, number])[]) => {
     const lost = counts.filter(([, amount]) => amount > 0).map(([reason, amount]) => `${grouped(amount)} ${reason}`);
     return lost.length > 0 ? `${label}: ${lost.join(", ")}` : [];
@@ -94,7 +90,7 @@ function lateFailures(
     const label = portLabel({ plan, ports: mapping.ports }, port);
     return {
       cause: `${grouped(late)} of ${count(read, "message")} on ${label} were late`,
-      fix: drops.lateness[port]?.remedy(isLive) ?? IDLE_FIX,
+      fix: drops.lateness[port]?.remedy(isLive) ?? impatienceFix(plan),
     };
   });
 }

@@ -19,8 +19,9 @@ export interface SavedProgress {
 export interface State extends SavedProgress {
   /** The options that every run on this state must share. */
   configuration: Record<string, string>;
-  /** The output files, by their real paths. */
-  files: Record<string, { length: number; content: string }>;
+  /** The output files, by their real paths. `start` is what one held before --append took it up. */
+  files: Record<string, { length: number; content: string; start?: number }>;
+  isMigrated?: true;
 }
 
 // With these around its lines the file is one JSON value, in which even the first streamop can find the version.
@@ -68,7 +69,7 @@ function readOlder(path: string, label: string): State {
   if (envelope.version === VERSION) throw damaged(label, "its lines have been changed");
   if (envelope.version !== 1) throw damaged(label, `there is no format version ${envelope.version}`);
   if (!isIntactV1(envelope)) throw damaged(label, "its checksum does not match");
-  return migrateV1(envelope.state);
+  return { ...migrateV1(envelope.state), isMigrated: true };
 }
 
 function checkNotNewer(version: number, label: string): void {

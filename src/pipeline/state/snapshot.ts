@@ -31,13 +31,18 @@ export interface Snapshot {
 export interface SavedStep {
   /** For each input, what was taken from pipes or from the step before, and not yet read. */
   held: HeldStream[][];
+  /** For each port, its newest time if that may be wild. */
+  leaps?: (string | null)[];
   /** Absent until every input has shown its first row. */
   snapshot?: Snapshot;
   rows?: Iterable<SavedRow>;
 }
 
 /** The rows are spelt only as they are written, so that must happen before the run goes on. */
-export function saveEngine(engine: Engine, handedOn: number | undefined): Required<Omit<SavedStep, "held">> {
+export function saveEngine(
+  engine: Engine,
+  handedOn: number | undefined,
+): Required<Pick<SavedStep, "snapshot" | "rows">> {
   const rows = new RowSaver(engine);
   const operator = engine.operator.save(rows.numberOf);
   const inputs = engine.readers.map((reader, index) => ({

@@ -1,11 +1,12 @@
-// STREAMOP_CRASH_KILLS=200 runs the long form.
+// STREAMOP_CRASH_KILLS=4000 runs the long form.
 import { expect } from "chai";
 import fc from "fast-check";
 import { existsSync, readdirSync, readFileSync, watch as watchFolder } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { ENVIRONMENT, folderWith } from "../../support/command.js";
 import { watch } from "../../support/live.js";
 
-const KILLS = Number(process.env.STREAMOP_CRASH_KILLS ?? 15);
+const KILLS = Number(process.env.STREAMOP_CRASH_KILLS ?? 20);
 const ROWS = 40_000;
 // A small buffer makes for small steps, and so for many places at which a checkpoint can fall.
 const COMMON = "--max-buffer 256k --on-error skip --rejects out/rejects --stats-file stats.json --quiet";
@@ -13,6 +14,7 @@ const COMMANDS = [
   "join a.csv b.ndjson --match nearest --tolerance 2 --how left --lateness 3 -o out/joined.csv",
   "demux a.csv --split-by key --out-dir out --output-format ndjson",
   "demux a.csv --control b.ndjson --hold --route up=on --otherwise down --out-dir out",
+  "select part-* --by key --time-unit s --add mean=moving_mean(level,1m) then window --every 10s --by key --out-dir out --out-name %d-%H.csv.gz",
 ];
 
 const rows = (count, spell) => Array.from({ length: count }, (_, index) => `${spell(index)}\n`).join("");
@@ -22,10 +24,14 @@ const FILES = {
   "b.ndjson": rows(ROWS / 2, (index) => `{"time":${index * 4 + (index % 3)},"on":${index % 5 < 2}}`),
   "out/.keep": "",
 };
+FILES["part-old.gz"] = gzipSync(FILES["a.csv"].replace(/^30000,[^]*/m, ""));
+FILES["part-new"] = FILES["a.csv"].replace(/\n[^]*?\n(?=30000,)/, "\n");
 
 function resultsOf(folder) {
   const names = readdirSync(folder.path("out")).map((name) => `out/${name}`);
-  return new Map(names.map((name) => [name, readFileSync(folder.path(name))]));
+  return new Map(
+    names.map((name) => [name, (name.endsWith(".gz") ? gunzipSync : Buffer.from)(readFileSync(folder.path(name)))]),
+  );
 }
 
 /** Moments are counted in what the run does to its state file, so that they fall within it on a machine of any speed. */
@@ -69,7 +75,14 @@ describe("a run with --state that is killed", function () {
         expect([...results.keys()]).to.deep.equal([...expected.keys()]);
         expect(folder.read("stats.json")).to.equal(undisturbed.read("stats.json"));
         for (const [name, bytes] of results) expect(bytes.equals(expected.get(name)), name).to.equal(true);
-        expect(readdirSync(folder.path()).sort()).to.deep.equal(["a.csv", "b.ndjson", "out", "stats.json"]);
+        expect(readdirSync(folder.path()).sort()).to.deep.equal([
+          "a.csv",
+          "b.ndjson",
+          "out",
+          "part-new",
+          "part-old.gz",
+          "stats.json",
+        ]);
       }
     });
   });

@@ -38,9 +38,9 @@ describe("a file of an earlier run", () => {
 
 describe("the manual's cron job", () => {
   it("works from the first night, and through rotations", () => {
-    const [script] = /^#!\/bin\/sh\n# In the crontab[^`]*/m.exec(readFileSync(join(ROOT, "docs/recipes.md"), "utf8"));
+    const [, script] = /^15 2 \* \* \* (.*)/m.exec(readFileSync(join(ROOT, "docs/recipes.md"), "utf8"));
     const folder = folderWith({ "log/plant/flow.csv": "time,a\n1,A\n", "log/plant/valve.csv": "time,b\n0,x\n2,y\n" });
-    folder.write("job", script.replaceAll("/var/", `${folder.path()}/`));
+    folder.write("job", script.replaceAll("/var/", `${folder.path()}/`).replace("--max-wait 1h", "$& --time-unit s"));
     const days = [
       ":",
       "echo 3,B >> flow.csv; mv flow.csv flow.csv.1; : > flow.csv; echo 4,z >> valve.csv",

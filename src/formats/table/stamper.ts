@@ -1,0 +1,94 @@
+import type { ReadOptions } from "../dialect.js";
+import type { Notice } from "../source.js";
+import type { LineRewriter } from "../text/rewriting.js";
+import { nextStamp } from "../time/stamps.js";
+import { isValue } from "./split.js";
+
+export interface SavedStamper {
+  lines: number;
+  isQuoted: boolean;
+  /** From the first line that has cells. */
+  top?: { delimiter: string; headerRow: number; header?: string };
+}
+
+const DELIMITERS = ["\t", ";", "|", ","];
+const LINE = /([^\r\n]*)(\r\n?|\n|$)/g;
+
+/** Gives a table a first column for --stamp. With no time to go by, the header is a first line that has no number. */
+export class TableStamper implements LineRewriter {
+  private state: SavedStamper = { lines: 0, isQuoted: false };
+
+  constructor(
+    private readonly options: ReadOptions,
+    private readonly notify: (notice: Notice) => void,
+  ) {}
+
+  get reading(): Partial<ReadOptions> {
+    const { names } = this.options;
+    const { delimiter, headerRow } = this.state.top ?? {};
+    const time = headerRow === 0 && !names ? "1" : "time";
+    return { format: "table", delimiter, headerRow, time, names: names && ["time", ...names.map(this.rename)] };
+  }
+
+  rewrite(lines: Buffer, emit: (text: Buffer) => void): void {
+    const text = lines
+      .toString("latin1")
+      .replace(LINE, (whole, line: string, end: string) => whole && this.stamp(line) + end);
+    emit(Buffer.from(text, "latin1"));
+  }
+
+  save(): SavedStamper {
+    return { ...this.state };
+  }
+
+  load(saved: SavedStamper): void {
+    this.state = { ...saved };
+  }
+
+  private readonly rename = (name: string): string => (name === "time" ? `${this.options.inputName}.time` : name);
+
+  private stamp(line: string): string {
+    const { options, state } = this;
+    const goesOn = state.isQuoted;
+    const isAbove = ++state.lines < (options.headerRow ?? 0);
+    if (!goesOn && (isAbove || (/^\s*$|^[#%]/.test(line) && state.lines !== options.headerRow))) return line;
+    const { delimiter, header } = (state.top ??= this.topAt(line));
+    state.isQuoted = !options.ignoresQuotes && endsInQuotes(goesOn ? `"${line}` : line, delimiter);
+    if (goesOn) return line;
+    if (line !== header) return nextStamp() + delimiter + line;
+    const renamed = Buffer.from(`"${this.rename("time").replaceAll('"', '""')}"`).toString("latin1");
+    return ["time", ...line.split(delimiter).map((cell) => (/^\s*"?time"?\s*$/.test(cell) ? renamed : cell))].join(
+      delimiter,
+    );
+  }
+
+  private topAt(line: string): NonNullable<SavedStamper["top"]> {
+    const {
+      decimal,
+      headerRow,
+      delimiter = DELIMITERS.find((mark) => mark !== decimal && line.includes(mark)) ?? (decimal === "," ? ";" : ","),
+    } = this.options;
+    const hasNumber = line.split(delimiter).some((cell) => isValue(cell.replaceAll('"', "").trim()));
+    if (headerRow === 0 || (headerRow === undefined && hasNumber)) return { delimiter, headerRow: 0 };
+    if (headerRow === undefined && !line.includes(delimiter)) {
+      const fix = "If it is a row, give --header-row 0, or --line '{}'.";
+      this.notify({ topic: "header", line: this.state.lines, cause: "taking this line for a header", fix });
+    }
+    return { delimiter, headerRow: this.state.lines, header: line };
+  }
+}
+
+/** A quote opens a cell only at its start. */
+function endsInQuotes(line: string, delimiter: string): boolean {
+  let isQuoted = false;
+  for (let at = line.indexOf('"'); at >= 0; at = line.indexOf('"', at + 1)) {
+    if (isQuoted && line[at + 1] === '"') at++;
+    else isQuoted = !isQuoted && beginsCell(line, at, delimiter);
+  }
+  return isQuoted;
+}
+
+function beginsCell(line: string, at: number, delimiter: string): boolean {
+  while (at > 0 && line[at - 1] === " " && delimiter !== " ") at--;
+  return at === 0 || line[at - 1] === delimiter;
+}

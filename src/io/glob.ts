@@ -1,0 +1,50 @@
+// Patterns of file names, as the shell has them: `*`, `?` and `[...]` within each part of a path.
+import { readdirSync, statSync } from "node:fs";
+import { codeOf, fileError } from "./failure.js";
+
+export function hasWildcard(text: string): boolean {
+  return /[*?[]/.test(text);
+}
+
+/** The regular files that a pattern matches, by name. */
+export function filesMatching(pattern: string): string[] {
+  const parts = pattern.split("/");
+  const paths = parts.reduce(
+    (folders, part, index) =>
+      folders.flatMap((folder) =>
+        (hasWildcard(part) ? namesIn(folder || ".", part) : [part]).map(
+          (name) => folder + name + (index < parts.length - 1 ? "/" : ""),
+        ),
+      ),
+    [""],
+  );
+  // Until gzip has finished, both files are there.
+  const all = new Set(paths);
+  return paths
+    .filter((path) => isFile(path) && !(/\.(gz|zst)$/.test(path) && all.has(path.replace(/\.\w+$/, ""))))
+    .sort();
+}
+
+function namesIn(folder: string, part: string): string[] {
+  const source = part.replace(/\[([!^]?)(.[^\]]*)\]|./gsu, (token, negation?: string, members?: string) => {
+    if (members !== undefined) return `[${negation ? "^" : ""}${members.replace(/[\\\][^]/g, "\\$&")}]`;
+    return token === "*" ? ".*" : token === "?" ? "." : token.replace(/[\\^$.+()[\]{}|]/, "\\$&");
+  });
+  try {
+    const expression = new RegExp(`^${source}$`, "su");
+    return readdirSync(folder).filter(
+      (name) => expression.test(name) && (part.startsWith(".") || !name.startsWith(".")),
+    );
+  } catch (error) {
+    if (error instanceof SyntaxError || ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "")) return [];
+    throw fileError(`read ${folder}`, error);
+  }
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
