@@ -18,11 +18,16 @@ export function filesMatching(pattern: string): string[] {
       ),
     [""],
   );
-  // Until gzip has finished, both files are there.
   const all = new Set(paths);
-  return paths
-    .filter((path) => isFile(path) && !(/\.(gz|zst)$/.test(path) && all.has(path.replace(/\.\w+$/, ""))))
-    .sort();
+  return paths.filter((path) => isFile(path) && !isPackedCopy(path, all)).sort();
+}
+
+/** Until gzip has finished, both files are there, and zstd keeps both. An older one is of other content. */
+function isPackedCopy(path: string, all: ReadonlySet<string>): boolean {
+  const plain = path.replace(/\.(gz|zst)$/, "");
+  const writtenAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
+  // Some programs hand on only the whole seconds of that time.
+  return plain !== path && all.has(plain) && writtenAt(path) >= Math.floor(writtenAt(plain) / 1000) * 1000;
 }
 
 function namesIn(folder: string, part: string): string[] {

@@ -48,6 +48,12 @@ describe("a pattern", () => {
     expect(folder.run("merge g-*").stderr).to.contain("none matches it as a pattern");
   });
 
+  it("has an older archive beside the file of its name", () => {
+    const folder = folderWith({ "f.gz": gzipSync(log(1)), f: log(2) });
+    utimesSync(folder.path("f.gz"), 1, 1);
+    expect(folder.run("select f*").stdout).to.equal(log(1, 2));
+  });
+
   it("takes the order of day and month from any file", () => {
     const folder = folderWith({ a: log("01/03/2024"), b: log("02/02/2024"), c: log("13/01/2024") });
     expect(folder.run("select ?")).to.include({ stdout: log("13/01/2024", "02/02/2024", "01/03/2024"), stderr: "" });

@@ -71,7 +71,7 @@ describe("a pipe from an MQTT broker", () => {
     expect(folder.read(`alarms/${day}`)).to.match(
       new RegExp(`^time,device,temp,valve,hot\n${day.slice(0, 10)}T\\S+Z,oven,90,open,true\n$`),
     );
-    expect(folder.run("select silences.csv --pick device,count").stdout.match(/\w+,\d+$/gm)).to.deep.equal([
+    expect(folder.run("select silences.csv --fields device,count").stdout.match(/\w+,\d+$/gm)).to.deep.equal([
       "oven,5",
       "kiln,4",
     ]);
