@@ -1,5 +1,6 @@
 // Patterns of file names, as the shell has them: `*`, `?` and `[...]` within each part of a path.
 import { readdirSync, statSync } from "node:fs";
+import { resolve, sep } from "node:path";
 import { codeOf, fileError } from "./failure.js";
 
 export function hasWildcard(text: string): boolean {
@@ -30,19 +31,32 @@ function isPackedCopy(path: string, all: ReadonlySet<string>): boolean {
   return plain !== path && all.has(plain) && writtenAt(path) >= Math.floor(writtenAt(plain) / 1000) * 1000;
 }
 
+/** Whether it would match a file of this path, which need not be there. */
+export function wouldMatch(pattern: string, path: string): boolean {
+  const [parts, names] = [pattern, path].map((one) => resolve(one).split(sep));
+  return parts.length === names.length && parts.every((part, at) => part === names[at] || matcherOf(part)(names[at]));
+}
+
 function namesIn(folder: string, part: string): string[] {
+  try {
+    return readdirSync(folder).filter(matcherOf(part));
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "")) return [];
+    throw fileError(`read ${folder}`, error);
+  }
+}
+
+function matcherOf(part: string): (name: string) => boolean {
   const source = part.replace(/\[([!^]?)(.[^\]]*)\]|./gsu, (token, negation?: string, members?: string) => {
     if (members !== undefined) return `[${negation ? "^" : ""}${members.replace(/[\\\][^]/g, "\\$&")}]`;
     return token === "*" ? ".*" : token === "?" ? "." : token.replace(/[\\^$.+()[\]{}|]/, "\\$&");
   });
   try {
     const expression = new RegExp(`^${source}$`, "su");
-    return readdirSync(folder).filter(
-      (name) => expression.test(name) && (part.startsWith(".") || !name.startsWith(".")),
-    );
-  } catch (error) {
-    if (error instanceof SyntaxError || ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "")) return [];
-    throw fileError(`read ${folder}`, error);
+    return (name) => expression.test(name) && (part.startsWith(".") || !name.startsWith("."));
+  } catch {
+    // A range like [z-a].
+    return () => false;
   }
 }
 

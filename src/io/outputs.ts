@@ -4,6 +4,7 @@ import { Appendage } from "./appendage.js";
 import { Folders } from "./folders.js";
 import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
+import { wouldMatch } from "./glob.js";
 import { deflateNow, deflateSoon } from "./gzip.js";
 import { type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
@@ -21,6 +22,8 @@ export interface Continuity {
 export interface OutputSettings {
   /** What no output may overwrite, each with the words for what it is. */
   taken: [Location, string][];
+  /** Those of inputs, if they will be matched again. */
+  patterns?: readonly string[];
   /** Whether files are written as the run goes, or appear when it ends. */
   inPlace: boolean;
   /** Whether files keep what they hold. */
@@ -86,6 +89,7 @@ export class Outputs {
     const location = outputLocation(path, this.realFolders);
     this.claim(location, content === undefined);
     const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
+    if (isFile) refuseIfMatched(path, this.settings.patterns ?? []);
     const isContinued = isFile && (inPlace || appends) && content !== undefined && isUsefulInPart;
     const length = isContinued
       ? (continuity?.lengthOf(location, content, appends) ?? (appends ? location.size : 0))
@@ -193,6 +197,16 @@ export class Outputs {
     if (location.kind === "device") return new DeviceTarget(location);
     return new DescriptorTarget(location.descriptor as number, this.settings.background);
   }
+}
+
+/** A file that a run writes must not become its own input, or the next run's. */
+export function refuseIfMatched(path: string, patterns: readonly string[]): void {
+  const pattern = patterns.find((one) => wouldMatch(one, path));
+  if (pattern !== undefined)
+    throw new UsageError(
+      `${path} would be read as input, since the pattern ${pattern} matches it`,
+      "Put it in another folder, or narrow the pattern.",
+    );
 }
 
 export function hasLostReader({ error, location }: Output): boolean {

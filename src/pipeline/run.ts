@@ -4,7 +4,7 @@ import { StreamopError, UsageError } from "../core/errors.js";
 import { Rejects } from "../inputs/rejects.js";
 import { Background } from "../io/background.js";
 import { Channel } from "../io/channel.js";
-import { Outputs } from "../io/outputs.js";
+import { Outputs, refuseIfMatched } from "../io/outputs.js";
 import type { OperatorDefinition } from "../operators/definition.js";
 import type { Options } from "../plan/options.js";
 import type { Plan } from "../plan/plan.js";
@@ -88,10 +88,14 @@ export class Run {
       contexts.flatMap(({ inputs }) => inputs),
       options.state,
     );
+    const inputs = options.follow || options.state !== undefined ? this.plans.flatMap((plan) => plan.inputs) : [];
+    const patterns = inputs.flatMap((input) => input.patterns.map(({ text }) => text));
+    if (options.state !== undefined) refuseIfMatched(options.state, patterns);
     const stateFile = options.state === undefined ? undefined : await this.openState(options.state);
     const isLive = contexts.some((context) => context.isLive);
     const outputs = (this.outputs = new Outputs({
       taken,
+      patterns,
       appends: options.append,
       inPlace: isLive || stateFile !== undefined,
       // A live run writes a line at a time, and handing each to another thread would only delay it.

@@ -120,6 +120,8 @@ describe("--stamp", () => {
     ['{"a":1,"time":"x"}\n{}\n', [], '{"time":"T","a":1,"stdin.time":"x"}\n{"time":"T"}\n'],
     ["x 5\n", ["--line", "{time} {}"], '{"time":"T","stdin.time":"x","value":5}\n'],
     ['# note\na;time\n"p\nq";1\n\n5" disk;2\n', [], 'time,a,stdin.time\nT,"p\nq",1\nT,"5"" disk",2\n'],
+    ["a,b\n#ops,1\n# so, then\n#note\n%5,2\n", [], "time,a,b\nT,#ops,1\nT,%5,2\n"],
+    ['"a;x",b\n1,2\n', [], "time,a;x,b\nT,1,2\n"],
     ["20.5\r\n21\r\n", [], "time,col2\nT,20.5\nT,21\n"],
     ["1,2\n", ["--names", "a,time"], "time,a,stdin.time\nT,1,2\n"],
   ]) {

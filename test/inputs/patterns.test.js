@@ -8,6 +8,21 @@ import { textOf, until, watch } from "../support/live.js";
 const log = (...times) => lines("time,v", ...times.map((time) => `${time},x`));
 
 describe("a pattern", () => {
+  for (const options of [
+    "--follow -o ./log-all.csv",
+    "--state s --out-dir . --out-name log-%F.csv",
+    "--state log.state",
+    "--state s --rejects log.bad",
+  ]) {
+    it(`does not take in what the run writes: ${options}`, () => {
+      const folder = folderWith({ log: log(1700000000) });
+      const { status, stderr } = folder.shell(`streamop select 'log*' ${options}`);
+      expect(stderr).to.contain("would be read as input");
+      expect(status).to.be.above(0);
+      expect(filesMatching(folder.path("log*"))).to.have.length(1);
+    });
+  }
+
   it("matches what the shell does", () => {
     const folder = folderWith(
       Object.fromEntries(

@@ -41,6 +41,10 @@ export class Ledger {
     private readonly listener: DropListener,
   ) {}
 
+  countOf(reason: DropReason): number {
+    return this.dropped[DROP_REASONS.indexOf(reason)];
+  }
+
   /** Takes back a message that has turned out to be a bad row, which its input counts. */
   refuse(): void {
     this.read--;

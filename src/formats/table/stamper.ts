@@ -8,7 +8,7 @@ export interface SavedStamper {
   lines: number;
   isQuoted: boolean;
   /** From the first line that has cells. */
-  top?: { delimiter: string; headerRow: number; header?: string };
+  top?: { delimiter: string; headerRow: number; width: number; header?: string };
 }
 
 const DELIMITERS = ["\t", ";", "|", ","];
@@ -51,7 +51,7 @@ export class TableStamper implements LineRewriter {
     const { options, state } = this;
     const goesOn = state.isQuoted;
     const isAbove = ++state.lines < (options.headerRow ?? 0);
-    if (!goesOn && (isAbove || (/^\s*$|^[#%]/.test(line) && state.lines !== options.headerRow))) return line;
+    if (!goesOn && (isAbove || (this.isNoRow(line) && state.lines !== options.headerRow))) return line;
     const { delimiter, header } = (state.top ??= this.topAt(line));
     state.isQuoted = !options.ignoresQuotes && endsInQuotes(goesOn ? `"${line}` : line, delimiter);
     if (goesOn) return line;
@@ -62,19 +62,32 @@ export class TableStamper implements LineRewriter {
     );
   }
 
+  /** With no time to tell them by, `#ops,1` is a row if it fits the table, and `# ops` is a comment. */
+  private isNoRow(line: string): boolean {
+    const { top } = this.state;
+    if (!/^[#%]/.test(line)) return /^\s*$/.test(line);
+    return !top || /^[#%]+( |$)/.test(line) || this.unquoted(line).split(top.delimiter).length !== top.width;
+  }
+
+  private unquoted(line: string): string {
+    return this.options.ignoresQuotes ? line : line.replace(/"[^"]*"/g, "");
+  }
+
   private topAt(line: string): NonNullable<SavedStamper["top"]> {
+    const bare = this.unquoted(line);
     const {
       decimal,
       headerRow,
-      delimiter = DELIMITERS.find((mark) => mark !== decimal && line.includes(mark)) ?? (decimal === "," ? ";" : ","),
+      delimiter = DELIMITERS.find((mark) => mark !== decimal && bare.includes(mark)) ?? (decimal === "," ? ";" : ","),
     } = this.options;
+    const width = bare.split(delimiter).length;
     const hasNumber = line.split(delimiter).some((cell) => isValue(cell.replaceAll('"', "").trim()));
-    if (headerRow === 0 || (headerRow === undefined && hasNumber)) return { delimiter, headerRow: 0 };
-    if (headerRow === undefined && !line.includes(delimiter)) {
+    if (headerRow === 0 || (headerRow === undefined && hasNumber)) return { delimiter, headerRow: 0, width };
+    if (headerRow === undefined && width === 1) {
       const fix = "If it is a row, give --header-row 0, or --line '{}'.";
       this.notify({ topic: "header", line: this.state.lines, cause: "taking this line for a header", fix });
     }
-    return { delimiter, headerRow: this.state.lines, header: line };
+    return { delimiter, headerRow: this.state.lines, width, header: line };
   }
 }
 

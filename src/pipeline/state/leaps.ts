@@ -9,20 +9,24 @@ import type { StepContext } from "../step-context.js";
 import type { SavedProgress } from "./format.js";
 import type { StateFile } from "./state-file.js";
 
-/** For each port, its newest time if that may be wild. `before` is what this returned for the last save. */
+/** For each port, a time that may be wild, and how many rows had come in time by then. `before` is what this returned for the last save. */
 export function leapsOf(
   { clock, drops, mapping, operator, shifts }: Engine,
   before: readonly (string | null)[],
 ): (string | null)[] {
   return operator.progress().map(({ newest, previous }, port) => {
     const time = newest.save();
-    if (before[port] === time) return time;
+    const ledger = operator.ledgers[port];
+    const late = ledger.countOf("late");
+    const inTime = ledger.read - late;
+    const [leap, inTimeThen] = before[port]?.split(" ") ?? [];
+    // More wild times do not bear out the first, while the rows between them are late.
+    if (leap === time || inTime - Number(inTimeThen) <= late) return before[port];
     const source = clock.sources[mapping.ports[port].input];
     if (!previous?.finite || !source.first) return null;
     const span = previous.ticks - source.first.ticks * clock.factorOf(source) - shifts[port];
-    const isFar =
-      span !== 0n && newest.ticksSince(previous) * BigInt(operator.ledgers[port].read) > span * BigInt(WILD_STEPS);
-    return isFar || drops.lateness[port]?.cause === "wild" ? time : null;
+    const isFar = span !== 0n && newest.ticksSince(previous) * BigInt(ledger.read) > span * BigInt(WILD_STEPS);
+    return isFar || drops.lateness[port]?.cause === "wild" ? `${time} ${inTime}` : null;
   });
 }
 

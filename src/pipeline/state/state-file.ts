@@ -7,6 +7,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { platform } from "node:os";
@@ -125,6 +126,7 @@ export class StateFile implements Continuity {
     );
     this.savedConfiguration = earlier.configuration;
     this.write({ ...Object.fromEntries(begun), ...earlier.files }, { steps: earlier.steps });
+    this.cutDatedFiles();
     rmSync(this.copy);
     this.use(this.read());
   }
@@ -144,6 +146,17 @@ export class StateFile implements Continuity {
 
   private get copy(): string {
     return join(dirname(this.path), `.streamop-${basename(this.path)}.before`);
+  }
+
+  /** Other files are cut back as they are opened, but these are opened only for a row. */
+  private cutDatedFiles(): void {
+    for (const [path, { content, length }] of Object.entries(this.files)) {
+      if (!content.endsWith(BY_TIME) || (statSync(path, { throwIfNoEntry: false })?.size ?? 0) <= length) continue;
+      attempt(`write ${path}`, () => {
+        if (length > 0) truncateSync(path, length);
+        else rmSync(path);
+      });
+    }
   }
 
   private keepCopy(): void {

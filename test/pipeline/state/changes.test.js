@@ -86,6 +86,20 @@ describe("a job that a wild time has stalled", () => {
     }
   }
 
+  it("goes back to before the first of several wild times", () => {
+    const { night, times } = nights("merge log", [[1, 2, 3, WILD, 4, 5]], [[6, WILD + 9, 7]], [[8, WILD * 9]]);
+    night([9], "--max-jump 1000");
+    expect(times()).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  });
+
+  it("takes the wild row out of the files by day", () => {
+    const folder = folderWith({ log: `time,v\n${rows(1, 2, 3, WILD, 4, 5)}` });
+    const command = "merge log --time-unit s --state s --out-dir days --out-name %F.csv";
+    folder.run(`${command} ${adviceIn(folder.run(command))}`);
+    expect(readdirSync(folder.path("days"))).to.deep.equal(["1970-01-01.csv"]);
+    expect(folder.read("days/1970-01-01.csv").match(/\d+$/gm).map(Number)).to.deep.equal([1, 2, 3, 4, 5]);
+  });
+
   it("does not go back without the files that it has read since", () => {
     const { folder, last, night } = nights("merge log", [[1, 2]], [[3, WILD, 4, 5, 6]]);
     const written = folder.read("out.csv");
