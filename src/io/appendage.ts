@@ -2,12 +2,16 @@
 import { FileError } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { printable } from "../core/words.js";
-import { attempt } from "./failure.js";
+import { attempt, codeOf } from "./failure.js";
 import type { Location } from "./location.js";
 import { openLocation, readAt } from "./read-file.js";
 
 /** Compression adds less than this to a header. */
 const SPARE_BYTES = 1 << 12;
+/** The last member of a gzip file is looked for this far back. Those that streamop writes are much shorter. */
+const TAIL_BYTES = 4 << 20;
+const MOST_MEMBER_BYTES = 64 << 20;
+const GZIP_START = Buffer.from([0x1f, 0x8b, 0x08]);
 
 export class Appendage {
   private start: Buffer | undefined;
@@ -34,12 +38,35 @@ export class Appendage {
     try {
       const isPacked = /\.gz$/i.test(path);
       const head = readAt(file.descriptor, 0, Math.min(this.length, (this.start?.length ?? 0) + SPARE_BYTES));
-      const endsLine = isPacked || readAt(file.descriptor, this.length - 1, 1)[0] === 0x0a;
+      const end = isPacked ? this.lastMember(file.descriptor) : readAt(file.descriptor, this.length - 1, 1);
+      const endsLine = (end?.at(-1) ?? 0x0a) === 0x0a;
       this.compare(plain(isPacked ? inflated(head) : head) + (endsLine ? "" : "\n"));
       return endsLine ? "" : "\n";
     } finally {
       file.close();
     }
+  }
+
+  /** Unpacked, unless it is too long. Throws if it is cut off, since nothing after that could be read. */
+  private lastMember(descriptor: number): Buffer | undefined {
+    const from = Math.max(0, this.length - TAIL_BYTES);
+    const tail = readAt(descriptor, from, this.length - from);
+    let isCut = false;
+    // The same bytes can also turn up by chance within a member.
+    for (let at = tail.length, tries = 0; tries < 8 && at > 0; tries++) {
+      if ((at = tail.lastIndexOf(GZIP_START, at - 1)) < 0) break;
+      try {
+        return lazy("node:zlib").gunzipSync(tail.subarray(at), { maxOutputLength: MOST_MEMBER_BYTES });
+      } catch (error) {
+        if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") return undefined;
+        isCut ||= from + at === 0 || (codeOf(error) === "Z_BUF_ERROR" && tail[at + 3] === 0);
+      }
+    }
+    if (!isCut) return undefined;
+    throw new FileError(
+      `${this.location.label} is cut off or damaged, so nothing is added to it`,
+      "Move it away. zcat gives what is left of it.",
+    );
   }
 
   private compare(head: string): void {

@@ -141,6 +141,22 @@ describe("--stamp", () => {
     });
   }
 
+  it("rises across inputs and runs while the clock stands still", () => {
+    const folder = folderWith({ a: '{"v":1}\n', b: '{"v":2}\n', "clock.cjs": "Date.now = () => 1e12;" });
+    const run = "NODE_OPTIONS='-r ./clock.cjs' streamop merge a b --stamp --state s";
+    const stamps = folder.shell(`${run}; echo '{"v":3}' >> a; ${run} --finish`).stdout.match(STAMP);
+    expect(new Set(stamps).size).to.equal(3);
+    expect(stamps).to.deep.equal(stamps.toSorted());
+  });
+
+  for (const input of ['[{"a":1},\n{"a":2}]\n', '[\n{"a":1}\n]\n', '{\n  "a": 1\n}\n']) {
+    it(`refuses ${JSON.stringify(input)}`, () => {
+      const { status, stderr, stdout } = select(input, "--stamp");
+      expect([status, stdout]).to.deep.equal([1, ""]);
+      expect(stderr).to.contain("stdin: --stamp needs one JSON record to a line");
+    });
+  }
+
   it("does not take other JSON for a record, or go with --time", () => {
     expect(select('{"a":1}\n{"a":\n{"a":2}\n', "--stamp").stderr).to.contain("stdin:2: malformed JSON");
     expect(select("", "--stamp", "--time", "t").status).to.equal(2);

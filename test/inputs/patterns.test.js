@@ -131,6 +131,12 @@ describe("--follow", () => {
       ]));
   }
 
+  it("does not take an older file that begins alike for the copy", () =>
+    following({ "f.1": log(1, 9), f: log(1) }, "f", [
+      [":", 1],
+      [`printf '${log(2)}' > f`, 2],
+    ]));
+
   it("passes over a hole that is longer than a record may be", () =>
     following({ f: log(1) }, "f --max-record 4k", [
       [":", 1],

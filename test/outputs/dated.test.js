@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { folderWith, lines } from "../support/command.js";
 
 function filesIn(folder) {
@@ -96,6 +96,15 @@ describe("--append", () => {
     folder.run("select a --append -o x.csv --state s");
     folder.run("select b -o x.csv --state s");
     expect(folder.read("x.csv")).to.equal("time,v\r\n0,z\n1,a\n2,b\n");
+  });
+
+  it("ends the last line of a compressed file too, and refuses one that is cut off", () => {
+    const whole = Buffer.concat([gzipSync("time,v\n"), gzipSync("0,z")]);
+    const folder = folderWith({ ...FILES, "x.csv.gz": whole, "cut.csv.gz": whole.subarray(0, -5) });
+    folder.run("select a --append -o x.csv.gz");
+    expect(folder.run("select x.csv.gz").stdout).to.equal(lines("time,v", "0,z", "1,a"));
+    expect(folder.run("select a --append -o cut.csv.gz").stderr).to.contain("cut.csv.gz is cut off");
+    expect(readFileSync(folder.path("cut.csv.gz"))).to.deep.equal(whole.subarray(0, -5));
   });
 
   for (const args of ["other", "a --fields time", "a --to ndjson", "bad"]) {

@@ -1,4 +1,5 @@
 // For --line and --stamp, whole lines are rewritten on their way to the scanner.
+import { StreamopError } from "../../core/errors.js";
 import type { ReadOptions } from "../dialect.js";
 import { JsonLineRewriter } from "../json/line-rewriter.js";
 import { TableStamper } from "../table/stamper.js";
@@ -20,6 +21,9 @@ export interface SavedRewriting {
   format?: ReadOptions["format"];
   rewriter?: unknown;
 }
+
+/** The start of an array of records, or of a record that is spread over lines. */
+const JSON_DOCUMENT = /^\s*(\[\s*\{|[[{][ \t]*[\r\n])/;
 
 export class Rewriting {
   heldBytes = 0;
@@ -68,11 +72,16 @@ export class Rewriting {
   }
 
   private pass(lines: Buffer): void {
-    const { buffer, options } = this.context;
+    const { buffer, options, origin } = this.context;
     const emit = (text: Buffer) => {
       buffer.append(text);
     };
     const first = this.rewriter ? undefined : lines.find((byte) => byte > 0x20);
+    if (first && !options.line && options.format !== "table" && JSON_DOCUMENT.test(lines.toString("latin1")))
+      throw new StreamopError(
+        `${origin.file}: --stamp needs one JSON record to a line`,
+        `Pass it through jq -c ${first === 0x7b ? "." : "'.[]'"} first.`,
+      );
     if (first) this.choose(options.line ? "json" : (options.format ?? (first === 0x7b ? "json" : "table")));
     if (this.rewriter) this.rewriter.rewrite(lines, emit);
     else this.hold(Buffer.from(lines));
