@@ -53,7 +53,10 @@ export class Heartbeat {
     const { mapping, operator, shifts } = this.engine;
     const told = input.channel?.items.length === 0 ? input.channel.passed : undefined;
     const time = !input.plan.read.stamps ? told : readsClock ? BigInt(stampedUntil()) * 1000n : undefined;
-    if (time === undefined || time === this.passed[input.index] || !isUpToDate || status !== "open") return false;
+    // A file that is not followed has rows to give until its end. With a state, those after that get later stamps.
+    const isQuiet =
+      status === "open" ? input.isLive && isUpToDate : status === "paused" && input.plan.read.stamps === true;
+    if (time === undefined || time === this.passed[input.index] || !isQuiet) return false;
     this.passed[input.index] = time;
     mapping.ports.forEach((port, index) => {
       if (port.input === input.index) operator.pass(index, Instant.of(time * this.ticksInNanosecond + shifts[index]));

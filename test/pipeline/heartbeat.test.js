@@ -30,6 +30,17 @@ describe("time that passes without rows", () => {
     });
   }
 
+  for (const options of ["", " --state s"]) {
+    it(`reads a file beside a feed that goes on, and does not wait at its end${options}`, async () => {
+      const run = watch(folderWith({ a: '{"v":1}\n' }).start(`merge - a --stamp${options}`));
+      run.send('{"v":0}\n');
+      await run.shows('"v":1');
+      run.send('{"v":2}\n');
+      await run.shows('"v":2');
+      expect(await run.end()).to.include({ status: 0, stderr: "" });
+    });
+  }
+
   it("does not wait for an input that has yet to speak", async () => {
     const run = watch(folderWith({ a: '{"v":1}\n' }).start("merge a - --stamp"));
     await run.shows('"v":1');
