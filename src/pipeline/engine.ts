@@ -90,6 +90,7 @@ export class Engine {
       ports,
       isLive: context.isLive,
       canGoBack: context.canGoBack,
+      isLeap: (port, time) => context.leaps[port]?.startsWith(`${time} `) === true,
     }));
     const destinations = destinationsOf(plan, profiles);
     this.stage = definition.create({

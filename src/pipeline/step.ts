@@ -37,7 +37,6 @@ export class Step {
   before: Stats | undefined;
   /** Whether all its inputs have ended for good. */
   isOver = false;
-  private leaps: SavedStep["leaps"] = [];
 
   constructor(private readonly parts: StepParts) {
     this.context = parts.context;
@@ -46,7 +45,7 @@ export class Step {
   /** Goes on from an earlier run. Returns false if a signal comes first. */
   async load({ held, leaps, snapshot, rows = [] }: SavedStep): Promise<boolean> {
     const { context } = this;
-    this.leaps = leaps;
+    context.leaps = leaps ?? [];
     const resumptions = snapshot ? await findResumptions(context, snapshot) : [];
     if (!resumptions) return false;
     held.forEach((streams, index) => {
@@ -116,9 +115,9 @@ export class Step {
 
   save(): SavedStep {
     const held = this.context.inputs.map((input) => input.held());
-    const leaps = this.engine && this.context.canGoBack ? leapsOf(this.engine, this.leaps ?? []) : [];
-    this.leaps = leaps.some(Boolean) ? leaps : undefined;
-    return { held, leaps: this.leaps, ...(this.engine && saveEngine(this.engine, this.parts.next?.channel?.length)) };
+    if (this.engine && this.context.canGoBack) this.context.leaps = leapsOf(this.engine, this.context.leaps);
+    const leaps = this.context.leaps.some(Boolean) ? this.context.leaps : undefined;
+    return { held, leaps, ...(this.engine && saveEngine(this.engine, this.parts.next?.channel?.length)) };
   }
 
   private async settle(): Promise<Engine | undefined> {

@@ -74,9 +74,8 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
       ignoresQuotes: own("quote") === "none",
       names: own("names"),
       line: own("line"),
-      stamps: options.stamp,
       inputName: input.name,
-      time: options.stamp ? "time" : own("time"),
+      time: own("time"),
       timePattern: own("timeFormat"),
       dateOrder: own("dateOrder"),
       mostRecordBytes,
@@ -90,7 +89,11 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
     return { ...input, read, fields, keyFields: own("by") ?? [], ...times };
   });
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
-  for (const [input, { read }] of inputs.entries()) read.holdsIntervals = command.holdsIntervals?.(plan, input);
+  for (const [input, { read }] of inputs.entries()) {
+    read.holdsIntervals = command.holdsIntervals?.(plan, input);
+    // Intervals need their own starts.
+    if (options.stamp && !read.holdsIntervals) Object.assign(read, { stamps: true, time: "time" });
+  }
   command.check?.(plan);
   checkConflicts(plan);
   return plan;

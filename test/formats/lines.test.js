@@ -157,6 +157,18 @@ describe("--stamp", () => {
     });
   }
 
+  it("leaves intervals their own times", () => {
+    const shifts = lines(
+      "start,end,shift",
+      "2000-01-01T00:00:00Z,2001-01-01T00:00:00Z,old",
+      "2001-01-01T00:00:00Z,2999-01-01T00:00:00Z,new",
+    );
+    const { stderr, stdout } = folderWith({ shifts }).run("join - shifts --match during --stamp --to csv", {
+      input: '{"a":1}\n',
+    });
+    expect(stdout.replace(STAMP, "T"), stderr).to.match(/^[^\n]+\nT,1,[^\n]*new\n$/);
+  });
+
   it("does not take other JSON for a record, or go with --time", () => {
     expect(select('{"a":1}\n{"a":\n{"a":2}\n', "--stamp").stderr).to.contain("stdin:2: malformed JSON");
     expect(select("", "--stamp", "--time", "t").status).to.equal(2);

@@ -3,18 +3,15 @@ import type { DropListener, DropReason } from "../../core/messages/ledger.js";
 import { NO_MESSAGE } from "../../core/messages/messages.js";
 import type { Problem } from "../../core/problem.js";
 import { REJECTED } from "../../core/rows/layout.js";
-import type { Clock } from "../../core/time/clock.js";
 import { ticksAt } from "../../core/time/instant.js";
 import type { InputAccounts, Reporting } from "../../inputs/accounts.js";
-import { duplicateWarning, type Labelling, optionFor } from "../../inputs/ports/labels.js";
+import { duplicateWarning, optionFor } from "../../inputs/ports/labels.js";
 import type { Stage } from "../../operators/definition.js";
-import { impatienceFix, Lateness } from "./lateness.js";
+import { impatienceFix, Lateness, type LatenessContext } from "./lateness.js";
 
-export interface DropContext extends Reporting, Labelling {
-  clock: Clock;
+export interface DropContext extends Reporting, LatenessContext {
   accounts: InputAccounts[];
   isLive: boolean;
-  canGoBack: boolean;
 }
 
 /** Rows are dropped for these by design. */

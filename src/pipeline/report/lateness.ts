@@ -17,6 +17,8 @@ export interface LatenessContext extends Labelling {
   clock: Clock;
   schemas: Schemas;
   canGoBack: boolean;
+  /** Whether the state has noted this time as one that may be wild. */
+  isLeap: (port: number, time: bigint) => boolean;
 }
 
 /** The rows that one newer row has made late. */
@@ -67,7 +69,11 @@ export class Lateness {
       this.flood = { newest, first: time, firstLine: this.context.schemas.arena.lineOf(row), rows: 0 };
     const rows = ++this.flood.rows;
     const isDue = rows > 1 && (rows & (rows - 1)) === 0;
-    if (!isDue || this.wild || !this.followsWildTime(this.flood, row, time)) return;
+    if (
+      this.wild ||
+      !(isDue ? this.followsWildTime(this.flood, row, time) : rows === 1 && this.undoesLeap(time, newest))
+    )
+      return;
     const { file, line } = this.context.schemas.originOf(rival);
     this.wild = { distance: newest - this.flood.first, where: `${file}:${line}` };
   }
@@ -115,6 +121,14 @@ export class Lateness {
     if (!reading || !source.first) return false;
     const before = Number((reading.ticks - source.first.ticks) * clock.factorOf(source) - (time - first));
     return before > 0 && before >= (stepOfLine * (firstLine - 3)) / 2;
+  }
+
+  /** A run may have only one late row to go by. It must lie nearer to the input's start than to the leap. */
+  private undoesLeap(time: bigint, newest: bigint): boolean {
+    const { clock, isLeap, ports } = this.context;
+    const source = clock.sources[ports[this.port].input];
+    const span = time - (source.first?.ticks ?? time) * clock.factorOf(source);
+    return isLeap(this.port, newest) && span > 0n && newest - time > span;
   }
 
   private asWritten(row: number): Reading | undefined {

@@ -169,11 +169,10 @@ describe("the command that inspect suggests", () => {
 });
 
 describe("advice under --state", () => {
-  it("says that it needs a new state, and works with one", () => {
+  it("says that --lateness needs a new state for the rows that were dropped, and works with one", () => {
     const folder = folderWith(FILES);
     const command = "demux swapped --route true -o o1=out";
-    expect(folder.run(`${command} --state s`).stderr).to.include("--lateness needs a new state");
-    expect(folder.run(`${command} --state s --lateness 1`).stderr).to.include("another configuration");
+    expect(folder.run(`${command} --state s`).stderr).to.include("--lateness serves only the rows yet to come");
     expect(folder.run(`${command}2 --state new --lateness 1 --finish`)).to.include({ status: 0, stderr: "" });
     expect(timesIn({ stdout: folder.read("out2") })).to.equal("1 2 3");
   });
@@ -185,6 +184,6 @@ describe("advice under --state", () => {
     folder.write("log", log("v", [1, 3, "x", 4]));
     expect(folder.run(command).stderr).to.match(/--on-error skip\.\n {2}A change of --time or --time-format needs/);
     folder.write("log", log("v", [1, 3, 2]));
-    expect(folder.run(command).stderr).to.include("--lateness needs a new state");
+    expect(folder.run(command).stderr).to.include("--lateness serves only");
   });
 });

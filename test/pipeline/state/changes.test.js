@@ -100,6 +100,12 @@ describe("a job that a wild time has stalled", () => {
     expect(folder.read("days/1970-01-01.csv").match(/\d+$/gm).map(Number)).to.deep.equal([1, 2, 3, 4, 5]);
   });
 
+  it("is told the way on by a run that has one late row", () => {
+    const { last, night, times } = nights("merge log", [[1, 2, 3, WILD]], [[4]]);
+    night([5], adviceIn(last));
+    expect(times()).to.deep.equal([1, 2, 3, 4, 5]);
+  });
+
   it("does not go back without the files that it has read since", () => {
     const { folder, last, night } = nights("merge log", [[1, 2]], [[3, WILD, 4, 5, 6]]);
     const written = folder.read("out.csv");
