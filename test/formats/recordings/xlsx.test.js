@@ -88,7 +88,12 @@ describe("a workbook", () => {
   }
 
   it("says what to do about a cell that has no column, and that works", () => {
-    const rows = [[1, 2], [2, 3], [3, 4, "note"], [4, 5]];
+    const rows = [
+      [1, 2],
+      [2, 3],
+      [3, 4, "note"],
+      [4, 5],
+    ];
     expect(select(sheetOf(["time", "v"], ...rows)).stderr).to.match(/book:4: [^]*Give each column of the sheet a name/);
     expect(select(sheetOf(["time", "v", "n"], ...rows)).stdout).to.include("3,4,note\n");
   });
