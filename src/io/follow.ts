@@ -1,5 +1,5 @@
 // Reads a file as it grows, and then each that succeeds it: under its name, or under a pattern.
-import { fstatSync, type FSWatcher, statSync, watch } from "node:fs";
+import { closeSync, fstatSync, type FSWatcher, statSync, watch } from "node:fs";
 import { identityOf, type Location } from "./location.js";
 import { Notifier } from "./notifier.js";
 import {
@@ -12,7 +12,7 @@ import {
   type ReadSettings,
   replaced,
 } from "./read-file.js";
-import { copyOf, KnownFiles } from "./rotation.js";
+import { KnownFiles, openCopyOf } from "./rotation.js";
 import { HEAD_BYTES } from "./sample.js";
 import { unpack } from "./unpack.js";
 
@@ -103,8 +103,12 @@ export class FollowedFiles {
     }
     if (settings.closed?.aborted) return;
     // What was written just before the cut may be in a copy.
-    const copy = await copyOf(location, { head, last, position, since }, settings.pattern);
-    if (copy) for await (const chunk of readFile(copy, position, settings)) yield take(chunk);
+    const copy = await openCopyOf(location, { head, last, position, since }, settings.pattern);
+    try {
+      if (copy) for await (const chunk of readFile(copy, position, settings)) yield take(chunk);
+    } finally {
+      if (copy) closeSync(copy.descriptor);
+    }
     known?.noteLost(descriptor, head);
     this.next = { ...location, isPinned: false };
   }

@@ -1,5 +1,5 @@
 // Tells new files from those that rotation has renamed, copied or compressed.
-import { type BigIntStats, fstatSync, statSync } from "node:fs";
+import { type BigIntStats, closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { StreamopError } from "../core/errors.js";
 import { codeOf } from "./failure.js";
 import { filesMatching } from "./glob.js";
@@ -9,11 +9,14 @@ import { HEAD_BYTES, sampleOf } from "./sample.js";
 /** A compressed file that has not changed for this long counts as whole. */
 const SETTLING_MILLISECONDS = 2000;
 
+const MOST_LISTINGS = 5;
 const NOTHING = Buffer.alloc(0);
 
 interface Listed extends Location {
   stats: BigIntStats;
 }
+
+type OpenFile = Listed & { descriptor: number };
 
 /** How far a file had been read when it was cut short. */
 export interface Reached {
@@ -78,20 +81,40 @@ export class KnownFiles {
   }
 }
 
-/** The file beside this one, or among those of the pattern, that has all that was read of it. */
-export async function copyOf(
+/** The file beside this one, or among those of the pattern, that has all that was read of it. The caller must close it. */
+export async function openCopyOf(
   { path }: Location,
-  { head, last, position, since }: Reached,
+  reached: Reached,
   pattern?: string,
-): Promise<Location | undefined> {
-  const others = filesMatching(pattern ?? `${path.replace(/[*?[]/g, "[$&]")}*`).filter((other) => other !== path);
-  for (const file of listingOf(others).reverse()) {
-    // An older copy may begin with the same header.
-    if (position < HEAD_BYTES && Number(file.stats.mtimeNs) / 1e6 <= since) continue;
-    if (!(await sampleIfPossible(file, 0, head.length))?.equals(head)) continue;
-    if ((await sampleIfPossible(file, position - last.length, last.length))?.equals(last)) return file;
+): Promise<OpenFile | undefined> {
+  const list = () => filesMatching(pattern ?? `${path.replace(/[*?[]/g, "[$&]")}*`).filter((other) => other !== path);
+  // The copy may be compressed or renamed at any moment, so it is judged once it is open, and sought again if names change.
+  for (let tries = 0, names = list(); tries < MOST_LISTINGS; tries++) {
+    for (const listed of listingOf(names).reverse()) {
+      const file = openIfThere(listed);
+      if (file && (await holdsAll(file, reached))) return file;
+      if (file) closeSync(file.descriptor);
+    }
+    const now = list();
+    if (String(now) === String(names)) break;
+    names = now;
   }
   return undefined;
+}
+
+function openIfThere(file: Listed): OpenFile | undefined {
+  try {
+    return { ...file, descriptor: openSync(file.path, "r") };
+  } catch {
+    return undefined;
+  }
+}
+
+async function holdsAll(file: OpenFile, { head, last, position, since }: Reached): Promise<boolean> {
+  // An older copy may begin with the same header.
+  if (position < HEAD_BYTES && Number(file.stats.mtimeNs) / 1e6 <= since) return false;
+  if (!(await sampleIfPossible(file, 0, head.length))?.equals(head)) return false;
+  return (await sampleIfPossible(file, position - last.length, last.length))?.equals(last) === true;
 }
 
 /** From the one that was written longest ago. */
