@@ -41,10 +41,6 @@ export class Heap<Item> {
     items[index] = item;
   }
 
-  some(holds: (item: Item) => boolean): boolean {
-    return this.items.some(holds);
-  }
-
   sorted(): Item[] {
     return this.items.toSorted(this.compare);
   }

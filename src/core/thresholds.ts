@@ -48,6 +48,8 @@ export const THRESHOLDS = {
   keptBlockBytes: 16 << 20,
   /** A row group of Parquet is written for about this much text. */
   rowGroupBytes: 4 << 20,
+  /** In a state file, a longer list is written and read in pieces. */
+  longListItems: 1000,
   /** How often a live run replaces its accounts, and warns again of drops. */
   statsMilliseconds: 2000,
   dropWarningMilliseconds: 60_000,
@@ -80,6 +82,7 @@ export function makeThresholdsTiny(): void {
     blockBytes: 300,
     keptBlockBytes: 1000,
     rowGroupBytes: 300,
+    longListItems: 3,
     cellsBetweenRetirements: 16,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

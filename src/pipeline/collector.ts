@@ -28,6 +28,8 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
   operator.tidy();
   const rekey = keys?.renewIfCrowded();
+  const isBacklog = kept >= least && !rekey && !retires;
+  if (isBacklog && store.keepInPlace((name) => operator.save(name))) return;
   const used = new Set<number>();
   const onKept = (row: number) => {
     rekey?.(row);

@@ -41,6 +41,24 @@ describe("the kernel's memory", () => {
     }
   });
 
+  it("saves and loads a backlog without a second copy of it", () => {
+    const { read, run } = folderWith({ log: `time,v\n${each(800, (time) => `${time},${"x".repeat(100_000)}`)}` });
+    const command = "select log --lateness 1000 --state state --jobs 1 -q -o out";
+    const settings = withMebibytes(135, ENVIRONMENT);
+    expect(run(command, settings)).to.include({ status: 0, stderr: "" });
+    expect(run(`${command} --finish`, settings)).to.include({ status: 0, stderr: "" });
+    expect(read("out").split("\n")).to.have.length(802);
+  });
+
+  it("leaves rows in place only while most are needed, counting each once", () => {
+    const store = new RowStore(new Arena());
+    const schema = store.schemas.addOnce({ input: 0, file: "a", names: [], time: [] });
+    const rows = Array.from({ length: 100 }, () => store.build(schema, { line: 1, status: 0, cells: [] }));
+    const keeps = (count) => store.keepInPlace((name) => [1, 2].forEach(() => rows.slice(0, count).forEach(name)));
+    expect([keeps(80), store.kept, store.fresh]).to.deep.equal([true, 80 * store.arena.sizeOf(rows[0]), 0]);
+    expect(keeps(70)).to.equal(false);
+  });
+
   it("wastes little of its pages, though each scan reserves four times what it fills", () => {
     const store = new RowStore(new Arena());
     const starts = Array.from({ length: 600 }, () => {

@@ -5,6 +5,7 @@ import { loadTime } from "../../dist/library/message.js";
 import { settingsOf } from "../../dist/library/options.js";
 import { MessageTable } from "../../dist/library/table.js";
 import { Order } from "../../dist/core/messages/order.js";
+import { ReorderBuffer } from "../../dist/core/messages/reorder-buffer.js";
 import { Range } from "../../dist/core/messages/range.js";
 import { Splitter } from "../../dist/operators/demux/splitter.js";
 import { Instant } from "../../dist/core/time/instant.js";
@@ -37,6 +38,30 @@ describe("Order", () => {
         outcomeOf((order, batch) => order.offerAll(batch, size % 2 === 0 && rises(batch))),
         outcomeOf((order, batch) => batch.forEach((number) => order.offer(number))),
       );
+    });
+    fc.assert(property, SETTINGS);
+  });
+});
+
+describe("ReorderBuffer", () => {
+  it("gives what a stable sort would, however pushes, takes and restores are mixed", () => {
+    const steps = fc.array(fc.oneof(fc.nat(6), fc.nat(6), fc.nat(40), fc.constantFrom("take", "take", "restore")), {
+      size: "large",
+    });
+    const property = fc.property(steps, (actions) => {
+      const table = new MessageTable();
+      const [buffer, plain, same] = [new ReorderBuffer(table), [], (message) => message];
+      for (const action of [...actions, ...actions.map(() => "take")]) {
+        if (action === "restore") buffer.load(buffer.save(same), same);
+        else if (action !== "take") {
+          const number = table.add({ message: {}, key: "" }, loadTime(new Instant(), action));
+          buffer.push(number);
+          plain.push({ number, time: action });
+          plain.sort((a, b) => a.time - b.time);
+          expect(buffer.some((message) => message === number)).to.equal(true);
+        } else if (plain.length > 0) expect(buffer.take()).to.equal(plain.shift().number);
+        expect(buffer.size).to.equal(plain.length);
+      }
     });
     fc.assert(property, SETTINGS);
   });

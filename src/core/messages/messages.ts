@@ -1,5 +1,5 @@
 import type { Memory } from "../rows/memory.js";
-import type { Queue } from "./queue.js";
+import type { Queue, SavedQueue } from "./queue.js";
 
 /**
  * To an operator a message is a positive whole number. Its time is `times[message]` and `times[message + 1]`, and what
@@ -18,8 +18,8 @@ export const NO_MESSAGE = 0;
 /** Renames messages as state is saved or loaded. It maps NO_MESSAGE to itself. */
 export interface Rename {
   (message: number): number;
-  /** A quicker way for all the entries of a queue, where the state is loaded again at once and need not be JSON. */
-  queue?: (queue: Queue) => Int32Array;
+  /** A way to save all the entries of a queue that takes less time or room than an array of them, if it has one. */
+  queue?: (queue: Queue) => SavedQueue | undefined;
 }
 
 export const MOST_PORTS = 1024;

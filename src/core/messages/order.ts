@@ -1,8 +1,8 @@
-import { Heap } from "../heap.js";
 import { compareAt, Instant, ONE_TICK, signOf } from "../time/instant.js";
 import type { DropReason } from "./ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "./messages.js";
-import { Queue } from "./queue.js";
+import { Queue, type SavedQueue } from "./queue.js";
+import { ReorderBuffer } from "./reorder-buffer.js";
 
 export const DUPLICATE_POLICIES = ["first", "last", "keep", "error"] as const;
 export type DuplicatePolicy = (typeof DUPLICATE_POLICIES)[number];
@@ -24,7 +24,7 @@ export interface Drops {
 export interface SavedOrder {
   newest: number;
   released: number[];
-  waiting: number[];
+  waiting: SavedQueue;
   floor: string;
   leap?: number;
   /** Where messages are held back. */
@@ -47,8 +47,7 @@ export class Order {
   /** For each key, the number of the time at which it was last queued. */
   private keyTurns: number[] = [];
   private turn = 0;
-  private readonly waiting: Heap<{ message: number; arrival: number }>;
-  private arrivals = 0;
+  private readonly waiting: ReorderBuffer;
   /** Earlier times are late whatever else holds. It rises only where the port is no longer waited for. */
   private readonly floor = new Instant();
   /** A message too far past the newest to be believed until the next bears it out. */
@@ -67,7 +66,7 @@ export class Order {
     private readonly rules: OrderRules,
     private readonly drops: Drops,
   ) {
-    this.waiting = new Heap((a, b) => compareAt(messages.times, a.message, b.message) || a.arrival - b.arrival);
+    this.waiting = new ReorderBuffer(messages);
     this.maxJump = rules.maxJump === undefined ? undefined : Instant.of(rules.maxJump);
     this.useLateness(rules.lateness);
     this.plain = this.isPlain();
@@ -114,7 +113,7 @@ export class Order {
       compareAt(messages.times, other, message) === 0 &&
       messages.keyOf(other) === messages.keyOf(message);
     if (this.oldestAllowed().compareAt(messages.times, message) > 0) return false;
-    return isTwin(this.released) || this.peers.some(isTwin) || this.waiting.some((waiting) => isTwin(waiting.message));
+    return isTwin(this.released) || this.peers.some(isTwin) || this.waiting.some(isTwin);
   }
 
   /** The earliest time that a message yet to be queued can have. The result lasts until the next call. */
@@ -147,7 +146,7 @@ export class Order {
   /** No more is awaited up to and including this time: what is held back until then is queued, and what comes for it is late. */
   passThrough(time: Instant): void {
     const { waiting } = this;
-    while (waiting.size > 0 && time.compareAt(this.messages.times, waiting.first.message) >= 0) this.releaseEarliest();
+    while (waiting.size > 0 && time.compareAt(this.messages.times, waiting.first) >= 0) this.releaseEarliest();
     this.raiseFloor(new Instant().copy(time).add(ONE_TICK));
   }
 
@@ -160,7 +159,7 @@ export class Order {
     return {
       newest: rename(this.newest),
       released: (this.rules.keyed ? this.peers : [this.released]).map(rename),
-      waiting: this.waiting.sorted().map(({ message }) => rename(message)),
+      waiting: this.waiting.save(rename),
       floor: this.floor.save(),
       ...(this.leap !== NO_MESSAGE && { leap: rename(this.leap) }),
       ...(this.holdsBack && { lateness: String(this.lateness) }),
@@ -173,12 +172,11 @@ export class Order {
     this.peers = [];
     this.turn++;
     for (const message of saved.released) this.noteReleased(rename(message));
-    this.waiting.clear();
-    for (const message of saved.waiting) this.waiting.push({ message: rename(message), arrival: this.arrivals++ });
+    this.waiting.load(saved.waiting, rename);
     this.floor.restore(saved.floor);
     this.leap = rename(saved.leap ?? NO_MESSAGE);
     // The first format did not save it, and did not let it change.
-    const lateness = BigInt(saved.lateness ?? (saved.waiting.length > 0 ? this.rules.lateness : 0));
+    const lateness = BigInt(saved.lateness ?? (this.waiting.size > 0 ? this.rules.lateness : 0));
     if (lateness !== this.lateness) this.useLateness(lateness);
     this.plain = this.isPlain();
   }
@@ -241,7 +239,7 @@ export class Order {
       this.release(message);
       return;
     }
-    this.waiting.push({ message, arrival: this.arrivals++ });
+    this.waiting.push(message);
     this.releaseDue();
   }
 
@@ -250,8 +248,7 @@ export class Order {
     // The last of equal times is known only once that time can no longer come.
     const margin = this.rules.duplicates === "last" ? 1 : 0;
     const bound = this.oldestAllowed();
-    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first.message) >= margin)
-      this.releaseEarliest();
+    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first) >= margin) this.releaseEarliest();
   }
 
   /** A message that is late only for the times that were written without it can still serve the later ones. */
@@ -270,15 +267,18 @@ export class Order {
   }
 
   private releaseEarliest(): void {
+    const message = this.waiting.take();
+    if (this.rules.duplicates === "last" && this.isRepeated(message)) this.releaseLastOfEachKey([message]);
+    else this.release(message);
+  }
+
+  private isRepeated(message: number): boolean {
+    return this.waiting.size > 0 && compareAt(this.messages.times, this.waiting.first, message) === 0;
+  }
+
+  private releaseLastOfEachKey(group: number[]): void {
     const { messages, waiting } = this;
-    const { message } = waiting.take();
-    const isRepeated = () => waiting.size > 0 && compareAt(messages.times, waiting.first.message, message) === 0;
-    if (this.rules.duplicates !== "last" || !isRepeated()) {
-      this.release(message);
-      return;
-    }
-    const group = [message];
-    while (isRepeated()) group.push(waiting.take().message);
+    while (this.isRepeated(group[0])) group.push(waiting.take());
     const lastOfKey = new Map(group.map((member) => [messages.keyOf(member), member]));
     for (const member of group) {
       if (lastOfKey.get(messages.keyOf(member)) === member) this.release(member);
@@ -322,12 +322,4 @@ function endOfRise(times: Float64Array, messages: Int32Array, index: number): nu
     low = nextLow;
   }
   return index;
-}
-
-/** The time that lies this far behind the newest of the ports other than one. Minus infinity if they have had no message. */
-export function behindOthers(orders: readonly Order[], port: number, distance: Instant): Instant {
-  const furthest = orders
-    .flatMap((order, other) => (other === port ? [] : order.newestTime()))
-    .reduce((one, other) => (other.finite && other.compare(one) > 0 ? other : one), new Instant());
-  return furthest.finite ? furthest.add(Instant.of(-distance.ticks)) : furthest;
 }

@@ -2,7 +2,8 @@ import type { Memory } from "../rows/memory.js";
 import { USED } from "./layout.js";
 import type { Rename } from "./messages.js";
 
-export type SavedQueue = number[] | Int32Array;
+/** Saved entries. An Int32Array holds the entries themselves, already renamed. */
+export type SavedQueue = Iterable<number>;
 
 /** A first-in, first-out queue of whole numbers. A position stays valid until its entry is taken. */
 export class Queue {
@@ -66,6 +67,12 @@ export class Queue {
     const changed: number[] = [];
     for (let position = this.head; position < this.tail; position++) changed.push(change(this.at(position)));
     return changed;
+  }
+
+  count(holds: (entry: number) => boolean): number {
+    let count = 0;
+    for (let position = this.head; position < this.tail; position++) if (holds(this.at(position))) count++;
+    return count;
   }
 
   save(rename: Rename): SavedQueue {

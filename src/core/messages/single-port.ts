@@ -4,7 +4,7 @@ import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "
 import type { Messages, Rename } from "./messages.js";
 import type { Operator, PortProgress } from "./operator.js";
 import { Order, type OrderRules, type SavedOrder } from "./order.js";
-import { Queue } from "./queue.js";
+import { Queue, type SavedQueue } from "./queue.js";
 import type { Range } from "./range.js";
 import { Results } from "./results.js";
 
@@ -21,7 +21,7 @@ export interface SinglePortParts {
 export interface SavedSinglePort {
   ledger: SavedLedger;
   order?: SavedOrder;
-  queued?: number[];
+  queued?: SavedQueue;
 }
 
 /** The base of an operator that works through the messages of one port, a batch at a time. */
@@ -102,14 +102,13 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
   }
 
   save(rename: Rename): SavedSinglePort {
-    return { ledger: this.ledger.save(), order: this.order?.save(rename), queued: this.queue.map(rename) };
+    return { ledger: this.ledger.save(), order: this.order?.save(rename), queued: this.queue.save(rename) };
   }
 
   load({ ledger, order, queued = [] }: SavedSinglePort, rename: Rename): void {
     this.ledger.load(ledger);
     if (order) this.order?.load(order, rename);
-    this.queue.clear();
-    for (const message of queued) this.queue.push(rename(message));
+    this.queue.load(queued, rename);
   }
 
   protected processNext(most: number): void {

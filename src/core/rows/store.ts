@@ -12,6 +12,7 @@ export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 const COMMA = 0x2c;
 const NUMBER_BYTES = 32;
+const LEAST_LIVE_SHARE = 0.75;
 
 /** A block that holds rows up to `top`. */
 export interface Page {
@@ -35,6 +36,8 @@ export class RowStore {
   /** Bytes made since the last collection, and bytes that it kept. */
   fresh = 0;
   kept = 0;
+  /** Bytes of dead rows that were left among those. */
+  private spared = 0;
   private pages: Block[] = [];
   /** Pages that were lent, and may have room to be lent again. They are not among `pages`. */
   private returned: Page[] = [];
@@ -175,7 +178,7 @@ export class RowStore {
     const old = this.pages.concat(this.returned.map(({ block }) => block));
     this.pages = [];
     this.returned = [];
-    this.top = this.end = this.fresh = 0;
+    this.top = this.end = this.fresh = this.spared = 0;
     const move: Rename = (row) => {
       if (row === NO_MESSAGE) return row;
       if (this.arena.words[row * 2 + ROW_STATUS / 4] === MOVED) return this.arena.words[row * 2 + ROW_SCHEMA / 4];
@@ -190,6 +193,29 @@ export class RowStore {
     this.kept = this.fresh;
     this.fresh = 0;
     for (const page of old) this.arena.free(page);
+  }
+
+  /** In place of a collection, if `visit` names nearly all rows: to move them would double their room, and free little. */
+  keepInPlace(visit: (name: Rename) => void): boolean {
+    const { arena } = this;
+    // A bit for each 32 bytes, as no row is that short.
+    const marks = new Uint8Array(arena.bytes.length / 256);
+    let live = 0;
+    const mark: Rename = (row) => {
+      const bit = 1 << ((row >> 2) & 7);
+      if (row !== NO_MESSAGE && (marks[row >> 5] & bit) === 0) live += arena.sizeOf(row);
+      marks[row >> 5] |= bit;
+      return row;
+    };
+    mark.queue = (queue) => {
+      for (let position = queue.head; position < queue.tail; position++) mark(messageOf(queue.at(position)));
+      return [];
+    };
+    visit(mark);
+    const all = this.kept + this.spared + this.fresh;
+    if (live < all * LEAST_LIVE_SHARE) return false;
+    [this.kept, this.spared, this.fresh] = [live, all - live, 0];
+    return true;
   }
 
   private readonly moveQueue = (queue: Queue): Int32Array => {

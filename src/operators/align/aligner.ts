@@ -1,7 +1,7 @@
 import type { DropListener, DropReason, Ledger, PortAccounts } from "../../core/messages/ledger.js";
 import { type Messages, NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import type { Operator, PortProgress } from "../../core/messages/operator.js";
-import { behindOthers } from "../../core/messages/order.js";
+import { behindOthers } from "../../core/messages/max-wait.js";
 import type { Results } from "../../core/messages/results.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
 import type { Cursor, SavedCursor } from "./cursor.js";

@@ -256,8 +256,8 @@ export class Cursor implements Neighbours {
   }
 
   pending(): number {
-    const waiting = [...this.heldEntries(), ...this.queue.map((entry) => entry)];
-    return this.order.heldBack + waiting.filter((entry) => !isUsed(entry)).length;
+    const isPending = (entry: number) => !isUsed(entry);
+    return this.order.heldBack + this.heldEntries().filter(isPending).length + this.queue.count(isPending);
   }
 
   save(rename: Rename): SavedCursor {

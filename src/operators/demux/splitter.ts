@@ -21,7 +21,10 @@ export interface SavedSplitter extends SavedSinglePort {
 /** The demultiplexer without controls. There is nothing to align, so each output judges order by its own messages. */
 export class Splitter extends SinglePortOperator {
   private readonly orders: (Order | undefined)[] = [];
+  /** Without the usual ones, which are unused and wait for one output: an entry is larger than a short row. */
   private pending = new Map<number, PendingMessage>();
+  /** How many decisions the outputs have yet to make. */
+  private undecided = 0;
   /** Most messages are decided as they are routed, and never need a place in `pending`. */
   private inHand = NO_MESSAGE;
   private readonly statusInHand: PendingMessage = { undecided: 0, used: false };
@@ -46,7 +49,7 @@ export class Splitter extends SinglePortOperator {
 
   override pass(port: number, time: Instant): void {
     super.pass(port, time);
-    if (this.pending.size === 0 || this.queue.size > 0) return;
+    if (this.undecided === 0 || this.queue.size > 0) return;
     this.orders.forEach((order, output) => {
       order?.passThrough(time);
       if (order) this.deliver(output, order);
@@ -54,7 +57,7 @@ export class Splitter extends SinglePortOperator {
   }
 
   override horizon(): Instant {
-    return this.pending.size > 0 ? new Instant() : super.horizon();
+    return this.undecided > 0 ? new Instant() : super.horizon();
   }
 
   /** That of the output which has come furthest. */
@@ -82,6 +85,7 @@ export class Splitter extends SinglePortOperator {
       if (order) this.orderOf(output).load(order, rename);
     });
     this.pending = new Map(saved.pending.map(([message, status]) => [rename(message), status]));
+    this.undecided = this.orders.reduce((sum, order) => sum + (order?.heldBack ?? 0), 0);
   }
 
   /** Hears from an output's order that it will not take a message. */
@@ -91,7 +95,9 @@ export class Splitter extends SinglePortOperator {
   }
 
   protected override held(): number {
-    return [...this.pending.values()].filter(({ used }) => !used).length;
+    let held = this.undecided;
+    for (const { undecided, used } of this.pending.values()) held -= used ? undecided : undecided - 1;
+    return held;
   }
 
   protected process(messages: Int32Array): void {
@@ -124,6 +130,7 @@ export class Splitter extends SinglePortOperator {
   private offerToChosen(message: number, count: number): void {
     const { router, statusInHand } = this;
     this.inHand = message;
+    this.undecided += count;
     statusInHand.undecided = count;
     statusInHand.used = false;
     for (let index = 0; index < count; index++) {
@@ -132,7 +139,7 @@ export class Splitter extends SinglePortOperator {
       order.offer(message);
       this.deliver(output, order);
     }
-    if (statusInHand.undecided > 0) this.pending.set(message, { ...statusInHand });
+    if (statusInHand.undecided > (statusInHand.used ? 0 : 1)) this.pending.set(message, { ...statusInHand });
     this.inHand = NO_MESSAGE;
   }
 
@@ -147,7 +154,9 @@ export class Splitter extends SinglePortOperator {
   }
 
   private decide(message: number): PendingMessage {
-    const status = message === this.inHand ? this.statusInHand : (this.pending.get(message) as PendingMessage);
+    const status = message === this.inHand ? this.statusInHand : this.pending.get(message);
+    this.undecided--;
+    if (!status) return { undecided: 0, used: false };
     if (--status.undecided === 0 && status !== this.statusInHand) this.pending.delete(message);
     return status;
   }

@@ -1,8 +1,8 @@
 // JSON of any size, written and read a line at a time. The first line is the value with its long lists left empty. Each
 // of those follows as a line that gives its path, and then lines of its items. Every line ends with a comma.
 import { closeSync, openSync, readSync } from "node:fs";
+import { THRESHOLDS } from "../../core/thresholds.js";
 
-const MOST_INLINE_ITEMS = 1000;
 /** Short enough for a line to be among the garbage that is collected soonest. */
 const LINE_LENGTH = 1 << 15;
 const READ_BYTES = 1 << 18;
@@ -28,7 +28,7 @@ export function* formatLongJson(value: object): Generator<string> {
     const path = paths.has(this) ? [...(paths.get(this) as Path), key] : [];
     paths.set(part, path);
     const isArray = Array.isArray(part);
-    if (isArray ? part.length <= MOST_INLINE_ITEMS : !(Symbol.iterator in part)) return part;
+    if (isArray ? part.length <= THRESHOLDS.longListItems : !(Symbol.iterator in part)) return part;
     deferred.push([isArray ? { list: path } : { stream: path }, part as Iterable<unknown>]);
     return [];
   });

@@ -1,10 +1,11 @@
 // Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
-import { Queue } from "../../core/messages/queue.js";
+import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/messages/queue.js";
 import { remembered } from "../../core/remembered.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
 import type { Keys } from "../../inputs/ports/keys.js";
 
@@ -56,6 +57,22 @@ export class RowSaver implements Iterable<SavedRow> {
     }
     return page[slot % PAGE_SLOTS];
   };
+
+  /** Like `numberOf`, but a long queue is spelt only as it is written, and must not change until then. */
+  readonly lazily: Rename = Object.assign((row: number) => this.numberOf(row), {
+    queue: (queue: Queue) => (queue.size > THRESHOLDS.longListItems ? this.streamOf(queue) : undefined),
+  });
+
+  private streamOf(queue: Queue): SavedQueue {
+    const { numberOf } = this;
+    for (let position = queue.head; position < queue.tail; position++) numberOf(messageOf(queue.at(position)));
+    return {
+      *[Symbol.iterator]() {
+        for (let position = queue.head; position < queue.tail; position++)
+          yield saveEntry(queue.at(position), numberOf);
+      },
+    };
+  }
 
   *[Symbol.iterator](): Iterator<SavedRow> {
     const { keys, store } = this.holder;

@@ -44,7 +44,7 @@ export function saveEngine(
   handedOn: number | undefined,
 ): Required<Pick<SavedStep, "snapshot" | "rows">> {
   const rows = new RowSaver(engine);
-  const operator = engine.operator.save(rows.numberOf);
+  const operator = engine.operator.save(rows.lazily);
   const inputs = engine.readers.map((reader, index) => ({
     initialProfile: engine.initialProfiles[index],
     profile: reader.input.profile as Profile,
