@@ -3,12 +3,22 @@ import type { Duration } from "../core/time/duration.js";
 import type { OptionTable } from "./declare.js";
 import type { Plan } from "./plan.js";
 
+/** A tiny run, with which a command's help opens. The tests hold it to what the command prints. */
+export interface Sample {
+  /** The lines of each file, by its name. */
+  files: Record<string, string[]>;
+  /** For a shell, and beginning with `streamop`. */
+  commandLine: string;
+  output: string[];
+}
+
 /** What is known of a command before it runs. `Own` are the values of the options that only it declares. */
 export interface Command<Own = unknown> {
   name: string;
   usage: string;
   summary: string;
   description: string;
+  sample?: Sample;
   /** What each does, and its command line. */
   examples: [string, string][];
   /** All that it takes. */

@@ -1,0 +1,14 @@
+// Builds the package when npm asks. In a global install from a git URL, npm leaves the clone without the build's tools.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+
+function node(...args) {
+  const { status } = spawnSync(process.execPath, args, { stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// The settings of the install in hand reach this one through the environment, so they are overruled.
+const LOCALLY = "--global=false --location=project --prefix . --include=dev --ignore-scripts --no-audit --no-fund";
+
+if (!existsSync("node_modules/assemblyscript")) node(process.env.npm_execpath, "ci", ...LOCALLY.split(" "));
+node("scripts/build.js");
