@@ -1,13 +1,17 @@
-// Writes docs/reference.md from the declaration of the options. With --examples, it instead puts the real output of
-// each example into the manual; read the difference before committing it.
+// Writes docs/reference.md, and the table in docs/expressions.md, from the source of the help. With --examples, it instead
+// puts the real output of each example into the manual; read the difference before committing it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
-import { referencePage } from "../dist/cli/manuals.js";
+import { referencePage, withSyntaxTable } from "../dist/cli/manuals.js";
 
 if (process.argv.includes("--examples")) {
   const { PAGES, withRealOutputs } = await import("../test/docs/examples.js");
   for (const name of PAGES) writeFileSync(name, withRealOutputs(readFileSync(name, "utf8")));
 } else {
-  const filepath = "docs/reference.md";
-  writeFileSync(filepath, await format(referencePage(), { ...(await resolveConfig(filepath)), filepath }));
+  const pages = {
+    "docs/reference.md": referencePage(),
+    "docs/expressions.md": withSyntaxTable(readFileSync("docs/expressions.md", "utf8")),
+  };
+  for (const [filepath, page] of Object.entries(pages))
+    writeFileSync(filepath, await format(page, { ...(await resolveConfig(filepath)), filepath }));
 }

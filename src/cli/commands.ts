@@ -1,11 +1,20 @@
 import { OPERATORS } from "../operators/index.js";
 import type { Command } from "../plan/command.js";
-import { type Declaration, spellingsOfOption } from "../plan/declare.js";
+import { type Declaration, flagOf, spellingsOfOption } from "../plan/declare.js";
 import { INSPECT } from "./inspect/command.js";
 
 export const SUMMARY = "line up and route timestamped CSV, NDJSON and recordings";
 
 export const COMMANDS: readonly Command[] = [...OPERATORS, INSPECT];
+
+export const SHELLS = ["bash", "zsh", "fish"] as const;
+export type Shell = (typeof SHELLS)[number];
+
+/** Those that read no input. */
+export const OTHER_COMMANDS = [
+  { name: "completion", summary: "print the completion script for bash, zsh or fish" },
+  { name: "help", summary: "explain a command, the message formats or expressions" },
+];
 
 export const CHAIN_NOTE =
   "The word then, followed by another command, starts a step that reads what the one before it writes. " +
@@ -32,6 +41,11 @@ export function commandsWith(flag: string): Command[] {
   return COMMANDS.filter(({ options }) =>
     Object.entries(options).some((option) => spellingsOfOption(...option).includes(flag)),
   );
+}
+
+/** An option as the manuals list it. */
+export function termOf(name: string, { placeholder, short }: Declaration): string {
+  return [short && `${short},`, flagOf(name), placeholder].filter(Boolean).join(" ");
 }
 
 /** The help of an option, with its values and its other name. */

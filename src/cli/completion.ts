@@ -3,8 +3,7 @@ import { splitPart } from "../io/location.js";
 import { partsIn } from "../pipeline/all-parts.js";
 import { type Declaration, spellingsOfOption } from "../plan/declare.js";
 import { splitArgument } from "../plan/inputs.js";
-import { COMMANDS, declarationsOf } from "./commands.js";
-import { type Shell, SHELLS } from "./full-parser.js";
+import { COMMANDS, declarationsOf, type Shell, SHELLS } from "./commands.js";
 
 const SUBCOMMANDS = [
   ...COMMANDS.map(({ name, summary }) => [name, summary]),

@@ -9,18 +9,15 @@ import { flagOf } from "../plan/declare.js";
 import type { StepRequest } from "../plan/plan.js";
 import type { RawOptions } from "../plan/read-options.js";
 import {
-  CHAIN_NOTE,
   commandNamed,
   COMMANDS,
   commandsWith,
   declarationsOf,
-  helpOf,
-  SUMMARY,
-  VALUE_NOTES,
+  OTHER_COMMANDS,
+  type Shell,
+  SHELLS,
 } from "./commands.js";
-
-export const SHELLS = ["bash", "zsh", "fish"] as const;
-export type Shell = (typeof SHELLS)[number];
+import { commandHelp, helpOn, overview } from "./help.js";
 
 export type Invocation =
   { kind: "run"; steps: StepRequest[] } | { kind: "completion"; shell: Shell } | { kind: "text"; text: string };
@@ -30,35 +27,40 @@ export function parseFully(args: readonly string[]): Invocation {
   let request: Invocation | undefined;
   let text = "";
   const program = new Parser("streamop")
-    .description(`streamop: ${SUMMARY}.\n\n${CHAIN_NOTE}`)
     .exitOverride()
     .configureOutput({
       writeOut: (part) => (text += part),
       writeErr: (part) => (text += part),
       outputError: () => undefined,
     })
-    .configureHelp({
-      subcommandTerm: (command) => command.name(),
-      commandDescription: (command) => command.description(),
-    })
+    .configureHelp({ formatHelp: overview })
+    .helpCommand(false)
     .option("-V, --version", "print the version")
     .on("option:version", () => {
       throw new CommanderError(0, "version", (text = `${version()}\n`));
-    })
-    .addHelpText("before", examplesOf(COMMANDS.map(({ examples }) => examples[0])));
+    });
   for (const command of COMMANDS) {
     const raw: RawOptions = {};
     // Declaring options costs start-up time, so only the command in hand gets its own.
-    addCommand(program, command, args.includes(command.name) ? raw : undefined).action((files: string[]) => {
-      request = { kind: "run", steps: [{ command, files, raw }] };
-    });
+    addCommand(program, command, args.includes(command.name) ? raw : undefined)
+      .configureHelp({ formatHelp: () => commandHelp(command, args.includes("-h")) })
+      .action((files: string[]) => {
+        request = { kind: "run", steps: [{ command, files, raw }] };
+      });
   }
-  program
-    .command("completion")
-    .description("print the completion script for bash, zsh or fish")
-    .addArgument(new Argument("<shell>").choices(SHELLS))
-    .action((shell: Shell) => {
-      request = { kind: "completion", shell };
+  const [completion, help] = OTHER_COMMANDS.map(({ name, summary }) =>
+    program.command(name).description(summary).configureHelp({}),
+  );
+  completion.addArgument(new Argument("<shell>").choices(SHELLS)).action((shell: Shell) => {
+    request = { kind: "completion", shell };
+  });
+  help
+    .argument("[subject]")
+    .allowExcessArguments()
+    .allowUnknownOption()
+    .action((subject: string | undefined) => {
+      const other = [completion, help].find((parser) => parser.name() === subject);
+      text = other?.helpInformation() ?? (subject === undefined ? overview() : helpOn(subject));
     });
   try {
     program.parse(args, { from: "user" });
@@ -71,21 +73,12 @@ export function parseFully(args: readonly string[]): Invocation {
 
 function addCommand(program: Parser, command: Command, raw: RawOptions | undefined): Parser {
   const { Option } = lazy("commander");
-  const { description, examples, summary, usage } = command;
-  const parser = program
-    .command(command.name)
-    .summary(summary)
-    .description(`${description}\n\n${VALUE_NOTES}`)
-    .usage(`[options] ${usage}`)
-    .argument("[files...]")
-    .addHelpText("before", examplesOf(examples));
+  const parser = program.command(command.name).argument("[files...]");
   if (!raw) return parser;
-  for (const [name, declaration] of declarationsOf(command)) {
-    const { alias, group, placeholder, short } = declaration;
+  for (const [name, { alias, placeholder, short }] of declarationsOf(command)) {
     const value = placeholder ? ` <${placeholder}>` : "";
-    const spellings = [
-      new Option([short, flagOf(name)].filter(Boolean).join(", ") + value, helpOf(declaration)).helpGroup(`${group}:`),
-    ];
+    const spellings = [new Option([short, flagOf(name)].filter(Boolean).join(", ") + value)];
+    // Hidden from the suggestions for a misspelt option.
     if (alias) spellings.push(new Option(alias + value).hideHelp());
     for (const option of spellings) {
       parser
@@ -93,21 +86,7 @@ function addCommand(program: Parser, command: Command, raw: RawOptions | undefin
         .on(`option:${option.name()}`, (given: string | undefined) => (raw[name] ??= []).push(given ?? ""));
     }
   }
-  return parser
-    .addHelpText("after", functionsOf(command))
-    .configureHelp({ optionTerm: ({ flags }) => flags.replace(/[<>]/g, "") })
-    .addHelpOption(new Option("-h, --help", "print this help").helpGroup("Help:"));
-}
-
-function examplesOf(examples: readonly [string, string][]): string {
-  return `Examples:\n${examples.map(([purpose, line]) => `  # ${purpose}\n  ${line}\n`).join("")}`;
-}
-
-function functionsOf({ functions = {} }: Command): string {
-  const groups = Object.entries(functions).map(
-    ([heading, table]) => `${heading}:\n  ${Object.keys(table).join(", ")}\n`,
-  );
-  return groups.length > 0 ? `\n${groups.join("")}See man streamop for what each does.` : "";
+  return parser;
 }
 
 function usageErrorOf(error: CommanderError, args: readonly string[], help: string): UsageError {

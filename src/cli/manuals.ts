@@ -1,9 +1,9 @@
 // The man page and the reference page, built from the declaration of the options.
-import { spellCall } from "../core/expressions/check.js";
-import { flagOf } from "../plan/declare.js";
+import type { Sample } from "../plan/command.js";
 import { COMMON } from "../plan/options.js";
-import { CHAIN_NOTE, COMMANDS, declarationsOf, helpOf, SUMMARY, VALUE_NOTES } from "./commands.js";
-import { SHELLS, version } from "./full-parser.js";
+import { CHAIN_NOTE, COMMANDS, declarationsOf, helpOf, SHELLS, SUMMARY, termOf, VALUE_NOTES } from "./commands.js";
+import { version } from "./full-parser.js";
+import { markCode, type Section, syntaxTable, TOPICS, transcriptOf } from "./topics.js";
 
 const EXIT_CODES = [
   ["0", "Done. Also when the reader of standard output left early."],
@@ -20,15 +20,10 @@ const ENVIRONMENT = [
   ["STREAMOP_DEBUG", "If set, an unexpected error comes with its stack, for a bug report."],
 ];
 
-const EXPRESSION_NOTES =
-  "An expression is made of fields (temp, pose.x, d[0].s, or any name in backticks), numbers, 'texts', lengths of time " +
-  "(30s), true, false and null, and of these, from the tightest: `!` and `-`; `*`, `/` and `%`; `+` and `-`; `<`, `<=`, " +
-  "`>` and `>=`; `==`, `!=`, `x =~ /pattern/i` and `x in [a, b]`; `not`; `and`; `or`. An empty cell is missing. A comparison " +
-  "with it is false, other than `== null`, and a calculation with it is missing. An argument with ? may be left out.";
-
 const SYNOPSIS = [
   ...COMMANDS.map(({ name, usage }) => `streamop ${name} [options] ${usage}`),
   "streamop COMMAND ... then COMMAND ...",
+  `streamop help [COMMAND|${TOPICS.map(({ name }) => name).join("|")}]`,
   `streamop completion ${SHELLS.join("|")}`,
 ];
 
@@ -44,24 +39,41 @@ function optionGroups(): [heading: string, options: { term: string; help: string
     all
       .filter(([{ group }]) => group === heading)
       .map(([option, name]) => ({
-        term: [option.short && `${option.short},`, flagOf(name), option.placeholder].filter(Boolean).join(" "),
+        term: termOf(name, option),
         help: helpOf(option),
         commands: COMMANDS.flatMap((command) => (command.options[name] === option ? command.name : [])).join(", "),
       })),
   ]);
 }
 
-/** Each function's call and help, by heading. */
-function functionGroups(): [heading: string, functions: string[][]][] {
-  const groups = new Map(COMMANDS.flatMap(({ functions = {} }) => Object.entries(functions)));
-  return Array.from(groups, ([heading, table]) => [
-    heading,
-    Object.entries(table).map(([name, signature]) => [spellCall(name, signature), signature.help]),
-  ]);
+function roff(text: string): string {
+  return text
+    .replaceAll("\\", "\\e")
+    .replaceAll("-", "\\-")
+    .replaceAll("'", "\\(aq")
+    .replaceAll("`", "\\(ga")
+    .replaceAll("~", "\\(ti")
+    .replace(/[^\0-\x7f]/g, (sign) => `\\[u${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}]`);
+}
+
+function roffSample(sample: Sample | undefined): string[] {
+  return sample ? [".IP\n.nf", ...transcriptOf(sample).map((line) => `\\&${roff(line)}`), ".fi"] : [];
+}
+
+function roffSection({ heading, sample, table, text }: Section): string[] {
+  const withCode = (marked: string) =>
+    roff(markCode(marked, (code) => `\x0e${code}\x0f`))
+      .replaceAll("\x0e", "\\fB\\%")
+      .replaceAll("\x0f", "\\fR");
+  return [
+    heading ? `.SS ${heading}` : ".PP",
+    ...(text ? [withCode(text)] : []),
+    ...(table?.rows.map((row) => `.TP\n${row.map(withCode).join("\n")}`) ?? []),
+    ...roffSample(sample),
+  ];
 }
 
 export function manPage(): string {
-  const roff = (text: string) => text.replaceAll("\\", "\\e").replaceAll("-", "\\-").replaceAll("'", "\\(aq");
   const entry = ([term, text]: string[]) => `.TP\n.B ${roff(term)}\n${roff(text)}`;
   const examples = COMMANDS.flatMap((command) => command.examples);
   return `${[
@@ -69,7 +81,7 @@ export function manPage(): string {
     `.SH NAME\nstreamop \\- ${SUMMARY}`,
     `.SH SYNOPSIS\n.nf\n${roff(SYNOPSIS.join("\n"))}\n.fi`,
     ".SH COMMANDS",
-    ...COMMANDS.map(({ name, description }) => entry([name, description])),
+    ...COMMANDS.flatMap(({ name, description, sample }) => [entry([name, description]), ...roffSample(sample)]),
     `.PP\n${roff(CHAIN_NOTE)}`,
     ".SH EXAMPLES",
     ...examples.map(([purpose, line]) => `.TP\n${roff(purpose)}\n.B ${roff(line)}`),
@@ -78,20 +90,37 @@ export function manPage(): string {
       `.SS ${heading}`,
       ...options.map(({ term, help, commands }) => entry([term, `${help} [${commands}]`])),
     ]),
-    `.SH EXPRESSIONS\n${roff(EXPRESSION_NOTES)}`,
-    ...functionGroups().flatMap(([heading, functions]) => [`.SS ${heading}`, ...functions.map(entry)]),
+    ...TOPICS.flatMap((topic) => [`.SH ${topic.title.toUpperCase()}`, ...topic.sections().flatMap(roffSection)]),
     ".SH EXIT STATUS",
     ...EXIT_CODES.map(entry),
     ".SH ENVIRONMENT",
     ...ENVIRONMENT.map(entry),
+    `.SH SEE ALSO\nThe manual comes with the package, in\n.nf\n.B ${roff("$(npm root -g)/streamop/docs")}\n.fi`,
   ].join("\n")}\n`;
 }
 
+function table(header: string[], rows: string[][]): string {
+  return [header, header.map(() => "---"), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
+    .join("\n");
+}
+
+function markdownSection({ heading, sample, table: entries, text }: Section): string[] {
+  return [
+    heading && `### ${heading}`,
+    text,
+    entries && table(entries.header, entries.rows),
+    sample && ["```text", ...transcriptOf(sample), "```"].join("\n"),
+  ].filter((block) => block !== undefined);
+}
+
+/** The manual's page on expressions, with the present table of their parts. */
+export function withSyntaxTable(page: string): string {
+  const { header, rows } = syntaxTable();
+  return page.replace(/^\| Part .*(\n\|.*)*/m, () => table(header, rows));
+}
+
 export function referencePage(): string {
-  const table = (header: string[], rows: string[][]) =>
-    [header, header.map(() => "---"), ...rows]
-      .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-      .join("\n");
   const inCode = ([term, ...rest]: string[]) => [`\`${term}\``, ...rest];
   return `${[
     "# Reference",
@@ -110,12 +139,7 @@ export function referencePage(): string {
         options.map(({ term, help, commands }) => inCode([term, help, commands])),
       ),
     ]),
-    "## Expressions",
-    EXPRESSION_NOTES,
-    ...functionGroups().flatMap(([heading, functions]) => [
-      `### ${heading}`,
-      table(["Call", "Value"], functions.map(inCode)),
-    ]),
+    ...TOPICS.flatMap((topic) => [`## ${topic.title}`, ...topic.sections().flatMap(markdownSection)]),
     "## Exit codes",
     table(["Code", "Meaning"], EXIT_CODES),
     "## Environment",

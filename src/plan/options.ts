@@ -138,7 +138,7 @@ export const COMMON = {
         "check each port's values: number, boolean, vector_number, vector_boolean or any",
         { alias: "--type" },
       ),
-      fields: perInput("NAMES", asList, "keep only these fields, after the time and in this order", {
+      fields: perInput("FIELDS", asList, "keep only these fields, after the time and in this order", {
         adds: true,
         ...MAY_CHANGE,
         ...FREE_TEXT,

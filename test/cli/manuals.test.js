@@ -26,6 +26,7 @@ describe("the man page", () => {
     if (error || !spawnSync("man", ["--version"], { encoding: "utf8" }).stdout.startsWith("man ")) this.skip();
     expect(stderr).to.equal("");
     for (const [, line] of EXAMPLES) expect(stdout).to.include(line);
+    expect(stdout).to.match(/^MESSAGE FORMATS$[^]*\{"port":"c1",[^]*^EXPRESSIONS$[^]*`Temp [^]*=~ [^]*moving_mean\(/m);
   });
 
   it("has only examples that the command line accepts", () => {

@@ -7,13 +7,6 @@ import { folderWith } from "../support/command.js";
 describe("the command line", () => {
   const { run } = folderWith();
 
-  it("puts examples first in the help, and groups the options by task", () => {
-    const { status, stdout } = run("join --help");
-    expect(status).to.equal(0);
-    expect(stdout).to.match(/^Examples:[^]*Matching:[^]*--tolerance[^]*Writing:/);
-    expect(stdout).not.to.include("--hold");
-  });
-
   it("prints its version", () => {
     expect(run("--version").stdout).to.match(/^\d+\.\d+\.\d+\n$/);
   });

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect } from "chai";
 import { format, resolveConfig } from "prettier";
 import { COMMANDS } from "../../dist/cli/commands.js";
-import { referencePage } from "../../dist/cli/manuals.js";
+import { referencePage, withSyntaxTable } from "../../dist/cli/manuals.js";
 import { flagOf } from "../../dist/plan/declare.js";
 import { folderWith, ROOT } from "../support/command.js";
 import { PAGES, withRealOutputs } from "./examples.js";
@@ -21,6 +21,15 @@ describe("the manual", () => {
     const filepath = join(ROOT, "docs/reference.md");
     const page = await format(referencePage(), { ...(await resolveConfig(filepath)), filepath });
     expect(read("docs/reference.md"), "npm run docs").to.equal(page);
+  });
+
+  it("has the present table of an expression's parts", async () => {
+    const filepath = join(ROOT, "docs/expressions.md");
+    const page = withSyntaxTable(read("docs/expressions.md"));
+    expect(page, "the table was not found").not.to.equal(read("docs/expressions.md"));
+    expect(read("docs/expressions.md"), "npm run docs").to.equal(
+      await format(page, { ...(await resolveConfig(filepath)), filepath }),
+    );
   });
 
   it("opens with a command that works in a built clone", () => {

@@ -15,6 +15,19 @@ export const INSPECT: Command<InspectValues> = {
   usage: "[[NAME=]FILE ...]",
   summary: "show what logs hold, on one timeline, and how to join them",
   description: "Reads each input to its end, in bounded memory, and suggests the join that suits them.",
+  sample: {
+    files: { "temp.csv": ["time (s),temp", "1,20.5", "2,20.7", "3,21.0"] },
+    commandLine: "streamop inspect temp.csv | head -n 7",
+    output: [
+      "temp  temp.csv",
+      "  format  table, commas between cells, utf-8, header on line 1",
+      "  time    time (s), numbers in s",
+      "  fields  time (s) (time), temp (number)",
+      "  rows    3, in order",
+      "  span    from 1 to 3",
+      "  pace    usually every 1s, longest gap 1s",
+    ],
+  },
   examples: [
     ["Before joining unknown logs", "streamop inspect *.csv"],
     ["For a script", "streamop inspect --json imu.csv | jq '.inputs[0].rows'"],

@@ -24,10 +24,23 @@ import { Splitter } from "./splitter.js";
 export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
   name: "demux",
   usage: "[[NAME=]FILE]",
-  summary: "route a stream by boolean controls, expressions, a field or intervals",
+  summary: "route a stream by controls, expressions, a field or intervals",
   description:
-    "Sends each data message to every output whose control is true at its time. No FILE, or -, is standard input. " +
+    "Sends each data message to every output whose control is true at its time. With --ports N, one input has " +
+    "the data on port i1 and the controls on c1 to cN, and the outputs are o1 to oN. No FILE, or -, is standard input. " +
     "Memory stays flat while the data and its controls keep pace.",
+  sample: {
+    files: {
+      "messages.ndjson": [
+        '{"port":"i1","time":100,"value":21.50}',
+        '{"port":"c1","time":100,"value":true}',
+        '{"port":"c2","time":100,"value":false}',
+        '{"port":"c3","time":100,"value":true}',
+      ],
+    },
+    commandLine: "streamop demux --ports 3 < messages.ndjson",
+    output: ['{"port":"o1","time":100,"value":21.50}', '{"port":"o3","time":100,"value":21.50}'],
+  },
   examples: [
     ["Messages tagged i1, c1, c2 and c3", "cat messages.ndjson | streamop demux --ports 3"],
     ["By flags that change now and then", "streamop demux imu.csv --control mode.csv --hold --out-dir parts"],

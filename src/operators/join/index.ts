@@ -20,6 +20,11 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
   description:
     "Writes a record for each time that all inputs have. The first input is the lead. Files with the same NAME= are " +
     "one input, and no FILE, or -, is standard input. Memory stays flat while the inputs are in order of time.",
+  sample: {
+    files: { "temp.csv": ["time,temp", "1,20.5", "2,20.7", "3,21.0"], "rpm.csv": ["time,rpm", "1,900", "3,3100"] },
+    commandLine: "streamop join temp.csv rpm.csv",
+    output: ["time,temp,rpm", "1,20.5,900", "3,21.0,3100"],
+  },
   examples: [
     ["Two logs on one clock", "streamop join imu.csv env.csv"],
     ["For each frame, the nearest sample within 5 ms", "streamop join camera.csv imu.csv --tolerance 5ms"],

@@ -16,6 +16,11 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
   description:
     "Writes every row of every input, tagged with its input's name, by time and at equal times in the order of the inputs. " +
     "Times get the name, and where they differ the unit, of the first input's. It is the inverse of demux.",
+  sample: {
+    files: { "api.csv": ["time,event", "1,request", "3,reply"], "db.csv": ["time,event", "2,query"] },
+    commandLine: "streamop merge api.csv db.csv",
+    output: ["port,time,event", "api,1,request", "db,2,query", "api,3,reply"],
+  },
   examples: [
     ["The logs of two services as one", "streamop merge api.ndjson db.ndjson"],
     ["Put back together what was split", "streamop merge devices/*.csv -o all.csv"],

@@ -32,6 +32,11 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
   description:
     "Writes the rows of one input in the order they came, with fields added, picked and renamed. With no options it " +
     "only converts. Rows need to be in order of time only for a function that remembers.",
+  sample: {
+    files: { "power.csv": ["time,volts,amps", "1,12,0.5", "2,12,4"] },
+    commandLine: "streamop select power.csv --add 'watts=volts * amps' --where 'watts > 10'",
+    output: ["time,volts,amps,watts", "2,12,4,48"],
+  },
   examples: [
     ["A computed field, where it is large", "streamop select imu.csv --add 'g=hypot(ax, ay, az)' --where 'g > 12'"],
     ["An alarm after 30 seconds over a limit", "streamop select log.csv --where 'rose(lasted(temp > 80, 30s))'"],

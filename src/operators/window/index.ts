@@ -30,6 +30,11 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
   description:
     "Writes a row for each window of one input, once the input is past its end. With no --every, --runs, --while or " +
     "--gap, the whole input is one window. --agg is mean(*) by default with --every, and otherwise count().",
+  sample: {
+    files: { "temp.csv": ["time,temp", "0,20", "5,22", "10,30"] },
+    commandLine: "streamop window temp.csv --every 10 --agg 'count(),mean(temp)'",
+    output: ["time,count,temp_mean", "0,2,21", "10,1,30"],
+  },
   examples: [
     ["The mean of each field, second by second", "streamop window imu.csv --every 1s"],
     [
