@@ -9,6 +9,7 @@ import {
 import type { PortAccounts } from "../core/messages/ledger.js";
 import { NO_MESSAGE } from "../core/messages/messages.js";
 import type { PortType } from "../core/messages/port-type.js";
+import { Drift } from "../core/time/drift.js";
 import { Instant, ticksAt } from "../core/time/instant.js";
 import type { Aligner } from "../operators/align/aligner.js";
 import {
@@ -51,6 +52,7 @@ export abstract class MessageOperator {
   private prefersBigint = false;
   private isFinished = false;
   private readonly shifts: (Instant | undefined)[];
+  private drifts: (Drift | undefined)[];
   private readonly configuration: string;
 
   protected constructor(
@@ -61,11 +63,15 @@ export abstract class MessageOperator {
     this.core = blueprint.build(this.table);
     this.counts = new Array<number>(outputs).fill(0);
     this.shifts = shifts.map((shift) => (shift === 0n ? undefined : Instant.of(shift)));
+    this.drifts = this.makeDrifts();
     const { every, how, oneToOne = false, since, until } = alignment;
     const rules = alignment.ports.map(({ duplicates, lateness, match, tolerance }, port) =>
       [ports[port].id, ports[port].type, match, tolerance, duplicates, lateness, shifts[port]].join(" "),
     );
-    this.configuration = [rules.join("; "), how, every?.step, oneToOne, by, since, until, traits].join(" | ");
+    const drifts = this.drifts.some(Boolean) ? [blueprint.drifts, blueprint.timeUnit] : [];
+    this.configuration = [rules.join("; "), how, every?.step, oneToOne, by, since, until, traits, ...drifts].join(
+      " | ",
+    );
   }
 
   /** Takes a message for the port that it names, like `i1` or `c2`. `o1` is read as `i1`, so operators chain. */
@@ -107,7 +113,8 @@ export abstract class MessageOperator {
         numbers.set(message, messages.push([String(ticksAt(table.times, message)), escape(table.get(message))]));
       return numbers.get(message) as number;
     });
-    return stateOf({ configuration, messages, operator, outputs: [...counts], prefersBigint, isFinished });
+    const origins = this.drifts.some(Boolean) && { driftOrigins: this.drifts.map((drift) => drift?.save() ?? null) };
+    return stateOf({ ...origins, configuration, messages, operator, outputs: [...counts], prefersBigint, isFinished });
   }
 
   /** Replaces all state with what an operator of the same configuration serialized. */
@@ -115,7 +122,9 @@ export abstract class MessageOperator {
     checkState(state, this.configuration);
     const table = new MessageTable();
     const core = this.blueprint.build(table);
+    const drifts = this.makeDrifts();
     try {
+      drifts.forEach((drift, port) => drift?.load(state.driftOrigins?.[port] ?? undefined));
       const messages = state.messages.map(([time, entry]) =>
         table.add(unescape(entry) as Entry, this.time.setTicks(BigInt(time))),
       );
@@ -129,7 +138,7 @@ export abstract class MessageOperator {
     } catch (error) {
       throw new StateError(`the state is damaged: ${(error as Error).message}`);
     }
-    Object.assign(this, { table, core, prefersBigint: state.prefersBigint, isFinished: state.isFinished });
+    Object.assign(this, { table, core, drifts, prefersBigint: state.prefersBigint, isFinished: state.isFinished });
     return this;
   }
 
@@ -144,10 +153,12 @@ export abstract class MessageOperator {
     const { alignment, by, ports } = this.blueprint;
     if (this.isFinished) throw new UsageError(`${this.id} has finished, and takes no more messages`);
     const message = { ...checkedMessage(given), value: checkedValue(given.value, ports[port].type, ports[port].id) };
-    const shift = this.shifts[port];
-    const time = shift ? loadTime(this.time, given.time).add(shift) : loadTime(this.time, given.time);
+    const [drift, shift] = [this.drifts[port], this.shifts[port]];
+    const time = loadTime(this.time, given.time);
+    drift?.take(time);
+    if (shift) time.add(shift);
     const number = this.table.add(
-      { message, isShifted: shift !== undefined, key: by === undefined ? "" : keyOf(message, by) },
+      { message, isShifted: (drift ?? shift) !== undefined, key: by === undefined ? "" : keyOf(message, by) },
       time,
     );
     if (alignment.ports[port].duplicates === "error" && this.core.matcher.cursors[port].order.wouldRepeat(number)) {
@@ -161,6 +172,11 @@ export abstract class MessageOperator {
     const results = this.counts.map((): Message[] => []);
     this.drain(isLast, (output, message) => results[output].push(message));
     return results;
+  }
+
+  private makeDrifts(): (Drift | undefined)[] {
+    const { drifts, timeUnit } = this.blueprint;
+    return drifts.map((rate) => (rate === 0n ? undefined : new Drift(rate, timeUnit)));
   }
 
   /** The time that a message is compared by, as it was given if that is the same. */

@@ -1,6 +1,7 @@
 import { UsageError } from "../core/errors.js";
 import { DUPLICATE_POLICIES, type DuplicatePolicy } from "../core/messages/order.js";
 import { Calendar, fixedOffset } from "../core/time/calendar.js";
+import { parseDrift } from "../core/time/drift.js";
 import {
   convertDuration,
   type Duration,
@@ -32,6 +33,8 @@ export interface CommonOptions {
   /** The property, of a message or else of its value, that must be the same for messages to match. */
   by?: string;
   shift?: PerPort<Span>;
+  /** Like "40ppm". Before the shift, it stretches a port's times from that of its first message. */
+  drift?: PerPort<string>;
   since?: Time;
   until?: Time;
   timeUnit?: TimeUnit;
@@ -46,6 +49,9 @@ export interface AllOptions extends CommonOptions {
 export interface Settings {
   alignment: Alignment;
   shifts: bigint[];
+  /** The rate for each port. */
+  drifts: bigint[];
+  timeUnit: TimeUnit | undefined;
   by: string | undefined;
 }
 
@@ -57,6 +63,7 @@ const COMMON_NAMES = [
   "tolerance",
   "by",
   "shift",
+  "drift",
   "since",
   "until",
   "timeUnit",
@@ -111,11 +118,15 @@ export function settingsOf(matchesControls: boolean, count: number, options: All
   const shifts = ports.map((_, port) =>
     ticksOf(durationOf(valueAt(options.shift, port) ?? valueAt(options.shift, undefined) ?? 0) as Duration),
   );
+  const drifts = ports.map((_, port) => {
+    const text: unknown = valueAt(options.drift, port) ?? valueAt(options.drift, undefined) ?? "0ppm";
+    return parseDrift(String(text), "drift");
+  });
   const alignment = settleMatching(request, ticksOf);
   const step = request.every?.calendar;
   if (alignment.every && step && step.unit !== "d")
     alignment.every.calendar = new Calendar(step, fixedOffset(0), ticksOf(parseDuration("1s")));
-  return { alignment: { ...alignment, since: from, until: to }, shifts, by };
+  return { alignment: { ...alignment, since: from, until: to }, shifts, drifts, timeUnit, by };
 }
 
 /** A port's own value, or without a port, the value for all. */

@@ -16,6 +16,8 @@ export interface SerializedState {
   operator: SavedAligner;
   outputs: number[];
   prefersBigint: boolean;
+  /** With the option `drift`, the first time of each port. */
+  driftOrigins?: (string | null)[];
   isFinished: boolean;
 }
 

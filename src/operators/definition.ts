@@ -14,6 +14,7 @@ import type { PortMapper } from "../inputs/ports/mapper.js";
 import type { MappingContext, Port, PortMapping, PortsContext } from "../inputs/ports/mapping.js";
 import type { Check } from "../inputs/ports/type-check.js";
 import type { Profile } from "../inputs/probe.js";
+import type { InputDrift } from "../inputs/time/drift.js";
 import type { Destinations } from "../outputs/destinations.js";
 import type { OutputPorts } from "../outputs/output-ports.js";
 import type { Command } from "../plan/command.js";
@@ -39,6 +40,8 @@ export interface OperatorContext<Own = unknown> extends MappingContext<Own> {
   clock: Clock;
   /** What has been added to each port's times. */
   shifts: bigint[];
+  /** For each input, how its times were stretched before that. */
+  drifts: readonly (InputDrift | undefined)[];
   store: RowStore;
   keys: Keys | undefined;
   destinations: Destinations;

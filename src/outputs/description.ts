@@ -9,6 +9,7 @@ export interface OutputPort {
   /** The input that they come from, and what has been added to their times. */
   input: number;
   shift: bigint;
+  hasDrift?: boolean;
   type: PortType;
   /** The message to expect, for the header of an output that has had none, and whether all will be like it. */
   template: Projection;
@@ -38,9 +39,15 @@ export interface OutputDescription {
   altersTime?: boolean;
 }
 
+/** Whether its times are no longer those that its cells spell. */
+export function isMoved({ hasDrift = false, shift }: OutputPort): boolean {
+  return shift !== 0n || hasDrift;
+}
+
 /** The messages of an input port, as they came. */
 export function outputPortOf(mapper: PortMapper, shifts: readonly bigint[], port: number): OutputPort {
   const { input, isCertain, template, type } = mapper.mapping.ports[port];
   const projectionOf = (schema: Schema) => mapper.projectionOf(port, schema);
-  return { input, shift: shifts[port], type, template, isCertain, projectionOf, time: "same" };
+  const hasDrift = mapper.plan.inputs[input].drift !== undefined;
+  return { input, shift: shifts[port], hasDrift, type, template, isCertain, projectionOf, time: "same" };
 }

@@ -5,8 +5,9 @@ import type { RowStore } from "../core/rows/store.js";
 import type { Clock } from "../core/time/clock.js";
 import { Instant } from "../core/time/instant.js";
 import type { Spelling } from "../core/time/spelling.js";
+import type { InputDrift } from "../inputs/time/drift.js";
 import type { Plan } from "../plan/plan.js";
-import type { OutputDescription, OutputPort } from "./description.js";
+import { isMoved, type OutputDescription, type OutputPort } from "./description.js";
 import { Stamp } from "./stamp.js";
 
 /** The row's own cells, the result's time, the row's own spelling where it has that time, or the row's own time. */
@@ -17,13 +18,14 @@ export interface StampContext {
   plan: Plan;
   store: RowStore;
   clock: Clock;
+  drifts?: readonly (InputDrift | undefined)[];
   /** Whether every time is written anew, as it is for `--output-time`. */
   respellsAll: boolean;
 }
 
 /** Whether an input's times can be copied as they are spelt. */
 export function keepsSpelling(clock: Clock, description: OutputDescription, input: number): boolean {
-  const isShifted = description.ports.some((port) => port.input === input && port.shift !== 0n);
+  const isShifted = description.ports.some((port) => port.input === input && isMoved(port));
   return (description.keepsSpelling?.[input] ?? clock.readsLikeLead(input)) && !isShifted;
 }
 
@@ -49,8 +51,9 @@ export class Stamps {
   }
 
   /** In a record of its own. */
-  stampingOf({ input, shift, time }: OutputPort): Stamping {
-    if (this.context.respellsAll || this.description.times === "computed" || shift !== 0n || time === "respelt")
+  stampingOf(port: OutputPort): Stamping {
+    const { input, time } = port;
+    if (this.context.respellsAll || this.description.times === "computed" || isMoved(port) || time === "respelt")
       return Stamping.RESULT;
     if (time === "same") return Stamping.NONE;
     return this.keepsSpelling[input] ? Stamping.OWN_IF_EQUAL : Stamping.RESULT;
@@ -83,17 +86,19 @@ export class Stamps {
       : this.result.spell(results.loadTime(result, times, this.time), this.spelling);
   }
 
-  private sourceStamp({ shift }: OutputPort, row: number): Stamp {
+  private sourceStamp({ input, shift }: OutputPort, row: number): Stamp {
     if (!this.context.plan.options.outputTime) return this.own.copy(row);
     const time = this.time.load(this.context.store.arena.times, row);
-    return this.own.spell(shift === 0n ? time : time.add(Instant.of(-shift)), this.spelling);
+    const drift = this.context.drifts?.[input];
+    if (shift !== 0n) time.add(Instant.of(-shift));
+    return this.own.spell(drift ? time.setTicks(drift.undoFor(row, time.ticks)) : time, this.spelling);
   }
 
   private isAsWritten(origin: number): boolean {
     const { ports, times } = this.description;
     if (origin === NO_MESSAGE || this.context.respellsAll) return false;
     return times === "first"
-      ? ports[0].shift === 0n
+      ? !isMoved(ports[0])
       : this.keepsSpelling[this.context.store.schemas.of(origin).spec.input];
   }
 }

@@ -2,6 +2,7 @@ import { Findings } from "../core/findings.js";
 import type { Operator } from "../core/messages/operator.js";
 import { RowStore } from "../core/rows/store.js";
 import { Clock } from "../core/time/clock.js";
+import { Drift } from "../core/time/drift.js";
 import { Instant } from "../core/time/instant.js";
 import { InputAccounts } from "../inputs/accounts.js";
 import { checkApplicability } from "../inputs/applicability.js";
@@ -11,11 +12,12 @@ import { withKeyFields } from "../inputs/ports/key-fields.js";
 import { Keys } from "../inputs/ports/keys.js";
 import { PortMapper } from "../inputs/ports/mapper.js";
 import type { PortMapping } from "../inputs/ports/mapping.js";
-import { isShifted, shiftsOf } from "../inputs/ports/port-options.js";
+import { checkDrifts, isShifted, shiftsOf } from "../inputs/ports/port-options.js";
 import { checkFields } from "../inputs/ports/projection.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Reader } from "../inputs/reader.js";
 import type { Rejects } from "../inputs/rejects.js";
+import { InputDrift } from "../inputs/time/drift.js";
 import { timeSourceOf, timingOf } from "../inputs/time/plan.js";
 import type { Timing } from "../inputs/time/timing.js";
 import type { OperatorDefinition, Stage } from "../operators/definition.js";
@@ -57,6 +59,8 @@ export class Engine {
   readonly maxWait: Instant | undefined;
   /** For each port. */
   readonly shifts: bigint[];
+  /** For each input. */
+  readonly drifts: (InputDrift | undefined)[];
   private readonly context: StepContext;
   private readonly dispatcher: Dispatcher;
 
@@ -73,6 +77,10 @@ export class Engine {
     const clock = (this.clock = clockOf(plan, profiles));
     this.maxWait = plan.options.maxWait && Instant.of(clock.ticksOf(plan.options.maxWait));
     const shifts = (this.shifts = shiftsOf({ plan, ports }, clock));
+    checkDrifts({ plan, ports });
+    const drifts = (this.drifts = context.inputs.map((input) =>
+      input.plan.drift ? new InputDrift(input.plan.drift, input, clock, store.schemas) : undefined,
+    ));
     const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena) : undefined);
     const reporting = {
       diagnostics,
@@ -98,6 +106,7 @@ export class Engine {
       clock,
       destinations,
       diagnostics,
+      drifts,
       findings,
       keys,
       listener,
@@ -115,7 +124,7 @@ export class Engine {
     const handover = { clock, description, plan, profiles };
     const respellsAll = plan.options.outputTime !== undefined || (isHandedOn && !timeReadingOf(handover));
     this.copiedInputs = isHandedOn && !respellsAll ? copiedInputsOf(handover) : [];
-    this.writer = new Writer({ clock, destinations, plan, respellsAll, store }, this.stage.outputs);
+    this.writer = new Writer({ clock, destinations, drifts, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
     this.readers = context.inputs.map((input) =>
       context.openReader(input, store, {
@@ -126,13 +135,22 @@ export class Engine {
     );
   }
 
-  timingFor({ index, plan, profile }: Input): Timing {
+  timingFor({ index, plan, profile }: Input, drift: Drift | undefined = this.drifts[index]): Timing {
     const port = this.firstPortOf(index);
     return timingOf(plan, profile as Profile, this.clock, this.shifts[port], {
+      drift,
       lateness: this.stage.order[port].lateness,
       isSorted: this.context.plan.options.sort,
       streamsOf: this.mapping.way === "tagged" ? this.dispatcher.streamsOf : this.stage.streamsOf,
     });
+  }
+
+  /** For rows from anywhere in a file, none of which may pass for the input's first. */
+  timingAhead(input: Input): Timing {
+    const drift = input.plan.drift ? new Drift(input.plan.drift, this.clock.unit) : undefined;
+    const source = this.clock.sources[input.index];
+    if (drift) drift.origin = source.first && source.first.ticks * this.clock.factorOf(source);
+    return this.timingFor(input, drift);
   }
 
   write(): void {

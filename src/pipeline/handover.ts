@@ -2,7 +2,7 @@
 import type { Clock } from "../core/time/clock.js";
 import type { ReadOptions } from "../formats/dialect.js";
 import type { Profile } from "../inputs/probe.js";
-import type { OutputDescription, OutputPort } from "../outputs/description.js";
+import { isMoved, type OutputDescription, type OutputPort } from "../outputs/description.js";
 import { type Destination, requestsOf } from "../outputs/destinations.js";
 import { keepsSpelling } from "../outputs/stamps.js";
 import type { Writer } from "../outputs/writer.js";
@@ -36,7 +36,7 @@ export function timeReadingOf(handover: Handover): TimeReading | undefined {
 /** For each output whose times may be written as they came, its input. */
 export function copiedInputsOf({ clock, description, plan }: Handover): number[] {
   return timedPortsOf(plan, description)
-    .filter(({ input, shift, time }) => (time === "same" ? shift === 0n : keepsSpelling(clock, description, input)))
+    .filter((port) => (port.time === "same" ? !isMoved(port) : keepsSpelling(clock, description, port.input)))
     .map(({ input }) => input);
 }
 

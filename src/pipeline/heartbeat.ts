@@ -50,7 +50,7 @@ export class Heartbeat {
   }
 
   private advance({ input, isUpToDate, status }: Reader, readsClock: boolean): boolean {
-    const { mapping, operator, shifts } = this.engine;
+    const { drifts, mapping, operator, shifts } = this.engine;
     const told = input.channel?.items.length === 0 ? input.channel.passed : undefined;
     const time = !input.plan.read.stamps ? told : readsClock ? BigInt(stampedUntil()) * 1000n : undefined;
     // A file that is not followed has rows to give until its end. With a state, those after that get later stamps.
@@ -58,8 +58,10 @@ export class Heartbeat {
       status === "open" ? input.isLive && isUpToDate : status === "paused" && input.plan.read.stamps === true;
     if (time === undefined || time === this.passed[input.index] || !isQuiet) return false;
     this.passed[input.index] = time;
+    const ticks = time * this.ticksInNanosecond;
+    const stretched = drifts[input.index]?.apply(ticks) ?? ticks;
     mapping.ports.forEach((port, index) => {
-      if (port.input === input.index) operator.pass(index, Instant.of(time * this.ticksInNanosecond + shifts[index]));
+      if (port.input === input.index) operator.pass(index, Instant.of(stretched + shifts[index]));
     });
     return true;
   }

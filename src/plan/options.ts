@@ -2,6 +2,7 @@
 // all come from that.
 import { DUPLICATE_POLICIES } from "../core/messages/order.js";
 import { parsePortType } from "../core/messages/port-type.js";
+import { parseDrift } from "../core/time/drift.js";
 import { parseDuration, TIME_UNITS } from "../core/time/duration.js";
 import { parseTimeFormat } from "../core/time/pattern.js";
 import { Zone } from "../core/time/zone.js";
@@ -168,6 +169,11 @@ export const COMMON = {
       ),
       sort: flag("sort each input by time, through temporary files if it is large"),
       shift: perInput("DURATION", parseDuration, "add this to an input's times first; it may be negative"),
+      drift: perInput(
+        "RATE",
+        parseDrift,
+        "before --shift, stretch an input's times from its first by a share like 40ppm",
+      ),
     },
   ),
   ...READING,

@@ -28,6 +28,8 @@ export interface InputPlan extends NamedInput {
   date?: Date;
   /** The count at which the times start again, in ticks of their own unit. */
   wrap?: bigint;
+  /** The rate of `--drift`, unless that is zero. */
+  drift?: bigint;
 }
 
 /** What was asked for, checked as far as that can be without reading the inputs. */
@@ -86,7 +88,7 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
     // Nothing is written of intervals that only say where data goes.
     const fields = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
-    return { ...input, read, fields, keyFields: own("by") ?? [], ...times };
+    return { ...input, read, fields, keyFields: own("by") ?? [], drift: own("drift") || undefined, ...times };
   });
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
   for (const [input, { read }] of inputs.entries()) {

@@ -29,7 +29,7 @@ export class RowTime {
   ) {
     this.isShifted = shift !== 0n && !hidesShift;
     this.correction = Instant.of(hidesShift ? -shift : 0n);
-    this.isMoved = this.isShifted || input.wrap !== undefined;
+    this.isMoved = this.isShifted || (input.wrap ?? input.drift) !== undefined;
     this.isAsWritten = !this.isMoved && input.date === undefined;
   }
 

@@ -70,7 +70,7 @@ export class PortMapper {
   private readonly arrays: CellCache<Truth[] | undefined>;
 
   constructor(
-    private readonly plan: Plan,
+    readonly plan: Plan,
     readonly mapping: PortMapping,
     schemas: Schemas,
     private readonly findings: Findings,

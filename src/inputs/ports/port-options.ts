@@ -69,6 +69,18 @@ export function shiftsOf(labelling: Labelling, clock: Clock): bigint[] {
   return ownValues(labelling, "shift", shift).map((own = shift.common) => (own ? clock.ticksOf(own) : 0n));
 }
 
+/** All ports of an input have one clock, and so one drift. */
+export function checkDrifts({ plan: { inputs, options }, ports }: Labelling): void {
+  for (const [index, { name, port }] of inputs.entries()) {
+    const namesPort = name !== port && options.drift.own.has(port);
+    if (namesPort && ports.filter(({ input }) => input === index).length > 1)
+      throw new UsageError(
+        `--drift is for a whole input, but ${port} is only one of the ports of ${name}`,
+        `Put ${name} in its place, or give each port as a file of its own.`,
+      );
+  }
+}
+
 export function rangeOf(plan: Plan, clock: Clock): Range {
   const { since, until } = boundsOf(plan, clock);
   return new Range(since, until);

@@ -2,6 +2,7 @@
 import { UsageError } from "../../core/errors.js";
 import { NUMBER } from "../../core/rows/layout.js";
 import type { Clock } from "../../core/time/clock.js";
+import type { Drift } from "../../core/time/drift.js";
 import { formatIso } from "../../core/time/iso.js";
 import { placed, type Reading, type TimeSource } from "../../core/time/source.js";
 import { WallClock } from "../../core/time/wall-clock.js";
@@ -15,6 +16,7 @@ import { Timing } from "./timing.js";
 export interface TimeUse extends Pick<CycleRules, "streamsOf"> {
   lateness?: bigint;
   isSorted?: boolean;
+  drift?: Drift;
 }
 
 const NOT_NANOSECONDS =
@@ -70,7 +72,7 @@ export function timeSourceOf(plan: InputPlan, profile: Profile): TimeSource {
 }
 
 export function timingOf(plan: InputPlan, profile: Profile, clock: Clock, shift: bigint, use: TimeUse = {}): Timing {
-  const { isSorted, lateness = 0n, streamsOf } = use;
+  const { drift, isSorted, lateness = 0n, streamsOf } = use;
   const source = { ...timeSourceOf(plan, profile), isShifted: shift !== 0n };
   clock.check(source);
   const factor = clock.factorOf(source);
@@ -84,6 +86,7 @@ export function timingOf(plan: InputPlan, profile: Profile, clock: Clock, shift:
     kind: statusOfFirst(plan, profile),
     factor,
     shift,
+    drift,
     wallClock: plan.zone && first?.kind !== "number" ? new WallClock(plan.zone, newestFirst) : undefined,
     cycle: period ? new Cycle({ period, date, direction, lateness: lateness / factor, streamsOf }) : undefined,
   });

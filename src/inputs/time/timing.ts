@@ -9,6 +9,7 @@ import {
   ZONED_DATE,
 } from "../../core/rows/layout.js";
 import type { Schemas } from "../../core/rows/schemas.js";
+import type { Drift } from "../../core/time/drift.js";
 import { Instant } from "../../core/time/instant.js";
 import type { SavedRollover } from "../../core/time/rollover.js";
 import type { SavedWallClock, WallClock } from "../../core/time/wall-clock.js";
@@ -18,6 +19,8 @@ import type { Cycle } from "./cycle.js";
 export interface SavedTiming {
   wallClock?: SavedWallClock;
   rollover?: SavedRollover;
+  /** The first time, from which a drift counts. */
+  driftOrigin?: string;
 }
 
 export interface TimingRules {
@@ -28,6 +31,7 @@ export interface TimingRules {
   /** Of an input whose times, once they are complete, are dates. */
   wallClock?: WallClock;
   cycle?: Cycle;
+  drift?: Drift;
 }
 
 const KIND_NAMES: Record<number, string> = {
@@ -48,15 +52,20 @@ export class Timing {
   private readonly shift: Instant;
   private readonly time = new Instant();
   private readonly cycle: Cycle | undefined;
+  private readonly drift: Drift | undefined;
 
-  constructor({ kind, factor, shift, wallClock, cycle }: TimingRules) {
+  constructor({ kind, factor, shift, wallClock, cycle, drift }: TimingRules) {
     this.kind = kind;
     this.wallClock = wallClock;
     this.cycle = cycle;
+    this.drift = drift;
     this.factor = Number(factor);
     this.shift = Instant.of(shift);
     this.changesTimes =
-      factor !== 1n || shift !== 0n || cycle !== undefined || (kind !== ZONED_DATE && wallClock !== undefined);
+      factor !== 1n ||
+      shift !== 0n ||
+      (cycle ?? drift) !== undefined ||
+      (kind !== ZONED_DATE && wallClock !== undefined);
   }
 
   get hasCycle(): boolean {
@@ -65,7 +74,7 @@ export class Timing {
 
   /** Whether the times that it gives rise wherever those as written do. */
   get keepsOrder(): boolean {
-    return !this.wallClock && !this.cycle;
+    return !this.wallClock && !this.cycle && !this.drift;
   }
 
   apply(row: number, schemas: Schemas): Problem | undefined {
@@ -83,6 +92,7 @@ export class Timing {
     const problem = this.cycle?.complete(time, row) ?? (isOnWall ? this.leaveZone(time, row, schemas) : undefined);
     if (problem) return problem;
     if (this.factor !== 1) time.scale(this.factor);
+    this.drift?.take(time);
     if (!Number.isSafeInteger(time.add(this.shift).high * 2)) {
       return { cause: "the time is too large to compare with the other inputs' finer unit", fix: "Check --time-unit." };
     }
@@ -95,10 +105,15 @@ export class Timing {
   }
 
   save(): SavedTiming {
-    return { wallClock: this.wallClock?.save(), rollover: this.cycle?.rollover.save() };
+    return {
+      wallClock: this.wallClock?.save(),
+      rollover: this.cycle?.rollover.save(),
+      driftOrigin: this.drift?.save(),
+    };
   }
 
-  load({ wallClock, rollover }: SavedTiming): void {
+  load({ wallClock, rollover, driftOrigin }: SavedTiming): void {
+    this.drift?.load(driftOrigin);
     if (wallClock) this.wallClock?.load(wallClock);
     if (rollover) this.cycle?.rollover.load(rollover);
   }

@@ -68,7 +68,7 @@ export class RowEnds implements Ends {
 
   /** The times that the end can mean. There are none if it never comes. */
   private read(row: number, movedBack: bigint): bigint[] | Problem {
-    const { clock, plan, shifts, store } = this.context;
+    const { clock, drifts, plan, shifts, store } = this.context;
     const { settings } = this;
     const schema = store.schemas.of(row);
     const time = ticksAt(store.arena.times, row) + movedBack;
@@ -80,14 +80,14 @@ export class RowEnds implements Ends {
     const written = readTimeText(timeTextOf(row, schema, settings).trim(), settings);
     if (!written) return { cause: "cannot tell day from month in the start and the end", fix: "Give --date-order." };
     const source = this.sourceOf(written);
-    const [factor, shift] = [clock.factorOf(source), shifts[this.port]];
+    const [factor, drift, shift] = [clock.factorOf(source), drifts[this.input], shifts[this.port]];
     const ends = readEnd(
       texts.length > 1 ? joinTimeFields(texts, settings) : texts[0],
-      { written, ticks: (time - shift) / factor },
+      { written, ticks: (drift?.undoFor(row, time - shift) ?? time - shift) / factor },
       // A spread here would cost more than all the rest.
       { dateOrder: settings.dateOrder, timePattern: settings.timePattern, source, wrap: plan.inputs[this.input].wrap },
     );
-    return Array.isArray(ends) ? ends.map((end) => end * factor + shift) : ends;
+    return Array.isArray(ends) ? ends.map((end) => (drift?.apply(end * factor) ?? end * factor) + shift) : ends;
   }
 
   /** A live input may have shown no time when the clock was set. */

@@ -11,7 +11,7 @@ export function describeMerge(context: OperatorContext): OutputDescription {
   const leadNames = timeNamesOf((ports.find((_, input) => samples[input]) ?? ports[0]).template);
   const isAlike = (input: number) =>
     isEmpty(context, input) ||
-    (keepsSpelling[input] && shifts[input] === 0n && ports[input].template.timeCells.length === leadNames.length);
+    (keepsSpelling[input] && !isMoved(context, input) && ports[input].template.timeCells.length === leadNames.length);
   // A time in several fields can stay so only if every input has it so.
   const names = leadNames.length === 1 || ports.every((_, input) => isAlike(input)) ? leadNames : [JOINED_TIME];
   return {
@@ -33,6 +33,10 @@ export function describeMerge(context: OperatorContext): OutputDescription {
   };
 }
 
+function isMoved({ drifts, shifts }: OperatorContext, input: number): boolean {
+  return shifts[input] !== 0n || drifts[input] !== undefined;
+}
+
 /** An input that is only silent so far may yet bring times of any kind. */
 function isEmpty({ profiles }: OperatorContext, input: number): boolean {
   return profiles[input].firstTime === undefined && !profiles[input].isProvisional;
@@ -40,7 +44,7 @@ function isEmpty({ profiles }: OperatorContext, input: number): boolean {
 
 /** For each input, whether its times can be written as they are spelt, and all be read alike from one column. */
 function spellingsKept(context: OperatorContext): boolean[] {
-  const { clock, plan, profiles, shifts } = context;
+  const { clock, plan, profiles } = context;
   const kinds = plan.inputs.map(({ date, read, wrap }, input) => {
     const isCompleted = date !== undefined || wrap !== undefined;
     const order = read.dateOrder ?? profiles[input].dateOrder;
@@ -48,7 +52,7 @@ function spellingsKept(context: OperatorContext): boolean[] {
   });
   const lead = clock.sources.indexOf(clock.lead);
   const kept = kinds.map((kind, input) => clock.readsLikeLead(input) && kind === kinds[lead]);
-  const isMixed = kept.some((isKept, input) => !isEmpty(context, input) && (!isKept || shifts[input] !== 0n));
+  const isMixed = kept.some((isKept, input) => !isEmpty(context, input) && (!isKept || isMoved(context, input)));
   // Times that only an option makes sense of cannot stand among others that are written in full.
   const { date, read, wrap } = plan.inputs[lead];
   return isMixed && (date ?? wrap ?? read.timePattern) !== undefined ? kept.fill(false) : kept;

@@ -6,7 +6,7 @@ import { RowScope } from "../../inputs/fields/row-scope.js";
 import { mapFiles } from "../../inputs/ports/files.js";
 import { orderRulesOf, rangeOf } from "../../inputs/ports/port-options.js";
 import { namesOf } from "../../inputs/ports/projection.js";
-import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
+import { isMoved, type OutputDescription, outputPortOf } from "../../outputs/description.js";
 import { OutputPorts } from "../../outputs/output-ports.js";
 import type { Plan } from "../../plan/plan.js";
 import type { OperatorContext, OperatorOf } from "../definition.js";
@@ -121,8 +121,8 @@ function describeSelect(context: Context, shapes: Shapes): OutputDescription {
         : `${didYouMean(stray ?? "", names)}The fields are: ${list(names)}.`,
     ],
     [
-      altersTime && (shifts[0] !== 0n || plan.options.outputTime),
-      "--add replaces the time, so --shift and --output-time could not write it",
+      altersTime && (isMoved(own) || plan.options.outputTime),
+      `--add replaces the time, so ${own.hasDrift ? "--drift" : "--shift"} and --output-time could not write it`,
       "Give the new field another name, or do that in a step of its own, after then.",
     ],
   ]);

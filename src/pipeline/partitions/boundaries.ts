@@ -56,7 +56,7 @@ export class BoundaryFinder {
     if (known?.location === input.locations[file]) return known;
     known?.close();
     finders[input.index] = undefined;
-    const timing = context.inputs.length > 1 ? engine.timingFor(input) : undefined;
+    const timing = context.inputs.length > 1 ? engine.timingAhead(input) : undefined;
     return (finders[input.index] = new RecordFinder(
       engine.store.arena,
       input,

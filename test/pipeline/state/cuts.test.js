@@ -13,6 +13,7 @@ const CASES = [
   "join A B --duplicates last --lateness 3 --how left",
   "join A B C --how outer --duplicates keep",
   "join A B --match backward --source-times --shift b=-2",
+  "join A B --match nearest --drift a=-900ppm --drift b=50000ppm",
   "join A B C --match b=forward --match c=nearest --tolerance 2 --how left",
   "join A B --match linear --how outer --output-format csv",
   "join A B --every 2 --match nearest --how outer --since 4 --until 30",
