@@ -3,8 +3,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 
+// npm takes --allow-scripts only for a global install.
+const env = { ...process.env, npm_config_allow_scripts: undefined };
+
 function node(...args) {
-  const { status } = spawnSync(process.execPath, args, { stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, args, { env, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }
 
