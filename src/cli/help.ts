@@ -1,7 +1,6 @@
 // The texts of --help and of the command help.
 import { UsageError } from "../core/errors.js";
 import { didYouMean, list } from "../core/words.js";
-import { DEMUX } from "../operators/demux/index.js";
 import type { Command } from "../plan/command.js";
 import { type Declaration, flagOf } from "../plan/declare.js";
 import { OPTIONAL, SHARED } from "../plan/options.js";
@@ -25,7 +24,7 @@ const LEAST_WIDTH = 60;
 const MOST_WIDTH = 110;
 
 export function overview(): string {
-  const commands = [DEMUX, ...COMMANDS.filter(({ name }) => name !== DEMUX.name)];
+  const commands = COMMANDS.toSorted((one, other) => Number(other.name === "demux") - Number(one.name === "demux"));
   return page([
     paragraph(`streamop: ${SUMMARY}.`),
     ["Usage: streamop COMMAND [options] [FILE ...] [then COMMAND ...]"],

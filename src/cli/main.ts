@@ -7,7 +7,8 @@ import { planSteps } from "../pipeline/all-parts.js";
 import { statsTables } from "../pipeline/report/stats.js";
 import { Run } from "../pipeline/run.js";
 import type { Plan } from "../plan/plan.js";
-import { completeParts, completionScript, PARTS_REQUEST } from "./completion.js";
+import { completionReply, PARTS_REQUEST, partsReply } from "./completion/reply.js";
+import { COMPLETION_REQUEST, completionScript } from "./completion/scripts.js";
 import type { Invocation } from "./full-parser.js";
 import { INSPECT } from "./inspect/command.js";
 import { inspect } from "./inspect/inspect.js";
@@ -37,8 +38,7 @@ export async function main(args: readonly string[]): Promise<never> {
   if (process.env.STREAMOP_TINY_THRESHOLDS) makeThresholdsTiny();
   THRESHOLDS.firstAddress = Number(process.env.STREAMOP_FIRST_ADDRESS) || 0;
   try {
-    const invocation: Invocation =
-      args[0] === PARTS_REQUEST ? { kind: "text", text: await completeParts(args[1]) } : parseArguments(args);
+    const invocation = (await replyToShell(args)) ?? parseArguments(args);
     if (invocation.kind === "text") await print(invocation.text);
     else if (invocation.kind === "completion") await print(completionScript(invocation.shell));
     else if (invocation.steps[0].command === INSPECT) await print(await inspect(invocation.steps[0], standardError));
@@ -47,6 +47,11 @@ export async function main(args: readonly string[]): Promise<never> {
   } catch (error) {
     return exit(report(error, diagnostics));
   }
+}
+
+async function replyToShell([request, ...args]: readonly string[]): Promise<Invocation | undefined> {
+  if (request === COMPLETION_REQUEST) return { kind: "text", text: await completionReply(args) };
+  return request === PARTS_REQUEST ? { kind: "text", text: await partsReply(args[0]) } : undefined;
 }
 
 async function runChain(plans: Plan[], standardError: StandardError): Promise<number> {

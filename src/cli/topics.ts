@@ -1,9 +1,8 @@
 // What the help, the man page and the reference all say of the messages and of expressions. Code in the texts is in
 // backticks, as in Markdown.
 import { spellCall } from "../core/expressions/check.js";
-import { DEMUX } from "../operators/demux/index.js";
 import type { Sample } from "../plan/command.js";
-import { COMMANDS } from "./commands.js";
+import { commandNamed, COMMANDS } from "./commands.js";
 
 export interface Table {
   header: [string, string];
@@ -71,7 +70,7 @@ function formatSections(): Section[] {
       text:
         "In a single input, the field `port` says where each record goes, and `--ports` how many there are. Results are " +
         "tagged in the same way, and `o2` is read as `i2`, so one command can feed the next.",
-      sample: DEMUX.sample,
+      sample: commandNamed("demux")?.sample,
     },
     {
       heading: "Ports as columns",

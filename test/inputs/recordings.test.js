@@ -34,8 +34,8 @@ describe("the parts of a recording", () => {
   });
 
   it("are completed by the shell", () => {
-    const script = `source <(streamop completion bash); COMP_LINE='streamop join a=f.ulg:bat'; COMP_POINT=99; COMP_WORDBREAKS=' =:'
-      COMP_WORDS=(streamop join a = f.ulg : bat); COMP_CWORD=6; _streamop; echo "\${COMPREPLY[@]}"`;
+    const script = `source <(streamop completion bash); COMP_LINE='streamop join a=f.ulg:bat'; COMP_POINT=99
+      _streamop streamop bat; echo "\${COMPREPLY[@]}"`;
     expect(folder.shell(script).stdout).to.equal("battery_status battery_status.1\n");
   });
 

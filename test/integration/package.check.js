@@ -78,7 +78,8 @@ function worksWhenInstalledFrom(source) {
     expect(run(process.execPath, "runs.js")).to.equal(lines(1, 2, "2 2"));
   });
 
-  it("has its man page", () => {
+  it("has its man page and its manual", () => {
+    expect(existsSync(folder.path("node_modules/streamop/docs/reference.md"))).to.equal(true);
     expect(existsSync(folder.path("node_modules/streamop/dist/streamop.1"))).to.equal(true);
   });
 }
@@ -101,5 +102,13 @@ describe("the packed tarball", () => {
 });
 
 describe("an install from git", () => {
-  worksWhenInstalledFrom(() => `git+${pathToFileURL(ROOT)}`);
+  const url = `git+${pathToFileURL(ROOT)}`;
+  const prefix = folderWith().path();
+
+  worksWhenInstalledFrom(() => url);
+
+  it("can be global", () => {
+    succeed(prefix, "npm", "install", "-g", "--install-links", "--prefer-offline", "--prefix", prefix, url);
+    expect(succeed(prefix, join(prefix, "bin/streamop"), "--version")).to.match(/^\d+\.\d+/);
+  });
 });
