@@ -36,15 +36,18 @@ check_parallel() {
 }
 
 check_spark() {
-  for command in join demux; do
+  local name command
+  for name in join demux chain; do
+    command=("$name" --ports 2)
+    [[ $name == chain ]] && command=(demux --ports 2 "then" select --add 'half=value / 2' --where 'half > 100')
     SPARK_LOCAL_IP=127.0.0.1 spark-submit --master 'local-cluster[2,1,1024]' \
       --conf spark.driver.host=127.0.0.1 --conf spark.ui.enabled=false \
       --conf spark.scheduler.minRegisteredResourcesRatio=1 --conf spark.cores.max=2 \
-      "$examples/spark/by_time.py" "$command.ndjson" "$command.parts" 4 "$command" --ports 2 --quiet \
+      "$examples/spark/by_time.py" "${command[0]}.ndjson" "$name.parts" 4 "${command[@]}" --quiet \
       >spark.log 2>&1 || { tail -n 40 spark.log >&2; exit 1; }
-    cat "$command.parts"/part-* >together
-    streamop "$command" --ports 2 --quiet --sort "$command.ndjson" >single
-    same "spark, $command" together
+    cat "$name.parts"/part-* >together
+    streamop "${command[0]}" --sort "${command[0]}.ndjson" "${command[@]:1}" --quiet >single
+    same "spark, $name" together
   done
 }
 

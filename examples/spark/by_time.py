@@ -1,6 +1,6 @@
 """Partitions tagged NDJSON by time, and pipes each partition through streamop.
 
-Usage: spark-submit by_time.py INPUT OUTPUT PARTITIONS (join | demux) [OPTION ...]
+Usage: spark-submit by_time.py INPUT OUTPUT PARTITIONS COMMAND [OPTION ...] [then COMMAND ...]
 
 Each record needs a numeric `time`, and each executor needs streamop on its PATH.
 The part files in OUTPUT, in the order of their names, are the result.
