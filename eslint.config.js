@@ -13,7 +13,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node }, rules: { "no-control-regex": "off" } },
   { files: ["test/**"], languageOptions: { globals: globals.mocha } },
   {
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.ts", "viewer/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

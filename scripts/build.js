@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { viewerPage } from "./viewer.js";
 
 const require = createRequire(import.meta.url);
 const STAMPS = "dist/stamps.json";
@@ -25,16 +26,17 @@ const SETTINGS = [
   "scripts/build.js",
   "scripts/inline.js",
   "scripts/powers.js",
+  "scripts/viewer.js",
   "tsconfig.json",
   "package.json",
   "package-lock.json",
 ];
 
-const sourcesIn = (folder) =>
+const filesIn = (folder) =>
   readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
     .map((name) => join(folder, name))
     .sort();
+const sourcesIn = (folder) => filesIn(folder).filter((name) => name.endsWith(".ts"));
 const hashOf = (files) =>
   files.reduce((hash, file) => hash.update(file).update(readFileSync(file)), createHash("sha1")).digest("hex");
 const moduleOf = (source, extension = ".js") => source.replace(/^src/, "dist").replace(/\.ts$/, extension);
@@ -70,14 +72,15 @@ function tool(name, program, args) {
   return node(join(dirname(require.resolve(`${name}/package.json`)), program), ...args.split(" "));
 }
 
-function transpile(source) {
-  const typescript = require("typescript");
+function javaScriptOf(source) {
   const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
-  const { outputText } = typescript.transpileModule(readFileSync(source, "utf8"), {
-    compilerOptions: { ...compilerOptions, module: "ESNext" },
-  });
+  const options = { compilerOptions: { ...compilerOptions, module: "ESNext" } };
+  return require("typescript").transpileModule(readFileSync(source, "utf8"), options).outputText;
+}
+
+function transpile(source) {
   mkdirSync(dirname(moduleOf(source)), { recursive: true });
-  writeFileSync(moduleOf(source), outputText);
+  writeFileSync(moduleOf(source), javaScriptOf(source));
 }
 
 // Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
@@ -109,6 +112,9 @@ const others = [
 ];
 for (const source of sources) await make(source, [source], () => transpile(source));
 await make("bundles", sources, bundle);
+await make("viewer", [...filesIn("viewer"), ...sourcesIn("src/outputs/figure"), "src/core/time/ticks.ts"], async () =>
+  writeFileSync("dist/viewer.html", await viewerPage(javaScriptOf)),
+);
 await Promise.all(others);
 await make("command", sources, async () => {
   await node("scripts/cache-code.js");

@@ -15,7 +15,7 @@ import { inspect } from "./inspect/inspect.js";
 import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
 import { keepDebuggerClosed, listenForSignals } from "./signals.js";
-import { StandardError, standardStream } from "./terminal.js";
+import { screen, StandardError, standardStream } from "./terminal.js";
 
 export { THRESHOLDS };
 export { servePartitions } from "../pipeline/partitions/worker.js";
@@ -59,6 +59,7 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
   const run = new Run(plans, {
     reporter: standardError,
     standardStream,
+    screen,
     checkpointInterval: interval === undefined ? undefined : Number(interval),
     showStatus: standardError.isTerminal ? standardError.showStatus : undefined,
   });

@@ -1,9 +1,10 @@
-// Standard error, where all goes that is not data.
+// The terminal, and standard error, where all goes that is not data.
 import type { Writable } from "node:stream";
 import { styleText } from "node:util";
 import type { Reporter, Severity } from "../core/diagnostics.js";
 import type { StandardStream } from "../io/stream-targets.js";
 import { isTerminal } from "../io/terminal.js";
+import { PLAIN_SCREEN, type Screen } from "../outputs/figure/text.js";
 
 export type Style = Parameters<typeof styleText>[0];
 
@@ -11,9 +12,23 @@ const STYLES: Record<Severity, Style> = { note: "cyan", warning: "yellow", error
 
 /** Colours text if it is for a terminal whose user has not asked for none. */
 export function painterFor(isTerminal: boolean): (style: Style, text: string) => string {
-  const { NO_COLOR, TERM } = process.env;
-  const isColoured = isTerminal && !NO_COLOR && TERM !== "dumb";
+  const isColoured = isTerminal && wantsColour();
   return (style, text) => (isColoured ? styleText(style, text, { validateStream: false }) : text);
+}
+
+function wantsColour(): boolean {
+  return !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+/** A figure that is piped to a pager still has the size of the terminal. */
+export function screen(): Screen {
+  const terminal = isTerminal(1) ? process.stdout : isTerminal(2) ? process.stderr : undefined;
+  const stated = (text = "") => (/^[1-9]\d{0,3}$/.test(text) ? Number(text) : undefined);
+  return {
+    columns: stated(process.env.COLUMNS) ?? (terminal?.columns || PLAIN_SCREEN.columns),
+    rows: stated(process.env.LINES) ?? (terminal?.rows || PLAIN_SCREEN.rows),
+    paint: isTerminal(1) && wantsColour() ? painterFor(true) : undefined,
+  };
 }
 
 export const standardStream: StandardStream = (descriptor) => (descriptor === 1 ? process.stdout : process.stderr);

@@ -16,6 +16,7 @@ import type { Check } from "../inputs/ports/type-check.js";
 import type { Profile } from "../inputs/probe.js";
 import type { InputDrift } from "../inputs/time/drift.js";
 import type { Destinations } from "../outputs/destinations.js";
+import type { Figure } from "../outputs/figure/figure.js";
 import type { OutputPorts } from "../outputs/output-ports.js";
 import type { Command } from "../plan/command.js";
 import type { OptionTable, Values } from "../plan/declare.js";
@@ -68,6 +69,8 @@ export interface Stage {
   streamsOf?: (row: number) => string[];
   /** The warning for the first row that a port drops for a reason, where the operator has one of its own. */
   explainDrop?(port: number, reason: DropReason): Problem | undefined;
+  /** Of a command that draws, once its input has ended. */
+  figure?(): Figure;
   /** Gives its last warnings. Returns what makes the run a failure. */
   review?(outcome: StepOutcome): Problem[];
 }

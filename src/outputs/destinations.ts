@@ -19,7 +19,9 @@ export interface OutputRequest {
   pathAt?: ((wallTime: string) => string) | undefined;
 }
 
-export function requestsOf({ options }: Plan): OutputRequest[] {
+/** Those for records. */
+export function requestsOf({ command, options }: Plan): OutputRequest[] {
+  if (command.draws) return [];
   const requests = options.output.map((text): OutputRequest => {
     const parts = existsSync(text) ? null : /^([^=/]+)=(.+)$/s.exec(text);
     return parts ? { port: parts[1], path: parts[2] } : { path: text };

@@ -1,9 +1,11 @@
 // After the last row: the state, the accounts, the files and the warnings, in the order that keeps a crash harmless.
 import { FileError } from "../core/errors.js";
+import { count } from "../core/words.js";
 import type { Output } from "../io/output.js";
 import { hasLostReader, type Outputs } from "../io/outputs.js";
 import { contentOf, requestsOf } from "../outputs/destinations.js";
 import type { Downstream } from "./downstream.js";
+import type { Drawing } from "./drawing.js";
 import { type RunOutcome, runStatsOf } from "./host.js";
 import type { Watchers } from "./loop.js";
 import { reviewStep } from "./report/review.js";
@@ -18,6 +20,7 @@ export interface EndingParts extends Watchers {
   outputs: Outputs;
   stateFile: StateFile | undefined;
   statsOutput: Output | undefined;
+  drawing: Drawing | undefined;
   last: Downstream;
   isLive: boolean;
 }
@@ -33,6 +36,9 @@ export async function conclude(parts: EndingParts): Promise<RunOutcome> {
     engine || steps.length > 1 ? steps.map((step) => step.engine?.stats() ?? NO_STATS) : [await pauseUnsettled(parts)];
   if (!engine && steps.length > 1) openUnsettled(parts);
   outputs.open();
+  // An interruption is the only end that a feed has.
+  const figure = isInterrupted && !parts.isLive ? undefined : engine?.stage.figure?.();
+  const done = (figure && parts.drawing?.draw(figure)) ?? `wrote ${count(engine?.writer.total ?? 0, "row")}`;
   parts.statsOutput?.write(Buffer.from(`${JSON.stringify(runStatsOf(stats))}\n`));
   const isPaused = context.pauses || isInterrupted;
   if (isPaused && steps[0].engine) await checkpoints?.save();
@@ -43,7 +49,7 @@ export async function conclude(parts: EndingParts): Promise<RunOutcome> {
   const failures = steps.flatMap((step, index) =>
     step.engine ? reviewStep(step.context, step.engine, stats[index], step.before) : [],
   );
-  return { stats, failures, isAbandoned, summary: engine && progress?.summary(stats, engine.writer.total) };
+  return { stats, failures, isAbandoned, summary: engine && progress?.summary(stats, done) };
 }
 
 /** A lone step that has not begun writes what it can tell so far, and keeps only what its pipes held. */

@@ -2,6 +2,7 @@
 import type { Reporter } from "../core/diagnostics.js";
 import type { Problem } from "../core/problem.js";
 import type { StandardStream } from "../io/stream-targets.js";
+import type { Screen } from "../outputs/figure/text.js";
 import type { Downstream } from "./downstream.js";
 import type { Stats } from "./report/stats.js";
 
@@ -12,6 +13,8 @@ export interface Host {
   checkpointInterval?: number;
   /** Shows a line that the next one replaces, on a terminal that the run does not write its data to. */
   showStatus?: (text: string) => void;
+  /** That of standard output, for a figure. */
+  screen?: () => Screen;
   /** Takes the last step's records in place of its files. `notify` is to be called when it is no longer congested. */
   collect?: (notify: () => void) => Downstream;
 }

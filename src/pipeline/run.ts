@@ -9,6 +9,7 @@ import type { OperatorDefinition } from "../operators/definition.js";
 import type { Options } from "../plan/options.js";
 import type { Plan } from "../plan/plan.js";
 import { ChannelDownstream, FileDownstream } from "./downstream.js";
+import { Drawing } from "./drawing.js";
 import { conclude, NO_STATS } from "./ending.js";
 import type { Host, RunOutcome } from "./host.js";
 import type { Watchers } from "./loop.js";
@@ -107,8 +108,9 @@ export class Run {
     const rejects =
       options.rejects === undefined ? undefined : new Rejects(outputs.add(options.rejects, REJECTS_CONTENT));
     const statsOutput = options.statsFile === undefined ? undefined : outputs.add(options.statsFile);
-    const last =
-      this.host.collect?.(resources.notifyAll) ?? new FileDownstream(outputs, this.plans[contexts.length - 1]);
+    const { plan } = contexts[contexts.length - 1];
+    const drawing = plan.command.draws ? new Drawing(plan, outputs, this.host.screen?.()) : undefined;
+    const last = this.host.collect?.(resources.notifyAll) ?? new FileDownstream(outputs, plan);
     const steps = contexts.map((context, index) => {
       const next = contexts.at(index + 1);
       const downstream = next?.channel ? new ChannelDownstream(next.channel, outputs, rejects !== undefined) : last;
@@ -125,7 +127,7 @@ export class Run {
       this.host.showStatus && !options.quiet ? new Progress(this.host.showStatus, steps, outputs) : undefined;
     const monitor = isLive ? new Monitor(steps, statsOutput?.location) : undefined;
     await this.runSteps(steps, { checkpoints, progress }).finally(monitor?.stop);
-    return conclude({ steps, outputs, stateFile, checkpoints, progress, statsOutput, last, isLive });
+    return conclude({ steps, outputs, stateFile, checkpoints, progress, statsOutput, drawing, last, isLive });
   }
 
   private async openState(path: string): Promise<StateFile> {

@@ -32,6 +32,7 @@ function withChainedInput({ command, files, raw }: StepRequest): readonly string
 function checkWritesOnlyOnward({ command, options: { outDir, output, outputFormat, spreadsheet } }: Plan): void {
   const flag = outDir !== undefined ? "--out-dir" : spreadsheet ? "--spreadsheet" : "-o";
   refuseFirst([
+    [command.draws, `${command.name} hands nothing on, so it can only end a chain`, "Make it the last step."],
     [
       flag !== "-o" || output.length > 1 || output.some((text) => !/^([^=/]+=)?-$/.test(text)),
       `${flag} cannot go with ${command.name} here, as only the last step of a chain writes`,

@@ -33,6 +33,8 @@ export interface Command<Own = unknown> {
   holdsIntervals?(plan: Plan<Own>, input: number): boolean;
   /** Whether a recording with no part named stands for all its parts, each as an input. */
   takesAllParts?: boolean;
+  /** Whether it ends with a figure in place of records. `-o` is then for that, and `--fields` is left to it. */
+  draws?: boolean;
   /** Whether it goes on past a bad row unless it is told to stop. */
   skipsBadRows?: boolean;
   /** Refuses what is wrong whatever the inputs hold, so that a run on a silent pipe need not wait to be told. */

@@ -91,3 +91,13 @@ export function pick<Table extends OptionTable, Name extends keyof Table>(
 ): Pick<Table, Name> {
   return Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
 }
+
+export function omit<Table extends OptionTable, Name extends keyof Table>(
+  table: Table,
+  ...names: Name[]
+): Omit<Table, Name> {
+  return Object.fromEntries(Object.entries(table).filter(([name]) => !names.includes(name as Name))) as Omit<
+    Table,
+    Name
+  >;
+}

@@ -87,7 +87,8 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
     };
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
     // Nothing is written of intervals that only say where data goes.
-    const fields = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
+    const picked = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
+    const fields = command.draws ? undefined : picked;
     return { ...input, read, fields, keyFields: own("by") ?? [], drift: own("drift") || undefined, ...times };
   });
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };

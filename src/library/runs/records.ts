@@ -1,5 +1,5 @@
 // Hands the last step's records to the program, in place of writing them.
-import { refuseFirst } from "../../core/errors.js";
+import { refuseFirst, UsageError } from "../../core/errors.js";
 import type { Sink, SinkContext } from "../../formats/sink.js";
 import { STANDARD_STREAM } from "../../io/location.js";
 import { Notifier } from "../../io/notifier.js";
@@ -54,6 +54,7 @@ export async function* recordsOf(
 function checkWritesNoData(plan: Plan): void {
   const { outDir, spreadsheet, state } = plan.options;
   const requests = requestsOf(plan);
+  if (plan.command.draws) throw new UsageError(`${plan.command.name} gives no records`, "Use writeTo().");
   refuseFirst([
     [
       outDir !== undefined || requests.length > 1 || requests[0].path !== STANDARD_STREAM,

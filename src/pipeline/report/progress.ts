@@ -42,14 +42,12 @@ export class Progress {
     this.show(progressLine(headway, this.totalBytes, this.seconds));
   }
 
-  summary(stats: readonly Stats[], written: number): string | undefined {
+  summary(stats: readonly Stats[], done: string): string | undefined {
     const inputs = this.steps.flatMap(({ context }, step) =>
       context.inputs.flatMap(({ channel, plan }) => (channel ? [] : stats[step].inputs[plan.name])),
     );
     const read = inputs.reduce((sum, { rows }) => sum + rows, 0);
-    return this.isInTheWay
-      ? undefined
-      : `read ${count(read, "row")}, wrote ${count(written, "row")}, in ${this.seconds.toFixed(1)} s`;
+    return this.isInTheWay ? undefined : `read ${count(read, "row")}, ${done}, in ${this.seconds.toFixed(1)} s`;
   }
 
   /** Whether the data goes to the terminal too. */

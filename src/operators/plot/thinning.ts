@@ -1,0 +1,61 @@
+// Keeps a bounded number of the points of a line, such that it looks the same.
+
+export interface TimedValue {
+  time: number;
+  value: number;
+}
+
+/**
+ * Time is cut into stretches of one width, and each keeps its first, least, greatest and last point. Only stretches that
+ * have points take room. The width begins as zero, which keeps all, and doubles whenever the points become too many.
+ */
+export class Thinner<Point extends TimedValue> {
+  points: Point[] = [];
+  private width = 0;
+  private stretch = NaN;
+  private first: Point | undefined = undefined;
+  private least: Point | undefined = undefined;
+  private greatest: Point | undefined = undefined;
+  private last: Point | undefined = undefined;
+
+  /** Times must not fall. */
+  add(point: Point): void {
+    const stretch = this.width === 0 ? NaN : Math.floor(point.time / this.width);
+    if (stretch !== this.stretch) {
+      this.flush();
+      this.stretch = stretch;
+      this.first = this.least = this.greatest = point;
+    } else if (point.value < (this.least as Point).value) this.least = point;
+    else if (point.value > (this.greatest as Point).value) this.greatest = point;
+    this.last = point;
+  }
+
+  /** Moves what it keeps of the open stretch to `points`. */
+  flush(): void {
+    const { first, greatest, last, least, points } = this;
+    if (!first || !greatest || !last || !least) return;
+    const [early, late] = least.time <= greatest.time ? [least, greatest] : [greatest, least];
+    points.push(first);
+    if (early !== first && early !== last) points.push(early);
+    if (late !== first && late !== last) points.push(late);
+    if (last !== first) points.push(last);
+    this.first = undefined;
+    this.stretch = NaN;
+  }
+
+  /** To be called after a flush. It leaves a quarter of the room free, so that it is seldom needed. */
+  limit(most: number): void {
+    if (this.points.length <= most) return;
+    const span = this.points[this.points.length - 1].time - this.points[0].time;
+    // Points in a few bursts fit in far narrower stretches than their span suggests.
+    this.width ||= 2 ** Math.floor(Math.log2(span || 1) - 32);
+    for (;;) {
+      const { points } = this;
+      this.points = [];
+      for (const point of points) this.add(point);
+      this.flush();
+      if (this.points.length <= most * 0.75) return;
+      this.width *= 2;
+    }
+  }
+}

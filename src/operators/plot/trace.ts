@@ -1,0 +1,103 @@
+// What is kept of one series as its values pass.
+import { compareValues, Value } from "../../core/expressions/value.js";
+import type { FieldPath } from "../../inputs/fields/operand.js";
+import type { Series } from "../../outputs/figure/figure.js";
+import { Waits } from "./gaps.js";
+import { Thinner, type TimedValue } from "./thinning.js";
+
+/** Reads the batch in hand. */
+export interface Rows {
+  digitsOf(row: number, path: FieldPath): string;
+  ticksOf(row: number): bigint;
+}
+
+interface Sample extends TimedValue {
+  /** Since the value before it, whether or not that is kept. */
+  wait: number;
+  isPastEmpty: boolean;
+  /** Where it is, until the batch ends. Only those that are kept then get their digits and their exact time. */
+  row: number;
+  path: FieldPath | undefined;
+  digits: string;
+}
+
+/** A double may stand for several decimals of more digits than this. */
+const SURE_DIGITS = 15;
+
+export class Trace {
+  count = 0;
+  private readonly thinner = new Thinner<Sample>();
+  private readonly waits = new Waits();
+  private settled = 0;
+  private lastTime = NaN;
+  private isPastEmpty = false;
+  private min: Sample | undefined = undefined;
+  private max: Sample | undefined = undefined;
+  private minTicks: bigint | undefined = undefined;
+  private maxTicks: bigint | undefined = undefined;
+
+  constructor(private readonly rows: Rows) {}
+
+  /** Without a path, the value has no digits of its own. */
+  add(time: number, value: number, row: number, path: FieldPath | undefined, isLong = false): void {
+    const wait = this.count++ === 0 ? 0 : time - this.lastTime;
+    const sample = { time, value, wait, isPastEmpty: this.isPastEmpty, row, path, digits: "" };
+    this.lastTime = time;
+    this.isPastEmpty = false;
+    this.waits.add(wait);
+    this.thinner.add(sample);
+    if (!this.min || this.compare(sample, this.min, isLong) < 0) [this.min, this.minTicks] = [sample, undefined];
+    if (!this.max || this.compare(sample, this.max, isLong) > 0) [this.max, this.maxTicks] = [sample, undefined];
+  }
+
+  /** A row has no value for it. */
+  skip(): void {
+    this.isPastEmpty = true;
+  }
+
+  /** To be called before the rows of a batch are gone. */
+  endBatch(mostPoints: number): void {
+    const { max, min, rows, thinner } = this;
+    if (!min || !max) return;
+    this.minTicks ??= rows.ticksOf(min.row);
+    this.maxTicks ??= rows.ticksOf(max.row);
+    thinner.flush();
+    for (const sample of [min, max, ...thinner.points.slice(this.settled)]) this.digitsOf(sample);
+    thinner.limit(mostPoints);
+    this.settled = thinner.points.length;
+  }
+
+  /** It must have had a value. */
+  series(name: string, spellTime: (ticks: bigint) => string): Series {
+    const { points } = this.thinner;
+    const isGap = this.waits.gapTest();
+    const extreme = (sample: Sample | undefined, ticks = 0n) => ({
+      digits: sample?.digits ?? "",
+      time: spellTime(ticks),
+    });
+    return {
+      name,
+      times: points.map(({ time }) => time),
+      values: points.map(({ value }) => value),
+      digits: points.map(({ digits, value }) => (digits === String(value) ? "" : digits)),
+      gaps: points.flatMap(({ isPastEmpty, wait }, place) => (isGap(wait, isPastEmpty) ? place : [])),
+      count: this.count,
+      extremes: this.min?.digits
+        ? { min: extreme(this.min, this.minTicks), max: extreme(this.max, this.maxTicks) }
+        : undefined,
+    };
+  }
+
+  private compare(sample: Sample, extreme: Sample, isLong: boolean): number {
+    if (sample.value !== extreme.value) return sample.value - extreme.value;
+    if (!isLong && this.digitsOf(extreme).length <= SURE_DIGITS) return 0;
+    const [one, other] = [this.digitsOf(sample), this.digitsOf(extreme)];
+    return one === other ? 0 : compareValues(Value.ofDigits(one), Value.ofDigits(other));
+  }
+
+  private digitsOf(sample: Sample): string {
+    if (sample.path) sample.digits = this.rows.digitsOf(sample.row, sample.path);
+    sample.path = undefined;
+    return sample.digits;
+  }
+}
