@@ -30,6 +30,7 @@ export class InputAccounts implements Faults {
   taken = 0;
   invalid = 0;
   private ignoredRows = 0;
+  private takenEarlier = 0;
   private readonly topics: Set<string>;
 
   constructor(
@@ -37,6 +38,11 @@ export class InputAccounts implements Faults {
     private readonly reporting: Reporting,
   ) {
     this.topics = reporting.findings?.about(`input ${plan.port}`) ?? new Set();
+  }
+
+  /** In this run. Only those say which fields there are. */
+  get hasNewRows(): boolean {
+    return this.taken > this.takenEarlier;
   }
 
   bad(fault: Fault): void {
@@ -99,6 +105,12 @@ export class InputAccounts implements Faults {
     this.taken += rows - invalid - ignored;
     this.invalid += invalid;
     this.ignoredRows += ignored;
+  }
+
+  /** Goes on from an earlier run's. */
+  load(counts: InputCounts): void {
+    this.add(counts);
+    this.takenEarlier = this.taken;
   }
 
   /** Gives its counts, and starts again from zero. */

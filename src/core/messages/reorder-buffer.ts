@@ -36,6 +36,7 @@ export class ReorderBuffer {
     return this.inOrder.count(holds) > 0;
   }
 
+  /** It first puts all its messages in order, so that one queue can stand for it. */
   save(rename: Rename): SavedQueue {
     if (this.heapSize > 0) {
       const all = new Queue();

@@ -207,6 +207,7 @@ export class RowStore {
       marks[row >> 5] |= bit;
       return row;
     };
+    // What is saved with these names is thrown away, so a queue need not be copied.
     mark.queue = (queue) => {
       for (let position = queue.head; position < queue.tail; position++) mark(messageOf(queue.at(position)));
       return [];

@@ -171,7 +171,7 @@ export class RowScope implements Scope, TimedRows {
   /** Says which names were never found, or were never one value. */
   review(): void {
     const { accounts, diagnostics } = this.context;
-    for (const name of this.all.length > 0 && accounts.every(({ taken }) => taken > 0) ? this.doubtful : [])
+    for (const name of this.all.length > 0 && accounts.every(({ hasNewRows }) => hasNewRows) ? this.doubtful : [])
       if (!this.seen.has(name))
         diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
     for (const name of this.objects)

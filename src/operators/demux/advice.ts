@@ -6,7 +6,7 @@ import type { OperatorContext } from "../definition.js";
 import type { Chooser } from "./chooser.js";
 
 export function warnOfRouteFields({ accounts, diagnostics, mapper }: OperatorContext, chooser: Chooser): void {
-  const hasRows = accounts.every(({ taken }) => taken > 0) && mapper.unseenFields.length > 0;
+  const hasRows = accounts.every(({ hasNewRows }) => hasNewRows) && mapper.unseenFields.length > 0;
   for (const name of hasRows ? (chooser.unseen?.() ?? []) : [])
     diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
   chooser.review?.();

@@ -5,24 +5,18 @@ import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
 import { messageOf } from "../../core/messages/queue.js";
 import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
+import { type PendingMessage, PendingMessages, type SavedPending } from "./pending.js";
 import { REFUSED, type Router } from "./routing.js";
-
-/** A message that some of its outputs have yet to judge. */
-interface PendingMessage {
-  undecided: number;
-  used: boolean;
-}
 
 export interface SavedSplitter extends SavedSinglePort {
   outputs: (SavedOrder | null)[];
-  pending: [number, PendingMessage][];
+  pending: SavedPending;
 }
 
 /** The demultiplexer without controls. There is nothing to align, so each output judges order by its own messages. */
 export class Splitter extends SinglePortOperator {
   private readonly orders: (Order | undefined)[] = [];
-  /** Without the usual ones, which are unused and wait for one output: an entry is larger than a short row. */
-  private pending = new Map<number, PendingMessage>();
+  private readonly pending = new PendingMessages();
   /** How many decisions the outputs have yet to make. */
   private undecided = 0;
   /** Most messages are decided as they are routed, and never need a place in `pending`. */
@@ -75,7 +69,7 @@ export class Splitter extends SinglePortOperator {
     return {
       ...super.save(rename),
       outputs: Array.from(this.orders, (order) => order?.save(rename) ?? null),
-      pending: [...this.pending].map(([message, status]) => [rename(message), status]),
+      pending: this.pending.save(rename),
     };
   }
 
@@ -84,20 +78,18 @@ export class Splitter extends SinglePortOperator {
     saved.outputs.forEach((order, output) => {
       if (order) this.orderOf(output).load(order, rename);
     });
-    this.pending = new Map(saved.pending.map(([message, status]) => [rename(message), status]));
+    this.pending.load(saved.pending, rename);
     this.undecided = this.orders.reduce((sum, order) => sum + (order?.heldBack ?? 0), 0);
   }
 
   /** Hears from an output's order that it will not take a message. */
   drop(message: number, reason: DropReason, rival?: number): void {
-    const status = this.decide(message);
+    const status = this.decide(message, false);
     if (status.undecided === 0 && !status.used) this.ledger.drop(message, reason, rival);
   }
 
   protected override held(): number {
-    let held = this.undecided;
-    for (const { undecided, used } of this.pending.values()) held -= used ? undecided : undecided - 1;
-    return held;
+    return this.undecided - this.pending.furtherDecisions;
   }
 
   protected process(messages: Int32Array): void {
@@ -139,25 +131,25 @@ export class Splitter extends SinglePortOperator {
       order.offer(message);
       this.deliver(output, order);
     }
-    if (statusInHand.undecided > (statusInHand.used ? 0 : 1)) this.pending.set(message, { ...statusInHand });
+    if (statusInHand.undecided > 0) this.pending.set(message, statusInHand);
     this.inHand = NO_MESSAGE;
   }
 
   private deliver(output: number, { queue }: Order): void {
     while (queue.size > 0) {
       const message = messageOf(queue.take());
-      const status = this.decide(message);
-      if (!status.used) this.ledger.used++;
-      status.used = true;
+      this.decide(message, true);
       this.results.add(output, message);
     }
   }
 
-  private decide(message: number): PendingMessage {
+  private decide(message: number, isUsed: boolean): PendingMessage {
     const status = message === this.inHand ? this.statusInHand : this.pending.get(message);
     this.undecided--;
-    if (!status) return { undecided: 0, used: false };
-    if (--status.undecided === 0 && status !== this.statusInHand) this.pending.delete(message);
+    status.undecided--;
+    if (isUsed && !status.used) this.ledger.used++;
+    status.used ||= isUsed;
+    if (status !== this.statusInHand) this.pending.set(message, status);
     return status;
   }
 

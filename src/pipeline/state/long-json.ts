@@ -21,18 +21,19 @@ export interface FileRange {
 }
 
 export function* formatLongJson(value: object): Generator<string> {
-  const paths = new Map<unknown, Path>();
   const deferred: [Heading, Iterable<unknown>][] = [];
-  const outline = JSON.stringify(value, function (this: unknown, key, part: unknown) {
+  const outlineOf = (part: unknown, path: Path): unknown => {
     if (typeof part !== "object" || part === null) return part;
-    const path = paths.has(this) ? [...(paths.get(this) as Path), key] : [];
-    paths.set(part, path);
     const isArray = Array.isArray(part);
-    if (isArray ? part.length <= THRESHOLDS.longListItems : !(Symbol.iterator in part)) return part;
-    deferred.push([isArray ? { list: path } : { stream: path }, part as Iterable<unknown>]);
-    return [];
-  });
-  yield `${outline},\n`;
+    if (isArray ? part.length > THRESHOLDS.longListItems : Symbol.iterator in part) {
+      deferred.push([isArray ? { list: path } : { stream: path }, part as Iterable<unknown>]);
+      return [];
+    }
+    if (isArray) return part.map((item, index) => outlineOf(item, [...path, String(index)]));
+    if ("toJSON" in part) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, member]) => [key, outlineOf(member, [...path, key])]));
+  };
+  yield `${JSON.stringify(outlineOf(value, []))},\n`;
   for (const [heading, items] of deferred) {
     yield `${JSON.stringify(heading)},\n`;
     yield* formatItems(items);

@@ -47,7 +47,7 @@ export function restoreEngine(
   engine.stage.retained?.load(snapshot.retained);
   engine.readers.forEach((reader, index) => {
     const saved = snapshot.inputs[index];
-    reader.ingester.accounts.add(saved.counts);
+    reader.ingester.accounts.load(saved.counts);
     reader.ingester.timing.load(saved);
     for (const file of reader.load(saved.reader, resumptions[index])) {
       const { isControl, name, read } = reader.input.plan;

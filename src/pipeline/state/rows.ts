@@ -1,4 +1,5 @@
 // Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
+import { LazyList } from "../../core/lazy-list.js";
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/messages/queue.js";
 import { remembered } from "../../core/remembered.js";
@@ -66,12 +67,7 @@ export class RowSaver implements Iterable<SavedRow> {
   private streamOf(queue: Queue): SavedQueue {
     const { numberOf } = this;
     for (let position = queue.head; position < queue.tail; position++) numberOf(messageOf(queue.at(position)));
-    return {
-      *[Symbol.iterator]() {
-        for (let position = queue.head; position < queue.tail; position++)
-          yield saveEntry(queue.at(position), numberOf);
-      },
-    };
+    return new LazyList(queue.size, (index) => saveEntry(queue.at(queue.head + index), numberOf));
   }
 
   *[Symbol.iterator](): Iterator<SavedRow> {
