@@ -94,7 +94,8 @@ describe("the packed tarball", () => {
   });
 
   it("holds only what users need", () => {
-    const needed = /^(package\.json|README\.md|LICENSE|docs\/.+\.md|bin\/[^/]+|dist\/.+\.(c?js|d\.ts|wasm|1|cache))$/;
+    const needed =
+      /^(package\.json|README\.md|LICENSE|examples\/.+|docs\/.+\.md|bin\/[^/]+|dist\/.+\.(c?js|d\.ts|wasm|1|cache))$/;
     expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).to.deep.equal([]);
   });
 
