@@ -12,6 +12,7 @@ export default defineConfig(
   // Control characters are what a reader of raw text looks for.
   { languageOptions: { globals: globals.node }, rules: { "no-control-regex": "off" } },
   { files: ["test/**"], languageOptions: { globals: globals.mocha } },
+  { files: ["test/integration/page.check.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["src/**/*.ts", "viewer/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

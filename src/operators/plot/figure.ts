@@ -1,6 +1,7 @@
 // Sets the fields out in panels.
 import { remembered } from "../../core/remembered.js";
 import type { Figure, Panel } from "../../outputs/figure/figure.js";
+import { spellTime } from "../../outputs/figure/time-axis.js";
 import type { OperatorContext } from "../definition.js";
 import type { Field } from "./field.js";
 import type { Picks } from "./picks.js";
@@ -16,18 +17,21 @@ export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: S
     for (const group of overlays.size > 0 ? overlays : [column])
       remembered(groups, group, () => []).push(...column.byKey.values());
   }
+  const axis = scale.axis();
+  // The clock would make up the date or the year that they lack.
+  const spell = (ticks: bigint, time: number) => (axis.dates?.lacks ? spellTime(axis, time) : clock.spell(ticks));
   const panelOf = (fields: readonly Field[]): Panel => {
     const panel: Panel = { lines: [], bands: [] };
     for (const { hasLine, isBoolean, key, name, states, trace } of fields) {
       const label = picks.labelOf(name) + (key === undefined ? "" : ` (${key})`);
-      if (hasLine && trace) panel[isBoolean ? "bands" : "lines"].push(trace.series(label, clock.spell));
-      for (const [text, state] of states ?? []) panel.bands.push(state.series(`${label} = ${text}`, clock.spell));
+      if (hasLine && trace) panel[isBoolean ? "bands" : "lines"].push(trace.series(label, spell));
+      for (const [text, state] of states ?? []) panel.bands.push(state.series(`${label} = ${text}`, spell));
     }
     return panel;
   };
   return {
     title: plan.inputs.map(({ name }) => name).join(", "),
-    axis: scale.axis(),
+    axis,
     extent: scale.extent,
     panels: [...groups.values()].map(panelOf).filter(({ bands, lines }) => bands.length + lines.length > 0),
   };

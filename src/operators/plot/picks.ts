@@ -78,7 +78,7 @@ export class Picks {
   }
 
   private reaches(pick: Pick, field: FieldName): boolean {
-    return this.spelt(pick, field).some(([name, own]) => isWithin(own, name) || name.startsWith(`${own}[`));
+    return this.spelt(pick, field).some(([name, own]) => isWithin(own, name) || isWithin(name, own));
   }
 
   /** The pick's name beside each of the field's. */

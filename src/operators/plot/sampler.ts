@@ -33,7 +33,8 @@ export interface Column extends FieldName {
   isNamed: boolean;
   isPicked: boolean;
   byKey: Map<string | undefined, Field>;
-  elements: Column[];
+  /** Of an array, or of an object in one. */
+  elements: Map<number | string, Column>;
 }
 
 export class Sampler implements Rows {
@@ -106,14 +107,15 @@ export class Sampler implements Rows {
 
   private addValue(column: Column, field: Field, value: Value, index: number, path: FieldPath): void {
     const row = this.list.rows[index];
-    const array = value.text.startsWith("[") ? parseTree(value.text) : undefined;
-    if (Array.isArray(array) && (column.isNamed || array.length <= MOST_ELEMENTS)) {
-      for (let place = 0; place < array.length; place++) {
-        const element = (column.elements[place] ??= this.columnOf(column.input, `${column.path}[${place}]`));
+    const steps = stepsInto(value, column);
+    if (steps) {
+      for (const step of steps) {
+        const inner = typeof step === "number" ? `${column.path}[${step}]` : `${column.path}.${step}`;
+        const element = remembered(column.elements, step, () => this.columnOf(column.input, inner));
         if (!element.isWanted) continue;
-        const inner = { ...path, indexes: [...path.indexes, place] };
-        this.operand.read(row, inner, this.values, index);
-        this.addColumn(element, inner, index, index + 1);
+        const innerPath = { ...path, indexes: [...path.indexes, step] };
+        this.operand.read(row, innerPath, this.values, index);
+        this.addColumn(element, innerPath, index, index + 1);
       }
     } else if (!field.addValue(this.times[index], value, row, path) && !field.firstOther) {
       const { file, line } = this.context.store.schemas.originOf(row);
@@ -138,7 +140,7 @@ export class Sampler implements Rows {
       isNamed: picks.isNamed(name),
       isPicked: picks.of(name).length > 0,
       byKey: new Map(),
-      elements: [],
+      elements: new Map(),
     }));
   }
 
@@ -159,4 +161,12 @@ export class Sampler implements Rows {
     const forKeys = this.context.keys ? ", or some keys with select --where in a step before" : "";
     return new LimitError(`plot cannot ${what}`, `Pick some fields with --fields${forKeys}.`);
   }
+}
+
+/** The places in an array, or the keys of an object in one, if they are to be drawn. */
+function stepsInto({ isJson, text }: Value, { isNamed }: Column): (number | string)[] | undefined {
+  const tree = text.startsWith("[") || (isJson && text.startsWith("{")) ? parseTree(text) : undefined;
+  if (typeof tree !== "object") return undefined;
+  if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
+  return isNamed || tree.length <= MOST_ELEMENTS ? [...tree.keys()] : undefined;
 }

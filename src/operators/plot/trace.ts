@@ -68,12 +68,12 @@ export class Trace {
   }
 
   /** It must have had a value. */
-  series(name: string, spellTime: (ticks: bigint) => string): Series {
+  series(name: string, spellTime: (ticks: bigint, time: number) => string): Series {
     const { points } = this.thinner;
     const isGap = this.waits.gapTest();
     const extreme = (sample: Sample | undefined, ticks = 0n) => ({
       digits: sample?.digits ?? "",
-      time: spellTime(ticks),
+      time: spellTime(ticks, sample?.time ?? 0),
     });
     return {
       name,

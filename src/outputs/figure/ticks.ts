@@ -44,9 +44,8 @@ export function valueTicks(range: Interval, most: number): Tick[] {
 export function spellValue(value: number, digits = MOST_DIGITS): string {
   const rounded = Number(value.toPrecision(digits));
   if (!Number.isFinite(rounded)) return String(value);
-  return Math.abs(rounded) >= 1e7 && rounded.toExponential().length < String(rounded).length
-    ? rounded.toExponential().replace("+", "")
-    : String(rounded);
+  const [plain, scientific] = [String(rounded), rounded.toExponential().replace("+", "")];
+  return Math.abs(rounded) >= 1e7 && scientific.length < plain.length ? scientific : plain;
 }
 
 /** The sum of a whole number and a double, to the places that the double can be trusted with. */
