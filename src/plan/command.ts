@@ -7,7 +7,7 @@ import type { Plan } from "./plan.js";
 export interface Sample {
   /** The lines of each file, by its name. */
   files: Record<string, string[]>;
-  /** For a shell, and beginning with `streamop`. */
+  /** For a shell. */
   commandLine: string;
   output: string[];
 }

@@ -95,7 +95,7 @@ describe("the packed tarball", () => {
 
   it("holds only what users need", () => {
     const needed =
-      /^(package\.json|README\.md|LICENSE|examples\/.+|docs\/.+\.md|bin\/[^/]+|dist\/.+\.(c?js|d\.ts|wasm|html|1|cache))$/;
+      /^(package\.json|README\.md|LICENSE|examples\/.+|docs\/.+\.(md|png)|bin\/[^/]+|dist\/.+\.(c?js|d\.ts|wasm|html|1|cache))$/;
     expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).to.deep.equal([]);
   });
 

@@ -16,6 +16,22 @@ export const PLOT: OperatorOf<"plot", typeof PLOT_OPTIONS> = {
   description:
     "Draws each field of numbers or booleans, and states its least and greatest value. Long inputs are thinned so that " +
     "no spike is lost, and gaps stay gaps. With -o FILE.html it writes one page that can be zoomed and needs no network.",
+  sample: {
+    files: { "oven.csv": ["time,temp,on", "0,20.5,true", "1,64.0,true", "2,81.5,false", "4,42.0,false"] },
+    commandLine: "COLUMNS=44 LINES=10 streamop plot oven.csv",
+    output: [
+      "temp  min 20.5 at 0, max 81.5 at 2",
+      "81.5 ┤          ⢀⣀⣀⠤⠤⠒⠒⠊⠉⠑⠒⠢⠤⣀⣀",
+      "     │      ⢀⠤⠒⠉⠁              ⠉⠉⠒⠢⠤⢄⣀",
+      "     │   ⣀⠤⠊⠁                         ⠉⠉⠒⠒⠤",
+      "20.5 ┤⡠⠔⠊",
+      "on  min false at 2, max true at 0",
+      "     │██████████████████▒▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁",
+      "     └┬────────┬────────┬────────┬────────┬",
+      "      0        1        2        3        4",
+      "                                       time",
+    ],
+  },
   examples: [
     ["A first look at a log", "streamop plot imu.csv"],
     ["Whether two clocks agree", "streamop plot truth.csv estimate.csv --overlay x --fields x -o clocks.html"],

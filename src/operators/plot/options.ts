@@ -29,7 +29,7 @@ export const PLOT_OPTIONS = {
         ...COMMON.fields,
         help: "draw only these fields, in this order; a field of texts gets a band for each",
       },
-      overlay: repeated("NAMES", asList, "put these fields in one panel; INPUT.FIELD means that of one input"),
+      overlay: repeated("FIELDS", asList, "put these fields in one panel; INPUT.FIELD means that of one input"),
       by: { ...OPTIONAL.by, help: "draw a line for each key: the rows that have the same texts in these fields" },
       output: repeated("FILE", asText, "write to this file: a page if it ends in .html, and text if in .txt", {
         short: "-o",
