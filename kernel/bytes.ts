@@ -28,6 +28,7 @@ export const CLOSE_BRACE: u32 = 0x7d;
 export const WORD_TRUE: u32 = 0x65757274;
 export const WORD_FALS: u32 = 0x736c6166;
 export const WORD_NULL: u32 = 0x6c6c756e;
+export const CAPITAL_Z: u32 = 0x5a;
 export const LETTER_E: u32 = 0x65;
 
 export function byteAt(at: u32): u32 {

@@ -21,6 +21,7 @@ import {
 } from "../../src/core/rows/line-layout";
 import {
   BACKSLASH,
+  CAPITAL_Z,
   CLOSE_BRACE,
   COLON,
   COMMA,
@@ -40,8 +41,6 @@ import { spellDate } from "../encode/time";
 import { skipBlanks, skipJsonNumber } from "../text";
 import { Json, readValue, skipString } from "./json-value";
 import { shortValueLength } from "./short-value";
-
-const LETTER_Z: u32 = 0x5a;
 
 /** Goes on until the text ends, in a zero, or the next line might not fit. */
 export function rewriteLines(task: u32): void {
@@ -89,7 +88,7 @@ function rewriteLine(task: u32, start: u32, end: u32, out: u32): u32 {
 function putStamp(task: u32, microseconds: f64): void {
   const high = floor(microseconds / 1e12);
   const out = put(putKey(task + LINES_STAMP_KEY), QUOTE);
-  Json.out = put(put(put(spellDate(out, high, (microseconds - high * 1e12) * 1000, 9, 0), LETTER_Z), QUOTE), COMMA);
+  Json.out = put(put(put(spellDate(out, high, (microseconds - high * 1e12) * 1000, 9, 0), CAPITAL_Z), QUOTE), COMMA);
   store<f64>(task, microseconds + 1, LINES_STAMP);
 }
 

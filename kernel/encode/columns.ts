@@ -13,14 +13,13 @@ import {
   COLUMN_VALUES,
   NO_VALUE,
 } from "../../src/core/rows/column-layout";
-import { COMMA, LINE_FEED, QUOTE, MINUS, copy, put } from "../bytes";
+import { CAPITAL_Z, COMMA, LINE_FEED, MINUS, QUOTE, copy, put } from "../bytes";
 import { spellDouble } from "./double";
 import { spellDate, spellInt64 } from "./time";
 
 /** As little-endian words. */
 const WORD_NAN: u32 = 0x4e614e;
 const WORD_INFINITY: u64 = 0x7974696e69666e49;
-const LETTER_Z: u32 = 0x5a;
 const MOST_EXACT: i64 = 1 << 53;
 
 /** Writes lines of CSV, and returns the end. The caller knows that there is room. */
@@ -51,7 +50,7 @@ function spellValue(out: u32, column: u32, kind: u32, pick: u32): u32 {
   const whole = load<i64>(values + pick * 8);
   if (kind == AS_INT64) return spellWhole(out, whole);
   out = spellTimestamp(out, whole, i64(load<u32>(column, COLUMN_RATE)));
-  return kind == AS_INSTANT ? put(out, LETTER_Z) : out;
+  return kind == AS_INSTANT ? put(out, CAPITAL_Z) : out;
 }
 
 function spellWhole(out: u32, whole: i64): u32 {

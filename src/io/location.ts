@@ -34,6 +34,11 @@ export interface Location {
   decode?: () => AsyncGenerator<Decoded>;
 }
 
+/** Whether it is a file that can be made, or replaced whole, by its path. */
+export function isReplaceable({ descriptor, kind }: Location): boolean {
+  return descriptor === undefined && (kind === "regular" || kind === "absent");
+}
+
 /** Some text, or in place of one of its lines, why that row could not be decoded. */
 export type Decoded = Buffer | RowFault;
 

@@ -6,7 +6,7 @@ import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
 import { wouldMatch } from "./glob.js";
 import { deflateNow, deflateSoon } from "./gzip.js";
-import { type Location, outputLocation } from "./location.js";
+import { isReplaceable, type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
 import { DescriptorTarget, DeviceTarget, PipeTarget, type StandardStream } from "./stream-targets.js";
 import { FileTarget, type Target } from "./targets.js";
@@ -88,7 +88,7 @@ export class Outputs {
     const { appends, continuity, inPlace, onProgress } = this.settings;
     const location = outputLocation(path, this.realFolders);
     this.claim(location, content === undefined);
-    const isFile = location.descriptor === undefined && (location.kind === "regular" || location.kind === "absent");
+    const isFile = isReplaceable(location);
     if (isFile) refuseIfMatched(path, this.settings.patterns ?? []);
     const isContinued = isFile && (inPlace || appends) && content !== undefined && isUsefulInPart;
     const length = isContinued

@@ -2,7 +2,7 @@
 import { refuseFirst } from "../core/errors.js";
 import { STANDARD_STREAM } from "../io/location.js";
 import type { OptionTable } from "./declare.js";
-import { controlFilesOf } from "./inputs.js";
+import { controlFilesOf, isStandardStream } from "./inputs.js";
 import { COMMON } from "./options.js";
 import { makePlan, type Plan, type StepRequest } from "./plan.js";
 
@@ -25,7 +25,7 @@ export function planChain(requests: readonly StepRequest[]): Plan[] {
 
 /** It comes first, unless a `-` says where. */
 function withChainedInput({ command, files, raw }: StepRequest): readonly string[] {
-  const isPlaced = [...files, ...controlFilesOf(command, raw)].some((file) => /^([^=/]+=)?-$/.test(file));
+  const isPlaced = [...files, ...controlFilesOf(command, raw)].some(isStandardStream);
   return isPlaced ? files : [STANDARD_STREAM, ...files];
 }
 
@@ -34,7 +34,7 @@ function checkWritesOnlyOnward({ command, options: { outDir, output, outputForma
   refuseFirst([
     [command.draws, `${command.name} hands nothing on, so it can only end a chain`, "Make it the last step."],
     [
-      flag !== "-o" || output.length > 1 || output.some((text) => !/^([^=/]+=)?-$/.test(text)),
+      flag !== "-o" || output.length > 1 || !output.every(isStandardStream),
       `${flag} cannot go with ${command.name} here, as only the last step of a chain writes`,
       "Move it to the last step. -o PORT=- hands one port on.",
     ],

@@ -1,7 +1,7 @@
 // Shared options that cannot go together, whatever the inputs hold.
 import { refuseFirst, UsageError } from "../core/errors.js";
-import { isGiven } from "./declare.js";
-import { flagOf } from "./declare.js";
+import { flagOf, isGiven } from "./declare.js";
+import { isStandardStream } from "./inputs.js";
 import type { Options } from "./options.js";
 import type { Plan } from "./plan.js";
 
@@ -35,9 +35,7 @@ export function checkConflicts(plan: Plan): void {
       "For the current folder, give --out-dir .",
     ],
     [
-      plan.options.append &&
-        plan.options.outDir === undefined &&
-        plan.options.output.every((text) => /^([^=/]+=)?-$/.test(text)),
+      plan.options.append && plan.options.outDir === undefined && plan.options.output.every(isStandardStream),
       "--append applies only to the files of -o and --out-dir",
       "Give it with one of those, in the last step. For standard output, use the shell's >>.",
     ],

@@ -48,6 +48,11 @@ export function nameInputs(data: readonly string[], controls: readonly string[])
   return inputs;
 }
 
+/** Whether it is `-`, with or without a `NAME=`. */
+export function isStandardStream(argument: string): boolean {
+  return /^([^=/]+=)?-$/.test(argument);
+}
+
 /** `NAME=FILE`, if that is what it is. */
 export function splitArgument(argument: string): [name: string | undefined, file: string] {
   const parts = existsSync(splitPart(argument)[0]) ? null : /^([^=/]+)=(.+)$/s.exec(argument);

@@ -66,11 +66,14 @@ function logOf(dice, trouble, format) {
   const lineOf = ({ tick, ...rest }) => {
     const time = 1_700_000_000_000 + tick;
     if (format === "json") return JSON.stringify({ time, ...rest });
+    if (format === "prefixed") return `plant/${rest.tag}|${JSON.stringify({ time, ...rest })}`;
     const cells = [format === "crlf" ? new Date(time).toISOString() : time, ...Object.values(rest)];
     return cells.map((cell) => (/\n/.test(cell) ? `"${cell}"` : cell)).join(",");
   };
   const lines = trouble(rows, dice).map((row) => (typeof row === "string" ? row : lineOf(row)));
-  return [...(format === "json" ? [] : ["time,tag,v,on,note"]), ...lines, ""].join(format === "crlf" ? "\r\n" : "\n");
+  return [...(format === "json" || format === "prefixed" ? [] : ["time,tag,v,on,note"]), ...lines, ""].join(
+    format === "crlf" ? "\r\n" : "\n",
+  );
 }
 
 describe("partitions", () => {
@@ -132,6 +135,16 @@ describe("partitions", () => {
       expect(outcome.plain.stats).to.be.an("object");
       expect(outcome.taken).to.be.at.least(3);
     });
+  });
+
+  it("take lines apart by a pattern as one thread does, whatever the trouble", async () => {
+    for (const [seed, trouble] of Object.values(TROUBLES).entries()) {
+      const dice = diceFrom(seed);
+      const files = { a: logOf(dice, trouble, "prefixed"), b: logOf(dice, TROUBLES.nothing, "prefixed") };
+      const outcome = await expectAlike(files, "join a b --line {topic}|{} --match backward --on-error skip", 2);
+      expect(outcome.plain.stats).to.be.an("object");
+      if (trouble === TROUBLES.nothing) expect(outcome.taken).to.be.at.least(3);
+    }
   });
 
   Object.entries(TROUBLES)

@@ -1,3 +1,4 @@
+import { copyBytes } from "../../core/bytes.js";
 import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/line-layout.js";
 import type { Block } from "../../core/rows/memory.js";
@@ -27,7 +28,7 @@ export class JsonLineRewriter implements LineRewriter {
   rewrite(lines: Buffer, emit: (text: Buffer) => void): void {
     const { arena, task } = this;
     const input = arena.allocate(lines.length + 1);
-    lines.copy(arena.bytes, input.start);
+    copyBytes(lines, arena.bytes, input.start);
     arena.bytes[input.start + lines.length] = 0;
     this.set(layout.LINES_AT, input.start);
     this.set(layout.LINES_END, input.start + lines.length);

@@ -46,8 +46,7 @@ export class Rewriting {
     if (whole > 0 || isLast) {
       const lines =
         this.heldBytes > 0 ? Buffer.concat([...this.held, text.subarray(0, whole)]) : text.subarray(0, whole);
-      this.held = [];
-      this.heldBytes = 0;
+      this.letGo();
       this.pass(lines);
     }
     this.hold(Buffer.from(text.subarray(whole)));
@@ -58,6 +57,7 @@ export class Rewriting {
   }
 
   load({ format, held, rewriter }: SavedRewriting): void {
+    this.letGo();
     this.hold(Buffer.from(held, "base64"));
     if (format) this.choose(format).load?.(rewriter);
   }
@@ -69,6 +69,11 @@ export class Rewriting {
   private hold(bytes: Buffer): void {
     this.held.push(bytes);
     this.heldBytes += bytes.length;
+  }
+
+  private letGo(): void {
+    this.held = [];
+    this.heldBytes = 0;
   }
 
   private pass(lines: Buffer): void {

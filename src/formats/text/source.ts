@@ -62,7 +62,7 @@ export class TextSource implements Source {
   }
 
   get isBetweenRecords(): boolean {
-    return this.scanner !== undefined && this.buffer.length === 0;
+    return this.scanner !== undefined && this.buffer.length === 0 && !this.rewriting?.heldBytes;
   }
 
   get hasUnread(): boolean {

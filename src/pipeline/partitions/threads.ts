@@ -38,7 +38,6 @@ export function threadsFor(plan: Plan, inputs: readonly Input[], jobs: number): 
     !channel &&
     patterns.length === 0 &&
     !isLive &&
-    !read.line &&
     !read.stamps &&
     locations.every(({ decode, path }) => !decode && !/\.(gz|zst)$/i.test(path));
   if (

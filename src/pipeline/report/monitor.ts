@@ -3,7 +3,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { fileError } from "../../io/failure.js";
-import { type Location, realPathOf } from "../../io/location.js";
+import { isReplaceable, type Location, realPathOf } from "../../io/location.js";
 import { copyRights } from "../../io/targets.js";
 import { NO_STATS } from "../ending.js";
 import type { Engine } from "../engine.js";
@@ -23,7 +23,7 @@ export class Monitor {
     private readonly steps: readonly Step[],
     file: Location | undefined,
   ) {
-    const isFile = file && file.descriptor === undefined && (file.kind === "regular" || file.kind === "absent");
+    const isFile = file && isReplaceable(file);
     this.timers = [
       setInterval(this.warnOfDrops, THRESHOLDS.dropWarningMilliseconds).unref(),
       ...(isFile

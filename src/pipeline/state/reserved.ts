@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
 import type { Input } from "../../inputs/input.js";
-import { type Location, outputLocation, realPathOf } from "../../io/location.js";
+import { isReplaceable, type Location, outputLocation, realPathOf } from "../../io/location.js";
 import { temporaryOf } from "./state-file.js";
 
 /** The places that no output may take, each with the words for what it is. */
@@ -11,7 +11,7 @@ export function reservedLocations(inputs: readonly Input[], state: string | unde
   );
   if (state === undefined) return reserved;
   const file = outputLocation(state);
-  if (file.descriptor !== undefined || (file.kind !== "regular" && file.kind !== "absent")) {
+  if (!isReplaceable(file)) {
     throw new UsageError(`--state needs a regular file, and ${file.label} is not one`, "Name a file.");
   }
   const own: [Location, string][] = [[file, "the state file"]];
