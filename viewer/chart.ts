@@ -3,7 +3,7 @@ import uPlot from "uplot";
 import type { Figure, Interval, Panel } from "../src/outputs/figure/figure.js";
 import { type Tick, valueTicks } from "../src/outputs/figure/ticks.js";
 import { timeTicks } from "../src/outputs/figure/time-axis.js";
-import { bandsOf, type Point, rangeOf, shareOf, strokesOf } from "../src/outputs/figure/view.js";
+import { coverOf, type Point, rangeOf, shareOf, strokesOf } from "../src/outputs/figure/view.js";
 import { resolve, seriesColour } from "./theme.js";
 
 export const FONT = "12px system-ui, sans-serif";
@@ -95,6 +95,7 @@ export class Chart {
     const valueLabels = (): [number, string][] =>
       content().valueTicks.map(({ at, label }) => [shareOf(at, content().range), label]);
     return {
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Its enum exists only in the types.
       mode: 2,
       width,
       height,
@@ -142,19 +143,20 @@ export class Chart {
     };
   }
 
-  /** Each band has a row of its own. Behind lines it is only a tint. */
+  /** Each band has a row of its own, paler where it is on for only part of a pixel. Behind lines it is only a tint. */
   private readonly drawBands = ({ bbox, ctx }: uPlot): void => {
     const { bands, lines } = this.panel;
     const [rowHeight, pixel] = [bbox.height / bands.length, uPlot.pxRatio];
     ctx.save();
-    bands.forEach((series, place) => {
+    bands.forEach((band, place) => {
       ctx.fillStyle = resolve(seriesColour(lines.length + place));
-      const bottom = bbox.top + rowHeight * (place + 1) - pixel;
-      for (const { from, isOn, to } of bandsOf(series, (this.content as Content).view)) {
-        const height = isOn ? rowHeight - 3 * pixel : pixel;
-        ctx.globalAlpha = isOn && lines.length > 0 ? 0.2 : 1;
-        ctx.fillRect(bbox.left + from * bbox.width, bottom - height, Math.max(pixel, (to - from) * bbox.width), height);
-      }
+      const bottom = Math.round(bbox.top + rowHeight * (place + 1) - pixel);
+      coverOf(band, (this.content as Content).view, Math.round(bbox.width)).forEach((share, column) => {
+        if (Number.isNaN(share) || (share === 0 && lines.length > 0)) return;
+        const height = share > 0 ? rowHeight - 3 * pixel : pixel;
+        ctx.globalAlpha = (share > 0 ? 0.25 + 0.75 * share : 1) * (lines.length > 0 ? 0.2 : 1);
+        ctx.fillRect(Math.round(bbox.left) + column, bottom - height, 1, height);
+      });
     });
     ctx.restore();
   };

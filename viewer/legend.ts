@@ -1,5 +1,5 @@
 // The lines above a panel: each series' name, its extremes, and its value at the cursor.
-import type { Panel, Series } from "../src/outputs/figure/figure.js";
+import type { Band, Panel, Series } from "../src/outputs/figure/figure.js";
 import { digitsAt, placeOf } from "../src/outputs/figure/view.js";
 import { element } from "./dom.js";
 import { seriesColour } from "./theme.js";
@@ -12,7 +12,7 @@ export interface Cursor {
 
 export class Legend {
   readonly root = element("div", "legend");
-  private readonly readouts: { series: Series; isBand: boolean; shown: HTMLElement }[];
+  private readonly readouts: { series: Series | Band; shown: HTMLElement }[];
 
   constructor({ bands, lines }: Panel) {
     this.readouts = [...lines, ...bands].map((series, place) => {
@@ -20,17 +20,22 @@ export class Legend {
       const row = element("div", isBand ? "band" : "", element("span", "name", series.name), extremesOf(series), shown);
       row.style.setProperty("--series", seriesColour(place));
       this.root.append(row);
-      return { series, isBand, shown };
+      return { series, shown };
     });
   }
 
   show(cursor: Cursor | undefined): void {
-    for (const { isBand, series, shown } of this.readouts) {
-      const place = cursor && placeAt(series, cursor, isBand);
-      const spell = (at: number) => (series.extremes ? digitsAt(series, at) : series.values[at] ? "yes" : "no");
-      shown.textContent = place === undefined ? "" : spell(place);
-    }
+    for (const { series, shown } of this.readouts) shown.textContent = cursor ? readoutOf(series, cursor) : "";
   }
+}
+
+/** A value that is from another time is marked, unless it is a state that is known to have held since. */
+function readoutOf(series: Series | Band, cursor: Cursor): string {
+  const place = placeAt(series, cursor, "shares" in series);
+  if (place === undefined) return "";
+  const [time, value] = [series.times[place], series.values[place]];
+  const isSure = time === cursor.time || ("shares" in series && time < cursor.time && series.shares[place] === value);
+  return (isSure ? "" : "≈ ") + (series.extremes ? digitsAt(series, place) : value ? "yes" : "no");
 }
 
 function extremesOf({ extremes }: Series): Node | string {

@@ -90,6 +90,15 @@ describe("the page of plot", () => {
     expect(await textsOf(".value")).to.deep.equal(["", ""]);
   });
 
+  it("reads the state in force, marks a value of another time, and shows a lone point", async () => {
+    const row = (time) =>
+      `${time},${time < 800 || time === 900 ? 2 + (time % 2) : ""},${time % 200 ? "" : `${time === 200},5`}`;
+    await open(`time,v,on,slow\n${each(1001, row)}`);
+    await pointAt(0.39);
+    expect((await textsOf(".value")).slice(1)).to.deep.equal(["true", "≈ 5"]);
+    expect([(await inkAt(0.9, 0)) > 0, await inkAt(0.95, 0)]).to.deep.equal([true, 0]);
+  });
+
   it("zooms all panels by a drag and by keys, and shows all again", async () => {
     await openLog();
     const whole = await textsOf("#time");

@@ -1,4 +1,4 @@
-// One field of one input, or with `--by` of one key: its numbers, and what else it turned out to hold.
+// One field of one input, or with `--by` of one key. What it is drawn as is known only once all its values are.
 import { Kind, type Value } from "../../core/expressions/value.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { Trace } from "./trace.js";
@@ -6,22 +6,38 @@ import type { Trace } from "./trace.js";
 /** A field of more texts than this is not a state. */
 export const MOST_STATES = 12;
 
+export const Seen = { ZERO: 1, ONE: 2, OTHER: 4 } as const;
+
 export interface FieldName {
   input: number;
   path: string;
 }
 
-export class Field {
-  /** Of its numbers and booleans. */
-  trace: Trace | undefined = undefined;
-  /** For each of its texts, whether it is the value. Nothing unless the field was asked for and has few. */
-  states: Map<string, Trace> | undefined;
-  /** Its values that are neither numbers nor booleans, and the place and text of the first. */
-  others = 0;
-  firstOther: string | undefined = undefined;
-  private hasNumbers = false;
-  private hasLevels = false;
+/** What is drawn of a field. */
+export interface Verdict {
+  numbers?: Trace | undefined;
+  booleans?: Trace | undefined;
+  /** For each of its texts, whether that is the value. */
+  states?: Map<string, Trace> | undefined;
+  /** How many values none of those show. */
+  lost: number;
+}
 
+export class Field {
+  /** The place and text of its first value that is no number, and of the first that is no boolean either. */
+  firstWord: string | undefined = undefined;
+  firstText: string | undefined = undefined;
+  /** The bits of `Seen`. */
+  numbersSeen = 0;
+  /** If not, it is a log of changes, whose states hold however long the wait. */
+  hasRepeats = false;
+  private numbers: Trace | undefined = undefined;
+  private booleans: Trace | undefined = undefined;
+  private states: Map<string, Trace> | undefined;
+  private texts = 0;
+  private last: number | string | undefined = undefined;
+
+  /** Only one that an option names has its states kept. */
   constructor(
     readonly name: FieldName,
     readonly key: string | undefined,
@@ -31,49 +47,52 @@ export class Field {
     this.states = isPicked ? new Map() : undefined;
   }
 
-  /** Whether all its values are booleans, or the whole numbers 0 and 1. */
-  get isBoolean(): boolean {
-    return !this.hasLevels;
-  }
-
-  /** A few words like "no" among other texts do not make it one of booleans. */
-  get hasLine(): boolean {
-    return this.trace !== undefined && (this.hasNumbers || this.states !== undefined || this.trace.count > this.others);
-  }
-
   addNumber(time: number, number: number, row: number, path: FieldPath, isWhole: boolean, isLong: boolean): void {
-    this.hasNumbers = true;
-    if (!isWhole || (number !== 0 && number !== 1)) this.hasLevels = true;
-    (this.trace ??= this.newTrace()).add(time, number, row, path, isLong);
-    if (this.states?.size) this.addState(time, undefined, row);
+    this.numbersSeen |= isWhole && number === 0 ? Seen.ZERO : isWhole && number === 1 ? Seen.ONE : Seen.OTHER;
+    (this.numbers ??= this.newTrace()).add(time, number, row, path, isLong);
+    this.addState(time, number, row);
   }
 
-  /** Returns false if it cannot be drawn. */
-  addValue(time: number, value: Value, row: number, path: FieldPath): boolean {
+  /** `describe` gives its text and place. */
+  addValue(time: number, value: Value, row: number, path: FieldPath, describe: () => string): void {
     const { isNumeric, kind, number, text, truth } = value;
     if (isNumeric ? Number.isNaN(number) : text === "") this.skip();
     else if (kind !== Kind.BOOLEAN && Number.isFinite(number))
       this.addNumber(time, number, row, path, text.length === 1, true);
-    else if (truth !== undefined) {
-      (this.trace ??= this.newTrace()).add(time, Number(truth), row, path);
-      this.addState(time, undefined, row);
-    } else {
-      this.others++;
-      this.trace?.skip();
+    else {
+      this.firstWord ??= describe();
+      this.numbers?.skip();
+      if (truth !== undefined) (this.booleans ??= this.newTrace()).add(time, Number(truth), row, path);
+      else {
+        this.firstText ??= describe();
+        this.texts++;
+        this.booleans?.skip();
+      }
       this.addState(time, text, row);
-      return false;
     }
-    return true;
   }
 
   skip(): void {
-    this.trace?.skip();
-    for (const state of this.states?.values() ?? []) state.skip();
+    this.numbers?.skip();
+    this.booleans?.skip();
+    if (this.states?.size) for (const trace of this.states.values()) trace.skip();
   }
 
-  private addState(time: number, text: string | undefined, row: number): void {
-    if (text !== undefined && this.states && !this.states.has(text))
-      this.states = this.states.size < MOST_STATES ? this.states.set(text, this.newTrace()) : undefined;
-    for (const [state, trace] of this.states ?? []) trace.add(time, Number(state === text), row, undefined);
+  /** Words like "off" are booleans only where there are no numbers, and they outnumber the other texts. */
+  verdict(): Verdict {
+    const { booleans, numbers, texts } = this;
+    const words = texts + (booleans?.count ?? 0);
+    const states = this.states?.size ? this.states : undefined;
+    if (!numbers && booleans && (states ? texts === 0 : booleans.count > texts)) return { booleans, lost: texts };
+    return { numbers, states, lost: states ? 0 : words };
+  }
+
+  private addState(time: number, value: number | string, row: number): void {
+    this.hasRepeats ||= value === this.last;
+    this.last = value;
+    if (this.states && typeof value === "string" && !this.states.has(value))
+      this.states = this.states.size < MOST_STATES ? this.states.set(value, this.newTrace()) : undefined;
+    if (this.states?.size)
+      for (const [state, trace] of this.states) trace.add(time, Number(state === value), row, undefined);
   }
 }

@@ -41,6 +41,7 @@ export class Sampler implements Rows {
   readonly scale: TimeScale;
   /** By input and path, in the order in which they came. */
   readonly columns = new Map<string, Column>();
+  readonly inputsSeen = new Set<number>();
   private readonly traces: Trace[] = [];
   private readonly cells: SchemaCache<[Column, FieldPath][]>;
   private readonly list: RowList;
@@ -117,15 +118,18 @@ export class Sampler implements Rows {
         this.operand.read(row, innerPath, this.values, index);
         this.addColumn(element, innerPath, index, index + 1);
       }
-    } else if (!field.addValue(this.times[index], value, row, path) && !field.firstOther) {
-      const { file, line } = this.context.store.schemas.originOf(row);
-      field.firstOther = `${quoted(value.text)} at ${file}:${line}`;
+    } else {
+      field.addValue(this.times[index], value, row, path, () => {
+        const { file, line } = this.context.store.schemas.originOf(row);
+        return `${quoted(value.text)} at ${file}:${line}`;
+      });
     }
   }
 
   private cellsOf(schema: Schema): [Column, FieldPath][] {
     const { mapper, plan } = this.context;
     const { input } = schema.spec;
+    this.inputsSeen.add(input);
     return leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(input, schema)))
       .filter(({ cell, id }) => cell !== NO_CELL && this.picks.wants({ input, path: id }))
       .map(({ cell, id }) => [this.columnOf(input, id), { cell, codec: schema.codec, indexes: [] }]);

@@ -16,6 +16,8 @@ export class Thinner<Point extends TimedValue> {
   private first: Point | undefined = undefined;
   private least: Point | undefined = undefined;
   private greatest: Point | undefined = undefined;
+  /** Whichever of those two came later, which equal times would not tell. */
+  private latest: Point | undefined = undefined;
   private last: Point | undefined = undefined;
 
   /** Times must not fall. */
@@ -25,8 +27,8 @@ export class Thinner<Point extends TimedValue> {
       this.flush();
       this.stretch = stretch;
       this.first = this.least = this.greatest = point;
-    } else if (point.value < (this.least as Point).value) this.least = point;
-    else if (point.value > (this.greatest as Point).value) this.greatest = point;
+    } else if (point.value < (this.least as Point).value) this.latest = this.least = point;
+    else if (point.value > (this.greatest as Point).value) this.latest = this.greatest = point;
     this.last = point;
   }
 
@@ -34,7 +36,7 @@ export class Thinner<Point extends TimedValue> {
   flush(): void {
     const { first, greatest, last, least, points } = this;
     if (!first || !greatest || !last || !least) return;
-    const [early, late] = least.time <= greatest.time ? [least, greatest] : [greatest, least];
+    const [early, late] = this.latest === least ? [greatest, least] : [least, greatest];
     points.push(first);
     if (early !== first && early !== last) points.push(early);
     if (late !== first && late !== last) points.push(late);

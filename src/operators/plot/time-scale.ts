@@ -43,7 +43,8 @@ export class TimeScale {
     }
     const offsets = offsetsIn(this.extent, (time) => offsetAt?.(Number(origin) + time) ?? 0);
     const zone = offsets.length > 1 ? clock.lead.zone?.name : offsetAt?.(0) !== undefined && zoneOf(offsets[0][1]);
-    return { label: zone ? `${name} (${zone})` : name, origin: String(origin), dates: { lacks, offsets } };
+    const title = clock.lead.first?.kind === "number" ? "time" : name;
+    return { label: zone ? `${title} (${zone})` : title, origin: String(origin), dates: { lacks, offsets } };
   }
 
   /** Numbers that count from 1970 are shown as dates. */

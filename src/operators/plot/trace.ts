@@ -1,7 +1,7 @@
 // What is kept of one series as its values pass.
 import { compareValues, Value } from "../../core/expressions/value.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
-import type { Series } from "../../outputs/figure/figure.js";
+import type { Band, Series } from "../../outputs/figure/figure.js";
 import { Waits } from "./gaps.js";
 import { Thinner, type TimedValue } from "./thinning.js";
 
@@ -11,10 +11,15 @@ export interface Rows {
   ticksOf(row: number): bigint;
 }
 
+export type TimeSpeller = (ticks: bigint, time: number) => string;
+
 interface Sample extends TimedValue {
   /** Since the value before it, whether or not that is kept. */
   wait: number;
   isPastEmpty: boolean;
+  /** How many values came before it, and how many of those were not zero. */
+  before: number;
+  onBefore: number;
   /** Where it is, until the batch ends. Only those that are kept then get their digits and their exact time. */
   row: number;
   path: FieldPath | undefined;
@@ -29,6 +34,7 @@ export class Trace {
   private readonly thinner = new Thinner<Sample>();
   private readonly waits = new Waits();
   private settled = 0;
+  private onCount = 0;
   private lastTime = NaN;
   private isPastEmpty = false;
   private min: Sample | undefined = undefined;
@@ -40,8 +46,10 @@ export class Trace {
 
   /** Without a path, the value has no digits of its own. */
   add(time: number, value: number, row: number, path: FieldPath | undefined, isLong = false): void {
+    const { count: before, isPastEmpty, onCount: onBefore } = this;
     const wait = this.count++ === 0 ? 0 : time - this.lastTime;
-    const sample = { time, value, wait, isPastEmpty: this.isPastEmpty, row, path, digits: "" };
+    const sample = { time, value, wait, isPastEmpty, before, onBefore, row, path, digits: "" };
+    if (value !== 0) this.onCount++;
     this.lastTime = time;
     this.isPastEmpty = false;
     this.waits.add(wait);
@@ -68,7 +76,7 @@ export class Trace {
   }
 
   /** It must have had a value. */
-  series(name: string, spellTime: (ticks: bigint, time: number) => string): Series {
+  line(name: string, spellTime: TimeSpeller): Series {
     const { points } = this.thinner;
     const isGap = this.waits.gapTest();
     const extreme = (sample: Sample | undefined, ticks = 0n) => ({
@@ -86,6 +94,17 @@ export class Trace {
         ? { min: extreme(this.min, this.minTicks), max: extreme(this.max, this.maxTicks) }
         : undefined,
     };
+  }
+
+  /** With `holds`, only a row without a value makes a gap. */
+  band(name: string, spellTime: TimeSpeller, holds: boolean): Band {
+    const { points } = this.thinner;
+    const line = this.line(name, spellTime);
+    const shares = points.map(({ before, onBefore, value }, place) => {
+      const next = points.at(place + 1);
+      return next ? (next.onBefore - onBefore) / (next.before - before) : value;
+    });
+    return { ...line, shares, gaps: line.gaps.filter((place) => !holds || points[place].isPastEmpty) };
   }
 
   private compare(sample: Sample, extreme: Sample, isLong: boolean): number {

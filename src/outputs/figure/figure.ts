@@ -28,8 +28,7 @@ export interface TimeAxis {
 /** Its lines share one scale. */
 export interface Panel {
   lines: Series[];
-  /** Of booleans, whose values are 0 and 1. */
-  bands: Series[];
+  bands: Band[];
 }
 
 export interface Series {
@@ -45,6 +44,12 @@ export interface Series {
   count: number;
   /** Nothing for the band of one text. */
   extremes?: { min: Extreme; max: Extreme };
+}
+
+/** A series of booleans, whose values are 0 and 1. */
+export interface Band extends Series {
+  /** For each point, the share that was on of the values from it to the next, which thinning may have left out. */
+  shares: number[];
 }
 
 export interface Extreme {

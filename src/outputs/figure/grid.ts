@@ -1,6 +1,6 @@
 // A rectangle of characters to draw lines in. Each is a Braille pattern, which has two dots across and four down.
 import type { Interval } from "./figure.js";
-import { type Point, shareOf } from "./view.js";
+import { type Point, shareOf, slotAt } from "./view.js";
 
 const BLANK_PATTERN = 0x2800;
 /** By the dot's column, and then its row. */
@@ -31,7 +31,7 @@ export class Grid {
   draw(stroke: readonly Point[], line: number): void {
     let previous: number[] | undefined;
     for (const { value, x } of stroke) {
-      const next = [x * (this.columns * 2 - 1), (1 - shareOf(value, this.range)) * (this.rows * 4 - 1)].map(Math.round);
+      const next = [slotAt(x, this.columns * 2), Math.round((1 - shareOf(value, this.range)) * (this.rows * 4 - 1))];
       const [across, down] = previous ?? next;
       const steps = Math.max(Math.abs(next[0] - across), Math.abs(next[1] - down), 1);
       for (let step = 1; step <= steps; step++) {

@@ -1,10 +1,10 @@
 // A figure as lines of text.
 import { printable } from "../../core/words.js";
-import type { Figure, Interval, Panel, Series } from "./figure.js";
+import type { Band, Figure, Interval, Panel, Series } from "./figure.js";
 import { Grid } from "./grid.js";
 import { spellValue } from "./ticks.js";
 import { timeTicks } from "./time-axis.js";
-import { bandsOf, numberAt, type Point, rangeOf, shareOf, strokesOf } from "./view.js";
+import { coverOf, numberAt, type Point, rangeOf, shareOf, slotAt, strokesOf } from "./view.js";
 
 const COLOURS = ["cyan", "yellow", "magenta", "green", "red", "blue"] as const;
 
@@ -93,7 +93,7 @@ class TextFigure {
             `min ${min.digits} at ${min.time}, max ${max.digits} at ${max.time}`,
             `min ${min.digits}, max ${max.digits}`,
           ];
-    const fitting = forms.find(({ length }) => (key ? 2 : 0) + title.length + 2 + length <= this.screen.columns);
+    const fitting = forms.find(({ length }) => (key ? 2 : 0) + widthOf(title) + 2 + length <= this.screen.columns);
     return fitting ? [`${lead}  ${fitting}`] : [lead, `  ${forms[forms.length - 1]}`];
   }
 
@@ -109,12 +109,9 @@ class TextFigure {
   }
 
   /** A column is full if the state is on throughout, shaded if it changes there, and blank if nothing is known. */
-  private band(series: Series): string {
-    const [off, on] = [1, 2];
-    const seen = new Uint8Array(this.width);
-    for (const { from, isOn, to } of bandsOf(series, this.figure.extent))
-      for (let column = this.columnAt(from); column <= this.columnAt(to); column++) seen[column] |= isOn ? on : off;
-    return this.paint("green", Array.from(seen, (states) => " ▁█▒"[states]).join(""));
+  private band(band: Band): string {
+    const glyphOf = (share: number) => (Number.isNaN(share) ? " " : share === 0 ? "▁" : share === 1 ? "█" : "▒");
+    return this.paint("green", coverOf(band, this.figure.extent, this.width).map(glyphOf).join(""));
   }
 
   private framed(label: string, drawing: string): string {
@@ -131,7 +128,7 @@ class TextFigure {
       return line === "" || start > line.length ? line.padEnd(start) + text : line;
     };
     for (const { at, context, label } of timeTicks(axis, extent, this.width)) {
-      const column = this.columnAt(shareOf(at, extent));
+      const column = slotAt(shareOf(at, extent), this.width);
       rule[column] = "┬";
       labels = put(labels, label, column);
       if (context) contexts = put(contexts, context, column);
@@ -140,11 +137,6 @@ class TextFigure {
     const named = put(contexts, name, Infinity);
     const rest = named === contexts ? [contexts, put("", name, Infinity)] : [named];
     return [this.paint("dim", `${"└".padStart(left)}${rule.join("")}`), labels, ...rest];
-  }
-
-  /** As the grid places its dots. */
-  private columnAt(share: number): number {
-    return Math.round(share * (this.width * 2 - 1)) >> 1;
   }
 }
 
@@ -163,4 +155,12 @@ function chartOf(lines: readonly Series[], extent: Interval, height: number): Ch
     return share % 1 === 0 || (hasMiddle && share === 0.5) ? spellValue(numberAt(share, range), digits) : "";
   });
   return { strokes, range, labels };
+}
+
+/** In columns, roughly: East Asian letters and pictures take two. */
+function widthOf(text: string): number {
+  return text.replace(
+    /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/gu,
+    "  ",
+  ).length;
 }

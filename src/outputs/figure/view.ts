@@ -1,5 +1,8 @@
 // The part of a series that lies in a stretch of time, with its times as shares of that stretch.
-import type { Interval, Series } from "./figure.js";
+import type { Band, Interval, Series } from "./figure.js";
+
+/** What a state of no length counts for, as a share of a column. */
+const LEAST_WIDTH = 1e-6;
 
 export interface Point {
   /** From 0 to 1. */
@@ -15,6 +18,11 @@ export function shareOf(number: number, { from, to }: Interval): number {
 
 export function numberAt(share: number, { from, to }: Interval): number {
   return from === to ? from : from * (1 - share) + to * share;
+}
+
+/** Which of so many equal parts a share lies in. */
+export function slotAt(share: number, slots: number): number {
+  return Math.max(0, Math.min(Math.floor(share * slots), slots - 1));
 }
 
 /** The place of the first time that is not before this one. */
@@ -53,22 +61,24 @@ export function strokesOf(series: Series, view: Interval): Point[][] {
   );
 }
 
-export interface Band extends Interval {
-  isOn: boolean;
-}
-
-/** A state holds until the next value, but not across a gap. */
-export function bandsOf(series: Series, view: Interval): Band[] {
-  const bands: Band[] = [];
-  for (const part of unbrokenParts(series, view)) {
+/**
+ * For each of so many columns, the share of its time that a band is on, or NaN if nothing is known there. A state holds
+ * until the next value, but not across a gap. However short, it keeps its column from being wholly the other.
+ */
+export function coverOf(band: Band, view: Interval, columns: number): number[] {
+  const [on, off] = [new Float64Array(columns), new Float64Array(columns)];
+  for (const part of unbrokenParts({ ...band, values: band.shares }, view)) {
     part.forEach(({ value, x }, place) => {
-      if (x > 1) return;
-      const [isOn, to] = [value !== 0, Math.min(1, part.at(place + 1)?.x ?? x)];
-      if (place > 0 && bands[bands.length - 1].isOn === isOn) bands[bands.length - 1].to = to;
-      else bands.push({ from: Math.max(0, x), to, isOn });
+      const [from, to] = [x, part.at(place + 1)?.x ?? x].map((share) => share * columns);
+      const first = slotAt(x, columns);
+      for (let column = first; x <= 1 && column < columns && (column === first || column < to); column++) {
+        const width = Math.max(LEAST_WIDTH, Math.min(to, column + 1) - Math.max(from, column));
+        on[column] += width * value;
+        off[column] += width * (1 - value);
+      }
     });
   }
-  return bands;
+  return Array.from(on, (width, column) => width / (width + off[column]));
 }
 
 /** Of the values. Nothing if there are none. */

@@ -15,7 +15,7 @@ describe("plot", () => {
   it("draws each number as a line and each boolean as a band, and names what it leaves out", () => {
     const { layout, stderr } = plotted(FILES, "plot a b");
     expect(layout.flat().join(" ")).to.equal("a.x [a.on] b.x b.pose.y b.pose.z [b.flag] b.q[0] b.q[1].w");
-    expect(stderr).to.include("not numbers: a.mode\n").and.include("they are empty: a.none\n");
+    expect(stderr).to.include("long arrays: a.mode\n").and.include("they are empty: a.none\n");
   });
 
   it("states the extremes with their own digits and their first times", () => {
@@ -102,10 +102,44 @@ describe("plot", () => {
     expect([fast.gaps, slow.gaps]).to.deep.equal([[20], []]);
   });
 
+  it("leaves a gap for a word among numbers, and draws each word of a state", () => {
+    const log = `time,v,m\n${each(12, (row) => `${row},${row === 6 ? "off" : 5},${["on", "on", "off", "idle"][row % 4]}`)}`;
+    expect(plotted({ log }, "plot log").series.v).to.deep.include({ gaps: [6], count: 11 });
+    expect(plotted({ log }, "plot log --fields m").layout).to.deep.equal([["[m = on]", "[m = off]", "[m = idle]"]]);
+  });
+
+  it("holds a log of changes, but leaves blank the outage of a state that is sampled", () => {
+    const logOf = (states) => ({ log: `time,m\n${each(7, (row) => `${row < 5 ? row : row + 99},${states[row]}`)}` });
+    const gapsOf = (states) =>
+      Object.values(plotted(logOf(states), "plot log --fields m").series).map(({ gaps }) => gaps);
+    expect(gapsOf("ababacb")).to.deep.equal([[], [], []]);
+    expect(gapsOf("aabbaac")).to.deep.equal([[5], [5], [5]]);
+  });
+
+  it("keeps how much of a thinned band was on", () => {
+    const { shares, times } = plotted(
+      { log: `time,ok\n${each(200_001, (row) => `${row},${row % 10 !== 7}`)}` },
+      "plot log",
+    ).series.ok;
+    const on = times.slice(1).reduce((sum, time, place) => sum + (time - times[place]) * shares[place], 0);
+    expect([times.length < 40_000, Math.round(on)]).to.deep.equal([true, 180_000]);
+  });
+
+  it("keeps on the shared scale a series that only happens to be 0 or 1", () => {
+    const log = lines("time,id,channel,x", "1,p,1,0", "1,q,2,0", "2,p,0,0");
+    expect(plotted({ log }, "plot log --by id").layout.flat().join()).to.equal("channel (p),channel (q),x (p),x (q)");
+  });
+
+  it("warns of an input without rows, and of a long array among short ones", () => {
+    const arrays = lines('{"time":1,"a":[2]}', JSON.stringify({ time: 2, a: Array(17).fill(9) }));
+    const { stderr } = plotted({ arrays, none: "time,v\n" }, "plot arrays none");
+    expect(stderr).to.include("none has no rows to draw").and.include("arrays.a is drawn without 1 value");
+  });
+
   it("warns of values that it cannot draw, and of a name that no row had", () => {
-    const { stderr } = plotted({ log: lines("time,v", "1,2", "2,inf", "3,n/a") }, "plot log");
-    expect(stderr).to.include('v is drawn without 2 values that cannot be: the first is "inf" at log:3');
-    expect(plotted(FILES, "plot b --fields x,nope").stderr).to.include('no row had a value "nope" for --fields');
+    const { stderr } = plotted({ log: lines("time,v", "1,2", "2,off", "3,inf") }, "plot log");
+    expect(stderr).to.include('v is drawn without 2 values of another kind; the first is "off" at log:3');
+    expect(plotted(FILES, "plot b --fields x,nope").stderr).to.include('no row had a field "nope" for --fields');
   });
 
   it("advises a way to draw numbers with units, which works", () => {
@@ -113,7 +147,7 @@ describe("plot", () => {
     const { status, stderr } = folderWith(files).run("plot log");
     const [, start] = /begin the chain with: (.*)/.exec(stderr);
     expect(status).to.equal(1);
-    expect(plotted(files, `${start.replace("FILE", "log")} plot`).series.value.values).to.deep.equal([45, 50]);
+    expect(plotted(files, `${start.replace("FILE", "log")} plot`).series["load [%]"].values).to.deep.equal([45, 50]);
   });
 
   for (const [times, options, label, dates] of [

@@ -1,5 +1,10 @@
 import { expect } from "chai";
+import { PLOT } from "../../../dist/operators/plot/index.js";
+import { textOf } from "../../../dist/outputs/figure/text.js";
+import { Run } from "../../../dist/pipeline/run.js";
+import { planChain } from "../../../dist/plan/chain.js";
 import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { plotted } from "../../support/figures.js";
 
 const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 
@@ -21,9 +26,9 @@ describe("a figure as text", () => {
         "9.5 ┤       ⡇",
         "    │      ⢸⡇",
         "    │      ⢸⢸",
-        "  2 ┤⣀⣀⣀⣀⣀⣀⡇⢸⣀⣀⣀⣀⣀⣀⡀     ⢀⣀⣀⣀⣀⣀⣀⣀",
+        "  2 ┤⣀⣀⣀⣀⣀⣀⡇⢸⣀⣀⣀⣀⣀⣀⡀      ⣀⣀⣀⣀⣀⣀⣀",
         "on  min false at 0, max true at 33",
-        "    │▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁     ▁▁▒█████",
+        "    │▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁      ▁▁▒████",
         "    └┬─────────────┬────────────┬",
         "     0            20           40",
         "                             time",
@@ -50,6 +55,15 @@ describe("a figure as text", () => {
       expect(Math.max(...text.map(({ length }) => length))).to.be.within(columns - 1, columns);
       expect(text.filter((line) => line.includes("└"))).to.have.length(3);
     }
+  });
+
+  it("has colours on a terminal, but none in a file", async () => {
+    const { path, read } = folderWith({ log });
+    const plans = planChain([{ command: PLOT, files: [path("log")], raw: { output: [path("plot.txt")] } }]);
+    const screen = { columns: 60, rows: 20, paint: (style, text) => `<${style}>${text}` };
+    await new Run(plans, { reporter: { report: expect.fail }, screen: () => screen }).execute();
+    expect(read("plot.txt")).to.match(/^v {2}min/);
+    expect(textOf(plotted({ log }, "plot log").figure, screen)).to.match(/^<bold>v {2}min[^]*<cyan>[⡇⢸]/);
   });
 
   it("lets no name steer the terminal", () => {
