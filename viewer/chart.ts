@@ -154,7 +154,7 @@ export class Chart {
       coverOf(band, (this.content as Content).view, Math.round(bbox.width)).forEach((share, column) => {
         if (Number.isNaN(share) || (share === 0 && lines.length > 0)) return;
         const height = share > 0 ? rowHeight - 3 * pixel : pixel;
-        ctx.globalAlpha = (share > 0 ? 0.25 + 0.75 * share : 1) * (lines.length > 0 ? 0.2 : 1);
+        ctx.globalAlpha = (share % 1 > 0 ? 0.25 + 0.4 * share : 1) * (lines.length > 0 ? 0.2 : 1);
         ctx.fillRect(Math.round(bbox.left) + column, bottom - height, 1, height);
       });
     });
