@@ -1,9 +1,11 @@
 import type { Command } from "../../plan/command.js";
 import { flag, group, pick, type Values } from "../../plan/declare.js";
 import { COMMON, READING } from "../../plan/options.js";
+import { checkClocks, CLOCK_OPTIONS } from "./clocks/options.js";
 
 export const INSPECT_OPTIONS = {
   ...READING,
+  ...CLOCK_OPTIONS,
   ...group("Writing", {}, { json: flag("write the findings as JSON") }),
   ...pick(COMMON, "onError", "quiet", "maxRecord"),
 };
@@ -30,9 +32,11 @@ export const INSPECT: Command<InspectValues> = {
   },
   examples: [
     ["Before joining unknown logs", "streamop inspect *.csv"],
+    ["How far one clock is off, by a quantity that both recorded", "streamop inspect a.csv b.csv --signal temp"],
     ["For a script", "streamop inspect --json imu.csv | jq '.inputs[0].rows'"],
   ],
   options: INSPECT_OPTIONS,
+  check: checkClocks,
   skipsBadRows: true,
   takesAllParts: true,
 };

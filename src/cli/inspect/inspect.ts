@@ -1,5 +1,6 @@
 import { Diagnostics, type Reporter } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
+import { Findings } from "../../core/findings.js";
 import { MOST_BATCH_BYTES, RowStore } from "../../core/rows/store.js";
 import { Clock } from "../../core/time/clock.js";
 import { Zone } from "../../core/time/zone.js";
@@ -19,7 +20,11 @@ import { Resources } from "../../pipeline/resources.js";
 import { StepContext } from "../../pipeline/step-context.js";
 import { type InputPlan, makePlan, type Plan, type StepRequest } from "../../plan/plan.js";
 import { painterFor } from "../terminal.js";
+import { type ClockFindings, compare } from "./clocks/compare.js";
+import { signalsOf } from "./clocks/options.js";
+import { Recorder } from "./clocks/recorder.js";
 import type { InspectValues } from "./command.js";
+import { clockFault } from "./disorder.js";
 import { findingsOf, findingsOfUnreadable, type InputFindings } from "./findings.js";
 import { describe, listParts, suggestionSection, type Terminal, timeline } from "./page.js";
 import { suggest, type Suggestion } from "./suggest.js";
@@ -30,6 +35,8 @@ interface Survey {
   summaries: Summary[];
   /** If the inputs can share one. */
   clock: Clock | undefined;
+  /** With `--signal`. */
+  clocks: ClockFindings[] | undefined;
   suggest(): Suggestion;
 }
 
@@ -37,13 +44,19 @@ interface Survey {
 export async function inspect(request: StepRequest, reporter: Reporter): Promise<string> {
   const { files, unreadable } = await allPartsOf(request);
   const readable = files.filter((file) => !unreadable.has(file));
+  const parts = files.filter((file) => !request.files.includes(file));
+  const whole = [...parts, ...unreadable.keys()].at(0);
+  if (request.raw.signal && whole !== undefined)
+    throw new UsageError(
+      `--signal compares logs, but ${splitPart(whole)[0]} is to be listed part by part`,
+      "Name the parts to compare, as FILE:PART. Without --signal, inspect lists them.",
+    );
   const plan = makePlan({ ...request, files: readable }) as Plan<InspectValues>;
   const survey = readable.length > 0 || files.length === 0 ? await surveyOf(plan, reporter) : undefined;
   const page = {
     width: (isTerminal(1) && process.stdout.columns) || Number(process.env.COLUMNS) || 80,
     paint: painterFor(isTerminal(1)),
   };
-  const parts = files.filter((file) => !request.files.includes(file));
   if (!survey || parts.length > 0 || unreadable.size > 0) {
     const placeOf = (found: InputFindings) => files.indexOf(found.files[0]);
     const findings = [
@@ -54,13 +67,13 @@ export async function inspect(request: StepRequest, reporter: Reporter): Promise
     return plan.options.json ? asJson(findings, { command: undefined, reasons: [] }) : listing(findings, parts, page);
   }
   const { clock, findings, summaries } = survey;
-  if (plan.options.json) return asJson(findings, survey.suggest());
+  if (plan.options.json) return asJson(findings, survey.suggest(), survey.clocks);
   return `${[...findings.map((found) => describe(found, page)), ...(clock ? timeline(summaries, clock, page) : []), suggestionSection(survey.suggest(), page)].join("\n\n")}\n`;
 }
 
-function asJson(inputs: readonly InputFindings[], { command, reasons }: Suggestion): string {
+function asJson(inputs: readonly InputFindings[], { command, reasons }: Suggestion, clocks?: ClockFindings[]): string {
   // JSON itself leaves some control characters as they are.
-  return `${printable(JSON.stringify({ inputs, suggestion: command ?? null, reasons }), Infinity)}\n`;
+  return `${printable(JSON.stringify({ inputs, clocks, suggestion: command ?? null, reasons }), Infinity)}\n`;
 }
 
 /** A table of each recording's parts, and then the other inputs in full. */
@@ -104,21 +117,52 @@ async function surveyOf(plan: Plan<InspectValues>, reporter: Reporter): Promise<
     if (sample) summary.noteFields(store.schemas.add(sample));
     return summary;
   });
+  if (clock && plan.options.maxShift) clock.ticksOf(plan.options.maxShift);
+  const accounts = plan.inputs.map((input) => new InputAccounts(input, reporting));
+  const recorders = signalsOf(plan).map((text, index) => {
+    if (text === undefined) return undefined;
+    const { sample } = profiles[index];
+    const alone = {
+      plan: { ...plan, inputs: [inputs[index]] },
+      samples: [sample && store.schemas.add({ ...sample, input: 0 })],
+      profiles: [profiles[index]],
+      accounts: [accounts[index]],
+      clock: clocks[index],
+      shifts: [0n],
+    };
+    return new Recorder({ ...alone, diagnostics, findings: new Findings(), keys: undefined, store }, text);
+  });
   const readers = context.inputs.map((input, index) => {
-    const timing = timingOf(inputs[index], profiles[index], clocks[index], 0n);
+    const timing = timingOf(inputs[index], profiles[index], clocks[index], 0n, { drift: recorders[index]?.drift });
     return context.openReader(input, store, {
-      accounts: new InputAccounts(input.plan, reporting),
-      consumer: summaries[index],
+      accounts: accounts[index],
+      consumer: recorders[index]?.before(summaries[index]) ?? summaries[index],
       timing,
     });
   });
-  await readAll(context, readers, summaries, store);
+  await readAll(context, readers, store, (input) => {
+    summaries[input].endBatch();
+    recorders[input]?.endBatch();
+  });
+  const signals = recorders.flatMap((recorder, input) => {
+    recorder?.end();
+    const wraps = clockFault(inputs[input], summaries[input], sources[input], clocks[input])?.options[0] === "--wrap";
+    return recorder ? { input, name: inputs[input].name, recorder, wraps } : [];
+  });
+  const comparisons = signals.slice(1).map((other) => compare(signals[0], other, clock, plan.options.maxShift));
+  for (const { recorder } of signals) recorder.samples.close();
 
   const findings = readers.map((reader, index) => findingsOf(reader, summaries[index], sources[index], clocks[index]));
   if (readers.some(({ ingester }) => ingester.accounts.hasWarnedOf("invalid")) && !plan.options.onError) {
     needed.push({ reason: "some rows cannot be read", options: ["--on-error", "skip"] });
   }
-  return { findings, summaries, clock, suggest: () => suggest(plan, summaries, clock, needed) };
+  return {
+    findings,
+    summaries,
+    clock,
+    clocks: signals.length > 0 ? comparisons.map((one) => one.findings) : undefined,
+    suggest: () => suggest(plan, summaries, clock, needed, comparisons),
+  };
 }
 
 /** Where dates lack a zone that the other inputs call for, UTC stands in, and the suggestion says so. */
@@ -151,14 +195,14 @@ function commonClock(
 async function readAll(
   { notifier }: StepContext,
   readers: readonly Reader[],
-  summaries: readonly Summary[],
   store: RowStore,
+  endBatch: (input: number) => void,
 ): Promise<void> {
   for (let open; (open = readers.filter(({ status }) => status === "open")).length > 0;) {
     const stepped = open.filter((reader) => {
       const hasStepped = reader.step(MOST_BATCH_BYTES);
       if (!hasStepped) reader.input.queue.pull();
-      summaries[reader.input.index].endBatch();
+      endBatch(reader.input.index);
       store.clear();
       return hasStepped;
     });

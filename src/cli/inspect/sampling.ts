@@ -43,8 +43,13 @@ export class Sampling {
 
   /** The median, in ticks. */
   usualInterval(): bigint | undefined {
-    const median = this.intervals.toSorted((left, right) => left - right).at((this.intervals.length - 1) >> 1);
-    return median === undefined ? median : BigInt(Math.round(median));
+    return this.intervalAt(0.5);
+  }
+
+  /** The one that this share of the intervals do not exceed. */
+  intervalAt(share: number): bigint | undefined {
+    const found = this.intervals.toSorted((left, right) => left - right).at((this.intervals.length - 1) * share);
+    return found === undefined ? found : BigInt(Math.round(found));
   }
 
   /** The longest last. */

@@ -1,14 +1,17 @@
 import { MOST_PORTS } from "../../core/messages/messages.js";
 import type { Clock } from "../../core/time/clock.js";
 import { compareAt } from "../../core/time/instant.js";
+import { compareTicks } from "../../core/time/ticks.js";
 import { shellWord } from "../../core/words.js";
-import { type Advice, advise, optionsOf } from "../../operators/align/advice.js";
+import { type Advice, advise, optionsOf, roundUp } from "../../operators/align/advice.js";
 import type { Gaps, Samples } from "../../operators/align/gap-sampler.js";
 import type { Side } from "../../operators/align/pair.js";
 import { JoinOperator } from "../../operators/join/join.js";
 import { type LogPart, seriesAmong } from "../../operators/join/series.js";
 import { flagOf } from "../../plan/declare.js";
 import type { Plan } from "../../plan/plan.js";
+import type { Comparison } from "./clocks/compare.js";
+import { CLOCK_OPTIONS } from "./clocks/options.js";
 import { INSPECT_OPTIONS } from "./command.js";
 import { clockFault, forOrder } from "./disorder.js";
 import type { Summary } from "./summary.js";
@@ -18,9 +21,10 @@ export interface Suggestion {
   reasons: string[];
 }
 
-const NOT_FOR_JOIN = ["json", "quiet"];
+const NOT_FOR_JOIN = ["json", "quiet", ...Object.keys(CLOCK_OPTIONS)];
 /** Equal times in more than this share of the rows are the way of the log, and not slips. */
 const DUPLICATES_SHARE = 0.1;
+const SHARE_TO_MATCH = 0.95;
 
 /** `needed` is advice without which the inputs cannot be compared. There is no clock if nothing makes them comparable. */
 export function suggest(
@@ -28,18 +32,21 @@ export function suggest(
   summaries: readonly Summary[],
   clock: Clock | undefined,
   needed: Advice[],
+  comparisons: readonly Comparison[],
 ): Suggestion {
   const faults = summaries.map(
     (summary, input) => clock && clockFault(plan.inputs[input], summary, clock.sources[input], clock),
   );
   const isSound = !faults.some(Boolean);
-  const series = clock && isSound && seriesAmong(plan, partsOf(summaries), clock);
+  const series = clock && isSound && comparisons.length === 0 && seriesAmong(plan, partsOf(summaries), clock);
   // All else that was measured would be different for the whole log.
   if (series) return { command: commandOf(plan, ["inspect", ...series.files], []), reasons: [series.reason] };
-  const advice = [...needed, ...faults.filter((fault) => fault !== undefined)];
+  const advice = [...needed, ...faults.filter((fault) => fault !== undefined), ...comparisons.map((one) => one.advice)];
   if (clock) {
     // A faulty clock spoils the ranges, but not the distances between neighbours.
-    const ofMatching = forMatching(summaries, clock).filter(({ options }) => isSound || options[0] === "--tolerance");
+    const ofMatching = forMatching(summaries, clock, comparisons).filter(
+      ({ options }) => isSound || options[0] === "--tolerance",
+    );
     advice.push(...forOrder(plan, summaries, faults, clock), ...forDuplicates(plan, summaries), ...ofMatching);
   }
   const [command, ...ports] = summaries.length > 1 ? ["join"] : forTags([...summaries[0].ports.keys()]);
@@ -81,7 +88,7 @@ function forDuplicates({ inputs }: Plan, summaries: readonly Summary[]): Advice[
   );
 }
 
-function forMatching(summaries: readonly Summary[], clock: Clock): Advice[] {
+function forMatching(summaries: readonly Summary[], clock: Clock, comparisons: readonly Comparison[]): Advice[] {
   const sideOf = (input: number): Side => {
     const { earliest, sampling, rows } = summaries[input];
     const source = clock.sources[input];
@@ -111,11 +118,30 @@ function forMatching(summaries: readonly Summary[], clock: Clock): Advice[] {
       tolerance: undefined,
       isControl: false,
     };
-    const advice = advise(pair, clock);
+    const usual = advise(pair, clock);
+    const compared = comparisons.find((one) => one.input === input);
+    // What the signals say of a shift comes before any guess from the times alone.
+    const isOverruled = compared && (compared.advice.options.length > 0 || usual?.options[0] === "--shift");
+    const advice = isOverruled ? forAnyPhase(isPair ? summaries : [summary], pair.other.label, clock) : usual;
     if (isPair || !advice?.tolerance) return advice ?? [];
     const tolerance = `${pair.other.inputName}=${clock.spellDuration(advice.tolerance)}`;
     return { reason: advice.reason, options: ["--tolerance", tolerance] };
   });
+}
+
+/** Rows of another clock can fall anywhere between two rows of the fastest of these inputs. */
+function forAnyPhase(summaries: readonly Summary[], name: string, clock: Clock): Advice | undefined {
+  const intervals = summaries.flatMap(({ sampling }) => sampling.intervalAt(SHARE_TO_MATCH) ?? []);
+  const interval = intervals.sort(compareTicks).at(0);
+  if (interval === undefined) return undefined;
+  // A little over half, as a drift stretches the intervals too.
+  const tolerance = roundUp((interval * 51n) / 100n);
+  const spelt = clock.spellDuration(tolerance);
+  return {
+    reason: `the rows of ${name} fall between the others, mostly within ${spelt} of one`,
+    options: ["--tolerance", spelt],
+    tolerance,
+  };
 }
 
 /** Runs an exact join over the first times of both, as far as both are known. */

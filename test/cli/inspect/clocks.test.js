@@ -1,0 +1,131 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { Correlator } from "../../../dist/cli/inspect/clocks/correlator.js";
+import { estimate } from "../../../dist/cli/inspect/clocks/estimate.js";
+import { lagAt } from "../../../dist/cli/inspect/clocks/pair.js";
+import { Samples } from "../../../dist/cli/inspect/clocks/samples.js";
+import { folderWith } from "../../support/command.js";
+import { curveOf, record, tableOf } from "../../support/signals.js";
+
+const motion = curveOf(1, 1000, 4);
+const FINE = { length: 600, step: 0.4 };
+const COARSE = { length: 600, step: 1 };
+const seeds = fc.noBias(fc.integer({ min: 1, max: 1e6 }));
+
+function estimateOf(...recordings) {
+  const [first, other] = recordings.map((rows) => {
+    const samples = new Samples();
+    for (const [time, value] of rows) samples.add(time - rows[0][0], value);
+    samples.end();
+    return samples;
+  });
+  const unshifted = recordings[1][0][0] - recordings[0][0][0];
+  const found = estimate({ first, other, interval: other.interval(), unshifted, maxShift: 60 });
+  for (const samples of [first, other]) samples.close();
+  return { ...found, shiftAt: (time) => lagAt(found.line, time) - unshifted };
+}
+
+function inspect(first, other, options = "") {
+  const folder = folderWith({ "a.csv": tableOf(first), "b.csv": tableOf(other) });
+  const { status, stdout, stderr } = folder.run(`inspect --json a.csv b.csv --signal v ${options}`.trim());
+  expect(status, stderr).to.equal(0);
+  const { clocks, suggestion } = JSON.parse(stdout);
+  return { ...clocks[0], suggestion, folder };
+}
+
+describe("the estimate of a clock", () => {
+  it("correlates as plain sums do", () => {
+    const correlator = new Correlator(4);
+    const [first, second] = [Float64Array.of(1, 2, 3), Float64Array.of(1, 10)].map((one) => correlator.spectrumOf(one));
+    expect([...correlator.correlate(first, second, -1, 4)].map(Math.round)).to.deep.equal([10, 21, 32, 3]);
+  });
+
+  it("is within a tenth of an interval, whatever the sampling, the gaps and the gain", () => {
+    const [shifts, rates] = [fc.integer({ min: -500, max: 500 }), fc.integer({ min: -2000, max: 2000 })];
+    const property = fc.property(seeds, shifts, rates, fc.constantFrom(3, -0.1), (seed, tenths, ppm, gain) => {
+      const [curve, shift] = [curveOf(seed, 1000, 4), tenths / 10];
+      const clock = { ...COARSE, shift, ppm, seed, jitter: 0.8, gaps: [[300, 380]] };
+      const found = estimateOf(
+        record(curve, FINE),
+        record((time) => gain * curve(time) + 50, clock),
+      );
+      for (const time of [0, 600]) expect(found.shiftAt(time)).to.be.closeTo(shift + (time * ppm) / 1e6, 0.1);
+    });
+    fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
+  it("takes noise for no drift", () => {
+    const found = estimateOf(record(motion, FINE), record(motion, { ...COARSE, shift: 7.3, noise: 0.15 }));
+    expect(found.line.drift).to.equal(0);
+    expect(found.shiftAt(0)).to.be.closeTo(7.3, found.error * 3);
+  });
+
+  it("finds nothing in unrelated noise, walks and trends", () => {
+    const property = fc.property(seeds, fc.constantFrom(0.3, 2, 80), fc.constantFrom(0, 1, 2), (seed, pace, sums) => {
+      const both = [seed, -seed].map((own) => record(curveOf(own, 1000, pace, sums), COARSE));
+      expect(estimateOf(...both).kind).to.equal("unrelated");
+    });
+    fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+
+  it("does not choose among the periods of pulses", () => {
+    const property = fc.property(seeds, (seed) => {
+      const pulses = (time) => Number(time % (5 + seed / 40_000) < 1.5);
+      expect(estimateOf(record(pulses, COARSE), record(pulses, { ...COARSE, from: 0.3 })).kind).to.equal("repeats");
+    });
+    fc.assert(property, { seed: 1, numRuns: 15 });
+  });
+
+  it("calls a lone step a guess", () => {
+    const step = (time) => Number(time > 250);
+    expect(estimateOf(record(step, FINE), record(step, COARSE))).to.include({ kind: "match", isGuess: true });
+  });
+});
+
+describe("inspect --signal", () => {
+  const reference = record(motion, FINE);
+  const skewed = record(motion, { ...COARSE, shift: -12.3, ppm: 900 });
+
+  for (const [order, rows] of Object.entries({ rising: skewed, "newest-first": skewed.toReversed() })) {
+    it(`suggests a join that lines up ${order} rows`, () => {
+      const { drift, folder, suggestion } = inspect(reference, rows);
+      expect(drift).to.be.closeTo(900, 30);
+      const joined = folder.shell(`${suggestion} --to ndjson`).stdout.trim().split("\n");
+      const errors = joined.map((line) => JSON.parse(line)).map(({ a, b }) => Math.abs(a.v - b.v));
+      expect(errors.length).to.be.above(590);
+      expect(Math.max(...errors)).to.be.below(0.1);
+    });
+  }
+
+  const sine = (time) => Math.sin(time / 3);
+  for (const [reason, first, other, shift] of [
+    [/out of range/, reference, record(motion, { ...COARSE, shift: 90 }), 90],
+    [/too far/, reference, record(motion, { ...COARSE, shift: -5000 }), -5000],
+    [/fit alike/, record(sine, FINE), record(sine, { ...COARSE, shift: 2 }), 2],
+    [/is constant/, reference, record(() => 4, COARSE)],
+    [/fewer than 20/, reference, skewed.slice(0, 5)],
+    [/only in part/, reference, skewed.map(([time, value], row) => [time + (row > 420 ? 25 : 0), value])],
+  ]) {
+    it(`gives no shift, but advice that works, where it says ${reason}`, () => {
+      const found = inspect(first, other);
+      expect(found.shift).to.equal(null);
+      expect(found.reason).to.match(reason);
+      expect(found.suggestion).not.to.match(/--shift|--drift/);
+      if (shift) expect(inspect(first, other, /--max-shift \S+/.exec(found.reason)[0]).shift).to.be.closeTo(shift, 0.1);
+    });
+  }
+
+  for (const [args, message] of [
+    ["a.csv --signal v", /at least one other/],
+    ["a.csv b.csv --signal b=v", /needs the first input/],
+    ["a.csv b.csv --max-shift 1", /only with --signal/],
+    ["a.csv b.csv --signal v --max-shift 0", /above zero/],
+    ["a.csv b.csv --signal v --signal b=w", /signal of b: there is no field "w"/],
+  ]) {
+    it(`refuses ${args}`, () => {
+      const { status, stderr } = folderWith({ "a.csv": "t,v\n1,1\n", "b.csv": "t,v\n1,1\n" }).run(`inspect ${args}`);
+      expect(stderr).to.match(message);
+      expect(status).to.equal(2);
+    });
+  }
+});
