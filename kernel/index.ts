@@ -27,7 +27,7 @@ export { fillJobs } from "./encode/fill";
 export { routeByControls, routedCount, skipFlags, skipValues, unroutedCount } from "./operate/controls";
 export { mergeLists } from "./operate/merge";
 export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSets, sweepUse } from "./operate/sweep";
-export { clearList, copyList } from "./operate/lists";
+export { clearList, copyList, pickMessages } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
 export { areRising, noteTag, stageTagged } from "./operate/tags";
 export { readDouble } from "./compute/decimal";

@@ -12,7 +12,11 @@ import {
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
 import { MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE, byteAt, countDigits } from "../bytes";
 import { Decimal, MOST_DIGITS, readLong, readShort } from "./decimal";
+import { readPairs } from "./pairs";
 import { setDigits, setEntry } from "./vector";
+
+/** After a pair that was not short enough, so many rows are read singly before pairs are tried again. */
+const SINGLE_ROWS: u32 = 16;
 
 /** The first place after `from` whose row differs from that one's in a word of its header. */
 export function endOfSame(rows: u32, from: u32, to: u32, offset: u32): u32 {
@@ -25,7 +29,9 @@ export function endOfSame(rows: u32, from: u32, to: u32, offset: u32): u32 {
 export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32, isTyped: bool, vector: u32): u32 {
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
   let flags: u32 = 0;
-  while ((from = readShorts(rows, stride, from, to, schema, cell, vector)) < to) {
+  while ((from = readPairs(rows, stride, from, to, schema, cell, vector)) < to) {
+    const stop = min(from + SINGLE_ROWS, to);
+    if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
     const row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
     flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from++);

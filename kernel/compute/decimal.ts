@@ -1,17 +1,11 @@
 // Reads a number as JSON spells it. Each reader gives the nearest double, or NaN for what it does not take.
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, byteAt, countDigits, lowerAt, skipDigits } from "../bytes";
+import { lastBytes, notDigits, numberOf, valuesOf } from "../digits";
 import { nearestDouble } from "./nearest";
 import { powerOfTen } from "./vector";
 
 const ZEROS: u64 = 0x3030303030303030;
 export const MOST_DIGITS = 19;
-// V8 takes several instructions to make a constant vector, and one to load it.
-const ZERO_BYTES = memory.data<u64>([0x3030303030303030, 0x3030303030303030], 16);
-const PAST_NINE = memory.data<u64>([0x7676767676767676, 0x7676767676767676], 16);
-const HALF_MASK = memory.data<i64>([0, 0, -1, -1], 32);
-const TENS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16);
-const HUNDREDS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
-const MYRIADS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
 
 /** The number that was read last. A short one sets only `places`, which an exponent can make negative. */
 export class Decimal {
@@ -32,8 +26,7 @@ export function readShort(start: u32, end: u32): f64 {
   let length = end - first;
   if (length - 1 >= 15) return NaN;
   let bytes = v128.load(end - 16);
-  const others =
-    u32(i8x16.bitmask(i8x16.add_sat_u(v128.xor(bytes, v128.load(ZERO_BYTES)), v128.load(PAST_NINE)))) >> (16 - length);
+  const others = u32(i8x16.bitmask(notDigits(valuesOf(bytes)))) >> (16 - length);
   let whole = length;
   let places: u32 = 0;
   if (others) {
@@ -45,22 +38,9 @@ export function readShort(start: u32, end: u32): f64 {
     bytes = v128.bitselect(bytes, v128.load(end - 17), lastBytes(places));
   }
   if (((byteAt(first) ^ ZERO) | u32(whole == 1)) == 0) return NaN;
-  const units = valueOfVector(v128.and(v128.xor(bytes, v128.load(ZERO_BYTES)), lastBytes(length)));
+  const units = numberOf(v128.and(valuesOf(bytes), lastBytes(length)));
   Decimal.places = places;
   return signed(f64(i64(units)) / powerOfTen(places), isNegative);
-}
-
-/** A mask of that many. */
-function lastBytes(count: u32): v128 {
-  return v128.load(count, HALF_MASK);
-}
-
-/** Of 16 digits, a byte each. Neighbours are joined into twos, fours and eights. */
-function valueOfVector(digits: v128): u64 {
-  const twos = i16x8.shr_u(i16x8.mul(digits, v128.load(TENS)), 8);
-  const fours = i32x4.dot_i16x8_s(twos, v128.load(HUNDREDS));
-  const eights = u64(i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), v128.load(MYRIADS)), 0));
-  return u64(u32(eights)) * 100000000 + (eights >> 32);
 }
 
 /** Up to 19 digits, not counting zeros in front. */

@@ -35,3 +35,8 @@ export function clearList(list: u32, count: u32): void {
 export function copyList(to: u32, from: u32, count: u32): void {
   for (let done: u32 = 0; done < count * 4; done += 16) v128.store(to + done, v128.load(from + done));
 }
+
+/** Replaces each place in a list by the message that `messages` has there. */
+export function pickMessages(places: u32, count: u32, messages: u32): void {
+  for (let at = places; at < places + count * 4; at += 4) store<u32>(at, wordAt(messages, load<u32>(at)));
+}

@@ -1,6 +1,7 @@
 // An exact decimal as two doubles: its millions, and the rest in billionths.
 import { HUGE_NUMBER, NO_TIME, NUMBER, ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
 import { LETTER_E, MINUS, POINT, ZERO, byteAt, countDigits, lowerAt, skipDigits } from "../bytes";
+import { eightsOf, halves, lastBytes, notDigits, valuesOf } from "../digits";
 import { isDecimal, skipSign } from "../text";
 
 const POWERS = u32(
@@ -10,6 +11,8 @@ const POWERS = u32(
   ]),
 );
 const LOW_LIMIT: i64 = 1000000000000000;
+const EIGHT_AND_SIX = memory.data<i64>([-1, -1 << 16], 16);
+const TICKS = memory.data<f64>([1, 1e9], 16);
 
 /** Notes that a time had digits past the ninth decimal. */
 export class Rounding {
@@ -19,14 +22,21 @@ export class Rounding {
 /** The commonest time of all: a whole number of 7 to 19 digits. Returns it too, or 0 for any other text. */
 export function readWholeNumber(row: u32, start: u32, end: u32): u64 {
   const digits = end - start;
-  if (digits - 7 > 12 || countDigits(start) < min<u32>(digits, 16) || (digits > 16 && countDigits(end - 4) < 4))
-    return 0;
-  const high =
-    digits > 14 ? valueOf(start, digits - 14) * 100000000 + valueOf(end - 14, 8) : valueOf(start, digits - 6);
-  const low = valueOf(end - 6, 6);
-  store<f64>(row, f64(high), ROW_HIGH);
-  store<f64>(row, f64(low) * 1e9, ROW_LOW);
-  return u64(high) * 1000000 + u64(low);
+  if (digits - 7 > 12) return 0;
+  // The last six digits are one half, and up to eight before them the other.
+  const kept = v128.and(lastBytes(min<u32>(digits + 2, 16)), v128.load(EIGHT_AND_SIX));
+  const values = v128.and(valuesOf(halves(end - 14, end - 8)), kept);
+  if (i8x16.bitmask(notDigits(values))) return 0;
+  const parts = eightsOf(values);
+  const both = u64(i64x2.extract_lane(parts, 0));
+  let high = u64(u32(both));
+  v128.store(row, f64x2.mul(f64x2.convert_low_i32x4_s(parts), v128.load(TICKS)), ROW_HIGH);
+  if (digits > 14) {
+    if (countDigits(start) < digits - 14) return 0;
+    high += valueOf(start, digits - 14) * 100000000;
+    store<f64>(row, f64(i64(high)), ROW_HIGH);
+  }
+  return high * 1000000 + (both >> 32);
 }
 
 export function readNumber(row: u32, start: u32, end: u32): i32 {

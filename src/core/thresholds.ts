@@ -8,23 +8,24 @@ export const THRESHOLDS = {
   /** The second thread takes about as long to start as this much text takes to scan. */
   bytesBeforeThread: 8 << 20,
   /** Less unread text than this is not worth handing to the second thread. */
-  leastThreadBytes: 1 << 16,
+  leastThreadBytes: 1 << 15,
   /** Milliseconds that the main thread waits for the second to scan a batch. Small inputs would be over too soon for it. */
   threadHeadStart: 0,
   /** Input is partitioned among threads if there is this much for each, in partitions of about this size. */
   bytesForThread: 16 << 20,
   partitionBytes: 4 << 20,
-  /** What it costs the main thread to take another's partition, if to work on one costs 1. */
-  costOfTaking: 0.25,
+  /** What it costs the main thread to take another's partition, if to work on one costs 1. Unless set, it is timed. */
+  costOfTaking: undefined as number | undefined,
   /** At first, a thread reads this much of what lies before its partition. */
   warmUpBytes: 1 << 13,
   /** The most that is read from a file at once. */
-  chunkBytes: 1 << 20,
+  chunkBytes: 1 << 19,
   /** The same where no other thread scans, so that it is still in the processor's cache when it is. */
   cachedChunkBytes: 1 << 18,
   /** The same while the top of a file is probed. */
   probeChunkBytes: 1 << 16,
-  batchBytes: 1 << 18,
+  /** Of rows. The JavaScript around a batch seldom gets optimised, so larger ones save more than the cache loses. */
+  batchBytes: 1 << 20,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */

@@ -54,6 +54,10 @@ export interface Source {
   line?: number;
   /** It may change the bytes, and does not keep them. */
   push?(bytes: Buffer): void;
+  /** Whether it needs more bytes, and another thread could scan them. */
+  readonly canScanAhead?: boolean;
+  /** Has that thread begin on the bytes just pushed. Returns whether it has. */
+  scanAhead?(budget: number): boolean;
   end?(): void;
   /** About `budget` bytes of rows. Nothing if it needs more bytes, or has no more rows. */
   read(budget: number): Batch | undefined;

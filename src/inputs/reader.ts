@@ -84,13 +84,17 @@ export class Reader {
     const { file, input, ingester } = this;
     const batch = file?.source.read(budget);
     for (const notice of file?.source.notices?.splice(0) ?? []) ingester.accounts.notify(file?.label ?? "", notice);
+    const next = input.queue.items.at(0);
+    // The next chunk is scanned, and the one after it read, while these rows are worked on.
+    if (batch && file?.source.canScanAhead && next?.kind === "bytes" && !next.fault)
+      this.use(input.queue.take() as Chunk, budget);
     if (file && batch) ingester.take(batch, file.source);
     else if (file?.isEnding) this.closeFile(file);
     else if (file?.cut) this.closeCutFile(file, file.cut);
     else if (this.orphans.length > 0) this.endOrphan(this.orphans.shift() as Bookmark);
     else {
       const chunk = input.queue.take();
-      if (chunk) this.use(chunk);
+      if (chunk) this.use(chunk, budget);
       else if (input.queue.error) {
         if (!file?.source.stopWaiting?.()) throw input.queue.error;
       } else if (!input.queue.isExhausted) return false;
@@ -156,7 +160,7 @@ export class Reader {
     this.ingester.sorter?.dispose();
   }
 
-  private use(chunk: Chunk): void {
+  private use(chunk: Chunk, budget: number): void {
     if (chunk.kind === "start") {
       const resumption = chunk.index === undefined ? undefined : this.resumptions[chunk.index];
       if (chunk.index !== undefined) this.resumptions[chunk.index] = undefined;
@@ -177,6 +181,7 @@ export class Reader {
       file.fingerprint?.add(chunk.bytes);
       file.source.push?.(chunk.bytes);
       giveBack(chunk.bytes);
+      if (file.source.scanAhead?.(budget) && this.input.queue.items.length === 0) this.input.queue.pull();
       if (chunk.fault)
         this.ingester.accounts.bad({ ...chunk.fault, file: file.label, line: chunk.fault.row, text: "" });
     } else if (chunk.isCut) {

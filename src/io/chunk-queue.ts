@@ -8,6 +8,8 @@ const CHUNK_COST = 200;
 export abstract class ChunkQueue {
   readonly items: Chunk[] = [];
   bytes = 0;
+  /** A chunk has been asked for, and is yet to come. */
+  isPulling = false;
   /** No more will be queued. */
   isExhausted = false;
   error: Error | undefined;
@@ -31,8 +33,6 @@ export abstract class ChunkQueue {
 
 /** The chunks of files, pipes and devices. */
 export class FileQueue extends ChunkQueue {
-  private isPulling = false;
-
   constructor(
     private readonly chunks: AsyncGenerator<Chunk>,
     private readonly notifier: Notifier,

@@ -88,6 +88,8 @@ export interface StepOutcome {
 /** A count that the last warnings go by, and that the accounts do not hold. */
 export interface Tally {
   count: number;
+  /** For an engine that will give no warnings. */
+  stopSampling(): void;
   /** Whether rows that have this count and these accounts hold nothing that a warning would have to explain. */
   isUsual(count: number, ports: readonly SavedLedger[]): boolean;
 }

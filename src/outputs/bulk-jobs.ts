@@ -11,7 +11,7 @@ import type { Stream } from "./stream.js";
 
 const MOST_BULK_OUTPUTS = 256;
 const MOST_STREAMS = 16;
-const JOBS = 4096;
+const JOBS = 16384;
 
 export class BulkJobs {
   private readonly table: Int32Array;

@@ -9,7 +9,7 @@ export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
 /** How many bytes of rows are read from an input at a time. */
 export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
-  return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 1 << 20) / inputs.length) / 8) * 8;
+  return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 2 << 20) / inputs.length) / 8) * 8;
 }
 
 export function waitingBytes({ keys, stage, store }: Engine): number {

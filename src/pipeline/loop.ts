@@ -62,8 +62,8 @@ export class Loop {
         if (!(await this.parts.partitions?.passBoundary(this.failures.size > 0))) break;
         await this.rest();
       } else if (!this.read(reader)) await this.waitFor(reader);
-      // A pipe holds less than two reads take, so it is emptied after each.
-      else if (reader.input.isPiped || ++this.reads % READS_IN_A_TURN === 0) {
+      // A pipe holds less than two reads take, so it is emptied after each. A chunk that is asked for early needs a turn too.
+      else if (reader.input.isPiped || reader.input.queue.isPulling || ++this.reads % READS_IN_A_TURN === 0) {
         await this.rest();
         if (this.parts.context.inputs.length === 1) this.giveUpIfIdle();
       }

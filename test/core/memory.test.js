@@ -44,7 +44,7 @@ describe("the kernel's memory", () => {
   it("saves and loads a backlog without a second copy of it", () => {
     const { read, run } = folderWith({ log: `time,v\n${each(800, (time) => `${time},${"x".repeat(100_000)}`)}` });
     const command = "select log --lateness 1000 --state state --jobs 1 -q -o out";
-    const settings = withMebibytes(135, ENVIRONMENT);
+    const settings = withMebibytes(145, ENVIRONMENT);
     expect(run(command, settings)).to.include({ status: 0, stderr: "" });
     expect(run(`${command} --finish`, settings)).to.include({ status: 0, stderr: "" });
     expect(read("out").split("\n")).to.have.length(802);
@@ -74,10 +74,10 @@ describe("the kernel's memory", () => {
   it("says when no --max-buffer can be honoured, and what helps instead", () => {
     const value = "x".repeat(1000);
     const { run } = folderWith({
-      log: backlog(3000, 1000),
-      own: `time,v\n${each(3000, (time) => `${time},${value}`)}`,
+      log: backlog(4200, 1000),
+      own: `time,v\n${each(4200, (time) => `${time},${value}`)}`,
     });
-    const attempt = (command) => run(`${command} --max-buffer 8GiB --jobs 1`, withMebibytes(2, TINY));
+    const attempt = (command) => run(`${command} --max-buffer 8GiB --jobs 1`, withMebibytes(4, TINY));
     for (const [command, advised] of [
       ["join log --ports 2", "join log --ports 2 --sort"],
       ["demux own --route true --lateness 5000", "demux own --route true --lateness 5"],

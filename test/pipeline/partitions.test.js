@@ -41,7 +41,7 @@ const COMMANDS = [
   "join a b --every 5ms",
   "join a b --tolerance 2ms --one-to-one --shift b=1ms",
   "join a b --match nearest --drift a=-40ppm --drift b=900ppm",
-  "join a b --lateness 50ms --duplicates last",
+  "join a b --lateness 10ms --duplicates last",
   "join a --port-field tag --ports a,b,c --match backward",
   "merge a b",
   "demux a --route low=v<100 --route rare=v>995 --otherwise rest",

@@ -2,14 +2,14 @@
 // numbers only. Offsets are in bytes.
 
 /** Every vector has room for this many entries: first a double for each, and then a tag for each. */
-export const VECTOR_ROWS = 2048;
-export const VECTOR_TAGS = 16384;
+export const VECTOR_ROWS = 8192;
+export const VECTOR_TAGS = 65536;
 /** A long decimal also has its digits, as a 64-bit number without the sign, and a byte for how many are places. */
-export const VECTOR_UNITS = 18432;
-export const VECTOR_PLACES = 34816;
+export const VECTOR_UNITS = 73728;
+export const VECTOR_PLACES = 139264;
 /** The doubles through which an aggregate's state goes to the kernel and comes back. */
-export const VECTOR_STATE = 36864;
-export const VECTOR_BYTES = 65536;
+export const VECTOR_STATE = 147456;
+export const VECTOR_BYTES = 262144;
 export const MOST_LONG_PLACES = 44;
 
 // A tag below the first of these is a short decimal's number of places.

@@ -15,6 +15,7 @@ export interface ListKernel {
   sweepInStep(leads: number, count: number, messages: number, origins: number, width: number): void;
   clearList(list: number, count: number): void;
   copyList(to: number, from: number, count: number): void;
+  pickMessages(places: number, count: number, messages: number): void;
   countAtLeast(list: number, count: number, least: number): number;
   keepUnused(entries: number, count: number): number;
   sharedLength(one: number, other: number, most: number): number;

@@ -1,8 +1,9 @@
 import type { Memory } from "../rows/memory.js";
 import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
+import type { Queue } from "./queue.js";
 
-const MESSAGES_IN_BATCH = 8192;
+const MESSAGES_IN_BATCH = 32768;
 /** A batch costs something for each port, which many ports must not pay for a few results. */
 const FEWEST_RESULTS = 256;
 
@@ -51,6 +52,17 @@ export class Results {
     this.outputs[this.count] = output;
     this.origins[this.count] = this.messages[this.count] = message;
     this.count++;
+  }
+
+  /** Empties a queue, as lone messages of the first output. It needs a `memory`. */
+  addQueued(queue: Queue): void {
+    const { size } = queue;
+    const memory = this.memory as Memory;
+    this.makeRoom(size);
+    queue.copyTo(memory, this.messages.byteOffset + this.count * 4, size);
+    memory.kernel.clearList(this.outputs.byteOffset + this.count * 4, size);
+    this.takeAdded(size);
+    queue.head += size;
   }
 
   /** For lone messages that the kernel has put after the others, with their outputs. */

@@ -259,7 +259,7 @@ export class RowStore {
   /** A scan reserves several times what it fills, so a large backlog gets large pages, whose unused ends count for less. */
   private newPage(size: number): Block {
     const { pageBytes } = THRESHOLDS;
-    if (this.kept + this.fresh < pageBytes * 4) return this.arena.allocate(Math.max(size, pageBytes));
-    return this.arena.allocate(Math.max(size + Math.min(size, pageBytes * 16), pageBytes * 8));
+    const [least, mostSpare] = this.kept + this.fresh < pageBytes * 4 ? [1, 1] : [8, 16];
+    return this.arena.allocate(Math.max(size + Math.min(size, pageBytes * mostSpare), pageBytes * least));
   }
 }

@@ -17,7 +17,7 @@ const SPINS = 20_000;
 /** A task has room to list this many bytes of rows. */
 const ROWS_BYTES = 7 << 19;
 /** A buffer that needs more room than this holds a few long records, and is left to the main thread. */
-const MOST_ROOM = 9 << 19;
+const MOST_ROOM = 11 << 19;
 /** Node aborts the process if a thread finds no address space for its code and heap. */
 const THREAD_ADDRESS_BYTES = 2 ** 31;
 
@@ -45,12 +45,12 @@ export class ScanAhead {
     if (bytes > THRESHOLDS.bytesBeforeThread * 2) this.free ??= this.startThread();
   }
 
-  /** `room` is the most that the buffer's next batch could take. */
-  begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): void {
-    if (this.isResting || buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return;
-    if (!this.free && (this.bytesSeen += budget / 2) < THRESHOLDS.bytesBeforeThread) return;
+  /** `room` is the most that the buffer's next batch could take. Returns whether it has taken the buffer on. */
+  begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): boolean {
+    if (this.isResting || buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return false;
+    if (!this.free && (this.bytesSeen += Math.min(buffer.length, budget)) < THRESHOLDS.bytesBeforeThread) return false;
     const task = (this.free ??= this.startThread()).pop();
-    if (task === undefined) return;
+    if (task === undefined) return false;
     const { words } = this;
     const page = store.lend(room + buffer.length * 2);
     const first = tasks.scannerAfter(task, 0);
@@ -69,6 +69,7 @@ export class ScanAhead {
     Atomics.add(words, this.signal, 1);
     Atomics.notify(words, this.signal);
     if (THRESHOLDS.threadHeadStart > 0) Atomics.wait(words, task + tasks.SCANNED, 0, THRESHOLDS.threadHeadStart);
+    return true;
   }
 
   /** If the buffer is being scanned ahead, moves it on by a batch as a scan would, and returns the outcome. */

@@ -1,5 +1,6 @@
 import {
   BATCH_FULL,
+  NEEDS_INPUT,
   ROW_BOUNDS,
   SCAN_LIST,
   SCAN_LISTED,
@@ -43,8 +44,7 @@ export function runKernel(
   const budget = Math.min(wanted, THRESHOLDS.batchBytes);
   let outcome = scanAhead?.next(buffer);
   if (outcome === undefined) {
-    // A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound.
-    const room = budget + ROW_BOUNDS + (cells ?? 0) * 8 + buffer.length * 4 + 64;
+    const room = roomFor(buffer, budget, cells);
     const start = store.reserve(room);
     buffer.set(SCAN_OUT, start);
     buffer.set(SCAN_OUT_STOP, start + budget);
@@ -53,8 +53,20 @@ export function runKernel(
     store.claim(buffer.get(SCAN_OUT));
     if (outcome === BATCH_FULL) scanAhead?.begin(buffer, store, cells === undefined, budget, room);
   }
+  buffer.isScanned = outcome === NEEDS_INPUT;
   // Copied, since the list's place is used again.
   const count = buffer.get(SCAN_LISTED);
   list.copy.set(new Int32Array(arena.words.buffer, buffer.get(SCAN_LIST), count));
   return { rows: list.copy.subarray(0, count), traits: buffer.get(SCAN_TRAITS), outcome };
+}
+
+/** Leaves all of the buffer to the second thread, if that will take it. */
+export function startAhead({ options, store, buffer }: ScanContext, wanted: number, cells?: number): boolean {
+  const budget = Math.min(wanted, THRESHOLDS.batchBytes);
+  return options.scanAhead?.begin(buffer, store, cells === undefined, budget, roomFor(buffer, budget, cells)) ?? false;
+}
+
+/** A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound. */
+function roomFor(buffer: TextBuffer, budget: number, cells = 0): number {
+  return budget + ROW_BOUNDS + cells * 8 + buffer.length * 4 + 64;
 }

@@ -13,7 +13,7 @@ import { TableScanner } from "../table/scanner.js";
 import { ORDER_CODES } from "../time/text.js";
 import { isOnlyComments, isPastLimit } from "./preamble.js";
 import { Rewriting, type SavedRewriting } from "./rewriting.js";
-import type { ScanContext, Scanner } from "./scanner.js";
+import { type ScanContext, type Scanner, startAhead } from "./scanner.js";
 import { scannerFor, sniff } from "./sniff.js";
 import { TextBuffer } from "./text-buffer.js";
 import { type SavedTranscoder, Transcoder } from "./transcoder.js";
@@ -65,6 +65,10 @@ export class TextSource implements Source {
     return this.scanner !== undefined && this.buffer.length === 0 && !this.rewriting?.heldBytes;
   }
 
+  get canScanAhead(): boolean {
+    return this.buffer.isScanned && this.options.scanAhead?.isResting === false;
+  }
+
   get hasUnread(): boolean {
     return this.buffer.length > 0;
   }
@@ -104,6 +108,13 @@ export class TextSource implements Source {
     const endsLine = this.stuckAtLength > 0 && (text.includes(0x0a) || text.includes(0x0d));
     this.append(text, false);
     if (endsLine && (this.scanner || !isOnlyComments(this.buffer.unread, text.length))) this.stuckAtLength = 0;
+  }
+
+  scanAhead(budget: number): boolean {
+    const cells = this.table?.schema.cells;
+    return (
+      this.scanner !== undefined && cells !== 0 && this.stuckAtLength === 0 && startAhead(this.context, budget, cells)
+    );
   }
 
   end(): void {

@@ -7,6 +7,8 @@ import type { Block } from "../../core/rows/memory.js";
 export class TextBuffer {
   /** Set while the text is scanned ahead. Any change to the text or the settings makes that work stale. */
   beforeChange: (() => void) | undefined = undefined;
+  /** Whether the last scan left nothing but the start of a record. */
+  isScanned = false;
   private readonly settings: Block;
   private text: Block;
 
@@ -59,6 +61,7 @@ export class TextBuffer {
 
   append(bytes: Uint8Array): void {
     this.beforeChange?.();
+    this.isScanned = false;
     const { at, length, text } = this;
     // Room for an unfinished record beside the next chunk saves growing again at once.
     if (length + bytes.length > text.end - text.start) this.text = this.arena.allocate((length + bytes.length) * 1.25);

@@ -17,7 +17,7 @@ export class RowList {
 
   hold(sets: Int32Array, width: number): void {
     if (sets.length > this.rows.length) this.reserve(VECTOR_ROWS * width);
-    this.rows.set(sets);
+    this.memory.copyList(sets, 0, sets.length, this.address);
     this.width = width;
     this.count = sets.length / width;
     this.version++;

@@ -35,6 +35,9 @@ export function reviewMatching(parts: DiagnosisParts, { hasFaultyClock, run }: S
   ];
 }
 
+/** A count that stays a small integer as it falls. */
+const NEVER_DUE = 2 ** 30 - 1;
+
 /** Rows that match poorly are left to the engine whose samples will explain that. */
 export function tallyOf({ matcher }: Aligner): Tally {
   return {
@@ -43,6 +46,9 @@ export function tallyOf({ matcher }: Aligner): Tally {
     },
     set count(count) {
       matcher.wholeSets = count;
+    },
+    stopSampling() {
+      for (const cursor of matcher.cursors) cursor.untilSample = NEVER_DUE;
     },
     isUsual: (count, ports) => !isPoorMatch(matcher.alignment, count, Math.min(...ports.map(rowsInPlay))),
   };

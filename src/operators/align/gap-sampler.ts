@@ -1,5 +1,5 @@
 import { NO_MESSAGE } from "../../core/messages/messages.js";
-import { Instant, ticksAt } from "../../core/time/instant.js";
+import { Instant } from "../../core/time/instant.js";
 
 /** How far one port's message is from the other port's messages on either side. An exact hit is 0 on both. */
 export interface Gaps {
@@ -15,6 +15,7 @@ export interface Samples {
 }
 
 const MOST_SAMPLES = 512;
+const HIT: Gaps = { before: 0n, after: 0n };
 
 /** Keeps an evenly thinned sample of the gaps between the lead and one other port, to explain a poor match. */
 export class GapSampler implements Samples {
@@ -31,7 +32,7 @@ export class GapSampler implements Samples {
     if (this.watched.finite) {
       if (time.compare(this.watched) < 0) this.lastBeforeWatched.copy(time);
       else {
-        this.fromOther.push(gapsAround(this.watched.ticks, this.lastBeforeWatched.ticks, time.ticks));
+        this.fromOther.push(gapsAround(this.watched, this.lastBeforeWatched, time));
         this.watched.set(-Infinity, 0);
       }
     } else this.untilLeadSample = 1;
@@ -40,8 +41,8 @@ export class GapSampler implements Samples {
   }
 
   private sampleLead(time: Instant, times: Float64Array, before: number, after: number): void {
-    const ticksOf = (message: number) => (message === NO_MESSAGE ? undefined : ticksAt(times, message));
-    this.fromLead.push(gapsAround(time.ticks, ticksOf(before), ticksOf(after)));
+    const timeOf = (message: number) => (message === NO_MESSAGE ? undefined : new Instant().load(times, message));
+    this.fromLead.push(gapsAround(time, timeOf(before), timeOf(after)));
     if (!this.watched.finite && after !== NO_MESSAGE) {
       this.watched.load(times, after);
       this.lastBeforeWatched.copy(time);
@@ -56,9 +57,9 @@ export class GapSampler implements Samples {
   }
 }
 
-export function gapsAround(time: bigint, before: bigint | undefined, after: bigint | undefined): Gaps {
-  if (time === before || time === after) return { before: 0n, after: 0n };
-  return { before: before === undefined ? before : time - before, after: after === undefined ? after : after - time };
+function gapsAround(time: Instant, before: Instant | undefined, after: Instant | undefined): Gaps {
+  if (before?.compare(time) === 0 || after?.compare(time) === 0) return HIT;
+  return { before: before && time.ticksSince(before), after: after?.ticksSince(time) };
 }
 
 /** Keeps half, alternating between the first and the second of each two. */

@@ -43,6 +43,12 @@ export class ByExpressions implements Chooser {
     return this.selector.where(any, true, all);
   }
 
+  soleRoute(): Int32Array | undefined {
+    const rows = this.tests.length === 1 ? this.candidates() : undefined;
+    if (rows) this.scope.memory.kernel.pickMessages(rows.byteOffset, rows.length, this.scope.list.address);
+    return rows;
+  }
+
   choose(_sets: Int32Array, base: number, chosen: Int32Array): number | Problem {
     const { truths } = this;
     const index = this.width === 1 ? base : (base / this.width) | 0;

@@ -3,7 +3,7 @@ import type { Problem } from "../../core/problem.js";
 import type { RouteAll, Router } from "./routing.js";
 
 /** One way of saying which outputs a data row goes to. */
-export interface Chooser extends Pick<Router, "prepare" | "candidates"> {
+export interface Chooser extends Pick<Router, "prepare" | "candidates" | "soleRoute"> {
   /** The data row is `set[base]`, and its controls follow. Fills `chosen`, and returns how many there are. */
   choose(set: Int32Array, base: number, chosen: Int32Array): number | Problem;
   chooseAll?: RouteAll;

@@ -30,6 +30,11 @@ export class RowRouter implements Router {
     return this.parts.otherwise === undefined ? this.parts.chooser.candidates?.() : undefined;
   }
 
+  soleRoute(): Int32Array | undefined {
+    const { chooser, otherwise, outputProblem } = this.parts;
+    return otherwise === undefined && !outputProblem ? chooser.soleRoute?.() : undefined;
+  }
+
   route(set: Int32Array, base: number): number {
     const { chosen } = this;
     const { chooser, otherwise, outputProblem } = this.parts;

@@ -16,6 +16,8 @@ export interface Router {
   prepare?(sets: Int32Array, width: number): void;
   /** The places in that batch outside of which no message goes anywhere or is refused, if it can tell. */
   candidates?(): Int32Array | undefined;
+  /** The messages of that batch that go to the only output, if there is just one and none is refused. They lie in the arena. */
+  soleRoute?(): Int32Array | undefined;
   /** The data message is `set[base]`, and its controls follow it. Returns how many outputs it goes to, or REFUSED. */
   route(set: Int32Array, base: number): number;
   /** The same for a whole batch, if that can be done more quickly and none is refused. It lists for `drop` what no output takes. */

@@ -96,6 +96,12 @@ export class Splitter extends SinglePortOperator {
     const { ledger, port, router } = this;
     router.prepare?.(messages, 1);
     const maySkip = port.listener.ignores?.("unrouted") === true && !(port.seesAll && port.range.isBounded);
+    const taken = maySkip ? router.soleRoute?.() : undefined;
+    if (taken) {
+      ledger.dropUnrouted(messages.length - taken.length);
+      this.sendAll(taken);
+      return;
+    }
     const candidates = maySkip ? router.candidates?.() : undefined;
     const count = (candidates ?? messages).length;
     let next = 0;
@@ -106,6 +112,19 @@ export class Splitter extends SinglePortOperator {
       if (!port.seesAll || this.isWanted(messages[index])) this.send(messages[index], router.route(messages, index));
     }
     ledger.dropUnrouted(messages.length - next);
+  }
+
+  /** To the only output there is, so none is pending in another. */
+  private sendAll(messages: Int32Array): void {
+    const order = this.orderOf(0);
+    this.undecided += messages.length;
+    order.offerAll(
+      messages,
+      Boolean(this.port.messages.memory?.kernel.areRising(messages.byteOffset, messages.length)),
+    );
+    this.undecided -= order.queue.size;
+    this.ledger.used += order.queue.size;
+    this.results.addQueued(order.queue);
   }
 
   /** To the outputs that the router has just chosen. */

@@ -57,6 +57,7 @@ export class EngineCopy {
       guardsFormulas: plan.options.spreadsheet,
       onFormula: isHandedOn ? () => undefined : engine.onFormula,
     };
+    engine.stage.tally?.stopSampling();
     let streams = 0;
     engine.writer.open(({ format }) => format.open(output.stream(streams++), sinks));
     this.blank = plan.command.warmUpOf?.(plan) === "afresh" ? saveOperator(engine) : undefined;

@@ -10,6 +10,7 @@ import { type Boundary, NO_BOUNDARY } from "../../io/boundaries.js";
 import type { Engine } from "../engine.js";
 import type { StepContext } from "../step-context.js";
 import { BoundaryFinder } from "./boundaries.js";
+import { Costs } from "./costs.js";
 import { addCounts, loadAtBoundary, saveAtBoundary, spellState, type StateAtBoundary } from "./state.js";
 import type { Reply, Worked } from "./task.js";
 import type { Assignment, Threads } from "./threads.js";
@@ -33,6 +34,7 @@ export class Partitions {
   /** Those after that. */
   private readonly planned: Partition[] = [];
   private warmUpBytes = THRESHOLDS.warmUpBytes;
+  private readonly costs = new Costs();
   private misses = 0;
   /** How many boundaries are to pass before a thread is tried again. */
   private pause = 0;
@@ -81,6 +83,7 @@ export class Partitions {
       this.end();
       return true;
     }
+    this.costs.end();
     while (THRESHOLDS.threadHeadStart > 0 && !threads.areReady) await context.notifier.wait();
     const isAtBoundary = engine.readers.every(({ status }) => status !== "open");
     const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? saveAtBoundary(engine) : undefined;
@@ -88,6 +91,7 @@ export class Partitions {
     else if (state) this.assignMore(state);
     const next = planned.shift() ?? this.plan();
     const reply = next?.assignment && (await this.replyTo(next.assignment));
+    this.costs.begin("taken");
     const isTaken = next && state && reply?.worked && this.take(next, state, reply.worked, reply.room);
     if (reply) {
       threads.giveBack(reply);
@@ -116,7 +120,7 @@ export class Partitions {
     const { boundaries, planned, threads, warmUpBytes } = this;
     const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
     const findings = this.engine.findings.save();
-    const { costOfTaking } = THRESHOLDS;
+    const costOfTaking = this.costs.ofTaking;
     while (
       threads.haveRoom &&
       planned.filter(({ assignment }) => assignment).length < threads.count * HELD_FOR_THREAD
@@ -177,6 +181,7 @@ export class Partitions {
       return;
     }
     this.context.resources.isPartitioned = this.misses < MISSES_TO_YIELD * this.threads.count;
+    this.costs.begin("own");
     this.moveStops((this.boundaries = partition.to));
   }
 

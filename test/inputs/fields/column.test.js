@@ -25,6 +25,11 @@ const decimal = joined(
 const printed = fc.double({ min: -1e6, max: 1e6, noNaN: true }).map(String);
 const ordinary = fc.integer().map((whole) => String(whole / 70_001));
 const garbled = fc.string({ unit: fc.constantFrom(..."0019..--+eé/:"), maxLength: 9 });
+const brief = joined(
+  optional(fc.constant("-")),
+  fc.oneof(fc.nat(9999).map(String), fc.nat(9).map(String), digits(0, 9)),
+  optional(joined(fc.constant("."), fc.oneof(digits(1, 3), digits(0, 8)))),
+);
 const edge = fc.constantFrom("-0", "-0.0", "9007199254740993", "9999999999999999999", "1e23", "2024-01-31", "NaN");
 const columnOf = (...cells) => fc.array(fc.oneof(...cells), { minLength: 1, maxLength: 100, size: "max" });
 
@@ -56,7 +61,15 @@ describe("a column that the kernel reads", () => {
   }
 
   it("has the doubles of Number, and the tags of the cells read one by one", () => {
-    const property = fc.property(columnOf(decimal, printed, ordinary, garbled, edge), (cells) => {
+    // Pairs are read only from the start and after every few rows, so short columns try them most.
+    const pair = fc.tuple(brief, fc.oneof(brief, garbled));
+    const columns = fc.oneof(
+      columnOf(decimal, printed, ordinary, garbled, edge),
+      columnOf(brief),
+      pair,
+      pair.map((two) => two.toReversed()),
+    );
+    const property = fc.property(columns, (cells) => {
       read(cells);
       cells.forEach((cell, index) => {
         const tag = fast.tags[index];
@@ -66,7 +79,7 @@ describe("a column that the kernel reads", () => {
           expect(plain.values[index].isQuantity, cell).to.equal(tag === Tag.LONG);
       });
     });
-    fc.assert(property, SETTINGS);
+    fc.assert(property, { ...SETTINGS, numRuns: 3000 });
   });
 
   it("takes the long decimals of real logs itself", () => {

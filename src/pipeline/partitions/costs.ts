@@ -1,0 +1,29 @@
+// What partitions cost the main thread. The more it takes to write another's output, the less it should do itself.
+import { THRESHOLDS } from "../../core/thresholds.js";
+
+/** The weight of the latest timing. */
+const WEIGHT = 0.25;
+const FIRST_GUESS = 0.25;
+
+export class Costs {
+  /** Milliseconds, as moving averages. */
+  private readonly spent = { own: NaN, taken: NaN };
+  private current: { kind: "own" | "taken"; since: number } | undefined;
+
+  /** If to work on one costs 1. */
+  get ofTaking(): number {
+    return THRESHOLDS.costOfTaking ?? (Math.min(1, this.spent.taken / this.spent.own) || FIRST_GUESS);
+  }
+
+  begin(kind: "own" | "taken"): void {
+    this.current = { kind, since: performance.now() };
+  }
+
+  end(): void {
+    if (!this.current) return;
+    const { kind, since } = this.current;
+    const latest = performance.now() - since;
+    this.spent[kind] = this.spent[kind] * (1 - WEIGHT) + latest * WEIGHT || latest;
+    this.current = undefined;
+  }
+}
