@@ -25,8 +25,9 @@ import {
   KIND_MASK,
 } from "../../src/core/rows/layout";
 import { LINE_FEED, RETURN, byteAt, isLineEnd } from "../bytes";
-import { readRowTime, useTimeSettings } from "../time/index";
+import { SAME_MINUTE, readRowTime, useTimeSettings } from "../time/index";
 import { readWholeNumber, Rounding } from "../time/number";
+import { finishSameMinute } from "../time/same-minute";
 
 export function findLineEnd(at: u32, end: u32): u32 {
   while (at < end && !isLineEnd(byteAt(at))) at++;
@@ -84,7 +85,8 @@ export function finishBatch(scanner: u32, first: u32, end: u32): void {
     const schema = load<u32>(row, ROW_KEY);
     let status = load<i32>(row, ROW_STATUS);
     if ((status & KIND_MASK) < COMMENT) status |= readRowTime(row, schema);
-    store<i32>(row, status, ROW_STATUS);
+    const mayLead = status & SAME_MINUTE && !load<i32>(row, ROW_STATUS);
+    store<i32>(row, (status &= ~SAME_MINUTE), ROW_STATUS);
     store<u32>(row, 0, ROW_KEY);
     const high = load<f64>(row, ROW_HIGH);
     const low = load<f64>(row, ROW_LOW);
@@ -92,8 +94,12 @@ export function finishBatch(scanner: u32, first: u32, end: u32): void {
     if (schema != firstSchema) traits &= ~SAME_SCHEMA;
     if (status != lastStatus && count > 0) traits &= ~SAME_STATUS;
     store<u32>(list + count++ * 4, row >> 3);
+    if (mayLead) {
+      count += finishSameMinute(row, end, schema, list + count * 4);
+      row = load<u32>(list + count * 4 - 4) << 3;
+    }
     lastHigh = high;
-    lastLow = low;
+    lastLow = load<f64>(row, ROW_LOW);
     lastStatus = status;
   }
   store<u32>(scanner, count, SCAN_LISTED);

@@ -20,11 +20,16 @@ import { Parts, begin } from "./parts";
 import { readSpelling } from "./spellings";
 
 const MOST_REMEMBERED: u32 = 48;
-let beforeLength: u32 = 0;
-let afterLength: u32 = 0;
-let secondsLength: u32 = 0;
-let minuteHigh: f64 = 0;
-let minuteLow: f64 = 0;
+
+/** The minute that is remembered, and the lengths of the parts of its text. */
+export class Minute {
+  static high: f64 = 0;
+  static low: f64 = 0;
+  static beforeLength: u32 = 0;
+  static secondsLength: u32 = 0;
+  static afterLength: u32 = 0;
+}
+
 let rememberedStatus = 0;
 
 export function forgetDate(): void {
@@ -33,19 +38,22 @@ export function forgetDate(): void {
 
 /** The status of a date in the remembered minute, or 0. */
 export function readSameMinute(row: u32, start: u32, end: u32): i32 {
-  const seconds = start + beforeLength;
-  const after = end - afterLength;
-  if (rememberedStatus == 0 || after != seconds + secondsLength) return 0;
-  if (!isSame(start, Scratch.beforeSeconds, beforeLength) || !isSame(after, Scratch.afterSeconds, afterLength))
+  const seconds = start + Minute.beforeLength;
+  const after = end - Minute.afterLength;
+  if (rememberedStatus == 0 || after != seconds + Minute.secondsLength) return 0;
+  if (
+    !isSame(start, Scratch.beforeSeconds, Minute.beforeLength) ||
+    !isSame(after, Scratch.afterSeconds, Minute.afterLength)
+  )
     return 0;
   const tens = byteAt(seconds) - ZERO;
   const units = byteAt(seconds + 1) - ZERO;
   if (tens > 5 || units > 9) return 0;
   let nanosecond: i64 = 0;
-  if (secondsLength > 2) {
+  if (Minute.secondsLength > 2) {
     const mark = byteAt(seconds + 2);
-    if ((mark != POINT && mark != COMMA) || countDigits(seconds + 3) != secondsLength - 3) return 0;
-    nanosecond = billionths(seconds + 3, secondsLength - 3);
+    if ((mark != POINT && mark != COMMA) || countDigits(seconds + 3) != Minute.secondsLength - 3) return 0;
+    nanosecond = billionths(seconds + 3, Minute.secondsLength - 3);
   }
   storeTime(row, i32(tens * 10 + units), nanosecond);
   return rememberedStatus;
@@ -64,8 +72,8 @@ export function readDate(row: u32, start: u32, end: u32, pattern: u32, order: i3
   const hour = Parts.halfDay < 0 ? Parts.hour : (Parts.hour % 12) + Parts.halfDay;
   const days = Parts.dayOfYear < 0 ? daysSince1970(Parts.month, Parts.day) : daysSince1970(1, Parts.dayOfYear);
   const minute = f64(days) * 86400 + f64(hour * 3600 + Parts.minute * 60 - Parts.offset) + f64(Parts.epoch);
-  minuteHigh = floor(minute / 1e6);
-  minuteLow = (minute - minuteHigh * 1e6) * 1e9;
+  Minute.high = floor(minute / 1e6);
+  Minute.low = (minute - Minute.high * 1e6) * 1e9;
   storeTime(row, Parts.second, Parts.nanosecond);
   remember(start, end, status);
   return status;
@@ -77,20 +85,23 @@ export function lastOffset(): i32 {
 }
 
 function remember(start: u32, end: u32, status: i32): void {
-  beforeLength = Parts.secondsStart - start;
-  afterLength = end - Parts.secondsEnd;
-  secondsLength = Parts.secondsEnd - Parts.secondsStart;
-  const fits = Parts.secondsStart != 0 && max(beforeLength, afterLength) <= MOST_REMEMBERED && secondsLength <= 12;
+  Minute.beforeLength = Parts.secondsStart - start;
+  Minute.afterLength = end - Parts.secondsEnd;
+  Minute.secondsLength = Parts.secondsEnd - Parts.secondsStart;
+  const fits =
+    Parts.secondsStart != 0 &&
+    max(Minute.beforeLength, Minute.afterLength) <= MOST_REMEMBERED &&
+    Minute.secondsLength <= 12;
   rememberedStatus = fits && Parts.hour < 24 ? status : 0;
   if (!fits) return;
-  copy(Scratch.beforeSeconds, start, beforeLength);
-  copy(Scratch.afterSeconds, Parts.secondsEnd, afterLength);
+  copy(Scratch.beforeSeconds, start, Minute.beforeLength);
+  copy(Scratch.afterSeconds, Parts.secondsEnd, Minute.afterLength);
 }
 
 function storeTime(row: u32, second: i32, nanosecond: i64): void {
-  const low = minuteLow + f64(i64(second) * 1000000000 + nanosecond);
+  const low = Minute.low + f64(i64(second) * 1000000000 + nanosecond);
   const carries = low >= 1e15;
-  store<f64>(row, carries ? minuteHigh + 1 : minuteHigh, ROW_HIGH);
+  store<f64>(row, carries ? Minute.high + 1 : Minute.high, ROW_HIGH);
   store<f64>(row, carries ? low - 1e15 : low, ROW_LOW);
 }
 

@@ -6,6 +6,8 @@ import { forgetDate, readDate, readSameMinute } from "./date";
 import { joinFields } from "./joined";
 import { readNumber, readWholeNumber } from "./number";
 
+/** The whole of a cell was a date in the remembered minute. */
+export const SAME_MINUTE: i32 = 1 << 30;
 const MOST_TIME_BYTES: u32 = 960;
 let pattern: u32 = 0;
 let order = 0;
@@ -18,7 +20,7 @@ export function useTimeSettings(timePattern: u32, dateOrder: i32): void {
   forgetDate();
 }
 
-/** Stores the row's time in it, and returns the time's status. */
+/** Stores the row's time in it, and returns the time's status, perhaps with SAME_MINUTE. */
 export function readRowTime(row: u32, schema: u32): i32 {
   const count = load<u32>(schema, SCHEMA_TIME_COUNT);
   if (count == 1) {
@@ -29,7 +31,7 @@ export function readRowTime(row: u32, schema: u32): i32 {
     // Times have no escapes, bar the rare `\/`, so the text within any quotes is tried as it stands.
     const quotes = u32(byteAt(start) == QUOTE);
     const sameMinute = lastWasDate ? readSameMinute(row, start + quotes, end - quotes) : 0;
-    if (sameMinute) return sameMinute;
+    if (sameMinute) return sameMinute | SAME_MINUTE;
     const status = readTime(row, start + quotes, end - quotes);
     if (status != NO_TIME || !quotes) return status;
   }
