@@ -44,10 +44,12 @@ export class Rewriting {
   append(text: Buffer, isLast: boolean): void {
     const whole = isLast ? text.length : Math.max(text.lastIndexOf(0x0a), text.subarray(0, -1).lastIndexOf(0x0d)) + 1;
     if (whole > 0 || isLast) {
-      const lines =
-        this.heldBytes > 0 ? Buffer.concat([...this.held, text.subarray(0, whole)]) : text.subarray(0, whole);
+      // Once the format is known, only the line that was begun need be put together.
+      const firstEnd = this.rewriter ? Math.min(text.indexOf(0x0a) + 1 || whole, whole) : whole;
+      const first = Buffer.concat([...this.held, text.subarray(0, firstEnd)]);
       this.letGo();
-      this.pass(lines);
+      this.pass(first);
+      if (firstEnd < whole) this.pass(text.subarray(firstEnd, whole));
     }
     this.hold(Buffer.from(text.subarray(whole)));
   }
