@@ -22,6 +22,9 @@ const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
 const BYTE_ORDER_MARK = "\ufeff";
 
+/** In one batch. They are retired only between batches, and take least memory if that is soon. */
+const MOST_NEW_SCHEMAS = 128;
+
 /** Gives the kernel the schemas it meets, and deals with all that is not a well-formed object. */
 export class JsonScanner implements Scanner {
   private readonly buckets: Block;
@@ -99,7 +102,7 @@ export class JsonScanner implements Scanner {
     const { buffer } = this.context;
     const rows: number[] = [];
     let traits = 0;
-    for (let bytes = 0; ; batch = runKernel(this.context, budget - bytes)) {
+    for (let bytes = 0, learnt = 0; ; batch = runKernel(this.context, budget - bytes)) {
       for (const row of batch.rows) {
         rows.push(row);
         bytes += this.arena.sizeOf(row);
@@ -107,7 +110,9 @@ export class JsonScanner implements Scanner {
       traits |= batch.traits & layout.ROUNDED;
       // A schema that may be refused waits until the rows before it have been passed on.
       const mayBeRefused = buffer.get(layout.SCAN_SKELETON_END) - buffer.get(layout.SCAN_SKELETON) > MOST_COLUMNS;
-      if (batch.outcome !== layout.NEW_SCHEMA || bytes > budget / 2 || mayBeRefused) break;
+      if (batch.outcome !== layout.NEW_SCHEMA || bytes > budget / 2 || learnt === MOST_NEW_SCHEMAS || mayBeRefused)
+        break;
+      learnt++;
       this.learnSchema();
     }
     return { rows: new Int32Array(rows), traits };
