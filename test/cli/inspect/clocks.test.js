@@ -76,6 +76,18 @@ describe("the estimate of a clock", () => {
     fc.assert(property, { seed: 1, numRuns: 15 });
   });
 
+  it("takes a short jump of the clock for no drift, and says where it is", () => {
+    const [places, jumps] = [fc.integer({ min: 60, max: 540 }), fc.constantFrom(-2, -0.5, 1, 4)];
+    const property = fc.property(seeds, places, jumps, (seed, place, jump) => {
+      const curve = curveOf(seed, 1000, 4);
+      const jumping = (time) => curve(time > place ? time + jump : time);
+      const found = estimateOf(record(curve, FINE), record(jumping, { ...COARSE, ppm: 300 }));
+      expect(found.kind).to.equal("partial");
+      expect(found.time).to.be.closeTo(place, 25);
+    });
+    fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
   it("calls a lone step a guess", () => {
     const step = (time) => Number(time > 250);
     expect(estimateOf(record(step, FINE), record(step, COARSE))).to.include({ kind: "match", isGuess: true });
@@ -112,6 +124,27 @@ describe("inspect --signal", () => {
       expect(found.reason).to.match(reason);
       expect(found.suggestion).not.to.match(/--shift|--drift/);
       if (shift) expect(inspect(first, other, /--max-shift \S+/.exec(found.reason)[0]).shift).to.be.closeTo(shift, 0.1);
+    });
+  }
+
+  const dateOf = (time) => new Date(1.7e12 + time * 1000).toISOString();
+  for (const [style, header, spell] of [
+    ["another unit", "time (ms)", (time) => Math.round(1.7e12 + time * 1000)],
+    ["dates", "time", dateOf],
+    ["dates without a zone", "time", (time) => dateOf(time).slice(0, -1)],
+  ]) {
+    it(`names cuts that leave a jump out of a log in ${style}`, () => {
+      const rows = record(motion, COARSE).map(([time, value]) => `${spell(time + (time > 400 ? 8 : 0))},${value}\n`);
+      const folder = folderWith({
+        "a.csv": tableOf(reference.map(([time, value]) => [time + 1.7e9, value])),
+        "b.csv": `${header},v\n${rows.join("")}`,
+      });
+      const clockOf = (start) =>
+        JSON.parse(folder.shell(`${start} | streamop inspect --json a.csv - --signal v`).stdout).clocks[0];
+      const cuts = clockOf("cat b.csv").reason.match(/--(until|since) [^\s,]+/g);
+      const [before, after] = cuts.map((cut) => clockOf(`streamop select b.csv ${cut}`).shift);
+      expect(before).to.be.closeTo(0, 0.1);
+      expect(after).to.be.closeTo(-8, 0.1);
     });
   }
 

@@ -1,5 +1,5 @@
 // Each input's clock against the first's: the options that mend it, or why none were found and what to do.
-import type { Clock } from "../../../core/time/clock.js";
+import { Clock } from "../../../core/time/clock.js";
 import { type Duration, NANOSECONDS } from "../../../core/time/duration.js";
 import { formatTicks, TICKS_PER_UNIT } from "../../../core/time/ticks.js";
 import { type Advice, roundUp } from "../../../operators/align/advice.js";
@@ -37,6 +37,8 @@ const MOST_LOST_SHARE = 0.1;
 const DEFAULT_RANGE_SHARE = 0.1;
 /** Results are rounded to this share of the sampling interval, or finer. */
 const PRECISION = 0.01;
+/** The share of a log that is left out on either side of a jump, whose place is only roughly known. */
+const CUT_MARGIN = 0.05;
 
 export function compare(
   first: Signal,
@@ -60,7 +62,7 @@ export function compare(
   const found = estimate(pair);
   if (found.kind === "match")
     return success(first, other, correctionOf(found, pair, origin - otherOrigin, clock), found, clock);
-  return failure(other, explain(found, first.name, otherOrigin, clock));
+  return failure(other, explain(found, first.name, other, clock));
 }
 
 function flawOf({ name, recorder: { samples, varies }, wraps }: Signal): string | undefined {
@@ -115,7 +117,7 @@ function failure({ input, name }: Signal, reason: string): Comparison {
   };
 }
 
-function explain(found: Exclude<Estimate, Match>, first: string, origin: bigint, clock: Clock): string {
+function explain(found: Exclude<Estimate, Match>, first: string, other: Signal, clock: Clock): string {
   switch (found.kind) {
     case "apart":
       return `its times are too far from those of ${first}; to try every shift, give --max-shift ${spellAbout(found.shift, clock)}`;
@@ -123,11 +125,26 @@ function explain(found: Exclude<Estimate, Match>, first: string, origin: bigint,
       return `the best fit is a shift of about ${spellAbout(found.shift, clock)}, which is out of range; if that can be right, give --max-shift ${spellAbout(Math.abs(found.shift) * 1.2, clock)}`;
     case "repeats":
       return `several shifts fit alike, about ${spellAbout(found.period, clock)} apart; name a signal that does not repeat, or if the clocks are surely that close, give --max-shift ${spellAbout(found.period * 0.4, clock)}`;
-    case "partial":
-      return `the signals fit only in part, and not from about ${clock.spell(origin + roundUp(BigInt(Math.round(Math.max(0, found.time)))))}; if a clock jumped, cut the log there with streamop select --since and --until, and inspect each part`;
+    case "partial": {
+      const [until, about, since] = timesAround(found.time, other, clock);
+      return `the signals fit only in part, with a break at about ${about}; if a clock jumped, cut ${other.name} with streamop select --until ${until} and with --since ${since}, and inspect each part`;
+    }
     case "unrelated":
       return `its signal fits that of ${first} no better than chance; name a quantity that both recorded and that changes often${found.isThinned ? ", or have fast changes searched with a smaller --max-shift" : ""}, or try a larger --max-shift`;
   }
+}
+
+/** A time with one before and one after it, spelt as `select` takes them for this input alone. */
+function timesAround(time: number, { input, recorder }: Signal, clock: Clock): string[] {
+  const source = clock.sources[input];
+  const margin = lengthOf(recorder.samples.span()) * CUT_MARGIN;
+  const grain = 10n ** BigInt(Math.max(0, Math.floor(Math.log10(margin / 10))));
+  return [time - margin, time, time + margin].map((one) => {
+    const ticks = (((recorder.drift.origin ?? 0n) + BigInt(Math.round(one))) / grain) * grain;
+    const text = new Clock([source]).spell(ticks / clock.factorOf(source));
+    // The zone may be one that was only assumed here.
+    return source.first?.kind === "local" ? text.replace(/(Z|[+-]\d\d:\d\d)$/, "") : text;
+  });
 }
 
 /** To two digits, away from zero. */

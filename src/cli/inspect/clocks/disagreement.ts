@@ -8,8 +8,7 @@ const RUN = 3;
 const LEAST_SHARE = 0.6;
 const STANDARD_ERRORS = 4;
 
-/** The time of the other signal at which the first such stretch begins. */
-export function disagreementOf({ first, other, slopes }: Fit, windows: Windows, interval: number): number | undefined {
+export function disagrees({ first, other, slopes }: Fit, windows: Windows, interval: number): boolean {
   const { count, starts, step } = windows;
   const misfits = first.map((value, at) => other[at] - value);
   const [ofFirst, ofOther, ofMisfits, ofSlopes] = [first, other, misfits, slopes].map((one) =>
@@ -17,8 +16,7 @@ export function disagreementOf({ first, other, slopes }: Fit, windows: Windows, 
   );
   const [shared, pulls] = [byWindow(first, other, count), byWindow(slopes, misfits, count)];
   const size = countKnown(first) / starts.length;
-  const all = starts.map((start, at) => ({
-    start,
+  const all = starts.map((_, at) => ({
     energy: Math.min(ofFirst[at], ofOther[at]) / size,
     correlation: shared[at] / Math.sqrt(ofFirst[at] * ofOther[at]),
     lag: (step * pulls[at]) / ofSlopes[at],
@@ -29,11 +27,11 @@ export function disagreementOf({ first, other, slopes }: Fit, windows: Windows, 
   const lively = all.filter(({ energy }) => energy > Math.max(0.1, 2 * (1 - usual)));
   const doubt = (STANDARD_ERRORS * (1 - usual ** 2)) / Math.sqrt((size * RUN) / SMOOTHING);
   const least = Math.min(usual * LEAST_SHARE, usual - doubt);
-  return lively.find((_, from) => {
+  return lively.some((_, from) => {
     const run = lively.slice(from, from + RUN);
     if (run.length < RUN) return false;
     const isOff = (sign: number) =>
       run.every(({ error, lag }) => lag * sign > Math.max(interval / 2, error * STANDARD_ERRORS));
     return isOff(1) || isOff(-1) || run.reduce((sum, { correlation }) => sum + correlation, 0) < least * RUN;
-  })?.start;
+  });
 }

@@ -1,13 +1,14 @@
 // From a rough line to an exact one, by fitting ever finer steps for as long as that lessens the error.
-import { disagreementOf } from "./disagreement.js";
+import { disagrees } from "./disagreement.js";
 import { fit, type Fit, type Windows } from "./fit.js";
+import { edgeOf, jumpOf } from "./jump.js";
 import { lengthOf, type Line, type Pair } from "./pair.js";
 import type { Span } from "./samples.js";
 import type { Candidate } from "./search.js";
 import { sumOf } from "./series.js";
 
 export interface Refined extends Pick<Fit, "line" | "error" | "errorAtEnds" | "correlation"> {
-  /** A time of the other signal at which the two disagree, though they agree elsewhere. */
+  /** A time of the other signal on only one side of which the line fits. */
   disagreesAt: number | undefined;
 }
 
@@ -21,18 +22,19 @@ const LEAST_CORRELATION = 0.1;
 /** Over this span of the other signal. Nothing if the fit does not settle. */
 export function refine(pair: Pair, rough: Candidate, start: Line, span: Span): Refined | undefined {
   let best: Fit | undefined;
-  let disagreesAt;
+  let jump, edge;
   for (let windows = windowsOver(span, rough.step); ;) {
     const found = settle(pair, best?.line ?? start, windows, rough.isInverted);
     if (!found) break;
-    disagreesAt ??= disagreementOf(found, windows, pair.interval);
+    jump ??= jumpOf(found, windows, pair.interval);
+    if (disagrees(found, windows, pair.interval)) edge = edgeOf(found, windows);
     if (best && found.error > best.error * 2) break;
     const correlation = Math.max(found.correlation, best?.correlation ?? 0);
     if (!best || found.error < best.error) best = { ...found, correlation };
     if (windows.step < pair.interval * 0.75) break;
     windows = finer(windows, found);
   }
-  return best && best.error < rough.step ? { ...best, disagreesAt } : undefined;
+  return best && best.error < rough.step ? { ...best, disagreesAt: jump ?? edge } : undefined;
 }
 
 function windowsOver(span: Span, step: number): Windows {
