@@ -109,6 +109,12 @@ describe("inspect --signal", () => {
     });
   }
 
+  it("marks a fit that rests on one spike as a guess, and no other", () => {
+    const spike = (time) => Math.exp(-((time - 250) ** 2) / 4);
+    expect(inspect(record(spike, FINE), record(spike, { ...COARSE, shift: 11 }))).to.include({ guess: true });
+    expect(inspect(reference, skewed)).not.to.have.property("guess");
+  });
+
   const sine = (time) => Math.sin(time / 3);
   for (const [reason, first, other, shift] of [
     [/out of range/, reference, record(motion, { ...COARSE, shift: 90 }), 90],

@@ -14,6 +14,8 @@ export interface ClockFindings {
   /** In parts per million. */
   drift: number | null;
   correlation: number | null;
+  /** Only where the shift rests on very few events. */
+  guess?: true;
   /** Only where there is no shift. */
   reason?: string;
 }
@@ -106,7 +108,7 @@ function success(
     ...(shift ? ["--shift", `${name}=${clock.spellDuration(shift)}`] : []),
   ];
   const findings = { input: name, shift: Number(formatTicks(shift, places)), drift, correlation };
-  return { input, findings, advice: { reason, options } };
+  return { input, findings: match.isGuess ? { ...findings, guess: true } : findings, advice: { reason, options } };
 }
 
 function failure({ input, name }: Signal, reason: string): Comparison {
