@@ -79,17 +79,21 @@ function conclude(pair: Pair, candidates: Candidate[], detail: Candidate[], sear
         (one.step < step && variance < one.variance * LEAST_VARIANCE) ||
         (isRough && one.period !== undefined && runnerUp > MOST_RUNNER_UP),
     );
-  const best = candidates
+  const ranked = candidates
     .filter((candidate) => candidate.isSignificant && candidate.period === undefined && !isArtefact(candidate))
-    .sort((one, other) => Number(one.isGuess) - Number(other.isGuess) || other.score - one.score)
-    .at(0);
-  if (best) return confirm(pair, best, searched);
+    .sort((one, other) => Number(one.isGuess) - Number(other.isGuess) || other.score - one.score);
+  if (ranked.length > 0) return confirm(pair, ranked[0], searched) ?? partialAmong(pair, ranked.slice(1), searched);
   const { period } =
     repeating
       .filter((one) => one.period)
       .sort((one, other) => other.variance - one.variance)
       .at(0) ?? {};
   return period === undefined ? undefined : { kind: "repeats", period };
+}
+
+/** A jump can keep the fit from settling at one scale, and show at another. */
+function partialAmong(pair: Pair, candidates: Candidate[], searched: Span): Estimate | undefined {
+  return candidates.map((one) => confirm(pair, one, searched)).find((found) => found?.kind === "partial");
 }
 
 /** Refines a candidate, and carries it by stages from the span that was searched to all that the signals share. */
