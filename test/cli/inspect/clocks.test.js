@@ -88,6 +88,20 @@ describe("the estimate of a clock", () => {
     fc.assert(property, { seed: 1, numRuns: 12 });
   });
 
+  it("makes nothing of what a long gap hides", () => {
+    const found = estimateOf(record(motion, FINE), record(motion, { ...COARSE, gaps: [[200, 400]] }));
+    expect(found.correlation).to.be.above(0.99);
+  });
+
+  it("finds a vibration in a recording too long to search in detail", () => {
+    const swell = curveOf(2, 300_000, 4);
+    const vibration = (time) => swell(time) * Math.sin(time * 1.3);
+    const [first, other] = [{ step: 0.9 }, { step: 1, shift: 7.3 }].map((clock) =>
+      record(vibration, { ...clock, length: 300_000, noise: 0.05, seed: clock.step * 10 }),
+    );
+    expect(estimateOf(first, other).shiftAt(0)).to.be.closeTo(7.3, 0.1);
+  });
+
   it("calls a lone step a guess", () => {
     const step = (time) => Number(time > 250);
     expect(estimateOf(record(step, FINE), record(step, COARSE))).to.include({ kind: "match", isGuess: true });
@@ -115,12 +129,18 @@ describe("inspect --signal", () => {
     expect(inspect(reference, skewed)).not.to.have.property("guess");
   });
 
+  it("gives a signal that is upside down a negative correlation", () => {
+    const inverted = record((time) => -motion(time), COARSE);
+    expect(inspect(reference, inverted).correlation).to.be.below(-0.99);
+  });
+
   const sine = (time) => Math.sin(time / 3);
   for (const [reason, first, other, shift] of [
     [/out of range/, reference, record(motion, { ...COARSE, shift: 90 }), 90],
     [/too far/, reference, record(motion, { ...COARSE, shift: -5000 }), -5000],
     [/fit alike/, record(sine, FINE), record(sine, { ...COARSE, shift: 2 }), 2],
     [/is constant/, reference, record(() => 4, COARSE)],
+    [/far out of order/, reference, [300, 0].flatMap((from) => record(motion, { from, length: 300, step: 0.01 }))],
     [/fewer than 20/, reference, skewed.slice(0, 5)],
     [/only in part/, reference, skewed.map(([time, value], row) => [time + (row > 420 ? 25 : 0), value])],
   ]) {
