@@ -50,7 +50,8 @@ describe("--line", () => {
       payload,
     );
     const all = fc.sample(line, { seed: 15, numRuns: 3000 }).map((parts, index) => index + parts.join(""));
-    const folder = folderWith({ log: all.map((one, index) => one + (index % 3 ? "\n" : "\r\n")).join("") });
+    const endOf = (index) => (index % 500 < 100 ? "\r" : index % 3 ? "\n" : "\r\n");
+    const folder = folderWith({ log: all.map((one, index) => one + endOf(index)).join("") });
     for (const options of [undefined, TINY]) {
       const { stdout } = folder.run(["select", "log", "--line", "{time} a/{topic}: {}", "--on-error", "skip"], options);
       expect(recordsOf(stdout)).to.deep.equal(all.flatMap(plainRecordOf));

@@ -12,11 +12,13 @@ import type { Memories } from "./memories.js";
 import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
 import type { FieldNeeds, Scope } from "./scope.js";
 import { BOOLEAN_VALUES, MISSING_VALUE, Value } from "./value.js";
+import { VectorPool } from "./vector-pool.js";
 import { type Evaluate, reachOf, Scalar, type Selection, Tag, Vector } from "./vector.js";
 
 export class Compiler {
   /** By their place in the batch, the rows in which something that was read as a boolean is none, with the cause. */
   readonly faults = new Map<number, string>();
+  readonly pool = new VectorPool(() => this.vector());
   private readonly warned = new Set<Expression>();
 
   constructor(
@@ -31,10 +33,7 @@ export class Compiler {
 
   value(node: Expression, needs?: FieldNeeds): Evaluate {
     const constant = this.constantOf(node);
-    if (constant) {
-      const vector = this.vector().fill(constant);
-      return () => vector;
-    }
+    if (constant) return this.pool.constant(constant);
     if (node.kind === "field") return this.scope.field(node.name, needs);
     if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]), this.vector());
     const { kind, name, operands } = node as Application;

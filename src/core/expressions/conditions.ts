@@ -23,7 +23,7 @@ export function compileCondition(operator: string, operands: Expression[], compi
   if (/^[=!]=$/.test(operator) && operands.some(isNull)) return compileNullTest(operator === "==", operands, compiler);
   if (operator in COMPARISONS) return compileComparison(COMPARISONS[operator], operands, compiler);
   const [left, right] = operands.map((operand) => compiler.test(operand));
-  const out = compiler.vector();
+  const out = compiler.pool.forTruths();
   if (operator === "!") {
     return (rows) => {
       const truths = left(rows);
@@ -48,7 +48,7 @@ export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): 
 
 function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Compiler): Evaluate {
   const evaluate = compiler.value(sides[Number(isNull(sides[0]))], { isOnlySought: true, keepsLong: true });
-  const out = compiler.vector();
+  const out = compiler.pool.forTruths();
   return (rows) => {
     const { tags } = evaluate(rows);
     for (let at = 0; at < rows.length; at++) out.setBoolean(rows[at], (tags[rows[at]] === Tag.MISSING) === wantsNull);
@@ -59,7 +59,7 @@ function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Comp
 function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
   const [left, right] = timeAgainstDate(sides, compiler) ?? sides.map((side) => compiler.value(side, DOUBLES));
   const outcomeOf = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
-  const out = compiler.vector();
+  const out = compiler.pool.forTruths();
   return (rows) => {
     const first = left(rows);
     const second = right(rows);
@@ -79,8 +79,8 @@ function timeAgainstDate(sides: Expression[], compiler: Compiler): Evaluate[] | 
   const date = compiler.constantOf(text)?.value?.date?.();
   const side = date && compiler.scope.sideOf?.(field.name, date);
   if (!side) return undefined;
-  const zero = compiler.vector().fill(Scalar.ofNumber(0));
-  return sides.map((one) => (one === field ? side : () => zero));
+  const zero = compiler.pool.constant(Scalar.ofNumber(0));
+  return sides.map((one) => (one === field ? side : zero));
 }
 
 /** Returns the way to compare entries that are not missing, and not just two doubles. */
@@ -110,7 +110,7 @@ function compileMembership([subject, ...members]: Expression[], compiler: Compil
   const constants = members.flatMap((member) => compiler.constantOf(member)?.toValue() ?? []);
   const evaluators = members.flatMap((member) => (compiler.constantOf(member) ? [] : compiler.value(member)));
   const hasNull = members.some(isNull);
-  const out = compiler.vector();
+  const out = compiler.pool.forTruths();
   return (rows) => {
     const found = evaluate(rows);
     const lists = evaluators.map((member) => member(rows));

@@ -24,7 +24,16 @@ export class ByExpressions implements Chooser {
   constructor(private readonly context: OperatorContext<DemuxValues>) {
     const expressions = parseRoutes(context.plan.options.route).map(({ expression }) => expression);
     const scope = (this.scope = new RowScope(context, { hidesShift: true }));
-    this.tests = expressions.map((expression) => scope.compiler.test(expression));
+    this.tests = expressions.map((expression) => {
+      scope.compiler.pool.rewind();
+      const test = scope.compiler.test(expression);
+      if (expressions.length === 1) return test;
+      const kept = scope.compiler.vector();
+      return (rows) => {
+        const truths = test(rows);
+        return kept.calculate(OR, truths, truths, rows);
+      };
+    });
     this.any = scope.compiler.vector();
     this.selector = new Selector(scope.memory);
     if (expressions.some(remembers)) this.retained = scope.memories;

@@ -118,13 +118,15 @@ export class Splitter extends SinglePortOperator {
   private sendAll(messages: Int32Array): void {
     const order = this.orderOf(0);
     this.undecided += messages.length;
-    order.offerAll(
-      messages,
-      Boolean(this.port.messages.memory?.kernel.areRising(messages.byteOffset, messages.length)),
-    );
-    this.undecided -= order.queue.size;
-    this.ledger.used += order.queue.size;
-    this.results.addQueued(order.queue);
+    const areRising = Boolean(this.port.messages.memory?.kernel.areRising(messages.byteOffset, messages.length));
+    try {
+      order.offerAll(messages, areRising);
+    } finally {
+      // Those before a duplicate that stops the run are still written.
+      this.undecided -= order.queue.size;
+      this.ledger.used += order.queue.size;
+      this.results.addQueued(order.queue);
+    }
   }
 
   /** To the outputs that the router has just chosen. */

@@ -1,0 +1,24 @@
+// A vector is large, so expressions that are evaluated one after another share those that hold only their parts.
+import type { Evaluate, Scalar, Vector } from "./vector.js";
+
+export class VectorPool {
+  private readonly truths: Vector[] = [];
+  private readonly constants: { vector: Vector; holds?: Scalar }[] = [];
+  private taken = { truths: 0, constants: 0 };
+
+  constructor(private readonly make: () => Vector) {}
+
+  /** What is compiled from now on may overwrite the values of all that was compiled before. */
+  rewind(): void {
+    this.taken = { truths: 0, constants: 0 };
+  }
+
+  forTruths(): Vector {
+    return (this.truths[this.taken.truths++] ??= this.make());
+  }
+
+  constant(scalar: Scalar): Evaluate {
+    const slot = (this.constants[this.taken.constants++] ??= { vector: this.make() });
+    return () => (slot.holds === scalar ? slot.vector : slot.vector.fill((slot.holds = scalar)));
+  }
+}
