@@ -110,6 +110,15 @@ describe("a ULog", () => {
     expect(stderr).to.match(/log:1: [^]*log +2 +1 +0/);
   });
 
+  it("has all rows before a bad message written, though a second thread reads ahead", () => {
+    const good = Array.from({ length: 3000 }, (_, time) => data(7, time + 1, [0]));
+    const { run } = folderWith({ log: ulogOf([...LEVEL, ...good, data(7, 3001), data(7, 3002, [0])]) });
+    for (const settings of [undefined, TINY]) {
+      const { status, stdout } = run("select log --jobs 2", settings);
+      expect([status, stdout.trimEnd().split("\n").at(-1)]).to.deep.equal([1, "3000,0"]);
+    }
+  });
+
   it("is refused if a format is only padding", () => {
     const log = ulogOf([message("F", "level:uint8_t[9] _padding0;"), LEVEL[1], ...levels(1)]);
     expect(select(log).stderr).to.contain("there is no field");
