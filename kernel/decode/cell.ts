@@ -1,6 +1,6 @@
 // One cell of any dialect, written in clean form: trimmed, with a decimal point, and quoted only where CSV needs it.
 import { BAD_ENCODING, INVALID_BYTE, OPEN_QUOTE, STRAY_QUOTE } from "../../src/core/rows/layout";
-import { COMMA, POINT, QUOTE, SPACE, TAB, byteAt, isLineEnd, isSame, put } from "../bytes";
+import { COMMA, POINT, QUOTE, SPACE, TAB, ZERO, byteAt, isLineEnd, isSame, put } from "../bytes";
 import { find, isBlank, isDecimal, quoteIfNeeded, skipBlanks } from "../text";
 import { endsLine } from "./row";
 
@@ -16,6 +16,8 @@ export class Cell {
   static blankIsNull: bool = false;
   /** Texts that mean "empty", each after its length in a word. The list ends at length 0. */
   static nulls: u32 = 0;
+  /** A cell was kept that differs from one of those only by zeros after a point. */
+  static hasLikeNull: bool = false;
   static end: u32 = 0;
   static out: u32 = 0;
   static fault: i32 = 0;
@@ -59,7 +61,10 @@ export function readCell(at: u32): u32 {
     Cell.isSettled = isText || isNumber;
     if (isNumber) store<u8>(comma, POINT);
     else Cell.out = quoteIfNeeded(start, end, COMMA);
+    // The list of nulls has commas between, so it spells such a number with a point.
+    if (isNumber && Cell.nulls && isNull(start, end)) Cell.out = start;
   }
+  if (Cell.nulls && Cell.out == end && isLikeNull(start, end)) Cell.hasLikeNull = true;
   if (Cell.delimiter != SPACE) return at;
   // The last blank of a run stands for the delimiter, unless the run ends the line.
   const next = skipPadding(at);
@@ -149,4 +154,19 @@ function isNull(start: u32, end: u32): bool {
     if (load<u32>(entry) == length && isSame(entry + 4, start, length)) return true;
   }
   return false;
+}
+
+function isLikeNull(start: u32, end: u32): bool {
+  for (let entry = Cell.nulls; load<u32>(entry) > 0; entry += 4 + load<u32>(entry)) {
+    if (end == start || byteAt(start) != byteAt(entry + 4)) continue;
+    const length = endOfSignificant(entry + 4, entry + 4 + load<u32>(entry)) - entry - 4;
+    if (isSame(entry + 4, start, length) && endOfSignificant(start, end) == start + length) return true;
+  }
+  return false;
+}
+
+function endOfSignificant(start: u32, end: u32): u32 {
+  const point = find(start, end, POINT);
+  while (end > point && (byteAt(end - 1) == ZERO || end - 1 == point)) end--;
+  return end;
 }

@@ -20,6 +20,7 @@ import {
   SCAN_END,
   SCAN_FINAL,
   SCAN_KEEP_TEXT,
+  SCAN_LIKE_NULL,
   SCAN_LINE,
   SCAN_MOST_BYTES,
   SCAN_NULLS,
@@ -57,6 +58,7 @@ export function scanTable(scanner: u32): i32 {
   const keepsText = load<i32>(scanner, SCAN_KEEP_TEXT) != 0;
   let rows = load<i32>(scanner, SCAN_ROWS);
   let spansRows = false;
+  Cell.hasLikeNull = false;
   let outcome = NEEDS_INPUT;
   let at: u32 = load<u32>(scanner, SCAN_AT);
   let line = load<f64>(scanner, SCAN_LINE);
@@ -124,6 +126,7 @@ export function scanTable(scanner: u32): i32 {
   store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
   store<i32>(scanner, rows, SCAN_ROWS);
   store<i32>(scanner, i32(spansRows), SCAN_SPANS_ROWS);
+  store<i32>(scanner, i32(Cell.hasLikeNull), SCAN_LIKE_NULL);
   store<u32>(scanner, row, SCAN_OUT);
   finishBatch(scanner, first, row);
   return row >= stop ? BATCH_FULL : outcome;

@@ -37,6 +37,13 @@ describe("reading a table", () => {
     expectClean(pass("time,a,b\n1,?,-200\n2,-2000,??\n", "--null ?,-200"), "time,a,b", "1,,", "2,-2000,??");
   });
 
+  it("warns of another spelling of a number in --null, and takes one with a decimal comma", () => {
+    const log = "time;a\n1;2,5\n2;-200\n3;-2000\n4;-200,0\n";
+    const { stderr } = pass(log, "--null=-200");
+    expect(stderr).to.include(":5: -200.0 is kept as a number").and.include("add -200.0 to that list");
+    expectClean(pass(log, "--null=-200,-200.0"), "time,a", "1,2.5", "2,", "3,-2000", "4,");
+  });
+
   it("keeps the fields asked for, in any letter case", () => {
     expectClean(pass("a,time,B,c\n1,2,3,4\n", "--fields c,b"), "time,c,B", "2,4,3");
   });

@@ -30,7 +30,10 @@ export function checkCall({ name, operands }: Application, known: Signatures): v
     const usual = USUAL_NAMES.get(name) ?? name;
     const isAggregate = /^(mean|sum|count|std|rms|median|quantile|first|last)$/.test(usual) && !names.includes(usual);
     const hint = isAggregate ? `Over many rows, ${usual}() is for window --agg. ` : didYouMean(usual, names);
-    throw new UsageError(`there is no function ${name}()`, `${hint}They are: ${names.join(", ")}.`);
+    throw new UsageError(
+      `there is no function ${name}()`,
+      `${hint}They are: ${names.join(", ")}. A field with brackets in its name goes in \`backticks\`.`,
+    );
   }
   const { parameters } = known[name];
   const least = parameters.filter((parameter) => !/[?…]$/.test(parameter)).length;

@@ -96,7 +96,8 @@ export const SCAN_COLUMNS = 104;
 export const SCAN_SIGNS = 108;
 export const SCAN_ROWS = 112;
 export const SCAN_SPANS_ROWS = 116;
-export const SCAN_BYTES = 120;
+export const SCAN_LIKE_NULL = 120;
+export const SCAN_BYTES = 124;
 
 // Flags in a table's style.
 export const IGNORES_QUOTES = 1;

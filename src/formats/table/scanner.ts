@@ -2,6 +2,7 @@ import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
+import { numberIn } from "../../core/rows/values.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { ReadOptions, TableDialect } from "../dialect.js";
 import type { Batch, Verdict } from "../source.js";
@@ -22,6 +23,7 @@ export class TableScanner implements Scanner {
   readonly decimals: Decimals | undefined;
   /** Whether rows may be held back until later ones have shown how to read them. */
   mayWait = true;
+  private hasWarnedOfNulls = false;
   private hasWarnedOfQuotes = false;
 
   constructor(
@@ -55,6 +57,7 @@ export class TableScanner implements Scanner {
     for (;;) {
       const batch = runKernel(context, budget, this.schema.cells);
       if (buffer.get(layout.SCAN_SPANS_ROWS)) this.warnOfSwallowedRows(batch);
+      if (buffer.get(layout.SCAN_LIKE_NULL)) this.warnOfKeptNulls(batch);
       if (batch.rows.length > 0) return batch;
       if (batch.outcome !== layout.NEW_SIGN || !decimals) return undefined;
       const isOpen = this.mayWait && !buffer.get(layout.SCAN_FINAL);
@@ -100,6 +103,26 @@ export class TableScanner implements Scanner {
     if (!arrow) return cellsOf(text);
     const [first, ...rest] = text.split(ARROW);
     return [first, ...cellsOf(rest.join(ARROW))];
+  }
+
+  /** `--null` goes by spelling, and a logger may write its -200 as -200.0 too. */
+  private warnOfKeptNulls({ rows }: Batch): void {
+    const { notify, options } = this.context;
+    for (const row of this.hasWarnedOfNulls ? [] : rows) {
+      for (const cell of this.arena.spellingsOf(row, this.schema.cells)) {
+        const twin = options.nulls?.find((text) => numberIn(text) !== undefined && numberIn(text) === numberIn(cell));
+        if (twin === undefined) continue;
+        this.hasWarnedOfNulls = true;
+        notify({
+          topic: "kept null",
+          isWarning: true,
+          line: this.arena.lineOf(row),
+          cause: `${cell} is kept as a number, since --null has only the spelling ${twin}`,
+          fix: `If it means no value, add ${cell} to that list.`,
+        });
+        return;
+      }
+    }
   }
 
   /** Many programs write tabs with no quoting at all, and then two stray quotes make one cell of the rows between. */

@@ -21,7 +21,10 @@ export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: S
   };
   const panels = groupsOf([...columns.values()], picks).map((group) => panelOf(group, labelOf, spell));
   return {
-    title: plan.inputs.map(({ name }) => name).join(", "),
+    title: plan.inputs
+      .map(({ name }) => name)
+      .join(", ")
+      .replace(/^stdin$/, "streamop plot"),
     axis,
     extent: scale.extent,
     panels: panels.filter(({ bands, lines }) => bands.length + lines.length > 0),
