@@ -94,7 +94,7 @@ function namesOfShared(options: readonly Option[]): string[] {
 
 function sharedInFull(options: readonly Option[]): string[][] {
   return [
-    ["Commands share the options below. For a shorter page, give -h."],
+    ["Commands share the options below. For less, give -h in place of --help."],
     ...byHeading(options).map(([heading, some]) => [`${heading}:`, ...optionColumns(some)]),
     paragraph(CHAIN_NOTE),
   ];
