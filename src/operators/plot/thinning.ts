@@ -20,16 +20,20 @@ export class Thinner<Point extends TimedValue> {
   private latest: Point | undefined = undefined;
   private last: Point | undefined = undefined;
 
-  /** Times must not fall. */
-  add(point: Point): void {
+  /** Times must not fall. Returns the point before this one, if that is not kept. */
+  add(point: Point): Point | undefined {
+    const { last } = this;
     const stretch = this.width === 0 ? NaN : Math.floor(point.time / this.width);
     if (stretch !== this.stretch) {
       this.flush();
       this.stretch = stretch;
-      this.first = this.least = this.greatest = point;
-    } else if (point.value < (this.least as Point).value) this.latest = this.least = point;
+      this.first = this.least = this.greatest = this.last = point;
+      return undefined;
+    }
+    if (point.value < (this.least as Point).value) this.latest = this.least = point;
     else if (point.value > (this.greatest as Point).value) this.latest = this.greatest = point;
     this.last = point;
+    return last === this.first || last === this.least || last === this.greatest ? undefined : last;
   }
 
   /** Moves what it keeps of the open stretch to `points`. */

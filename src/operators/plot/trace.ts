@@ -33,6 +33,8 @@ export class Trace {
   count = 0;
   private readonly thinner = new Thinner<Sample>();
   private readonly waits = new Waits();
+  /** Most samples are dropped at once. To use them again keeps the heap small. */
+  private spare: Sample | undefined = undefined;
   private settled = 0;
   private onCount = 0;
   private lastTime = NaN;
@@ -46,14 +48,21 @@ export class Trace {
 
   /** Without a path, the value has no digits of its own. */
   add(time: number, value: number, row: number, path: FieldPath | undefined, isLong = false): void {
-    const { count: before, isPastEmpty, onCount: onBefore } = this;
-    const wait = this.count++ === 0 ? 0 : time - this.lastTime;
-    const sample = { time, value, wait, isPastEmpty, before, onBefore, row, path, digits: "" };
+    const sample = this.spare ?? newSample();
+    sample.time = time;
+    sample.value = value;
+    sample.wait = this.count === 0 ? 0 : time - this.lastTime;
+    sample.isPastEmpty = this.isPastEmpty;
+    sample.before = this.count++;
+    sample.onBefore = this.onCount;
+    sample.row = row;
+    sample.path = path;
     if (value !== 0) this.onCount++;
     this.lastTime = time;
     this.isPastEmpty = false;
-    this.waits.add(wait);
-    this.thinner.add(sample);
+    this.waits.add(sample.wait);
+    const dropped = this.thinner.add(sample);
+    this.spare = dropped === this.min || dropped === this.max ? undefined : dropped;
     if (!this.min || this.compare(sample, this.min, isLong) < 0) [this.min, this.minTicks] = [sample, undefined];
     if (!this.max || this.compare(sample, this.max, isLong) > 0) [this.max, this.maxTicks] = [sample, undefined];
   }
@@ -119,4 +128,18 @@ export class Trace {
     sample.path = undefined;
     return sample.digits;
   }
+}
+
+function newSample(): Sample {
+  return {
+    time: NaN,
+    value: NaN,
+    wait: NaN,
+    isPastEmpty: false,
+    before: 0,
+    onBefore: 0,
+    row: 0,
+    path: undefined,
+    digits: "",
+  };
 }
