@@ -6,7 +6,7 @@ import { timeTicks } from "../src/outputs/figure/time-axis.js";
 import { coverOf, type Point, rangeOf, shareOf, strokesOf } from "../src/outputs/figure/view.js";
 import { resolve, seriesColour } from "./theme.js";
 
-export const FONT = "12px system-ui, sans-serif";
+const FONT = "12px system-ui, sans-serif";
 export const CHARACTER_PIXELS = 7.5;
 const [TOP_PIXELS, RIGHT_PIXELS, AXIS_PIXELS, BAND_PIXELS, VALUE_TICK_PIXELS] = [8, 36, 42, 22, 26];
 const [LEAST_PIXELS, MOST_PIXELS] = [120, 440];

@@ -91,9 +91,10 @@ export async function surveyOf(plan: Plan<InspectValues>, reporter: Reporter): P
     recorders[input]?.endBatch();
   });
   const signals = recorders.flatMap((recorder, input) => {
-    recorder?.end();
+    if (!recorder) return [];
+    recorder.end();
     const wraps = clockFault(inputs[input], summaries[input], sources[input], clocks[input])?.options[0] === "--wrap";
-    return recorder ? { input, name: inputs[input].name, recorder, wraps } : [];
+    return { input, name: inputs[input].name, recorder, wraps };
   });
   const comparisons = signals.slice(1).map((other) => compare(signals[0], other, clock, plan.options.maxShift));
   for (const { recorder } of signals) recorder.samples.close();
