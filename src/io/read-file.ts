@@ -113,7 +113,11 @@ export class IntactFile {
     const now = fstatSync(descriptor).size;
     // It may have been emptied and have grown again since the last look. The system's own files have no size.
     const isRewritten = now > 0 && !last.equals(readAt(descriptor, this.lastEnd - last.length, last.length));
-    if (now < size || isRewritten) throw shrank(this.location.label, now < size ? "shrank" : "was rewritten");
+    if (now < size || isRewritten) {
+      // It may have been cut between the look at its size and that at its bytes.
+      const isShorter = now < size || fstatSync(descriptor).size < size;
+      throw shrank(this.location.label, isShorter ? "shrank" : "was rewritten");
+    }
     this.size = now;
   }
 }
