@@ -2,7 +2,7 @@
 // lays out all memory, as `src/core/rows/layout.ts` describes.
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
-export { calculate, compare, gather, hasTag, narrow, reaches } from "./compute/operations";
+export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { summarise } from "./compute/summaries";
 export { scanJson } from "./decode/json";
 export { rewriteLines } from "./decode/lines";
@@ -12,14 +12,13 @@ export { spellDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { copyAsWritten, extendRows } from "./make/extend";
 export { spellDate, spellDecimal, spellInt64 } from "./encode/time";
-export { extendRows } from "./make/extend";
 export { interpolateRows } from "./make/interpolate";
 export { madeEnd } from "./make/row";
 export { findSteps, makeRecords } from "./make/windows";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";
 export { readTime, useTimeSettings } from "./time/index";
-export { holdRows, sortHeld } from "./sort/held";
+export { holdRows, sortAndPack, sortHeld } from "./sort/held";
 export { beginMerge, enterRun, mergeRows } from "./sort/merge";
 export { packRows } from "./sort/packed";
 export { copyRows, traitsOfSorted } from "./sort/rows";

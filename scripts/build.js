@@ -21,7 +21,7 @@ const READ_BY_KERNEL = [
   "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
 ];
-const BUNDLES = { main: "cli/main.js", "scan-thread": "formats/text/scan-thread.js" };
+const BUNDLES = { main: "cli/main.js", "second-thread": "core/second-thread/worker.js" };
 const SETTINGS = [
   "scripts/build.js",
   "scripts/inline.js",

@@ -84,6 +84,17 @@ function mendComparison(left: u32, right: u32, index: u32, out: u32): bool {
   return isMissing;
 }
 
+/** Makes booleans of the entries, where missing is false. Returns false at any other that is not a plain 0 or 1. */
+export function toTruths(vector: u32, count: u32, out: u32): bool {
+  for (let index: u32 = 0; index < count; index++) {
+    const tag = tagAt(vector, index);
+    const number = tag == TAG_MISSING ? 0 : numberAt(vector, index);
+    if (tag != TAG_MISSING && (tag > u32(TAG_BOOLEAN) || number * (number - 1) != 0)) return false;
+    setEntry(out, index, TAG_BOOLEAN, abs(number));
+  }
+  return true;
+}
+
 export function isDouble(tag: u32): bool {
   return tag <= u32(TAG_COMPUTED) || tag == TAG_LONG;
 }

@@ -1,6 +1,7 @@
 // Gathers rows in a block, and lists them in order of time.
 import { HELD_COUNT, HELD_END, HELD_TOP } from "../../src/core/rows/sort-layout";
 import { copy } from "../bytes";
+import { packRows } from "./packed";
 import { ENTRY_BYTES, KEY_BYTES, KEY_HIGH, KEY_LOW, KEY_ROW, keyOf, sortEntries } from "./radix";
 import { highOf, listedRow, lowOf, spaceOf } from "./rows";
 
@@ -39,4 +40,9 @@ export function sortHeld(held: u32, counts: u32): u32 {
   for (let index: u32 = 0; index < count; index++)
     store<u32>(spare + index * 4, load<u32>(keyOf(entries + index * ENTRY_BYTES), KEY_ROW));
   return spare;
+}
+
+/** The run's buffer must be as large as the block, which must not be empty. */
+export function sortAndPack(held: u32, counts: u32, run: u32): u32 {
+  return packRows(run, sortHeld(held, counts), load<u32>(held, HELD_COUNT));
 }

@@ -19,6 +19,7 @@ import {
   RUN_ROW_SIZE,
 } from "../../src/core/rows/sort-layout";
 import { hasWholeRow, unpackRow, unpackTime } from "./packed";
+import { keepFetched } from "./rows";
 
 const NODE_HIGH = 0;
 const NODE_LOW = 8;
@@ -53,7 +54,9 @@ export function mergeRows(merge: u32, end: u32, list: u32): u32 {
   let out = load<u32>(merge, MERGE_OUT);
   let count: u32 = 0;
   let waitsFor = NO_RUN;
+  const rowsBetweenFetches = max<u32>(load<u32>(merge, MERGE_RUNS) * 4, 64);
   while (waitsFor == NO_RUN) {
+    if ((count & (rowsBetweenFetches - 1)) == rowsBetweenFetches - 1) fetchRuns(merge);
     const space = (load<u32>(merge, MERGE_ROW_SIZE) + 7) & ~7;
     if (space == 0 || space > end - out) break;
     const number = numberOf(load<i64>(load<u32>(merge, MERGE_TREE), NODE_LOW));
@@ -65,6 +68,18 @@ export function mergeRows(merge: u32, end: u32, list: u32): u32 {
   store<u32>(merge, out, MERGE_OUT);
   store<i32>(merge, waitsFor, MERGE_WAITS_FOR);
   return count;
+}
+
+/** The processor cannot foresee the reads of so many runs. Touching what comes next lets it wait for all side by side. */
+function fetchRuns(merge: u32): void {
+  let sum: u32 = 0;
+  for (let number: u32 = 0; number < load<u32>(merge, MERGE_RUNS); number++) {
+    const run = placeOf(merge, number);
+    const at = load<u32>(run, RUN_AT);
+    if (load<u32>(run, RUN_END) - at < 512) continue;
+    sum += load<u32>(at, 64) + load<u32>(at, 128) + load<u32>(at, 192) + load<u32>(at, 256) + load<u32>(at, 320);
+  }
+  keepFetched(sum);
 }
 
 function placeOf(merge: u32, number: u32): u32 {

@@ -17,6 +17,7 @@ import {
   RUN_AT,
   RUN_END,
   RUN_HIGH,
+  RUN_IS_NEW,
   RUN_LOW,
   RUN_ROW_SIZE,
   RUN_SCHEMA,
@@ -43,6 +44,10 @@ const MASKS = memory.data<i64>([
 export function packRows(run: u32, list: u32, count: u32): u32 {
   const end = load<u32>(run, RUN_END);
   let out = load<u32>(run, RUN_AT);
+  const first = listedRow(list, 0);
+  const isNew = highOf(first) < load<i64>(run, RUN_HIGH) + i64(lowOf(first) < load<i64>(run, RUN_LOW));
+  if (isNew) memory.fill(run, 0, RUN_AT);
+  store<u32>(run, u32(isNew), RUN_IS_NEW);
   let index: u32 = 0;
   for (; index < count; index++) {
     if (index % FETCHED_ROWS == 0) fetchRows(list, index, count);

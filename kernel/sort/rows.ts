@@ -13,7 +13,7 @@ import { copy } from "../bytes";
 
 export const FETCHED_ROWS: u32 = 32;
 
-/** Only there so that the loads of `fetchRows` are not optimised away. */
+/** Only there so that loads that fetch ahead are not optimised away. */
 // eslint-disable-next-line @typescript-eslint/no-unused-vars
 let fetched: u32 = 0;
 
@@ -41,6 +41,10 @@ export function fetchRows(list: u32, from: u32, count: u32): void {
     const row = listedRow(list, index);
     sum += load<u32>(row) + load<u32>(row, 48) + load<u32>(row, 100);
   }
+  keepFetched(sum);
+}
+
+export function keepFetched(sum: u32): void {
   fetched += sum;
 }
 

@@ -3,6 +3,7 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Problem } from "../core/problem.js";
 import { Arena } from "../core/rows/arena.js";
+import { SecondThread } from "../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import { ScanAhead } from "../formats/text/scan-ahead.js";
 import { Recordings } from "../inputs/recordings/recordings.js";
@@ -20,6 +21,7 @@ export class Resources {
   /** The most threads that may be at work. */
   readonly jobs: number;
   readonly background: Background;
+  readonly secondThread: SecondThread | undefined;
   readonly scanAhead: ScanAhead | undefined;
   /** Set once the run has been asked to end early. */
   isInterrupted = false;
@@ -32,8 +34,9 @@ export class Resources {
     setMaxListeners(0, this.stop, this.closed);
     this.arena.skipTo(THRESHOLDS.firstAddress);
     this.jobs = jobs < Infinity ? jobs : Math.min(availableParallelism(), USUAL_MOST_JOBS);
-    // Scanning gains most from a thread, so it gets the second, and I/O gets any beyond that.
-    this.scanAhead = this.jobs > 1 ? new ScanAhead(this.arena) : undefined;
+    // Scanning and sorting gain most from a thread, so they get the second, and I/O gets any beyond that.
+    this.secondThread = this.jobs > 1 ? new SecondThread(this.arena) : undefined;
+    this.scanAhead = this.secondThread && new ScanAhead(this.secondThread);
     this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
   }
 
@@ -94,7 +97,7 @@ export class Resources {
     this.stopper.abort();
     this.closer.abort();
     for (const release of this.releases.splice(0).reverse()) await release();
-    await this.scanAhead?.close();
+    await this.secondThread?.close();
     this.arena.release();
   }
 }

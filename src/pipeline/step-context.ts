@@ -115,7 +115,7 @@ export class StepContext {
       );
     }
     const sortBytes = Math.min(SORT_BYTES, this.plan.mostBufferBytes) / this.inputs.length;
-    const sorter = sort || this.reverses(input) ? new Sorter(store, sortBytes) : undefined;
+    const sorter = sort || this.reverses(input) ? new Sorter(store, sortBytes, this.resources.secondThread) : undefined;
     const ingester = new Ingester(store.schemas, parts.accounts, parts.consumer, parts.timing, sorter);
     const reader = new Reader(input, ingester, store, { pauses: this.pauses, keepsBookmarks: state !== undefined });
     this.resources.onClose(() => {

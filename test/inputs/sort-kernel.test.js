@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { Arena } from "../../dist/core/rows/arena.js";
 import { NUMBER, PADDED, RISING, SAME_SCHEMA, SAME_STATUS } from "../../dist/core/rows/layout.js";
 import { RowStore } from "../../dist/core/rows/store.js";
+import { SecondThread } from "../../dist/core/second-thread/second-thread.js";
 import { Instant, ticksAt } from "../../dist/core/time/instant.js";
 import { Sorter } from "../../dist/inputs/sort/sorter.js";
 import { holds } from "../support/decode.js";
@@ -51,8 +52,8 @@ function rowsOf({ seed, count, origin, scales, spread, hasOutliers, isVaried, or
   return ORDERS[order](rows);
 }
 
-function sortThroughKernel(rows, { mostBytes, budget }) {
-  const arena = new Arena();
+function sortThroughKernel(rows, { mostBytes, budget }, thread) {
+  const arena = thread?.arena ?? new Arena();
   const store = new RowStore(arena);
   const schemas = [];
   const made = Int32Array.from(rows, ({ ticks, key, ...parts }) => {
@@ -62,12 +63,14 @@ function sortThroughKernel(rows, { mostBytes, budget }) {
     arena.setKey(row, key);
     return row;
   });
-  const sorter = new Sorter(store, mostBytes);
+  const sorter = new Sorter(store, mostBytes, thread);
   for (let from = 0; from < made.length; from += 701) sorter.add(made.subarray(from, from + 701));
   const batches = [];
-  for (let batch; (batch = sorter.take(budget));)
+  for (let batch; (batch = sorter.take(budget));) {
     batches.push({ traits: batch.traits, rows: Array.from(batch.rows, (row) => plainRow(row, store)) });
-  arena.release();
+    if (batches.length % 3 === 0) store.clear();
+  }
+  if (!thread) arena.release();
   return batches;
 }
 
@@ -92,16 +95,41 @@ function traitsOf(rows) {
   );
 }
 
+function sortsStably(settings, thread) {
+  const rows = rowsOf(settings);
+  const batches = sortThroughKernel(rows, settings, thread);
+  deepStrictEqual(
+    batches.flatMap((batch) => batch.rows),
+    rows.toSorted(byTime),
+  );
+  expect(batches.map(({ traits }) => traits)).to.eql(batches.map((batch) => traitsOf(batch.rows)));
+}
+
 describe("Sorter", () => {
   it("gives what a plain stable sort does, and tells what each batch has in common", () => {
-    holds(150, cases, (settings) => {
-      const rows = rowsOf(settings);
-      const batches = sortThroughKernel(rows, settings);
-      deepStrictEqual(
-        batches.flatMap((batch) => batch.rows),
-        rows.toSorted(byTime),
-      );
-      expect(batches.map(({ traits }) => traits)).to.eql(batches.map((batch) => traitsOf(batch.rows)));
+    holds(150, cases, (settings) => sortsStably(settings));
+  });
+
+  describe("with a second thread", () => {
+    let thread;
+    beforeEach(() => (thread = new SecondThread(new Arena())));
+    afterEach(() => thread.close());
+
+    it("gives the same, and leaves no task open", () => {
+      const tasks = thread.free.calls.length;
+      holds(100, cases, (settings) => sortsStably(settings, thread));
+      expect(thread.free.calls).to.have.length(tasks);
+    });
+
+    it("gives the same when other sorters have all its tasks", () => {
+      thread.free.calls.length = 0;
+      holds(30, cases, (settings) => sortsStably(settings, thread));
+    });
+
+    it("gives the same when the thread has gone", async () => {
+      thread.start();
+      await thread.close();
+      holds(30, cases, (settings) => sortsStably(settings, thread));
     });
   });
 });

@@ -67,6 +67,7 @@ export class Compiler {
     const out = this.vector();
     return (rows) => {
       const found = evaluate(rows);
+      if (out.memory.kernel.toTruths(found.address, reachOf(rows), out.address)) return out;
       for (let at = 0; at < rows.length; at++) {
         const index = rows[at];
         const truth = truthAt(found, index);

@@ -34,6 +34,7 @@ export interface Kernel extends ListKernel {
   ): number;
   calculate(operation: number, left: number, right: number, count: number, out: number): void;
   compare(holds: number, left: number, right: number, count: number, out: number): number;
+  toTruths(vector: number, count: number, out: number): number;
   hasTag(vector: number, from: number, to: number, tag: number): number;
   reaches(vector: number, count: number, least: number): number;
   narrow(vector: number, truth: number, list: number, count: number, isAll: number): number;
@@ -49,6 +50,7 @@ export interface Kernel extends ListKernel {
   makeRecords(task: number, count: number, out: number, list: number): number;
   holdRows(held: number, list: number, count: number): number;
   sortHeld(held: number, counts: number): number;
+  sortAndPack(held: number, counts: number, run: number): number;
   copyRows(list: number, count: number, out: number, outEnd: number, copies: number): number;
   traitsOfSorted(list: number, count: number): number;
   packRows(run: number, list: number, count: number): number;

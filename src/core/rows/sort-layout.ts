@@ -20,6 +20,8 @@ export const RUN_END = 28;
 export const RUN_FINAL = 32;
 /** The size of the next row, once it is unpacked. It is no larger while it is packed. */
 export const RUN_ROW_SIZE = 36;
+/** Whether the rows that were packed last begin a run, being earlier than the row before them. */
+export const RUN_IS_NEW = 40;
 export const RUN_BYTES = 48;
 
 // A merge is these words, then a node of its tree and a place for each run.

@@ -83,6 +83,12 @@ export class RowStore {
     return { block, top: block.start };
   }
 
+  /** The rows in a page that was lent now reach this far. */
+  claimIn(page: Page, end: number): void {
+    this.fresh += end - page.top;
+    page.top = end;
+  }
+
   takeBack(page: Page): void {
     this.returned.push(page);
   }

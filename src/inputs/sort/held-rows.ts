@@ -1,6 +1,7 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { HELD_BYTES, HELD_COUNT, HELD_END, HELD_TOP, RADIX_COUNTS_BYTES } from "../../core/rows/sort-layout.js";
+import { HELD_BYTES, HELD_COUNT, HELD_END, HELD_TOP } from "../../core/rows/sort-layout.js";
+import type { Call } from "../../core/second-thread/second-thread.js";
 
 /** Rows in order of time, to be copied out a batch at a time. */
 export interface SortedRows {
@@ -8,6 +9,8 @@ export interface SortedRows {
   readonly nextSize: number;
   /** Copies the next rows that fit between two addresses, lists them at a third, and returns how many. */
   copyTo(start: number, end: number, list: number): number;
+  /** The same on the second thread, if that will do it. */
+  copyAhead?(start: number, end: number, list: number): Call | undefined;
 }
 
 /** The rows that are sorted in memory at one time. */
@@ -20,18 +23,13 @@ export class HeldRows implements SortedRows {
     private readonly arena: Arena,
     private readonly room: Block,
   ) {
-    this.clear();
+    arena.words[(room.start + HELD_TOP) / 4] = room.start + HELD_BYTES;
+    arena.words[(room.start + HELD_END) / 4] = room.end;
+    arena.words[(room.start + HELD_COUNT) / 4] = 0;
   }
 
   get nextSize(): number {
     return this.count > 0 ? this.arena.sizeOf(this.arena.words[this.list / 4]) : 0;
-  }
-
-  clear(): void {
-    const { start, end } = this.room;
-    this.arena.words[(start + HELD_TOP) / 4] = start + HELD_BYTES;
-    this.arena.words[(start + HELD_END) / 4] = end;
-    this.arena.words[(start + HELD_COUNT) / 4] = this.count = 0;
   }
 
   /** Returns how many of the listed rows there was room for. */
@@ -41,11 +39,9 @@ export class HeldRows implements SortedRows {
     return taken;
   }
 
-  sort(): this {
-    const counts = this.arena.allocate(RADIX_COUNTS_BYTES);
-    this.list = this.arena.kernel.sortHeld(this.room.start, counts.start) >>> 0;
-    this.arena.free(counts);
-    return this;
+  /** `counts` is room for the radix sort's tables. */
+  sort(counts: number): void {
+    this.list = this.arena.kernel.sortHeld(this.room.start, counts) >>> 0;
   }
 
   copyTo(start: number, end: number, list: number): number {

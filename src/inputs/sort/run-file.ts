@@ -1,8 +1,7 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { RUN_AT, RUN_BYTES, RUN_END } from "../../core/rows/sort-layout.js";
+import { RUN_AT, RUN_BYTES, RUN_END, RUN_IS_NEW } from "../../core/rows/sort-layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
-import { Instant } from "../../core/time/instant.js";
 import { SpillFile } from "../../io/spill.js";
 
 /** Where a sorted run lies in its file. */
@@ -11,43 +10,55 @@ export interface Run {
   end: number;
 }
 
+/** Rows that have been packed in memory. They lengthen the last run if they can, so input that is in order makes just one. */
+export interface Packed extends Block {
+  beginsRun: boolean;
+}
+
 /** Sorted runs of packed rows, end to end in a temporary file. */
 export class RunFile {
   readonly file = new SpillFile();
   readonly runs: Run[] = [];
   private readonly place: Block;
-  private readonly lastTime = new Instant();
 
   constructor(private readonly arena: Arena) {
-    this.place = arena.allocate(RUN_BYTES);
+    this.place = arena.allocateZeroed(RUN_BYTES);
   }
 
-  /** Takes a list of rows in order. They lengthen the last run if they can, so input that is in order makes just one. */
+  /** Takes a list of rows in order. */
   write(list: number, count: number): void {
-    const { arena, file, lastTime, place, runs } = this;
-    if (count === 0) return;
-    if (runs.length === 0 || lastTime.compareAt(arena.times, arena.words[list / 4]) > 0) {
-      runs.push({ start: file.length, end: file.length });
-      arena.bytes.fill(0, place.start, place.end);
+    const { arena } = this;
+    for (let done = 0; done < count;) {
+      const buffer = arena.allocate(Math.max(THRESHOLDS.sortWriteBytes, arena.sizeOf(arena.words[list / 4 + done])));
+      done += arena.kernel.packRows(this.packInto(buffer), list + done * 4, count - done);
+      this.append(this.packedIn(buffer));
+      arena.free(buffer);
     }
-    for (let done = 0; done < count;) done += this.writeSome(list + done * 4, count - done);
+  }
+
+  /** Returns the place that the kernel is to be given. */
+  packInto({ start, end }: Block): number {
+    this.arena.words[(this.place.start + RUN_AT) / 4] = start;
+    this.arena.words[(this.place.start + RUN_END) / 4] = end;
+    return this.place.start;
+  }
+
+  packedIn({ start }: Block): Packed {
+    const { arena, place } = this;
+    const beginsRun = arena.words[(place.start + RUN_IS_NEW) / 4] !== 0;
+    return { start, end: arena.words[(place.start + RUN_AT) / 4], beginsRun };
+  }
+
+  /** In the order in which they were packed. */
+  append({ beginsRun, start, end }: Packed): void {
+    const { file, runs } = this;
+    if (beginsRun || runs.length === 0) runs.push({ start: file.length, end: file.length });
+    file.append(this.arena.bytes.subarray(start, end));
     runs[runs.length - 1].end = file.length;
-    lastTime.load(arena.times, arena.words[list / 4 + count - 1]);
   }
 
   close(): void {
     this.file.close();
     this.arena.free(this.place);
-  }
-
-  private writeSome(list: number, count: number): number {
-    const { arena, place } = this;
-    const buffer = arena.allocate(Math.max(THRESHOLDS.sortWriteBytes, arena.sizeOf(arena.words[list / 4])));
-    arena.words[(place.start + RUN_AT) / 4] = buffer.start;
-    arena.words[(place.start + RUN_END) / 4] = buffer.end;
-    const packed = arena.kernel.packRows(place.start, list, count);
-    this.file.append(arena.bytes.subarray(buffer.start, arena.words[(place.start + RUN_AT) / 4]));
-    arena.free(buffer);
-    return packed;
   }
 }

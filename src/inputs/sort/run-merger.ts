@@ -1,6 +1,7 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
 import * as layout from "../../core/rows/sort-layout.js";
+import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { SpillFile } from "../../io/spill.js";
 import type { SortedRows } from "./held-rows.js";
@@ -19,6 +20,7 @@ export class RunMerger implements SortedRows {
     private readonly file: SpillFile,
     private readonly runs: readonly Run[],
     private readonly room: Block,
+    private readonly thread?: SecondThread,
   ) {
     const { MERGE_BYTES, NODE_BYTES, RUN_BYTES } = layout;
     this.readBytes = Math.min(THRESHOLDS.sortReadBytes, Math.floor((room.end - room.start) / runs.length));
@@ -42,18 +44,28 @@ export class RunMerger implements SortedRows {
   }
 
   copyTo(start: number, end: number, list: number): number {
-    const merge = this.state.start;
-    this.set(merge + layout.MERGE_OUT, start);
-    for (let count = 0; ;) {
-      count += this.arena.kernel.mergeRows(merge, end, list + count * 4);
-      const waitsFor = this.get(merge + layout.MERGE_WAITS_FOR) | 0;
-      if (waitsFor === layout.NO_RUN) return count;
-      this.readOn(waitsFor);
-    }
+    this.set(this.state.start + layout.MERGE_OUT, start);
+    return this.mergeOn(end, list, this.arena.kernel.mergeRows(this.state.start, end, list));
+  }
+
+  /** The thread stops where a run must be read on, and leaves the rest. */
+  copyAhead(start: number, end: number, list: number): Call | undefined {
+    this.set(this.state.start + layout.MERGE_OUT, start);
+    const merging = this.thread?.call("mergeRows", this.state.start, end, list);
+    return merging && (() => this.mergeOn(end, list, merging()));
   }
 
   dispose(): void {
     for (const block of [this.state, ...this.ownBuffers.values()]) this.arena.free(block);
+  }
+
+  private mergeOn(end: number, list: number, count: number): number {
+    const merge = this.state.start;
+    for (let waitsFor; (waitsFor = this.get(merge + layout.MERGE_WAITS_FOR) | 0) !== layout.NO_RUN;) {
+      this.readOn(waitsFor);
+      count += this.arena.kernel.mergeRows(merge, end, list + count * 4);
+    }
+    return count;
   }
 
   private readOn(number: number): void {

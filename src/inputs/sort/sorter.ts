@@ -3,11 +3,13 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
 import { RUN_BITS } from "../../core/rows/sort-layout.js";
-import type { RowStore } from "../../core/rows/store.js";
+import type { Page, RowStore } from "../../core/rows/store.js";
+import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Batch } from "../../formats/source.js";
-import { HeldRows, type SortedRows } from "./held-rows.js";
+import type { SortedRows } from "./held-rows.js";
 import { RunFile } from "./run-file.js";
+import { RunMaker } from "./run-maker.js";
 import { RunMerger } from "./run-merger.js";
 
 /** What the sorters of a run hold in memory between them. */
@@ -18,20 +20,24 @@ const LEAST_MERGED = 8;
 export class Sorter {
   private readonly arena: Arena;
   private readonly room: Block;
-  private readonly held: HeldRows;
+  private readonly maker: RunMaker;
   private spilled: RunFile | undefined;
   private sorted: SortedRows | undefined;
+  /** The next batch, while the second thread merges it, and where that lists its rows. */
+  private ahead: { count: Call; page: Page; list: number } | undefined;
+  private aheadList: Block | undefined;
 
   constructor(
     private readonly store: RowStore,
     mostBytes: number,
+    private readonly thread?: SecondThread,
   ) {
     const allowed = Math.floor(Math.min(mostBytes, THRESHOLDS.sortBytes) / 8) * 8;
     const bytes = Math.max(allowed, LEAST_MERGED * THRESHOLDS.leastSortReadBytes);
     this.arena = store.arena;
     const { start } = this.arena.allocate(bytes);
     this.room = { start, end: start + bytes };
-    this.held = new HeldRows(this.arena, this.room);
+    this.maker = new RunMaker(this.arena, this.room, thread);
   }
 
   add(rows: Int32Array): void {
@@ -39,7 +45,7 @@ export class Sorter {
     for (let from = 0; from < rows.length; from += copy.length) {
       const some = rows.subarray(from, from + copy.length);
       this.arena.words.set(some, block.start / 4);
-      this.addListed(block.start, some.length);
+      this.maker.add(block.start, some.length);
     }
   }
 
@@ -47,44 +53,69 @@ export class Sorter {
   take(budget: number): Batch | undefined {
     const { arena, store } = this;
     const sorted = (this.sorted ??= this.finish());
-    if (sorted.nextSize === 0) return undefined;
+    if (!this.ahead && sorted.nextSize === 0) return undefined;
     const { block, copy } = store.list;
-    const bytes = Math.max(Math.min(budget, THRESHOLDS.batchBytes), sorted.nextSize);
-    const start = store.reserve(bytes);
-    const count = sorted.copyTo(start, start + bytes, block.start);
-    copy.set(new Int32Array(arena.words.buffer, block.start, count));
-    store.claim(copy[count - 1] * 8 + arena.sizeOf(copy[count - 1]));
+    const count = this.takeAhead() ?? this.takeNow(sorted, budget);
     if (sorted.nextSize === 0) this.dispose();
+    else this.mergeAhead(sorted, budget);
+    copy.set(new Int32Array(arena.words.buffer, block.start, count));
     return { rows: copy.subarray(0, count), traits: arena.kernel.traitsOfSorted(block.start, count) };
   }
 
   dispose(): void {
-    this.spilled?.close();
-    this.spilled = undefined;
-  }
-
-  private addListed(list: number, count: number): void {
-    for (let done = 0; (done += this.held.add(list + done * 4, count - done)) < count;) {
-      const spilled = (this.spilled ??= new RunFile(this.arena));
-      if (this.held.count > 0) this.spillHeld(spilled);
-      // This row is larger than all the room.
-      else spilled.write(list + done++ * 4, 1);
+    const { ahead, spilled } = this;
+    this.ahead = this.spilled = undefined;
+    try {
+      this.maker.dispose();
+      ahead?.count();
+    } finally {
+      spilled?.close();
     }
   }
 
-  private spillHeld(spilled: RunFile): void {
-    const { list, count } = this.held.sort();
-    spilled.write(list, count);
-    this.held.clear();
+  private takeNow(sorted: SortedRows, budget: number): number {
+    const { store } = this;
+    const bytes = batchBytes(sorted, budget);
+    const start = store.reserve(bytes);
+    const count = sorted.copyTo(start, start + bytes, store.list.block.start);
+    store.claim(this.endOfListed(count));
+    return count;
+  }
+
+  private mergeAhead(sorted: SortedRows, budget: number): void {
+    const { arena, store, thread } = this;
+    if (!thread || !sorted.copyAhead) return;
+    const bytes = batchBytes(sorted, budget);
+    const page = store.lend(bytes);
+    const list = (this.aheadList ??= arena.allocate(store.list.copy.byteLength)).start;
+    const count = sorted.copyAhead(page.top, page.top + bytes, list);
+    if (count) this.ahead = { count, page, list };
+    else store.takeBack(page);
+  }
+
+  private takeAhead(): number | undefined {
+    const { ahead, store } = this;
+    if (!ahead) return undefined;
+    this.ahead = undefined;
+    const count = ahead.count();
+    this.arena.words.copyWithin(store.list.block.start / 4, ahead.list / 4, ahead.list / 4 + count);
+    store.claimIn(ahead.page, this.endOfListed(count));
+    store.takeBack(ahead.page);
+    return count;
+  }
+
+  private endOfListed(count: number): number {
+    const last = this.arena.words[this.store.list.block.start / 4 + count - 1];
+    return last * 8 + this.arena.sizeOf(last);
   }
 
   private finish(): SortedRows {
-    const { arena, room } = this;
-    if (!this.spilled) return this.held.sort();
-    this.spillHeld(this.spilled);
+    const { arena, maker, room } = this;
+    this.spilled = maker.finish();
+    if (!this.spilled) return maker.held;
     const mostMerged = Math.min(2 ** RUN_BITS, Math.floor((room.end - room.start) / THRESHOLDS.leastSortReadBytes));
     while (this.spilled.runs.length > mostMerged) this.mergeGroups(this.spilled, mostMerged);
-    return new RunMerger(arena, this.spilled.file, this.spilled.runs, room);
+    return new RunMerger(arena, this.spilled.file, this.spilled.runs, room, this.thread);
   }
 
   /** Makes fewer and longer runs, in a new file. */
@@ -96,7 +127,7 @@ export class Sorter {
       for (let first = 0; first < old.runs.length; first += mostMerged) {
         const merger = new RunMerger(arena, old.file, old.runs.slice(first, first + mostMerged), this.room);
         while (merger.nextSize > 0) {
-          const bytes = Math.max(THRESHOLDS.batchBytes, merger.nextSize);
+          const bytes = batchBytes(merger, Infinity);
           const rows = arena.allocate(bytes);
           merged.write(list, merger.copyTo(rows.start, rows.start + bytes, list));
           arena.free(rows);
@@ -107,4 +138,8 @@ export class Sorter {
       old.close();
     }
   }
+}
+
+function batchBytes({ nextSize }: SortedRows, budget: number): number {
+  return Math.max(Math.min(budget, THRESHOLDS.batchBytes), nextSize);
 }

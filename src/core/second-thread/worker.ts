@@ -1,23 +1,26 @@
-// The second thread. It only ever scans ahead in tasks, so the main thread can do without it at any moment.
+// The second thread. It only takes tasks that the main thread would do otherwise, so that can do without it at any moment.
 import { workerData } from "node:worker_threads";
-import { instantiate, type SharedKernel } from "../../core/rows/kernel.js";
+import { instantiate, type SharedKernel } from "../rows/kernel.js";
+import { makeCall } from "./call-task.js";
 import { SCANNED, scanNext, STATE, TAKEN, TaskState } from "./scan-task.js";
 
-export interface ScanThreadData extends SharedKernel {
+export interface SecondThreadData extends SharedKernel {
   scratch: number;
-  /** Places in words: the tasks, and a count that rises whenever one is opened. */
-  tasks: number[];
+  /** Places in words: the tasks of each kind, and a count that rises whenever one is opened. */
+  calls: number[];
+  scans: number[];
   signal: number;
 }
 
-const { tasks, scratch, signal, ...shared } = workerData as ScanThreadData;
+const { calls, scans, scratch, signal, ...shared } = workerData as SecondThreadData;
 const kernel = instantiate(shared, scratch);
 const words = new Int32Array(shared.space.buffer);
 const lead = (task: number) => words[task + SCANNED] - words[task + TAKEN];
 
 for (;;) {
   const seen = Atomics.load(words, signal);
-  const unfinished = tasks.filter((task) => Atomics.load(words, task + STATE) !== TaskState.DONE);
+  if (calls.some((task) => makeCall(kernel, words, task))) continue;
+  const unfinished = scans.filter((task) => Atomics.load(words, task + STATE) !== TaskState.DONE);
   const hasScanned = unfinished
     .sort((left, right) => lead(left) - lead(right))
     .some((task) => scanNext(kernel, words, task));

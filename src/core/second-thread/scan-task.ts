@@ -1,7 +1,7 @@
 // A task is a stretch of shared memory in which the rest of one buffer is scanned, batch after batch, by whichever
 // thread gets there first. Each batch goes on from a copy of the scanner that the last one left, so the rows are exactly
 // those that one thread would make. Both threads run this file.
-import * as layout from "../../core/rows/layout.js";
+import * as layout from "../rows/layout.js";
 
 export interface Scanners {
   scanTable: (scanner: number) => number;
