@@ -43,6 +43,7 @@ const FEATURES = {
     "NDJSON to CSV": "join imu.ndjson env.ndjson --to csv",
     "JSON with spaces": "join spaced.ndjson env.ndjson",
     "JSON with changing keys": "join changing.ndjson env.ndjson",
+    "JSON with ever-new keys": "join ids.ndjson env.ndjson",
     "--line": "join prefixed.ndjson env.ndjson --line 'i1={topic} {}'",
   },
   "demux-csv": {

@@ -47,6 +47,7 @@ const INPUTS = {
     1 / 2,
     lossy((row) => `{"time":${epoch(row)},"sensor${Math.floor(random() * 20)}":[${motion()}]}\n`),
   ],
+  "ids.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"id${row}":[${motion()}]}\n`)],
   "routed.csv": [
     "time,value,c1,c2,c3\n",
     1,

@@ -5,6 +5,7 @@ export { endOfSame, readColumn } from "./compute/column";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { summarise } from "./compute/summaries";
 export { scanJson } from "./decode/json";
+export { noteWords } from "./decode/keys";
 export { rewriteLines } from "./decode/lines";
 export { scanTable } from "./decode/table";
 export { spellColumns } from "./encode/columns";

@@ -5,6 +5,7 @@ import {
   AFTER_COMMA,
   AFTER_ELEMENT,
   BATCH_FULL,
+  BUCKETS_WORDS,
   IRREGULAR,
   NEEDS_INPUT,
   NEW_SCHEMA,
@@ -31,16 +32,32 @@ import {
   SCHEMA_SKELETON,
   SCHEMA_SUCCESSOR,
   SKELETON_END,
+  SKELETON_KEY,
   SKELETON_VALUE,
   TOO_DEEP,
   TOO_LONG,
 } from "../../src/core/rows/layout";
-import { COMMA, LINE_FEED, OPEN_BRACE, RECORD_SEPARATOR, RETURN, SPACE, byteAt, copy, isLineEnd, put } from "../bytes";
+import {
+  COMMA,
+  LINE_FEED,
+  OPEN_BRACE,
+  QUOTE,
+  RECORD_SEPARATOR,
+  RETURN,
+  SPACE,
+  byteAt,
+  copy,
+  isLineEnd,
+  put,
+} from "../bytes";
 import { isBlank } from "../text";
-import { Json, readValue, skipSpace } from "./json-value";
+import { Json, readValue, skipSpace, skipString } from "./json-value";
+import { isUnnamed } from "./keys";
 import { closeRow, firstCell, finishBatch, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
 import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
+
+let words: u32 = 0;
 
 export function scanJson(scanner: u32): i32 {
   const first: u32 = load<u32>(scanner, SCAN_OUT);
@@ -48,6 +65,7 @@ export function scanJson(scanner: u32): i32 {
   const end: u32 = load<u32>(scanner, SCAN_END);
   Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
   Json.tooDeep = false;
+  words = load<u32>(load<u32>(scanner, SCAN_BUCKETS), BUCKETS_WORDS);
   let at: u32 = load<u32>(scanner, SCAN_AT);
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
@@ -78,7 +96,7 @@ export function scanJson(scanner: u32): i32 {
     let last = schema ? readRecord(at, row, schema, load<i32>(schema, SCHEMA_DEPTH)) : 0;
     if (!last) {
       Json.out = row;
-      if (!readSkeleton(at)) {
+      if (!readSkeleton(at, words)) {
         outcome = Json.tooDeep ? TOO_DEEP : IRREGULAR;
         break;
       }
@@ -131,13 +149,21 @@ function readRecord(at: u32, row: u32, schema: u32, depth: i32): u32 {
   while (true) {
     // How far to go is found from the skeleton alone, so the processor need not wait for the comparison to move on.
     const expected = v128.load(skeleton);
-    const literal: u32 = ctz(i8x16.bitmask(i8x16.ge_u(expected, i8x16.splat(i8(SKELETON_END)))) | 0x10000);
+    const literal: u32 = ctz(i8x16.bitmask(i8x16.ge_u(expected, i8x16.splat(i8(SKELETON_KEY)))) | 0x10000);
     if (u32(ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), expected)))) < literal) return 0;
     at += literal;
     skeleton += literal;
     if (literal == 16) continue;
-    if (byteAt(skeleton) != SKELETON_VALUE) break;
-    skeleton++;
+    const mark = byteAt(skeleton++);
+    if (mark != SKELETON_VALUE) {
+      if (mark == SKELETON_END) break;
+      const key = at;
+      at = byteAt(at) == QUOTE ? skipString(at) : 0;
+      if (!at || !isUnnamed(words, key, at)) return 0;
+      out = put(copy(out, key, at - key), COMMA);
+      storeBound(row, cell++, out);
+      continue;
+    }
     if (byteAt(at) <= SPACE) at = skipSpace(at);
     const bytes = v128.load(at);
     const length = shortValueLength(at, bytes);

@@ -5,18 +5,20 @@ import {
   SCHEMA_SKELETON,
   SKELETON_BUCKETS,
   SKELETON_END,
+  SKELETON_KEY,
   SKELETON_VALUE,
 } from "../../src/core/rows/layout";
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
 import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
+import { isUnnamed, needsInnerKeys } from "./keys";
 
 /** The start of the text that has yet to be copied to the skeleton. */
 let copied: u32 = 0;
 
-/** Checks the object at `at`, and writes its skeleton to `Json.out`. */
-export function readSkeleton(at: u32): u32 {
+/** Checks the object at `at`, and writes its skeleton to `Json.out`. With a table of `words`, unnamed keys get a mark too. */
+export function readSkeleton(at: u32, words: u32): u32 {
   copied = at;
-  const end = readMembers(at, 1);
+  const end = readMembers(at, 1, words);
   if (end) Json.out = put(copy(Json.out, copied, end - copied), SKELETON_END);
   return end;
 }
@@ -29,17 +31,24 @@ export function hasKeys(at: u32): bool {
   return next != CLOSE_BRACE;
 }
 
-function readMembers(at: u32, depth: i32): u32 {
+function readMembers(at: u32, depth: i32, words: u32): u32 {
   if (isTooDeep(depth)) return 0;
   at = skipSpace(at + 1);
   if (byteAt(at) == CLOSE_BRACE) return at + 1;
   while (true) {
+    const key = at;
     at = byteAt(at) == QUOTE ? skipString(at) : 0;
     if (!at) return 0;
+    const isMarked = words != 0 && isUnnamed(words, key, at);
+    if (isMarked) {
+      Json.out = put(copy(Json.out, copied, key - copied), SKELETON_KEY);
+      copied = at;
+    }
     at = skipSpace(at);
     if (byteAt(at) != COLON) return 0;
     const value = skipSpace(at + 1);
-    at = hasKeys(value) ? readMembers(value, depth + 1) : markValue(at + 1, value, depth);
+    if (hasKeys(value)) at = readMembers(value, depth + 1, words && !isMarked && needsInnerKeys(words) ? 0 : words);
+    else at = markValue(at + 1, value, depth);
     if (!at) return 0;
     at = skipSpace(at);
     if (byteAt(at) == CLOSE_BRACE) return at + 1;

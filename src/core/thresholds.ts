@@ -56,6 +56,8 @@ export const THRESHOLDS = {
   dropWarningMilliseconds: 60_000,
   /** JSON whose keys keep changing makes schemas without end. Past this many cells in new ones, the unused are retired. */
   cellsBetweenRetirements: 6250,
+  /** After an input has had this many, the keys that nothing names are kept in cells. */
+  schemasWithAllKeys: 300,
 };
 
 export function makeThresholdsTiny(): void {
@@ -85,5 +87,6 @@ export function makeThresholdsTiny(): void {
     rowGroupBytes: 300,
     longListItems: 3,
     cellsBetweenRetirements: 16,
+    schemasWithAllKeys: 1,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

@@ -1,6 +1,7 @@
 import type { TimeUnit } from "../core/time/duration.js";
 import type { LinePattern } from "./line-pattern.js";
 import type { Notice } from "./source.js";
+import type { NamedKeys } from "./json/named-keys.js";
 import type { ScanAhead } from "./text/scan-ahead.js";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
@@ -40,6 +41,8 @@ export interface ReadOptions {
   skipsBadRows: boolean;
   /** The second thread, if the run may have one. */
   scanAhead?: ScanAhead;
+  /** Nothing if all keys are needed. */
+  namedKeys?: NamedKeys;
 }
 
 export interface TableDialect {

@@ -18,8 +18,8 @@ export type Slot = number | string;
 
 export interface Member {
   name: string;
-  /** The name as JSON spells it, in quotes. */
-  key: string;
+  /** The name as JSON spells it, in quotes, or the cell that holds that. */
+  key: string | number;
   value: Slot | Member[];
 }
 

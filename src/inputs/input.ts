@@ -35,6 +35,8 @@ const HELD_CHUNK_BYTES = 1 << 16;
 
 /** One input: where its bytes come from, and what is known of them. */
 export class Input {
+  /** Known once the operator is. */
+  namedKeys: ReadOptions["namedKeys"];
   readonly locations: Location[];
   /** By file, for those that are parts of recordings: how their text is read, and their format. */
   readonly readings: (PartReading | undefined)[] = [];
@@ -91,7 +93,8 @@ export class Input {
   /** With what the profile has settled. */
   get readOptions(): ReadOptions {
     const { read } = this.plan;
-    return { ...read, scanAhead: this.settings.scanAhead, dateOrder: read.dateOrder ?? this.profile?.dateOrder };
+    const dateOrder = read.dateOrder ?? this.profile?.dateOrder;
+    return { ...read, dateOrder, namedKeys: this.namedKeys, scanAhead: this.settings.scanAhead };
   }
 
   /** Why the profile is still open, if the user could settle it. */
@@ -148,7 +151,7 @@ export class Input {
     const probe = (this.probe = new Probe(
       this.settings.arena,
       this.index,
-      { ...this.readOptions, scanAhead: undefined },
+      { ...this.readOptions, namedKeys: undefined, scanAhead: undefined },
       {
         pauses,
         checksOrder: true,

@@ -17,7 +17,7 @@ import type { Profile } from "../inputs/probe.js";
 import type { InputDrift } from "../inputs/time/drift.js";
 import type { Destinations } from "../outputs/destinations.js";
 import type { Figure } from "../outputs/figure/figure.js";
-import type { OutputPorts } from "../outputs/output-ports.js";
+import type { KeysNeeded, OutputPorts } from "../outputs/output-ports.js";
 import type { Command } from "../plan/command.js";
 import type { OptionTable, Values } from "../plan/declare.js";
 
@@ -61,6 +61,11 @@ export interface Stage {
   order: readonly OrderRules[];
   retained?: Retained | undefined;
   tally?: Tally | undefined;
+  /**
+   * The keys of JSON that it must know, if not all. "named" are those that options name, and "picked" are those and all that
+   * is in the fields that `--fields` picks. It may still write the others.
+   */
+  keysNeeded?: KeysNeeded;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */

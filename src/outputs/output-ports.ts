@@ -14,6 +14,8 @@ import type { Destination, Destinations } from "./destinations.js";
 
 export type SavedColumns = [owner: string, Column[]][];
 
+export type KeysNeeded = "named" | "picked";
+
 export interface OutputContext {
   plan: Plan;
   store: RowStore;
@@ -58,6 +60,11 @@ export class OutputPorts {
       destinations.isAnyFlat &&
       (plan.options.follow || plan.options.state !== undefined || !this.description.ports.every(isOneTable))
     );
+  }
+
+  /** For writing rows as they came. A table must know which column each key is for. */
+  get keysNeeded(): KeysNeeded {
+    return this.context.destinations.isAnyFlat ? "picked" : "named";
   }
 
   numberOf(name: string): number | undefined {

@@ -1,8 +1,8 @@
 /** A column of a table, or a key of a JSON object. */
 export interface Field {
   name: string;
-  /** The name as JSON spells it, in quotes. */
-  key: string;
+  /** The name as JSON spells it, in quotes, or else the cell that holds that in each row. Then the name is UNNAMED. */
+  key: string | number;
   /** Where the value is in a row. An object with keys has children instead. */
   cell: number;
   children?: Field[];
@@ -17,6 +17,8 @@ export interface Leaf {
 }
 
 export const NO_CELL = -1;
+/** No option can spell it. */
+export const UNNAMED = "\0";
 
 export function fieldNamed(name: string, cell: number, children?: Field[]): Field {
   return { name, key: JSON.stringify(name), cell, children };

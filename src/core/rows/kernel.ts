@@ -5,6 +5,7 @@ export interface Kernel extends ListKernel {
   useScratch(address: number): void;
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;
+  noteWords(table: number, start: number, end: number): void;
   rewriteLines(task: number): void;
   useTimeSettings(pattern: number, dateOrder: number): void;
   readTime(row: number, start: number, end: number): number;

@@ -2,6 +2,7 @@ import { LimitError } from "../errors.js";
 import { remembered } from "../remembered.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Arena } from "./arena.js";
+import { leavesOf } from "./fields.js";
 import { Schema, type SchemaSpec } from "./schema.js";
 import { flatSkeleton } from "./skeleton.js";
 
@@ -35,9 +36,9 @@ export class Schemas {
 
   add(spec: SchemaSpec): Schema {
     const schema = new Schema(this.arena, this.freeIds.pop() ?? this.byId.length, spec);
-    if (schema.cells > MOST_COLUMNS) {
-      throw new LimitError(`${spec.file}: a record has ${schema.cells} fields, and the limit is 65,536 columns`);
-    }
+    const columns = schema.cells > MOST_COLUMNS ? leavesOf(schema.fields).length : 0;
+    if (columns > MOST_COLUMNS)
+      throw new LimitError(`${spec.file}: a record has ${columns} fields, and the limit is 65,536 columns`);
     if (!schema.isFixed) this.newCells += schema.cells + 4;
     if (this.retired.has(spec.skeleton)) this.returnedCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);

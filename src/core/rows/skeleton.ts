@@ -1,9 +1,10 @@
 // A skeleton, as a string with one character for each of its bytes.
-import { type Field, NO_CELL } from "./fields.js";
-import { SKELETON_END, SKELETON_VALUE } from "./layout.js";
+import { type Field, NO_CELL, UNNAMED } from "./fields.js";
+import { SKELETON_END, SKELETON_KEY, SKELETON_VALUE } from "./layout.js";
 
 const VALUE = String.fromCharCode(SKELETON_VALUE);
 const END = String.fromCharCode(SKELETON_END);
+const MARK = new RegExp(`[${String.fromCharCode(SKELETON_KEY)}${VALUE}]`);
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const OPEN_BRACE = 0x7b;
@@ -16,12 +17,15 @@ export function parseSkeleton(skeleton: string): { fields: Field[]; cells: numbe
   const open = [fields];
   let cells = 0;
   let depth = 1;
-  let key = "";
+  let key: Field["key"] = "";
   let name = "";
   for (let at = 1; at < skeleton.length; at++) {
     const code = skeleton.charCodeAt(at);
     if (code === CLOSE_BRACE) open.pop();
-    else if (code === QUOTE) {
+    else if (code === SKELETON_KEY) {
+      key = cells++;
+      name = UNNAMED;
+    } else if (code === QUOTE) {
       const start = at;
       let isPlain = true;
       for (let next; ++at < skeleton.length && (next = skeleton.charCodeAt(at)) !== QUOTE;) {
@@ -45,11 +49,11 @@ export function flatSkeleton(names: readonly string[]): string {
   return `{${members.join(",")}}${END}`;
 }
 
-/** The record that has these values. */
+/** The record that has these cells. */
 export function fillSkeleton(skeleton: string, values: readonly string[]): string {
   return skeleton
     .slice(0, -1)
-    .split(VALUE)
+    .split(MARK)
     .map((part, index) => decode(part) + (values[index] ?? ""))
     .join("");
 }

@@ -17,6 +17,7 @@ import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { recordLength } from "./extent.js";
+import { tableOfWords } from "./named-keys.js";
 
 const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
@@ -28,6 +29,7 @@ const MOST_NEW_SCHEMAS = 128;
 /** Gives the kernel the schemas it meets, and deals with all that is not a well-formed object. */
 export class JsonScanner implements Scanner {
   private readonly buckets: Block;
+  private words: Block | undefined;
   private readonly arena: Arena;
   private faultSchema: Schema | undefined;
   private readonly stopForgetting: () => void;
@@ -38,12 +40,12 @@ export class JsonScanner implements Scanner {
   ) {
     const { store, buffer } = context;
     this.arena = store.arena;
-    this.buckets = store.arena.allocateZeroed(layout.SKELETON_BUCKETS * 4);
+    this.buckets = store.arena.allocateZeroed(layout.BUCKETS_WORDS + 4);
     buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
     buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
     this.stopForgetting = store.schemas.beforeRetiring(() => {
       context.options.scanAhead?.cancel(buffer);
-      this.arena.bytes.fill(0, this.buckets.start, this.buckets.end);
+      this.arena.bytes.fill(0, this.buckets.start, this.buckets.start + layout.BUCKETS_WORDS);
       buffer.set(layout.SCAN_SCHEMA, 0);
       this.faultSchema = undefined;
     });
@@ -95,6 +97,7 @@ export class JsonScanner implements Scanner {
   dispose(): void {
     this.stopForgetting();
     this.arena.free(this.buckets);
+    if (this.words) this.arena.free(this.words);
   }
 
   /** Scans on past new schemas, or keys that keep changing would make a batch of each row. */
@@ -130,6 +133,10 @@ export class JsonScanner implements Scanner {
     const bucket = buffer.get(layout.SCAN_BUCKET) / 4;
     this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
     this.arena.words[bucket] = block.start;
+    const { namedKeys } = this.context.options;
+    if (!namedKeys || this.words || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
+    this.words = tableOfWords(this.arena, namedKeys, this.dialect.time);
+    this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.words.start;
   }
 
   /** Takes the brackets of an array of records, or the mark of a file that was appended. Returns whether it did. */

@@ -29,7 +29,8 @@ export const JSON_FORMAT: SinkFormat = {
 
 function addMembers(tokens: (string | Instruction)[], members: readonly Member[], part: RecordPart): void {
   members.forEach(({ key, value }, index) => {
-    tokens.push(`${index > 0 ? "," : ""}${key}:`, Array.isArray(value) ? "{" : tokenOfSlot(value, part));
+    tokens.push(index > 0 ? "," : "", typeof key === "string" ? key : [layout.COPY_CELLS, key, key], ":");
+    tokens.push(Array.isArray(value) ? "{" : tokenOfSlot(value, part));
     if (!Array.isArray(value)) return;
     addMembers(tokens, value, part);
     tokens.push("}");

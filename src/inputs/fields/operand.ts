@@ -116,9 +116,10 @@ function readShortElement(
 }
 
 function spellObject(arena: Arena, row: number, fields: readonly Field[]): string {
-  const members = fields.map(
-    ({ cell, children, key }) => `${key}:${children ? spellObject(arena, row, children) : arena.spellingOf(row, cell)}`,
-  );
+  const members = fields.map(({ cell, children, key }) => {
+    const value = children ? spellObject(arena, row, children) : arena.spellingOf(row, cell);
+    return `${typeof key === "string" ? key : arena.spellingOf(row, key)}:${value}`;
+  });
   return `{${members.join(",")}}`;
 }
 

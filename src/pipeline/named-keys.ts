@@ -1,0 +1,31 @@
+import { PortType } from "../core/messages/port-type.js";
+import type { ReadOptions } from "../formats/dialect.js";
+import type { Port } from "../inputs/ports/mapping.js";
+import type { Profile } from "../inputs/probe.js";
+import type { Stage } from "../operators/definition.js";
+import type { Plan } from "../plan/plan.js";
+
+/** The fields that mean something without being named. */
+const KNOWN_NAMES = ["time", "port", "value", "controls"];
+
+interface KeyUsers {
+  plan: Plan;
+  ports: readonly Port[];
+  profiles: readonly Profile[];
+  stage: Stage;
+}
+
+/** The keys that a step must know of an input's JSON, or nothing if it needs all. It is safe to name too many. */
+export function namedKeysOf({ plan, ports, profiles, stage }: KeyUsers, input: number): ReadOptions["namedKeys"] {
+  const { fields, isControl, read } = plan.inputs[input];
+  // A state file has no form for keys in cells.
+  if (!stage.keysNeeded || isControl || read.holdsIntervals || plan.options.state !== undefined) return undefined;
+  const isTyped = ports.some((port) => port.input === input && !port.isControl && port.type !== PortType.ANY);
+  const needsInner = isTyped || stage.keysNeeded === "picked";
+  if (needsInner && !fields) return undefined;
+  const options = Object.values(plan.raw).flatMap((given) => given ?? []);
+  const times = profiles.flatMap(({ dialect, sample }) =>
+    [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
+  );
+  return { texts: [...KNOWN_NAMES, ...options, ...times], needsInner, schemasSeen: 0 };
+}

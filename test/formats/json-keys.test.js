@@ -1,0 +1,75 @@
+// With tiny thresholds, the keys that nothing names are kept in cells from the second record on. With the usual ones, an input
+// as short as these keeps all keys in its schemas.
+import { expect } from "chai";
+import fc from "fast-check";
+import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+
+const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
+const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
+
+const COMMANDS = [
+  "join a b --how outer",
+  "join a b --match backward --by site --layout tagged --on-error skip",
+  "join a b --match linear --tolerance 3 --on-error skip --rejects r",
+  "join a b --match linear --fields level,box --on-error skip",
+  "join a b --fields box,level --output-format csv",
+  "join a b --output-format csv",
+  "join a b --fields box --types vector_number --on-error skip",
+  "merge a b --output-time iso --time-unit s",
+  "merge a b --duplicates last",
+  "demux a --route high=level>4 --otherwise rest --duplicates keep",
+  'demux a --route boxed=contains(site,"x") --route deep=box.level>2 --sort',
+  "demux a --ports 2 --on-error skip",
+  "demux a --split-by site --on-error skip",
+  "select a --add twice=level*2 --add box=box --rename site=place",
+  "select a --add text=lower(box) --where LEVEL>0",
+  "select a --add size=`größe`+`a.b`+`k9` --fields box.level,size",
+  "select a --add before=prev(box) --by site",
+  "select a --add level=1 then select --rename id1=first",
+  "select a then select --output-format csv",
+  "window a --every 5 --agg count(level),last(box),max(box.level)",
+  "window a --every 5",
+  "window a --every 5 --fields level,box --agg last(*)",
+  "window a --runs site --output-format csv",
+];
+
+const NAMED = ["level", "LEVEL", "l\\u0065vel", "site", "box", "größe", "GRÖßE", "a.b", "\u212a9", "c1", "c2", "value"];
+const key = fc.oneof(
+  fc.constantFrom(...NAMED, "", "-", "a", "b", "box.level", "twice", "place"),
+  fc.nat(30).map((number) => `id${number}`),
+  fc.constantFrom("level x", "é 1", 'q\\"z', "a key that is longer than thirty-two bytes"),
+);
+const scalar = fc.constantFrom("0", "1", "3", "7.50", "true", "null", '"x"', "[1, 2]", "{}", '[{"id1":1}]');
+const objectOf = (members) => `{${members.map(([name, gap, value]) => `"${name}"${gap}:${value}`).join(",")}}`;
+const membersOf = (value) => fc.array(fc.tuple(key, fc.constantFrom("", "", " "), value), { maxLength: 5 });
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof({ maxDepth: 2 }, scalar, scalar, membersOf(tie("value")).map(objectOf)),
+}));
+const log = fc
+  .array(fc.tuple(membersOf(value), fc.nat(5), fc.nat(2)), { minLength: 60, maxLength: 60 })
+  .map((records) => {
+    const texts = records.map(([members, place, early], index) =>
+      objectOf(members.toSpliced(place, 0, ["time", "", index - Number(index > 3 && early === 0)])),
+    );
+    return lines('{"time":0,"level":1,"site":"x","box":{"level":2},"c1":1,"c2":0}', ...texts);
+  });
+
+/** This is left out once the field has been seen to be an object, and so it depends on where batches end. */
+const NO_NUMBER = /.*which is not a number.*\n( .*\n)+/g;
+
+describe("JSON whose keys keep changing", () => {
+  COMMANDS.forEach((command, seed) => {
+    it(`gives what it would with a schema for each list of keys: ${command}`, () => {
+      for (const [a, b] of fc.sample(fc.tuple(log, log), { seed, numRuns: EFFORT })) {
+        const folder = folderWith({ a, b });
+        const [plain, quick] = [ENVIRONMENT, TINY].map((env) => {
+          const { status, stdout, stderr } = folder.run(command, { env });
+          const rejects = command.includes("--rejects") ? folder.read("r").split("\n").sort() : [];
+          return { status, stdout, rejects, warnings: stderr.replace(NO_NUMBER, "").split("\n").sort() };
+        });
+        expect(plain.stdout, plain.warnings.join("\n")).not.to.equal("");
+        expect(quick).to.deep.equal(plain);
+      }
+    });
+  });
+});
