@@ -53,6 +53,7 @@ import {
 import { isBlank } from "../text";
 import { Json, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed } from "./keys";
+import { takeMalformedLine } from "./malformed";
 import { closeRow, firstCell, finishBatch, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
 import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
@@ -61,6 +62,17 @@ let words: u32 = 0;
 
 export function scanJson(scanner: u32): i32 {
   const first: u32 = load<u32>(scanner, SCAN_OUT);
+  let outcome = scanObjects(scanner);
+  while (outcome == IRREGULAR) {
+    if (load<u32>(scanner, SCAN_OUT) >= load<u32>(scanner, SCAN_OUT_STOP)) outcome = BATCH_FULL;
+    else if (takeMalformedLine(scanner)) outcome = scanObjects(scanner);
+    else break;
+  }
+  finishBatch(scanner, first, load<u32>(scanner, SCAN_OUT));
+  return outcome;
+}
+
+function scanObjects(scanner: u32): i32 {
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
   const end: u32 = load<u32>(scanner, SCAN_END);
   Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
@@ -71,7 +83,7 @@ export function scanJson(scanner: u32): i32 {
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let place = load<i32>(scanner, SCAN_PLACE);
   let previous: u32 = load<u32>(scanner, SCAN_SCHEMA);
-  let row = first;
+  let row = load<u32>(scanner, SCAN_OUT);
   let outcome = NEEDS_INPUT;
 
   while (at < end) {
@@ -136,7 +148,6 @@ export function scanJson(scanner: u32): i32 {
   store<u32>(scanner, row, SCAN_OUT);
   store<u32>(scanner, row, SCAN_SKELETON);
   store<u32>(scanner, Json.out, SCAN_SKELETON_END);
-  finishBatch(scanner, first, row);
   return outcome;
 }
 

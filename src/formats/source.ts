@@ -23,8 +23,8 @@ export interface Batch {
 /** What a row that has no good time turns out to be. */
 export type Verdict =
   | { kind: "empty" | "ignored" }
-  /** `torn`: it is an unfinished last line. `timeless`: nothing in its time field is shaped like a time. */
-  | { kind: "bad"; explain: () => Problem; torn: boolean; timeless: boolean };
+  /** `torn`: it is an unfinished last line. `isTimeless`: nothing in its time field is shaped like a time. */
+  | { kind: "bad"; explain: () => Problem; torn: boolean; isTimeless: () => boolean };
 
 export interface SourceContext {
   store: RowStore;

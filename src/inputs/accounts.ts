@@ -53,9 +53,14 @@ export class InputAccounts implements Faults {
     this.countInvalid(fault, "invalid", { cause: `invalid row skipped: ${cause}`, fix });
   }
 
-  skipQuietly(): boolean {
+  /** Whether a bad row would only be counted. */
+  get skipsQuietly(): boolean {
     const { rejects, skipsBadRows } = this.reporting;
-    const isQuiet = skipsBadRows && !rejects && this.topics.has("invalid");
+    return skipsBadRows && !rejects && this.topics.has("invalid");
+  }
+
+  skipQuietly(): boolean {
+    const isQuiet = this.skipsQuietly;
     if (isQuiet) this.invalid++;
     return isQuiet;
   }

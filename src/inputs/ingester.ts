@@ -27,6 +27,9 @@ export interface SavedIngester {
   hasRepeatedHour: boolean;
 }
 
+/** How far a good row is looked for after a bad one. */
+const MOST_BAD_RUN = 64;
+
 /** The way of every row of one input: through validation, on to the common clock, and to its consumer. */
 export class Ingester {
   readonly validator: Validator;
@@ -58,12 +61,12 @@ export class Ingester {
       }
       const isAllUsual =
         traits & SAME_STATUS && this.schemas.arena.statusOf(row) === timing.kind && !timing.changesTimes;
-      const to = isAllUsual ? rows.length : this.endOfUsual(rows, from);
+      const [to, next] = isAllUsual ? [rows.length, rows.length] : this.gatherUsual(rows, from, source);
       if (this.numbersRows) this.number(rows.subarray(from - 1, to));
       this.accounts.taken += to - from + 1;
       if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
       this.pass({ rows, from: from - 1, to, traits: timing.keepsOrder ? traits : traits & ~RISING });
-      from = to;
+      from = next;
     }
   }
 
@@ -89,16 +92,29 @@ export class Ingester {
     if (this.timing.wallClock) this.timing.wallClock.hasRepeated = hasRepeatedHour;
   }
 
-  /** After a good row, those with the usual status need no validation. Puts them on the common clock. */
-  private endOfUsual(rows: Int32Array, index: number): number {
+  /**
+   * After a good row, those with the usual status need no validation. Puts them on the common clock, and closes the gaps
+   * where bad rows among them are only counted. Returns where they then end, and where the rest of the rows begin.
+   */
+  private gatherUsual(rows: Int32Array, index: number, source: Source): [to: number, next: number] {
+    const { arena } = this.schemas;
     const { changesTimes, kind } = this.timing;
-    while (
-      index < rows.length &&
-      this.schemas.arena.statusOf(rows[index]) === kind &&
-      !(changesTimes && this.retime(rows[index]))
-    )
-      index++;
-    return index;
+    const maySkip = this.accounts.skipsQuietly && !this.numbersRows;
+    let to = index;
+    for (let usual = index; index < rows.length; index++) {
+      const row = rows[index];
+      if (arena.statusOf(row) === kind) {
+        if (changesTimes && this.retime(row)) break;
+        rows[to++] = row;
+        continue;
+      }
+      if (!maySkip) break;
+      usual = Math.max(usual, index);
+      while (usual < rows.length && usual < index + MOST_BAD_RUN && arena.statusOf(rows[usual]) !== kind) usual++;
+      const isFollowed = usual < rows.length && arena.statusOf(rows[usual]) === kind;
+      if (!isFollowed || !this.validator.skipQuietly(row, source)) break;
+    }
+    return [to, index];
   }
 
   /** Until a row is given its key, that holds its place in the input, which sorting would otherwise lose. */

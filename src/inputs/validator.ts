@@ -53,6 +53,12 @@ export class Validator {
     return false;
   }
 
+  /** For a row between good ones, which cannot be a footer. Returns whether it is bad, and has only been counted. */
+  skipQuietly(row: number, source: Source): boolean {
+    const isFlagged = (this.schemas.arena.statusOf(row) & layout.KIND_MASK) >= layout.NO_TIME;
+    return isFlagged && source.judge(row).kind === "bad" && !this.isForNoPort(row) && this.faults.skipQuietly();
+  }
+
   endFile(): void {
     for (const fault of this.suspects.splice(0)) this.faults.ending(fault, "footer");
   }
@@ -68,15 +74,18 @@ export class Validator {
       if (verdict.kind === "ignored") this.faults.ignored(row);
       return;
     }
-    if ((this.schemas.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row))
-      this.faults.ignored(row);
-    else if (verdict.timeless && this.hadGoodRow && !verdict.torn) {
+    if (this.isForNoPort(row)) this.faults.ignored(row);
+    else if (this.hadGoodRow && !verdict.torn && verdict.isTimeless()) {
       if (this.suspects.push(this.faultOf(row, verdict.explain())) > MOST_FOOTER_ROWS) this.condemnSuspects();
     } else if (verdict.torn) this.refuseTorn(this.faultOf(row, verdict.explain()));
     else {
       this.condemnSuspects();
       if (!this.faults.skipQuietly()) this.faults.bad(this.faultOf(row, verdict.explain()));
     }
+  }
+
+  private isForNoPort(row: number): boolean {
+    return (this.schemas.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT && this.isUnwanted(row);
   }
 
   private faultOf(row: number, { cause, fix }: Problem): Fault {

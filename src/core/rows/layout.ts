@@ -103,15 +103,19 @@ export const SCAN_SIGNS = 108;
 export const SCAN_ROWS = 112;
 export const SCAN_SPANS_ROWS = 116;
 export const SCAN_LIKE_NULL = 120;
-export const SCAN_BYTES = 124;
+/** Once this is set, a line that is no JSON object becomes a row, and does not stop the scan. */
+export const SCAN_FAULT_SCHEMA = 124;
+export const SCAN_BYTES = 128;
 
-// Flags in a table's style.
+// Flags in a scanner's style.
 export const IGNORES_QUOTES = 1;
 export const HAS_ARROW = 2;
 export const BLANK_IS_NULL = 4;
 export const COUNTS_RECORDS = 8;
 /** A record whose cells are all empty is a row too, though a line with nothing on it is not. */
 export const KEEPS_EMPTY = 16;
+/** The text has been rewritten by --line. */
+export const HAS_MISFITS = 32;
 
 // What a cell shows of its column's decimal mark: 1.5, 1,234,567, 1,234 or 1,5. While the mark is not stated,
 // SCAN_COLUMNS has a byte for each column, with the signs that stop the scan and the last flag. With SCAN_SIGNS, the scan

@@ -43,10 +43,12 @@ export class JsonScanner implements Scanner {
     this.buckets = store.arena.allocateZeroed(layout.BUCKETS_WORDS + 4);
     buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
     buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
+    buffer.set(layout.SCAN_STYLE, context.options.line ? layout.HAS_MISFITS : 0);
     this.stopForgetting = store.schemas.beforeRetiring(() => {
       context.options.scanAhead?.cancel(buffer);
       this.arena.bytes.fill(0, this.buckets.start, this.buckets.start + layout.BUCKETS_WORDS);
       buffer.set(layout.SCAN_SCHEMA, 0);
+      buffer.set(layout.SCAN_FAULT_SCHEMA, 0);
       this.faultSchema = undefined;
     });
   }
@@ -70,27 +72,19 @@ export class JsonScanner implements Scanner {
 
   judge(row: number): Verdict {
     const { options, store } = this.context;
-    const schema = store.schemas.of(row);
-    if ((this.arena.statusOf(row) & layout.KIND_MASK) < layout.COMMENT) {
-      const timeless = !options.hasOnlyRows && !isShapedLikeTime(timeTextOf(row, schema), options);
-      return { kind: "bad", explain: () => timeProblemOf(row, schema, options), torn: false, timeless };
-    }
-    const { text } = store.schemas.originOf(row);
-    const torn = (this.arena.statusOf(row) & layout.UNFINISHED) !== 0;
-    if (options.line && (this.arena.statusOf(row) & layout.KIND_MASK) === layout.MALFORMED) {
-      const cause = `the line does not fit --line ${shellWord(options.line.text)}`;
-      return { kind: "bad", explain: () => ({ cause }), torn, timeless: false };
-    }
-    const timeKey = JSON.stringify(this.dialect.time[0].split(".").at(-1)).slice(1, -1);
-    const afterKey = text.split(timeKey).slice(1);
+    const status = this.arena.statusOf(row);
+    const kind = status & layout.KIND_MASK;
+    const isMisfit = options.line !== undefined && kind === layout.MALFORMED;
     return {
       kind: "bad",
-      explain: () =>
-        (this.arena.statusOf(row) & layout.KIND_MASK) === layout.BAD_ENCODING
-          ? encodingProblem(options)
-          : problemIn(text),
-      torn,
-      timeless: !options.hasOnlyRows && !afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest)),
+      torn: (status & layout.UNFINISHED) !== 0,
+      isTimeless: () => !options.hasOnlyRows && !isMisfit && !this.seemsTimed(row, kind),
+      explain() {
+        if (kind < layout.COMMENT) return timeProblemOf(row, store.schemas.of(row), options);
+        if (kind === layout.BAD_ENCODING) return encodingProblem(options);
+        if (options.line && isMisfit) return { cause: `the line does not fit --line ${shellWord(options.line.text)}` };
+        return problemIn(store.schemas.originOf(row).text);
+      },
     };
   }
 
@@ -98,6 +92,14 @@ export class JsonScanner implements Scanner {
     this.stopForgetting();
     this.arena.free(this.buckets);
     if (this.words) this.arena.free(this.words);
+  }
+
+  private seemsTimed(row: number, kind: number): boolean {
+    const { options, store } = this.context;
+    if (kind < layout.COMMENT) return isShapedLikeTime(timeTextOf(row, store.schemas.of(row)), options);
+    const timeKey = JSON.stringify(this.dialect.time[0].split(".").at(-1)).slice(1, -1);
+    const afterKey = store.schemas.originOf(row).text.split(timeKey).slice(1);
+    return afterKey.some((rest) => /^["']?\s*:?\s*["']?[+-]?\d/.test(rest));
   }
 
   /** Scans on past new schemas, or keys that keep changing would make a batch of each row. */
@@ -169,7 +171,7 @@ export class JsonScanner implements Scanner {
     const kind = record.includes(layout.INVALID_BYTE) ? layout.BAD_ENCODING : layout.MALFORMED;
     const text = record.toString("utf8", Number(this.context.options.line !== undefined && record[0] === MISFIT_MARK));
     const isLast = ended && length === unread.length;
-    const batch = this.fault(isLast ? kind | layout.UNFINISHED : kind, text.trimEnd());
+    const batch = this.fault(isLast ? kind | layout.UNFINISHED : kind, withoutBlankEnd(text));
     buffer.at += length;
     buffer.line += text.match(/\r\n?|\n/g)?.length ?? 0;
     buffer.set(layout.SCAN_AFTER_RETURN, false);
@@ -192,12 +194,9 @@ export class JsonScanner implements Scanner {
 
   private fault(status: number, text: string): Batch {
     const { store, buffer } = this.context;
-    const row = store.build((this.faultSchema ??= this.addSchema(EMPTY_SKELETON)), {
-      line: buffer.line,
-      status,
-      cells: [],
-      text,
-    });
+    const schema = (this.faultSchema ??= this.addSchema(EMPTY_SKELETON));
+    buffer.set(layout.SCAN_FAULT_SCHEMA, schema.block.start);
+    const row = store.build(schema, { line: buffer.line, status, cells: [], text });
     return { rows: Int32Array.of(row), traits: 0 };
   }
 }
@@ -213,4 +212,10 @@ function problemIn(text: string): Problem {
     const reason = (error as Error).message.replace(/, (\.\.\.)?".*$/s, "").replace(/ in JSON| \(line .*/g, "");
     return { cause: `malformed JSON: ${reason}` };
   }
+}
+
+function withoutBlankEnd(text: string): string {
+  let end = text.length;
+  while (end > 0 && " \t\r\n".includes(text[end - 1])) end--;
+  return text.slice(0, end);
 }

@@ -87,7 +87,7 @@ export class TableScanner implements Scanner {
       kind: "bad",
       explain: () => (hasCells ? timeProblemOf(row, this.schema, options) : this.problemOf(row, kind)),
       torn: (status & layout.UNFINISHED) !== 0 && (isCut || (hasCells && time.includes(names.length - 1))),
-      timeless: !options.hasOnlyRows && !isShapedLikeTime(timeText.trim(), options),
+      isTimeless: () => !options.hasOnlyRows && !isShapedLikeTime(timeText.trim(), options),
     };
   }
 
