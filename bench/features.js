@@ -44,6 +44,7 @@ const FEATURES = {
     "JSON with spaces": "join spaced.ndjson env.ndjson",
     "JSON with changing keys": "join changing.ndjson env.ndjson",
     "JSON with ever-new keys": "join ids.ndjson env.ndjson",
+    "a tenth of rows malformed": "join damaged.ndjson env.ndjson --on-error skip",
     "--line": "join prefixed.ndjson env.ndjson --line 'i1={topic} {}'",
   },
   "demux-csv": {

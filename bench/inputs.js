@@ -48,6 +48,11 @@ const INPUTS = {
     lossy((row) => `{"time":${epoch(row)},"sensor${Math.floor(random() * 20)}":[${motion()}]}\n`),
   ],
   "ids.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"id${row}":[${motion()}]}\n`)],
+  "damaged.ndjson": [
+    "",
+    1 / 2,
+    lossy((row) => `{"time":${epoch(row)},"value":[${motion()}${row % 10 === 9 ? "" : "]}"}\n`),
+  ],
   "routed.csv": [
     "time,value,c1,c2,c3\n",
     1,

@@ -13,7 +13,7 @@ export function halves(first: u32, second: u32): v128 {
   return v128.load64_lane(second, v128.load64_zero(first), 1);
 }
 
-/** The digits' characters become their values. */
+/** The digits' characters become their values, and the other way round. */
 export function valuesOf(bytes: v128): v128 {
   return v128.xor(bytes, v128.load(ZERO_BYTES));
 }

@@ -1,10 +1,11 @@
 import { VECTOR_PLACES, VECTOR_STATE, VECTOR_TAGS, VECTOR_UNITS } from "../../src/core/expressions/layout";
 
 const POWERS_OF_TEN = memory.data<f64>([
-  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+  1e21, 1e22,
 ]);
 
-/** Up to 15. */
+/** Up to 22, the last that a double holds exactly. */
 export function powerOfTen(exponent: u32): f64 {
   return load<f64>(exponent << 3, POWERS_OF_TEN);
 }

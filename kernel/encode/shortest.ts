@@ -1,57 +1,68 @@
 // Finds the shortest decimal that reads back as a double, by Raffaello Giulietti's method ("The Schubfach way to render
 // doubles"). The double is scaled by a power of ten until its neighbours are from 1 to 10 away. What reads back as it
 // then includes at most one multiple of ten, which is the answer, and otherwise the nearest whole number is.
-import { Product, log2OfPower, multiplyHigh, multiplyRoughly, powerOfTen } from "../powers";
+import { log2OfPower, multiplyHigh, powerOfTen } from "../powers";
+import { powerOfTen as exactPowerOfTen } from "../compute/vector";
 
 const HIDDEN_BIT: u64 = 1 << 52;
-/** The quick way has 32 bits after the point, and trusts no comparison that is closer than DOUBT. */
-const ONE: i64 = 1 << 32;
-const DOUBT: i64 = 16;
+/** Doubles from about 10^-6 to 10^15 have these binary exponents. The power of ten that scales them is a double too. */
+const LEAST_USUAL = -73;
+const MOST_USUAL = -2;
+const POWERS_OF_FIVE = memory.data<i64>([
+  1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125, 6103515625,
+  30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625, 476837158203125,
+  2384185791015625,
+]);
 
 /** The power of ten that goes with the latest `shortestDigits`. */
 export class Shortest {
   static exponent: i32 = 0;
 }
 
-/** Up to 17 digits, which may end in zeros. The bits are those of a finite double above zero. */
-export function shortestDigits(bits: u64): u64 {
+/** Up to 17 digits, which may end in zeros. The double is finite and above zero. */
+export function shortestDigits(value: f64): u64 {
+  const bits = reinterpret<u64>(value);
   const biased = i32(bits >> 52);
   const fraction = bits & (HIDDEN_BIT - 1);
-  const significand = biased == 0 ? fraction : fraction | HIDDEN_BIT;
-  const binary = max(biased, 1) - 1075;
+  const binary = biased - 1075;
+  if (u32(binary - LEAST_USUAL) <= u32(MOST_USUAL - LEAST_USUAL) && fraction != 0)
+    return chooseUsual(value, fraction | HIDDEN_BIT, binary);
   // Below a power of two, the neighbour is half as far.
   const isLopsided = fraction == 0 && biased > 1;
-  // The logarithm of 2^binary, or of three quarters of it.
-  const decimal = (binary * 1262611 - (isLopsided ? 524031 : 0)) >> 22;
-  const shift = u64(binary + log2OfPower(-decimal) + 1);
-  const power = powerOfTen(-decimal);
-  Shortest.exponent = decimal;
-  const digits = isLopsided ? 0 : chooseQuickly(significand, shift, power);
-  return digits != 0 ? digits : chooseExactly(significand, shift, power, isLopsided);
+  return biased == 0 ? chooseAny(fraction, binary + 1, false) : chooseAny(fraction | HIDDEN_BIT, binary, isLopsided);
 }
 
-/** With one rough product in place of three exact ones. Gives 0 where that leaves a doubt. */
-function chooseQuickly(significand: u64, shift: u64, power: u32): u64 {
-  const whole = multiplyRoughly(significand << shift, power);
-  const fraction = i64(Product.fraction >> 32);
-  const reach = i64(load<u64>(power) >> (33 - shift));
-  const tens = (whole / 10) * 10;
-  const pastTens = i64(whole - tens) * ONE + fraction;
-  const down = reach - pastTens;
-  const up = reach + pastTens - 10 * ONE;
-  const pastHalf = fraction - ONE / 2;
-  if (isInDoubt(down) | isInDoubt(up) | isInDoubt(pastHalf)) return 0;
+/** The logarithm of 2^binary, or of three quarters of it. */
+function decimalExponentOf(binary: i32, isLopsided: bool): i32 {
+  return (binary * 1262611 - (isLopsided ? 524031 : 0)) >> 22;
+}
+
+/**
+ * The scaled double is the significand times a power of five, over 2^shift. A product of doubles gives its first bits, and one of
+ * whole numbers its last 64. Half of an odd power is never whole, so no decimal lies midway between two doubles.
+ */
+function chooseUsual(value: f64, significand: i64, binary: i32): u64 {
+  const places = -(Shortest.exponent = decimalExponentOf(binary, false));
+  const shift = i64(-binary - places);
+  const fives = load<i64>(places << 3, POWERS_OF_FIVE);
+  const last = significand * fives;
+  const rough = i64(value * exactPowerOfTen(places));
+  const whole = rough + ((last - (rough << shift)) >> shift);
+  const tens = i64((u64(whole) / 10) * 10);
+  const pastTens = last - (tens << shift);
+  const down = (fives >> 1) - pastTens;
+  const up = (fives >> 1) + pastTens - (i64(10) << shift);
+  const nearest = tens + ((pastTens + (((i64(1) << shift) - 1 + (whole & 1)) >> 1)) >> shift);
   // Masks, since a branch here would be a coin toss.
-  const isShorter = u64(~(down & up) >> 63);
-  return ((tens + (u64(~up >> 63) & 10)) & isShorter) | ((whole + u64(pastHalf > 0)) & ~isShorter);
-}
-
-function isInDoubt(difference: i64): u32 {
-  return u32(u64(difference + DOUBT) <= u64(2 * DOUBT));
+  const isLonger = (down & up) >> 63;
+  return ((tens + (~(up >> 63) & 10)) & ~isLonger) | (nearest & isLonger);
 }
 
 /** Counts in quarters. A decimal midway between two doubles reads as the even one. */
-function chooseExactly(significand: u64, shift: u64, power: u32, isLopsided: bool): u64 {
+function chooseAny(significand: u64, binary: i32, isLopsided: bool): u64 {
+  const decimal = (Shortest.exponent = decimalExponentOf(binary, isLopsided));
+  const shift = u64(binary + log2OfPower(-decimal) + 1);
+  const power = powerOfTen(-decimal);
   const quarters = significand << 2;
   const isOdd = significand & 1;
   const least = scaleToOdd((quarters - 2 + u64(isLopsided)) << shift, power) + isOdd;

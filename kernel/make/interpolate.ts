@@ -27,6 +27,7 @@ import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 const ENTRY_ACTION = 4;
 const ENTRY_FROM = 8;
 const ENTRY_SPAN = 16;
+const ENTRY_TO = 24;
 
 const KEEP = 0;
 const EMPTY = 1;
@@ -54,7 +55,8 @@ export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32,
     const slot = load<u32>(task, BLEND_EARLIER) + place;
     const earlier = load<u32>(slot) * 8;
     if (u64(out) + load<u32>(earlier, ROW_SIZE) + growth > u64(outEnd)) break;
-    if ((earlier != knownEarlier || later != knownLater) && !readPair(pairing, earlier, later)) break;
+    const isKnown = earlier == knownEarlier && later == knownLater;
+    if (!isKnown && !readPair(pairing, earlier, later, earlier == knownLater)) break;
     knownEarlier = earlier;
     knownLater = later;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
@@ -88,18 +90,20 @@ function makeRow(row: u32, pairing: u32, earlier: u32, share: f64): u32 {
   return finishRow(row, out);
 }
 
-/** Fills in the entries, which then serve all results between these two rows. */
-function readPair(pairing: u32, earlier: u32, later: u32): bool {
+/** Fills in the entries, which then serve all results between these two rows. A pair that `follows` begins where the last ended. */
+function readPair(pairing: u32, earlier: u32, later: u32, follows: bool): bool {
   if (load<u32>(earlier, ROW_SCHEMA) != load<u32>(pairing, PAIRING_EARLIER)) return false;
   if (load<u32>(later, ROW_SCHEMA) != load<u32>(pairing, PAIRING_LATER)) return false;
   const cells = load<u32>(pairing, PAIRING_CELLS);
   for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
+    const isRead = follows && load<i32>(entry, ENTRY_ACTION) == BLEND && load<u32>(entry) == cell;
     const action = readCells(
       entry,
       cellStart(earlier, cell),
       cellEnd(earlier, cell),
       later,
       load<bool>(pairing, PAIRING_IS_TYPED),
+      isRead,
     );
     if (action == HAND_BACK) return false;
     store<i32>(entry, action, ENTRY_ACTION);
@@ -107,10 +111,10 @@ function readPair(pairing: u32, earlier: u32, later: u32): bool {
   return true;
 }
 
-function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool): i32 {
+function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, isRead: bool): i32 {
   const partner = load<i32>(entry);
   if (partner == NOT_BLENDED || start == end) return KEEP;
-  const from = readDouble(start, end);
+  const from = isRead ? load<f64>(entry, ENTRY_TO) : readDouble(start, end);
   if (!(abs(from) < HUGE)) return isText(start, end) ? KEEP : HAND_BACK;
   if (partner == NO_PARTNER) return EMPTY;
   const laterStart = cellStart(later, partner);
@@ -128,6 +132,7 @@ function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool):
     return KEEP;
   store<f64>(entry, from, ENTRY_FROM);
   store<f64>(entry, to - from, ENTRY_SPAN);
+  store<f64>(entry, to, ENTRY_TO);
   return BLEND;
 }
 

@@ -1,8 +1,9 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { folderWith } from "../support/command.js";
+import { ENVIRONMENT, folderWith } from "../support/command.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
+const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 
 const FORMATS = {
   table: {
@@ -32,19 +33,16 @@ describe("many bad rows", () => {
         const middle = runs.flatMap(([text, count], index) => [...Array(count).fill(text), good(1000 + index)]);
         const texts = [...head, ...goodRows(100, 300), ...middle, "the end"];
         const folder = folderWith({ in: texts.join(end) + end });
-        const [quick, kept] = [[], ["--rejects", "r"]].map((more) => {
-          const { status, stdout } = folder.run([
-            "merge",
-            "in",
-            "--on-error",
-            "skip",
-            "--stats-file=s",
-            ...args,
-            ...more,
-          ]);
-          return { status, stdout, inputs: JSON.parse(folder.read("s")).inputs };
-        });
-        expect(quick).to.deep.equal(kept);
+        const merge = (more, env, input) => {
+          const given = ["merge", input ? "in=-" : "in", "--on-error", "skip", "--stats-file=s", ...args, ...more];
+          const { status, stdout } = folder.run(given, { env, input });
+          return { status, stdout, ...JSON.parse(folder.read("s")).inputs.in };
+        };
+        const quick = merge([], ENVIRONMENT);
+        expect(quick.dropped.invalid).to.be.above(30);
+        expect(merge([], TINY)).to.deep.equal(quick);
+        expect(merge([], TINY, folder.read("in"))).to.deep.equal(quick);
+        expect(merge(["--rejects", "r"], ENVIRONMENT)).to.deep.equal(quick);
         expect(quick.stdout.trimEnd().split("\n")).to.have.length(head.length + 360);
         const rejects = folder.read("r").trimEnd().split("\n").map(JSON.parse);
         const invalid = rejects.filter(({ line, reason }) => reason === "invalid" && line < texts.length);

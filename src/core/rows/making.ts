@@ -21,7 +21,7 @@ export const PAIRING_IS_TYPED = 12;
 export const PAIRING_ENTRIES = 16;
 
 // An entry begins with the cell's partner: a cell of the later row, or one of these two. The rest is the kernel's own.
-export const ENTRY_BYTES = 24;
+export const ENTRY_BYTES = 32;
 export const NO_PARTNER = -1;
 export const NOT_BLENDED = -2;
 

@@ -21,8 +21,9 @@ export const TaskState = { DONE: 0, OPEN: 1, BUSY: 2 } as const;
 
 /** Then come the scanners, each followed by its outcome, and then the lists of rows. */
 const MOST_BATCHES = 127;
-const SCANNER_WORDS = 32;
-const OUTCOME = SCANNER_WORDS - 1;
+const OUTCOME = layout.SCAN_BYTES / 4;
+/** Even, since a scanner begins with a double. */
+const SCANNER_WORDS = (OUTCOME + 2) & ~1;
 export const LISTS_OFFSET = 1 << 15;
 export const TASK_BYTES = 1 << 20;
 
