@@ -1,5 +1,6 @@
 // The byte-level work of reading and writing, in AssemblyScript for the sake of SIMD. It allocates nothing: the caller
 // lays out all memory, as `src/core/rows/layout.ts` describes.
+export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";

@@ -74,6 +74,19 @@ export class Sum {
     this.addLong(multiplyExact(exact, { units: factor, places }), 1);
   }
 
+  /** The same without a bigint, for a factor that may be NaN. Returns whether doubles would do. */
+  addShortProduct({ number, tag }: Scalar, factor: number, places: number): boolean {
+    if (Number.isNaN(factor) || places < 0 || places >= POWERS_OF_TEN.length || tag > Tag.COMPUTED) return false;
+    if (tag === Tag.COMPUTED) {
+      this.add(tag, number * (factor / POWERS_OF_TEN[places]), undefined);
+      return true;
+    }
+    const units = Math.round(number * POWERS_OF_TEN[tag]) * factor;
+    if (!Number.isSafeInteger(units)) return false;
+    this.addUnits(units, tag + places);
+    return true;
+  }
+
   toNumber(): number {
     const { above, below, large, partials, places, small } = this;
     if (above + below > 0) return below === 0 ? Infinity : above === 0 ? -Infinity : NaN;
@@ -141,7 +154,7 @@ export class Sum {
     return stop;
   }
 
-  /** A whole number of units of that many places, up to 15. */
+  /** A whole number of units of that many places. */
   private addUnits(whole: number, places: number): void {
     const most = Math.max(places, this.places);
     if (most < POWERS_OF_TEN.length && (most === this.places || this.large === 0n)) {

@@ -36,6 +36,8 @@ export class Value {
   isJson = false;
   /** Of a text that is a date. It is worked out when first needed, and its offset only if that is asked for. */
   date: ((needsOffset?: boolean) => DateValue | undefined) | undefined = undefined;
+  private lastMethod: unknown = undefined;
+  private lastResult: unknown = undefined;
 
   /** `text` is also for a number's digits, where the double may have lost some. */
   constructor(
@@ -68,6 +70,13 @@ export class Value {
   /** A number, or a text that spells one. Zeros in front mark a code like 007, which is a number only beside a number. */
   get isQuantity(): boolean {
     return this.isNumeric && !/^[+-]?0\d/.test(this.text);
+  }
+
+  /** Remembers the result for the last method, since the rows that share a value ask the same of it. */
+  derive<Method, Result>(method: Method, work: (value: Value, method: Method) => Result): Result {
+    if (this.lastMethod !== method) this.lastResult = work(this, method);
+    this.lastMethod = method;
+    return this.lastResult as Result;
   }
 
   save(): SavedValue {

@@ -237,11 +237,13 @@ export class Vector {
   /** As a cell of a row. */
   spell(index: number, codec: Codec): string {
     if (this.isEmptyAt(index)) return codec.empty;
-    if (this.settle(index) !== Tag.OTHER) return this.textAt(index);
-    const { isJson, kind, text } = this.values[index];
-    if (kind === Kind.TEXT) return isJson ? codec.spellArray(text) : codec.spellText(text);
-    return !codec.isTyped || JSON_NUMBER.test(text) ? text : spellExact(exactOf(text));
+    return this.settle(index) === Tag.OTHER ? this.values[index].derive(codec, spellValue) : this.textAt(index);
   }
+}
+
+function spellValue({ isJson, kind, text }: Value, codec: Codec): string {
+  if (kind === Kind.TEXT) return isJson ? codec.spellArray(text) : codec.spellText(text);
+  return !codec.isTyped || JSON_NUMBER.test(text) ? text : spellExact(exactOf(text));
 }
 
 function valueOfEntry(tag: number, number: number, value: Value | undefined): Value {

@@ -3,6 +3,7 @@ import type { ListKernel } from "../messages/kernel.js";
 
 export interface Kernel extends ListKernel {
   useScratch(address: number): void;
+  copyText(out: number, from: number, length: number): number;
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;
   noteWords(table: number, start: number, end: number): void;

@@ -10,6 +10,8 @@ import { Schemas } from "./schemas.js";
 /** A batch is at most about this many bytes of rows. */
 export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
+/** The kernel copies in blocks. */
+const COPY_OVERRUN = 16;
 const COMMA = 0x2c;
 const NUMBER_BYTES = 32;
 const LEAST_LIVE_SHARE = 0.75;
@@ -158,14 +160,14 @@ export class RowStore {
     const own = schema.cells - spellings.length;
     const [from, to] = [this.arena.cellStart(row, 0), this.arena.cellStart(row, own)];
     const firstCell = ROW_BOUNDS + (schema.cells + 1) * 4;
-    let room = firstCell + to - from;
+    let room = firstCell + to - from + COPY_OVERRUN;
     for (const spelling of spellings) room += spelling.length * 3 + 1;
     const start = this.reserve(room);
     const { bytes, words } = this.arena;
     const bounds = (start + ROW_BOUNDS) / 4;
     for (let word = 0; word < ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
     for (let cell = 0; cell <= own; cell++) words[bounds + cell] = this.arena.cellStart(row, cell) - from + firstCell;
-    bytes.copyWithin(start + firstCell, from, to);
+    this.arena.kernel.copyText(start + firstCell, from, to - from);
     let out = start + firstCell + to - from;
     bytes[out - 1] = COMMA;
     for (let added = 0; added < spellings.length; added++) {

@@ -40,6 +40,13 @@ export class Instant {
     return Math.abs(near) < LOW_LIMIT ? BigInt(near) : this.ticks - other.ticks;
   }
 
+  /** In the time's own unit. NaN unless that is a whole number which a double holds. */
+  wholeSince(other: Instant): number {
+    const low = (this.low - other.low) / 1e9;
+    const high = this.high - other.high;
+    return Number.isInteger(low) && Math.abs(high) < 1e9 ? high * 1e6 + low : NaN;
+  }
+
   setTicks(ticks: bigint): this {
     const high = floorDivide(ticks, BIG_LOW_LIMIT);
     return this.set(Number(high), Number(ticks - high * BIG_LOW_LIMIT));

@@ -1,6 +1,7 @@
 // A tick is a billionth of a time's unit. Away from the hot path, times and durations are whole ticks in a bigint.
 
 export const TICKS_PER_UNIT = 1_000_000_000n;
+export const TICK_PLACES = 9;
 
 const DECIMAL = /^([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 const MOST_DIGITS = 19;

@@ -15,6 +15,8 @@ export interface WindowKind {
   endsAt: "never" | "row" | "time";
   /** Whether a row at its very end may still join a window. */
   includesEnd?: boolean;
+  /** Whether an open window takes every row of its key, and keeps its end, until it is due. */
+  takesUntilDue?: boolean;
   /** The steps of `--every`. */
   steps?: Steps;
   /** Is shown each batch. Returns the rows that belong in windows, if not all do. */
@@ -34,7 +36,7 @@ export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowS
   if (every) return byStep(new Steps({ step: clock.ticksOf(every), ...clock.grid() }));
   if (gap) return byGap(Instant.of(clock.ticksOf(gap)));
   if (runs !== undefined) return byRuns(scope.field(runs, { isOnlySought: true }));
-  if (condition === undefined) return { endsAt: "never", takes: () => true };
+  if (condition === undefined) return { endsAt: "never", takesUntilDue: true, takes: () => true };
   return { endsAt: "row", prepare: scope.compiler.test(parseExpression(condition)), takes: () => true };
 }
 
@@ -88,6 +90,7 @@ export class Steps {
 function byStep(steps: Steps): WindowKind {
   return {
     endsAt: "time",
+    takesUntilDue: true,
     steps,
     begin(window, _, time) {
       steps.place(window, time);

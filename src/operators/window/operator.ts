@@ -34,14 +34,15 @@ export interface WindowParts {
 }
 
 const MOST_EMPTY_IN_GAP = 10_000_000n;
+const RECENT_SERIES = 4096;
 const FOR_EVER = new Instant().set(Infinity, 0);
 
 /** Puts each row in a window of its key, and emits a record for each window that the input has passed. */
 export class WindowOperator extends SinglePortOperator {
   private readonly time = new Instant();
   private readonly members: Selector;
-  private lastKey: string | undefined;
-  private lastSeries: KeyWindows | undefined;
+  /** By the number of their key, as far as that tells them apart. */
+  private readonly recentSeries = new Array<KeyWindows | undefined>(RECENT_SERIES).fill(undefined);
 
   constructor(
     port: SinglePortParts,
@@ -74,7 +75,7 @@ export class WindowOperator extends SinglePortOperator {
 
   override load(saved: SavedSinglePort, rename: Rename): void {
     super.load(saved, rename);
-    this.lastKey = undefined;
+    this.recentSeries.fill(undefined);
   }
 
   protected override held(): number {
@@ -82,7 +83,7 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, arena, kind, scope, windows } = this.parts;
+    const { aggregator, arena, keyColumns, kind, scope, windows } = this.parts;
     const { time } = this;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
@@ -108,7 +109,9 @@ export class WindowOperator extends SinglePortOperator {
       const isMember = isWanted && truths?.numbers[index] !== 0;
       if (isWanted && !isMember) this.ledger.drop(row, "filtered");
       const { open } = this.place(row, index, isMember);
-      if (goesInBulk && isMember) index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
+      if (!goesInBulk || !isMember) continue;
+      index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
+      if (kind.takesUntilDue && keyColumns.length > 0) index = this.addToOpen(rows, index + 1) - 1;
     }
     aggregator.flush();
   }
@@ -158,9 +161,7 @@ export class WindowOperator extends SinglePortOperator {
   private addFollowers(window: Window, rows: Int32Array, from: number, truths: Vector | undefined): number {
     const { aggregator, arena, keyColumns, kind, scope, windows } = this.parts;
     if (from === rows.length || arena.keyOf(rows[from]) !== arena.keyOf(rows[from - 1])) return from;
-    const { until } = this.port.range;
-    const due = windows.nextDue ?? until;
-    let to = firstAtOrAfter(arena.times, rows, from, due.compare(until) < 0 ? due : until);
+    let to = firstAtOrAfter(arena.times, rows, from, this.nextChange);
     if (keyColumns.length > 0) to = scope.list.endOfSame(ROW_KEY, from - 1, to);
     if (truths) to = firstFalse(truths, from, to);
     to = kind.endOfTaken?.(window, from, to) ?? to;
@@ -173,6 +174,31 @@ export class WindowOperator extends SinglePortOperator {
     return to;
   }
 
+  /** The same for rows of keys that take turns, as far as each has a window open. */
+  private addToOpen(rows: Int32Array, from: number): number {
+    const { aggregator, arena, scope, windows } = this.parts;
+    const { nextChange, recentSeries } = this;
+    let index = from;
+    for (; index < rows.length && nextChange.compareAt(arena.times, rows[index]) > 0; index++) {
+      const key = arena.keyOf(rows[index]);
+      const series = recentSeries[key & (RECENT_SERIES - 1)];
+      const window = series?.text === scope.keyAt(index) ? series.open : undefined;
+      if (!window?.rows) break;
+      window.rows++;
+      window.last.load(arena.times, rows[index]);
+      aggregator.add(window, index, index + 1);
+    }
+    if (index > from) windows.reached.load(arena.times, rows[index - 1]);
+    return index;
+  }
+
+  /** No window is due before this, and no row is out of range. */
+  private get nextChange(): Instant {
+    const { until } = this.port.range;
+    const due = this.parts.windows.nextDue ?? until;
+    return due.compare(until) < 0 ? due : until;
+  }
+
   /** A step that `--since` cuts must be open for the rows before that, since `change` and `integral` go by them. */
   private leadsIn(time: Instant): boolean {
     const { since } = this.port.range;
@@ -180,15 +206,13 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   private seriesAt(index: number): KeyWindows {
-    const { keyColumns, scope, windows } = this.parts;
+    const { arena, keyColumns, scope, windows } = this.parts;
     const text = scope.keyAt(index);
-    if (text === this.lastKey) return this.lastSeries as KeyWindows;
-    this.lastKey = text;
-    this.lastSeries = windows.seriesOf(text);
-    return (this.lastSeries ??= windows.addSeries(
-      text,
-      keyColumns.map((column) => new Scalar().take(column.read(Int32Array.of(index), false), index)),
-    ));
+    const slot = arena.keyOf(scope.list.rows[index]) & (RECENT_SERIES - 1);
+    const recent = this.recentSeries[slot];
+    if (recent?.text === text) return recent;
+    const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index), false), index);
+    return (this.recentSeries[slot] = windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read)));
   }
 
   /** A window that has no end stops at `--until`. */

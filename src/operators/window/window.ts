@@ -84,6 +84,8 @@ export class KeyWindows {
   constructor(
     /** In the order of the keys' first rows. */
     readonly number: number,
+    /** Its key, as `Keys` spells it. */
+    readonly text: string,
     /** The values of its key's fields. */
     readonly key: readonly Scalar[],
     /** One for each aggregate that is called. */

@@ -92,7 +92,7 @@ export class Windows implements Retained {
 
   addSeries(text: string, key: readonly Scalar[]): KeyWindows {
     const latest = this.parts.calls.map(() => ({ value: new Scalar(), time: new Instant() }));
-    const series = new KeyWindows(this.byKey.size, key, latest);
+    const series = new KeyWindows(this.byKey.size, text, key, latest);
     this.byKey.set(text, series);
     this.usage.bytes += BYTES_PER_SERIES + text.length * 2 + latest.length * BYTES_PER_AGGREGATE;
     return series;

@@ -1,16 +1,20 @@
 import { Kind, Value } from "../value.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
+/** A boolean of a table is text, and stays one. */
+function changed({ text, truth }: Value, change: (text: string) => string): Value {
+  return Object.assign(Value.ofText(change(text)), { truth });
+}
+
 function recased(help: string, change: (text: string) => string): FunctionDefinition {
   return {
     parameters: ["x"],
     help,
     compile: ([x], compiler) =>
       byRow(compiler, [compiler.value(x)], ([found], index, out) => {
-        // A boolean of a table is text, and stays one.
-        const { kind, text, truth } = found.valueAt(index);
-        if (kind !== Kind.TEXT) out.copy(index, found);
-        else out.setValue(index, Object.assign(Value.ofText(change(text)), { truth }));
+        const value = found.valueAt(index);
+        if (value.kind !== Kind.TEXT) out.copy(index, found);
+        else out.setValue(index, value.derive(change, changed));
       }),
   };
 }

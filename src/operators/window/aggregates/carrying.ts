@@ -3,6 +3,7 @@ import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
 import { type SavedScalar, Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
 import type { Instant } from "../../../core/time/instant.js";
+import { TICK_PLACES } from "../../../core/time/ticks.js";
 import type { Accumulator, AggregateContext } from "./definition.js";
 
 export class Change implements Accumulator {
@@ -75,6 +76,8 @@ export class Integral implements Accumulator {
     this.hasValue ||= latest.time.compare(span.end) < 0;
     const from = latest.time.compare(span.start) > 0 ? latest.time : span.start;
     const to = time.compare(span.end) < 0 ? time : span.end;
-    if (to.compare(from) > 0) this.sum.addProduct(latest.value, to.ticksSince(from), scale.places);
+    if (to.compare(from) <= 0) return;
+    if (this.sum.addShortProduct(latest.value, to.wholeSince(from), scale.places - TICK_PLACES)) return;
+    this.sum.addProduct(latest.value, to.ticksSince(from), scale.places);
   }
 }
