@@ -131,22 +131,22 @@ export class RowStore {
 
   /** A copy of a row, in which the cells that have a spelling or a finite double here get that. */
   derive(row: number, spellings: readonly (string | undefined)[] | Float64Array): number {
-    let room = this.arena.sizeOf(row);
+    let room = this.arena.sizeOf(row) + COPY_OVERRUN;
     if (spellings instanceof Float64Array) room += spellings.length * NUMBER_BYTES;
     else for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
     const start = this.reserve(room);
-    const { bytes, words } = this.arena;
+    const { bytes, kernel, words } = this.arena;
     const bounds = (start + ROW_BOUNDS) / 4;
-    for (let word = 0; word <= ROW_BOUNDS / 4; word++) words[start / 4 + word] = words[row * 2 + word];
+    kernel.copyText(start, row * 8, ROW_BOUNDS + 4);
     let out = start + words[bounds];
     for (let cell = 0; cell < spellings.length; cell++) {
       const spelling = spellings[cell];
-      if (typeof spelling === "number" && !Number.isNaN(spelling))
-        out = this.arena.kernel.spellDouble(out, spelling) >>> 0;
-      else if (typeof spelling !== "string")
-        for (let at = this.arena.cellStart(row, cell), end = this.arena.cellEnd(row, cell); at < end;)
-          bytes[out++] = bytes[at++];
-      else out = this.writeText(spelling, out);
+      if (typeof spelling === "string") out = this.writeText(spelling, out);
+      else if (spelling !== undefined && !Number.isNaN(spelling)) out = kernel.spellDouble(out, spelling) >>> 0;
+      else {
+        const from = this.arena.cellStart(row, cell);
+        out = kernel.copyText(out, from, this.arena.cellEnd(row, cell) - from) >>> 0;
+      }
       bytes[out++] = COMMA;
       words[bounds + cell + 1] = out - start;
     }
