@@ -54,7 +54,7 @@ function withoutNode(files, globals, message) {
     files,
     rules: {
       "no-restricted-globals": ["error", PROCESS, ...globals.map((name) => ({ name, message }))],
-      "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]", message }] }],
+      "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]|/uptime\\.js$", message }] }],
       "no-restricted-properties": ["error", { object: "Date", property: "now", message }],
     },
   };
@@ -72,9 +72,13 @@ export const BOUNDARIES = [
   },
   {
     files: ["src/**/*.ts"],
-    ignores: ["src/cli/**"],
+    ignores: ["src/cli/**", "src/core/uptime.ts"],
     rules: {
-      "no-restricted-globals": ["error", PROCESS],
+      "no-restricted-globals": [
+        "error",
+        PROCESS,
+        { name: "performance", message: "Use uptime(), which loads nothing." },
+      ],
       "no-restricted-imports": ["error", PROCESS, { ...PROCESS, name: "node:process" }],
     },
   },

@@ -1,5 +1,6 @@
 // Reads a file as it grows, and then each that succeeds it: under its name, or under a pattern.
 import { closeSync, fstatSync, type FSWatcher, statSync, watch } from "node:fs";
+import { uptime } from "../core/uptime.js";
 import { identityOf, type Location } from "./location.js";
 import { Notifier } from "./notifier.js";
 import {
@@ -115,8 +116,8 @@ export class FollowedFiles {
 
   private async successorOf(location: Location, descriptor: number): Promise<Location | undefined> {
     if (!this.known) return isReplaced(location, descriptor) ? location : undefined;
-    if (performance.now() < this.lookedAt + POLL_MILLISECONDS / 2) return undefined;
-    this.lookedAt = performance.now();
+    if (uptime() < this.lookedAt + POLL_MILLISECONDS / 2) return undefined;
+    this.lookedAt = uptime();
     return this.known.oldestNew();
   }
 }

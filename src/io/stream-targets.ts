@@ -2,6 +2,7 @@
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { lazy } from "../core/lazy.js";
+import { uptime } from "../core/uptime.js";
 import type { Background } from "./background.js";
 import { codeOf } from "./failure.js";
 import type { Location } from "./location.js";
@@ -115,7 +116,7 @@ export class PipeTarget implements Target {
   }
 
   hurry(): void {
-    this.deadline = Math.min(this.deadline, performance.now() + GRACE_MILLISECONDS);
+    this.deadline = Math.min(this.deadline, uptime() + GRACE_MILLISECONDS);
   }
 
   /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
@@ -126,7 +127,7 @@ export class PipeTarget implements Target {
       try {
         descriptor = openSync(this.location.path, constants.O_WRONLY | constants.O_NONBLOCK);
       } catch (error) {
-        if (codeOf(error) !== "ENXIO" || !statSync(this.location.path).isFIFO() || performance.now() > this.deadline)
+        if (codeOf(error) !== "ENXIO" || !statSync(this.location.path).isFIFO() || uptime() > this.deadline)
           throw error;
         await new Promise((resolve) => setTimeout(resolve, pause));
       }

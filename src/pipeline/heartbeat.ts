@@ -2,6 +2,7 @@
 import { NANOSECONDS } from "../core/time/duration.js";
 import { Instant } from "../core/time/instant.js";
 import { TICKS_PER_UNIT } from "../core/time/ticks.js";
+import { uptime } from "../core/uptime.js";
 import { stampedUntil } from "../formats/time/stamps.js";
 import type { Reader } from "../inputs/reader.js";
 import type { Channel } from "../io/channel.js";
@@ -30,7 +31,7 @@ export class Heartbeat {
   /** Milliseconds until the next beat. */
   remaining(): number {
     return this.engine.readers.some(({ input }) => input.plan.read.stamps)
-      ? Math.max(1, this.due - performance.now())
+      ? Math.max(1, this.due - uptime())
       : Infinity;
   }
 
@@ -40,8 +41,8 @@ export class Heartbeat {
     const horizon = this.next?.carriesTime ? operator.horizon() : undefined;
     if (horizon?.finite) this.next?.pass((horizon.ticks - 1n) / this.ticksInNanosecond - 1n);
     const bytesRead = readers.reduce((sum, reader) => sum + reader.bytesRead, 0);
-    const readsClock = bytesRead !== this.bytesRead || performance.now() >= this.due;
-    if (readsClock) [this.bytesRead, this.due] = [bytesRead, performance.now() + BEAT_MILLISECONDS];
+    const readsClock = bytesRead !== this.bytesRead || uptime() >= this.due;
+    if (readsClock) [this.bytesRead, this.due] = [bytesRead, uptime() + BEAT_MILLISECONDS];
     return readers.filter((reader) => this.advance(reader, readsClock)).length > 0;
   }
 

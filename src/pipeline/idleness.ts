@@ -1,4 +1,5 @@
 import type { Operator } from "../core/messages/operator.js";
+import { uptime } from "../core/uptime.js";
 
 interface Heard {
   read: number;
@@ -23,7 +24,7 @@ export class Idleness {
     private readonly timeout: number,
     /** Whether a port has been given up already, before the run could start. */
     wasIdle: (port: number) => boolean,
-    private readonly now = () => performance.now(),
+    private readonly now = uptime,
   ) {
     this.heard = operator.ledgers.map(({ read }, port) => ({ read, at: now(), isGivenUp: wasIdle(port) }));
   }

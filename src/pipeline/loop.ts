@@ -2,6 +2,7 @@
 // with back-pressure, flushing, idle ports, signals and checkpoints.
 import { LimitError } from "../core/errors.js";
 import { MOST_BATCH_BYTES } from "../core/rows/store.js";
+import { uptime } from "../core/uptime.js";
 import { formatBytes } from "../core/words.js";
 import type { Reader } from "../inputs/reader.js";
 import { nextTurn } from "../io/notifier.js";
@@ -95,7 +96,7 @@ export class Loop {
     if (waitingBytes(engine) > context.plan.mostBufferBytes)
       throw this.failures.values().next().value ?? this.overflow();
     if (!more || this.parts.downstream.isAbandoned) return false;
-    return !context.isInterrupted || performance.now() < (this.deadline ??= performance.now() + GRACE_MILLISECONDS);
+    return !context.isInterrupted || uptime() < (this.deadline ??= uptime() + GRACE_MILLISECONDS);
   }
 
   private nextReader(): Reader | undefined {
@@ -138,12 +139,12 @@ export class Loop {
   private async rest(): Promise<void> {
     const { checkpoints, downstream, progress, context } = this.parts;
     await nextTurn();
-    const start = performance.now();
+    const start = uptime();
     while (downstream.isCongested) await context.notifier.wait();
     downstream.check();
     progress?.update();
     await checkpoints?.saveIfDue();
-    this.idleness?.excuse(performance.now() - start);
+    this.idleness?.excuse(uptime() - start);
   }
 
   private async waitFor(reader: Reader): Promise<void> {
@@ -162,10 +163,10 @@ export class Loop {
     if (hasCome() || this.parts.downstream.isAbandoned || (context.isInterrupted && !reader.input.isPiped)) return;
     const untilIdle = this.passTime() || this.limitWait() ? 0 : this.giveUpIfIdle();
     if (untilIdle === 0 || (!this.idleness?.isPressing && this.readOthers(reader, untilIdle))) return;
-    if (this.dry?.reader !== reader) this.dry = { reader, since: performance.now() };
+    if (this.dry?.reader !== reader) this.dry = { reader, since: uptime() };
     const room = context.plan.mostBufferBytes - waitingBytes(engine) - queuedBytes(context);
     const others = context.inputs.filter((input) => input !== reader.input);
-    const patience = drainPipes(others, performance.now() - this.dry.since, room, () => this.overflow());
+    const patience = drainPipes(others, uptime() - this.dry.since, room, () => this.overflow());
     const due = [checkpoints, progress, heartbeat].map((timed) => timed?.remaining() ?? Infinity);
     await context.notifier.wait(Math.min(patience, untilIdle, ...due));
   }

@@ -1,3 +1,4 @@
+import { uptime } from "../core/uptime.js";
 import { bufferFull, drainPipes, queuedBytes } from "./drain.js";
 import type { StepContext } from "./step-context.js";
 
@@ -17,7 +18,7 @@ export async function settleInputs(context: StepContext): Promise<boolean> {
     stamp,
     idleTimeout = stamp ? 0 : maxWait ? FIRST_ROW_MILLISECONDS : Infinity,
   } = context.plan.options;
-  let heard = { at: performance.now(), bytes: -1, canGiveUp: false };
+  let heard = { at: uptime(), bytes: -1, canGiveUp: false };
   for (;;) {
     const open = inputs.filter(
       (input) => !input.isSettled && input.isReadOnce && !input.probeQueue() && !input.queue.isExhausted,
@@ -27,8 +28,8 @@ export async function settleInputs(context: StepContext): Promise<boolean> {
     const canGiveUp =
       inputs.some(({ profile }) => profile?.firstTime !== undefined) && open.every(({ obstacle }) => !obstacle);
     // Silence counts from when another input has a row that it holds up.
-    if (bytes !== heard.bytes || canGiveUp !== heard.canGiveUp) heard = { at: performance.now(), bytes, canGiveUp };
-    const dryFor = performance.now() - heard.at;
+    if (bytes !== heard.bytes || canGiveUp !== heard.canGiveUp) heard = { at: uptime(), bytes, canGiveUp };
+    const dryFor = uptime() - heard.at;
     if (canGiveUp && dryFor >= idleTimeout) {
       for (const input of open) input.settleProvisionally();
       break;

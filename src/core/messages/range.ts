@@ -1,4 +1,5 @@
 import { Instant } from "../time/instant.js";
+import type { Ledger } from "./ledger.js";
 
 /** The output times that are wanted: from `since`, and before `until`. */
 export class Range {
@@ -14,5 +15,12 @@ export class Range {
 
   includes(times: Float64Array, message: number): boolean {
     return !this.isBounded || (this.since.compareAt(times, message) <= 0 && this.until.compareAt(times, message) > 0);
+  }
+
+  /** The same, but it drops a message that is not included. */
+  admits(times: Float64Array, message: number, ledger: Ledger): boolean {
+    const isIncluded = this.includes(times, message);
+    if (!isIncluded) ledger.drop(message, "out-of-range");
+    return isIncluded;
   }
 }

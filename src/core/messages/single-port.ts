@@ -120,8 +120,6 @@ export abstract class SinglePortOperator implements Operator<SavedSinglePort> {
 
   /** Drops it if it is not. */
   protected isWanted(message: number): boolean {
-    if (this.port.range.includes(this.port.messages.times, message)) return true;
-    this.ledger.drop(message, "out-of-range");
-    return false;
+    return this.port.range.admits(this.port.messages.times, message, this.ledger);
   }
 }

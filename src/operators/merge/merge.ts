@@ -1,29 +1,25 @@
 import { Heap } from "../../core/heap.js";
-import { type DropListener, Ledger, type PortAccounts, type SavedLedger } from "../../core/messages/ledger.js";
+import { type DropListener, Ledger, type PortAccounts } from "../../core/messages/ledger.js";
 import type { Messages, Rename } from "../../core/messages/messages.js";
 import type { Operator, PortProgress } from "../../core/messages/operator.js";
 import { behindOthers } from "../../core/messages/max-wait.js";
-import { Order, type OrderRules, type SavedOrder } from "../../core/messages/order.js";
-import type { SavedQueue } from "../../core/messages/queue.js";
+import { Order, type OrderRules } from "../../core/messages/order.js";
+import { loadPorts, type OrderedPort, type SavedPorts, savePorts } from "../../core/messages/ordered-port.js";
 import type { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
 import { BulkMerge, MOST_BULK_PORTS } from "./bulk.js";
 
-interface MergePort {
+interface MergePort extends OrderedPort {
   number: number;
-  ledger: Ledger;
-  order: Order;
   /** Given up for its silence: until it speaks again, nothing waits for it. */
   idle: boolean;
   /** The time of its first queued message, or else the earliest that may still come. */
   next: Instant;
 }
 
-export type SavedMerge = { ledger: SavedLedger; order: SavedOrder; queued: SavedQueue }[];
-
 /** Emits the messages of all ports by time, and at equal times by port. */
-export class MergeOperator implements Operator<SavedMerge> {
+export class MergeOperator implements Operator<SavedPorts> {
   readonly results: Results;
   readonly ledgers: Ledger[];
   awaited = 0;
@@ -110,8 +106,7 @@ export class MergeOperator implements Operator<SavedMerge> {
       const port = heap.first;
       const message = port.order.queue.take();
       this.emitted.copy(port.next);
-      if (!this.range.includes(this.messages.times, message)) port.ledger.drop(message, "out-of-range");
-      else {
+      if (this.range.admits(this.messages.times, message, port.ledger)) {
         port.ledger.used++;
         results.add(port.number, message);
       }
@@ -130,20 +125,12 @@ export class MergeOperator implements Operator<SavedMerge> {
     return this.ports.map(({ ledger, order }) => ledger.accounts(order.heldBack + order.queue.size));
   }
 
-  save(rename: Rename): SavedMerge {
-    return this.ports.map(({ ledger, order }) => ({
-      ledger: ledger.save(),
-      order: order.save(rename),
-      queued: order.queue.save(rename),
-    }));
+  save(rename: Rename): SavedPorts {
+    return savePorts(this.ports, rename);
   }
 
-  load(saved: SavedMerge, rename: Rename): void {
-    this.ports.forEach(({ ledger, order }, port) => {
-      ledger.load(saved[port].ledger);
-      order.load(saved[port].order, rename);
-      order.queue.load(saved[port].queued, rename);
-    });
+  load(saved: SavedPorts, rename: Rename): void {
+    loadPorts(this.ports, saved, rename);
   }
 
   private isWaitedFor(port: number): boolean {

@@ -17,7 +17,7 @@ import { valueFieldsOf } from "../../inputs/ports/projection.js";
 import type { OperatorContext } from "../definition.js";
 import { Field, type FieldName } from "./field.js";
 import type { Picks } from "./picks.js";
-import { TimeScale } from "./time-scale.js";
+import { AxisScale } from "./axis-scale.js";
 import { type Rows, Trace } from "./trace.js";
 
 const MOST_SERIES = 500;
@@ -38,7 +38,7 @@ export interface Column extends FieldName {
 }
 
 export class Sampler implements Rows {
-  readonly scale: TimeScale;
+  readonly scale: AxisScale;
   /** By input and path, in the order in which they came. */
   readonly columns = new Map<string, Column>();
   readonly inputsSeen = new Set<number>();
@@ -57,7 +57,7 @@ export class Sampler implements Rows {
     private readonly picks: Picks,
   ) {
     const { arena, schemas } = context.store;
-    this.scale = new TimeScale(context);
+    this.scale = new AxisScale(context);
     this.cells = new SchemaCache(schemas, (id) => this.cellsOf(schemas.get(id)));
     this.list = new RowList(arena);
     this.operand = new Operand(arena, () => undefined);

@@ -1,5 +1,6 @@
 // What partitions cost the main thread. The more it takes to write another's output, the less it should do itself.
 import { THRESHOLDS } from "../../core/thresholds.js";
+import { uptime } from "../../core/uptime.js";
 
 /** The weight of the latest timing. */
 const WEIGHT = 0.25;
@@ -16,13 +17,13 @@ export class Costs {
   }
 
   begin(kind: "own" | "taken"): void {
-    this.current = { kind, since: performance.now() };
+    this.current = { kind, since: uptime() };
   }
 
   end(): void {
     if (!this.current) return;
     const { kind, since } = this.current;
-    const latest = performance.now() - since;
+    const latest = uptime() - since;
     this.spent[kind] = this.spent[kind] * (1 - WEIGHT) + latest * WEIGHT || latest;
     this.current = undefined;
   }

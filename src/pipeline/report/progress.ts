@@ -1,3 +1,4 @@
+import { uptime } from "../../core/uptime.js";
 import { count, formatBytes } from "../../core/words.js";
 import type { Outputs } from "../../io/outputs.js";
 import { isTerminal } from "../../io/terminal.js";
@@ -15,7 +16,7 @@ export interface Headway {
 
 /** The line that shows, on a terminal, how far a long run has come. */
 export class Progress {
-  private readonly start = performance.now();
+  private readonly start = uptime();
   private due = this.start + FIRST_SHOWN_MILLISECONDS;
   private shownRows: number | undefined;
 
@@ -26,17 +27,17 @@ export class Progress {
   ) {}
 
   get seconds(): number {
-    return (performance.now() - this.start) / 1000;
+    return (uptime() - this.start) / 1000;
   }
 
   /** Milliseconds until the line should change, so that a live run that falls silent shows its last rows. */
   remaining(): number {
-    return this.isInTheWay || this.measure().rows === this.shownRows ? Infinity : this.due - performance.now();
+    return this.isInTheWay || this.measure().rows === this.shownRows ? Infinity : this.due - uptime();
   }
 
   update(): void {
-    if (performance.now() < this.due || this.isInTheWay) return;
-    this.due = performance.now() + REFRESH_MILLISECONDS;
+    if (uptime() < this.due || this.isInTheWay) return;
+    this.due = uptime() + REFRESH_MILLISECONDS;
     const headway = this.measure();
     this.shownRows = headway.rows;
     this.show(progressLine(headway, this.totalBytes, this.seconds));

@@ -1,3 +1,4 @@
+import { uptime } from "../../core/uptime.js";
 import { hasLostReader, type Outputs } from "../../io/outputs.js";
 import type { SavedStep } from "./snapshot.js";
 import type { StateFile } from "./state-file.js";
@@ -23,7 +24,7 @@ export class Checkpoints {
     private readonly outputs: Outputs,
     private readonly interval = 2000,
   ) {
-    this.due = performance.now() + interval;
+    this.due = uptime() + interval;
   }
 
   noteChange(): void {
@@ -37,7 +38,7 @@ export class Checkpoints {
 
   /** Milliseconds until the next is due. */
   remaining(): number {
-    return this.hasChanged && !this.isSuspended ? this.due - performance.now() : Infinity;
+    return this.hasChanged && !this.isSuspended ? this.due - uptime() : Infinity;
   }
 
   /** Every step that comes here meanwhile waits, so that the outputs can catch up. */
@@ -56,9 +57,9 @@ export class Checkpoints {
     outputs.check();
     // Rows that nobody read must be written again by the next run.
     if (this.isSuspended || outputs.all.some(hasLostReader)) return;
-    const start = performance.now();
+    const start = uptime();
     this.file.save({ steps: steps.map((step) => step.save()) }, outputs.opened);
     this.hasChanged = false;
-    this.due = performance.now() + Math.max(this.interval, (performance.now() - start) * TIME_SHARE);
+    this.due = uptime() + Math.max(this.interval, (uptime() - start) * TIME_SHARE);
   }
 }

@@ -11,7 +11,7 @@ const DAY = 86_400;
 /** A date lies at most this many seconds from 1970. */
 const DATE_LIMIT = 8e12;
 
-export class TimeScale {
+export class AxisScale {
   readonly extent: Interval = { from: Infinity, to: -Infinity };
   /** The first row's time, rounded down to a whole unit. */
   private origin: Instant | undefined = undefined;
