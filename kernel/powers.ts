@@ -1,7 +1,7 @@
 // Multiplies by powers of ten, each held as its first 128 bits, rounded up: the high word and then the low.
 
 /** The address of 10^exponent, from 10^-342 to 10^324. */
-export function powerOfTen(exponent: i32): u32 {
+export function addressOfPower(exponent: i32): u32 {
   return u32(POWERS_OF_TEN) + (exponent - LEAST_POWER_OF_TEN) * 16;
 }
 

@@ -1,4 +1,4 @@
-import { Product, log2OfPower, multiplyRoughly, powerOfTen } from "../powers";
+import { Product, log2OfPower, multiplyRoughly, addressOfPower } from "../powers";
 
 const HALF: u64 = 1 << 63;
 const DOUBT: u64 = 1 << 26;
@@ -11,7 +11,7 @@ export function nearestDouble(digits: u64, exponent: i32): f64 {
   if (exponent < LEAST_POWER_OF_TEN || exponent > 308) return NaN;
   if (digits == 0) return 0;
   const zeros = clz(digits);
-  const high = multiplyRoughly(digits << zeros, powerOfTen(exponent));
+  const high = multiplyRoughly(digits << zeros, addressOfPower(exponent));
   const spare = 10 + (high >> 63);
   const rest = (high << (64 - spare)) | (Product.fraction >> spare);
   const biased = i32(spare - zeros) + log2OfPower(exponent) + 1076;

@@ -1,8 +1,8 @@
 // Finds the shortest decimal that reads back as a double, by Raffaello Giulietti's method ("The Schubfach way to render
 // doubles"). The double is scaled by a power of ten until its neighbours are from 1 to 10 away. What reads back as it
 // then includes at most one multiple of ten, which is the answer, and otherwise the nearest whole number is.
-import { log2OfPower, multiplyHigh, powerOfTen } from "../powers";
-import { powerOfTen as exactPowerOfTen } from "../compute/vector";
+import { addressOfPower, log2OfPower, multiplyHigh } from "../powers";
+import { powerOfTen } from "../compute/vector";
 
 const HIDDEN_BIT: u64 = 1 << 52;
 /** Doubles from about 10^-6 to 10^15 have these binary exponents. The power of ten that scales them is a double too. */
@@ -46,7 +46,7 @@ function chooseUsual(value: f64, significand: i64, binary: i32): u64 {
   const shift = i64(-binary - places);
   const fives = load<i64>(places << 3, POWERS_OF_FIVE);
   const last = significand * fives;
-  const rough = i64(value * exactPowerOfTen(places));
+  const rough = i64(value * powerOfTen(places));
   const whole = rough + ((last - (rough << shift)) >> shift);
   const tens = i64((u64(whole) / 10) * 10);
   const pastTens = last - (tens << shift);
@@ -62,7 +62,7 @@ function chooseUsual(value: f64, significand: i64, binary: i32): u64 {
 function chooseAny(significand: u64, binary: i32, isLopsided: bool): u64 {
   const decimal = (Shortest.exponent = decimalExponentOf(binary, isLopsided));
   const shift = u64(binary + log2OfPower(-decimal) + 1);
-  const power = powerOfTen(-decimal);
+  const power = addressOfPower(-decimal);
   const quarters = significand << 2;
   const isOdd = significand & 1;
   const least = scaleToOdd((quarters - 2 + u64(isLopsided)) << shift, power) + isOdd;

@@ -1,7 +1,7 @@
 import type { TimeUnit } from "../core/time/duration.js";
 import type { LinePattern } from "./line-pattern.js";
 import type { Notice } from "./source.js";
-import type { NamedKeys } from "./json/named-keys.js";
+import type { NamedKeys } from "./json/word-table.js";
 import type { ScanAhead } from "./text/scan-ahead.js";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;

@@ -112,7 +112,7 @@ export class Ingester {
       usual = Math.max(usual, index);
       while (usual < rows.length && usual < index + MOST_BAD_RUN && arena.statusOf(rows[usual]) !== kind) usual++;
       const isFollowed = usual < rows.length && arena.statusOf(rows[usual]) === kind;
-      if (!isFollowed || !this.validator.skipQuietly(row, source)) break;
+      if (!isFollowed || !this.validator.skipBetweenGood(row, source)) break;
     }
     return [to, index];
   }

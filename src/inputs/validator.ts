@@ -54,7 +54,7 @@ export class Validator {
   }
 
   /** For a row between good ones, which cannot be a footer. Returns whether it is bad, and has only been counted. */
-  skipQuietly(row: number, source: Source): boolean {
+  skipBetweenGood(row: number, source: Source): boolean {
     const isFlagged = (this.schemas.arena.statusOf(row) & layout.KIND_MASK) >= layout.NO_TIME;
     return isFlagged && source.judge(row).kind === "bad" && !this.isForNoPort(row) && this.faults.skipQuietly();
   }

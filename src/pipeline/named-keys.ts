@@ -1,12 +1,10 @@
 import { PortType } from "../core/messages/port-type.js";
+import { IMPLICIT_FIELDS } from "../core/rows/implicit-fields.js";
 import type { ReadOptions } from "../formats/dialect.js";
 import type { Port } from "../inputs/ports/mapping.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Stage } from "../operators/definition.js";
 import type { Plan } from "../plan/plan.js";
-
-/** The fields that mean something without being named. */
-const KNOWN_NAMES = ["time", "port", "value", "controls"];
 
 interface KeyUsers {
   plan: Plan;
@@ -27,5 +25,5 @@ export function namedKeysOf({ plan, ports, profiles, stage }: KeyUsers, input: n
   const times = profiles.flatMap(({ dialect, sample }) =>
     [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
   );
-  return { texts: [...KNOWN_NAMES, ...options, ...times], needsInner, schemasSeen: 0 };
+  return { texts: [...IMPLICIT_FIELDS, ...options, ...times], needsInner, schemasSeen: 0 };
 }

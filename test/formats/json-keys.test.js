@@ -26,6 +26,7 @@ const COMMANDS = [
   "select a --add size=`größe`+`a.b`+`k9` --fields box.level,size",
   "select a --add before=prev(box) --by site",
   "select a --add level=1 then select --rename id1=first",
+  "select a --add one=1 --fields site --output-format csv",
   "select a then select --output-format csv",
   "window a --every 5 --agg count(level),last(box),max(box.level)",
   "window a --every 5",
@@ -39,7 +40,7 @@ const key = fc.oneof(
   fc.nat(30).map((number) => `id${number}`),
   fc.constantFrom("level x", "é 1", 'q\\"z', "a key that is longer than thirty-two bytes"),
 );
-const scalar = fc.constantFrom("0", "1", "3", "7.50", "true", "null", '"x"', "[1, 2]", "{}", '[{"id1":1}]');
+const scalar = fc.constantFrom("0", "1", "3", "7.50", "true", "null", '"x"', '"=x"', "[1, 2]", "{}", '[{"id1":1}]');
 const objectOf = (members) => `{${members.map(([name, gap, value]) => `"${name}"${gap}:${value}`).join(",")}}`;
 const membersOf = (value) => fc.array(fc.tuple(key, fc.constantFrom("", "", " "), value), { maxLength: 5 });
 const { value } = fc.letrec((tie) => ({
@@ -54,9 +55,6 @@ const log = fc
     return lines('{"time":0,"level":1,"site":"x","box":{"level":2},"c1":1,"c2":0}', ...texts);
   });
 
-/** This is left out once the field has been seen to be an object, and so it depends on where batches end. */
-const NO_NUMBER = /.*which is not a number.*\n( .*\n)+/g;
-
 describe("JSON whose keys keep changing", () => {
   COMMANDS.forEach((command, seed) => {
     it(`gives what it would with a schema for each list of keys: ${command}`, () => {
@@ -65,11 +63,46 @@ describe("JSON whose keys keep changing", () => {
         const [plain, quick] = [ENVIRONMENT, TINY].map((env) => {
           const { status, stdout, stderr } = folder.run(command, { env });
           const rejects = command.includes("--rejects") ? folder.read("r").split("\n").sort() : [];
-          return { status, stdout, rejects, warnings: stderr.replace(NO_NUMBER, "").split("\n").sort() };
+          return { status, stdout, rejects, warnings: stderr.split("\n").sort() };
         });
         expect(plain.stdout, plain.warnings.join("\n")).not.to.equal("");
         expect(quick).to.deep.equal(plain);
       }
     });
+  });
+
+  const many = Array.from({ length: 400 }, (_, time) => JSON.stringify({ time, level: 1, [`id${time}`]: 1 }));
+
+  it("is quoted as it came, with the fields that were added", () => {
+    const { run } = folderWith({ a: lines(...many, '{"time":400,"level":"=1","box":{"id":7}}') });
+    const { stderr } = run("select a --add one=1 --fields level --output-format csv");
+    expect(stderr).to.include('{"time":400,"level":"=1","box":{"id":7},"one":1}');
+  });
+
+  it("does not count keys among the fields of a record", () => {
+    const wide = Object.fromEntries(Array.from({ length: 33_000 }, (_, index) => [`k${index}`, 1]));
+    const { stdout } = folderWith({ a: lines(...many, JSON.stringify({ time: 400, ...wide })) }).run(
+      "select a --add one=1",
+    );
+    expect(JSON.parse(stdout.trimEnd().split("\n").at(-1))).to.deep.equal({ time: 400, ...wide, one: 1 });
+  });
+
+  it("warns of a text that is no number, though a later row has an object there", () => {
+    const { run } = folderWith({ a: lines(...many, '{"time":400,"level":"3 W"}', '{"time":401,"level":{"a":1}}') });
+    expect(run("window a --agg sum(level)").stderr)
+      .to.include('a:401: level is "3 W"')
+      .and.include("which is an object");
+  });
+
+  it("is routed by its tags, or by an array of controls", () => {
+    const tagged = many.flatMap((text, time) => [
+      `{"port":"i1",${text.slice(1)}`,
+      `{"port":"c1","time":${time},"value":${time % 2 === 1},"by${time}":0}`,
+    ]);
+    const arrays = many.map((text, time) => `{"controls":[${time % 2 === 1}],${text.slice(1)}`);
+    for (const texts of [tagged, arrays]) {
+      const { stdout } = folderWith({ a: lines(...texts) }).run("demux a --ports 1 -o o1=-");
+      expect(stdout).to.equal(lines(...many.filter((_, time) => time % 2 === 1)));
+    }
   });
 });

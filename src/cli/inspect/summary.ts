@@ -2,6 +2,7 @@ import { MOST_PORTS } from "../../core/messages/messages.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
 import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import { PORT_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
 import { numberIn, Truth } from "../../core/rows/values.js";
@@ -9,7 +10,6 @@ import { Instant, ticksAt } from "../../core/time/instant.js";
 import { timeTextOf } from "../../formats/time/problem.js";
 import { isDate, type TimeSettings } from "../../formats/time/text.js";
 import type { Consumer } from "../../inputs/ingester.js";
-import { PORT_FIELD } from "../../inputs/ports/tagged.js";
 import { Sampling } from "./sampling.js";
 
 const LETTER = "t or f";

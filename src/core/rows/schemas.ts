@@ -4,7 +4,7 @@ import { THRESHOLDS } from "../thresholds.js";
 import type { Arena } from "./arena.js";
 import { leavesOf } from "./fields.js";
 import { Schema, type SchemaSpec } from "./schema.js";
-import { flatSkeleton } from "./skeleton.js";
+import { extendedSkeleton, flatSkeleton } from "./skeleton.js";
 
 export const MOST_COLUMNS = 65_536;
 const MOST_GROWTH = 32;
@@ -52,6 +52,13 @@ export class Schemas {
   /** For rows that an operator makes, with cells that are spelt like those of another schema. */
   addLike({ file, input, skeleton }: SchemaSpec, names: string[], time: number[]): Schema {
     return this.add({ file, input, time, ...(skeleton ? { skeleton: flatSkeleton(names) } : { names }) });
+  }
+
+  /** For the rows of a schema, with more cells after their own. */
+  addExtended({ fields, spec, timeCells: time }: Schema, added: readonly string[]): Schema {
+    const { file, input, skeleton } = spec;
+    if (skeleton) return this.add({ file, input, time, skeleton: extendedSkeleton(skeleton, added) });
+    return this.add({ file, input, time, names: [...leavesOf(fields).map(({ id }) => id), ...added] });
   }
 
   get(id: number): Schema {

@@ -49,6 +49,11 @@ export function flatSkeleton(names: readonly string[]): string {
   return `{${members.join(",")}}${END}`;
 }
 
+/** With more values at the end of a skeleton that has some. */
+export function extendedSkeleton(skeleton: string, names: readonly string[]): string {
+  return `${skeleton.slice(0, skeleton.lastIndexOf("}"))},${flatSkeleton(names).slice(1)}`;
+}
+
 /** The record that has these cells. */
 export function fillSkeleton(skeleton: string, values: readonly string[]): string {
   return skeleton

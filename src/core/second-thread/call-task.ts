@@ -1,6 +1,6 @@
 // A task that is one call of the kernel, made by whichever thread gets there first. Both threads run this file.
 import type { Kernel } from "../rows/kernel.js";
-import { STATE, TaskState } from "./scan-task.js";
+import { STATE, TaskState } from "./task.js";
 
 export const CALLS = ["sortAndPack", "mergeRows"] as const;
 

@@ -2,22 +2,20 @@
 // thread gets there first. Each batch goes on from a copy of the scanner that the last one left, so the rows are exactly
 // those that one thread would make. Both threads run this file.
 import * as layout from "../rows/layout.js";
+import { STATE, TaskState } from "./task.js";
 
 export interface Scanners {
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;
 }
 
-// The words at the start of a task.
-export const STATE = 0;
+// Its words, after the state.
 export const SCANNED = 1;
 export const TAKEN = 2;
 export const IS_JSON = 3;
 export const BUDGET = 4;
 /** No batch is begun past this address. */
 export const ROWS_STOP = 5;
-
-export const TaskState = { DONE: 0, OPEN: 1, BUSY: 2 } as const;
 
 /** Then come the scanners, each followed by its outcome, and then the lists of rows. */
 const MOST_BATCHES = 127;

@@ -6,7 +6,8 @@ import type { Arena } from "../rows/arena.js";
 import { SCRATCH_BYTES } from "../rows/layout.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { ARGUMENTS, CALL_BYTES, CALLS, FUNCTION, HAS_RETURNED, makeCall, RESULT } from "./call-task.js";
-import { STATE, TASK_BYTES, TaskState } from "./scan-task.js";
+import { TASK_BYTES } from "./scan-task.js";
+import { STATE, TaskState } from "./task.js";
 import type { SecondThreadData } from "./worker.js";
 
 const TASKS_OF_KIND = 4;

@@ -2,7 +2,8 @@
 import { workerData } from "node:worker_threads";
 import { instantiate, type SharedKernel } from "../rows/kernel.js";
 import { makeCall } from "./call-task.js";
-import { SCANNED, scanNext, STATE, TAKEN, TaskState } from "./scan-task.js";
+import { SCANNED, scanNext, TAKEN } from "./scan-task.js";
+import { STATE, TaskState } from "./task.js";
 
 export interface SecondThreadData extends SharedKernel {
   scratch: number;

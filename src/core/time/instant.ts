@@ -2,6 +2,8 @@
 import { floorDivide } from "./ticks.js";
 
 export const LOW_LIMIT = 1e15;
+const UNIT_TICKS = 1e9;
+const HIGH_UNITS = LOW_LIMIT / UNIT_TICKS;
 const BIG_LOW_LIMIT = BigInt(LOW_LIMIT);
 
 /** Rounded in size, but exact in sign, for any sum or difference of up to four times. */
@@ -40,11 +42,11 @@ export class Instant {
     return Math.abs(near) < LOW_LIMIT ? BigInt(near) : this.ticks - other.ticks;
   }
 
-  /** In the time's own unit. NaN unless that is a whole number which a double holds. */
+  /** In the time's own unit. NaN unless that is a whole number, and so far below 2^53 that a double holds it. */
   wholeSince(other: Instant): number {
-    const low = (this.low - other.low) / 1e9;
-    const high = this.high - other.high;
-    return Number.isInteger(low) && Math.abs(high) < 1e9 ? high * 1e6 + low : NaN;
+    const low = (this.low - other.low) / UNIT_TICKS;
+    const whole = (this.high - other.high) * HIGH_UNITS + low;
+    return Number.isInteger(low) && Math.abs(whole) < LOW_LIMIT ? whole : NaN;
   }
 
   setTicks(ticks: bigint): this {
@@ -79,15 +81,15 @@ export class Instant {
 
   /** Adds a whole number of the time's own unit. */
   addWhole(units: number): this {
-    const high = Math.floor(units / 1e6);
-    const low = this.low + (units - high * 1e6) * 1e9;
+    const high = Math.floor(units / HIGH_UNITS);
+    const low = this.low + (units - high * HIGH_UNITS) * UNIT_TICKS;
     const carry = low >= LOW_LIMIT ? 1 : 0;
     return this.set(this.high + high + carry, low - carry * LOW_LIMIT);
   }
 
   /** Rounded down, in the time's own unit. */
   get whole(): number {
-    return this.high * 1e6 + Math.floor(this.low / 1e9);
+    return this.high * HIGH_UNITS + Math.floor(this.low / UNIT_TICKS);
   }
 
   /** Multiplies by a power of ten of at most 10^9. */

@@ -17,7 +17,7 @@ import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { recordLength } from "./extent.js";
-import { tableOfWords } from "./named-keys.js";
+import { tableOfWords } from "./word-table.js";
 
 const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
@@ -29,7 +29,7 @@ const MOST_NEW_SCHEMAS = 128;
 /** Gives the kernel the schemas it meets, and deals with all that is not a well-formed object. */
 export class JsonScanner implements Scanner {
   private readonly buckets: Block;
-  private words: Block | undefined;
+  private wordTable: Block | undefined;
   private readonly arena: Arena;
   private faultSchema: Schema | undefined;
   private readonly stopForgetting: () => void;
@@ -91,7 +91,7 @@ export class JsonScanner implements Scanner {
   dispose(): void {
     this.stopForgetting();
     this.arena.free(this.buckets);
-    if (this.words) this.arena.free(this.words);
+    if (this.wordTable) this.arena.free(this.wordTable);
   }
 
   private seemsTimed(row: number, kind: number): boolean {
@@ -136,9 +136,9 @@ export class JsonScanner implements Scanner {
     this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
     this.arena.words[bucket] = block.start;
     const { namedKeys } = this.context.options;
-    if (!namedKeys || this.words || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
-    this.words = tableOfWords(this.arena, namedKeys, this.dialect.time);
-    this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.words.start;
+    if (!namedKeys || this.wordTable || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
+    this.wordTable = tableOfWords(this.arena, namedKeys, this.dialect.time);
+    this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.wordTable.start;
   }
 
   /** Takes the brackets of an array of records, or the mark of a file that was appended. Returns whether it did. */

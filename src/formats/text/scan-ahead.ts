@@ -2,6 +2,7 @@ import * as layout from "../../core/rows/layout.js";
 import type { Page, RowStore } from "../../core/rows/store.js";
 import * as tasks from "../../core/second-thread/scan-task.js";
 import type { SecondThread } from "../../core/second-thread/second-thread.js";
+import { STATE, TaskState } from "../../core/second-thread/task.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { TextBuffer } from "./text-buffer.js";
 
@@ -67,9 +68,9 @@ export class ScanAhead {
     const { task, page, store } = assignment;
     const taken = words[task + tasks.TAKEN];
     for (let spins = 0; Atomics.load(words, task + tasks.SCANNED) === taken; spins++) {
-      const state = Atomics.load(words, task + tasks.STATE);
-      if (state === tasks.TaskState.OPEN) tasks.scanNext(arena.kernel, words, task);
-      else if (state === tasks.TaskState.DONE && Atomics.load(words, task + tasks.SCANNED) === taken) {
+      const state = Atomics.load(words, task + STATE);
+      if (state === TaskState.OPEN) tasks.scanNext(arena.kernel, words, task);
+      else if (state === TaskState.DONE && Atomics.load(words, task + tasks.SCANNED) === taken) {
         this.cancel(buffer);
         return undefined;
       } else if (spins > SPINS) Atomics.wait(words, task + tasks.SCANNED, taken, 10);
@@ -87,9 +88,9 @@ export class ScanAhead {
     const assignment = this.running.get(buffer);
     if (!assignment) return;
     const { task, page, store } = assignment;
-    const { DONE, OPEN, BUSY } = tasks.TaskState;
-    while (Atomics.compareExchange(this.thread.words, task + tasks.STATE, OPEN, DONE) === BUSY) {
-      Atomics.wait(this.thread.words, task + tasks.STATE, BUSY, 0.01);
+    const { DONE, OPEN, BUSY } = TaskState;
+    while (Atomics.compareExchange(this.thread.words, task + STATE, OPEN, DONE) === BUSY) {
+      Atomics.wait(this.thread.words, task + STATE, BUSY, 0.01);
     }
     this.running.delete(buffer);
     buffer.beforeChange = undefined;

@@ -57,13 +57,12 @@ export class FieldColumn {
   }
 
   isObjectIn(rows: Selection): boolean {
-    return (
-      this.hasObjects &&
-      rows.some((index) => {
-        const input = this.inputAt(index);
-        return input !== undefined && (this.pathAt(index, input) as FieldPath).cell === NO_CELL;
-      })
-    );
+    return this.hasObjects && rows.some((index) => this.isObjectAt(index));
+  }
+
+  isObjectAt(index: number): boolean {
+    const input = this.inputAt(index);
+    return input !== undefined && (this.pathAt(index, input) as FieldPath).cell === NO_CELL;
   }
 
   private readAll(): void {

@@ -8,6 +8,7 @@ import type { DateValue } from "../../core/expressions/value.js";
 import { ALL_PLACES, type Evaluate, reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
+import { TIME_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Memory } from "../../core/rows/memory.js";
 import type { RowStore } from "../../core/rows/store.js";
 import type { Clock } from "../../core/time/clock.js";
@@ -41,9 +42,6 @@ export interface AddedField {
   readonly vector: Vector;
   readonly isTime: boolean;
 }
-
-/** It means the time, where no field has this name. */
-const TIME_NAME = "time";
 
 export class RowScope implements Scope, TimedRows {
   readonly memory: Memory;
@@ -99,7 +97,7 @@ export class RowScope implements Scope, TimedRows {
     const added = this.addedField(name);
     if (added) return added.isTime;
     const { isSeen, sources } = sourcesOf(this.context, name);
-    if (!isSeen) return name === TIME_NAME;
+    if (!isSeen) return name === TIME_FIELD;
     const { timeCells } = samples[0] ?? {};
     return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
   }
@@ -164,7 +162,7 @@ export class RowScope implements Scope, TimedRows {
   warn(name: string, index: number, problem: Problem): void {
     const { accounts, store } = this.context;
     const input = this.inputOf.get(name) ?? 0;
-    if (this.objects.has(name) || accounts[input].hasWarnedOf(`text in ${name}`)) return;
+    if (accounts[input].hasWarnedOf(`text in ${name}`) || this.columns.get(name)?.isObjectAt(index)) return;
     accounts[input].warn(`text in ${name}`, store.schemas.originOf(this.list.rowAt(index, input)), problem);
   }
 
@@ -192,7 +190,7 @@ export class RowScope implements Scope, TimedRows {
   /** Beside a field for the date, one called `time` keeps its text, but stands for the whole time. */
   private isPartOfTime({ input, path }: FieldSource): boolean {
     const { clock, samples } = this.context;
-    if (input > 0 || path.toLowerCase() !== TIME_NAME || clock.lead.first?.kind === "number") return false;
+    if (input > 0 || path.toLowerCase() !== TIME_FIELD || clock.lead.first?.kind === "number") return false;
     return samples[0]?.timeCells.includes(samples[0].cellNamed(path)) === true;
   }
 

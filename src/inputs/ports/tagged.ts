@@ -1,5 +1,6 @@
 // One input, in which each record says which port it is for.
 import { NO_CELL, without } from "../../core/rows/fields.js";
+import { PORT_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { quoted } from "../../core/words.js";
 import {
@@ -14,7 +15,6 @@ import {
 } from "./mapping.js";
 import { cellOrNone, guessedProjection, noSuchField, projectionOf, valueFieldsOf } from "./projection.js";
 
-export const PORT_FIELD = "port";
 const MOST_STRAY_TAGS = 100;
 
 /** Whether a single input says in each record which port that is for. */

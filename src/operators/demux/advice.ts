@@ -1,7 +1,7 @@
 // What a demux has to say after its last row.
 import type { PortAccounts } from "../../core/messages/ledger.js";
+import { PORT_FIELD } from "../../core/rows/implicit-fields.js";
 import { list, quoted } from "../../core/words.js";
-import { PORT_FIELD } from "../../inputs/ports/tagged.js";
 import type { OperatorContext } from "../definition.js";
 import type { Chooser } from "./chooser.js";
 

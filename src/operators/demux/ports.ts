@@ -2,6 +2,7 @@
 import { UsageError } from "../../core/errors.js";
 import { PortType } from "../../core/messages/port-type.js";
 import { without } from "../../core/rows/fields.js";
+import { CONTROLS_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import {
   cellsOf,
@@ -22,8 +23,6 @@ import { mapDuringPorts } from "./during/ports.js";
 import type { DemuxValues } from "./options.js";
 import { parseRoutes } from "./routes.js";
 import { DEMUX_PORTS } from "./routing.js";
-
-const CONTROLS_FIELD = "controls";
 
 export function mapDemuxPorts(context: PortsContext<DemuxValues>): PortMapping {
   const { plan, samples } = context;

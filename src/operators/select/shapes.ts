@@ -56,9 +56,7 @@ export class Shapes {
     const cells = new Set(leavesOf(picked).map(({ cell }) => cell));
     const kept = [...picked, ...made.filter(({ cell }) => !cells.has(cell))];
     const { fields, problem } = this.renamed(kept);
-    const names = [...new Array<string>(own.cells).fill(""), ...added];
-    for (const { cell, id } of leavesOf(own.fields)) names[cell] = id;
-    const schema = added.length > 0 ? this.schemas.addLike(own.spec, names, own.timeCells) : own;
+    const schema = added.length > 0 ? this.schemas.addExtended(own, added) : own;
     this.projections.set(schema, { fields, timeCells });
     return { schema, projection: { fields, timeCells }, problem };
   }

@@ -1,6 +1,6 @@
 import { fieldNamed } from "../../core/rows/fields.js";
+import { PORT_FIELD } from "../../core/rows/implicit-fields.js";
 import { BLANK } from "../../formats/sink.js";
-import { PORT_FIELD } from "../../inputs/ports/tagged.js";
 import { type Layout, type LayoutPort, SOURCE_STAMP } from "./layout.js";
 import { cellsUnder, columnsOf, fieldsOf, member, membersOf, sourceTimeMembers, sourceTimeName } from "./parts.js";
 

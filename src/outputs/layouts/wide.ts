@@ -1,5 +1,6 @@
 import { UsageError } from "../../core/errors.js";
 import { without } from "../../core/rows/fields.js";
+import { VALUE_FIELD } from "../../core/rows/implicit-fields.js";
 import { BLANK, type Member, type Slot, STAMP } from "../../formats/sink.js";
 import { cellOrNone, namesOf } from "../../inputs/ports/projection.js";
 import { rejoin } from "../../plan/values.js";
@@ -15,8 +16,6 @@ export interface WideOptions {
   /** The lead's name for its time, for when the lead has no message. */
   timeName: string;
 }
-
-const LONE_FIELD = "value";
 
 /** One record for each output time. The lead's stamp is that time, and each other port's is its own. */
 export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): Layout {
@@ -44,12 +43,12 @@ export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): 
       const keys = port === lead ? keysAmong(columns, port) : [];
       const isKey = (column: Column) => keys.includes(column);
       const isLone = columns.every(
-        (column) => isTime(column) || isKey(column) || column.name.split(".")[0] === LONE_FIELD,
+        (column) => isTime(column) || isKey(column) || column.name.split(".")[0] === VALUE_FIELD,
       );
       return columns.map((column) => {
         const isRenamed = isLone && !isTime(column) && !isKey(column);
-        const stem = port.name === timeName ? `${port.name}.${LONE_FIELD}` : port.name;
-        const name = isRenamed ? stem + column.name.slice(LONE_FIELD.length) : column.name;
+        const stem = port.name === timeName ? `${port.name}.${VALUE_FIELD}` : port.name;
+        const name = isRenamed ? stem + column.name.slice(VALUE_FIELD.length) : column.name;
         return { name, isFinal: isRenamed || isTime(column) || isKey(column) };
       });
     });
@@ -76,7 +75,7 @@ export function wideLayout(ports: readonly LayoutPort[], options: WideOptions): 
   function valueOfPort(port: LayoutPort, { fields, schema, timeCells }: Content): Member["value"] {
     const keys = port === lead ? [] : rejoin(port.keyFields, namesOf(schema));
     const rest = without(fields, [...timeCells, ...keys.flatMap((key) => cellOrNone(schema, key))]);
-    return rest.length === 1 && rest[0].name === LONE_FIELD ? valueOf(rest[0]) : membersOf(rest, schema.isFixed);
+    return rest.length === 1 && rest[0].name === VALUE_FIELD ? valueOf(rest[0]) : membersOf(rest, schema.isFixed);
   }
 
   return { isWide: true, header, cells, members };

@@ -123,3 +123,12 @@ describe("select's advice", () => {
     ].map(([bad, words, good, output]) => [`select log.csv ${bad}`, words, `select log.csv --since 4 ${good}`, output]),
   );
 });
+
+describe("a text that many rows share", () => {
+  it("is recased anew by each function", () => {
+    const { run } = folderWith({ a: lines("time,id", '1,"a,B"', '2,"a,B"') });
+    expect(run("select a --add up=upper(id) --add down=lower(id)").stdout).to.equal(
+      lines("time,id,up,down", '1,"a,B","A,B","a,b"', '2,"a,B","A,B","a,b"'),
+    );
+  });
+});

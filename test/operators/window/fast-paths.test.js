@@ -1,0 +1,46 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { Sum } from "../../../dist/core/expressions/sum.js";
+import { Scalar } from "../../../dist/core/expressions/vector.js";
+import { Instant } from "../../../dist/core/time/instant.js";
+import { folderWith, lines } from "../../support/command.js";
+import { holds } from "../../support/decode.js";
+
+describe("the terms of an integral", () => {
+  const ticks = fc.oneof(
+    fc.bigInt(0n, 10n ** 27n),
+    ...[3n, 9n, 17n].map((digits) => fc.bigInt(0n, 10n ** digits).map((whole) => whole * 10n ** 9n)),
+  );
+  const decimal = fc.tuple(fc.integer(), fc.nat(9)).map(([units, places]) => (units / 10 ** places).toFixed(places));
+  const value = fc.oneof(
+    decimal.map(Scalar.ofDigits),
+    fc.double({ min: -1e9, max: 1e9, noNaN: true }).map(Scalar.ofNumber),
+  );
+
+  it("are the same on doubles as on bigints", () => {
+    holds(2000, fc.array(fc.tuple(value, ticks, ticks)), fc.constantFrom(0, 3, 6, 9), (terms, places) => {
+      const [quick, plain] = [new Sum(), new Sum()];
+      for (const [scalar, start, length] of terms) {
+        const whole = Instant.of(start + length).wholeSince(Instant.of(start));
+        if (!quick.addShortProduct(scalar, whole, places)) quick.addProduct(scalar, length, places + 9);
+        plain.addProduct(scalar, length, places + 9);
+      }
+      expect(quick.save()).to.deep.equal(plain.save());
+      expect(quick.toNumber()).to.equal(plain.toNumber());
+    });
+  });
+});
+
+describe("windows of keys that take turns", () => {
+  it("keep apart more keys than are remembered by their numbers", () => {
+    const keys = 4100;
+    const rows = Array.from({ length: keys * 6 }, (_, time) => `${time},k${time % keys},${time % keys}`);
+    const { stdout } = folderWith({ a: lines("time,id,x", ...rows) }).run(
+      `window a --every ${keys * 3} --by id --agg count(),min(x),max(x)`,
+    );
+    const windows = [0, keys * 3].flatMap((start) =>
+      Array.from({ length: keys }, (_, key) => `${start},k${key},3,${key},${key}`),
+    );
+    expect(stdout).to.equal(lines("time,id,count,x_min,x_max", ...windows));
+  });
+});
