@@ -21,7 +21,11 @@ const READ_BY_KERNEL = [
   "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
 ];
-const BUNDLES = { main: "cli/main.js", "second-thread": "core/second-thread/worker.js" };
+const BUNDLES = {
+  main: "cli/main.js",
+  "second-thread": "core/second-thread/worker.js",
+  "pipe-thread": "io/pipes/worker.js",
+};
 const SETTINGS = [
   "scripts/build.js",
   "scripts/inline.js",

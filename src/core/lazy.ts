@@ -15,7 +15,6 @@ import type * as ParquetDelta from "hyparquet/src/delta.js";
 import type * as ParquetMetadata from "hyparquet/src/metadata.js";
 import type * as Thrift from "hyparquet/src/thrift.js";
 import type * as Snappy from "hysnappy";
-import type * as Ndjson from "ndjson";
 import type * as Saxes from "saxes";
 import type * as TemporalPolyfill from "temporal-polyfill";
 
@@ -29,7 +28,6 @@ interface Packages {
   "hyparquet/src/metadata.js": typeof ParquetMetadata;
   "hyparquet/src/thrift.js": typeof Thrift;
   hysnappy: typeof Snappy;
-  ndjson: typeof Ndjson;
   saxes: typeof Saxes;
   "seek-bzip": { decode(packed: Buffer, size: number): Buffer };
   "temporal-polyfill": typeof TemporalPolyfill;

@@ -7,6 +7,8 @@ export const THRESHOLDS = {
   firstAddress: 0,
   /** The second thread takes about as long to start as this much text takes to scan. */
   bytesBeforeThread: 8 << 20,
+  /** Standard input gets a thread of its own once this much has come faster than it was read. */
+  floodBytes: 2 << 20,
   /** Less unread text than this is not worth handing to the second thread. */
   leastThreadBytes: 1 << 15,
   /** Milliseconds that the main thread waits for the second to scan a batch. Small inputs would be over too soon for it. */
@@ -86,6 +88,7 @@ export function makeThresholdsTiny(): void {
     keptBlockBytes: 1000,
     rowGroupBytes: 300,
     longListItems: 3,
+    floodBytes: 1,
     cellsBetweenRetirements: 16,
     schemasWithAllKeys: 1,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);

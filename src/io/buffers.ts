@@ -13,6 +13,12 @@ export function borrow(size: number): Buffer {
   return buffer;
 }
 
+/** For a borrowed buffer that has been to another thread, and so has a new identity. */
+export function adopt(memory: ArrayBuffer): Buffer {
+  pooled.add(memory);
+  return Buffer.from(memory);
+}
+
 /** Takes back a borrowed buffer, or any part of one. Other buffers are left alone. */
 export function giveBack({ buffer }: Buffer): void {
   if (!pooled.delete(buffer)) return;

@@ -44,7 +44,7 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
       else {
         const chunks = isRegular
           ? readFile(location, position, settings)
-          : unpack(readStream(location, settings.stop), location);
+          : unpack(readStream(location, settings.stop, settings.background.threads > 0), location);
         for await (const bytes of chunks) yield { kind: "bytes", bytes };
       }
       if (settings.closed?.aborted) return;

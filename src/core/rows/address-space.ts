@@ -13,6 +13,11 @@ export function spareAddressSpace(): number {
   }
 }
 
+/** Node aborts the process if a thread finds no address space for its code and heap. */
+export function hasRoomForThread(): boolean {
+  return spareAddressSpace() >= 2 ** 31;
+}
+
 export function noAddressSpace(): LimitError {
   return new LimitError(
     "there is too little address space: Node reserves 10 GiB for rows, though it uses only what they need",

@@ -1,7 +1,7 @@
 import type { Worker } from "node:worker_threads";
 import { DIST } from "../dist.js";
 import { lazy } from "../lazy.js";
-import { spareAddressSpace } from "../rows/address-space.js";
+import { hasRoomForThread } from "../rows/address-space.js";
 import type { Arena } from "../rows/arena.js";
 import { SCRATCH_BYTES } from "../rows/layout.js";
 import { THRESHOLDS } from "../thresholds.js";
@@ -11,8 +11,6 @@ import { STATE, TaskState } from "./task.js";
 import type { SecondThreadData } from "./worker.js";
 
 const TASKS_OF_KIND = 4;
-/** Node aborts the process if a thread finds no address space for its code and heap. */
-const THREAD_ADDRESS_BYTES = 2 ** 31;
 
 /** Waits until a call of the kernel has been made, and gives its result. It must be used, and just once. */
 export type Call = () => number;
@@ -63,7 +61,7 @@ export class SecondThread {
   start(): Pick<SecondThreadData, "calls" | "scans"> {
     const { arena } = this;
     this.places = { calls: [], scans: [] };
-    if (spareAddressSpace() < THREAD_ADDRESS_BYTES) return this.places;
+    if (!hasRoomForThread()) return this.places;
     const placesOf = (bytes: number) => Array.from({ length: TASKS_OF_KIND }, () => arena.allocate(bytes).start / 4);
     const places = { calls: placesOf(CALL_BYTES), scans: placesOf(TASK_BYTES) };
     const signal = (this.signal = arena.allocateZeroed(4).start / 4);

@@ -7,7 +7,7 @@ import { THRESHOLDS } from "../../core/thresholds.js";
 import type { TextBuffer } from "./text-buffer.js";
 
 /** A batch takes less time than falling asleep and being woken, so the main thread first looks this often. */
-const SPINS = 20_000;
+const SPINS = 1000;
 
 /** A task has room to list this many bytes of rows. */
 const ROWS_BYTES = 7 << 19;
