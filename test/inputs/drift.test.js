@@ -1,8 +1,10 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Drift, parseDrift } from "../../dist/core/time/drift.js";
+import { Instant } from "../../dist/core/time/instant.js";
 import { Join } from "../../dist/index.js";
 import { folderWith, lines } from "../support/command.js";
+import { holds } from "../support/decode.js";
 
 const FILES = {
   "a.csv": lines("time,a", "1000,x", "1100,y"),
@@ -95,5 +97,24 @@ describe("--drift", () => {
       return error ** 2n <= (500n * 1_000_000n) ** 2n && drift.apply(ticks + 1n) >= drift.apply(ticks);
     });
     fc.assert(property, { seed: 1 });
+  });
+});
+
+describe("a drift that is worked out on doubles", () => {
+  const scaled = (most) =>
+    fc.tuple(fc.bigInt(-most, most), fc.nat(12)).map(([digits, zeros]) => digits * 10n ** BigInt(zeros));
+  const rate = fc.oneof(scaled(999n), fc.bigInt(1n - 10n ** 15n, 10n ** 15n - 1n));
+  const distance = fc.oneof(scaled(100n), scaled(10n ** 8n), scaled(10n ** 15n));
+
+  it("is the one on bigints, also at ties", () => {
+    const unit = fc.constantFrom("s", "ms", "us", "ns");
+    holds(30_000, rate, unit, scaled(10n ** 15n), distance, (rate, unit, origin, distance) => {
+      const drift = new Drift(rate, unit);
+      drift.take(Instant.of(origin));
+      const time = Instant.of(origin + distance);
+      drift.take(time);
+      if (rate !== 0n) expect(time.save()).to.equal(String(drift.apply(origin + distance)));
+      expect(time.low).to.be.within(0, 1e15 - 1);
+    });
   });
 });

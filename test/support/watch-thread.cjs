@@ -1,8 +1,10 @@
-// Loaded with --require. It leaves a file named `started` when a thread is started, and `scanned` when that scans.
+// Loaded with --require. It leaves a file named `started` when a thread is started, `scanned` when that scans, and
+// `piped` when it is asked to read standard input.
 const { writeFileSync } = require("node:fs");
-const { isMainThread } = require("node:worker_threads");
+const { isMainThread, parentPort, workerData } = require("node:worker_threads");
 
 if (isMainThread) process.on("worker", () => writeFileSync("started", ""));
+else if (!workerData) parentPort.once("message", () => writeFileSync("piped", ""));
 else {
   const { Instance } = WebAssembly;
   let hasScanned = false;

@@ -1,11 +1,13 @@
 // The correction for a clock that runs fast or slow.
 import { UsageError } from "../errors.js";
 import { NANOSECONDS, type TimeUnit } from "./duration.js";
-import type { Instant } from "./instant.js";
+import { Instant, LOW_LIMIT } from "./instant.js";
 import { absolute, floorDivide, parseTicks, TICKS_PER_UNIT } from "./ticks.js";
 
 /** A rate is in billionths of a part per million, so this one would double every distance. */
 const WHOLE = 1_000_000n * TICKS_PER_UNIT;
+/** More than the relative error of a few operations on doubles. */
+const ROUNDING = 2 ** -48;
 
 export function parseDrift(text: string, option: string): bigint {
   const rate = parseTicks(/^(.*?)\s*ppm$/i.exec(text.trim())?.[1] ?? "");
@@ -20,22 +22,38 @@ export function parseDrift(text: string, option: string): bigint {
 
 /** Stretches times by a share of their distance from the first. */
 export class Drift {
-  /** The first time, once there has been one. */
-  origin: bigint | undefined;
+  private first: bigint | undefined;
+  private readonly start = new Instant();
+  private readonly gain = new Instant();
   /** In ticks. Times of unknown unit keep nine decimals. */
   private readonly nanosecond: bigint;
+  /** The same two as doubles. */
+  private readonly step: number;
+  private readonly share: number;
 
   constructor(
     private readonly rate: bigint,
     unit: TimeUnit | undefined,
   ) {
     this.nanosecond = TICKS_PER_UNIT / NANOSECONDS[unit ?? "s"];
+    this.step = Number(this.nanosecond);
+    this.share = Number(rate) / Number(WHOLE);
+  }
+
+  /** The first time, once there has been one. */
+  get origin(): bigint | undefined {
+    return this.first;
+  }
+
+  set origin(ticks: bigint | undefined) {
+    this.first = ticks;
+    if (ticks !== undefined) this.start.setTicks(ticks);
   }
 
   /** Changes the next time of the input in place. */
   take(time: Instant): void {
     this.origin ??= time.ticks;
-    if (this.rate !== 0n) time.setTicks(this.apply(time.ticks));
+    if (this.rate !== 0n && !this.addGain(time)) time.setTicks(this.apply(time.ticks));
   }
 
   apply(ticks: bigint): bigint {
@@ -53,6 +71,20 @@ export class Drift {
 
   load(origin: string | undefined): void {
     this.origin = origin === undefined ? origin : BigInt(origin);
+  }
+
+  /** Does as `apply` on doubles, for a whole number of nanoseconds. Returns false where their rounding could show. */
+  private addGain(time: Instant): boolean {
+    const { share, start, step } = this;
+    const inHigh = LOW_LIMIT / step;
+    const low = (time.low - start.low) / step;
+    const rough = ((time.high - start.high) * inHigh + low) * share + 0.5;
+    const gain = Math.floor(rough);
+    const doubt = (Math.abs(rough) + 1) * ROUNDING;
+    if (!Number.isInteger(low) || !(rough - gain > doubt && gain + 1 - rough > doubt)) return false;
+    const high = Math.floor(gain / inHigh);
+    time.add(this.gain.set(high, (gain - high * inHigh) * step));
+    return true;
   }
 
   /** The whole distance is rounded, and not what it gains, so that no two times change places. */
