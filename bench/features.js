@@ -29,6 +29,8 @@ const FEATURES = {
     "--lateness": "join imu.csv env.csv --lateness 1s",
     "--duplicates last": "join imu.csv env.csv --duplicates last",
     "--shift": "join imu.csv env.csv --shift env=10ms",
+    "--drift": "join imu.csv env.csv --drift env=20ppm --match backward",
+    "--rejects": "join imu.csv env.csv --rejects $OUT/rejects",
     "--state": "join imu.csv env.csv --state $OUT/state",
     "--jobs 1": "join imu.csv env.csv --jobs 1",
   },
