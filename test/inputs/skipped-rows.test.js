@@ -35,10 +35,11 @@ describe("many bad rows", () => {
         const folder = folderWith({ in: texts.join(end) + end });
         const merge = (more, env, input) => {
           const given = ["merge", input ? "in=-" : "in", "--on-error", "skip", "--stats-file=s", ...args, ...more];
-          const { status, stdout } = folder.run(given, { env, input });
-          return { status, stdout, ...JSON.parse(folder.read("s")).inputs.in };
+          const { status, stderr, stdout } = folder.run(given, { env, input });
+          return { status, stdout, hasFooter: stderr.includes("footer"), ...JSON.parse(folder.read("s")).inputs.in };
         };
         const quick = merge([], ENVIRONMENT);
+        expect(quick.hasFooter).to.equal(true);
         expect(quick.dropped.invalid).to.be.above(30);
         expect(merge([], TINY)).to.deep.equal(quick);
         expect(merge([], TINY, folder.read("in"))).to.deep.equal(quick);
