@@ -60,6 +60,8 @@ async function* readSocket(reader: SocketReader, stop: AbortSignal, flood: numbe
     }
     if (successor) yield* successor.read(stop);
   } finally {
+    stop.removeEventListener("abort", reader.close);
+    reader.close();
     await thread?.close();
   }
 }

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { expect } from "chai";
 import { folderWith } from "../support/command.js";
 import { until, watch } from "../support/live.js";
@@ -49,6 +51,28 @@ describe("a flood on standard input", () => {
     const { status, stderr } = await run.ended;
     expect(status).to.equal(1);
     expect(stderr).to.include(`:${feed.time + 1}: malformed JSON`);
+  });
+
+  it("fails if the connection is reset, whatever Node does about rejections", async () => {
+    const folder = folderWith();
+    const server = createServer({ pauseOnConnect: true }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const sender = connect(server.address().port, "127.0.0.1");
+    const [receiver] = await once(server, "connection");
+    const env = { ...WATCHED, NODE_OPTIONS: `${WATCHED.NODE_OPTIONS} --unhandled-rejections=warn` };
+    const run = watch(folder.start("select", { env, stdio: [receiver, "pipe", "pipe"] }));
+    runs.push(run);
+    receiver.destroy();
+    server.close();
+    await until(async () => {
+      await new Promise((resolve) => sender.write(`{"time":1,"note":"${NOTE}"}\n`.repeat(5000), resolve));
+      return existsSync(folder.path("piped"));
+    });
+    // With bytes still unread, Node takes a reset for the end.
+    await until(() => run.seen.stdout.length === sender.bytesWritten);
+    sender.resetAndDestroy();
+    const { status, stderr } = await run.ended;
+    expect({ status, stderr }).to.deep.equal({ status: 1, stderr: "streamop: cannot read stdin: read ECONNRESET\n" });
   });
 
   it("is not read by a thread with --jobs 2", () => {

@@ -29,10 +29,13 @@ export class PipeThread {
       this.isReady = true;
       this.notifier.notify();
     });
-    worker.on("error", (error) => {
-      this.error = error;
+    const fail = (error: Error) => {
+      this.error ??= error;
       this.isReady = false;
       this.notifier.notify();
+    };
+    worker.on("error", fail).on("exit", () => {
+      fail(new Error("the thread that was reading it has ended"));
     });
     worker.unref();
   }
@@ -54,7 +57,7 @@ export class PipeThread {
       this.worker.postMessage("stop" satisfies Request);
     });
     this.ask();
-    for (let reply; (reply = await this.nextReply()).length > 0;) {
+    for (let reply; (reply = await this.nextReply()).length !== 0;) {
       this.ask();
       yield filledPart(adopt(reply.room), reply.length);
     }

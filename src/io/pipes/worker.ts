@@ -16,9 +16,15 @@ async function fill(room: ArrayBuffer): Promise<void> {
   parentPort?.postMessage({ room, length } satisfies Reply, [room]);
 }
 
-// An error in reading ends the thread, and so comes to the main one.
+/** Ends the thread, and so tells the main one. Whether a rejection would do that depends on Node's options. */
+function rethrow(error: unknown): void {
+  queueMicrotask(() => {
+    throw error;
+  });
+}
+
 parentPort?.on("message", (request: Request) => {
   if (request === "stop") reader?.close();
-  else void fill(request);
+  else fill(request).catch(rethrow);
 });
 parentPort?.postMessage(undefined);
