@@ -1,10 +1,9 @@
 import { expect } from "chai";
 import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { diceFrom } from "../support/logs.js";
 
-const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 
 /** A tagged table in which every row of the first port waits for the second. */
@@ -77,7 +76,7 @@ describe("the kernel's memory", () => {
       log: backlog(4200, 1000),
       own: `time,v\n${each(4200, (time) => `${time},${value}`)}`,
     });
-    const attempt = (command) => run(`${command} --max-buffer 8GiB --jobs 1`, withMebibytes(4, TINY));
+    const attempt = (command) => run(`${command} --max-buffer 8GiB --jobs 1`, withMebibytes(4, TINY_ENVIRONMENT));
     for (const [command, advised] of [
       ["join log --ports 2", "join log --ports 2 --sort"],
       ["demux own --route true --lateness 5000", "demux own --route true --lateness 5"],
@@ -98,7 +97,7 @@ describe("the kernel's memory", () => {
     });
     const textOf = (chosen) => lines(...chosen.map((record) => JSON.stringify(record)));
     const { read, run } = folderWith({ log: textOf(records) });
-    expect(run("demux log --split-by to --lateness 20 --out-dir out", { env: TINY }).status).to.equal(0);
+    expect(run("demux log --split-by to --lateness 20 --out-dir out", { env: TINY_ENVIRONMENT }).status).to.equal(0);
     for (const name of "abc")
       expect(read(`out/${name}.ndjson`)).to.equal(textOf(records.filter(({ to }) => to === name)));
   });
@@ -106,7 +105,8 @@ describe("the kernel's memory", () => {
 
 (process.platform === "linux" ? describe : describe.skip)("a limit on address space", () => {
   const log = `time,v\n${each(500, (time) => `${time},1`)}`;
-  const under = (limit, command, env = TINY) => folderWith({ log }).shell(`ulimit -v ${limit}; ${command}`, { env });
+  const under = (limit, command, env = TINY_ENVIRONMENT) =>
+    folderWith({ log }).shell(`ulimit -v ${limit}; ${command}`, { env });
   const COPY = "streamop demux log --route true -o o1=- --jobs 2";
 
   it("leaves the version and help within reach", () => {

@@ -2,10 +2,9 @@
 // as short as these keeps all keys in its schemas.
 import { expect } from "chai";
 import fc from "fast-check";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
-const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 
 const COMMANDS = [
   "join a b --how outer",
@@ -60,7 +59,7 @@ describe("JSON whose keys keep changing", () => {
     it(`gives what it would with a schema for each list of keys: ${command}`, () => {
       for (const [a, b] of fc.sample(fc.tuple(log, log), { seed, numRuns: EFFORT })) {
         const folder = folderWith({ a, b });
-        const [plain, quick] = [ENVIRONMENT, TINY].map((env) => {
+        const [plain, quick] = [ENVIRONMENT, TINY_ENVIRONMENT].map((env) => {
           const { status, stdout, stderr } = folder.run(command, { env });
           const rejects = command.includes("--rejects") ? folder.read("r").split("\n").sort() : [];
           return { status, stdout, rejects, warnings: stderr.split("\n").sort() };

@@ -1,9 +1,9 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { appendFileSync } from "node:fs";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 const recordsOf = (text) =>
   text
     .split("\n")

@@ -1,9 +1,8 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { ENVIRONMENT, folderWith } from "../support/command.js";
+import { ENVIRONMENT, folderWith, TINY_ENVIRONMENT } from "../support/command.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
-const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 
 const FORMATS = {
   table: {
@@ -41,8 +40,8 @@ describe("many bad rows", () => {
         const quick = merge([], ENVIRONMENT);
         expect(quick.hasFooter).to.equal(true);
         expect(quick.dropped.invalid).to.be.above(30);
-        expect(merge([], TINY)).to.deep.equal(quick);
-        expect(merge([], TINY, folder.read("in"))).to.deep.equal(quick);
+        expect(merge([], TINY_ENVIRONMENT)).to.deep.equal(quick);
+        expect(merge([], TINY_ENVIRONMENT, folder.read("in"))).to.deep.equal(quick);
         expect(merge(["--rejects", "r"], ENVIRONMENT)).to.deep.equal(quick);
         expect(quick.stdout.trimEnd().split("\n")).to.have.length(head.length + 360);
         const rejects = folder.read("r").trimEnd().split("\n").map(JSON.parse);

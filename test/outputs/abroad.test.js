@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { until } from "../support/live.js";
 
 describe("output for a spreadsheet abroad", () => {
@@ -68,8 +68,7 @@ describe("gzipped output", () => {
 
   it("goes on from a state, past what a killed run left", () => {
     const folder = folderWith({ a: `time,k\n${rows(0, 60)}` });
-    const run = () =>
-      folder.run("select a -o out.csv.gz --state s", { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } });
+    const run = () => folder.run("select a -o out.csv.gz --state s", { env: TINY_ENVIRONMENT });
     run();
     folder.shell(`printf '\\x1f\\x8b torn' >> out.csv.gz; printf '${rows(60, 72)}' >> a`);
     expect(run().status).to.equal(0);

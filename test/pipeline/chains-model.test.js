@@ -2,12 +2,11 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { existsSync, watch as watchFolder } from "node:fs";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { watch } from "../support/live.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
 const SEED = Number(process.env.STREAMOP_SEED ?? 1);
-const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 
 // In step 2, IN is what step 1 writes, and FILE the log f2, whose fields are key2, level2 and on2.
 const STEPS = [
@@ -75,7 +74,7 @@ function prepare({ steps, logs, isTiny }, repeats = 1) {
   const folder = folderWith(files);
   const piped = folder.shell(spelt.map((step) => `streamop ${step.replace(/\S*[<>]\S*/, "'$&'")}`).join(" | "));
   const args = spelt.map((step) => step.replace(/^(\w+) - /, "$1 ")).join(" then ");
-  return { files, folder, piped, args, env: isTiny ? TINY : ENVIRONMENT };
+  return { files, folder, piped, args, env: isTiny ? TINY_ENVIRONMENT : ENVIRONMENT };
 }
 
 /** The last step writes to a file that a state can cut back. */

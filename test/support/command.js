@@ -14,6 +14,9 @@ writeFileSync(join(scratch, "streamop"), `#!/bin/sh\nexec '${process.execPath}' 
 // Loading extra certificates would triple the time that each run takes to start.
 export const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${scratch}:${process.env.PATH}` };
 
+/** Small inputs then reach the threads, partitions and fast paths that large ones do. */
+export const TINY_ENVIRONMENT = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
+
 /** A new folder with these files in it, in which the real command can be run. */
 export function folderWith(files = {}) {
   const cwd = mkdtempSync(join(scratch, "case-"));

@@ -1,6 +1,6 @@
 // A task that is one call of the kernel, made by whichever thread gets there first. Both threads run this file.
 import type { Kernel } from "../rows/kernel.js";
-import { STATE, TaskState } from "./task.js";
+import { claim, STATE, TaskState } from "./task.js";
 
 export const CALLS = ["sortAndPack", "mergeRows"] as const;
 
@@ -13,7 +13,7 @@ export const CALL_BYTES = 32;
 
 /** Makes the call, unless the other thread has begun it. `task` is a place in words. */
 export function makeCall(kernel: Kernel, words: Int32Array, task: number): boolean {
-  if (Atomics.compareExchange(words, task + STATE, TaskState.OPEN, TaskState.BUSY) !== TaskState.OPEN) return false;
+  if (!claim(words, task)) return false;
   try {
     const [first, second, third] = words.subarray(task + ARGUMENTS, task + RESULT);
     words[task + RESULT] = kernel[CALLS[words[task + FUNCTION]]](first, second, third);

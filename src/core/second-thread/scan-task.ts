@@ -2,7 +2,7 @@
 // thread gets there first. Each batch goes on from a copy of the scanner that the last one left, so the rows are exactly
 // those that one thread would make. Both threads run this file.
 import * as layout from "../rows/layout.js";
-import { STATE, TaskState } from "./task.js";
+import { claim, STATE, TaskState } from "./task.js";
 
 export interface Scanners {
   scanTable: (scanner: number) => number;
@@ -36,7 +36,7 @@ export function outcomeOf(words: Int32Array, scanner: number): number {
 
 /** Scans one more batch, unless the other thread is doing so or there is none. `task` is a place in words. */
 export function scanNext(kernel: Scanners, words: Int32Array, task: number): boolean {
-  if (Atomics.compareExchange(words, task + STATE, TaskState.OPEN, TaskState.BUSY) !== TaskState.OPEN) return false;
+  if (!claim(words, task)) return false;
   let goesOn = false;
   try {
     const batches = words[task + SCANNED] + 1;

@@ -27,7 +27,7 @@ export class Drift {
   private readonly gain = new Instant();
   /** In ticks. Times of unknown unit keep nine decimals. */
   private readonly nanosecond: bigint;
-  /** The same two as doubles. */
+  /** The nanosecond as a double, and the rate as a share of one. */
   private readonly step: number;
   private readonly share: number;
 

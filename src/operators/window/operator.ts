@@ -180,8 +180,7 @@ export class WindowOperator extends SinglePortOperator {
     const { nextChange, recentSeries } = this;
     let index = from;
     for (; index < rows.length && nextChange.compareAt(arena.times, rows[index]) > 0; index++) {
-      const key = arena.keyOf(rows[index]);
-      const series = recentSeries[key & (RECENT_SERIES - 1)];
+      const series = recentSeries[slotOf(arena, rows[index])];
       const window = series?.text === scope.keyAt(index) ? series.open : undefined;
       if (!window?.rows) break;
       window.rows++;
@@ -208,7 +207,7 @@ export class WindowOperator extends SinglePortOperator {
   private seriesAt(index: number): KeyWindows {
     const { arena, keyColumns, scope, windows } = this.parts;
     const text = scope.keyAt(index);
-    const slot = arena.keyOf(scope.list.rows[index]) & (RECENT_SERIES - 1);
+    const slot = slotOf(arena, scope.list.rows[index]);
     const recent = this.recentSeries[slot];
     if (recent?.text === text) return recent;
     const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index), false), index);
@@ -265,6 +264,11 @@ export class WindowOperator extends SinglePortOperator {
       "Look for a stray time in the input, which --max-jump drops, or use a longer --every.",
     );
   }
+}
+
+/** The place of a row's key among the recent series. */
+function slotOf(arena: Arena, row: number): number {
+  return arena.keyOf(row) & (RECENT_SERIES - 1);
 }
 
 /** The rows are in order of time. */

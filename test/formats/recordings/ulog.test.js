@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { survivesDamage } from "../../support/recordings/damage.js";
 import { data, flightOf, message, pack, subscription, SYNC, ulogOf } from "../../support/recordings/ulog.js";
 
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 const LEVEL = [message("F", "level:uint64_t timestamp;int8_t v;"), subscription(7, "level")];
 const levels = (...times) => times.map((time) => data(7, time, [time]));
 const select = (log, options = "") => folderWith({ log }).run(`select log ${options}`.trim());

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect } from "chai";
 import { Join, pipeline } from "../../../dist/index.js";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { watch } from "../../support/live.js";
 
 const FILES = {
@@ -113,7 +113,7 @@ describe("intervals in the command", () => {
   it("numbers them by their places before sorting", () => {
     const starts = Array.from({ length: 300 }, (_, index) => (index * 7 + 4) % 300);
     const folder = folderWith({ ...FILES, b: JSON.stringify(starts.map((start) => ({ start, end: start + 1 }))) });
-    const env = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
+    const env = TINY_ENVIRONMENT;
     const { stdout } = folder.run("demux a.csv --during b --sort --max-buffer 16KiB", { env });
     const names = [1, 2, 3, 4].map((time) => String(starts.indexOf(time) + 1).padStart(4, "0"));
     expect(stdout.match(/^\d+/gm)).to.deep.equal(names);

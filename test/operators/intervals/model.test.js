@@ -1,11 +1,11 @@
 // Intervals against a model that looks at all of them for every row.
 import { appendFileSync } from "node:fs";
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { diceFrom } from "../../support/logs.js";
 
 const CASES = 10 * Number(process.env.STREAMOP_EFFORT ?? 1);
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 
 function caseOf(dice) {
   let [time, start] = [dice.below(10), 0];

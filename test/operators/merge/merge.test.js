@@ -1,10 +1,9 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { watch } from "../../support/live.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
-const TINY = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
 
 /** Each input's rows that are not late, in a stable sort. */
 function modelMerge(inputs, lateness) {
@@ -39,7 +38,7 @@ describe("merge against a model", () => {
       const files = rows.map((own, input) => [`f${input}`, textOf(own)]);
       const expected = textOf(modelMerge(rows, lateness));
       const args = `merge ${files.map(([name]) => name).join(" ")} --lateness ${lateness}`;
-      const env = index % 2 ? ENVIRONMENT : TINY;
+      const env = index % 2 ? ENVIRONMENT : TINY_ENVIRONMENT;
       const folder = folderWith();
       for (const [name, text] of files) folder.write(name, text.slice(0, (text.length * cut) / 100));
       const first = folder.run(`${args} --state state`, { env }).stdout;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { expect } from "chai";
 import { pipeline } from "../../../dist/index.js";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { figureIn, plotted } from "../../support/figures.js";
 
 const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
@@ -84,7 +84,7 @@ describe("plot", () => {
   it("thins a long input, and keeps its spikes and its gap, whatever the size of a batch", () => {
     const value = (row) => ({ 4321: "98765.40", 77_777: "-5", 77_778: "50" })[row] ?? row % 7;
     const files = { log: `time,v\n${each(100_000, (row) => `${row < 60_000 ? row : row + 500},${value(row)}`)}` };
-    for (const env of [ENVIRONMENT, { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" }]) {
+    for (const env of [ENVIRONMENT, TINY_ENVIRONMENT]) {
       const { count, digits, gaps, times, values } = plotted(files, "plot log", { env }).series.v;
       expect([count, times.length <= 32_768]).to.deep.equal([100_000, true]);
       expect([digits[times.indexOf(4321)], values.includes(-5), values.includes(50)]).to.deep.equal([

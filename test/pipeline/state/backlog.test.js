@@ -1,7 +1,7 @@
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row + 1)}\n`).join("");
 
 /** Saves, and then finishes. Gives the folder. */

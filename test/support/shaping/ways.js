@@ -6,7 +6,7 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { makeThresholdsTiny, THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { LossError, run } from "../../../dist/index.js";
-import { ENVIRONMENT, folderWith } from "../command.js";
+import { folderWith, TINY_ENVIRONMENT } from "../command.js";
 import { watch } from "../live.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
@@ -40,7 +40,7 @@ async function inRuns(folder, args, bytes, cuts) {
 }
 
 async function throughPipe(folder, args, bytes, cuts) {
-  const env = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" };
+  const env = TINY_ENVIRONMENT;
   const live = watch(folder.start([...args, "-o", "out", "--stats-file", "stats"], { env }));
   for (const [round, cut] of cuts.entries()) {
     live.send(bytes.subarray(cuts[round - 1] ?? 0, cut));

@@ -5,10 +5,10 @@ import { ByteWriter, parquetWriteBuffer, ParquetWriter } from "hyparquet-writer"
 import { Inflater } from "../../../../dist/formats/recordings/parquet/compression.js";
 import { unpackRuns } from "../../../../dist/formats/recordings/parquet/encodings.js";
 import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
-import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../../support/command.js";
 import { survivesDamage } from "../../../support/recordings/damage.js";
 
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 const FIXTURES = new URL("../../../fixtures/parquet/", import.meta.url);
 const fixture = (name) => readFileSync(new URL(`${name}.parquet`, FIXTURES));
 const select = (log, options = "", settings) => folderWith({ log }).run(`select log ${options}`.trim(), settings);

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
 import { parquetMetadata } from "hyparquet";
-import { ENVIRONMENT, folderWith, lines } from "../../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../../support/command.js";
 
-const TINY = { env: { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1" } };
+const TINY = { env: TINY_ENVIRONMENT };
 
 function contentOf(folder, name) {
   const { row_groups: groups, schema } = parquetMetadata(readFileSync(folder.path(name)));
