@@ -80,6 +80,20 @@ export function copy(out: u32, from: u32, length: u32): u32 {
   return out + length;
 }
 
+/** Always 48 bytes, which is enough for a row's header and first bound. */
+export function copyBlock(out: u32, from: u32): void {
+  v128.store(out, v128.load(from));
+  v128.store(out, v128.load(from, 16), 16);
+  v128.store(out, v128.load(from, 32), 32);
+}
+
+/** May write up to 48 bytes too many, which costs less than a wrong guess at the length. */
+export function copyLong(out: u32, from: u32, length: u32): u32 {
+  copyBlock(out, from);
+  if (length > 48) copy(out + 48, from + 48, length - 48);
+  return out + length;
+}
+
 export function put(out: u32, byte: u32): u32 {
   store<u8>(out, byte);
   return out + 1;

@@ -5,10 +5,13 @@ export class Scratch {
   /** 64 bytes each. */
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
+  /** 512 bytes. */
+  static shares: u32 = 0;
 }
 
 export function useScratch(address: u32): void {
   Scratch.joinedTime = address;
   Scratch.beforeSeconds = address + 1024;
   Scratch.afterSeconds = address + 1088;
+  Scratch.shares = address + 1152;
 }

@@ -17,11 +17,14 @@ import {
   TAG_MISSING,
   TAG_OTHER,
   UNDECIDED,
+  VECTOR_TAGS,
 } from "../../src/core/expressions/layout";
 import { isDouble } from "./operations";
 import { numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
 
 const MOST_EXACT: f64 = 9007199254740991;
+/** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
+const MOST_SCALED: f64 = 1e15;
 
 export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
@@ -37,6 +40,7 @@ export function countValues(vector: u32, from: u32, to: u32): u32 {
 
 /** Short decimals, while a double holds their total in units of the last place. */
 export function sumShort(vector: u32, from: u32, to: u32): u32 {
+  if (to - from >= 16 && sumAllShort(vector, from, to)) return to;
   let total: f64 = 0;
   let places: u32 = 0;
   let count = 0;
@@ -59,6 +63,35 @@ export function sumShort(vector: u32, from: u32, to: u32): u32 {
   setState(vector, STATE_TOTAL, total);
   setState(vector, STATE_PLACES, places);
   return from;
+}
+
+/** The same for 16 or more that are all short, two at a time. Returns false if they are not, or are too large. */
+function sumAllShort(vector: u32, from: u32, to: u32): bool {
+  let tags = v128.load(vector + to - 16, VECTOR_TAGS);
+  for (let at = from; at + 16 < to; at += 16) tags = i8x16.max_u(tags, v128.load(vector + at, VECTOR_TAGS));
+  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 32));
+  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 16));
+  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 8));
+  const places: u32 = max(i8x16.extract_lane_u(tags, 0), i8x16.extract_lane_u(tags, 8));
+  if (places >= u32(TAG_COMPUTED)) return false;
+  const scale = f64x2.splat(powerOfTen(places));
+  const isOdd = (to - from) & 1;
+  let totals = isOdd ? f64x2.nearest(f64x2.mul(v128.load64_zero(vector + (from << 3)), scale)) : f64x2.splat(0);
+  let sizes = f64x2.abs(totals);
+  for (let at = vector + ((from + isOdd) << 3); at < vector + (to << 3); at += 16) {
+    const units = f64x2.nearest(f64x2.mul(v128.load(at), scale));
+    totals = f64x2.add(totals, units);
+    sizes = f64x2.add(sizes, f64x2.abs(units));
+  }
+  if (sumOfLanes(sizes) > MOST_SCALED) return false;
+  setState(vector, STATE_COUNT, to - from);
+  setState(vector, STATE_TOTAL, sumOfLanes(totals));
+  setState(vector, STATE_PLACES, places);
+  return true;
+}
+
+function sumOfLanes(lanes: v128): f64 {
+  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
 /** Decimals of any length. For each number of places, the list has the totals of their upper and their lower 32 bits. */

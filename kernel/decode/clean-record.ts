@@ -1,13 +1,15 @@
 // The quickest path, for a record that is clean as it stands. Its delimiters and its end are found 48 bytes at a time,
 // as bits of one word, while it is copied.
-import { ROW_BOUNDS } from "../../src/core/rows/layout";
-import { byteAt, COMMA, isLineEnd, MINUS, SPACE } from "../bytes";
+import { ROW_BOUNDS, ROW_KEY, ROW_LINE, ROW_SCHEMA, SCHEMA_ID } from "../../src/core/rows/layout";
+import { byteAt, COMMA, LINE_FEED, RETURN, SPACE } from "../bytes";
 import { Cell } from "./cell";
 import { Table } from "./record";
-import { closeRow } from "./row";
 
 const BLOCK: u32 = 48;
-const CRLF: u16 = 0x0a0d;
+// V8 takes several instructions to make a constant vector, and one to load it.
+const COMMAS = memory.data<u64>([0x2c2c2c2c2c2c2c2c, 0x2c2c2c2c2c2c2c2c], 16);
+/** All that may matter lies below the minus sign, or above ASCII, where bytes count as negative. */
+const MINUSES = memory.data<u64>([0x2d2d2d2d2d2d2d2d, 0x2d2d2d2d2d2d2d2d], 16);
 
 /** Where the last call stopped. */
 export class Clean {
@@ -21,52 +23,69 @@ export class Clean {
  */
 export function readCleanRecords(at: u32, row: u32, stop: u32, line: f64, mostBytes: u32): u32 {
   const delimiter = i8x16.splat(i8(Cell.delimiter));
-  const commas = i8x16.splat(i8(COMMA));
-  // All that may matter lies below the minus sign, or above ASCII, where bytes count as negative.
-  const minus = i8x16.splat(i8(MINUS));
+  const minus = v128.load(MINUSES);
   const schema = Table.schema;
+  const schemaId = u64(load<u32>(schema, SCHEMA_ID));
   const cells = Table.cells;
-  const textOffset = ROW_BOUNDS + (cells + 1) * 4;
-  let bounds = row;
-  let done: u32 = 0;
-  while (row < stop) {
-    const a = v128.load(at + done, 0);
-    const b = v128.load(at + done, 16);
-    const c = v128.load(at + done, 32);
+  const textOffset: u32 = ROW_BOUNDS + (cells + 1) * 4;
+  if (mostBytes < cells) stop = row;
+  for (let bounds = row, from = at, offset = textOffset; row < stop; ) {
+    const a = v128.load(from, 0);
+    const b = v128.load(from, 16);
+    const c = v128.load(from, 32);
     const inA = i8x16.eq(a, delimiter);
     const inB = i8x16.eq(b, delimiter);
     const inC = i8x16.eq(c, delimiter);
-    const offset = textOffset + done;
-    v128.store(row + offset, v128.bitselect(commas, a, inA), 0);
-    v128.store(row + offset, v128.bitselect(commas, b, inB), 16);
-    v128.store(row + offset, v128.bitselect(commas, c, inC), 32);
+    if (Cell.delimiter == COMMA) storeBlock(row + offset, a, b, c);
+    else storeBlock(row + offset, withCommas(a, inA), withCommas(b, inB), withCommas(c, inC));
     let delimiters = bitsOf(inA, inB, inC);
     let stops = bitsOf(i8x16.lt_s(a, minus), i8x16.lt_s(b, minus), i8x16.lt_s(c, minus)) & ~delimiters;
-    while (stops && isHarmless(at + done + u32(ctz(stops)), at, Cell.delimiter)) stops &= stops - 1;
-    delimiters &= (stops & -stops) - 1;
-    const lastBound = bounds + u32(popcnt(delimiters)) * 4;
-    if (lastBound - row >= cells * 4) break;
-    for (; delimiters; delimiters &= delimiters - 1)
+    let rest = u32(ctz(stops));
+    let ending = byteAt(from + rest);
+    if (ending != LINE_FEED) {
+      while (stops && isHarmless(from + u32(ctz(stops)), at, Cell.delimiter)) stops &= stops - 1;
+      ending = byteAt(from + (rest = u32(ctz(stops))));
+    }
+    // Too many bounds spoil the text, but then the record is read again. The batch has room for one to a byte.
+    for (delimiters &= stops ^ (stops - 1); delimiters; delimiters &= delimiters - 1)
       store<u32>((bounds += 4), offset + u32(ctz(delimiters)) + 1, ROW_BOUNDS);
     if (!stops) {
-      done += BLOCK;
+      from += BLOCK;
+      offset += BLOCK;
       continue;
     }
-    const length = done + u32(ctz(stops));
-    const ending = load<u16>(at + length);
-    if (bounds + 4 - row != cells * 4 || !isLineEnd(ending & 0xff) || length < cells || length > mostBytes) break;
-    store<u8>(row + textOffset + length, COMMA);
-    store<u32>(row, textOffset, ROW_BOUNDS);
-    store<u32>(bounds, textOffset + length + 1, ROW_BOUNDS + 4);
-    bounds = row = closeRow(row, row + textOffset + length + 1, schema, line++, 0);
-    at += length + 1;
+    const size = offset + rest + 1;
+    if (bounds + ROW_BOUNDS + 8 - row != textOffset || size - 1 - textOffset - cells > mostBytes - cells) break;
+    from += rest + 1;
     // As a branch, this is guessed right for a whole file, and the next record need not wait for it.
-    if (ending == CRLF) at++;
-    done = 0;
+    if (ending != LINE_FEED) {
+      if (ending != RETURN) break;
+      from += u32(byteAt(from) == LINE_FEED);
+    }
+    store<u8>(row + size - 1, COMMA);
+    store<u32>(row, textOffset, ROW_BOUNDS);
+    store<u32>(bounds, size, ROW_BOUNDS + 4);
+    // As `closeRow` does, two words at a time.
+    store<f64>(row, line++, ROW_LINE);
+    store<u64>(row, schemaId | (u64(size) << 32), ROW_SCHEMA);
+    store<u64>(row, u64(schema), ROW_KEY);
+    bounds = row += (size + 7) & ~7;
+    at = from;
+    offset = textOffset;
   }
   Clean.row = row;
   Clean.line = line;
   return at;
+}
+
+function storeBlock(out: u32, a: v128, b: v128, c: v128): void {
+  v128.store(out, a, 0);
+  v128.store(out, b, 16);
+  v128.store(out, c, 32);
+}
+
+function withCommas(bytes: v128, delimiters: v128): v128 {
+  return v128.bitselect(v128.load(COMMAS), bytes, delimiters);
 }
 
 function bitsOf(a: v128, b: v128, c: v128): u64 {

@@ -51,29 +51,39 @@ import {
   put,
 } from "../bytes";
 import { isBlank } from "../text";
+import { beginBatch, finishStretch, stretchStop } from "./batch";
 import { Json, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed } from "./keys";
 import { takeMalformedLine } from "./malformed";
-import { closeRow, firstCell, finishBatch, storeBound } from "./row";
+import { closeRow, firstCell, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
 import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
 
 let words: u32 = 0;
 
 export function scanJson(scanner: u32): i32 {
-  const first: u32 = load<u32>(scanner, SCAN_OUT);
-  let outcome = scanObjects(scanner);
-  while (outcome == IRREGULAR) {
-    if (load<u32>(scanner, SCAN_OUT) >= load<u32>(scanner, SCAN_OUT_STOP)) outcome = BATCH_FULL;
-    else if (takeMalformedLine(scanner)) outcome = scanObjects(scanner);
-    else break;
-  }
-  finishBatch(scanner, first, load<u32>(scanner, SCAN_OUT));
+  const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
+  let outcome: i32;
+  beginBatch(scanner);
+  do {
+    const first: u32 = load<u32>(scanner, SCAN_OUT);
+    outcome = scanStretch(scanner, stretchStop(first, stop));
+    finishStretch(scanner, first, load<u32>(scanner, SCAN_OUT));
+  } while (outcome == BATCH_FULL && load<u32>(scanner, SCAN_OUT) < stop);
   return outcome;
 }
 
-function scanObjects(scanner: u32): i32 {
-  const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
+function scanStretch(scanner: u32, stop: u32): i32 {
+  let outcome = scanObjects(scanner, stop);
+  while (outcome == IRREGULAR) {
+    if (load<u32>(scanner, SCAN_OUT) >= stop) outcome = BATCH_FULL;
+    else if (takeMalformedLine(scanner)) outcome = scanObjects(scanner, stop);
+    else break;
+  }
+  return outcome;
+}
+
+function scanObjects(scanner: u32, stop: u32): i32 {
   const end: u32 = load<u32>(scanner, SCAN_END);
   Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
   Json.tooDeep = false;

@@ -43,14 +43,16 @@ import {
 } from "../../src/core/rows/layout";
 import { COMMA, LINE_FEED, QUOTE, RETURN, SPACE, TAB, byteAt, copy } from "../bytes";
 import { useTimeSettings } from "../time/index";
+import { beginBatch, finishStretch, stretchStop } from "./batch";
 import { Cell } from "./cell";
 import { Clean, readCleanRecords } from "./clean-record";
 import { Table, fillCells, readRecord } from "./record";
-import { closeRow, findLineEnd, firstCell, finishBatch } from "./row";
+import { closeRow, findLineEnd, firstCell } from "./row";
 
 export function scanTable(scanner: u32): i32 {
   useSettings(scanner);
-  const first: u32 = load<u32>(scanner, SCAN_OUT);
+  beginBatch(scanner);
+  let first: u32 = load<u32>(scanner, SCAN_OUT);
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
   const end = Cell.end;
   const schema = Table.schema;
@@ -68,12 +70,16 @@ export function scanTable(scanner: u32): i32 {
   const mostBytes = load<u32>(scanner, SCAN_MOST_BYTES);
 
   while (row < stop && at < end) {
+    if (row >= stretchStop(first, stop)) {
+      finishStretch(scanner, first, row);
+      first = row;
+    }
     if (afterReturn) {
       afterReturn = false;
       if (byteAt(at) == LINE_FEED && ++at == end) break;
     }
     if (mayBeClean && byteAt(at) != QUOTE) {
-      const next = readCleanRecords(at, row, stop, line, mostBytes);
+      const next = readCleanRecords(at, row, stretchStop(first, stop), line, mostBytes);
       if (next != at) {
         at = next;
         row = Clean.row;
@@ -128,7 +134,7 @@ export function scanTable(scanner: u32): i32 {
   store<i32>(scanner, i32(spansRows), SCAN_SPANS_ROWS);
   store<i32>(scanner, i32(Cell.hasLikeNull), SCAN_LIKE_NULL);
   store<u32>(scanner, row, SCAN_OUT);
-  finishBatch(scanner, first, row);
+  finishStretch(scanner, first, row);
   return row >= stop ? BATCH_FULL : outcome;
 }
 

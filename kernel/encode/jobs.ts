@@ -17,7 +17,7 @@ import {
   TIME_TO_JSON,
   TIME_TO_TABLE,
 } from "../../src/core/rows/layout";
-import { COMMA, EQUALS, QUOTE, byteAt, copy, put } from "../bytes";
+import { COMMA, EQUALS, QUOTE, byteAt, copy, copyLong, put } from "../bytes";
 import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
 
 /** A control character grows to six bytes in JSON, and a time may be written twice. */
@@ -60,7 +60,7 @@ export function firstFormulaRow(): u32 {
 
 function copyCells(out: u32, row: u32, first: u32, last: u32): u32 {
   const start = load<u32>(row + first * 4, ROW_BOUNDS);
-  return copy(out, row + start, load<u32>(row + last * 4, ROW_BOUNDS + 4) - 1 - start);
+  return copyLong(out, row + start, load<u32>(row + last * 4, ROW_BOUNDS + 4) - 1 - start);
 }
 
 function copyFirstCells(out: u32, row: u32, first: u32, last: u32): u32 {

@@ -42,11 +42,14 @@ function decimalExponentOf(binary: i32, isLopsided: bool): i32 {
  * whole numbers its last 64. Half of an odd power is never whole, so no decimal lies midway between two doubles.
  */
 function chooseUsual(value: f64, significand: i64, binary: i32): u64 {
-  const places = -(Shortest.exponent = decimalExponentOf(binary, false));
+  const places = -decimalExponentOf(binary, false);
+  Shortest.exponent = -places;
   const shift = i64(-binary - places);
   const fives = load<i64>(places << 3, POWERS_OF_FIVE);
   const last = significand * fives;
-  const rough = i64(value * powerOfTen(places));
+  // The product is a whole number. To take it from its bits is quicker than a conversion, which must check its range.
+  const product = reinterpret<u64>(value * powerOfTen(places));
+  const rough = i64(((product << 11) | (1 << 63)) >> (1086 - (product >> 52)));
   const whole = rough + ((last - (rough << shift)) >> shift);
   const tens = i64((u64(whole) / 10) * 10);
   const pastTens = last - (tens << shift);

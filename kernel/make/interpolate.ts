@@ -18,9 +18,10 @@ import {
   PAIRING_LATER,
 } from "../../src/core/rows/making";
 import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
-import { byteAt, copy, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
+import { byteAt, copyBlock, copyLong, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
 import { readDouble } from "../compute/decimal";
 import { spellDouble } from "../encode/double";
+import { Scratch } from "../scratch";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 // What an entry holds for the current pair of rows.
@@ -33,6 +34,7 @@ const KEEP = 0;
 const EMPTY = 1;
 const BLEND = 2;
 const HAND_BACK = 3;
+const MOST_SHARES: u32 = 64;
 
 /** Below this, nothing can overflow. */
 const HUGE: f64 = 1e300;
@@ -45,27 +47,47 @@ const WORD_INF: u32 = 0x666e69;
  * one that has other schemas than the pairing, is not plain, or does not fit.
  */
 export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32, out: u32, outEnd: u32): u32 {
+  const count = load<u32>(task, BLEND_COUNT);
+  const stride = load<u32>(task, BLEND_WIDTH) * 4;
+  const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);
   const growth = load<u32>(pairing, PAIRING_CELLS) * NUMBER_BYTES;
+  let slot = load<u32>(task, BLEND_EARLIER) + result * stride + port * 4;
   let knownEarlier: u32 = 0;
   let knownLater: u32 = 0;
-  for (; result < load<u32>(task, BLEND_COUNT); result++) {
-    const place = (result * load<u32>(task, BLEND_WIDTH) + port) * 4;
-    const later = load<u32>(load<u32>(task, BLEND_LATER) + place) * 8;
+  // The first results come in short runs, since they may be all that the kernel can do.
+  for (let ahead: u32 = 1, share: u32 = 0, sharesEnd: u32 = 0; result < count; result++, slot += stride, share += 8) {
+    if (share == sharesEnd) {
+      share = Scratch.shares;
+      sharesEnd = findShares(task, slot, result, min(result + ahead, count), share);
+      ahead = min(ahead * 2, MOST_SHARES);
+    }
+    const later = load<u32>(slot + toLater) * 8;
     if (later == 0) continue;
-    const slot = load<u32>(task, BLEND_EARLIER) + place;
     const earlier = load<u32>(slot) * 8;
+    if ((earlier ^ knownEarlier) | (later ^ knownLater)) {
+      if (!readPair(pairing, earlier, later, earlier == knownLater)) break;
+      knownEarlier = earlier;
+      knownLater = later;
+    }
     if (u64(out) + load<u32>(earlier, ROW_SIZE) + growth > u64(outEnd)) break;
-    const isKnown = earlier == knownEarlier && later == knownLater;
-    if (!isKnown && !readPair(pairing, earlier, later, earlier == knownLater)) break;
-    knownEarlier = earlier;
-    knownLater = later;
-    const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
-    const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
     store<u32>(slot, out / 8);
-    out = makeRow(out, pairing, earlier, ticksBetween(earlier, time) / ticksBetween(earlier, later));
+    out = makeRow(out, pairing, earlier, load<f64>(share));
   }
   setMadeEnd(out);
   return result;
+}
+
+/** Lists how far each result lies between its two rows. In a loop of their own, the loads and divisions overlap. */
+function findShares(task: u32, slot: u32, result: u32, end: u32, out: u32): u32 {
+  const stride = load<u32>(task, BLEND_WIDTH) * 4;
+  const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);
+  for (; result < end; result++, slot += stride, out += 8) {
+    const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
+    const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
+    const earlier = load<u32>(slot) * 8;
+    store<f64>(out, ticksBetween(earlier, time) / ticksBetween(earlier, load<u32>(slot + toLater) * 8));
+  }
+  return out;
 }
 
 function ticksBetween(from: u32, to: u32): f64 {
@@ -75,14 +97,14 @@ function ticksBetween(from: u32, to: u32): f64 {
 }
 
 function makeRow(row: u32, pairing: u32, earlier: u32, share: f64): u32 {
-  copy(row, earlier, ROW_BOUNDS + 4);
-  let out = cellStart(row, 0);
+  copyBlock(row, earlier);
+  let out = row + load<u32>(earlier, ROW_BOUNDS);
   const cells = load<u32>(pairing, PAIRING_CELLS);
   for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
     const action = load<i32>(entry, ENTRY_ACTION);
     if (action == BLEND) out = spellDouble(out, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
     else if (action == KEEP)
-      out = copy(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
+      out = copyLong(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
     else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
     out = put(out, COMMA);
     store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);

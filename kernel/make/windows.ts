@@ -50,9 +50,17 @@ export function findSteps(task: u32, from: u32, to: u32, high: f64, low: f64): u
     high = load<f64>(start) + stepHigh + f64(low >= LOW_LIMIT);
     if (low >= LOW_LIMIT) low -= LOW_LIMIT;
     if (isBefore(rowAt(task, to - 1), high, low)) break;
-    while (isBefore(rowAt(task, from), high, low)) from++;
+    from = firstNotBefore(task, from, to - 1, high, low);
   }
   return count;
+}
+
+/** The row at `from` is before this time, and that at `last` is not. It gallops, so a short step costs little too. */
+function firstNotBefore(task: u32, from: u32, last: u32, high: f64, low: f64): u32 {
+  let leap: u32 = 1;
+  for (; leap < last - from && isBefore(rowAt(task, from + leap), high, low); leap <<= 1) from += leap;
+  while ((leap >>= 1)) from += leap < last - from && isBefore(rowAt(task, from + leap), high, low) ? leap : 0;
+  return from + 1;
 }
 
 /** Moves a time towards the row's by the longest doubling of a step that fits, so a gap needs no long division. */

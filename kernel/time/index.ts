@@ -27,7 +27,7 @@ export function readRowTime(row: u32, schema: u32): i32 {
     const bounds = row + load<u32>(schema, SCHEMA_TIME_CELLS) * 4;
     const start = row + load<u32>(bounds, ROW_BOUNDS);
     const end = row + load<u32>(bounds, ROW_BOUNDS + 4) - 1;
-    if (!lastWasDate && !pattern && readWholeNumber(row, start, end) != 0) return NUMBER;
+    if (!lastWasDate && !pattern && readWholeNumber(row, start, end)) return NUMBER;
     // Times have no escapes, bar the rare `\/`, so the text within any quotes is tried as it stands.
     const quotes = u32(byteAt(start) == QUOTE);
     const sameMinute = lastWasDate ? readSameMinute(row, start + quotes, end - quotes) : 0;

@@ -19,24 +19,28 @@ export class Rounding {
   static hasHappened: bool = false;
 }
 
-/** The commonest time of all: a whole number of 7 to 19 digits. Returns it too, or 0 for any other text. */
-export function readWholeNumber(row: u32, start: u32, end: u32): u64 {
+/** The commonest time of all: a whole number of 7 to 19 digits. Returns false for any other text. */
+export function readWholeNumber(row: u32, start: u32, end: u32): bool {
   const digits = end - start;
-  if (digits - 7 > 12) return 0;
-  // The last six digits are one half, and up to eight before them the other.
-  const kept = v128.and(lastBytes(min<u32>(digits + 2, 16)), v128.load(EIGHT_AND_SIX));
-  const values = v128.and(valuesOf(halves(end - 14, end - 8)), kept);
-  if (i8x16.bitmask(notDigits(values))) return 0;
-  const parts = eightsOf(values);
-  const both = u64(i64x2.extract_lane(parts, 0));
-  let high = u64(u32(both));
-  v128.store(row, f64x2.mul(f64x2.convert_low_i32x4_s(parts), v128.load(TICKS)), ROW_HIGH);
-  if (digits > 14) {
-    if (countDigits(start) < digits - 14) return 0;
-    high += valueOf(start, digits - 14) * 100000000;
-    store<f64>(row, f64(i64(high)), ROW_HIGH);
-  }
-  return high * 1000000 + (both >> 32);
+  if (digits - 7 > 12) return false;
+  const values = lastDigitsOf(end, keptOf(digits));
+  if (i8x16.bitmask(notDigits(values)) || (digits > 14 && countDigits(start) < digits - 14)) return false;
+  const front = digits > 14 ? f64(valueOf(start, digits - 14) * 100000000) : 0;
+  v128.store(row, f64x2.add(halvesOf(eightsOf(values)), f64x2(front, 0)), ROW_HIGH);
+  return true;
+}
+
+/** The last six digits are one half of a time, and up to eight before them the other. This is their mask. */
+export function keptOf(digits: u32): v128 {
+  return v128.and(lastBytes(min<u32>(digits + 2, 16)), v128.load(EIGHT_AND_SIX));
+}
+
+export function lastDigitsOf(end: u32, kept: v128): v128 {
+  return v128.and(valuesOf(halves(end - 14, end - 8)), kept);
+}
+
+export function halvesOf(eights: v128): v128 {
+  return f64x2.mul(f64x2.convert_low_i32x4_s(eights), v128.load(TICKS));
 }
 
 export function readNumber(row: u32, start: u32, end: u32): i32 {
