@@ -10,7 +10,7 @@ export { noteWords } from "./decode/keys";
 export { rewriteLines } from "./decode/lines";
 export { scanTable } from "./decode/table";
 export { spellColumns } from "./encode/columns";
-export { spellDouble } from "./encode/double";
+export { spellDouble, spellDoubleBefore } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { copyAsWritten, extendRows } from "./make/extend";
 export { spellDate, spellDecimal, spellInt64 } from "./encode/time";

@@ -5,7 +5,7 @@ export class Scratch {
   /** 64 bytes each. */
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
-  /** 512 bytes. */
+  /** 512 bytes, after which eight more may be read. */
   static shares: u32 = 0;
 }
 

@@ -3,6 +3,7 @@ import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
 import { powerOfTen } from "../compute/vector";
 import { valuesOf } from "../digits";
 import { Shortest, shortestDigits } from "./shortest";
+import { findUsualDigits, isUsual, placesOf, UsualDigits } from "./usual-digits";
 
 const EIGHT_DIGITS: u64 = 100000000;
 const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
@@ -22,17 +23,46 @@ const PLACES = memory.data<u8>([
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
 ]);
 
+/** The bits of the double whose digits were found beside the last one's. */
+let foreseen: u64 = 0;
+
 /** As JavaScript's `String` does. The double must be finite. */
 export function spellDouble(out: u32, value: f64): u32 {
+  return spellDoubleBefore(out, value, 0);
+}
+
+/** The same, for a caller that can guess its next double. The work on that costs next to nothing now, and is saved then. */
+export function spellDoubleBefore(out: u32, value: f64, next: f64): u32 {
+  const bits = magnitudeOf(value);
+  if (!isUsual(bits)) return spellUnusual(out, value);
+  let first = u32(UsualDigits.firsts >> 32);
+  let eights = UsualDigits.nextEights;
+  if (bits != foreseen) {
+    findUsualDigits(bits, (foreseen = magnitudeOf(next)));
+    first = u32(UsualDigits.firsts);
+    eights = UsualDigits.eights;
+  }
+  store<u8>(out, MINUS);
+  return layOut(out + u32(reinterpret<u64>(value) >> 63), first, eights, 16 - placesOf(bits));
+}
+
+function magnitudeOf(value: f64): u64 {
+  return (reinterpret<u64>(value) << 1) >> 1;
+}
+
+function spellUnusual(out: u32, value: f64): u32 {
   if (value == 0) return put(out, ZERO);
   store<u8>(out, MINUS);
   let digits = shortestDigits(abs(value));
-  const isShort = digits < SIXTEEN_DIGITS;
-  let point = Shortest.exponent + 17 - i32(isShort);
-  digits *= 1 + 9 * u64(isShort);
-  // Only a subnormal has fewer than 16.
+  let point = Shortest.exponent + 16;
   for (; digits < SIXTEEN_DIGITS; point--) digits *= 10;
-  return layOut(out + u32(value < 0), digits, point);
+  return layOut(out + u32(value < 0), u32(digits / SIXTEEN_DIGITS), eightsOf(digits % SIXTEEN_DIGITS), point);
+}
+
+/** Sixteen digits as two numbers of eight, with the first in the lower half. */
+function eightsOf(digits: u64): u64 {
+  const high = digits / EIGHT_DIGITS;
+  return high | ((digits - high * EIGHT_DIGITS) << 32);
 }
 
 /** As `toFixed` does, but with the sign of -0. Gives 0 unless the double is the nearest to a decimal of 15 digits. */
@@ -42,8 +72,7 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
   if (!(units < 1e15 && units / scale == abs(value))) return 0;
   store<u8>(out, MINUS);
   out += u32(reinterpret<u64>(value) >> 63);
-  const high = u64(i64(units)) / EIGHT_DIGITS;
-  const values = spread(u32(high), u32(u64(i64(units)) - high * EIGHT_DIGITS));
+  const values = spread(eightsOf(i64(units)));
   const zeros = min(ctz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0)))), 15 - places);
   const digits = valuesOf(values);
   v128.store(out, without(digits, zeros));
@@ -51,24 +80,24 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
   return places == 0 ? out : putFraction(out, digits, 16 - places) + places;
 }
 
-/** There are 17 digits, and the point follows this many of them. */
-function layOut(out: u32, digits: u64, point: i32): u32 {
-  const nine = u32(digits / EIGHT_DIGITS);
-  const first = nine / u32(EIGHT_DIGITS);
-  const values = spread(nine - first * u32(EIGHT_DIGITS), u32(digits - u64(nine) * EIGHT_DIGITS));
-  const count = 33 - clz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0))));
+/** A first digit, which is left out if it is 0, and 16 more. The point follows so many of those. */
+function layOut(out: u32, first: u32, eights: u64, point: i32): u32 {
+  const values = spread(eights);
+  const count = 32 - clz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0))));
   const rest = valuesOf(values);
-  if (point <= 0 && point > -6) {
+  const hasFirst = i32(first != 0);
+  const whole = point + hasFirst;
+  const isSmall = u32(whole + 5) <= 5;
+  if (isSmall) {
     store<u64>(out, POINT_AND_ZEROS);
-    out += 2 - point;
-    v128.store(put(out, ZERO + first), rest);
-    return out + count;
+    out += 2 - whole;
   }
-  v128.store(put(out, ZERO + first), rest);
-  if (point <= 0 || point > 21)
-    return putExponent(count > 1 ? putFraction(out + 1, rest, 0) + count - 1 : out + 1, point - 1);
-  if (point < count) return putFraction(out + point, rest, point - 1) + count - point;
-  store<u64>(out, ZEROS, 17);
+  store<u8>(out, ZERO + first);
+  v128.store((out += hasFirst), rest);
+  if (isSmall) return out + count;
+  if (u32(point) < u32(count)) return putFraction(out + point, rest, point) + count - point;
+  if (u32(whole) > 21) return putExponent(count > 0 ? putFraction(out, rest, 0) + count : out, point);
+  store<u64>(out, ZEROS, 16);
   return out + point;
 }
 
@@ -84,15 +113,15 @@ function without(bytes: v128, skipped: i32): v128 {
 
 function putExponent(out: u32, exponent: i32): u32 {
   out = put(put(out, LETTER_E), exponent < 0 ? MINUS : PLUS);
-  const digits = u64(i64x2.extract_lane(spread(abs(exponent), 0), 0));
+  const digits = u64(i64x2.extract_lane(spread(abs(exponent)), 0));
   const zeros = ctz(digits) >> 3;
   store<u64>(out, (digits | ZEROS) >> (zeros * 8));
   return out + 8 - u32(zeros);
 }
 
-/** The eight digits of each number, one to a byte. Each step halves all groups at once, and divides by multiplying. */
-function spread(first: u32, second: u32): v128 {
-  const eights = i32x4.replace_lane(i32x4.splat(first), 1, second);
+/** The eight digits of each half, one to a byte. Each step halves all groups at once, and divides by multiplying. */
+function spread(both: u64): v128 {
+  const eights = i64x2.splat(both);
   const high = i64x2.shr_u(i64x2.extmul_low_i32x4_u(eights, v128.load32_splat(BY_MYRIAD)), 40);
   const low = i32x4.sub(i64x2.extend_low_i32x4_u(eights), i32x4.dot_i16x8_s(high, v128.load32_splat(MYRIAD)));
   const fours = v128.or(high, i64x2.shl(low, 32));

@@ -17,9 +17,9 @@ import {
   EXTEND_VECTORS,
   NUMBER_BYTES,
 } from "../../src/core/rows/making";
-import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, copy, put } from "../bytes";
+import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, copyBlock, copyLong, put } from "../bytes";
 import { numberAt, setEntry, tagAt } from "../compute/vector";
-import { spellDouble, spellFixed } from "../encode/double";
+import { spellDoubleBefore, spellFixed } from "../encode/double";
 import { cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 /**
@@ -68,15 +68,15 @@ function append(list: u32, length: u32, row: u32): void {
 function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   const own = load<u32>(task, EXTEND_OWN_CELLS);
   const added = load<u32>(task, EXTEND_NEW_CELLS);
-  copy(made, row, ROW_BOUNDS);
+  copyBlock(made, row);
   store<u32>(made, load<u32>(task, EXTEND_NEW_SCHEMA), ROW_SCHEMA);
   const shift = i32x4.splat(ROW_BOUNDS + (own + added + 1) * 4 - load<u32>(row, ROW_BOUNDS));
   for (let at: u32 = 0; at <= own * 4; at += 16)
     v128.store(made + at, i32x4.add(v128.load(row + at, ROW_BOUNDS), shift), ROW_BOUNDS);
-  let out = copy(made + ROW_BOUNDS + (own + added + 1) * 4, cellStart(row, 0), cellStart(row, own) - cellStart(row, 0));
+  let out = copyLong(made + ROW_BOUNDS + (own + added + 1) * 4, cellStart(row, 0), cellStart(row, own) - cellStart(row, 0));
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, load<u32>(task + cell * 4, EXTEND_VECTORS), index, load<bool>(task, EXTEND_IS_TYPED));
+    out = spellEntry(out, task + EXTEND_VECTORS, added, cell, index, load<bool>(task, EXTEND_IS_TYPED));
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);
@@ -84,11 +84,15 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   return finishRow(made, out);
 }
 
-/** Returns 0 if it is not plain. */
-export function spellEntry(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
+/** Of one of a list of vectors, each of which gives a row one cell. Returns 0 if it is not plain. */
+export function spellEntry(out: u32, vectors: u32, cells: u32, cell: u32, index: u32, isTyped: bool): u32 {
+  const vector = load<u32>(vectors + cell * 4);
   const tag = i32(tagAt(vector, index));
   const number = numberAt(vector, index);
-  if (tag == TAG_COMPUTED) return spellDouble(out, number);
+  if (tag == TAG_COMPUTED) {
+    const isLast = ++cell == cells;
+    return spellDoubleBefore(out, number, numberAt(load<u32>(isLast ? vectors : vectors + cell * 4), index + u32(isLast)));
+  }
   if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
   if (tag == TAG_MISSING) return putEmpty(out, isTyped);
   if (tag != TAG_BOOLEAN) return 0;

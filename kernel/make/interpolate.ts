@@ -20,7 +20,7 @@ import {
 import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, copyBlock, copyLong, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
 import { readDouble } from "../compute/decimal";
-import { spellDouble } from "../encode/double";
+import { spellDoubleBefore } from "../encode/double";
 import { Scratch } from "../scratch";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
@@ -71,7 +71,7 @@ export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32,
     }
     if (u64(out) + load<u32>(earlier, ROW_SIZE) + growth > u64(outEnd)) break;
     store<u32>(slot, out / 8);
-    out = makeRow(out, pairing, earlier, load<f64>(share));
+    out = makeRow(out, pairing, earlier, share);
   }
   setMadeEnd(out);
   return result;
@@ -96,20 +96,27 @@ function ticksBetween(from: u32, to: u32): f64 {
   );
 }
 
-function makeRow(row: u32, pairing: u32, earlier: u32, share: f64): u32 {
+/** `share` is a place in the list of shares. */
+function makeRow(row: u32, pairing: u32, earlier: u32, share: u32): u32 {
   copyBlock(row, earlier);
   let out = row + load<u32>(earlier, ROW_BOUNDS);
   const cells = load<u32>(pairing, PAIRING_CELLS);
   for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
     const action = load<i32>(entry, ENTRY_ACTION);
-    if (action == BLEND) out = spellDouble(out, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
-    else if (action == KEEP)
+    if (action == BLEND) {
+      const next = cell + 1 < cells ? blend(entry + ENTRY_BYTES, share) : blend(entry, share + 8);
+      out = spellDoubleBefore(out, blend(entry, share), next);
+    } else if (action == KEEP)
       out = copyLong(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
     else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
     out = put(out, COMMA);
     store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);
   }
   return finishRow(row, out);
+}
+
+function blend(entry: u32, share: u32): f64 {
+  return load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * load<f64>(share);
 }
 
 /** Fills in the entries, which then serve all results between these two rows. A pair that `follows` begins where the last ended. */

@@ -120,7 +120,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     out = put(out, COMMA);
     store<u32>(made + cell * 4, out - made, ROW_BOUNDS + 4);
     if (cell == cells) return finishRow(made, out);
-    out = spellEntry(out, load<u32>(task + cell * 4, WHOLE_VECTORS), window, load<bool>(task, WHOLE_IS_TYPED));
+    out = spellEntry(out, task + WHOLE_VECTORS, cells, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;
 }

@@ -22,12 +22,10 @@ export const THRESHOLDS = {
   warmUpBytes: 1 << 13,
   /** The most that is read from a file at once. */
   chunkBytes: 1 << 19,
-  /** The same where no other thread scans, so that it is still in the processor's cache when it is. */
-  cachedChunkBytes: 1 << 18,
   /** The same while the top of a file is probed. */
   probeChunkBytes: 1 << 16,
   /** Of rows. The JavaScript around a batch seldom gets optimised, so larger ones save more than the cache loses. */
-  batchBytes: 1 << 20,
+  batchBytes: 2 << 20,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
@@ -71,7 +69,6 @@ export function makeThresholdsTiny(): void {
     partitionBytes: 512,
     warmUpBytes: 128,
     chunkBytes: 509,
-    cachedChunkBytes: 251,
     probeChunkBytes: 61,
     batchBytes: 128,
     vectorRows: 3,

@@ -1,4 +1,3 @@
-import { THRESHOLDS } from "../core/thresholds.js";
 import type { Stops } from "./boundaries.js";
 import { giveBack } from "./buffers.js";
 import { fileError } from "./failure.js";
@@ -76,9 +75,8 @@ async function* readBetweenStops(
   try {
     const file = new IntactFile(location, opened.descriptor);
     for (let position = 0; ;) {
-      const chunkBytes = settings.background.isResting ? THRESHOLDS.cachedChunkBytes : settings.chunkBytes;
       const limit = stops.next.file === index ? stops.next.offset : Infinity;
-      for await (const bytes of file.read(position, { ...settings, chunkBytes }, limit)) {
+      for await (const bytes of file.read(position, settings, limit)) {
         position += bytes.length;
         yield { kind: "bytes", bytes };
       }

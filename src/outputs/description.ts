@@ -16,8 +16,8 @@ export interface OutputPort {
   isCertain: boolean;
   /** Which fields of a row are its message. */
   projectionOf(schema: Schema): Projection;
-  /** Whether a message's own time is its result's, may be, or must be written anew in any case. */
-  time: "same" | "matched" | "respelt";
+  /** Whether a message's own time is its result's, may be, must be written anew in any case, or has been already. */
+  time: "same" | "matched" | "respelt" | "spelt";
 }
 
 export interface OutputDescription {

@@ -53,8 +53,9 @@ export class Stamps {
   /** In a record of its own. */
   stampingOf(port: OutputPort): Stamping {
     const { input, time } = port;
-    if (this.context.respellsAll || this.description.times === "computed" || isMoved(port) || time === "respelt")
-      return Stamping.RESULT;
+    if (this.context.respellsAll) return Stamping.RESULT;
+    if (time === "spelt") return Stamping.NONE;
+    if (this.description.times === "computed" || isMoved(port) || time === "respelt") return Stamping.RESULT;
     if (time === "same") return Stamping.NONE;
     return this.keepsSpelling[input] ? Stamping.OWN_IF_EQUAL : Stamping.RESULT;
   }

@@ -9,7 +9,7 @@ export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
 /** How many bytes of rows are read from an input at a time. */
 export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
-  return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 2 << 20) / inputs.length) / 8) * 8;
+  return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 4 << 20) / inputs.length) / 8) * 8;
 }
 
 export function waitingBytes({ keys, stage, store }: Engine): number {
@@ -26,7 +26,7 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   // A long backlog is not moved for a few schemas. A row that waits to be sorted has one that no collection would see.
   const retires = schemas.crowded && fresh * 128 >= kept && readers.every(({ ingester }) => !ingester.sorter);
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
-  operator.tidy();
+  operator.tidy(fresh + waitingBytes(engine) <= most / 2);
   const rekey = keys?.renewIfCrowded();
   const isBacklog = kept >= least && !rekey && !retires;
   if (isBacklog && store.keepInPlace((name) => operator.save(name))) return;

@@ -200,7 +200,7 @@ export class Loop {
   private readOthers(dry: Reader, untilIdle: number): boolean {
     const { engine, context } = this.parts;
     const isOverdue = engine.maxWait !== undefined || (this.idleness !== undefined && untilIdle === Infinity);
-    const room = Math.min(MOST_BATCH_BYTES * 32, context.plan.mostBufferBytes / 2);
+    const room = Math.min(MOST_BATCH_BYTES * 16, context.plan.mostBufferBytes / 2);
     if (engine.store.fresh + waitingBytes(engine) > room && !isOverdue) return false;
     return engine.readers.some((reader) => {
       if (reader === dry || reader.status !== "open" || !(reader.input.isLive || isOverdue)) return false;

@@ -28,8 +28,8 @@ export interface Operator<Saved = unknown> {
   progress(): PortProgress[];
   /** Adds to the results. Returns whether there may be more. */
   step(): boolean;
-  /** Drops what can no longer match. */
-  tidy(): void;
+  /** Drops what can no longer match. If that `isRoutine`, it may leave what is costly to find until the next time. */
+  tidy(isRoutine?: boolean): void;
   accounts(): PortAccounts[];
   /** Plain JSON that names every message the operator still needs. */
   save(rename: Rename): Saved;

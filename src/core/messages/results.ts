@@ -3,7 +3,7 @@ import type { Instant } from "../time/instant.js";
 import { NO_MESSAGE } from "./messages.js";
 import type { Queue } from "./queue.js";
 
-const MESSAGES_IN_BATCH = 32768;
+const MESSAGES_IN_BATCH = 65536;
 /** A batch costs something for each port, which many ports must not pay for a few results. */
 const FEWEST_RESULTS = 256;
 

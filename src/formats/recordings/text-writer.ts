@@ -46,7 +46,7 @@ export class TextWriter {
 
   /** Whether it is time to take the text. */
   get isFull(): boolean {
-    return this.length >= THRESHOLDS.cachedChunkBytes;
+    return this.length >= THRESHOLDS.chunkBytes / 2;
   }
 
   take(): Buffer {

@@ -33,6 +33,8 @@ export interface Scanner {
   dispose(): void;
 }
 
+const NOTHING_NEW = { rows: new Int32Array(0), traits: 0, outcome: NEEDS_INPUT };
+
 /** Scans the buffer's next batch, or takes it from the second thread. `cells` is a table's; JSON has none of its own. */
 export function runKernel(
   { options, store, buffer }: ScanContext,
@@ -41,6 +43,7 @@ export function runKernel(
 ): Batch & { outcome: number } {
   const { scanAhead } = options;
   const { arena, list } = store;
+  if (buffer.isScanned) return NOTHING_NEW;
   const budget = Math.min(wanted, THRESHOLDS.batchBytes);
   let outcome = scanAhead?.next(buffer);
   if (outcome === undefined) {

@@ -7,7 +7,7 @@ import type { Block } from "../../core/rows/memory.js";
 export class TextBuffer {
   /** Set while the text is scanned ahead. Any change to the text or the settings makes that work stale. */
   beforeChange: (() => void) | undefined = undefined;
-  /** Whether the last scan left nothing but the start of a record. */
+  /** Whether the last scan left nothing but the start of a record, and nothing has changed since. */
   isScanned = false;
   private readonly settings: Block;
   private text: Block;
@@ -56,12 +56,12 @@ export class TextBuffer {
 
   set(setting: number, value: number | boolean): void {
     this.beforeChange?.();
+    this.isScanned = false;
     this.arena.words[(this.address + setting) / 4] = Number(value);
   }
 
   append(bytes: Uint8Array): void {
     this.beforeChange?.();
-    this.isScanned = false;
     const { at, length, text } = this;
     // Room for an unfinished record beside the next chunk saves growing again at once.
     if (length + bytes.length > text.end - text.start) this.text = this.arena.allocate((length + bytes.length) * 1.25);

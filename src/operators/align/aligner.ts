@@ -29,6 +29,7 @@ export abstract class Aligner implements Operator<SavedAligner> {
   private readonly outputTimes: OutputTimes;
   /** How many messages had been read at the last tidying. */
   private readAtTidy = 0;
+  private hadBacklog = false;
 
   constructor(
     messages: Messages,
@@ -113,13 +114,16 @@ export abstract class Aligner implements Operator<SavedAligner> {
     return this.sets.full || (this.outputTimes.isBusy ?? false);
   }
 
-  tidy(): void {
+  tidy(isRoutine = false): void {
     const horizon = this.outputTimes.horizon();
     for (const cursor of this.matcher.cursors) cursor.expire(horizon);
     const read = this.ledgers.reduce((sum, ledger) => sum + ledger.read, 0);
     const queued = this.matcher.cursors.reduce((sum, { queue }) => sum + queue.size, 0);
     // While results flow, the queues hold only the last few of the messages that were read.
-    if (queued > FEWEST_TO_PRUNE && queued * 2 > read - this.readAtTidy) prune(this.matcher, this.missReason);
+    const hasBacklog = queued > FEWEST_TO_PRUNE && queued * 2 > read - this.readAtTidy;
+    // One batch that waits for the next of another input looks the same, but only once.
+    if (hasBacklog && (this.hadBacklog || !isRoutine)) prune(this.matcher, this.missReason);
+    this.hadBacklog = hasBacklog;
     this.readAtTidy = read;
   }
 

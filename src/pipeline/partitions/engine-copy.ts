@@ -27,7 +27,7 @@ export class EngineCopy {
   /** That of the files which it has been asked to read. */
   private numbers: string | undefined;
   private readonly blank: ReturnType<typeof saveOperator>;
-  private readonly buffer = Buffer.allocUnsafeSlow(THRESHOLDS.cachedChunkBytes);
+  private readonly buffer = Buffer.allocUnsafeSlow(THRESHOLDS.chunkBytes);
   private hasSpoken = false;
   private findingsKnown = 0;
 
