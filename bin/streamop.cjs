@@ -9,8 +9,7 @@ const filename = join(__dirname, "../dist/command/main.cjs");
 const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
 
 function load(cachedData = existsSync(cache) ? readFileSync(cache) : undefined) {
-  const source = `(function (exports, require, __filename) {${readFileSync(filename, "latin1")}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const command = {};
   script.runInThisContext()(command, require, filename);
   return { script, ...command };

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { bundle } from "./bundle.js";
 import { viewerPage } from "./viewer.js";
 
 const require = createRequire(import.meta.url);
@@ -21,13 +22,9 @@ const READ_BY_KERNEL = [
   "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
 ];
-const BUNDLES = {
-  main: "cli/main.js",
-  "second-thread": "core/second-thread/worker.js",
-  "pipe-thread": "io/pipes/worker.js",
-};
 const SETTINGS = [
   "scripts/build.js",
+  "scripts/bundle.js",
   "scripts/inline.js",
   "scripts/powers.js",
   "scripts/viewer.js",
@@ -78,27 +75,13 @@ function tool(name, program, args) {
 
 function javaScriptOf(source) {
   const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
-  const options = { compilerOptions: { ...compilerOptions, module: "ESNext" } };
+  const options = { compilerOptions: { ...compilerOptions, module: "ESNext", removeComments: true } };
   return require("typescript").transpileModule(readFileSync(source, "utf8"), options).outputText;
 }
 
 function transpile(source) {
   mkdirSync(dirname(moduleOf(source)), { recursive: true });
   writeFileSync(moduleOf(source), javaScriptOf(source));
-}
-
-// Loading a hundred modules one by one would double the start-up time, and V8 folds no constant that a module exports.
-async function bundle() {
-  const { rollup } = await import("rollup");
-  for (const [name, input] of Object.entries(BUNDLES)) {
-    const external = (id) => !/^[./]|^dist/.test(id);
-    const bundled = await rollup({ input: `dist/${input}`, external, treeshake: name !== "main" });
-    const [{ code }] = (await bundled.generate({ format: "cjs" })).output;
-    // Plain ASCII needs no decoding, and half the memory.
-    const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    mkdirSync("dist/command", { recursive: true });
-    writeFileSync(`dist/command/${name}.cjs`, code.replace(/[^\0-\x7f]/g, escape));
-  }
 }
 
 const sources = sourcesIn("src");

@@ -6,7 +6,7 @@ import type { Run } from "../pipeline/run.js";
 /** Ten times V8's own. What runs for each row still gets there within milliseconds. */
 const BYTECODE_BUDGET = 1_320_000;
 /** A shorter run is not worth it. */
-const DELAY_MILLISECONDS = 50;
+const DELAY_MILLISECONDS = 150;
 
 export function optimiseLess(run: Run): void {
   // Later versions have other flags, and a cheaper compiler for such functions.

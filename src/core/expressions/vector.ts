@@ -37,7 +37,13 @@ export const Tag = {
 /** The places in a batch of the rows that matter, in rising order. */
 export type Selection = Int32Array;
 
-export const ALL_PLACES: Selection = new Int32Array(VECTOR_ROWS).map((_, index) => index);
+const places = new Int32Array(VECTOR_ROWS);
+let knownPlaces = 0;
+
+export function firstPlaces(count: number): Selection {
+  for (; knownPlaces < count; knownPlaces++) places[knownPlaces] = knownPlaces;
+  return places.subarray(0, count);
+}
 
 /** The place after the last. The kernel works on all before it. */
 export function reachOf(rows: Selection): number {

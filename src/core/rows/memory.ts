@@ -40,12 +40,14 @@ export class Memory {
     const block = { start: this.top, end: this.top + rounded };
     if (block.end + SLACK > this.bytes.length) this.grow(block.end + SLACK);
     this.top = block.end + SLACK;
+    this.space.unused = Math.max(this.space.unused, this.top);
     return block;
   }
 
   allocateZeroed(size: number): Block {
+    const { unused } = this.space;
     const block = this.allocate(size);
-    this.bytes.fill(0, block.start, block.end);
+    if (block.start < unused) this.bytes.fill(0, block.start, block.end);
     return block;
   }
 

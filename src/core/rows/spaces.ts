@@ -11,6 +11,8 @@ export interface Space {
   kernel: Kernel;
   /** A stretch at `TEXT_ADDRESS` that no arena hands out, for reading a single time from a string. */
   text: Buffer;
+  /** No run has had a block from here on, so all is zeros. */
+  unused: number;
 }
 
 /** The first page holds the kernel's own data, and the second is scratch. */
@@ -50,5 +52,5 @@ function newSpace(): Space {
   if (!space) throw noAddressSpace();
   const shared = { code: (code ??= compile(readFileSync(new URL("./kernel.wasm", DIST)))), space };
   const text = Buffer.from(space.buffer, TEXT_ADDRESS, FIRST_FREE_ADDRESS - TEXT_ADDRESS - SLACK);
-  return { shared, kernel: instantiate(shared, PAGE), text };
+  return { shared, kernel: instantiate(shared, PAGE), text, unused: FIRST_FREE_ADDRESS };
 }

@@ -5,7 +5,7 @@ import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
 import type { DateValue } from "../../core/expressions/value.js";
-import { ALL_PLACES, type Evaluate, reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { firstPlaces, type Evaluate, reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import { TIME_FIELD } from "../../core/rows/implicit-fields.js";
@@ -80,7 +80,7 @@ export class RowScope implements Scope, TimedRows {
   /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
   hold(set: Int32Array, width = 1): void {
     this.list.hold(set, width);
-    if (set.length !== this.all.length * width) this.all = ALL_PLACES.subarray(0, set.length / width);
+    if (set.length !== this.all.length * width) this.all = firstPlaces(set.length / width);
     if (this.compiler.faults.size > 0) this.compiler.faults.clear();
   }
 

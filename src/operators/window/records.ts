@@ -2,7 +2,7 @@
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
-import { ALL_PLACES, type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
+import { firstPlaces, type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
 import type { Codec } from "../../core/rows/codec.js";
 import { leavesOf } from "../../core/rows/fields.js";
@@ -156,7 +156,7 @@ export class Records {
   }
 
   private compute(count: number): void {
-    const all = ALL_PLACES.subarray(0, count);
+    const all = firstPlaces(count);
     for (const one of this.computations) one?.vector.copyAsWritten(one.evaluate(all), count);
   }
 
