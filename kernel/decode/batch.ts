@@ -72,7 +72,8 @@ export function finishStretch(scanner: u32, first: u32, end: u32): void {
 /** All bits but those of the traits that these two neighbours rule out. */
 function traitsOf(last: u32, row: u32): i32 {
   const gain =
-    (load<f64>(row, ROW_HIGH) - load<f64>(last, ROW_HIGH)) * 1e15 + (load<f64>(row, ROW_LOW) - load<f64>(last, ROW_LOW));
+    (load<f64>(row, ROW_HIGH) - load<f64>(last, ROW_HIGH)) * 1e15 +
+    (load<f64>(row, ROW_LOW) - load<f64>(last, ROW_LOW));
   let traits = gain > 0 ? -1 : ~RISING;
   if (load<u32>(row, ROW_SCHEMA) != load<u32>(last, ROW_SCHEMA)) traits &= ~SAME_SCHEMA;
   return load<i32>(row, ROW_STATUS) == load<i32>(last, ROW_STATUS) ? traits : traits & ~SAME_STATUS;

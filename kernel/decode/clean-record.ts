@@ -29,7 +29,7 @@ export function readCleanRecords(at: u32, row: u32, stop: u32, line: f64, mostBy
   const cells = Table.cells;
   const textOffset: u32 = ROW_BOUNDS + (cells + 1) * 4;
   if (mostBytes < cells) stop = row;
-  for (let bounds = row, from = at, offset = textOffset; row < stop; ) {
+  for (let bounds = row, from = at, offset = textOffset; row < stop;) {
     const a = v128.load(from, 0);
     const b = v128.load(from, 16);
     const c = v128.load(from, 32);

@@ -73,7 +73,11 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   const shift = i32x4.splat(ROW_BOUNDS + (own + added + 1) * 4 - load<u32>(row, ROW_BOUNDS));
   for (let at: u32 = 0; at <= own * 4; at += 16)
     v128.store(made + at, i32x4.add(v128.load(row + at, ROW_BOUNDS), shift), ROW_BOUNDS);
-  let out = copyLong(made + ROW_BOUNDS + (own + added + 1) * 4, cellStart(row, 0), cellStart(row, own) - cellStart(row, 0));
+  let out = copyLong(
+    made + ROW_BOUNDS + (own + added + 1) * 4,
+    cellStart(row, 0),
+    cellStart(row, own) - cellStart(row, 0),
+  );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
     out = spellEntry(out, task + EXTEND_VECTORS, added, cell, index, load<bool>(task, EXTEND_IS_TYPED));
@@ -91,7 +95,11 @@ export function spellEntry(out: u32, vectors: u32, cells: u32, cell: u32, index:
   const number = numberAt(vector, index);
   if (tag == TAG_COMPUTED) {
     const isLast = ++cell == cells;
-    return spellDoubleBefore(out, number, numberAt(load<u32>(isLast ? vectors : vectors + cell * 4), index + u32(isLast)));
+    return spellDoubleBefore(
+      out,
+      number,
+      numberAt(load<u32>(isLast ? vectors : vectors + cell * 4), index + u32(isLast)),
+    );
   }
   if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
   if (tag == TAG_MISSING) return putEmpty(out, isTyped);

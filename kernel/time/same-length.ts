@@ -41,7 +41,8 @@ export function finishSameLength(model: u32, end: u32, schema: u32, list: u32): 
     const start = row + load<u32>(row + bound, ROW_BOUNDS);
     const next = row + load<u32>(row + bound, ROW_BOUNDS + 4);
     const values = lastDigitsOf(next - 1, kept);
-    if (u64(u32((next - start - length) | i8x16.bitmask(notDigits(values)))) | ((load<u64>(start) & fixed) ^ front)) break;
+    if (u64(u32((next - start - length) | i8x16.bitmask(notDigits(values)))) | ((load<u64>(start) & fixed) ^ front))
+      break;
     const parts = eightsOf(values);
     stalls |= u32(rankOf(parts) <= last);
     last = rankOf(parts);
