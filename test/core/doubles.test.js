@@ -54,4 +54,19 @@ describe("the kernel's spelling of a double", () => {
       expectSpelt(withNeighbours(Number(whole) * 2 ** exponent)),
     );
   });
+
+  it("is JavaScript's whether the guess at the next one is right, wrong or no number", () => {
+    const usual = fc
+      .tuple(unbiased(2n ** 53n), fc.integer({ min: -75, max: 0 }), fc.constantFrom(1, -1))
+      .map(([whole, exponent, sign]) => sign * Number(whole) * 2 ** exponent);
+    const number = fc.oneof({ arbitrary: usual, weight: 4 }, fc.double({ noNaN: true, noDefaultInfinity: true }));
+    const wrongGuess = fc.option(fc.oneof(usual, fc.double()), { freq: 2 });
+    holds(2000, fc.array(fc.tuple(number, wrongGuess), { minLength: 2 }), (steps) => {
+      const texts = steps.map(([value, guess], index) => {
+        const end = arena.kernel.spellDoubleBefore(start, value, guess ?? steps[index + 1]?.[0] ?? value);
+        return arena.bytes.toString("latin1", start, end);
+      });
+      expect(texts).to.deep.equal(steps.map(([value]) => String(value)));
+    });
+  });
 });

@@ -1,5 +1,8 @@
 import { expect } from "chai";
 import { Arena } from "../../dist/core/rows/arena.js";
+import { SLACK } from "../../dist/core/rows/layout.js";
+import { Memory } from "../../dist/core/rows/memory.js";
+import { takeSpace } from "../../dist/core/rows/spaces.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { diceFrom } from "../support/logs.js";
@@ -30,6 +33,17 @@ describe("the kernel's memory", () => {
       expect(JSON.parse(read("bad")).text).to.equal("{torn");
     });
   }
+
+  it("gives zeros where they are asked for, though an earlier run has written there", () => {
+    const space = takeSpace();
+    for (const sizes of [[64], [4096], [64, 64, 8192]]) {
+      const memory = new Memory(space);
+      for (const { start, end } of sizes.map((size) => memory.allocateZeroed(size))) {
+        expect(memory.bytes.subarray(start, end).some(Boolean)).to.equal(false);
+        memory.bytes.fill(1, start, end + SLACK);
+      }
+    }
+  });
 
   it("holds a backlog of long rows in a few times its size", () => {
     const { run } = folderWith({ log: backlog(1200, 100_000) });

@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
+import { RISING } from "../../dist/core/rows/layout.js";
 import { decode, holds } from "../support/decode.js";
 
 const pad = (number, length) => String(number).padStart(length, "0");
@@ -40,4 +41,35 @@ describe("the times of a batch", () => {
       expect(timesOf(lines)).to.deep.equal(lines.flatMap((line) => timesOf([line])));
     });
   });
+
+  it("are right where a whole number carries into any digit, or gains one", () => {
+    for (let digits = 7; digits <= 18; digits++) {
+      for (let place = 1; place <= digits; place++) {
+        const carried = 10n ** BigInt(place) + (place < digits ? 10n ** BigInt(digits - 1) : 0n);
+        const times = [-3n, -2n, -1n, 0n, 1n, 2n].map((step) => carried + step);
+        const { rows } = decode(`time,v\n${times.map((time) => `${time},1\n`).join("")}`);
+        expect(rows.map(({ ticks }) => ticks)).to.deep.equal(times.map((time) => time * 10n ** 9n));
+      }
+    }
+  });
+
+  for (const [kind, header, spell] of [
+    ["milliseconds", "time,v\n", (time) => `${1699999999900 + time},${"x".repeat(200)}\n`],
+    ["nanoseconds in JSON", "", (time) => `{"time":1700000000000${pad(time, 6)},"v":"${"x".repeat(200)}"}\n`],
+    ["dates", "time,v\n", (time) => `${new Date(1e12 + time * 1000).toISOString()},${"x".repeat(200)}\n`],
+  ]) {
+    it(`are said to rise only if they do, wherever in a long batch of ${kind} one is early or repeated`, () => {
+      const times = Array.from({ length: 150 }, (_, row) => 2 * row + 10);
+      const batchesSaidToRise = (some) => {
+        const batches = [];
+        const onBatch = (traits, rows) => traits & RISING && batches.push(rows.map(({ ticks }) => ticks));
+        decode(header + some.map(spell).join(""), { batchBytes: 1 << 20, onBatch });
+        return batches;
+      };
+      expect(batchesSaidToRise(times).flat().length).to.be.above(140);
+      const spoilt = times.slice(0, -1).flatMap((time, row) => [time, time - 1].map((bad) => times.with(row + 1, bad)));
+      for (const batch of spoilt.flatMap(batchesSaidToRise))
+        expect(batch.findIndex((ticks, index) => ticks <= batch[index - 1])).to.equal(-1);
+    });
+  }
 });

@@ -23,9 +23,10 @@ export function holds(runs, ...parts) {
 /**
  * Decodes a whole file. A good row has `ticks` and `cells`, and JSON its `record`; any other has a `verdict`. With
  * `restarts`, a new source takes over from a saved one after each chunk. With `isOpen`, the file does not end. A
- * `dialect`, of a table with decimal points, is used and not found.
+ * `dialect`, of a table with decimal points, is used and not found. `onBatch` gets each batch's traits and rows.
  */
-export function decode(content, { sizes = [Infinity], restarts = false, isOpen = false, dialect, ...options } = {}) {
+export function decode(content, settings = {}) {
+  const { sizes = [Infinity], restarts, isOpen, dialect, batchBytes = 4096, onBatch, ...options } = settings;
   const bytes = Buffer.from(content);
   const store = new RowStore(arena);
   const open = () => new TextSource({ store, options: { ...DEFAULTS, ...options }, origin: { input: 0, file: "log" } });
@@ -34,8 +35,10 @@ export function decode(content, { sizes = [Infinity], restarts = false, isOpen =
   const rows = [];
   const notices = [];
   const drain = () => {
-    for (let batch; (batch = source.read(4096));) {
+    for (let batch; (batch = source.read(batchBytes));) {
+      const first = rows.length;
       for (const row of batch.rows) rows.push(plainRow(row, store.schemas.of(row), source));
+      onBatch?.(batch.traits, rows.slice(first));
       if (rows.length > bytes.length + 1) throw new Error("the source makes rows without taking text");
     }
     notices.push(...source.notices.splice(0));

@@ -31,6 +31,36 @@ describe("the terms of an integral", () => {
   });
 });
 
+describe("the sum of a window of short decimals", () => {
+  const spell = (units, places) => {
+    const digits = String(units < 0n ? -units : units).padStart(places + 1, "0");
+    return `${units < 0n ? "-" : ""}${places ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits}`;
+  };
+  const windowOf = (mostDigits) => {
+    const most = 10n ** BigInt(mostDigits) - 1n;
+    const value = fc.record({ units: fc.noBias(fc.bigInt(-most, most)), places: fc.nat(1) });
+    const odd = fc.record({ at: fc.nat(), places: fc.nat(6), isEmpty: fc.boolean() });
+    return fc
+      .tuple(fc.array(value, { minLength: 14, maxLength: 70, size: "max" }), fc.option(odd))
+      .map(([values, one]) => (one ? values.with(one.at % values.length, { ...values[0], ...one }) : values));
+  };
+
+  it("is the exact one, wherever a longer or an empty cell stands, and however large they are", () => {
+    const windows = fc.sample(fc.oneof(...[3, 8, 13, 14, 15].map(windowOf)), { seed: 1970, numRuns: 1500 });
+    const rows = windows.flatMap((values, start) =>
+      values.map(({ isEmpty, places, units }, row) => `${start * 100 + row},${isEmpty ? "" : spell(units, places)}`),
+    );
+    const { stdout } = folderWith({ a: lines("time,x", ...rows) }).run("window a --every 100 --agg sum(x),count(x)");
+    const expected = windows.map((values, start) => {
+      const present = values.filter(({ isEmpty }) => !isEmpty);
+      const total = present.reduce((sum, { places, units }) => sum + units * 10n ** BigInt(6 - places), 0n);
+      return [start * 100, Number(spell(total, 6)), present.length];
+    });
+    const records = stdout.split("\n").slice(1, -1);
+    expect(records.map((record) => record.split(",").map(Number))).to.deep.equal(expected);
+  });
+});
+
 describe("windows of keys that take turns", () => {
   it("keep apart more keys than are remembered by their numbers", () => {
     const keys = 4100;
