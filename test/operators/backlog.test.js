@@ -20,6 +20,18 @@ describe("a port that is silent", () => {
     expect([i2.pending, i3.pending]).to.eql([2, 1]);
   });
 
+  it("lets them go at the second routine tidying, since one backlog may be a batch that is about to match", () => {
+    const join = new Join("j", new Array(3).fill(PortType.NUMBER));
+    const waiting = [0, 1000].map((start) => {
+      for (let time = start; time < start + 1000; time++) join.receiveData({ time, value: 0 }, 1 + (time % 2));
+      join.execute();
+      join.core.tidy(true);
+      return join.core.accounts().reduce((sum, { pending }) => sum + pending, 0);
+    });
+    expect(waiting[0]).to.be.above(900);
+    expect(waiting[1]).to.be.below(5);
+  });
+
   it("changes no result by that", () => {
     const stream = fc.array(fc.integer({ min: 0, max: 6 }), { minLength: 25, maxLength: 60 }).map((steps) => {
       let time = 0;
