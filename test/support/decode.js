@@ -65,6 +65,7 @@ export function decode(content, settings = {}) {
   } finally {
     source.dispose();
     store.clear();
+    store.dispose();
   }
 }
 
