@@ -10,7 +10,7 @@ import {
   TAG_UNREAD,
 } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
-import { MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE, byteAt, countDigits } from "../bytes";
+import { MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE, byteAt, countDigits, isLetter } from "../bytes";
 import { Decimal, MOST_DIGITS, readLong, readShort } from "./decimal";
 import { readPairs } from "./pairs";
 import { setDigits, setEntry } from "./vector";
@@ -32,11 +32,21 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
   while ((from = readPairs(rows, stride, from, to, schema, cell, vector)) < to) {
     const stop = min(from + SINGLE_ROWS, to);
     if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
-    const row = load<u32>(rows + from * stride) << 3;
+    let row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from++);
+    // After a word, another is likelier than a number.
+    do flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from);
+    while (++from < to && hasWord((row = load<u32>(rows + from * stride) << 3), schema, cell));
   }
   return from | flags;
+}
+
+function hasWord(row: u32, schema: u32, cell: u32): bool {
+  return load<u32>(row, ROW_SCHEMA) == schema && isWordAt(cellStart(row, cell));
+}
+
+function isWordAt(start: u32): bool {
+  return isLetter(byteAt(start)) || byteAt(start) == QUOTE;
 }
 
 function cellStart(row: u32, cell: u32): u32 {
@@ -61,7 +71,7 @@ function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32):
   if (isTyped ? word == WORD_NULL : start == end) setEntry(vector, index, TAG_MISSING, NaN);
   else if (word == WORD_TRUE || word == WORD_FALS) setEntry(vector, index, TAG_BOOLEAN, f64(word == WORD_TRUE));
   else {
-    const flag = readDecimal(start, end, vector, index);
+    const flag = isWordAt(start) ? u32(HAS_UNREAD) : readDecimal(start, end, vector, index);
     if (flag != HAS_UNREAD) return flag;
     const first = start + u32(byteAt(start) == QUOTE);
     const isDated = first + 4 < end && countDigits(first) == 4 && byteAt(first + 4) == MINUS;

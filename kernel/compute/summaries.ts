@@ -27,13 +27,23 @@ import {
 import { addDeviations, countValues, findExtreme, isEmpty, sumDoubles, sumShort } from "./aggregates";
 import { numberAt, powerOfTen, setEntry, setState, stateAt, tagAt } from "./vector";
 
-/** Gives `out` an entry for each window that `bounds` cuts off. Returns the place of the first that is not plain. */
-export function summarise(aggregate: i32, vector: u32, bounds: u32, count: u32, out: u32): u32 {
-  const last = load<u32>(bounds + count * 4);
-  const end = aggregate == OF_ROWS ? last : endOfPlain(vector, load<u32>(bounds), last);
-  for (let window: u32 = 0; window < count; window++) {
-    const to = load<u32>(bounds + window * 4, 4);
-    if (to > end || !summariseOne(aggregate, vector, load<u32>(bounds + window * 4), to, out, window)) return window;
+/** Gives `out` an entry for each window of a list, from the `first` on. Returns the first that is not plain. */
+export function summarise(aggregate: i32, vector: u32, spans: u32, first: u32, count: u32, out: u32): u32 {
+  for (let window = first; window < count; window++) {
+    const from = load<u32>(spans + window * 8);
+    const to = load<u32>(spans + window * 8, 4);
+    if (aggregate != OF_ROWS && endOfPlain(vector, from, to) < to) return window;
+    if (!summariseOne(aggregate, vector, from, to, out, window)) return window;
+  }
+  return count;
+}
+
+/** The same for their lengths, of whose ticks the last `places` digits lie after the point. */
+export function measureWindows(times: u32, places: u32, first: u32, count: u32, out: u32): u32 {
+  for (let window = first; window < count; window++) {
+    const high = load<f64>(times + window * 32, 16) - load<f64>(times + window * 32);
+    const low = load<f64>(times + window * 32, 24) - load<f64>(times + window * 32, 8);
+    if (high > 9000 || !setDecimal(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
   }
   return count;
 }
@@ -57,7 +67,10 @@ function summariseOne(aggregate: i32, vector: u32, from: u32, to: u32, out: u32,
     return setNumber(out, window, stateAt(vector, STATE_COUNT));
   }
   while (from < to && isEmptyAt(vector, from)) from++;
-  if (from == to) return setNumber(out, window, NaN);
+  if (from == to) {
+    setEntry(out, window, TAG_MISSING, NaN);
+    return true;
+  }
   if (aggregate == OF_FIRST) return pick(vector, from, out, window);
   if (aggregate == OF_LAST) {
     while (isEmptyAt(vector, to - 1)) to--;
@@ -102,7 +115,7 @@ function pick(vector: u32, index: u32, out: u32, window: u32): bool {
 }
 
 function setNumber(out: u32, window: u32, number: f64): bool {
-  setEntry(out, window, isFinite(number) ? TAG_COMPUTED : TAG_MISSING, number);
+  setEntry(out, window, TAG_COMPUTED, number);
   return true;
 }
 

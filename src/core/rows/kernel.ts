@@ -48,8 +48,9 @@ export interface Kernel extends ListKernel {
   sumDoubles(vector: number, from: number, to: number, squares: number): number;
   addDeviations(vector: number, from: number, to: number, count: number, mean: number, squares: number): number;
   findExtreme(vector: number, from: number, to: number, sign: number): number;
-  summarise(aggregate: number, vector: number, bounds: number, count: number, out: number): number;
-  findSteps(task: number, from: number, to: number, high: number, low: number): number;
+  summarise(aggregate: number, vector: number, spans: number, first: number, count: number, out: number): number;
+  measureWindows(times: number, places: number, first: number, count: number, out: number): number;
+  findSteps(rows: number, from: number, to: number, spans: number, times: number, high: number, low: number): number;
   makeRecords(task: number, count: number, out: number, list: number): number;
   holdRows(held: number, list: number, count: number): number;
   sortHeld(held: number, counts: number): number;

@@ -74,6 +74,17 @@ export class Memory {
     return this.bytes.write(text, address, Math.min(text.length * 3, this.bytes.length - address), encoding);
   }
 
+  /** Returns its end. A call to write costs as much as a short text does byte by byte. */
+  writeShort(text: string, address: number): number {
+    const { bytes } = this;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code > 0x7f) return address + this.write(text, address);
+      bytes[address + index] = code;
+    }
+    return address + text.length;
+  }
+
   free(block: Block): void {
     const size = block.end - block.start;
     const spare = this.spare.get(size) ?? [];

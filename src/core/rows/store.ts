@@ -141,7 +141,7 @@ export class RowStore {
     let out = start + words[bounds];
     for (let cell = 0; cell < spellings.length; cell++) {
       const spelling = spellings[cell];
-      if (typeof spelling === "string") out = this.writeText(spelling, out);
+      if (typeof spelling === "string") out = this.arena.writeShort(spelling, out);
       else if (spelling !== undefined && !Number.isNaN(spelling)) out = kernel.spellDouble(out, spelling) >>> 0;
       else {
         const from = this.arena.cellStart(row, cell);
@@ -171,7 +171,7 @@ export class RowStore {
     let out = start + firstCell + to - from;
     bytes[out - 1] = COMMA;
     for (let added = 0; added < spellings.length; added++) {
-      out = this.writeText(spellings[added], out);
+      out = this.arena.writeShort(spellings[added], out);
       bytes[out++] = COMMA;
       words[bounds + own + added + 1] = out - start;
     }
@@ -251,17 +251,6 @@ export class RowStore {
 
   clear(): void {
     this.collect(() => undefined);
-  }
-
-  /** Returns its end. A call to write costs as much as a short text does byte by byte. */
-  private writeText(text: string, start: number): number {
-    const { bytes } = this.arena;
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code > 0x7f) return start + this.arena.write(text, start);
-      bytes[start + index] = code;
-    }
-    return start + text.length;
   }
 
   /** A scan reserves several times what it fills, so a large backlog gets large pages, whose unused ends count for less. */

@@ -48,6 +48,11 @@ export class Aggregator {
     );
   }
 
+  /** Places in the batch, window by window. */
+  get order(): Int32Array {
+    return this.grouping.order;
+  }
+
   /** `members` are the rows of the scope's batch that belong in windows. */
   prepare(members: Selection): void {
     this.args = this.evaluators.map((evaluate, place) =>
@@ -82,7 +87,7 @@ export class Aggregator {
     const { groups, isScattered } = grouping;
     if (groups.length === 0) return;
     try {
-      if (isScattered) this.arrange();
+      if (isScattered) this.arrange(grouping.arrange());
       for (const { from, to, window } of groups) {
         for (let place = 0; place < args.length; place++) {
           const x = args[place];
@@ -96,11 +101,11 @@ export class Aggregator {
     }
   }
 
-  private arrange(): void {
-    const count = this.grouping.arrange();
-    const { order } = this.grouping;
+  /** The arguments and the rows of the first places in `order`. Others may set those only while no rows wait for a flush. */
+  arrange(count: number): { args: (Vector | undefined)[]; rows: RowList } {
+    const { order } = this;
     const { list, memory } = this.scope;
-    if (this.stars) for (let at = 0; at < count; at++) this.arrangedRows.rows[at] = list.rows[order[at]];
+    for (let at = 0; at < count; at++) this.arrangedRows.rows[at] = list.rows[order[at]];
     this.args.forEach((x, place) => {
       if (!x) return;
       const out = this.arrangedArgs[place];
@@ -108,9 +113,10 @@ export class Aggregator {
       if (out.has(Tag.OTHER, 0, count))
         for (let at = 0; at < count; at++) if (out.tags[at] === Tag.OTHER) this.copyArgument(place, at);
     });
+    return { args: this.args.map((x, place) => x && this.arrangedArgs[place]), rows: this.arrangedRows };
   }
 
   private copyArgument(place: number, at: number): void {
-    this.arrangedArgs[place].setValue(at, (this.args[place] as Vector).valueAt(this.grouping.order[at]));
+    this.arrangedArgs[place].setValue(at, (this.args[place] as Vector).valueAt(this.order[at]));
   }
 }

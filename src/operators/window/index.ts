@@ -17,8 +17,9 @@ import { type WindowKind, windowKindOf } from "./kinds.js";
 import { WindowOperator } from "./operator.js";
 import { checkWindow, summariesOf, WINDOW_OPTIONS, type WindowValues } from "./options.js";
 import { Records, type RecordsParts } from "./records.js";
+import { SeriesFinder } from "./series-finder.js";
 import { Stars } from "./stars.js";
-import { WholeWindows } from "./whole-windows.js";
+import { WholeWindows } from "./whole/index.js";
 import { Windows } from "./windows.js";
 
 type Context = OperatorContext<WindowValues>;
@@ -81,18 +82,17 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       waitsPastEnd: waitsPastEnd(plan, kind, calls),
     });
     const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
-    const grid = keepsEmpty || keyColumns.length > 0 ? undefined : kind.steps?.grid;
-    const whole =
-      grid && !grid.calendar
-        ? WholeWindows.of({ store, scope, calls, stars, aggregator, records }, grid.step)
-        : undefined;
+    const finder = new SeriesFinder(arena, scope, windows, keyColumns);
+    const whole = keepsEmpty
+      ? undefined
+      : WholeWindows.of({ store, scope, kind, calls, stars, aggregator, records, finder, copiesTimes });
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { arena, scope, kind, windows, aggregator, records, whole, keyColumns, keepsEmpty, refuse },
+        { arena, scope, kind, windows, aggregator, records, whole, finder, keepsEmpty, refuse },
       ),
       outputs,
       order,

@@ -1,6 +1,6 @@
 // The ways of cutting a key's rows into windows.
 import { parseExpression } from "../../core/expressions/parse.js";
-import { type Evaluate, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
+import { type Evaluate, Scalar, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
 import { Instant } from "../../core/time/instant.js";
 import { floorDivide } from "../../core/time/ticks.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
@@ -19,6 +19,10 @@ export interface WindowKind {
   takesUntilDue?: boolean;
   /** The steps of `--every`. */
   steps?: Steps;
+  /** That of `--gap`. */
+  gap?: Instant;
+  /** The batch's values in the field of `--runs`. */
+  labels?(): Vector;
   /** Is shown each batch. Returns the rows that belong in windows, if not all do. */
   prepare?(all: Selection): Vector | undefined;
   /** Sets what a window has from its first row, but for a start that is that row's time. */
@@ -27,6 +31,8 @@ export interface WindowKind {
   takes(window: Window, index: number, time: Instant): boolean;
   /** The first of these places whose row it would not take although it is not due, if there can be such a row. */
   endOfTaken?(window: Window, from: number, to: number): number;
+  /** The first of these places that is not in the window which the first begins, where all rows have one key. */
+  endOfWindow?(from: number, to: number): number;
 }
 
 export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowScope): WindowKind {
@@ -34,7 +40,7 @@ export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowS
   const { every, gap, runs, while: condition } = plan.options;
   checkField(samples, runs, "--runs");
   if (every) return byStep(new Steps({ step: clock.ticksOf(every), ...clock.grid() }));
-  if (gap) return byGap(Instant.of(clock.ticksOf(gap)));
+  if (gap) return byGap(Instant.of(clock.ticksOf(gap)), scope);
   if (runs !== undefined) return byRuns(scope.field(runs, { isOnlySought: true }));
   if (condition === undefined) return { endsAt: "never", takesUntilDue: true, takes: () => true };
   return { endsAt: "row", prepare: scope.compiler.test(parseExpression(condition)), takes: () => true };
@@ -42,10 +48,9 @@ export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowS
 
 /** The grid of `--every`, which remembers the step that was last asked for. */
 export class Steps {
+  readonly length: Instant;
   private readonly start = new Instant();
   private readonly end = new Instant();
-
-  private readonly length: Instant;
 
   constructor(readonly grid: Grid) {
     this.length = Instant.of(grid.step);
@@ -99,29 +104,60 @@ function byStep(steps: Steps): WindowKind {
   };
 }
 
-function byGap(gap: Instant): WindowKind {
+function byGap(gap: Instant, scope: RowScope): WindowKind {
+  const end = new Instant();
   // A window that the row is too far from has been written by now.
   const takes = (window: Window, _: number, time: Instant) => window.end.copy(time).add(gap).finite;
-  return { endsAt: "time", includesEnd: true, begin: takes, takes };
+  return {
+    endsAt: "time",
+    includesEnd: true,
+    gap,
+    begin: takes,
+    takes,
+    endOfWindow(from, to) {
+      const { times } = scope.memory;
+      const { rows } = scope.list;
+      while (++from < to)
+        if (
+          end
+            .load(times, rows[from - 1])
+            .add(gap)
+            .compareAt(times, rows[from]) < 0
+        )
+          break;
+      return from;
+    },
+  };
 }
 
 function byRuns(read: Evaluate): WindowKind {
   let labels: Vector;
-  const takes = ({ label }: Window, index: number) => {
-    const isShort = label.tag < Tag.COMPUTED && label.tag === labels.tags[index];
-    return isShort ? Object.is(label.number, labels.numbers[index]) : label.text === labels.textAt(index);
+  const first = new Scalar();
+  const has = (label: Scalar, index: number) => {
+    const isShort = label.tag < Tag.COMPUTED && labels.tags[index] < Tag.COMPUTED;
+    if (!isShort) return label.text === labels.textAt(index);
+    return label.tag === labels.tags[index] && Object.is(label.number, labels.numbers[index]);
+  };
+  const endOfRun = (label: Scalar, from: number, to: number) => {
+    while (from < to && has(label, from)) from++;
+    return from;
   };
   return {
     endsAt: "row",
+    labels: () => labels,
     prepare(all) {
       labels = read(all);
       return undefined;
     },
     begin: ({ label }, index) => label.take(labels, index),
-    takes,
-    endOfTaken(window, from, to) {
-      while (from < to && takes(window, from)) from++;
-      return from;
-    },
+    takes: ({ label }, index) => has(label, index),
+    endOfTaken: ({ label }, from, to) => endOfRun(label, from, to),
+    endOfWindow: (from, to) => endOfRun(first.take(labels, from), from + 1, to),
   };
+}
+
+/** The first of these places at which the condition of `--while` is so. */
+export function firstWith(truth: boolean, { numbers }: Vector, from: number, to: number): number {
+  while (from < to && (numbers[from] !== 0) !== truth) from++;
+  return from;
 }

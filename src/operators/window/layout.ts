@@ -1,23 +1,29 @@
 // The layout of the task in which the kernel makes the records of whole windows. Both compilers read this file, so it
 // holds plain numbers only. Offsets are in bytes.
 
-// A time or a length of time is two doubles. The offset from UTC is one, and the text that follows a date has up to 8 bytes.
-export const WHOLE_STEP = 0;
-export const WHOLE_OFFSET = 16;
-export const WHOLE_SUFFIX = 24;
-export const WHOLE_SUFFIX_LENGTH = 32;
-// The addresses of the batch's rows, of each window's first place among those and the place after the last window, and
-// of each window's start.
-export const WHOLE_ROWS = 36;
-export const WHOLE_BOUNDS = 40;
-export const WHOLE_STARTS = 44;
-export const WHOLE_PLACES = 48;
-export const WHOLE_IS_DATE = 52;
-export const WHOLE_IS_TYPED = 56;
+// The offset from UTC is a double, and the text that follows a date has up to 8 bytes.
+export const WHOLE_OFFSET = 0;
+export const WHOLE_SUFFIX = 8;
+export const WHOLE_SUFFIX_LENGTH = 16;
+// The addresses of the rows, of the spans and the times of a `WindowList`, and of the texts that have been spelt already.
+export const WHOLE_ROWS = 20;
+export const WHOLE_SPANS = 24;
+export const WHOLE_TIMES = 28;
+export const WHOLE_TEXTS = 32;
+export const WHOLE_PLACES = 36;
+export const WHOLE_IS_DATE = 40;
+export const WHOLE_IS_TYPED = 44;
+export const WHOLE_HAS_END = 48;
+// The cell to copy from a window's first row, and from the row after its last. If negative, that time is spelt anew.
+export const WHOLE_START_CELL = 52;
+export const WHOLE_END_CELL = 56;
 export const WHOLE_SCHEMA = 60;
-/** The number of cells after the time. The address of a vector for each follows. */
+/** The number of cells after the times. The address of a vector for each follows. */
 export const WHOLE_CELLS = 64;
 export const WHOLE_VECTORS = 68;
+
+/** A longer time is not copied. */
+export const MOST_TIME_BYTES = 56;
 
 // The aggregates that the kernel knows.
 export const OF_ROWS = 0;
@@ -30,3 +36,4 @@ export const OF_SUM = 6;
 export const OF_MEAN = 7;
 export const OF_STD = 8;
 export const OF_RMS = 9;
+export const OF_DURATION = 10;

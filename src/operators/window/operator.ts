@@ -1,6 +1,7 @@
 import { LimitError } from "../../core/errors.js";
+import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import { Selector } from "../../core/expressions/selector.js";
-import { Scalar, type Vector } from "../../core/expressions/vector.js";
+import type { Vector } from "../../core/expressions/vector.js";
 import type { Rename } from "../../core/messages/messages.js";
 import type { Order } from "../../core/messages/order.js";
 import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
@@ -9,12 +10,12 @@ import type { Arena } from "../../core/rows/arena.js";
 import { ROW_KEY } from "../../core/rows/layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { compareAt, Instant } from "../../core/time/instant.js";
-import type { FieldColumn } from "../../inputs/fields/column.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Aggregator } from "./aggregator.js";
-import type { Steps, WindowKind } from "./kinds.js";
+import { firstWith, type Steps, type WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
-import type { WholeWindows } from "./whole-windows.js";
+import type { SeriesFinder } from "./series-finder.js";
+import type { WholeWindows } from "./whole/index.js";
 import type { KeyWindows, Window } from "./window.js";
 import type { Windows } from "./windows.js";
 
@@ -26,23 +27,20 @@ export interface WindowParts {
   aggregator: Aggregator;
   records: Records;
   whole: WholeWindows | undefined;
-  /** The fields of `--by`. */
-  keyColumns: readonly FieldColumn[];
+  finder: SeriesFinder;
   keepsEmpty: boolean;
   /** Throws, unless bad rows are skipped. */
   refuse(row: number, problem: Problem): void;
 }
 
 const MOST_EMPTY_IN_GAP = 10_000_000n;
-const RECENT_SERIES = 4096;
 const FOR_EVER = new Instant().set(Infinity, 0);
 
 /** Puts each row in a window of its key, and emits a record for each window that the input has passed. */
 export class WindowOperator extends SinglePortOperator {
   private readonly time = new Instant();
   private readonly members: Selector;
-  /** By the number of their key, as far as that tells them apart. */
-  private readonly recentSeries = new Array<KeyWindows | undefined>(RECENT_SERIES).fill(undefined);
+  private readonly outsiders = new Int32Array(VECTOR_ROWS);
 
   constructor(
     port: SinglePortParts,
@@ -75,7 +73,7 @@ export class WindowOperator extends SinglePortOperator {
 
   override load(saved: SavedSinglePort, rename: Rename): void {
     super.load(saved, rename);
-    this.recentSeries.fill(undefined);
+    this.parts.finder.forget();
   }
 
   protected override held(): number {
@@ -83,7 +81,7 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, arena, keyColumns, kind, scope, windows } = this.parts;
+    const { aggregator, arena, finder, kind, scope, windows } = this.parts;
     const { time } = this;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
@@ -95,7 +93,8 @@ export class WindowOperator extends SinglePortOperator {
       if (!isWanted && this.isBeyondAll(time.load(arena.times, row))) continue;
       windows.reached.copy(time.load(arena.times, row));
       if (windows.hasDue(time)) this.writeDue(time, false);
-      const next = goesInBulk && isWanted ? this.writeWhole(rows, index) : index;
+      const isMember = isWanted && truths?.numbers[index] !== 0;
+      const next = goesInBulk && isMember ? this.writeWhole(rows, index, truths) : index;
       if (next > index) {
         index = next - 1;
         continue;
@@ -106,40 +105,51 @@ export class WindowOperator extends SinglePortOperator {
         this.parts.refuse(row, problem);
         continue;
       }
-      const isMember = isWanted && truths?.numbers[index] !== 0;
       if (isWanted && !isMember) this.ledger.drop(row, "filtered");
       const { open } = this.place(row, index, isMember);
       if (!goesInBulk || !isMember) continue;
       index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
-      if (kind.takesUntilDue && keyColumns.length > 0) index = this.addToOpen(rows, index + 1) - 1;
+      if (kind.takesUntilDue && finder.isKeyed) index = this.addToOpen(rows, index + 1) - 1;
     }
     aggregator.flush();
   }
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
-  private writeWhole(rows: Int32Array, from: number): number {
-    const { arena, whole, windows } = this.parts;
-    if (!whole || windows.nextDue) return from;
+  private writeWhole(rows: Int32Array, from: number, truths: Vector | undefined): number {
+    const { arena, finder, kind, whole, windows } = this.parts;
+    if (!whole) return from;
+    if (kind.endsAt === "row") {
+      if (this.openAfter(finder.seriesAt(from), rows[from], from, true)) return from;
+      if (windows.hasDue(this.time)) this.writeDue(this.time, false);
+    }
+    if (windows.nextDue) return from;
     const { until } = this.port.range;
     const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;
-    const next = whole.run(this.seriesAt(from), from, to, this.results);
-    this.ledger.used += next - from;
+    const next = whole.run(from, to, truths, this.results);
+    let count = 0;
+    if (truths) for (let at = from; at < next; at++) if (truths.numbers[at] === 0) this.outsiders[count++] = rows[at];
+    if (count > 0) this.ledger.dropAll(this.outsiders, count, "filtered");
+    this.ledger.used += next - from - count;
     return next;
+  }
+
+  /** Returns the key's open window if that takes the row. Otherwise the row ends it, if rows do. */
+  private openAfter({ open }: KeyWindows, row: number, index: number, isMember: boolean): Window | undefined {
+    const { kind, records, windows } = this.parts;
+    if (!open || (isMember && kind.takes(open, index, this.time))) return open;
+    if (kind.endsAt === "row") {
+      open.endText = records.timeAsWritten(row);
+      windows.endAt(open, this.time);
+    }
+    return undefined;
   }
 
   /** Ends, begins or adds to the window of the row's key. */
   private place(row: number, index: number, isMember: boolean): KeyWindows {
-    const { aggregator, arena, kind, records, windows } = this.parts;
+    const { aggregator, arena, finder, records, windows } = this.parts;
     const { time } = this;
-    const series = this.seriesAt(index);
-    let window = series.open;
-    if (window && !(isMember && kind.takes(window, index, time))) {
-      if (kind.endsAt === "row") {
-        window.endText = records.timeAsWritten(row);
-        windows.endAt(window, time);
-      }
-      window = undefined;
-    }
+    const series = finder.seriesAt(index);
+    let window = this.openAfter(series, row, index, isMember);
     if (isMember) {
       if (!window) {
         aggregator.flushKey(series);
@@ -159,11 +169,11 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Adds at once the rows that come next and would change nothing but this window. Returns the place after them. */
   private addFollowers(window: Window, rows: Int32Array, from: number, truths: Vector | undefined): number {
-    const { aggregator, arena, keyColumns, kind, scope, windows } = this.parts;
+    const { aggregator, arena, finder, kind, scope, windows } = this.parts;
     if (from === rows.length || arena.keyOf(rows[from]) !== arena.keyOf(rows[from - 1])) return from;
     let to = firstAtOrAfter(arena.times, rows, from, this.nextChange);
-    if (keyColumns.length > 0) to = scope.list.endOfSame(ROW_KEY, from - 1, to);
-    if (truths) to = firstFalse(truths, from, to);
+    if (finder.isKeyed) to = scope.list.endOfSame(ROW_KEY, from - 1, to);
+    if (truths) to = firstWith(false, truths, from, to);
     to = kind.endOfTaken?.(window, from, to) ?? to;
     if (to === from) return to;
     const time = this.time.load(arena.times, rows[to - 1]);
@@ -176,12 +186,11 @@ export class WindowOperator extends SinglePortOperator {
 
   /** The same for rows of keys that take turns, as far as each has a window open. */
   private addToOpen(rows: Int32Array, from: number): number {
-    const { aggregator, arena, scope, windows } = this.parts;
-    const { nextChange, recentSeries } = this;
+    const { aggregator, arena, finder, windows } = this.parts;
+    const { nextChange } = this;
     let index = from;
     for (; index < rows.length && nextChange.compareAt(arena.times, rows[index]) > 0; index++) {
-      const series = recentSeries[slotOf(arena, rows[index])];
-      const window = series?.text === scope.keyAt(index) ? series.open : undefined;
+      const window = finder.recentAt(index)?.open;
       if (!window?.rows) break;
       window.rows++;
       window.last.load(arena.times, rows[index]);
@@ -202,16 +211,6 @@ export class WindowOperator extends SinglePortOperator {
   private leadsIn(time: Instant): boolean {
     const { since } = this.port.range;
     return time.compare(since) < 0 && this.parts.kind.steps?.outlasts(time, since) === true;
-  }
-
-  private seriesAt(index: number): KeyWindows {
-    const { arena, keyColumns, scope, windows } = this.parts;
-    const text = scope.keyAt(index);
-    const slot = slotOf(arena, scope.list.rows[index]);
-    const recent = this.recentSeries[slot];
-    if (recent?.text === text) return recent;
-    const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index), false), index);
-    return (this.recentSeries[slot] = windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read)));
   }
 
   /** A window that has no end stops at `--until`. */
@@ -266,11 +265,6 @@ export class WindowOperator extends SinglePortOperator {
   }
 }
 
-/** The place of a row's key among the recent series. */
-function slotOf(arena: Arena, row: number): number {
-  return arena.keyOf(row) & (RECENT_SERIES - 1);
-}
-
 /** The rows are in order of time. */
 function firstAtOrAfter(times: Float64Array, rows: Int32Array, from: number, time: Instant): number {
   for (let to = rows.length; from < to;) {
@@ -278,10 +272,5 @@ function firstAtOrAfter(times: Float64Array, rows: Int32Array, from: number, tim
     if (time.compareAt(times, rows[middle]) > 0) from = middle + 1;
     else to = middle;
   }
-  return from;
-}
-
-function firstFalse({ numbers }: Vector, from: number, to: number): number {
-  while (from < to && numbers[from] !== 0) from++;
   return from;
 }

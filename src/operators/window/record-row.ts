@@ -1,5 +1,4 @@
 // Makes the row of a window's record. The kernel spells its numbers and times, so that they need no strings.
-import type { Arena } from "../../core/rows/arena.js";
 import { NUMBER, ROW_BOUNDS, ROW_KEY, ROW_LINE, ROW_SCHEMA, ROW_SIZE, ROW_STATUS } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
@@ -29,7 +28,7 @@ export function buildRecord(
   let out = start + (words[bound] = firstCell);
   for (const cell of cells) {
     if (typeof cell === "number") out = kernel.spellDouble(out, cell) >>> 0;
-    else if (typeof cell === "string") out = writeText(arena, cell, out);
+    else if (typeof cell === "string") out = arena.writeShort(cell, out);
     else out = kernel.spellDecimal(out, cell.high, cell.low, places) >>> 0;
     bytes[out++] = 0x2c;
     words[++bound] = out - start;
@@ -41,15 +40,4 @@ export function buildRecord(
   words[(start + ROW_STATUS) / 4] = NUMBER;
   store.claim(out);
   return start / 8;
-}
-
-/** Returns its end. A loop is quicker than `Buffer.write` for a short text. */
-function writeText(arena: Arena, text: string, out: number): number {
-  const { bytes } = arena;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code > 0x7f) return out + arena.write(text, out);
-    bytes[out + index] = code;
-  }
-  return out + text.length;
 }

@@ -92,18 +92,25 @@ export class Records {
     return this.scope.aggregates;
   }
 
-  /** Whether a record is its start, and then what can be computed from the aggregates alone. */
-  get needsOnlyAggregates(): boolean {
-    const { leading } = this.parts.columns;
-    return leading.length === 1 && !this.scope.used.has(leading[0]);
+  /** For each key, or for the field of `--runs`, its value in each finished window. */
+  get labels(): readonly Vector[] {
+    return this.leading.slice(this.timeCount);
   }
 
-  /** Of those after the leading ones, where `*` stands for this many fields. */
+  /** Whether an expression names the start or the end. */
+  get readsTimes(): boolean {
+    return this.parts.columns.leading.slice(0, this.timeCount).some((name) => this.scope.used.has(name));
+  }
+
+  /** Of those after the times, where `*` stands for this many fields. */
   cellCount(starWidth: number): number {
-    return this.computations.reduce((count, one) => count + (one ? 1 : starWidth), 0);
+    return this.computations.reduce(
+      (count, one) => count + (one ? 1 : starWidth),
+      this.leading.length - this.timeCount,
+    );
   }
 
-  /** The values of those cells, for windows whose `aggregates` another has filled in. Nothing if one has a fault. */
+  /** The values of those cells, for windows whose `aggregates` and `labels` are filled in. Nothing if one has a fault. */
   vectorsOf(count: number, stars: readonly Vector[], starWidth: number): Vector[] | undefined {
     const { faults } = this.compiler;
     this.compute(count);
@@ -111,7 +118,7 @@ export class Records {
       faults.clear();
       return undefined;
     }
-    const vectors: Vector[] = [];
+    const vectors = [...this.labels];
     let taken = 0;
     for (const one of this.computations) {
       if (one) vectors.push(one.vector);

@@ -1,8 +1,9 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { HAS_UNREAD, STATE_COUNT, STOP_MASK } from "../../core/expressions/layout.js";
+import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
 import type { Expression } from "../../core/expressions/parse.js";
 import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
+import type { Value } from "../../core/expressions/value.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -44,7 +45,7 @@ export class Stars {
   /** The most fields that one row has had. */
   private widest = 0;
   /** The field in hand. */
-  private readonly values: Vector;
+  readonly values: Vector;
   private list: RowList;
   private path: FieldPath | undefined;
 
@@ -80,23 +81,43 @@ export class Stars {
 
   add({ series, stars }: Window, list: RowList, from: number, to: number): void {
     if (!stars) return;
-    this.list = list;
     for (let end; from < to; from = end) {
       const { fields, paths, sights } = this.cellsOf(this.context.store.arena.schemaIdOf(list.rows[from]));
       end = list.endOfSame(ROW_SCHEMA, from, to);
-      for (let place = 0; place < fields.length; place++)
-        this.addField(stars.of(fields[place], place), paths[place], sights[place], from, end);
+      for (let place = 0; place < fields.length; place++) {
+        const isMixed = this.read(list, paths[place], from, end);
+        this.addField(stars.of(fields[place], place), sights[place], isMixed, from, end);
+      }
     }
     if (stars.fields.length > series.starFields.length) series.starFields = stars.fields;
   }
 
-  /** A field of these rows in the batch, with no entry settled. Nothing if `sights` may have yet to see its first number. */
-  readKnown({ paths, sights }: StarCells, place: number, from: number, to: number): Vector | undefined {
-    const { scope, values } = this;
-    scope.operands[0].readAll(scope.list, 0, paths[place], values, from, to);
-    if (sights[place].hasNumber) return values;
-    scope.memory.kernel.countValues(values.address, from, to);
-    return values.state[STATE_COUNT] === 0 ? values : undefined;
+  /** Takes a field of these rows in hand. Returns whether it may have values that are no numbers. */
+  read(list: RowList, path: FieldPath, from: number, to: number): boolean {
+    const { values } = this;
+    const flags =
+      this.scope.operands[0].readAll((this.list = list), 0, (this.path = path), values, from, to) & ~STOP_MASK;
+    if (flags & HAS_UNREAD) {
+      for (let index = from; index < to; index++) if (values.tags[index] === Tag.UNREAD) values.settle(index);
+      return true;
+    }
+    return (
+      (flags !== 0 && values.has(Tag.DATED, from, to)) || (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to))
+    );
+  }
+
+  /** The values in hand that are no numbers become missing. */
+  keepQuantities(sight: Sight, from: number, to: number): void {
+    const { list, sights, values } = this;
+    for (let index = from; index < to; index++) {
+      const tag = values.tags[index];
+      if (tag < Tag.COMPUTED || tag === Tag.LONG || (tag === Tag.OTHER && values.values[index].isQuantity))
+        sights.seeNumber(sight);
+      else {
+        if (tag !== Tag.BOOLEAN && !values.isSkippedAt(index)) sights.seeText(sight, list.rows[index], values, index);
+        values.tags[index] = Tag.MISSING;
+      }
+    }
   }
 
   /** Each window has all the fields of its key's earlier ones, so ever-new names would make ever-longer records. */
@@ -108,34 +129,13 @@ export class Stars {
     );
   }
 
-  private addField(accumulators: Accumulator[], path: FieldPath, sight: Sight, from: number, to: number): void {
+  private addField(accumulators: Accumulator[], sight: Sight, isMixed: boolean, from: number, to: number): void {
     const { definitions, values } = this;
-    const flags = this.scope.operands[0].readAll(this.list, 0, (this.path = path), values, from, to) & ~STOP_MASK;
-    if (flags & HAS_UNREAD)
-      for (let index = from; index < to; index++) if (values.tags[index] === Tag.UNREAD) values.settle(index);
-    const isMixed =
-      flags & HAS_UNREAD ||
-      (flags !== 0 && values.has(Tag.DATED, from, to)) ||
-      (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to));
     for (let place = 0; place < definitions.length; place++)
       if (definitions[place].reads === "value") accumulators[place].add(values, from, to);
     if (isMixed || !sight.hasNumber) this.keepQuantities(sight, from, to);
     for (let place = 0; place < definitions.length; place++)
       if (definitions[place].reads !== "value") accumulators[place].add(values, from, to);
-  }
-
-  /** The other values in hand become missing. */
-  private keepQuantities(sight: Sight, from: number, to: number): void {
-    const { list, sights, values } = this;
-    for (let index = from; index < to; index++) {
-      const tag = values.tags[index];
-      if (tag < Tag.COMPUTED || tag === Tag.LONG || (tag === Tag.OTHER && values.values[index].isQuantity))
-        sights.seeNumber(sight);
-      else {
-        if (tag !== Tag.BOOLEAN && !values.isSkippedAt(index)) sights.seeText(sight, list.rows[index], values, index);
-        values.tags[index] = Tag.MISSING;
-      }
-    }
   }
 
   private find(schema: Schema): StarCells {
@@ -160,6 +160,11 @@ export class Stars {
       paths: leaves.map(([, cell]) => ({ cell, codec: schema.codec, indexes: [] })),
     };
   }
+}
+
+/** Whether a field's last value is written in place of an aggregate that has found no number. */
+export function standsIn(tag: number, value: Value | undefined): boolean {
+  return tag === Tag.OTHER ? !value?.isQuantity : tag >= Tag.COMPUTED;
 }
 
 /** Those of one window: for each field, its last value and then each aggregate. */
@@ -195,7 +200,7 @@ export class StarAccumulators {
       for (let place = 0; place < accumulators.length; place++) {
         const last = accumulators[place][0].result();
         const result = accumulators[place][star].result();
-        results.push(result.isMissing && last.tag >= Tag.COMPUTED && !last.value?.isQuantity ? last : result);
+        results.push(result.isMissing && standsIn(last.tag, last.value) ? last : result);
       }
     }
     return results;

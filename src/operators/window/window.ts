@@ -76,6 +76,8 @@ export class KeyWindows {
   /** The one that can take more rows. */
   open: Window | undefined = undefined;
   begun = 0;
+  /** For `KeySplitter`, which leaves it at 0. */
+  tally = 0;
   /** The end of its last window of `--every`. */
   readonly lastEnd = new Instant();
   /** The fields that `*` has stood for in its rows. */

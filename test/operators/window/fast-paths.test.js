@@ -1,8 +1,10 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Sum } from "../../../dist/core/expressions/sum.js";
-import { Scalar } from "../../../dist/core/expressions/vector.js";
+import { Scalar, Vector } from "../../../dist/core/expressions/vector.js";
+import { Arena } from "../../../dist/core/rows/arena.js";
 import { Instant } from "../../../dist/core/time/instant.js";
+import { Quantile, Share } from "../../../dist/operators/window/aggregates/quantile.js";
 import { folderWith, lines } from "../../support/command.js";
 import { holds } from "../../support/decode.js";
 
@@ -58,6 +60,27 @@ describe("the sum of a window of short decimals", () => {
     });
     const records = stdout.split("\n").slice(1, -1);
     expect(records.map((record) => record.split(",").map(Number))).to.deep.equal(expected);
+  });
+});
+
+describe("a quantile of short decimals", () => {
+  const values = fc.tuple(fc.nat(14), fc.nat(13)).chain(([digits, mostPlaces]) => {
+    const units = fc.noBias(fc.integer({ min: -(10 ** digits), max: 10 ** digits }));
+    return fc.array(fc.tuple(units, fc.nat(mostPlaces)), { minLength: 1, maxLength: 40, size: "max" });
+  });
+  const share = fc.constantFrom("0", "0.5", "0.25", "0.9", "0.999", "0.333333", "0.123456789012345", "1");
+
+  it("is the same on doubles as on bigints, by which one that was saved goes", () => {
+    const vector = new Vector(new Arena());
+    holds(3000, values, share, (all, text) => {
+      const scalars = all.map(([units, places]) => Scalar.ofDigits((units / 10 ** places).toFixed(places)));
+      scalars.forEach((scalar, index) => vector.put(index, scalar));
+      const [quick, plain] = [0, 1].map(() => new Quantile(new Share(text), { bytes: 0 }));
+      quick.add(vector, 0, scalars.length);
+      const [numbers, long] = quick.save();
+      plain.load([numbers.toSorted((one, other) => one - other), long]);
+      expect(quick.result().number).to.deep.equal(plain.result().number);
+    });
   });
 });
 

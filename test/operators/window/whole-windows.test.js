@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
-import { WholeWindows } from "../../../dist/operators/window/whole-windows.js";
+import { WholeWindows } from "../../../dist/operators/window/whole/index.js";
 import { folderWith } from "../../support/command.js";
 
 /** Shortly before the clocks go forward in Berlin. */
@@ -15,6 +15,8 @@ const CLOCKS = [
   { spell: (ms) => START + ms, flags: ["--output-time=iso"] },
   { spell: (ms) => START + ms, flags: [`--since=${START + 2500}`, `--until=${START + 40_500}`] },
   { spell: (ms) => `${START + ms}000001`, flags: [] },
+  { spell: (ms) => `${START + ms}000001.50`, flags: ["--output-time=iso"] },
+  { spell: (ms) => `${(ms / 1000).toFixed(3)}${ms % 70 ? "" : "0".repeat(60)}`, flags: ["--time-unit=s"] },
   { spell: (ms) => (ms - 9000) / 1000, flags: ["--time-unit=s"] },
   { spell: (ms) => `"${iso(ms)}"`, flags: [] },
   { spell: (ms) => `"${iso(ms)}"`, flags: ["--zone=Europe/Berlin"] },
@@ -29,6 +31,20 @@ const AGGS = [
   "sum(x*y),mean(x/y),max(x/y),last(1/x),count(1/y),rms(x+y),sum(if(x>0,x,y/3))",
   "span=max(x)-min(x),wide=span>2,mean(*),share=sum(y)/count()",
   "size=if(count()>3,'many',sum(x))",
+  "duration(),rate=count()/duration(),first(time),last(mode),count(mode),min(time)",
+  "median(*),quantile(x,0.9),median(x/y)",
+  "std(*),big=1/std(x)",
+];
+const CUTS = [
+  ...["1s", "300ms", "10s"].map((step) => [`--every=${step}`]),
+  ["--every=1s", "--by=mode"],
+  ["--every=3s", "--by=mode,y"],
+  ["--gap=250ms"],
+  ["--gap=1s"],
+  ["--runs=mode"],
+  ["--runs=x"],
+  ["--while=x>-9"],
+  ["--while=mode!='up'"],
 ];
 
 const anyShort = fc.tuple(fc.integer({ min: -300, max: 300 }), fc.nat(3)).map(([n, places]) => (n / 8).toFixed(places));
@@ -38,26 +54,35 @@ const anyCell = fc.oneof(
   { arbitrary: fc.constantFrom(null, null, "0", "-0.0", "1.0", "1.00"), weight: 50 },
   { arbitrary: anyOdd, weight: 1 },
 );
+const anyMode = fc.oneof(
+  { arbitrary: fc.constantFrom('"up"', '"up"', '"down"'), weight: 5 },
+  fc.constantFrom('"ä, 温"', '""', '"1"', "1", "1.0", "true", "null", '"2024-01-02"', '"3 kg"'),
+);
 const anyGap = fc.oneof(
   { arbitrary: fc.constantFrom(0, 100, 250, 500, 1000), weight: 30 },
   { arbitrary: fc.constantFrom(7300, 3e7, 1.6e10), weight: 1 },
 );
 const anyCase = fc.record({
-  rows: fc.array(fc.tuple(anyGap, anyCell, anyCell, fc.nat(60)), { minLength: 20, maxLength: 120, size: "max" }),
+  rows: fc.array(fc.tuple(anyGap, anyCell, anyCell, anyMode, fc.nat(60)), {
+    minLength: 20,
+    maxLength: 120,
+    size: "max",
+  }),
   clock: fc.constantFrom(...CLOCKS),
   agg: fc.constantFrom(...AGGS),
-  every: fc.constantFrom("1s", "1s", "300ms", "2s", "10s"),
+  cut: fc.constantFrom(...CUTS),
   isJson: fc.boolean(),
 });
 
 function logOf({ clock, isJson, rows }) {
   let ms = 0;
-  const lines = rows.map(([gap, x, y, shape]) => {
+  const lines = rows.map(([gap, x, y, mode, shape]) => {
     const time = clock.spell((ms += gap));
-    if (!isJson) return `${time},${x ?? ""},${y ?? ""}\n`;
-    return shape === 37 ? `{"time":${time},"y":${y}}\n` : `{"time":${time},"x":${x},"y":${y}}\n`;
+    if (!isJson) return `${time},${x ?? ""},${y ?? ""},${mode}\n`;
+    if (shape === 37) return `{"mode":${mode},"y":${y},"time":${time}}\n`;
+    return `{"time":${time},"x":${x},"y":${y},"mode":${mode}}\n`;
   });
-  return (isJson ? "" : "time,x,y\n") + lines.join("");
+  return (isJson ? "" : "time,x,y,mode\n") + lines.join("");
 }
 
 /** The writer spells times anew and writes no line numbers, so those are read from the records as they are made. */
@@ -82,8 +107,8 @@ async function outcomeOf(log, flags, vectorRows) {
   const starts = new Map();
   const stopWatching = watchRecords(starts);
   let taken = 0;
-  WholeWindows.prototype.run = function (series, from, ...rest) {
-    const next = original.call(this, series, from, ...rest);
+  WholeWindows.prototype.run = function (from, ...rest) {
+    const next = original.call(this, from, ...rest);
     taken += next - from;
     return next;
   };
@@ -91,9 +116,14 @@ async function outcomeOf(log, flags, vectorRows) {
   try {
     const files = [folder.path("log"), "-o", folder.path("out"), "--state", folder.path("state")];
     const onWarning = (warning) => warnings.push(JSON.stringify(warning).replaceAll(folder.path(), ""));
-    const { ports } = await run(["window", ...files, ...flags, "--jobs=1"], { onWarning });
+    const rejects = ["--rejects", folder.path("rejects")];
+    const { ports } = await run(["window", ...files, ...rejects, ...flags, "--jobs=1"], { onWarning });
+    const rejected = folder.read("rejects").replaceAll(folder.path(), "");
     const [saved] = /"reached".*"memories"/s.exec(folder.read("state"));
-    return [{ output: folder.read("out"), ports, saved, starts: [...starts], warnings: warnings.sort() }, taken];
+    return [
+      { output: folder.read("out"), ports, rejected, saved, starts: [...starts], warnings: warnings.sort() },
+      taken,
+    ];
   } finally {
     stopWatching();
     WholeWindows.prototype.run = original;
@@ -103,16 +133,17 @@ async function outcomeOf(log, flags, vectorRows) {
 
 describe("windows that lie wholly inside a batch", () => {
   it("give the bytes, accounts and state that they give a row at a time", async function () {
-    this.timeout(120_000);
+    this.timeout(600_000);
     const takenBy = new Map();
     const property = fc.asyncProperty(anyCase, async (sample) => {
-      const { agg, clock, every } = sample;
-      const flags = [`--every=${every}`, `--agg=${agg}`, ...clock.flags];
+      const { agg, clock, cut } = sample;
+      const flags = [...cut, `--agg=${agg}`, ...clock.flags];
       const [outcome, taken] = await outcomeOf(logOf(sample), flags, THRESHOLDS.vectorRows);
       expect([outcome, 0]).to.deep.equal(await outcomeOf(logOf(sample), flags, 1));
-      for (const part of [agg, clock]) takenBy.set(part, (takenBy.get(part) ?? 0) + taken);
+      for (const part of [agg, clock, cut]) takenBy.set(part, (takenBy.get(part) ?? 0) + taken);
     });
-    await fc.assert(property, { seed: 1, numRuns: 200, unbiased: true, endOnFailure: true });
-    for (const part of [...AGGS, ...CLOCKS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
+    const numRuns = 400 * Number(process.env.STREAMOP_EFFORT ?? 1);
+    await fc.assert(property, { seed: 1, numRuns, unbiased: true, endOnFailure: true });
+    for (const part of [...AGGS, ...CLOCKS, ...CUTS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
   });
 });

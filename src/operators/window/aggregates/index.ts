@@ -2,16 +2,29 @@
 import { UsageError } from "../../../core/errors.js";
 import type { Expression } from "../../../core/expressions/parse.js";
 import { Scalar } from "../../../core/expressions/vector.js";
-import { OF_COUNT, OF_FIRST, OF_LAST, OF_MAX, OF_MEAN, OF_MIN, OF_RMS, OF_STD, OF_SUM } from "../layout.js";
+import {
+  OF_COUNT,
+  OF_DURATION,
+  OF_FIRST,
+  OF_LAST,
+  OF_MAX,
+  OF_MEAN,
+  OF_MIN,
+  OF_RMS,
+  OF_STD,
+  OF_SUM,
+} from "../layout.js";
 import { Change, Integral } from "./carrying.js";
 import type { Accumulator, AggregateDefinition } from "./definition.js";
 import { Extreme, First, Last } from "./picks.js";
-import { Quantile } from "./quantile.js";
+import { Quantile, Share } from "./quantile.js";
 import { Count, Deviation, RootMeanSquare, Total } from "./sums.js";
 
 const OF_NUMBERS = { parameters: ["x"], reads: "number", takesAll: true } as const;
 const PICKING = { parameters: ["x"], takesAll: true, passesOn: true } as const;
 const CARRYING = { parameters: ["x"], reads: "number", carries: true } as const;
+const HALF = new Share("0.5");
+const shares = new WeakMap<Expression, Share>();
 
 export const AGGREGATES: Readonly<Record<string, AggregateDefinition>> = {
   count: {
@@ -57,7 +70,7 @@ export const AGGREGATES: Readonly<Record<string, AggregateDefinition>> = {
     make: () => new Deviation(),
   },
   rms: { ...OF_NUMBERS, inKernel: OF_RMS, help: "the root of the mean square", make: () => new RootMeanSquare() },
-  median: { ...OF_NUMBERS, help: "the quantile at 0.5", make: ({ usage }) => new Quantile("0.5", usage) },
+  median: { ...OF_NUMBERS, help: "the quantile at 0.5", make: ({ usage }) => new Quantile(HALF, usage) },
   quantile: {
     parameters: ["x", "q"],
     help: "the value a share q of the way up, linear between ranks",
@@ -79,6 +92,7 @@ export const AGGREGATES: Readonly<Record<string, AggregateDefinition>> = {
   duration: {
     parameters: [],
     help: "from the start to the end, or to the last row where there is no end",
+    inKernel: OF_DURATION,
     reads: "value",
     make: ({ scale, span }) =>
       ofSpan(() => scale.lengthOf((span.end.finite ? span.end : span.last).ticks - span.start.ticks)),
@@ -90,8 +104,9 @@ function ofSpan(result: () => Scalar): Accumulator {
   return { result, add: () => undefined, save: () => null, load: () => undefined };
 }
 
-function shareOf(node: Expression): string {
-  if (node.kind === "number" && Number(node.text) <= 1) return node.text;
+function shareOf(node: Expression): Share {
+  if (node.kind === "number" && Number(node.text) <= 1)
+    return shares.get(node) ?? (shares.set(node, new Share(node.text)).get(node) as Share);
   throw new UsageError(
     "the last argument of quantile() must be a number from 0 to 1",
     "For the 95th percentile, give 0.95.",

@@ -1,18 +1,37 @@
 import type { Usage } from "../../../core/expressions/memories.js";
 import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, type Exact, exactOf, multiplyExact, spellExact } from "../../../core/numbers/exact.js";
+import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
 
 const BYTES_PER_LONG = 64;
+/** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
+const MOST_UNITS = 1e15;
+/** To call `sort` costs more than so many do by insertion. */
+const MOST_INSERTED = 24;
+const NO_NUMBERS = new Float64Array(0);
+
+/** From 0 to 1. */
+export class Share {
+  readonly exact: Exact;
+  readonly units: number;
+
+  constructor(text: string) {
+    this.exact = exactOf(text);
+    this.units = Number(this.exact.units);
+  }
+}
 
 /** It keeps every value as a double, and also the digits of those that a double cannot give back. */
 export class Quantile implements Accumulator {
-  private numbers = new Float64Array(0);
+  private numbers = NO_NUMBERS;
   private count = 0;
   private long: string[] = [];
+  /** The greatest tag of any value, which is their most places if all are short. */
+  private places = 0;
 
   constructor(
-    private readonly share: string,
+    private readonly share: Share,
     private readonly usage: Usage,
   ) {}
 
@@ -21,6 +40,7 @@ export class Quantile implements Accumulator {
     for (let index = from; index < to; index++) {
       if (x.isSkippedAt(index)) continue;
       const number = (this.numbers[this.count++] = x.numbers[index]);
+      this.places = Math.max(this.places, x.tags[index]);
       if (x.settle(index) !== Tag.OTHER || !Number.isFinite(number) || x.values[index].text === String(number))
         continue;
       this.long.push(x.values[index].text);
@@ -31,14 +51,8 @@ export class Quantile implements Accumulator {
   result(): Scalar {
     this.usage.bytes -= this.numbers.byteLength + this.long.length * BYTES_PER_LONG;
     if (this.count === 0) return new Scalar();
-    const sorted = this.numbers.subarray(0, this.count).sort();
-    const { places, units } = multiplyExact(exactOf(this.share), { units: BigInt(this.count - 1), places: 0 });
-    const rank = Number(units / 10n ** BigInt(places));
-    const rest = { units: units % 10n ** BigInt(places), places };
-    const next = rest.units > 0n ? rank + 1 : rank;
-    if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return Scalar.ofNumber(NaN);
-    const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
-    return Scalar.ofNumber(Number(spellExact(addExact(low, multiplyExact(addExact(high, low, -1), rest)))));
+    this.sort();
+    return Scalar.ofNumber(this.onDoubles() ?? this.onBigints());
   }
 
   /** JSON has no infinities, so those are texts. */
@@ -53,7 +67,45 @@ export class Quantile implements Accumulator {
     this.makeRoom(numbers.length);
     for (const number of numbers) this.numbers[this.count++] = Number(number);
     this.long = long;
+    if (numbers.length > 0) this.places = Tag.OTHER;
     this.usage.bytes += long.length * BYTES_PER_LONG;
+  }
+
+  private sort(): void {
+    const { count, numbers } = this;
+    if (count > MOST_INSERTED) numbers.subarray(0, count).sort();
+    for (let next = 1; next < count && count <= MOST_INSERTED; next++) {
+      const number = numbers[next];
+      let at = next;
+      for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+      numbers[at] = number;
+    }
+  }
+
+  /** Nothing unless every step is exact but the last. */
+  private onDoubles(): number | undefined {
+    const { count, numbers, places, share } = this;
+    if (places + share.exact.places >= Math.min(POWERS_OF_TEN.length, Tag.COMPUTED)) return undefined;
+    const scale = POWERS_OF_TEN[share.exact.places];
+    const position = share.units * (count - 1);
+    const rest = position % scale;
+    const rank = (position - rest) / scale;
+    if (position > MOST_UNITS) return undefined;
+    const low = Math.round(numbers[rank] * POWERS_OF_TEN[places]);
+    const high = Math.round(numbers[rest > 0 ? rank + 1 : rank] * POWERS_OF_TEN[places]);
+    if (!(Math.max(-low, high) * scale <= MOST_UNITS)) return undefined;
+    return (low * scale + (high - low) * rest) / POWERS_OF_TEN[places + share.exact.places];
+  }
+
+  private onBigints(): number {
+    const sorted = this.numbers.subarray(0, this.count);
+    const { places, units } = multiplyExact(this.share.exact, { units: BigInt(this.count - 1), places: 0 });
+    const rank = Number(units / 10n ** BigInt(places));
+    const rest = { units: units % 10n ** BigInt(places), places };
+    const next = rest.units > 0n ? rank + 1 : rank;
+    if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return NaN;
+    const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
+    return Number(spellExact(addExact(low, multiplyExact(addExact(high, low, -1), rest))));
   }
 
   /** Several decimals may have the double of this rank. */
@@ -70,7 +122,7 @@ export class Quantile implements Accumulator {
   private makeRoom(count: number): void {
     const { numbers } = this;
     if (count <= numbers.length) return;
-    this.numbers = new Float64Array(Math.ceil(count * 1.5));
+    this.numbers = new Float64Array(numbers.length > 0 ? Math.ceil(count * 1.5) : count);
     this.numbers.set(numbers);
     this.usage.bytes += this.numbers.byteLength - numbers.byteLength;
   }

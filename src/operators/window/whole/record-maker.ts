@@ -1,0 +1,142 @@
+// Has the kernel make the records of a list of windows. `Records.build` is the twin.
+import { Tag, type Vector } from "../../../core/expressions/vector.js";
+import type { Results } from "../../../core/messages/results.js";
+import type { Codec } from "../../../core/rows/codec.js";
+import { NO_CELL } from "../../../core/rows/fields.js";
+import { ROW_BOUNDS } from "../../../core/rows/layout.js";
+import { NUMBER_BYTES } from "../../../core/rows/making.js";
+import type { Block } from "../../../core/rows/memory.js";
+import type { Schema } from "../../../core/rows/schema.js";
+import type { RowStore } from "../../../core/rows/store.js";
+import { ticksAt } from "../../../core/time/instant.js";
+import { zoneSuffix } from "../../../core/time/iso.js";
+import type { Spelling } from "../../../core/time/spelling.js";
+import { floorDivide } from "../../../core/time/ticks.js";
+import type { RowList } from "../../../inputs/fields/row-list.js";
+import {
+  MOST_TIME_BYTES,
+  WHOLE_CELLS,
+  WHOLE_END_CELL,
+  WHOLE_HAS_END,
+  WHOLE_IS_DATE,
+  WHOLE_IS_TYPED,
+  WHOLE_OFFSET,
+  WHOLE_PLACES,
+  WHOLE_ROWS,
+  WHOLE_SCHEMA,
+  WHOLE_SPANS,
+  WHOLE_START_CELL,
+  WHOLE_SUFFIX,
+  WHOLE_SUFFIX_LENGTH,
+  WHOLE_TEXTS,
+  WHOLE_TIMES,
+  WHOLE_VECTORS,
+} from "../layout.js";
+import type { WindowList } from "./list.js";
+
+export interface RecordStyle {
+  spelling: Spelling;
+  codec: Codec;
+  hasEnd: boolean;
+  /** Whether the start and the end are those of rows, and are written as they came. */
+  copiesStart: boolean;
+  copiesEnd: boolean;
+}
+
+/** Each cell of a record takes a vector. */
+export const MOST_CELLS = 512;
+const MOST_BYTES_AT_ONCE = 2 << 20;
+/** For the header and the times, and for what the kernel writes past a cell's end. */
+const BYTES_BESIDE_CELLS = ROW_BOUNDS + 2 * MOST_TIME_BYTES + 64;
+/** No zone changes its offset and changes it back within this many seconds. */
+const DAY = 86_400;
+
+export class RecordMaker {
+  private readonly task: Int32Array;
+
+  constructor(
+    private readonly store: RowStore,
+    private readonly windows: WindowList,
+    private readonly style: RecordStyle,
+  ) {
+    const task = (this.task = store.arena.newList(WHOLE_VECTORS / 4 + MOST_CELLS));
+    task[WHOLE_SPANS / 4] = windows.spans.byteOffset;
+    task[WHOLE_TIMES / 4] = windows.times.byteOffset;
+    task[WHOLE_PLACES / 4] = style.spelling.places;
+    task[WHOLE_IS_DATE / 4] = Number(style.spelling.offsetAt !== undefined);
+    task[WHOLE_IS_TYPED / 4] = Number(style.codec.isTyped);
+    task[WHOLE_HAS_END / 4] = Number(style.hasEnd);
+  }
+
+  /** Gives the kernel the first start's offset from UTC, and returns how many of these windows share it. */
+  takeOffset({ count, times }: WindowList): number {
+    const { copiesEnd, hasEnd, spelling } = this.style;
+    const { offsetAt, places } = spelling;
+    if (!offsetAt || copiesEnd || count === 0) return count;
+    const second = 10n ** BigInt(places);
+    const startOf = (window: number) => Number(floorDivide(ticksAt(times, window * 4), second));
+    const lastOf = (window: number) => Number(floorDivide(ticksAt(times, window * 4 + (hasEnd ? 2 : 0)), second));
+    const offset = offsetAt(startOf(0));
+    const suffix = zoneSuffix(offset);
+    const { arena } = this.store;
+    arena.times[(this.task.byteOffset + WHOLE_OFFSET) / 8] = offset ?? 0;
+    this.task[WHOLE_SUFFIX_LENGTH / 4] = arena.write(suffix, this.task.byteOffset + WHOLE_SUFFIX);
+    const last = lastOf(count - 1);
+    let shared = last - startOf(0) < DAY && offsetAt(last) === offset ? count : 0;
+    while (shared < count && offsetAt(startOf(shared)) === offset && (!hasEnd || offsetAt(lastOf(shared)) === offset))
+      shared++;
+    return shared;
+  }
+
+  /** Each record gets a cell from each vector. Makes none, and returns false, if one is not plain. */
+  emit(rows: RowList, schema: Schema, vectors: readonly Vector[], results: Results): boolean {
+    const { store, style, task, windows } = this;
+    const { arena } = store;
+    const [timeCell] = store.schemas.of(rows.rows[windows.from(0)]).timeCells;
+    const texts = this.writeTexts(vectors.filter((vector) => vector.has(Tag.OTHER, 0, windows.count)));
+    task[WHOLE_ROWS / 4] = rows.address;
+    task[WHOLE_START_CELL / 4] = style.copiesStart ? timeCell : NO_CELL;
+    task[WHOLE_END_CELL / 4] = style.copiesEnd ? timeCell : NO_CELL;
+    task[WHOLE_TEXTS / 4] = texts.start;
+    task[WHOLE_SCHEMA / 4] = schema.id;
+    task[WHOLE_CELLS / 4] = vectors.length;
+    for (let cell = 0; cell < vectors.length; cell++) task[WHOLE_VECTORS / 4 + cell] = vectors[cell].address;
+    results.makeRoom(windows.count);
+    const out = store.reserve(windows.count * sizeOf(vectors.length) + texts.end - texts.start);
+    const list = results.messages.byteOffset + results.count * 4;
+    const end = arena.kernel.makeRecords(task.byteOffset, windows.count, out, list) >>> 0;
+    arena.free(texts);
+    if (end === 0) return false;
+    store.claim(end);
+    results.takeAdded(windows.count);
+    return true;
+  }
+
+  /** Spells the entries that the kernel cannot, in the order in which it will need them, each after its length. */
+  private writeTexts(vectors: readonly Vector[]): Block {
+    const { store, style, windows } = this;
+    const texts: string[] = [];
+    let room = 0;
+    for (let window = 0; window < windows.count && vectors.length > 0; window++) {
+      for (const vector of vectors)
+        if (vector.tags[window] === Tag.OTHER) room += texts[texts.push(vector.spell(window, style.codec)) - 1].length;
+    }
+    const block = store.arena.allocate(room * 3 + texts.length * 4);
+    let at = block.start;
+    for (const text of texts) {
+      const end = store.arena.writeShort(text, at + 4);
+      store.arena.view.setUint32(at, end - at - 4, true);
+      at = end;
+    }
+    return block;
+  }
+}
+
+/** How many records of so many cells are made at once. */
+export function mostRecords(cells: number): number {
+  return Math.floor(MOST_BYTES_AT_ONCE / sizeOf(cells));
+}
+
+function sizeOf(cells: number): number {
+  return BYTES_BESIDE_CELLS + cells * NUMBER_BYTES;
+}

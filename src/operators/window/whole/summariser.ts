@@ -1,0 +1,102 @@
+// Works out each aggregate for a list of windows at once: in the kernel, or by an accumulator where one is not plain.
+import type { Application, Expression } from "../../../core/expressions/parse.js";
+import type { TimeScale } from "../../../core/expressions/scope.js";
+import { Scalar, Tag, Vector } from "../../../core/expressions/vector.js";
+import type { Arena } from "../../../core/rows/arena.js";
+import { Instant } from "../../../core/time/instant.js";
+import type { RowList } from "../../../inputs/fields/row-list.js";
+import type { AggregateContext, AggregateDefinition } from "../aggregates/definition.js";
+import { AGGREGATES } from "../aggregates/index.js";
+import { OF_DURATION, OF_ROWS } from "../layout.js";
+import { standsIn, type StarCells, type Stars } from "../stars.js";
+import type { WindowList } from "./list.js";
+
+const NO_OPERANDS: readonly Expression[] = [];
+
+export class Summariser {
+  /** For each aggregate of `*` in turn, its values for each field. */
+  readonly starValues: Vector[] = [];
+  private readonly span = { start: new Instant(), end: new Instant(), last: new Instant(), rows: 0, followsGap: false };
+  private readonly context: AggregateContext;
+  private readonly lasts: Vector;
+
+  constructor(
+    private readonly arena: Arena,
+    private readonly windows: WindowList,
+    scale: TimeScale,
+  ) {
+    // Only an aggregate that carries goes by the last row, or by any outside its window.
+    const latest = { value: new Scalar(), time: new Instant() };
+    this.context = { span: this.span, latest, scale, usage: { bytes: 0 }, reached: new Instant() };
+    this.lasts = new Vector(arena);
+  }
+
+  /** For each call, `args` has the values of its argument, and `out` gets its results. */
+  summariseCalls(calls: readonly Application[], args: readonly (Vector | undefined)[], out: readonly Vector[]): void {
+    calls.forEach(({ name, operands }, place) => {
+      this.summarise(AGGREGATES[name], operands, args[place], out[place]);
+      out[place].copyAsWritten(out[place], this.windows.count);
+    });
+  }
+
+  /** `Stars.add` and `StarAccumulators.results` are the twin. */
+  summariseStars(stars: Stars, { paths, sights }: StarCells, rows: RowList): void {
+    const { lasts, starValues, windows } = this;
+    const { count } = windows;
+    const [last, ...definitions] = stars.definitions;
+    while (starValues.length < paths.length * definitions.length) starValues.push(new Vector(this.arena));
+    paths.forEach((path, place) => {
+      const outs = definitions.map((_, star) => starValues[star * paths.length + place]);
+      const summariseThose = (readValues: boolean) => {
+        definitions.forEach((definition, star) => {
+          if ((definition.reads === "value") === readValues)
+            this.summarise(definition, NO_OPERANDS, stars.values, outs[star]);
+        });
+      };
+      const isMixed = stars.read(rows, path, windows.from(0), windows.to(count - 1));
+      if (isMixed) this.summarise(last, NO_OPERANDS, stars.values, lasts);
+      summariseThose(true);
+      for (let window = 0; window < count && (isMixed || !sights[place].hasNumber); window++)
+        stars.keepQuantities(sights[place], windows.from(window), windows.to(window));
+      summariseThose(false);
+      for (const out of outs) {
+        if (isMixed) this.fillFromLasts(out);
+        out.copyAsWritten(out, count);
+      }
+    });
+    stars.sights.review();
+  }
+
+  private fillFromLasts(out: Vector): void {
+    const { lasts } = this;
+    for (let window = 0; window < this.windows.count; window++)
+      if (out.tags[window] === Tag.MISSING && standsIn(lasts.tags[window], lasts.values[window]))
+        out.copy(window, lasts);
+  }
+
+  private summarise(
+    definition: AggregateDefinition,
+    operands: readonly Expression[],
+    x: Vector | undefined,
+    out: Vector,
+  ): void {
+    const { context, span, windows } = this;
+    for (let window = 0; (window = this.runKernel(definition, x, window, out)) < windows.count; window++) {
+      windows.loadStart(window, span.start);
+      windows.loadEnd(window, span.end);
+      const accumulator = definition.make(context, operands);
+      if (x) accumulator.add(x, windows.from(window), windows.to(window));
+      out.put(window, accumulator.result());
+    }
+  }
+
+  /** Returns the first window from this one on that is not plain. */
+  private runKernel({ inKernel }: AggregateDefinition, x: Vector | undefined, first: number, out: Vector): number {
+    const { kernel } = this.arena;
+    const { count, spans, times } = this.windows;
+    if (inKernel === undefined) return first;
+    if (inKernel === OF_DURATION)
+      return kernel.measureWindows(times.byteOffset, this.context.scale.places, first, count, out.address);
+    return kernel.summarise(x ? inKernel : OF_ROWS, x?.address ?? 0, spans.byteOffset, first, count, out.address);
+  }
+}
