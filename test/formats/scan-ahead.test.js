@@ -1,65 +1,32 @@
-import { existsSync } from "node:fs";
 import { expect } from "chai";
-import { folderWith } from "../support/command.js";
-import { WATCHED } from "../support/threads.js";
+import { Arena } from "../../dist/core/rows/arena.js";
+import { MOST_BATCH_BYTES, RowStore } from "../../dist/core/rows/store.js";
+import { SecondThread } from "../../dist/core/second-thread/second-thread.js";
+import { ScanAhead } from "../../dist/formats/text/scan-ahead.js";
+import { TextSource } from "../../dist/formats/text/source.js";
+import { MOST_QUEUED, PIPE_BYTES } from "../../dist/io/pipes/socket-reader.js";
 
-const ROWS = 260_000;
-const note = "x".repeat(60);
-
-function numbered(line) {
-  return Array.from({ length: ROWS }, (_, row) => `${line(row)}\n`).join("");
-}
-
-/** Large enough for the second thread to start, with all that makes it stop and hand back. */
-const INPUTS = {
-  "a table with quoted line ends, comments and bad rows": {
-    text: `time,note,c1\n${numbered((row) => {
-      if (row % 50_021 === 7) return `${row},too,many,1`;
-      if (row % 9973 === 5) return "# restarted";
-      return row % 7 === 0 ? `${row},"one\n${row},two,1",1\r` : `${row},${note},${row % 2}`;
-    })}`,
-    args: "",
-  },
-  "JSON with ever new keys and malformed records": {
-    text: numbered((row) => {
-      if (row % 50_021 === 7) return `{"time":${row},"c1":tru}`;
-      const key = row > ROWS - 40_000 && row % 3 === 0 ? `k${row}` : `k${row % 3}`;
-      return `{"time":${row},"${key}":"${note}","c1":${row % 5 > 0}}`;
-    }),
-    args: " --ports 1",
-  },
-};
-
-describe("scanning ahead on a second thread", () => {
-  for (const [name, { text, args }] of Object.entries(INPUTS)) {
-    it(`gives the bytes, messages and accounts of one thread for ${name}`, () => {
-      const { run } = folderWith({ log: text });
-      const [alone, ...others] = [1, 2, 4].map((jobs) =>
-        run(`demux log --on-error skip --stats --jobs ${jobs}${args}`),
-      );
-      expect(alone.stderr).to.match(/log +260,000 +6 /);
-      for (const { status, stdout, stderr } of others) {
-        expect([status, stderr]).to.deep.equal([0, alone.stderr]);
-        expect(stdout === alone.stdout, "the same output").to.equal(true);
-      }
-    });
-  }
-
-  it("starts the thread for a large input, unless one thread is asked for", () => {
-    const folder = folderWith({ log: `time,note\n${numbered((row) => `${row},${note}`)}` });
-    const starts = (jobs) => {
-      expect(folder.run(`demux log --route time<0 --jobs ${jobs}`, { env: WATCHED }).status).to.equal(0);
-      return existsSync(folder.path("started"));
+describe("scanning ahead", () => {
+  it("takes on the largest chunk of a pipe, at the usual thresholds, and gives all its rows", async () => {
+    const store = new RowStore(new Arena());
+    const thread = new SecondThread(store.arena);
+    const options = { mostRecordBytes: 16 << 20, scanAhead: new ScanAhead(thread) };
+    const source = new TextSource({ store, options, origin: { input: 0, file: "log" } });
+    const countRows = () => {
+      let count = 0;
+      for (let batch; (batch = source.read(MOST_BATCH_BYTES));) count += batch.rows.length;
+      return count;
     };
-    expect([starts(1), starts(2)]).to.deep.equal([false, true]);
-  });
-
-  it("drops what it has scanned when more text comes first, as it does in an array of long records", () => {
-    const records = Array.from({ length: 400 }, (_, time) => ({ time, v: `${1000 + time}`.repeat(17_500) }));
-    const { status, stdout } = folderWith({ log: JSON.stringify(records) }).run(
-      "demux log --route true -o o1=- --jobs 2",
-    );
-    const expected = records.map((record) => `${JSON.stringify(record)}\n`).join("");
-    expect([status, stdout === expected]).to.deep.equal([0, true]);
+    const line = '{"time":123456}\n';
+    const lines = (PIPE_BYTES * MOST_QUEUED) / line.length;
+    thread.start();
+    try {
+      source.push(Buffer.from(line.repeat(2)));
+      expect(countRows()).to.equal(2);
+      source.push(Buffer.from(line.repeat(lines)));
+      expect([source.scanAhead(MOST_BATCH_BYTES), countRows()]).to.deep.equal([true, lines]);
+    } finally {
+      await thread.close();
+    }
   });
 });

@@ -11,8 +11,8 @@ const SPINS = 1000;
 
 /** A task has room to list this many bytes of rows. */
 const ROWS_BYTES = 7 << 19;
-/** A buffer that needs more room than this holds a few long records, and is left to the main thread. */
-const MOST_ROOM = 11 << 19;
+/** A buffer that needs more room than this beyond its batch holds a few long records, and is left to the main thread. */
+const MOST_OVERRUN = 9 << 19;
 
 interface Assignment {
   task: number;
@@ -36,7 +36,7 @@ export class ScanAhead {
 
   /** `room` is the most that the buffer's next batch could take. Returns whether it has taken the buffer on. */
   begin(buffer: TextBuffer, store: RowStore, isJson: boolean, budget: number, room: number): boolean {
-    if (this.isResting || buffer.length < THRESHOLDS.leastThreadBytes || room > MOST_ROOM) return false;
+    if (this.isResting || buffer.length < THRESHOLDS.leastThreadBytes || room - budget > MOST_OVERRUN) return false;
     if (!this.thread.isStarted && (this.bytesSeen += Math.min(buffer.length, budget)) < THRESHOLDS.bytesBeforeThread)
       return false;
     const task = this.thread.free.scans.pop();
