@@ -78,7 +78,7 @@ export class InputAccounts implements Faults {
 
   ignored(row: number): void {
     this.ignoredRows++;
-    this.reporting.rejects?.add(this.plan, this.reporting.schemas.originOf(row), "ignored");
+    this.reporting.rejects?.addRow(this.plan, this.reporting.schemas, row, "ignored");
   }
 
   hasWarnedOf(topic: string): boolean {

@@ -71,7 +71,12 @@ export class Arena extends Memory {
 
   /** The record as it was written, or nothing if that was not kept. */
   keptTextOf(row: number, cells: number): string {
-    return this.bytes.toString("utf8", this.cellStart(row, cells), row * 8 + this.words[row * 2 + ROW_SIZE / 4]);
+    return this.bytes.toString("utf8", this.cellStart(row, cells), this.endOf(row));
+  }
+
+  /** The address after its cells and any text that it keeps. */
+  endOf(row: number): number {
+    return row * 8 + this.words[row * 2 + ROW_SIZE / 4];
   }
 
   /** The double of a cell that is a plain decimal, or else NaN. */

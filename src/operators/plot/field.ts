@@ -1,5 +1,6 @@
 // One field of one input, or with `--by` of one key. What it is drawn as is known only once all its values are.
 import { Kind, type Value } from "../../core/expressions/value.js";
+import type { Vector } from "../../core/expressions/vector.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { Trace } from "./trace.js";
 
@@ -51,6 +52,18 @@ export class Field {
     this.numbersSeen |= isWhole && number === 0 ? Seen.ZERO : isWhole && number === 1 ? Seen.ONE : Seen.OTHER;
     (this.numbers ??= this.newTrace()).add(time, number, row, path, isLong);
     this.addState(time, number, row);
+  }
+
+  /** For short decimals that come right after a number. Returns the first that must be added. */
+  passOver(times: Float64Array, { numbers, tags }: Vector, from: number, to: number): number {
+    if (!this.numbers || this.states?.size) return from;
+    // Between a 0 and a 1, only a whole number is sure to be one of those.
+    if (!(this.numbersSeen & Seen.OTHER)) for (let index = from; index < to; index++) if (tags[index] !== 0) to = index;
+    const end = this.numbers.passOver(times, numbers, from, to);
+    for (let index = from; index < end && !this.hasRepeats; index++)
+      this.hasRepeats = numbers[index] === numbers[index - 1];
+    this.last = numbers[end - 1];
+    return end;
   }
 
   /** `describe` gives its text and place. */

@@ -94,7 +94,7 @@ export class Sampler implements Rows {
     const { list, times, values } = this;
     const { keys } = this.context;
     let field: Field | undefined;
-    for (let index = from; index < to; index++) {
+    for (let index = from, endOfShort = from; index < to; index++) {
       const row = list.rows[index];
       if (keys || !field) field = this.fieldOf(column, keys?.textOf(row));
       if (values.tags[index] > Tag.LONG) this.operand.read(row, path, values, index);
@@ -103,6 +103,10 @@ export class Sampler implements Rows {
       else if (tag < Tag.COMPUTED || tag === Tag.LONG)
         field.addNumber(times[index], values.numbers[index], row, path, tag === 0, tag === Tag.LONG);
       else this.addValue(column, field, values.valueAt(index), index, path);
+      if (keys || tag >= Tag.COMPUTED) continue;
+      if (endOfShort <= index)
+        for (endOfShort = index; endOfShort < to && values.tags[endOfShort] < Tag.COMPUTED;) endOfShort++;
+      index = field.passOver(times, values, index + 1, endOfShort) - 1;
     }
   }
 

@@ -36,6 +36,16 @@ export class Thinner<Point extends TimedValue> {
     return last === this.first || last === this.least || last === this.greatest ? undefined : last;
   }
 
+  /** The first of these points that the open stretch might keep. Those before it need not be added. */
+  firstKept(times: Float64Array, values: Float64Array, from: number, to: number): number {
+    const { stretch, width } = this;
+    if (Number.isNaN(stretch)) return from;
+    const [least, greatest] = [(this.least as Point).value, (this.greatest as Point).value];
+    for (; from + 1 < to && values[from] >= least && values[from] <= greatest; from++)
+      if (Math.floor(times[from + 1] / width) !== stretch) break;
+    return from;
+  }
+
   /** Moves what it keeps of the open stretch to `points`. */
   flush(): void {
     const { first, greatest, last, least, points } = this;
@@ -55,6 +65,7 @@ export class Thinner<Point extends TimedValue> {
     const span = this.points[this.points.length - 1].time - this.points[0].time;
     // Points in a few bursts fit in far narrower stretches than their span suggests.
     this.width ||= 2 ** Math.floor(Math.log2(span || 1) - 32);
+    while (this.countStretches() > most * 0.75) this.width *= 2;
     for (;;) {
       const { points } = this;
       this.points = [];
@@ -63,5 +74,12 @@ export class Thinner<Point extends TimedValue> {
       if (this.points.length <= most * 0.75) return;
       this.width *= 2;
     }
+  }
+
+  /** Each keeps a point or more. */
+  private countStretches(): number {
+    let [count, last] = [0, NaN];
+    for (const { time } of this.points) if (last !== (last = Math.floor(time / this.width))) count++;
+    return count;
   }
 }

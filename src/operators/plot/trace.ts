@@ -17,6 +17,7 @@ interface Sample extends TimedValue {
   /** Since the value before it, whether or not that is kept. */
   wait: number;
   isPastEmpty: boolean;
+  isLong: boolean;
   /** How many values came before it, and how many of those were not zero. */
   before: number;
   onBefore: number;
@@ -53,6 +54,7 @@ export class Trace {
     sample.value = value;
     sample.wait = this.count === 0 ? 0 : time - this.lastTime;
     sample.isPastEmpty = this.isPastEmpty;
+    sample.isLong = isLong;
     sample.before = this.count++;
     sample.onBefore = this.onCount;
     sample.row = row;
@@ -63,8 +65,24 @@ export class Trace {
     this.waits.add(sample.wait);
     const dropped = this.thinner.add(sample);
     this.spare = dropped === this.min || dropped === this.max ? undefined : dropped;
-    if (!this.min || this.compare(sample, this.min, isLong) < 0) [this.min, this.minTicks] = [sample, undefined];
-    if (!this.max || this.compare(sample, this.max, isLong) > 0) [this.max, this.maxTicks] = [sample, undefined];
+    if (!this.min || this.compare(sample, this.min) < 0) [this.min, this.minTicks] = [sample, undefined];
+    if (!this.max || this.compare(sample, this.max) > 0) [this.max, this.maxTicks] = [sample, undefined];
+  }
+
+  /** Only counts these short decimals, as far as they change nothing else. Returns the first that must be added. */
+  passOver(times: Float64Array, values: Float64Array, from: number, to: number): number {
+    // A short decimal may be beyond a long one that has the same double.
+    const end = this.hasLongExtreme ? from : this.thinner.firstKept(times, values, from, to);
+    if (end === from) return end;
+    let { lastTime, onCount } = this;
+    for (let index = from; index < end; lastTime = times[index++]) {
+      this.waits.add(times[index] - lastTime);
+      if (values[index] !== 0) onCount++;
+    }
+    this.count += end - from;
+    this.onCount = onCount;
+    this.lastTime = lastTime;
+    return end;
   }
 
   /** A row has no value for it. */
@@ -116,9 +134,13 @@ export class Trace {
     return { ...line, shares, gaps: line.gaps.filter((place) => !holds || points[place].isPastEmpty) };
   }
 
-  private compare(sample: Sample, extreme: Sample, isLong: boolean): number {
+  private get hasLongExtreme(): boolean {
+    return this.min?.isLong === true || this.max?.isLong === true;
+  }
+
+  private compare(sample: Sample, extreme: Sample): number {
     if (sample.value !== extreme.value) return sample.value - extreme.value;
-    if (!isLong && this.digitsOf(extreme).length <= SURE_DIGITS) return 0;
+    if (!sample.isLong && this.digitsOf(extreme).length <= SURE_DIGITS) return 0;
     const [one, other] = [this.digitsOf(sample), this.digitsOf(extreme)];
     return one === other ? 0 : compareValues(Value.ofDigits(one), Value.ofDigits(other));
   }
@@ -136,6 +158,7 @@ function newSample(): Sample {
     value: NaN,
     wait: NaN,
     isPastEmpty: false,
+    isLong: false,
     before: 0,
     onBefore: 0,
     row: 0,

@@ -55,7 +55,7 @@ export class DropReporter {
     else if (!input.hasWarnedOf(reason)) this.warn(port, row, reason);
     if (rejects && !(schemas.arena.statusOf(row) & REJECTED)) {
       schemas.arena.addToStatus(row, REJECTED);
-      rejects.add(input.plan, schemas.originOf(row), reason);
+      rejects.addRow(input.plan, schemas, row, reason);
     }
     return false;
   };
