@@ -1,24 +1,45 @@
 // The values that a plot only counts, against its twin, in which each is added.
 import { expect } from "chai";
+import fc from "fast-check";
+import { Scalar, Tag } from "../../../dist/core/expressions/vector.js";
 import { run } from "../../../dist/index.js";
-import { Field } from "../../../dist/operators/plot/field.js";
+import { Field, Seen } from "../../../dist/operators/plot/field.js";
+import { Trace } from "../../../dist/operators/plot/trace.js";
 import { folderWith, lines } from "../../support/command.js";
+import { holds } from "../../support/decode.js";
 import { diceFrom } from "../../support/logs.js";
 
 const ROWS = 60_000;
 const dice = diceFrom(1);
 const noise = () => (dice.pick(..."0123456789") * 7.3 + dice.pick(..."0123456789") / 8).toFixed(3);
-/** Each has what it is here for only late, once thinning has begun. */
 const FIELDS = {
   noise,
   holes: (row) => (row % 997 === 0 ? "" : row % 1499 === 0 ? "n/a" : noise()),
   flag: () => dice.pick(..."0001"),
-  half: (row) => (row === ROWS - 77 ? "0.5" : dice.pick(..."01")),
-  changes: (row) => (row === ROWS - 99 ? row - 1 : row) % 2,
-  long: (row) => (row === 5 ? "0.99999999999999999999" : row === ROWS - 55 ? "1" : row % 9 ? "0.5" : "0.25"),
-  tie: (row) => (row === ROWS - 56 ? "0.99999999999999999999" : row === ROWS - 55 ? "1" : row % 9 ? "0.5" : "0.25"),
   state: (row) => (row % 20_000 === 19_000 ? "idle" : dice.pick(..."123")),
 };
+
+/** All that is known of a field once it has had these digits, in batches of 20 and with room for 16 points. */
+function fieldAfter(steps, passes) {
+  const scalars = steps.map(([, digits]) => Scalar.ofDigits(digits));
+  const vector = { numbers: scalars.map(({ number }) => number), tags: scalars.map(({ tag }) => tag) };
+  let time = 0;
+  const times = steps.map(([wait]) => (time += wait));
+  const trace = new Trace({ digitsOf: (row) => steps[row][1], ticksOf: BigInt });
+  const field = new Field({}, undefined, false, () => trace);
+  for (let from = 0; from < steps.length; from += 20) {
+    const to = Math.min(from + 20, steps.length);
+    for (let row = from; row < to;) {
+      const tag = vector.tags[row];
+      field.addNumber(times[row], vector.numbers[row], row++, {}, tag === 0, tag === Tag.OTHER);
+      const long = vector.tags.indexOf(Tag.OTHER, row);
+      if (passes) row = field.passOver(times, vector, row, long < 0 ? to : Math.min(long, to));
+    }
+    trace.endBatch(16);
+  }
+  const isFlag = field.numbersSeen === Seen.ZERO + Seen.ONE;
+  return { isFlag, hasRepeats: field.hasRepeats, band: trace.band("x", String, false) };
+}
 
 async function pageOf(folder, flags, passOver) {
   const original = Field.prototype.passOver;
@@ -32,6 +53,16 @@ async function pageOf(folder, flags, passOver) {
 }
 
 describe("values that a plot passes over", () => {
+  it("leave a field as it is when each is added", () => {
+    const usual = fc.constantFrom(["0", "1"], ["0", "0", "1"], ["0.5", "0.99999999999999999999", "0.5", "0"]);
+    const odd = fc.tuple(fc.nat(199), fc.constantFrom("0", "1", "0.5", "1.0", "-3", "1.00000000000000000001"));
+    const waits = fc.array(fc.constantFrom(0, 1, 3, 3, 12, 20), { minLength: 200, maxLength: 200 });
+    holds(500, usual, odd, waits, (cycle, [place, digits], all) => {
+      const steps = all.map((wait, row) => [row < 40 ? 1 : wait, row === place ? digits : cycle[row % cycle.length]]);
+      expect(fieldAfter(steps, true)).to.deep.equal(fieldAfter(steps, false));
+    });
+  });
+
   it("leave the figure as it is when each is added", async () => {
     let time = 0;
     const rows = Array.from({ length: ROWS }, (_, row) => {
@@ -50,6 +81,6 @@ describe("values that a plot passes over", () => {
       const plain = await pageOf(folder, flags, (_times, _values, from) => from);
       expect((await pageOf(folder, flags, counting)) === plain, flags.join(" ")).to.equal(true);
     }
-    expect(passed).to.be.above(ROWS);
+    expect(passed).to.be.above(ROWS / 10);
   });
 });

@@ -20,6 +20,7 @@ const CLOCKS = [
   { spell: (ms) => (ms - 9000) / 1000, flags: ["--time-unit=s"] },
   { spell: (ms) => `"${iso(ms)}"`, flags: [] },
   { spell: (ms) => `"${iso(ms)}"`, flags: ["--zone=Europe/Berlin"] },
+  { spell: (ms) => START + ms, flags: ["--output-time=iso", "--output-zone=Europe/Berlin"] },
   { spell: (ms) => `"${iso(ms).replace("Z", "-03:30")}"`, flags: [] },
   { spell: (ms) => `"${iso(ms).slice(0, -1)}"`, flags: [] },
 ];
@@ -146,4 +147,29 @@ describe("windows that lie wholly inside a batch", () => {
     await fc.assert(property, { seed: 1, numRuns, unbiased: true, endOnFailure: true });
     for (const part of [...AGGS, ...CLOCKS, ...CUTS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
   });
+
+  const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
+  for (const [which, rows, flags] of [
+    [
+      "there are more keys and records than are sorted by insertion and made at once",
+      each(6000, (row) => `${row},k${(row * row) % 41},${row % 7}`),
+      ["--every=30", "--by=k", `--agg=${Array.from({ length: 20 }, (_, power) => `sum(x*${power})`)}`],
+    ],
+    [
+      "the clocks change between a window's last row and its end",
+      each(20, (row) => `${iso(row * 3000 - 700)},a,1`),
+      ["--gap=1s", "--output-zone=Europe/Berlin", "--output-time=iso"],
+    ],
+    [
+      "a duration is just past what 64 bits hold",
+      each(4, (row) => `${["0", "18446744073.709551617", "28446744073", "38446744073"][row]},k${row},1`),
+      ["--runs=k", "--time-unit=ms", "--agg=duration()"],
+    ],
+  ]) {
+    it(`do so where ${which}`, async () => {
+      const [outcome, taken] = await outcomeOf(`time,k,x\n${rows}`, flags, THRESHOLDS.vectorRows);
+      expect([outcome, 0]).to.deep.equal(await outcomeOf(`time,k,x\n${rows}`, flags, 1));
+      expect(taken).to.be.above(0);
+    });
+  }
 });
