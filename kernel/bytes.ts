@@ -80,7 +80,7 @@ export function copy(out: u32, from: u32, length: u32): u32 {
   return out + length;
 }
 
-/** Always 48 bytes, which is enough for a row's header and first bound. */
+/** Always 48 bytes: most cells, or a row's header with its first bound. */
 export function copyBlock(out: u32, from: u32): void {
   v128.store(out, v128.load(from));
   v128.store(out, v128.load(from, 16), 16);

@@ -5,7 +5,7 @@ export class Scratch {
   /** 64 bytes each. */
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
-  /** 512 bytes, after which eight more may be read. */
+  /** `MOST_SHARES` doubles, after which one more may be read. */
   static shares: u32 = 0;
 }
 
@@ -15,3 +15,5 @@ export function useScratch(address: u32): void {
   Scratch.afterSeconds = address + 1088;
   Scratch.shares = address + 1152;
 }
+
+export const MOST_SHARES: u32 = 64;

@@ -3,6 +3,7 @@
 import {
   LARGEST_PARTIAL,
   MOST_LONG_PLACES,
+  MOST_SCALED,
   NO_ENTRY,
   STATE_COUNT,
   STATE_LEAST_PLACES,
@@ -23,8 +24,6 @@ import { isDouble } from "./operations";
 import { numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
 
 const MOST_EXACT: f64 = 9007199254740991;
-/** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
-const MOST_SCALED: f64 = 1e15;
 
 export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));

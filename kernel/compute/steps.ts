@@ -1,5 +1,6 @@
 // Cuts a batch into the steps of `--every`. `Steps` is the twin.
 import { ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
+import { SPAN_BYTES, TIMES_BYTES, TIMES_END } from "../../src/operators/window/layout";
 
 const LOW_LIMIT: f64 = 1e15;
 
@@ -9,7 +10,7 @@ const LOW_LIMIT: f64 = 1e15;
  */
 export function findSteps(rows: u32, from: u32, to: u32, spans: u32, times: u32, stepHigh: f64, stepLow: f64): u32 {
   let count: u32 = 0;
-  for (; ; count++, spans += 8, times += 32) {
+  for (; ; count++, spans += SPAN_BYTES, times += TIMES_BYTES) {
     while (stride(times, rowAt(rows, from), stepHigh, stepLow));
     let low = load<f64>(times, 8) + stepLow;
     const high = load<f64>(times) + stepHigh + f64(low >= LOW_LIMIT);
@@ -17,8 +18,8 @@ export function findSteps(rows: u32, from: u32, to: u32, spans: u32, times: u32,
     if (isBefore(rowAt(rows, to - 1), high, low)) break;
     store<u32>(spans, from);
     store<u32>(spans, (from = firstNotBefore(rows, from, to - 1, high, low)), 4);
-    v128.store(times, f64x2(high, low), 16);
-    v128.store(times, f64x2(high, low), 32);
+    v128.store(times, f64x2(high, low), TIMES_END);
+    v128.store(times, f64x2(high, low), TIMES_BYTES);
   }
   return count;
 }

@@ -23,15 +23,21 @@ import {
   OF_ROWS,
   OF_STD,
   OF_SUM,
+  SPAN_BYTES,
+  TIMES_BYTES,
+  TIMES_END,
 } from "../../src/operators/window/layout";
 import { addDeviations, countValues, findExtreme, isEmpty, sumDoubles, sumShort } from "./aggregates";
 import { numberAt, powerOfTen, setEntry, setState, stateAt, tagAt } from "./vector";
 
+/** With a greater upper half, ticks may not fit in 64 bits. */
+const MOST_HIGH: f64 = 9000;
+
 /** Gives `out` an entry for each window of a list, from the `first` on. Returns the first that is not plain. */
 export function summarise(aggregate: i32, vector: u32, spans: u32, first: u32, count: u32, out: u32): u32 {
   for (let window = first; window < count; window++) {
-    const from = load<u32>(spans + window * 8);
-    const to = load<u32>(spans + window * 8, 4);
+    const from = load<u32>(spans + window * SPAN_BYTES);
+    const to = load<u32>(spans + window * SPAN_BYTES, 4);
     if (aggregate != OF_ROWS && endOfPlain(vector, from, to) < to) return window;
     if (!summariseOne(aggregate, vector, from, to, out, window)) return window;
   }
@@ -41,9 +47,10 @@ export function summarise(aggregate: i32, vector: u32, spans: u32, first: u32, c
 /** The same for their lengths, of whose ticks the last `places` digits lie after the point. */
 export function measureWindows(times: u32, places: u32, first: u32, count: u32, out: u32): u32 {
   for (let window = first; window < count; window++) {
-    const high = load<f64>(times + window * 32, 16) - load<f64>(times + window * 32);
-    const low = load<f64>(times + window * 32, 24) - load<f64>(times + window * 32, 8);
-    if (high > 9000 || !setDecimal(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
+    const start = times + window * TIMES_BYTES;
+    const high = load<f64>(start, TIMES_END) - load<f64>(start);
+    const low = load<f64>(start + 8, TIMES_END) - load<f64>(start + 8);
+    if (high > MOST_HIGH || !setDecimal(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
   }
   return count;
 }

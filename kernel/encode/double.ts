@@ -56,11 +56,11 @@ function spellUnusual(out: u32, value: f64): u32 {
   let digits = shortestDigits(abs(value));
   let point = Shortest.exponent + 16;
   for (; digits < SIXTEEN_DIGITS; point--) digits *= 10;
-  return layOut(out + u32(value < 0), u32(digits / SIXTEEN_DIGITS), eightsOf(digits % SIXTEEN_DIGITS), point);
+  return layOut(out + u32(value < 0), u32(digits / SIXTEEN_DIGITS), splitInEights(digits % SIXTEEN_DIGITS), point);
 }
 
 /** Sixteen digits as two numbers of eight, with the first in the lower half. */
-function eightsOf(digits: u64): u64 {
+function splitInEights(digits: u64): u64 {
   const high = digits / EIGHT_DIGITS;
   return high | ((digits - high * EIGHT_DIGITS) << 32);
 }
@@ -72,7 +72,7 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
   if (!(units < 1e15 && units / scale == abs(value))) return 0;
   store<u8>(out, MINUS);
   out += u32(reinterpret<u64>(value) >> 63);
-  const values = spread(eightsOf(i64(units)));
+  const values = spread(splitInEights(i64(units)));
   const zeros = min(ctz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0)))), 15 - places);
   const digits = valuesOf(values);
   v128.store(out, without(digits, zeros));

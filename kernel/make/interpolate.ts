@@ -21,7 +21,7 @@ import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from 
 import { byteAt, copyBlock, copyLong, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
 import { readDouble } from "../compute/decimal";
 import { spellDoubleBefore } from "../encode/double";
-import { Scratch } from "../scratch";
+import { MOST_SHARES, Scratch } from "../scratch";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 // What an entry holds for the current pair of rows.
@@ -34,7 +34,6 @@ const KEEP = 0;
 const EMPTY = 1;
 const BLEND = 2;
 const HAND_BACK = 3;
-const MOST_SHARES: u32 = 64;
 
 /** Below this, nothing can overflow. */
 const HUGE: f64 = 1e300;

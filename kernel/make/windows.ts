@@ -3,6 +3,9 @@ import { TAG_OTHER } from "../../src/core/expressions/layout";
 import { NUMBER, ROW_BOUNDS, ROW_HIGH, ROW_KEY, ROW_LINE, ROW_SCHEMA, ROW_STATUS } from "../../src/core/rows/layout";
 import {
   MOST_TIME_BYTES,
+  SPAN_BYTES,
+  TIMES_BYTES,
+  TIMES_END,
   WHOLE_CELLS,
   WHOLE_END_CELL,
   WHOLE_HAS_END,
@@ -39,8 +42,8 @@ export function makeRecords(task: u32, count: u32, out: u32, list: u32): u32 {
 function makeRecord(made: u32, task: u32, window: u32): u32 {
   const cells = load<u32>(task, WHOLE_CELLS);
   const hasEnd = load<u32>(task, WHOLE_HAS_END);
-  const span = load<u32>(task, WHOLE_SPANS) + window * 8;
-  const times = load<u32>(task, WHOLE_TIMES) + window * 32;
+  const span = load<u32>(task, WHOLE_SPANS) + window * SPAN_BYTES;
+  const times = load<u32>(task, WHOLE_TIMES) + window * TIMES_BYTES;
   v128.store(made, v128.load(times), ROW_HIGH);
   store<f64>(made, load<f64>(rowAt(load<u32>(task, WHOLE_ROWS), load<u32>(span)), ROW_LINE), ROW_LINE);
   store<u32>(made, load<u32>(task, WHOLE_SCHEMA), ROW_SCHEMA);
@@ -54,7 +57,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     out = put(out, COMMA);
     store<u32>((bound += 4), out - made);
     if (cell == cells) return finishRow(made, out);
-    if (cell < 0) out = putTime(out, task, times + 16, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
+    if (cell < 0) out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
     else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
     else out = spellEntry(out, task + WHOLE_VECTORS, cells, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }

@@ -17,7 +17,7 @@ export interface OutputPort {
   /** Which fields of a row are its message. */
   projectionOf(schema: Schema): Projection;
   /** Whether a message's own time is its result's, may be, must be written anew in any case, or has been already. */
-  time: "same" | "matched" | "respelt" | "spelt";
+  time: "same" | "matched" | "respelt" | "final";
 }
 
 export interface OutputDescription {

@@ -54,7 +54,7 @@ export class Stamps {
   stampingOf(port: OutputPort): Stamping {
     const { input, time } = port;
     if (this.context.respellsAll) return Stamping.RESULT;
-    if (time === "spelt") return Stamping.NONE;
+    if (time === "final") return Stamping.NONE;
     if (this.description.times === "computed" || isMoved(port) || time === "respelt") return Stamping.RESULT;
     if (time === "same") return Stamping.NONE;
     return this.keepsSpelling[input] ? Stamping.OWN_IF_EQUAL : Stamping.RESULT;

@@ -62,3 +62,6 @@ export const UNDECIDED = -2;
 
 /** Doubles above this could overflow as they are added. */
 export const LARGEST_PARTIAL = 1e290;
+
+/** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
+export const MOST_SCALED = 1e15;

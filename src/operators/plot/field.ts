@@ -57,9 +57,11 @@ export class Field {
   /** For short decimals that come right after a number. Returns the first that must be added. */
   passOver(times: Float64Array, { numbers, tags }: Vector, from: number, to: number): number {
     if (!this.numbers || this.states?.size) return from;
+    let end = this.numbers.firstKept(times, numbers, from, to);
     // Between a 0 and a 1, only a whole number is sure to be one of those.
-    if (!(this.numbersSeen & Seen.OTHER)) for (let index = from; index < to; index++) if (tags[index] !== 0) to = index;
-    const end = this.numbers.passOver(times, numbers, from, to);
+    if (!(this.numbersSeen & Seen.OTHER))
+      for (let index = from; index < end; index++) if (tags[index] !== 0) end = index;
+    this.numbers.passOver(times, numbers, from, end);
     for (let index = from; index < end && !this.hasRepeats; index++)
       this.hasRepeats = numbers[index] === numbers[index - 1];
     this.last = numbers[end - 1];

@@ -79,7 +79,11 @@ export class Thinner<Point extends TimedValue> {
   /** Each keeps a point or more. */
   private countStretches(): number {
     let [count, last] = [0, NaN];
-    for (const { time } of this.points) if (last !== (last = Math.floor(time / this.width))) count++;
+    for (const { time } of this.points) {
+      const stretch = Math.floor(time / this.width);
+      if (stretch !== last) count++;
+      last = stretch;
+    }
     return count;
   }
 }

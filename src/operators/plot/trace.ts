@@ -69,11 +69,14 @@ export class Trace {
     if (!this.max || this.compare(sample, this.max) > 0) [this.max, this.maxTicks] = [sample, undefined];
   }
 
-  /** Only counts these short decimals, as far as they change nothing else. Returns the first that must be added. */
-  passOver(times: Float64Array, values: Float64Array, from: number, to: number): number {
+  /** The first of these short decimals that might be kept. */
+  firstKept(times: Float64Array, values: Float64Array, from: number, to: number): number {
     // A short decimal may be beyond a long one that has the same double.
-    const end = this.hasLongExtreme ? from : this.thinner.firstKept(times, values, from, to);
-    if (end === from) return end;
+    return this.hasLongExtreme ? from : this.thinner.firstKept(times, values, from, to);
+  }
+
+  /** Only counts them. None may be one that would be kept. */
+  passOver(times: Float64Array, values: Float64Array, from: number, end: number): void {
     let { lastTime, onCount } = this;
     for (let index = from; index < end; lastTime = times[index++]) {
       this.waits.add(times[index] - lastTime);
@@ -82,7 +85,6 @@ export class Trace {
     this.count += end - from;
     this.onCount = onCount;
     this.lastTime = lastTime;
-    return end;
   }
 
   /** A row has no value for it. */

@@ -135,7 +135,7 @@ function describeWindow(
     template,
     isCertain,
     projectionOf: records.projectionOf,
-    time: copiesTimes ? ("same" as const) : ("spelt" as const),
+    time: copiesTimes ? ("same" as const) : ("final" as const),
   };
   return {
     names: mapper.mapping.outputs,

@@ -1,5 +1,10 @@
-// The layout of the task in which the kernel makes the records of whole windows. Both compilers read this file, so it
+// The layout of a list of whole windows, and of the task that makes their records. Both compilers read this file, so it
 // holds plain numbers only. Offsets are in bytes.
+
+// In a `WindowList`, a span is two places in the batch, and the times are a start and an end of two doubles each.
+export const SPAN_BYTES = 8;
+export const TIMES_BYTES = 32;
+export const TIMES_END = 16;
 
 // The offset from UTC is a double, and the text that follows a date has up to 8 bytes.
 export const WHOLE_OFFSET = 0;

@@ -84,6 +84,15 @@ describe("a quantile of short decimals", () => {
   });
 });
 
+describe("the values that a median keeps", () => {
+  it("count for eight bytes each, wherever batches end", () => {
+    const rows = Array.from({ length: 20_000 }, (_, time) => `${time},${time % 97}`);
+    const { run } = folderWith({ a: lines("time,x", ...rows) });
+    const statuses = [100, 160].map((limit) => run(`window a --agg median(x) --max-buffer ${limit}KiB`).status);
+    expect(statuses).to.deep.equal([1, 0]);
+  });
+});
+
 describe("windows of keys that take turns", () => {
   it("keep apart more keys than are remembered by their numbers", () => {
     const keys = 4100;

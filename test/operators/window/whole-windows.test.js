@@ -5,7 +5,7 @@ import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { WholeWindows } from "../../../dist/operators/window/whole/index.js";
-import { folderWith } from "../../support/command.js";
+import { folderWith, lines } from "../../support/command.js";
 
 /** Shortly before the clocks go forward in Berlin. */
 const START = Date.UTC(2024, 2, 31, 0, 59, 30);
@@ -159,6 +159,11 @@ describe("windows that lie wholly inside a batch", () => {
       "the clocks change between a window's last row and its end",
       each(20, (row) => `${iso(row * 3000 - 700)},a,1`),
       ["--gap=1s", "--output-zone=Europe/Berlin", "--output-time=iso"],
+    ],
+    [
+      "the first text among numbers is not on the first line",
+      lines("2,a,1", "1,b,1", "3,5,1", "4,6,1", "9,6,1", "20,1,1"),
+      ["--every=1", "--lateness=2"],
     ],
     [
       "a duration is just past what 64 bits hold",

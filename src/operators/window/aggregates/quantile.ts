@@ -1,12 +1,13 @@
+import { MOST_SCALED } from "../../../core/expressions/layout.js";
 import type { Usage } from "../../../core/expressions/memories.js";
 import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, type Exact, exactOf, multiplyExact, spellExact } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
 
+/** Spare room is not counted, since how much there is depends on where batches end. */
+const BYTES_PER_NUMBER = 8;
 const BYTES_PER_LONG = 64;
-/** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
-const MOST_UNITS = 1e15;
 /** To call `sort` costs more than so many do by insertion. */
 const MOST_INSERTED = 24;
 const NO_NUMBERS = new Float64Array(0);
@@ -27,8 +28,8 @@ export class Quantile implements Accumulator {
   private numbers = NO_NUMBERS;
   private count = 0;
   private long: string[] = [];
-  /** The greatest tag of any value, which is their most places if all are short. */
-  private places = 0;
+  /** If all values are short, that is their most places. */
+  private greatestTag = 0;
 
   constructor(
     private readonly share: Share,
@@ -40,7 +41,8 @@ export class Quantile implements Accumulator {
     for (let index = from; index < to; index++) {
       if (x.isSkippedAt(index)) continue;
       const number = (this.numbers[this.count++] = x.numbers[index]);
-      this.places = Math.max(this.places, x.tags[index]);
+      this.usage.bytes += BYTES_PER_NUMBER;
+      this.greatestTag = Math.max(this.greatestTag, x.tags[index]);
       if (x.settle(index) !== Tag.OTHER || !Number.isFinite(number) || x.values[index].text === String(number))
         continue;
       this.long.push(x.values[index].text);
@@ -49,9 +51,10 @@ export class Quantile implements Accumulator {
   }
 
   result(): Scalar {
-    this.usage.bytes -= this.numbers.byteLength + this.long.length * BYTES_PER_LONG;
+    this.usage.bytes -= this.count * BYTES_PER_NUMBER + this.long.length * BYTES_PER_LONG;
     if (this.count === 0) return new Scalar();
-    this.sort();
+    if (this.count > MOST_INSERTED) this.numbers.subarray(0, this.count).sort();
+    else sortByInsertion(this.numbers, this.count);
     return Scalar.ofNumber(this.onDoubles() ?? this.onBigints());
   }
 
@@ -67,33 +70,22 @@ export class Quantile implements Accumulator {
     this.makeRoom(numbers.length);
     for (const number of numbers) this.numbers[this.count++] = Number(number);
     this.long = long;
-    if (numbers.length > 0) this.places = Tag.OTHER;
-    this.usage.bytes += long.length * BYTES_PER_LONG;
-  }
-
-  private sort(): void {
-    const { count, numbers } = this;
-    if (count > MOST_INSERTED) numbers.subarray(0, count).sort();
-    for (let next = 1; next < count && count <= MOST_INSERTED; next++) {
-      const number = numbers[next];
-      let at = next;
-      for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
-      numbers[at] = number;
-    }
+    if (numbers.length > 0) this.greatestTag = Tag.OTHER;
+    this.usage.bytes += numbers.length * BYTES_PER_NUMBER + long.length * BYTES_PER_LONG;
   }
 
   /** Nothing unless every step is exact but the last. */
   private onDoubles(): number | undefined {
-    const { count, numbers, places, share } = this;
+    const { count, greatestTag: places, numbers, share } = this;
     if (places + share.exact.places >= Math.min(POWERS_OF_TEN.length, Tag.COMPUTED)) return undefined;
     const scale = POWERS_OF_TEN[share.exact.places];
     const position = share.units * (count - 1);
     const rest = position % scale;
     const rank = (position - rest) / scale;
-    if (position > MOST_UNITS) return undefined;
+    if (position > MOST_SCALED) return undefined;
     const low = Math.round(numbers[rank] * POWERS_OF_TEN[places]);
     const high = Math.round(numbers[rest > 0 ? rank + 1 : rank] * POWERS_OF_TEN[places]);
-    if (!(Math.max(-low, high) * scale <= MOST_UNITS)) return undefined;
+    if (!(Math.max(-low, high) * scale <= MOST_SCALED)) return undefined;
     return (low * scale + (high - low) * rest) / POWERS_OF_TEN[places + share.exact.places];
   }
 
@@ -122,8 +114,16 @@ export class Quantile implements Accumulator {
   private makeRoom(count: number): void {
     const { numbers } = this;
     if (count <= numbers.length) return;
-    this.numbers = new Float64Array(numbers.length > 0 ? Math.ceil(count * 1.5) : count);
+    this.numbers = new Float64Array(Math.ceil(count * 1.5));
     this.numbers.set(numbers);
-    this.usage.bytes += this.numbers.byteLength - numbers.byteLength;
+  }
+}
+
+function sortByInsertion(numbers: Float64Array, count: number): void {
+  for (let next = 1; next < count; next++) {
+    const number = numbers[next];
+    let at = next;
+    for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+    numbers[at] = number;
   }
 }

@@ -30,6 +30,8 @@ export interface WholeWindowsParts {
 }
 
 const NO_CELLS: StarCells = { fields: [], paths: [], sights: [] };
+/** For each window that is written, where the offset from UTC keeps changing. */
+const MOST_CUT_IN_VAIN = 64;
 
 export class WholeWindows {
   /** As the batch is cut, whatever the keys. */
@@ -76,7 +78,9 @@ export class WholeWindows {
     if (stars || copiesTimes) to = Math.min(to, list.endOfSame(ROW_SCHEMA, from, to) + Number(!copiesTimes));
     if (kind.steps) cuts.findSteps(kind.steps, list, from, to);
     else cuts.cut(kind, list, from, to, truths);
-    cuts.count = Math.min(this.maker.takeOffset(cuts), mostRecords(width));
+    const shared = this.maker.takeOffset(cuts);
+    if (shared * MOST_CUT_IN_VAIN < cuts.count) this.spoiltVersion = list.version;
+    cuts.count = Math.min(shared, mostRecords(width));
     if (cuts.count === 0) return from;
     splitter?.split(cuts, mostRecords(width));
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
@@ -111,7 +115,7 @@ export class WholeWindows {
     });
   }
 
-  /** What later windows of their keys go by. */
+  /** Leaves their keys in the state that a row at a time would, since partitions compare that. */
   private noteIn(series: readonly KeyWindows[], { fields }: StarCells): void {
     const { kind } = this.parts;
     const { splitter, windows } = this;

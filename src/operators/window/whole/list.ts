@@ -2,7 +2,7 @@
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
-import { Instant } from "../../../core/time/instant.js";
+import { compareAt, Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import { firstWith, type Steps, type WindowKind } from "../kinds.js";
 
@@ -34,6 +34,10 @@ export class WindowList {
 
   loadEnd(window: number, time: Instant): Instant {
     return time.load(this.times, window * 4 + 2);
+  }
+
+  endsWithNext(window: number): boolean {
+    return window + 1 < this.count && compareAt(this.times, window * 4 + 2, window * 4 + 6) === 0;
   }
 
   /** Becomes the steps that have some of these rows, and that a later one has passed. */

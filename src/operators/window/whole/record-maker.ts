@@ -116,12 +116,11 @@ export class RecordMaker {
   private writeTexts(vectors: readonly Vector[]): Block {
     const { store, style, windows } = this;
     const texts: string[] = [];
-    let room = 0;
     for (let window = 0; window < windows.count && vectors.length > 0; window++) {
       for (const vector of vectors)
-        if (vector.tags[window] === Tag.OTHER) room += texts[texts.push(vector.spell(window, style.codec)) - 1].length;
+        if (vector.tags[window] === Tag.OTHER) texts.push(vector.spell(window, style.codec));
     }
-    const block = store.arena.allocate(room * 3 + texts.length * 4);
+    const block = store.arena.allocate(texts.reduce((room, { length }) => room + 4 + length * 3, 0));
     let at = block.start;
     for (const text of texts) {
       const end = store.arena.writeShort(text, at + 4);

@@ -56,8 +56,10 @@ export class Summariser {
       const isMixed = stars.read(rows, path, windows.from(0), windows.to(count - 1));
       if (isMixed) this.summarise(last, NO_OPERANDS, stars.values, lasts);
       summariseThose(true);
-      for (let window = 0; window < count && (isMixed || !sights[place].hasNumber); window++)
+      for (let window = 0; window < count && (isMixed || !sights[place].hasNumber); window++) {
         stars.keepQuantities(sights[place], windows.from(window), windows.to(window));
+        if (!windows.endsWithNext(window)) stars.sights.review();
+      }
       summariseThose(false);
       for (const out of outs) {
         if (isMixed) this.fillFromLasts(out);
