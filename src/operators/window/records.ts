@@ -37,6 +37,9 @@ interface Finished {
   stars: Scalar[];
 }
 
+/** More would outlive the young generation of the heap, which makes them far dearer to collect. */
+const MOST_FINISHED = 128;
+
 export class Records {
   readonly spelling: Spelling;
   readonly codec: Codec;
@@ -142,7 +145,7 @@ export class Records {
       if (aggregate.isEmptyAt(index)) aggregate.tags[index] = Tag.MISSING;
     }
     this.fillLeading(window, index);
-    if (this.finished.length === THRESHOLDS.vectorRows) this.flush(results);
+    if (this.finished.length === Math.min(MOST_FINISHED, THRESHOLDS.vectorRows)) this.flush(results);
   }
 
   flush(results: Results): void {
