@@ -63,6 +63,7 @@ const FEATURES = {
   "window-csv": {
     "window --by": "window devices.csv --every 1m --by id",
     "windows of 4 rows": "window imu.csv --every 40ms",
+    "the same with --keep-empty": "window imu.csv --every 40ms --keep-empty",
     "--gap, 10 rows each": "window imu.csv --gap 15ms --agg 'duration(),mean(ax)'",
     "--while, 2 rows each": "window imu.csv --while 'ax > 0'",
     "--runs of text, 1 row each": "window devices.csv --runs id",

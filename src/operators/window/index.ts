@@ -48,8 +48,9 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
   options: WINDOW_OPTIONS,
   functions: { Aggregates: AGGREGATES, ...FUNCTION_GROUPS },
   check: checkWindow,
-  warmUpOf: ({ options: { every, gap, runs, while: condition } }) =>
-    (every ?? gap ?? runs ?? condition) ? "onward" : undefined,
+  // To warm up, a thread would fill with empty windows all that it skips.
+  warmUpOf: ({ options: { every, gap, keepEmpty, runs, while: condition } }) =>
+    (every ?? gap ?? runs ?? condition) && !keepEmpty ? "onward" : undefined,
   stepOf: ({ options }) => options.every,
   readsDates: ({ options }) => options.agg.length > 0 || options.while !== undefined,
   mapPorts: (context) => mapFiles(context, { name: "window", least: 1 }),
@@ -83,9 +84,18 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     });
     const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
     const finder = new SeriesFinder(arena, scope, windows, keyColumns);
-    const whole = keepsEmpty
-      ? undefined
-      : WholeWindows.of({ store, scope, kind, calls, stars, aggregator, records, finder, copiesTimes });
+    const whole = WholeWindows.of({
+      store,
+      scope,
+      kind,
+      calls,
+      stars,
+      aggregator,
+      records,
+      finder,
+      copiesTimes,
+      keepsEmpty,
+    });
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };

@@ -116,16 +116,17 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
   private writeWhole(rows: Int32Array, from: number, truths: Vector | undefined): number {
-    const { arena, finder, kind, whole, windows } = this.parts;
+    const { arena, finder, keepsEmpty, kind, whole, windows } = this.parts;
     if (!whole) return from;
     if (kind.endsAt === "row") {
       if (this.openAfter(finder.seriesAt(from), rows[from], from, true)) return from;
       if (windows.hasDue(this.time)) this.writeDue(this.time, false);
     }
-    if (windows.nextDue) return from;
+    if (keepsEmpty ? finder.seriesAt(from).open?.rows !== 0 : windows.nextDue) return from;
     const { until } = this.port.range;
     const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;
     const next = whole.run(from, to, truths, this.results);
+    if (keepsEmpty && next > from) windows.moveEmptyOn();
     let count = 0;
     if (truths) for (let at = from; at < next; at++) if (truths.numbers[at] === 0) this.outsiders[count++] = rows[at];
     if (count > 0) this.ledger.dropAll(this.outsiders, count, "filtered");

@@ -107,6 +107,13 @@ export class Windows implements Retained {
     return this.add(window);
   }
 
+  /** The only window is an empty one, whose step has since been written with others. It gives way to the step after those. */
+  moveEmptyOn(): void {
+    const window = this.heap.take();
+    this.remove(window);
+    this.begin(window.series, 0, new Instant().copy(window.series.lastEnd));
+  }
+
   /** For a window that had no end. */
   endAt(window: Window, time: Instant): void {
     window.series.open = undefined;

@@ -40,6 +40,8 @@ const CUTS = [
   ...["1s", "300ms", "10s"].map((step) => [`--every=${step}`]),
   ["--every=1s", "--by=mode"],
   ["--every=3s", "--by=mode,y"],
+  ["--every=300ms", "--keep-empty"],
+  ["--every=2s", "--keep-empty"],
   ["--gap=250ms"],
   ["--gap=1s"],
   ["--runs=mode"],
@@ -75,10 +77,10 @@ const anyCase = fc.record({
   isJson: fc.boolean(),
 });
 
-function logOf({ clock, isJson, rows }) {
+function logOf({ clock, cut, isJson, rows }) {
   let ms = 0;
   const lines = rows.map(([gap, x, y, mode, shape]) => {
-    const time = clock.spell((ms += gap));
+    const time = clock.spell((ms += cut.includes("--keep-empty") ? Math.min(gap, 20_000) : gap));
     if (!isJson) return `${time},${x ?? ""},${y ?? ""},${mode}\n`;
     if (shape === 37) return `{"mode":${mode},"y":${y},"time":${time}}\n`;
     return `{"time":${time},"x":${x},"y":${y},"mode":${mode}}\n`;
@@ -154,6 +156,11 @@ describe("windows that lie wholly inside a batch", () => {
       "there are more keys and records than are sorted by insertion and made at once",
       each(6000, (row) => `${row},k${(row * row) % 41},${row % 7}`),
       ["--every=30", "--by=k", `--agg=${Array.from({ length: 20 }, (_, power) => `sum(x*${power})`)}`],
+    ],
+    [
+      "there are more empty steps than are made at once",
+      each(40, (row) => `${row * 1500},a,${row}`),
+      ["--every=1", "--keep-empty", "--agg=count(),mean(*)"],
     ],
     [
       "the clocks change between a window's last row and its end",

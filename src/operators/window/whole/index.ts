@@ -1,5 +1,6 @@
 // Writes at once the windows that lie wholly inside a batch. They get no Window, and mostly no accumulators.
 // `WindowOperator.place` and `Records.add` are the twin.
+import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
 import { Scalar, type Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
@@ -7,7 +8,7 @@ import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import type { RowStore } from "../../../core/rows/store.js";
 import type { RowScope } from "../../../inputs/fields/row-scope.js";
 import type { Aggregator } from "../aggregator.js";
-import type { WindowKind } from "../kinds.js";
+import type { Steps, WindowKind } from "../kinds.js";
 import type { Records } from "../records.js";
 import type { SeriesFinder } from "../series-finder.js";
 import type { StarCells, Stars } from "../stars.js";
@@ -27,6 +28,7 @@ export interface WholeWindowsParts {
   records: Records;
   finder: SeriesFinder;
   copiesTimes: boolean;
+  keepsEmpty: boolean;
 }
 
 const NO_CELLS: StarCells = { fields: [], paths: [], sights: [] };
@@ -45,10 +47,10 @@ export class WholeWindows {
   private spoiltVersion = -1;
 
   private constructor(private readonly parts: WholeWindowsParts) {
-    const { aggregator, copiesTimes, finder, kind, records, scope, store } = parts;
+    const { aggregator, copiesTimes, finder, keepsEmpty, kind, records, scope, store } = parts;
     this.cuts = new WindowList(store.arena);
     this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, finder.seriesAt) : undefined;
-    this.windows = this.splitter?.windows ?? this.cuts;
+    this.windows = this.splitter?.windows ?? (keepsEmpty ? new WindowList(store.arena) : this.cuts);
     this.summariser = new Summariser(store.arena, this.windows, scope.scale);
     this.maker = new RecordMaker(store, this.windows, {
       spelling: records.spelling,
@@ -59,14 +61,15 @@ export class WholeWindows {
     });
   }
 
-  /** Nothing where a window depends on more than its own rows, or those of several keys may end at different times. */
+  /** Nothing where a window depends on more than its own rows, or on those of other keys. */
   static of(parts: WholeWindowsParts): WholeWindows | undefined {
-    const { aggregator, finder, kind, records } = parts;
-    const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never" && !finder.isKeyed;
+    const { aggregator, finder, keepsEmpty, kind, records } = parts;
+    if (finder.isKeyed && (keepsEmpty || !kind.steps)) return undefined;
+    const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never";
     return canCut && !aggregator.carries && !records.readsTimes ? new WholeWindows(parts) : undefined;
   }
 
-  /** Emits windows from the first of these rows on, before which none may be open. Returns the place after the last. */
+  /** Emits windows from the first of these rows on, before which none with rows may be open. Returns the place after the last. */
   run(from: number, to: number, truths: Vector | undefined, results: Results): number {
     const { cuts, parts, splitter } = this;
     const { copiesTimes, kind, records, scope, stars, store } = parts;
@@ -78,15 +81,18 @@ export class WholeWindows {
     if (stars || copiesTimes) to = Math.min(to, list.endOfSame(ROW_SCHEMA, from, to) + Number(!copiesTimes));
     if (kind.steps) cuts.findSteps(kind.steps, list, from, to);
     else cuts.cut(kind, list, from, to, truths);
-    const shared = this.maker.takeOffset(cuts);
-    if (shared * MOST_CUT_IN_VAIN < cuts.count) this.spoiltVersion = list.version;
-    cuts.count = Math.min(shared, mostRecords(width));
     if (cuts.count === 0) return from;
-    splitter?.split(cuts, mostRecords(width));
+    const most = Math.min(mostRecords(width), VECTOR_ROWS);
+    if (parts.keepsEmpty) this.windows.fillGaps(cuts, (kind.steps as Steps).length, most);
+    const listed = splitter ? cuts : this.windows;
+    const shared = this.maker.takeOffset(listed);
+    if (shared * MOST_CUT_IN_VAIN < listed.count) this.spoiltVersion = list.version;
+    if ((listed.count = Math.min(shared, most)) === 0) return from;
+    splitter?.split(cuts, most);
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
     if (series.every((one) => suits(one, cells)) && this.emit(cells, series, results)) {
       this.noteIn(series, cells);
-      return cuts.to(cuts.count - 1);
+      return listed.to(listed.count - 1);
     }
     this.spoiltVersion = list.version;
     return from;

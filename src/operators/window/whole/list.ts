@@ -65,6 +65,19 @@ export class WindowList {
     }
   }
 
+  /** Becomes these steps and the empty ones between them, up to `most`. */
+  fillGaps(steps: WindowList, length: Instant, most: number): void {
+    const { time, times } = this;
+    let step = 0;
+    for (this.count = 0, steps.loadStart(0, time); step < steps.count && this.count < most;) {
+      const from = steps.from(step);
+      const to = time.compareAt(steps.times, step * 4) === 0 ? steps.to(step++) : from;
+      time.store(times, this.count * 4);
+      time.add(length).store(times, this.count * 4 + 2);
+      this.addSpan(from, to);
+    }
+  }
+
   /** With the times of one in another list. */
   addLike(other: WindowList, window: number, from: number, to: number): void {
     for (let part = 0; part < 4; part++) this.times[this.count * 4 + part] = other.times[window * 4 + part];
