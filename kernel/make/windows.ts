@@ -45,6 +45,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
   const span = load<u32>(task, WHOLE_SPANS) + window * SPAN_BYTES;
   const times = load<u32>(task, WHOLE_TIMES) + window * TIMES_BYTES;
   v128.store(made, v128.load(times), ROW_HIGH);
+  // An empty window has no row, and so no line.
   const first = rowAt(load<u32>(task, WHOLE_ROWS), load<u32>(span));
   store<f64>(made, load<u32>(span) == load<u32>(span, 4) ? 0 : load<f64>(first, ROW_LINE), ROW_LINE);
   store<u32>(made, load<u32>(task, WHOLE_SCHEMA), ROW_SCHEMA);

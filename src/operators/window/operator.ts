@@ -122,6 +122,7 @@ export class WindowOperator extends SinglePortOperator {
       if (this.openAfter(finder.seriesAt(from), rows[from], from, true)) return from;
       if (windows.hasDue(this.time)) this.writeDue(this.time, false);
     }
+    // With --keep-empty, the step of this row is open already, unless it is the first.
     if (keepsEmpty ? finder.seriesAt(from).open?.rows !== 0 : windows.nextDue) return from;
     const { until } = this.port.range;
     const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;

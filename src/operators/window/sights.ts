@@ -22,6 +22,7 @@ export class Sights {
   private readonly changed = new Set<Sight>();
   /** Those whose text is new. Rows come window by window, so an earlier one may yet turn up. */
   private readonly unsettled = new Set<Sight>();
+  private readonly due: { window: number; name: string; origin: Origin; text: string }[] = [];
 
   constructor(
     private readonly context: OperatorContext<WindowValues>,
@@ -49,7 +50,16 @@ export class Sights {
     this.unsettled.add(sight);
   }
 
+  /** Gives the warnings that are due, in the order of their windows. */
   review(): void {
+    this.endWindow(Number.MAX_SAFE_INTEGER);
+    if (this.due.length === 0) return;
+    for (const { name, origin, text } of this.due.splice(0).sort((one, other) => one.window - other.window))
+      this.warn(name, origin, text);
+  }
+
+  /** For several windows that are shown a field at a time. `window` is a place among those. */
+  endWindow(window: number): void {
     if (this.changed.size === 0) return;
     const { findings } = this.context;
     for (const sight of this.changed) {
@@ -57,7 +67,8 @@ export class Sights {
       if (text) sight.hasNumber ||= holdsQuantities(text.value);
       if (sight.hasNumber) findings.about("numbers for *").add(JSON.stringify(field));
       if (text) findings.about("texts for *").add(JSON.stringify(field));
-      if (sight.hasNumber && text) this.warn(field.join("."), text.origin, text.value.text);
+      if (sight.hasNumber && text)
+        this.due.push({ window, name: field.join("."), origin: text.origin, text: text.value.text });
     }
     this.changed.clear();
     this.unsettled.clear();

@@ -107,7 +107,7 @@ export class Windows implements Retained {
     return this.add(window);
   }
 
-  /** The only window is an empty one, whose step has since been written with others. It gives way to the step after those. */
+  /** Replaces the one open window, which is empty and has been written in bulk, with one at its key's `lastEnd`. */
   moveEmptyOn(): void {
     const window = this.heap.take();
     this.remove(window);

@@ -93,6 +93,13 @@ describe("the values that a median keeps", () => {
   });
 });
 
+describe("warnings of text among the numbers of *", () => {
+  it("come in the order of their windows, not of their fields", () => {
+    const { run } = folderWith({ a: lines("time,a,b", "0,1,1", "1,1,x", "2,x,1", "3,1,1") });
+    expect(run("window a --every 1").stderr.match(/a:\d/g)).to.deep.equal(["a:3", "a:4"]);
+  });
+});
+
 describe("windows of keys that take turns", () => {
   it("keep apart more keys than are remembered by their numbers", () => {
     const keys = 4100;

@@ -58,7 +58,7 @@ export class Summariser {
       summariseThose(true);
       for (let window = 0; window < count && (isMixed || !sights[place].hasNumber); window++) {
         stars.keepQuantities(sights[place], windows.from(window), windows.to(window));
-        if (!windows.endsWithNext(window)) stars.sights.review();
+        if (!windows.endsWithNext(window)) stars.sights.endWindow(window);
       }
       summariseThose(false);
       for (const out of outs) {
