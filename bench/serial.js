@@ -1,4 +1,4 @@
-// The share of the processor time that only the main thread can spend, which bounds what more cores can give.
+// The share of the processor time that only one thread can spend, which bounds what more cores can give.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -16,30 +16,22 @@ const WORKLOADS = {
 
 export function serial({ folder, rows, runs }) {
   if (!existsSync("/proc/thread-self/schedstat")) return console.log("This part needs Linux.");
-  printHeader(
-    "workload",
-    "processor time",
-    "on the main thread",
-    "the same, with nothing written",
-    "most speed-up on 8 cores",
-  );
+  printHeader("workload", "processor time", "on the main thread", "writing", "most speed-up on 8 cores");
   for (const [name, command] of Object.entries(WORKLOADS)) {
     inputsOf(command, folder, rows);
     const out = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "streamop-bench-"));
-    const [written, discarded] = [join(out, "all"), "/dev/null"].map((path) => {
-      const all = Array.from({ length: runs }, () => measure(`${command} --jobs 2 -o ${path}`, folder));
-      return all.sort((one, other) => one.share - other.share)[runs >> 1];
+    const all = Array.from({ length: runs }, () => {
+      rmSync(join(out, "all"), { force: true });
+      return measure(`${command} --jobs 3 -o ${join(out, "all")}`, folder);
     });
     rmSync(out, { recursive: true });
-    const speedUp = 1 / (written.share + (1 - written.share) / 8);
-    const percent = ({ share }) => `${Math.round(share * 100)}%`;
-    printRow(
-      name,
-      `${(written.total / 1000).toFixed(2)} s`,
-      percent(written),
-      percent(discarded),
-      `${speedUp.toFixed(1)}×`,
-    );
+    const median = (of) => all.map(of).sort((one, other) => one - other)[runs >> 1];
+    const [main, writing] = [median(({ main }) => main), median(({ writing }) => writing)];
+    // One of the eight only writes, and does so beside all the rest.
+    const speedUp = 1 / Math.max(main + (1 - main - writing) / 7, writing);
+    const percent = (share) => `${Math.round(share * 100)}%`;
+    const seconds = median(({ total }) => total) / 1000;
+    printRow(name, `${seconds.toFixed(2)} s`, percent(main), percent(writing), `${speedUp.toFixed(1)}×`);
   }
 }
 
@@ -50,6 +42,6 @@ function measure(command, cwd) {
     encoding: "utf8",
   });
   if (status !== 0) throw new Error(`${command} failed:\n${stderr}`);
-  const [main, total] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
-  return { share: main / total, total };
+  const [main, writing, total] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
+  return { main: main / total, writing: writing / total, total };
 }

@@ -13,7 +13,7 @@ export const THRESHOLDS = {
   leastThreadBytes: 1 << 15,
   /** Milliseconds that the main thread waits for the second to scan a batch. Small inputs would be over too soon for it. */
   threadHeadStart: 0,
-  /** Input is partitioned among threads if there is this much for each, in partitions of about this size. */
+  /** Input is partitioned among threads if there is this much for each, in partitions of at first this size. */
   bytesForThread: 16 << 20,
   partitionBytes: 4 << 20,
   /** What it costs the main thread to take another's partition, if to work on one costs 1. Unless set, it is timed. */
@@ -36,6 +36,8 @@ export const THRESHOLDS = {
   pageBytes: 4 << 20,
   /** Output is spelt in pieces of this size, or larger where one row needs it. */
   outputBytes: 1 << 19,
+  /** To copy more output than this costs more than a call to the system. */
+  leastUncopiedBytes: 1 << 15,
   /** The most that all output files together gather before they are written. */
   backlogBytes: 48 << 20,
   /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
@@ -76,6 +78,7 @@ export function makeThresholdsTiny(): void {
     bytesBetweenCollections: 256,
     pageBytes: 512,
     outputBytes: 256,
+    leastUncopiedBytes: 200,
     backlogBytes: 1 << 12,
     sortBytes: 1024,
     sortWriteBytes: 256,

@@ -51,7 +51,7 @@ export interface Sink {
   finish?(): Promise<void> | void;
 }
 
-/** Where a sink's bytes go. It copies what it is given. */
+/** Where a sink's bytes go. It copies what it is given, unless that is on loan. */
 export interface ByteOutput {
   /** Including what an earlier run wrote. */
   readonly length: number;

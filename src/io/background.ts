@@ -2,22 +2,25 @@ import { read, readSync, write, writeSync } from "node:fs";
 
 /** Reads and writes regular files on other threads, so that the system's copying overlaps the work on rows. */
 export class Background {
-  /** While set, all is done at once, as if there were no threads. */
-  isResting = false;
-  private free: number;
+  /** While set, the cores have other work: reading is done at once, and no more than so many threads write. */
+  writers: number | undefined;
+  private running = 0;
   private readonly waiting: (() => void)[] = [];
 
   /** With no `threads`, all is done at once on the main one. */
-  constructor(readonly threads: number) {
-    this.free = threads;
+  constructor(readonly threads: number) {}
+
+  /** Whether it writes at once. */
+  get isDirect(): boolean {
+    return this.mostRunning === 0;
   }
 
-  get isDirect(): boolean {
-    return this.threads === 0 || this.isResting;
+  private get mostRunning(): number {
+    return Math.min(this.threads, this.writers ?? Infinity);
   }
 
   read(descriptor: number, buffer: Buffer, position: number | null): Promise<number> | number {
-    if (this.isDirect) return readSync(descriptor, buffer, 0, buffer.length, position);
+    if (this.isDirect || this.writers !== undefined) return readSync(descriptor, buffer, 0, buffer.length, position);
     return this.run((done) => {
       read(descriptor, buffer, 0, buffer.length, position, done);
     });
@@ -44,14 +47,15 @@ export class Background {
         start((error, count) => {
           const next = this.waiting.shift();
           if (next) next();
-          else this.free++;
+          else this.running--;
           if (error) reject(error);
           else resolve(count);
         });
       };
-      if (this.free === 0) this.waiting.push(begin);
+      // The rest of a short write may come when no thread is allowed any more.
+      if (this.running >= Math.max(this.mostRunning, 1)) this.waiting.push(begin);
       else {
-        this.free--;
+        this.running++;
         begin();
       }
     });

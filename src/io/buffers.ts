@@ -5,6 +5,7 @@ const MOST_SPARE = 24;
 const LEAST_BORROWED = 1 << 12;
 const pooled = new WeakSet<ArrayBufferLike>();
 const spare = new Map<number, ArrayBufferLike[]>();
+const loans = new WeakMap<ArrayBufferLike, { holders: number; onReturn: () => void }>();
 
 export function borrow(size: number): Buffer {
   const reused = spare.get(size)?.pop();
@@ -19,8 +20,26 @@ export function adopt(memory: ArrayBuffer): Buffer {
   return Buffer.from(memory);
 }
 
-/** Takes back a borrowed buffer, or any part of one. Other buffers are left alone. */
+/** Lets parts of this memory be kept in place of copies. It returns once it and each of those has been given back. */
+export function lend(memory: ArrayBufferLike, onReturn: () => void): Buffer {
+  loans.set(memory, { holders: 1, onReturn });
+  return Buffer.from(memory);
+}
+
+/** Returns whether the bytes are on loan. If so, they stay as they are until they are given back. */
+export function keep({ buffer }: Uint8Array): boolean {
+  const loan = loans.get(buffer);
+  if (loan) loan.holders++;
+  return loan !== undefined;
+}
+
+/** Takes back a buffer that was borrowed or lent, or any part of one. Other buffers are left alone. */
 export function giveBack({ buffer }: Buffer): void {
+  const loan = loans.get(buffer);
+  if (loan && --loan.holders === 0) {
+    loans.delete(buffer);
+    loan.onReturn();
+  }
   if (!pooled.delete(buffer)) return;
   const list = spare.get(buffer.byteLength) ?? [];
   if (list.length < MOST_SPARE) list.push(buffer);

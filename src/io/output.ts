@@ -1,16 +1,15 @@
 import { copyBytes } from "../core/bytes.js";
 import type { StreamopError } from "../core/errors.js";
+import { THRESHOLDS } from "../core/thresholds.js";
 import type { Appendage } from "./appendage.js";
 import type { Backlog } from "./backlog.js";
-import { giveBack, roomFor } from "./buffers.js";
+import { giveBack, keep, roomFor } from "./buffers.js";
 import { attempt, fileError } from "./failure.js";
 import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
 
 const MOST_QUEUED = 2;
 const PACKING_MILLISECONDS = 2000;
-/** To copy more than this costs more than a call to the system. */
-const LEAST_DIRECT_BYTES = 1 << 15;
 
 export interface Buffering {
   /** A buffer starts with the least size, and is passed on when it has grown to the most and is full. */
@@ -79,16 +78,11 @@ export class Output {
       this.write(lineEnd);
     }
     this.length += bytes.length;
-    if (
-      bytes.length >= LEAST_DIRECT_BYTES &&
-      this.target.isDirect &&
-      !this.pumping &&
-      !this.isHeld &&
-      !this.settings.pack
-    ) {
+    const isWorthPassing = bytes.length >= THRESHOLDS.leastUncopiedBytes && !this.isHeld && !this.settings.pack;
+    if (isWorthPassing && (keep(bytes) || (this.target.isDirect && !this.pumping))) {
       this.send();
       this.queue.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-      this.pump();
+      if (!this.pumping) this.pump();
       return;
     }
     for (let done = 0; done < bytes.length;) {

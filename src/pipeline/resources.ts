@@ -76,10 +76,10 @@ export class Resources {
     for (const notifier of this.notifiers) notifier.notify();
   };
 
-  /** While the cores are busy with partitions, no other thread is given work. */
-  set isPartitioned(isPartitioned: boolean) {
-    this.background.isResting = isPartitioned;
-    if (this.scanAhead) this.scanAhead.isResting = isPartitioned;
+  /** While so many threads beside the main one work on partitions, any jobs that are left over only write. */
+  set partitionThreads(count: number) {
+    this.background.writers = count > 0 ? this.jobs - 1 - count : undefined;
+    if (this.scanAhead) this.scanAhead.isResting = count > 0;
   }
 
   interrupt(): void {

@@ -7,23 +7,23 @@ const WEIGHT = 0.25;
 const FIRST_GUESS = 0.25;
 
 export class Costs {
-  /** Milliseconds, as moving averages. */
+  /** Milliseconds for a byte of input, as moving averages. */
   private readonly spent = { own: NaN, taken: NaN };
-  private current: { kind: "own" | "taken"; since: number } | undefined;
+  private current: { kind: "own" | "taken"; bytes: number; since: number } | undefined;
 
   /** If to work on one costs 1. */
   get ofTaking(): number {
     return THRESHOLDS.costOfTaking ?? (Math.min(1, this.spent.taken / this.spent.own) || FIRST_GUESS);
   }
 
-  begin(kind: "own" | "taken"): void {
-    this.current = { kind, since: uptime() };
+  begin(kind: "own" | "taken", bytes: number): void {
+    this.current = { kind, bytes, since: uptime() };
   }
 
   end(): void {
     if (!this.current) return;
-    const { kind, since } = this.current;
-    const latest = uptime() - since;
+    const { bytes, kind, since } = this.current;
+    const latest = (uptime() - since) / Math.max(bytes, 1);
     this.spent[kind] = this.spent[kind] * (1 - WEIGHT) + latest * WEIGHT || latest;
     this.current = undefined;
   }

@@ -1,13 +1,28 @@
-// A partition's output, until the main thread has come as far.
+// A partition's output, until the main thread has come as far. Each stream's bytes lie together as far as their amount
+// can be foreseen, so that the main thread has few pieces to write.
 import { copyBytes } from "../../core/bytes.js";
 import { LimitError } from "../../core/errors.js";
 import type { ByteOutput } from "../../formats/sink.js";
+import type { Piece } from "./task.js";
+
+/** A stream is given room for this many times what it had in the last partition. */
+const MARGIN = 1.25;
+
+interface HeldStream {
+  piece: Piece | undefined;
+  /** Where the room of that piece ends. */
+  limit: number;
+  bytes: number;
+  lastBytes: number;
+}
 
 export class HeldOutput {
-  /** For each piece, the number of its stream and where it ends. */
-  pieces: number[] = [];
+  pieces: Piece[] = [];
+  private readonly streams: HeldStream[] = [];
   private buffer: Buffer = Buffer.alloc(0);
   private filled = 0;
+  /** How much of the room the pieces have been given. */
+  private top = 0;
   private isKept = false;
 
   constructor(private readonly mostBytes: number) {}
@@ -20,8 +35,9 @@ export class HeldOutput {
   begin(room: SharedArrayBuffer | undefined): void {
     this.buffer = room ? Buffer.from(room) : Buffer.alloc(0);
     this.pieces = [];
-    this.filled = 0;
+    this.filled = this.top = 0;
     this.isKept = false;
+    for (const stream of this.streams) Object.assign(stream, { piece: undefined, bytes: 0, lastBytes: stream.bytes });
   }
 
   keep(): void {
@@ -30,6 +46,7 @@ export class HeldOutput {
 
   /** It has a length, so that no sink gives it a header. */
   stream(number: number): ByteOutput {
+    this.streams[number] ??= { piece: undefined, limit: 0, bytes: 0, lastBytes: 0 };
     return {
       length: 1,
       write: (bytes) => {
@@ -39,12 +56,26 @@ export class HeldOutput {
   }
 
   private add(number: number, bytes: Uint8Array): void {
-    const { filled, pieces } = this;
-    if (filled + bytes.length > this.mostBytes) throw new LimitError("the partition has too much output to hold");
+    if (this.filled + bytes.length > this.mostBytes) throw new LimitError("the partition has too much output to hold");
     // Pages cost nothing until they are touched.
-    if (this.buffer.length === 0) this.buffer = Buffer.from(new SharedArrayBuffer(this.mostBytes));
-    copyBytes(bytes, this.buffer, filled);
-    if (pieces.at(-2) === number) pieces.length -= 2;
-    pieces.push(number, (this.filled += bytes.length));
+    if (this.buffer.length === 0) this.buffer = Buffer.from(new SharedArrayBuffer(this.mostBytes * 2));
+    const stream = this.streams[number];
+    const piece = this.pieceFor(number, bytes.length);
+    copyBytes(bytes, this.buffer, piece.end);
+    piece.end += bytes.length;
+    stream.bytes += bytes.length;
+    this.filled += bytes.length;
+  }
+
+  /** One with room for so many more bytes. No more than `mostBytes` are ever left empty, so all that is allowed fits. */
+  private pieceFor(number: number, length: number): Piece {
+    const stream = this.streams[number];
+    let { piece } = stream;
+    if (piece && piece.end + length <= stream.limit) return piece;
+    if (piece && stream.limit === this.top) this.top = piece.end;
+    else this.pieces.push((piece = stream.piece = { stream: number, start: this.top, end: this.top }));
+    const expected = Math.max(Math.ceil(stream.lastBytes * MARGIN) - stream.bytes, stream.bytes >> 1);
+    stream.limit = this.top += length + Math.min(expected, this.mostBytes - (this.top - this.filled));
+    return piece;
   }
 }

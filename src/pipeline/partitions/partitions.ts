@@ -7,17 +7,20 @@
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Reader } from "../../inputs/reader.js";
 import { type Boundary, NO_BOUNDARY } from "../../io/boundaries.js";
+import { giveBack, lend } from "../../io/buffers.js";
 import type { Engine } from "../engine.js";
 import type { StepContext } from "../step-context.js";
 import { BoundaryFinder } from "./boundaries.js";
 import { Costs } from "./costs.js";
+import { Sizes } from "./sizes.js";
 import { addCounts, loadAtBoundary, saveAtBoundary, spellState, type StateAtBoundary } from "./state.js";
-import type { Reply, Worked } from "./task.js";
+import type { Piece, Reply, Worked } from "./task.js";
 import type { Assignment, Threads } from "./threads.js";
 
 interface Partition {
   from: Boundary[];
   to: Boundary[];
+  bytes: number;
   assignment?: Assignment;
 }
 
@@ -34,6 +37,7 @@ export class Partitions {
   /** Those after that. */
   private readonly planned: Partition[] = [];
   private warmUpBytes = THRESHOLDS.warmUpBytes;
+  private readonly sizes: Sizes;
   private readonly costs = new Costs();
   private misses = 0;
   /** How many boundaries are to pass before a thread is tried again. */
@@ -45,6 +49,10 @@ export class Partitions {
     private readonly threads: Threads,
   ) {
     this.finder = new BoundaryFinder(context, engine);
+    this.sizes = new Sizes(
+      context.inputs.map(({ locations }) => locations),
+      threads.count + 1,
+    );
     this.boundaries = context.inputs.map(() => ({ file: 0, offset: 0 }));
     context.resources.onClose(() => {
       this.finder.close();
@@ -91,14 +99,22 @@ export class Partitions {
     else if (state) this.assignMore(state);
     const next = planned.shift() ?? this.plan();
     const reply = next?.assignment && (await this.replyTo(next.assignment));
-    this.costs.begin("taken");
-    const isTaken = next && state && reply?.worked && this.take(next, state, reply.worked, reply.room);
-    if (reply) {
-      threads.giveBack(reply);
-      this.noteOutcome(isTaken === true);
-    }
-    if (!isTaken) this.readOn(next);
+    if (!next || !reply || !this.useReply(next, state, reply)) this.readOn(next);
     return true;
+  }
+
+  /** Returns whether the partition is done. */
+  private useReply(partition: Partition, state: StateAtBoundary | undefined, { room, worked }: Reply): boolean {
+    this.costs.begin("taken", partition.bytes);
+    const isTaken = state !== undefined && worked !== undefined && this.take(partition, state, worked);
+    if (room) this.write(room, isTaken ? worked.pieces : []);
+    if (isTaken) this.sizes.noteTaken(partition.bytes, bytesIn(worked.pieces));
+    else this.sizes.noteMiss();
+    this.misses = isTaken ? 0 : this.misses + 1;
+    // Those that were given out together tend to fail together.
+    const rounds = Math.floor(this.misses / (this.threads.count * HELD_FOR_THREAD));
+    this.pause = rounds > 1 ? Math.min(2 ** rounds, MOST_PAUSE) : 0;
+    return isTaken;
   }
 
   private async replyTo(assignment: Assignment): Promise<Reply> {
@@ -109,10 +125,8 @@ export class Partitions {
   /** The one after all that are planned. */
   private plan(): Partition | undefined {
     const from = this.planned.at(-1)?.to ?? this.boundaries;
-    // No thread can be given work until the first boundary has shown a true state.
-    const isFirst = from.every(({ file, offset }) => file + offset === 0);
-    const to = this.finder.next(from, THRESHOLDS.partitionBytes / (isFirst ? 8 : 1));
-    return to && { from, to };
+    const to = this.finder.next(from, this.sizes.at(from));
+    return to && { from, to, bytes: this.sizes.between(from, to) };
   }
 
   /** Leaves the main thread enough partitions of its own that it need not wait for these. */
@@ -140,12 +154,8 @@ export class Partitions {
     }
   }
 
-  private take(
-    { from, to }: Partition,
-    state: StateAtBoundary,
-    { counts, end, guess, lines, pieces }: Worked,
-    room: SharedArrayBuffer | undefined,
-  ): boolean {
+  /** Goes to the partition's end, if the thread has guessed its start rightly. */
+  private take({ from, to }: Partition, state: StateAtBoundary, { counts, end, guess, lines }: Worked): boolean {
     const { engine } = this;
     const shifts = engine.readers.map(({ line }, input) => line - lines[input]);
     // The last warnings may name a port's first time.
@@ -157,8 +167,6 @@ export class Partitions {
     }
     loadAtBoundary(engine, JSON.parse(spellState(end, shifts)) as StateAtBoundary, to);
     addCounts(engine, counts);
-    for (let piece = 0, start = 0; piece < pieces.length; start = pieces[piece + 1], piece += 2)
-      engine.writer.append(pieces[piece], new Uint8Array(room as SharedArrayBuffer, start, pieces[piece + 1] - start));
     engine.readers.forEach((reader, input) => {
       reader.bytesRead += to[input].offset - from[input].offset;
       reader.input.stops.skipsTo = to[input].offset;
@@ -167,11 +175,16 @@ export class Partitions {
     return true;
   }
 
-  private noteOutcome(isTaken: boolean): void {
-    this.misses = isTaken ? 0 : this.misses + 1;
-    // Those that were given out together tend to fail together.
-    const rounds = Math.floor(this.misses / (this.threads.count * HELD_FOR_THREAD));
-    this.pause = rounds > 1 ? Math.min(2 ** rounds, MOST_PAUSE) : 0;
+  /** With a thread to write, the output stays in its room until that has done so. */
+  private write(room: SharedArrayBuffer, pieces: readonly Piece[]): void {
+    const { context, engine, threads } = this;
+    const onReturn = () => {
+      threads.giveBack(room);
+    };
+    const loan = context.resources.background.isDirect ? undefined : lend(room, onReturn);
+    for (const { end, start, stream } of pieces) engine.writer.append(stream, new Uint8Array(room, start, end - start));
+    if (loan) giveBack(loan);
+    else onReturn();
   }
 
   /** Has the loop read a partition itself, or else all that is left. */
@@ -180,13 +193,14 @@ export class Partitions {
       this.end();
       return;
     }
-    this.context.resources.isPartitioned = this.misses < MISSES_TO_YIELD * this.threads.count;
-    this.costs.begin("own");
+    const { count } = this.threads;
+    this.context.resources.partitionThreads = this.misses < MISSES_TO_YIELD * count ? count : 0;
+    this.costs.begin("own", partition.bytes);
     this.moveStops((this.boundaries = partition.to));
   }
 
   private end(): void {
-    this.context.resources.isPartitioned = false;
+    this.context.resources.partitionThreads = 0;
     this.moveStops([]);
     void this.threads.close();
   }
@@ -197,4 +211,8 @@ export class Partitions {
       if (reader.status === "boundary") reader.status = "open";
     });
   }
+}
+
+function bytesIn(pieces: readonly Piece[]): number {
+  return pieces.reduce((sum, { end, start }) => sum + end - start, 0);
 }

@@ -42,8 +42,14 @@ export interface Worked {
   lines: number[];
   end: StateAtBoundary;
   counts: Counts;
-  /** The output as it lies in the room: for each piece, the number of its stream and where it ends. */
-  pieces: number[];
+  pieces: Piece[];
+}
+
+/** Some of one stream's output, as it lies in the room. */
+export interface Piece {
+  stream: number;
+  start: number;
+  end: number;
 }
 
 export interface Reply {

@@ -24,6 +24,8 @@ interface Thread {
 const ADDRESS_BYTES = 13 * 2 ** 30;
 /** With one task in hand and one to follow, a thread need not wait for the main one. */
 const TASKS_OF_THREAD = 2;
+/** From this many jobs on, the main thread could not write as fast as the others work, so one job is left for that. */
+const JOBS_WITH_WRITER = 5;
 
 export function bytesOf(inputs: readonly Input[], leastSize = 0): number {
   return inputs
@@ -53,7 +55,8 @@ export function threadsFor(plan: Plan, inputs: readonly Input[], jobs: number): 
     return 0;
   // The partition in which a file ends is the main thread's, so small files leave nothing for the others.
   const bytes = bytesOf(inputs, THRESHOLDS.partitionBytes * 2);
-  const count = bytes * 2 < bytesOf(inputs) ? 0 : Math.min(jobs, Math.floor(bytes / THRESHOLDS.bytesForThread)) - 1;
+  const most = jobs - Number(jobs >= JOBS_WITH_WRITER);
+  const count = bytes * 2 < bytesOf(inputs) ? 0 : Math.min(most, Math.floor(bytes / THRESHOLDS.bytesForThread)) - 1;
   return count > 0 ? Math.min(count, Math.floor(spareAddressSpace() / ADDRESS_BYTES)) : 0;
 }
 
@@ -107,8 +110,8 @@ export class Threads {
     return thread.assignments[thread.assignments.push({ reply: undefined }) - 1];
   }
 
-  giveBack({ room }: Reply): void {
-    if (room) this.rooms.push(room);
+  giveBack(room: SharedArrayBuffer): void {
+    this.rooms.push(room);
   }
 
   async close(): Promise<void> {

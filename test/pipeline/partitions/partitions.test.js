@@ -1,11 +1,13 @@
 import { readdirSync, rmSync, truncateSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { expect } from "chai";
-import { THRESHOLDS } from "../../dist/core/thresholds.js";
-import { run } from "../../dist/index.js";
-import { Partitions } from "../../dist/pipeline/partitions/partitions.js";
-import { folderWith } from "../support/command.js";
-import { diceFrom } from "../support/logs.js";
+import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { run } from "../../../dist/index.js";
+import { Background } from "../../../dist/io/background.js";
+import { Partitions } from "../../../dist/pipeline/partitions/partitions.js";
+import { folderWith } from "../../support/command.js";
+import { diceFrom } from "../../support/logs.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
 const ROWS = 2500;
@@ -83,7 +85,13 @@ describe("partitions", () => {
   let onTake;
 
   before(() => {
-    Object.assign(THRESHOLDS, { bytesForThread: 2048, partitionBytes: 4096, warmUpBytes: 512, threadHeadStart: 5000 });
+    Object.assign(THRESHOLDS, {
+      bytesForThread: 2048,
+      partitionBytes: 4096,
+      warmUpBytes: 512,
+      threadHeadStart: 5000,
+      leastUncopiedBytes: 500,
+    });
     Partitions.prototype.take = function (...parts) {
       const isTaken = take.apply(this, parts);
       taken += Number(isTaken);
@@ -207,6 +215,37 @@ describe("partitions", () => {
       b: logOf(dice, TROUBLES.nothing, "csv"),
     };
     expect((await expectAlike(files, "join x=a1.csv x=a2.csv x=a3.csv b", 2)).taken).to.be.above(3);
+  });
+
+  describe("with a slow disk", () => {
+    const { write } = Background.prototype;
+    let uncopied;
+
+    beforeEach(() => {
+      uncopied = 0;
+      Background.prototype.write = function (descriptor, bytes) {
+        if (this.isDirect) return write.call(this, descriptor, bytes);
+        uncopied += Number(bytes.buffer instanceof SharedArrayBuffer);
+        return setTimeout(20).then(() => write.call(this, descriptor, bytes));
+      };
+    });
+
+    afterEach(() => {
+      Background.prototype.write = write;
+    });
+
+    for (const command of ["merge a b", "demux a --split-by tag --out-dir out"]) {
+      it(`are written from where they lie by a fifth job, and by none of four, in ${command}`, async () => {
+        const files = {
+          a: logOf(diceFrom(5), TROUBLES.nothing, "json"),
+          b: logOf(diceFrom(6), TROUBLES.nothing, "json"),
+        };
+        expect((await expectAlike(files, command, 4)).taken).to.be.above(5);
+        expect(uncopied).to.equal(0);
+        await expectAlike(files, command, 5);
+        expect(uncopied).to.be.above(5);
+      });
+    }
   });
 
   it("do not hide that a file has shrunk", async () => {

@@ -1,0 +1,50 @@
+// How large partitions are. Each costs the main thread the same, so large ones leave it less to do. But their output must
+// be held, one that fails is worked on twice, and at the end the threads should finish together.
+import { THRESHOLDS } from "../../core/thresholds.js";
+import type { Boundary } from "../../io/boundaries.js";
+import type { Location } from "../../io/location.js";
+
+/** As multiples of the usual size. No thread can be given work until the first has shown a true state. */
+const FIRST = 1 / 8;
+const LEAST = 1 / 2;
+const MOST = 4;
+const GROWTH = 1.5;
+/** What is left is cut into at least so many partitions for each thread. */
+const SHARES_OF_THREAD = 2;
+
+export class Sizes {
+  private bytes = THRESHOLDS.partitionBytes;
+
+  /** `files` has those of each input, and `threads` counts the main one too. */
+  constructor(
+    private readonly files: readonly (readonly Location[])[],
+    private readonly threads: number,
+  ) {}
+
+  /** That of the partition which begins here. */
+  at(from: readonly Boundary[]): number {
+    const usual = THRESHOLDS.partitionBytes;
+    if (from.every(({ file, offset }) => file + offset === 0)) return usual * FIRST;
+    const isInLastFiles = from.every(({ file }, input) => file >= this.files[input].length - 1);
+    const share = this.between(from) / (this.threads * SHARES_OF_THREAD);
+    return Math.min(this.bytes, Math.max(share, usual * (isInLastFiles ? LEAST : 1)));
+  }
+
+  /** How many bytes lie before the next boundaries, or without those, before the ends of these files. */
+  between(from: readonly Boundary[], to?: readonly Boundary[]): number {
+    return from.reduce((sum, { file, offset }, input) => {
+      const end = to?.[input].file === file ? to[input].offset : (this.files[input].at(file)?.size ?? 0);
+      return sum + Math.max(end - offset, 0);
+    }, 0);
+  }
+
+  /** They grow until their output is of the usual size. */
+  noteTaken(bytes: number, outputBytes: number): void {
+    const usual = THRESHOLDS.partitionBytes;
+    this.bytes = Math.max(usual, Math.min(this.bytes * GROWTH, usual * MOST, (usual * bytes) / (outputBytes + 1)));
+  }
+
+  noteMiss(): void {
+    this.bytes = THRESHOLDS.partitionBytes;
+  }
+}

@@ -1,0 +1,33 @@
+import { closeSync, openSync } from "node:fs";
+import { expect } from "chai";
+import { Background } from "../../dist/io/background.js";
+import { folderWith } from "../support/command.js";
+
+describe("reading and writing in the background", () => {
+  let folder;
+  let descriptor;
+
+  beforeEach(() => {
+    folder = folderWith({ file: "" });
+    descriptor = openSync(folder.path("file"), "a+");
+  });
+
+  afterEach(() => closeSync(descriptor));
+
+  it("keeps to the writers that are left while the cores have other work, and then reads at once", async () => {
+    const background = Object.assign(new Background(4), { writers: 1 });
+    const texts = ["a".repeat(1 << 22), "b", "c"];
+    await Promise.all(texts.map((text) => background.write(descriptor, Buffer.from(text))));
+    expect(folder.read("file").slice(-3)).to.equal("abc");
+    expect(background.read(descriptor, Buffer.alloc(2), 0)).to.equal(2);
+  });
+
+  it("ends a write that has begun when no writer is left, and does the next at once", async () => {
+    const background = new Background(1);
+    const writes = ["a", "b"].map((text) => background.write(descriptor, Buffer.from(text)));
+    background.writers = 0;
+    await Promise.all(writes);
+    expect(background.write(descriptor, Buffer.from("c"))).to.equal(undefined);
+    expect(folder.read("file")).to.equal("abc");
+  });
+});
