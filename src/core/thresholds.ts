@@ -26,6 +26,8 @@ export const THRESHOLDS = {
   probeChunkBytes: 1 << 16,
   /** Of rows. The JavaScript around a batch seldom gets optimised, so larger ones save more than the cache loses. */
   batchBytes: 2 << 20,
+  /** The same where a second thread scans or merges them. With small ones, the two threads wait less for each other. */
+  aheadBatchBytes: 1 << 19,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
@@ -43,7 +45,7 @@ export const THRESHOLDS = {
   /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
   sortBytes: 32 << 20,
   sortWriteBytes: 1 << 18,
-  sortReadBytes: 1 << 16,
+  sortReadBytes: 1 << 20,
   /** Rather than read less of each run than this, the sort merges them in several rounds. */
   leastSortReadBytes: 1 << 12,
   /** A recording is read in blocks of about this size, and this much of them is kept for the readers of its other parts. */
@@ -73,6 +75,7 @@ export function makeThresholdsTiny(): void {
     chunkBytes: 509,
     probeChunkBytes: 61,
     batchBytes: 128,
+    aheadBatchBytes: 96,
     vectorRows: 3,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,

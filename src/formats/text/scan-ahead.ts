@@ -50,7 +50,7 @@ export class ScanAhead {
     words[first + layout.SCAN_LIST / 4] = task * 4 + tasks.LISTS_OFFSET;
     words[first + layout.SCAN_LISTED / 4] = words[task + tasks.SCANNED] = words[task + tasks.TAKEN] = 0;
     words[task + tasks.IS_JSON] = Number(isJson);
-    words[task + tasks.BUDGET] = budget;
+    words[task + tasks.BUDGET] = Math.min(budget, THRESHOLDS.aheadBatchBytes);
     this.running.set(buffer, { task, page, store });
     buffer.beforeChange = () => {
       this.cancel(buffer);

@@ -141,5 +141,5 @@ export class Sorter {
 }
 
 function batchBytes({ nextSize }: SortedRows, budget: number): number {
-  return Math.max(Math.min(budget, THRESHOLDS.batchBytes), nextSize);
+  return Math.max(Math.min(budget, THRESHOLDS.aheadBatchBytes), nextSize);
 }
