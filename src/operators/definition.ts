@@ -62,10 +62,10 @@ export interface Stage {
   retained?: Retained | undefined;
   tally?: Tally | undefined;
   /**
-   * The keys of JSON that it must know, if not all. "named" are those that options name, and "picked" are those and all that
+   * The keys of a port's JSON that it must know, if not all. "named" are those that options name, and "picked" are those and all that
    * is in the fields that `--fields` picks. It may still write the others.
    */
-  keysNeeded?: KeysNeeded;
+  keysNeededOf?: (port: number) => KeysNeeded;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */

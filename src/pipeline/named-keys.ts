@@ -16,10 +16,11 @@ interface KeyUsers {
 /** The keys that a step must know of an input's JSON, or nothing if it needs all. It is safe to name too many. */
 export function namedKeysOf({ plan, ports, profiles, stage }: KeyUsers, input: number): ReadOptions["namedKeys"] {
   const { fields, isControl, read } = plan.inputs[input];
-  // A state file has no form for keys in cells.
-  if (!stage.keysNeeded || isControl || read.holdsIntervals || plan.options.state !== undefined) return undefined;
-  const isTyped = ports.some((port) => port.input === input && !port.isControl && port.type !== PortType.ANY);
-  const needsInner = isTyped || stage.keysNeeded === "picked";
+  if (!stage.keysNeededOf || isControl || read.holdsIntervals) return undefined;
+  const needsInner = ports.some((port, index) => {
+    const isTyped = !port.isControl && port.type !== PortType.ANY;
+    return port.input === input && (isTyped || stage.keysNeededOf?.(index) === "picked");
+  });
   if (needsInner && !fields) return undefined;
   const options = Object.values(plan.raw).flatMap((given) => given ?? []);
   const times = profiles.flatMap(({ dialect, sample }) =>

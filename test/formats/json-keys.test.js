@@ -2,6 +2,7 @@
 // as short as these keeps all keys in its schemas.
 import { expect } from "chai";
 import fc from "fast-check";
+import { readState } from "../../dist/pipeline/state/format.js";
 import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
@@ -11,6 +12,7 @@ const COMMANDS = [
   "join a b --match backward --by site --layout tagged --on-error skip",
   "join a b --match linear --tolerance 3 --on-error skip --rejects r",
   "join a b --match linear --fields level,box --on-error skip",
+  "join a b --match linear --fields b=level,box --on-error skip",
   "join a b --fields box,level --output-format csv",
   "join a b --output-format csv",
   "join a b --fields box --types vector_number --on-error skip",
@@ -31,6 +33,13 @@ const COMMANDS = [
   "window a --every 5",
   "window a --every 5 --fields level,box --agg last(*)",
   "window a --runs site --output-format csv",
+];
+
+const PAUSED = [
+  "join a b --how outer --lateness 70",
+  "join a b --match linear --lateness 40 --on-error skip",
+  "select a --add n=1 --lateness 30 then select --add m=n --lateness 30",
+  "demux a --route high=level>4 --otherwise rest --lateness 70 --duplicates keep",
 ];
 
 const NAMED = ["level", "LEVEL", "l\\u0065vel", "site", "box", "größe", "GRÖßE", "a.b", "\u212a9", "c1", "c2", "value"];
@@ -66,6 +75,23 @@ describe("JSON whose keys keep changing", () => {
         });
         expect(plain.stdout, plain.warnings.join("\n")).not.to.equal("");
         expect(quick).to.deep.equal(plain);
+      }
+    });
+  });
+
+  PAUSED.forEach((command, seed) => {
+    it(`saves the state that it would with those schemas, and goes on from it: ${command}`, () => {
+      for (const [a, b] of fc.sample(fc.tuple(log, log), { seed, numRuns: EFFORT })) {
+        const [plain, quick] = [ENVIRONMENT, TINY_ENVIRONMENT].map((env) => {
+          const folder = folderWith({ a, b });
+          const paused = folder.run(`${command} --state s`, { env }).stdout;
+          const { steps } = readState(folder.path("s"), "s");
+          const state = JSON.stringify(steps.map(({ rows, snapshot }) => [[...snapshot.schemas], [...rows]]));
+          return { state, stdout: paused + folder.run(`${command} --state s --finish`, { env }).stdout };
+        });
+        expect(plain.state).to.match(/id\d/);
+        expect(quick).to.deep.equal(plain);
+        expect(quick.stdout).to.equal(folderWith({ a, b }).run(command).stdout);
       }
     });
   });

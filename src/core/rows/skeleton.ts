@@ -2,9 +2,10 @@
 import { type Field, NO_CELL, UNNAMED } from "./fields.js";
 import { SKELETON_END, SKELETON_KEY, SKELETON_VALUE } from "./layout.js";
 
+const KEY = String.fromCharCode(SKELETON_KEY);
 const VALUE = String.fromCharCode(SKELETON_VALUE);
 const END = String.fromCharCode(SKELETON_END);
-const MARK = new RegExp(`[${String.fromCharCode(SKELETON_KEY)}${VALUE}]`);
+const MARK = new RegExp(`[${KEY}${VALUE}]`, "g");
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const OPEN_BRACE = 0x7b;
@@ -45,7 +46,7 @@ export function parseSkeleton(skeleton: string): { fields: Field[]; cells: numbe
 
 /** That of a record with these keys and no nesting. */
 export function flatSkeleton(names: readonly string[]): string {
-  const members = names.map((name) => `${Buffer.from(JSON.stringify(name)).toString("latin1")}:${VALUE}`);
+  const members = names.map((name) => `${encode(JSON.stringify(name))}:${VALUE}`);
   return `{${members.join(",")}}${END}`;
 }
 
@@ -61,6 +62,27 @@ export function fillSkeleton(skeleton: string, values: readonly string[]): strin
     .split(MARK)
     .map((part, index) => decode(part) + (values[index] ?? ""))
     .join("");
+}
+
+export function hasKeyCells(skeleton: string): boolean {
+  return skeleton.includes(KEY);
+}
+
+/** The skeleton with a record's keys in place of their marks, and which of the record's cells are left for values. */
+export function withKeysOf(skeleton: string, cells: readonly string[]): { skeleton: string; valueCells: number[] } {
+  const valueCells: number[] = [];
+  let cell = -1;
+  const filled = skeleton.replace(MARK, (mark) => {
+    cell++;
+    if (mark === KEY) return encode(cells[cell]);
+    valueCells.push(cell);
+    return mark;
+  });
+  return { skeleton: filled, valueCells };
+}
+
+function encode(text: string): string {
+  return Buffer.from(text).toString("latin1");
 }
 
 function decode(bytes: string): string {

@@ -81,7 +81,7 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
       operator,
       outputs,
       order: alignment.ports,
-      keysNeeded: outputs.keysNeeded,
+      keysNeededOf: () => outputs.keysNeeded,
       retained: chooser.retained,
       tally: operator instanceof Splitter ? undefined : tallyOf(operator),
       keepsEmptyData: alignment.ports.every(({ match }) => match === "exact"),

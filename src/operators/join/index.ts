@@ -49,7 +49,7 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       operator,
       outputs,
       order: alignment.ports,
-      keysNeeded: interpolation ? "picked" : outputs.keysNeeded,
+      keysNeededOf: (port) => (alignment.ports[port].match === "linear" ? "picked" : outputs.keysNeeded),
       tally: tallyOf(operator),
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),

@@ -40,7 +40,7 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
       operator: new MergeOperator(store.arena, order, rangeOf(plan, clock), listener),
       outputs,
       order,
-      keysNeeded: outputs.keysNeeded,
+      keysNeededOf: () => outputs.keysNeeded,
       checksFor: (port, schema) => outputs.checksFor(port, schema),
     };
   },

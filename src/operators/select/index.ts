@@ -88,7 +88,7 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
       operator,
       outputs,
       order,
-      keysNeeded: outputs.keysNeeded,
+      keysNeededOf: () => outputs.keysNeeded,
       retained: seesAll ? scope.memories : undefined,
       review({ run }) {
         scope.review();

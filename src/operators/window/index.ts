@@ -106,7 +106,7 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       ),
       outputs,
       order,
-      keysNeeded: stars ? "picked" : "named",
+      keysNeededOf: () => (stars ? "picked" : "named"),
       retained: windows,
       checksFor: (_, schema) => (stars ? outputs.checksFor(0, schema) : []),
       review() {

@@ -5,6 +5,7 @@ import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/message
 import { remembered } from "../../core/remembered.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
+import { hasKeyCells, withKeysOf } from "../../core/rows/skeleton.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
@@ -49,10 +50,7 @@ export class RowSaver implements Iterable<SavedRow> {
     const slot = Math.floor((row * 8) / ROW_BOUNDS);
     const page = remembered(this.numbers, Math.floor(slot / PAGE_SLOTS), () => new Int32Array(PAGE_SLOTS));
     if (page[slot % PAGE_SLOTS] === 0) {
-      const schema = this.holder.store.schemas.of(row);
-      remembered(this.schemas, schema, () =>
-        remembered(this.schemasBySpec, JSON.stringify(schema.spec), () => this.specs.push(schema.spec) - 1),
-      );
+      if (!this.schemas.has(this.holder.store.schemas.of(row))) this.spell(row);
       this.rows.push(row);
       page[slot % PAGE_SLOTS] = this.rows.size;
     }
@@ -74,17 +72,34 @@ export class RowSaver implements Iterable<SavedRow> {
     const { keys, store } = this.holder;
     for (let index = 0; index < this.rows.size; index++) {
       const row = this.rows.at(index);
-      const schema = store.schemas.of(row);
+      const { cells, schema } = this.spell(row);
       yield {
-        schema: this.schemas.get(schema) as number,
+        schema,
         line: store.arena.lineOf(row),
         time: String(ticksAt(store.arena.times, row)),
-        cells: store.arena.spellingsOf(row, schema.cells),
-        text: store.arena.keptTextOf(row, schema.cells) || undefined,
+        cells,
+        text: store.arena.keptTextOf(row, store.schemas.of(row).cells) || undefined,
         key: keys?.textOf(row),
         rejected: store.arena.statusOf(row) & REJECTED ? true : undefined,
       };
     }
+  }
+
+  /** Keys that are kept in cells go back into the schema, since whoever loads the row may need any of them. */
+  private spell(row: number): Pick<SavedRow, "schema" | "cells"> {
+    const { arena, schemas } = this.holder.store;
+    const schema = schemas.of(row);
+    const { spec } = schema;
+    const cells = arena.spellingsOf(row, schema.cells);
+    if (!spec.skeleton || !hasKeyCells(spec.skeleton))
+      return { schema: remembered(this.schemas, schema, () => this.placeOf(spec)), cells };
+    const { skeleton, valueCells } = withKeysOf(spec.skeleton, cells);
+    const time = spec.time.map((field) => (typeof field === "number" ? valueCells.indexOf(field) : field));
+    return { schema: this.placeOf({ ...spec, skeleton, time }), cells: valueCells.map((cell) => cells[cell]) };
+  }
+
+  private placeOf(spec: SchemaSpec): number {
+    return remembered(this.schemasBySpec, JSON.stringify(spec), () => this.specs.push(spec) - 1);
   }
 }
 

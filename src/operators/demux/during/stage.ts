@@ -40,7 +40,7 @@ export function createDuring(context: Context): Stage {
     operator,
     outputs,
     order: alignment.ports,
-    keysNeeded: outputs.keysNeeded,
+    keysNeededOf: () => outputs.keysNeeded,
     checksFor: (port) => (port === INTERVAL_PORT ? [ends.check, giveOutput] : []),
     review(outcome) {
       if (outcome.isOver) warnOfAbsentIntervals(context, outputs, outcome);
