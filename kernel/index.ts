@@ -26,7 +26,7 @@ export { beginMerge, enterRun, mergeRows } from "./sort/merge";
 export { packRows } from "./sort/packed";
 export { copyRows, traitsOfSorted } from "./sort/rows";
 export { fillJobs } from "./encode/fill";
-export { routeByControls, routedCount, skipFlags, skipValues, unroutedCount } from "./operate/controls";
+export { routeByControls, routedCount, skipDigitFlags, skipFlags, skipValues, unroutedCount } from "./operate/controls";
 export { mergeLists } from "./operate/merge";
 export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSets, sweepUse } from "./operate/sweep";
 export { clearList, copyList, pickMessages } from "./operate/lists";

@@ -1,8 +1,10 @@
 // The boolean controls of a demux, in their commonest spellings. Each function stops at any other.
-import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA } from "../../src/core/messages/layout";
+import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA, CONTROLS_IN_VECTOR } from "../../src/core/messages/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { byteAt, COMMA, QUOTE, WORD_FALS, WORD_TRUE } from "../bytes";
 import { cellStartOf, rowOf, wordAt } from "./lists";
+
+const ONE_AND_COMMA: u16 = 0x2c31;
 
 let routed: u32 = 0;
 let unrouted: u32 = 0;
@@ -12,7 +14,7 @@ export function isFlag(start: u32): u32 {
   const bytes = load<u64>(start);
   const lower = bytes | 0x2020202020;
   return (
-    u32((u16(bytes) | 1) == 0x2c31) |
+    u32((u16(bytes) | 1) == ONE_AND_COMMA) |
     (u32(u32(lower) == WORD_TRUE) & u32(u8(bytes >> 32) == COMMA)) |
     (u32(u32(lower) == WORD_FALS) & u32(u16(lower >> 32) == 0x2c65))
   );
@@ -22,6 +24,25 @@ export function isFlag(start: u32): u32 {
 export function skipFlags(rows: u32, from: u32, to: u32, cell: u32): u32 {
   while (from < to && isFlag(cellStartOf(rowOf(wordAt(rows, from)), cell))) from++;
   return from;
+}
+
+/** The index of the first row in which these adjacent cells are not all 0 or 1. */
+export function skipDigitFlags(rows: u32, to: u32, firstCell: u32, cells: u32): u32 {
+  let index: u32 = 0;
+  while (index < to && areDigitFlags(rowOf(wordAt(rows, index)), firstCell, cells)) index++;
+  return index;
+}
+
+/** The cells fill at least one vector, so the last can overlap the one before. */
+function areDigitFlags(row: u32, firstCell: u32, cells: u32): bool {
+  const start = cellStartOf(row, firstCell);
+  const end = cellStartOf(row, firstCell + cells);
+  if (end - start != cells * 2) return false;
+  for (let at = start; at < end; at += 16) {
+    const raised = v128.or(v128.load(min(at, end - 16)), i16x8.splat(1));
+    if (!i16x8.all_true(i16x8.eq(raised, i16x8.splat(ONE_AND_COMMA)))) return false;
+  }
+  return true;
 }
 
 /** The index of the first row whose cell may be empty: it has nothing, two quotes, or what begins like null. */
@@ -55,6 +76,11 @@ export function routeByControls(
     const data = load<u32>(sets);
     let at = results;
     let port: u32 = 1;
+    if (hasOneRowOfDigits(sets, width, controls, isOwn)) {
+      const start = cellStartOf(rowOf(wordAt(sets, 1)), load<u32>(controls, CONTROL_CELL));
+      at = addOnes(start, width - 1, data, messages, outputs, at);
+      port = width;
+    }
     for (; port < width; port++) {
       const message = wordAt(sets, port);
       const control = controls + port * CONTROL_BYTES;
@@ -75,6 +101,28 @@ export function routeByControls(
   routed = results;
   unrouted = left;
   return set;
+}
+
+/** Whether all the controls of a set are adjacent cells of one row, each 0 or 1. */
+function hasOneRowOfDigits(set: u32, width: u32, controls: u32, isOwn: bool): bool {
+  const message = wordAt(set, 1);
+  if (load<u32>(rowOf(message), ROW_SCHEMA) != load<u32>(controls, CONTROL_SCHEMA)) return false;
+  if (isOwn && message != load<u32>(set)) return false;
+  for (let port: u32 = 1; port < width; port += 4)
+    if (!i32x4.all_true(i32x4.eq(v128.load(set + min(port, width - 4) * 4), i32x4.splat(message)))) return false;
+  return areDigitFlags(rowOf(message), load<u32>(controls, CONTROL_CELL), width - 1);
+}
+
+/** Adds a result for each 1 among such cells, and returns how many results there then are. */
+function addOnes(start: u32, cells: u32, data: u32, messages: u32, outputs: u32, results: u32): u32 {
+  for (let done: u32 = 0; done < cells; done += CONTROLS_IN_VECTOR) {
+    const wanted = (1 << min<u32>(cells - done, CONTROLS_IN_VECTOR)) - 1;
+    for (let ones = i16x8.bitmask(i16x8.shl(v128.load(start + done * 2), 15)) & wanted; ones; ones &= ones - 1) {
+      store<u32>(messages + results * 4, data);
+      store<u32>(outputs + results++ * 4, done + ctz(ones));
+    }
+  }
+  return results;
 }
 
 export function routedCount(): u32 {

@@ -26,6 +26,7 @@ export interface ListKernel {
   noteTag(table: number, message: number, cell: number, port: number, control: number): void;
   areRising(list: number, count: number): number;
   skipFlags(rows: number, from: number, to: number, cell: number): number;
+  skipDigitFlags(rows: number, to: number, firstCell: number, cells: number): number;
   skipValues(rows: number, from: number, to: number, cell: number): number;
   routeByControls(
     sets: number,

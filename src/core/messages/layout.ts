@@ -28,10 +28,12 @@ export const MERGE_END = 20;
 export const MERGE_PORT = 24;
 export const MERGE_BYTES = 32;
 
-// One control of a demux: the schema that it last had, and its cell there.
+// One control of a demux: the schema that it last had, and its cell there. In the data's place is the first
+// control again, if all are adjacent cells of one schema, and at least as many as fill a vector.
 export const CONTROL_SCHEMA = 0;
 export const CONTROL_CELL = 4;
 export const CONTROL_BYTES = 8;
+export const CONTROLS_IN_VECTOR = 8;
 
 // One output of the writer: its count, where the end of its stream's jobs is noted, and the parts of recent schemas.
 export const OUTPUT_COUNT = 0;

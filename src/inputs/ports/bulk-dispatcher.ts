@@ -69,8 +69,11 @@ export class BulkDispatcher {
       const goal = Math.min(to - from, this.stride);
       let count = goal;
       arena.copyList(rows, from, goal, list.byteOffset);
-      for (let index = 0; index < controlCells.length; index++)
-        count = countBooleans(list, count, controlCells[index], schema);
+      const digits = bound.hasAdjacentControls
+        ? arena.kernel.skipDigitFlags(list.byteOffset, count, controlCells[0], controlCells.length)
+        : 0;
+      for (let index = 0; index < controlCells.length && digits < count; index++)
+        count = countBooleans(list, digits, count, controlCells[index], schema);
       for (let index = 0; index < valueTargets.length; index++)
         count = countValues(list, count, valueTargets[index], schema);
       for (let index = 0; this.keys && index < count; index++) this.keys.assign(list[index], keyCells, codec);
@@ -88,9 +91,15 @@ function endOfSchema(arena: Arena, rows: Int32Array, from: number, to: number): 
   return from;
 }
 
-/** How many rows from the start of a list in the arena have a boolean in this cell. */
-function countBooleans(rows: Int32Array, count: number, cell: number, { arena: { kernel }, codec }: Schema): number {
-  let index = 0;
+/** How many rows from the start of a list in the arena have a boolean in this cell. The first few are `known` to. */
+function countBooleans(
+  rows: Int32Array,
+  known: number,
+  count: number,
+  cell: number,
+  { arena: { kernel }, codec }: Schema,
+): number {
+  let index = known;
   while (
     (index = kernel.skipFlags(rows.byteOffset, index, count, cell)) < count &&
     codec.truthOf(rows[index], cell) <= Truth.TRUE

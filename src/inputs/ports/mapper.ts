@@ -1,4 +1,5 @@
 import type { Findings } from "../../core/findings.js";
+import { CONTROLS_IN_VECTOR } from "../../core/messages/layout.js";
 import { PortType } from "../../core/messages/port-type.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
@@ -57,6 +58,8 @@ export interface CompiledBindings {
   /** For the fast path: whether it may take such rows, what it must look at in them, and whether that is nothing. */
   isPlain: boolean;
   controlCells: number[];
+  /** Whether those follow each other, and fill a vector. */
+  hasAdjacentControls: boolean;
   valueTargets: CompiledBinding[];
   needsNoLook: boolean;
 }
@@ -115,6 +118,7 @@ export class PortMapper {
     const lacking = keyNamesOf(this.plan, schema).find((name) => schema.cellNamed(name) === NO_CELL);
     const noKey = lacking === undefined ? undefined : { cause: `the record has no field ${quoted(lacking)} for --by` };
     const missing = missingFields(this.plan, schema);
+    const controlCells = targets.map(({ controlCell }) => controlCell).filter((cell) => cell !== NO_CELL);
     const { input } = schema.spec;
     // Which of them are missing matters only until each has been seen.
     if (this.unseenFields[input]?.length !== 0) this.findings.about("--fields").add(JSON.stringify([input, missing]));
@@ -135,7 +139,10 @@ export class PortMapper {
         strays.length === 0 &&
         targets.length > 0 &&
         targets.every(({ element }) => element === NOT_IN_ARRAY),
-      controlCells: targets.map(({ controlCell }) => controlCell).filter((cell) => cell !== NO_CELL),
+      controlCells,
+      hasAdjacentControls:
+        controlCells.length >= CONTROLS_IN_VECTOR &&
+        controlCells.every((cell, place) => cell === controlCells[0] + place),
       valueTargets: targets.filter(({ controlCell }) => controlCell === NO_CELL),
       needsNoLook: false,
     };

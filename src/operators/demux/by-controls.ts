@@ -1,4 +1,4 @@
-import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA } from "../../core/messages/layout.js";
+import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA, CONTROLS_IN_VECTOR } from "../../core/messages/layout.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { Truth } from "../../core/rows/values.js";
 import type { CompiledBinding, PortMapper } from "../../inputs/ports/mapper.js";
@@ -66,11 +66,21 @@ export class ByControls implements Chooser {
   };
 
   private noteCells(set: Int32Array, base: number): void {
+    const first = this.mapper.of(set[base + 1]);
+    const firstCell = (first.byPort[1] as CompiledBinding).controlCell;
+    let areAdjacent = this.controls >= CONTROLS_IN_VECTOR;
     for (let port = 1; port <= this.controls; port++) {
       const { byPort, schemaId } = this.mapper.of(set[base + port]);
-      this.table[(port * CONTROL_BYTES + CONTROL_SCHEMA) / 4] = schemaId;
-      this.table[(port * CONTROL_BYTES + CONTROL_CELL) / 4] = (byPort[port] as CompiledBinding).controlCell;
+      const { controlCell } = byPort[port] as CompiledBinding;
+      this.note(port, schemaId, controlCell);
+      areAdjacent &&= schemaId === first.schemaId && controlCell === firstCell + port - 1;
     }
+    this.note(0, areAdjacent ? first.schemaId : 0, firstCell);
+  }
+
+  private note(port: number, schemaId: number, cell: number): void {
+    this.table[(port * CONTROL_BYTES + CONTROL_SCHEMA) / 4] = schemaId;
+    this.table[(port * CONTROL_BYTES + CONTROL_CELL) / 4] = cell;
   }
 
   private controlOf(data: number, matched: number, port: number): number {
