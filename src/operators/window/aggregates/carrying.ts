@@ -2,9 +2,13 @@
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
 import { type SavedScalar, Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
+import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Instant } from "../../../core/time/instant.js";
 import { TICK_PLACES } from "../../../core/time/ticks.js";
 import type { Accumulator, AggregateContext } from "./definition.js";
+
+/** Within both, a decimal has at most 15 characters after its sign. */
+const [SHORT_UNITS, MOST_SHORT_PLACES] = [1e14, 13];
 
 export class Change implements Accumulator {
   private from: Scalar;
@@ -26,10 +30,8 @@ export class Change implements Accumulator {
   }
 
   result(): Scalar {
-    const ends = [this.context.latest.value, this.from];
-    if (ends.some(({ isMissing, number }) => isMissing || !Number.isFinite(number))) return new Scalar();
-    const [to, from] = ends.map(({ number, tag, text }) => exactOf(tag === Tag.BOOLEAN ? String(number) : text));
-    return Scalar.ofDigits(spellExact(addExact(to, from, -1)));
+    const { value } = this.context.latest;
+    return shortDifference(value, this.from) ?? difference(value, this.from);
   }
 
   save(): [SavedScalar, boolean] {
@@ -40,6 +42,28 @@ export class Change implements Accumulator {
     this.from = Scalar.load(from);
     this.isSettled = isSettled;
   }
+}
+
+export function difference(...ends: [to: Scalar, from: Scalar]): Scalar {
+  if (ends.some(({ isMissing, number }) => isMissing || !Number.isFinite(number))) return new Scalar();
+  const [to, from] = ends.map(({ number, tag, text }) => exactOf(tag === Tag.BOOLEAN ? String(number) : text));
+  return Scalar.ofDigits(spellExact(addExact(to, from, -1)));
+}
+
+/** The same without a bigint or a text, if both are short decimals and so is the result. */
+export function shortDifference(to: Scalar, from: Scalar): Scalar | undefined {
+  let places = Math.max(to.tag, from.tag);
+  if (places > MOST_SHORT_PLACES) return undefined;
+  const [toUnits, fromUnits] = [unitsOf(to, places), unitsOf(from, places)];
+  let units = toUnits - fromUnits || 0;
+  if (!Number.isSafeInteger(toUnits) || !Number.isSafeInteger(fromUnits) || Math.abs(units) >= SHORT_UNITS)
+    return undefined;
+  for (; places > 0 && units % 10 === 0; places--) units /= 10;
+  return new Scalar().set(places, units / POWERS_OF_TEN[places]);
+}
+
+function unitsOf({ number, tag }: Scalar, places: number): number {
+  return Math.round(number * POWERS_OF_TEN[tag]) * POWERS_OF_TEN[places - tag];
 }
 
 export class Integral implements Accumulator {
