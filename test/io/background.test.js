@@ -1,4 +1,5 @@
-import { closeSync, openSync } from "node:fs";
+import fs, { closeSync, openSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { expect } from "chai";
 import { Background } from "../../dist/io/background.js";
 import { folderWith } from "../support/command.js";
@@ -28,6 +29,22 @@ describe("reading and writing in the background", () => {
     background.writers = 0;
     await Promise.all(writes);
     expect(background.write(descriptor, Buffer.from("c"))).to.equal(undefined);
+    expect(folder.read("file")).to.equal("abc");
+  });
+
+  it("ends a short write when no writer is left", async () => {
+    const { write } = fs;
+    fs.write = (file, bytes, start, _length, position, done) => write(file, bytes, start, 1, position, done);
+    syncBuiltinESMExports();
+    try {
+      const background = new Background(1);
+      const writing = background.write(descriptor, Buffer.from("abc"));
+      background.writers = 0;
+      await writing;
+    } finally {
+      fs.write = write;
+      syncBuiltinESMExports();
+    }
     expect(folder.read("file")).to.equal("abc");
   });
 });

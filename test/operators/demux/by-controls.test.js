@@ -45,13 +45,36 @@ describe("routing by many controls", () => {
       }
     });
 
+    it(`takes ${ports} from the data's own row before an earlier one with that time`, () => {
+      for (const rows of samples(["1"])) {
+        const table = tableOf(inOrder, rows, true).replace(/^\d+(?=,)/gm, `$&,${inOrder.map(() => 0)},\n$&`);
+        eachRun({ a: table }, "demux a --hold", ({ stdout }) => {
+          expect(stdout).to.equal(lines("port,time,x", ...routed(rows)));
+        });
+      }
+    });
+
     it(`finds the one of ${ports} that is no boolean`, () => {
       for (const rows of samples(["2", "3", "x", "10"])) {
         const good = rows.map((cells) => (cells.every((cell) => /^[01]$/.test(cell)) ? cells : []));
         eachRun({ a: tableOf(inOrder, rows, true) }, "demux a --on-error skip", ({ stdout }) => {
           expect(stdout).to.equal(lines("port,time,x", ...routed(good)));
         });
+        const around = tableOf(inOrder, rows, true).replace(/,([^,\n]+),(x|1)$/gm, ",$2,$1");
+        eachRun({ a: around }, "demux a --on-error skip", ({ stdout }) => {
+          expect(stdout).to.equal(lines("port,time,x", ...routed(good)));
+        });
       }
+    });
+
+    it(`holds the first of ${ports} while the last changes`, () => {
+      const given = range(80).map((time) =>
+        inOrder.map((port) => (time === 0 ? "0" : port === ports - 1 ? String(time % 2) : "")),
+      );
+      const data = lines("time,x", ...given.map((_, time) => `${time},1`));
+      eachRun({ a: data, b: tableOf(inOrder, given) }, "demux a --control b --hold", ({ stdout }) => {
+        expect(stdout).to.equal(lines("port,time,x", ...routed(given)));
+      });
     });
 
     it(`holds one of ${ports} where a row has no value for it`, () => {
