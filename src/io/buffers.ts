@@ -26,11 +26,14 @@ export function lend(memory: ArrayBufferLike, onReturn: () => void): Buffer {
   return Buffer.from(memory);
 }
 
-/** Returns whether the bytes are on loan. If so, they stay as they are until they are given back. */
-export function keep({ buffer }: Uint8Array): boolean {
+export function isLent({ buffer }: Uint8Array): boolean {
+  return loans.has(buffer);
+}
+
+/** If the bytes are lent, they stay as they are until they are given back. */
+export function keep({ buffer }: Uint8Array): void {
   const loan = loans.get(buffer);
   if (loan) loan.holders++;
-  return loan !== undefined;
 }
 
 /** Takes back a buffer that was borrowed or lent, or any part of one. Other buffers are left alone. */

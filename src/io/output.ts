@@ -3,7 +3,7 @@ import type { StreamopError } from "../core/errors.js";
 import { THRESHOLDS } from "../core/thresholds.js";
 import type { Appendage } from "./appendage.js";
 import type { Backlog } from "./backlog.js";
-import { giveBack, keep, roomFor } from "./buffers.js";
+import { giveBack, isLent, keep, roomFor } from "./buffers.js";
 import { attempt, fileError } from "./failure.js";
 import type { Location } from "./location.js";
 import type { Target } from "./targets.js";
@@ -78,8 +78,8 @@ export class Output {
       this.write(lineEnd);
     }
     this.length += bytes.length;
-    const isWorthPassing = bytes.length >= THRESHOLDS.leastUncopiedBytes && !this.isHeld && !this.settings.pack;
-    if (isWorthPassing && (keep(bytes) || (this.target.isDirect && !this.pumping))) {
+    if (this.needsNoCopy(bytes)) {
+      keep(bytes);
       this.send();
       this.queue.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
       if (!this.pumping) this.pump();
@@ -143,6 +143,13 @@ export class Output {
   abandon(): void {
     clearTimeout(this.timer);
     this.target.abandon?.();
+  }
+
+  private needsNoCopy(bytes: Uint8Array): boolean {
+    const { isDirect = false, isFile = false } = this.target;
+    if (bytes.length < THRESHOLDS.leastUncopiedBytes || this.isHeld || this.settings.pack) return false;
+    // A pipe's reader may come late. A few small pieces would then fill the queue, and each hold back all the lent memory.
+    return (isDirect && !this.pumping) || (isFile && isLent(bytes));
   }
 
   private grow(more: number): Buffer {

@@ -10,6 +10,8 @@ import type { Target } from "./targets.js";
 
 /** A file that was opened for us. */
 export class DescriptorTarget implements Target {
+  readonly isFile = true;
+
   constructor(
     private readonly descriptor: number,
     private readonly background: Background,

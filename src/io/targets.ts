@@ -19,6 +19,8 @@ export interface Target {
   open(): void;
   /** Drops what a file held. It comes once all outputs are open, so that one which cannot be costs no other. */
   clear?(): void;
+  /** Whether its writes end without a reader's help. */
+  readonly isFile?: boolean;
   /** Whether it now writes at once, so that it keeps no bytes that it is given. */
   readonly isDirect?: boolean;
   /** Returns nothing if the bytes are written already. */
@@ -43,6 +45,7 @@ export interface FileSettings {
 }
 
 export class FileTarget implements Target {
+  readonly isFile = true;
   private readonly path: string;
   private readonly written: string;
   private descriptor: number | undefined;

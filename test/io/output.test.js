@@ -6,20 +6,24 @@ import { giveBack, lend } from "../../dist/io/buffers.js";
 import { Output } from "../../dist/io/output.js";
 
 const ignore = () => undefined;
+const size = THRESHOLDS.leastUncopiedBytes;
+
+function outputTo(target) {
+  const settings = { leastBytes: 16, mostBytes: size * 32, backlog: new Backlog(ignore), onProgress: ignore };
+  return new Output({ label: "out" }, target, settings, 0);
+}
 
 describe("an output", () => {
   it("writes lent bytes one piece at a time, in order, and returns them after the last", async () => {
     const events = [];
-    const target = {
+    const output = outputTo({
+      isFile: true,
       write: async (bytes) => {
         events.push(`begin ${bytes.toString("latin1", 0, 1)}`);
         await setImmediate();
         events.push("end");
       },
-    };
-    const settings = { leastBytes: 16, mostBytes: 64, backlog: new Backlog(ignore), onProgress: ignore };
-    const output = new Output({ label: "out" }, target, settings, 0);
-    const size = THRESHOLDS.leastUncopiedBytes;
+    });
     const loan = lend(new ArrayBuffer(size * 2), () => events.push("returned"));
     output.write(Buffer.from("a"));
     output.write(loan.subarray(0, size).fill("b"));
@@ -27,5 +31,16 @@ describe("an output", () => {
     giveBack(loan);
     await output.flush();
     expect(events).to.deep.equal(["begin a", "end", "begin b", "end", "begin c", "end", "returned"]);
+  });
+
+  it("gathers copies of lent bytes for a reader that has not come", () => {
+    const output = outputTo({ write: () => new Promise(ignore) });
+    let returned = 0;
+    for (let piece = 0; piece < 64; piece++) {
+      const loan = lend(new ArrayBuffer(size), () => returned++);
+      output.write(loan);
+      giveBack(loan);
+    }
+    expect({ returned, isCongested: output.isCongested }).to.deep.equal({ returned: 64, isCongested: false });
   });
 });
