@@ -1,3 +1,4 @@
+import type { Rename } from "../core/messages/messages.js";
 import { MOST_BYTES } from "../core/rows/memory.js";
 import { MOST_BATCH_BYTES } from "../core/rows/store.js";
 import { THRESHOLDS } from "../core/thresholds.js";
@@ -12,8 +13,9 @@ export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
   return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 4 << 20) / inputs.length) / 8) * 8;
 }
 
+/** Keys of JSON do not count in a schema, so they must not in cells, or the way in which they are kept could end a run. */
 export function waitingBytes({ keys, stage, store }: Engine): number {
-  return store.kept + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);
+  return store.kept - store.keptKeys + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);
 }
 
 /** Frees the rows, keys and schemas that the operator no longer needs, if it is time. It must have no results in hand. */
@@ -29,7 +31,12 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   operator.tidy(fresh + waitingBytes(engine) <= most / 2);
   const rekey = keys?.renewIfCrowded();
   const isBacklog = kept >= least && !rekey && !retires;
-  if (isBacklog && store.keepInPlace((name) => operator.save(name))) return;
+  const visit = (name: Rename) => operator.save(name);
+  if (!isBacklog || !store.keepInPlace(visit)) collect(engine, rekey, retires);
+  if (waitingBytes(engine) > most / 2) store.countKeys(visit);
+}
+
+function collect({ operator, store }: Engine, rekey: ((row: number) => void) | undefined, retires: boolean): void {
   const used = new Set<number>();
   const onKept = (row: number) => {
     rekey?.(row);
@@ -41,5 +48,5 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
     },
     rekey || retires ? onKept : undefined,
   );
-  if (retires) schemas.retireAllBut(used);
+  if (retires) store.schemas.retireAllBut(used);
 }

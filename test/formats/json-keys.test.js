@@ -112,6 +112,15 @@ describe("JSON whose keys keep changing", () => {
     expect(JSON.parse(stdout.trimEnd().split("\n").at(-1))).to.deep.equal({ time: 400, ...wide, one: 1 });
   });
 
+  it("does not count keys towards --max-buffer", () => {
+    const key = "k".repeat(500);
+    const texts = Array.from({ length: 8000 }, (_, time) => JSON.stringify({ time, [key + (time % 1000)]: 1 }));
+    const { run } = folderWith({ a: lines(...texts) });
+    for (const more of ["-o plain", "-o saved --state s"])
+      expect(run(`select a --lateness 10000 --max-buffer 700KiB ${more}`)).to.include({ status: 0, stderr: "" });
+    expect(run("select a --lateness 10000 --max-buffer 300KiB").stderr).to.include("passed the --max-buffer limit");
+  });
+
   it("warns of a text that is no number, though a later row has an object there", () => {
     const { run } = folderWith({ a: lines(...many, '{"time":400,"level":"3 W"}', '{"time":401,"level":{"a":1}}') });
     expect(run("window a --agg sum(level)").stderr)

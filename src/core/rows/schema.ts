@@ -3,7 +3,7 @@ import type { Codec } from "./codec.js";
 import { type Field, fieldNamed, findField, NO_CELL } from "./fields.js";
 import * as layout from "./layout.js";
 import type { Block } from "./memory.js";
-import { fillSkeleton, parseSkeleton } from "./skeleton.js";
+import { fillSkeleton, keyCellsOf, parseSkeleton } from "./skeleton.js";
 
 /** All that makes a schema, as plain JSON. A table's schema has `names`, and a JSON record's has a `skeleton`. */
 export interface SchemaSpec {
@@ -24,6 +24,8 @@ export class Schema {
   readonly cells: number;
   /** Empty if a field of the time is missing. */
   readonly timeCells: number[];
+  /** Those that hold a key of JSON, not a value. */
+  readonly keyCells: number[];
   /** The kernel's description of the schema. */
   readonly block: Block;
 
@@ -42,6 +44,7 @@ export class Schema {
     this.cells = cells;
     const timeCells = spec.time.map((time) => (typeof time === "number" ? time : this.cellNamed(time)));
     this.timeCells = timeCells.includes(NO_CELL) ? [] : timeCells;
+    this.keyCells = keyCellsOf(skeleton ?? "");
     this.block = this.describe(skeleton ?? "", depth);
   }
 

@@ -18,6 +18,8 @@ export interface Origin {
 
 /** The schemas of a run. Id 0 is kept for "no row". */
 export class Schemas {
+  /** Whether any has had keys in cells. */
+  haveKeyCells = false;
   private readonly byId: (Schema | undefined)[] = [undefined];
   private readonly freeIds: number[] = [];
   private readonly forgetters = new Set<() => void>();
@@ -39,6 +41,7 @@ export class Schemas {
     const columns = schema.cells > MOST_COLUMNS ? leavesOf(schema.fields).length : 0;
     if (columns > MOST_COLUMNS)
       throw new LimitError(`${spec.file}: a record has ${columns} fields, and the limit is 65,536 columns`);
+    this.haveKeyCells ||= schema.keyCells.length > 0;
     if (!schema.isFixed) this.newCells += schema.cells + 4;
     if (this.retired.has(spec.skeleton)) this.returnedCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);

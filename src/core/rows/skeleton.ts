@@ -64,8 +64,9 @@ export function fillSkeleton(skeleton: string, values: readonly string[]): strin
     .join("");
 }
 
-export function hasKeyCells(skeleton: string): boolean {
-  return skeleton.includes(KEY);
+export function keyCellsOf(skeleton: string): number[] {
+  if (!skeleton.includes(KEY)) return [];
+  return [...skeleton.matchAll(MARK)].flatMap(([mark], cell) => (mark === KEY ? cell : []));
 }
 
 /** The skeleton with a record's keys in place of their marks, and which of the record's cells are left for values. */

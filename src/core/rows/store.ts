@@ -13,6 +13,7 @@ const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 /** The kernel copies in blocks. */
 const COPY_OVERRUN = 16;
 const COMMA = 0x2c;
+const BOUND_BYTES = 4;
 const NUMBER_BYTES = 32;
 const LEAST_LIVE_SHARE = 0.75;
 
@@ -38,7 +39,9 @@ export class RowStore {
   /** Bytes made since the last collection, and bytes that it kept. */
   fresh = 0;
   kept = 0;
-  /** Bytes of dead rows that were left among those. */
+  /** How many of those hold keys of JSON in cells, if that has been counted. */
+  keptKeys = 0;
+  /** Bytes of dead rows that were left among the kept. */
   private spared = 0;
   private pages: Block[] = [];
   /** Pages that were lent, and may have room to be lent again. They are not among `pages`. */
@@ -186,7 +189,7 @@ export class RowStore {
     const old = this.pages.concat(this.returned.map(({ block }) => block));
     this.pages = [];
     this.returned = [];
-    this.top = this.end = this.fresh = this.spared = 0;
+    this.top = this.end = this.fresh = this.spared = this.keptKeys = 0;
     const move: Rename = (row) => {
       if (row === NO_MESSAGE) return row;
       if (this.arena.words[row * 2 + ROW_STATUS / 4] === MOVED) return this.arena.words[row * 2 + ROW_SCHEMA / 4];
@@ -205,13 +208,33 @@ export class RowStore {
 
   /** In place of a collection, if `visit` names nearly all rows: to move them would double their room, and free little. */
   keepInPlace(visit: (name: Rename) => void): boolean {
-    const { arena } = this;
+    const live = this.sumOver(visit, (row) => this.arena.sizeOf(row));
+    const all = this.kept + this.spared + this.fresh;
+    if (live < all * LEAST_LIVE_SHARE) return false;
+    [this.kept, this.spared, this.fresh, this.keptKeys] = [live, all - live, 0, 0];
+    return true;
+  }
+
+  /** Works out `keptKeys`, right after a collection. */
+  countKeys(visit: (name: Rename) => void): void {
+    const { arena, schemas } = this;
+    if (!schemas.haveKeyCells) return;
+    this.keptKeys = this.sumOver(visit, (row) => {
+      let bytes = 0;
+      for (const cell of schemas.of(row).keyCells)
+        bytes += arena.cellStart(row, cell + 1) - arena.cellStart(row, cell) + BOUND_BYTES;
+      return bytes;
+    });
+  }
+
+  /** Each row counts once, however often `visit` names it. */
+  private sumOver(visit: (name: Rename) => void, bytesOf: (row: number) => number): number {
     // A bit for each 32 bytes, as no row is that short.
-    const marks = new Uint8Array(arena.bytes.length / 256);
-    let live = 0;
+    const marks = new Uint8Array(this.arena.bytes.length / 256);
+    let sum = 0;
     const mark: Rename = (row) => {
       const bit = 1 << ((row >> 2) & 7);
-      if (row !== NO_MESSAGE && (marks[row >> 5] & bit) === 0) live += arena.sizeOf(row);
+      if (row !== NO_MESSAGE && (marks[row >> 5] & bit) === 0) sum += bytesOf(row);
       marks[row >> 5] |= bit;
       return row;
     };
@@ -221,10 +244,7 @@ export class RowStore {
       return [];
     };
     visit(mark);
-    const all = this.kept + this.spared + this.fresh;
-    if (live < all * LEAST_LIVE_SHARE) return false;
-    [this.kept, this.spared, this.fresh] = [live, all - live, 0];
-    return true;
+    return sum;
   }
 
   private readonly moveQueue = (queue: Queue): Int32Array => {

@@ -5,7 +5,7 @@ import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/message
 import { remembered } from "../../core/remembered.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
-import { hasKeyCells, withKeysOf } from "../../core/rows/skeleton.js";
+import { withKeysOf } from "../../core/rows/skeleton.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
@@ -50,6 +50,7 @@ export class RowSaver implements Iterable<SavedRow> {
     const slot = Math.floor((row * 8) / ROW_BOUNDS);
     const page = remembered(this.numbers, Math.floor(slot / PAGE_SLOTS), () => new Int32Array(PAGE_SLOTS));
     if (page[slot % PAGE_SLOTS] === 0) {
+      // All specs must be known before the first row is written, and spelling a row adds its own.
       if (!this.schemas.has(this.holder.store.schemas.of(row))) this.spell(row);
       this.rows.push(row);
       page[slot % PAGE_SLOTS] = this.rows.size;
@@ -91,7 +92,7 @@ export class RowSaver implements Iterable<SavedRow> {
     const schema = schemas.of(row);
     const { spec } = schema;
     const cells = arena.spellingsOf(row, schema.cells);
-    if (!spec.skeleton || !hasKeyCells(spec.skeleton))
+    if (!spec.skeleton || schema.keyCells.length === 0)
       return { schema: remembered(this.schemas, schema, () => this.placeOf(spec)), cells };
     const { skeleton, valueCells } = withKeysOf(spec.skeleton, cells);
     const time = spec.time.map((field) => (typeof field === "number" ? valueCells.indexOf(field) : field));
