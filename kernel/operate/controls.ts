@@ -103,7 +103,7 @@ export function routeByControls(
   return set;
 }
 
-/** Whether all the controls of a set are adjacent cells of one row, each 0 or 1. */
+/** Whether all the controls of a set are adjacent cells of one row, each 0 or 1. With too few for a vector, no schema matches. */
 function hasOneRowOfDigits(set: u32, width: u32, controls: u32, isOwn: bool): bool {
   const message = wordAt(set, 1);
   if (load<u32>(rowOf(message), ROW_SCHEMA) != load<u32>(controls, CONTROL_SCHEMA)) return false;

@@ -7,6 +7,9 @@ import type { RouteAll } from "./routing.js";
 
 /** After a set that the kernel cannot do, it is spared this many, in case they are all like that. */
 const SETS_BY_HAND = 8;
+/** The data's entry in the kernel's table is free to describe the controls as a whole. */
+const ALL_CONTROLS = 0;
+const NO_SCHEMA = 0;
 
 /** A row goes to each output whose control is true. */
 export class ByControls implements Chooser {
@@ -75,7 +78,7 @@ export class ByControls implements Chooser {
       this.note(port, schemaId, controlCell);
       areAdjacent &&= schemaId === first.schemaId && controlCell === firstCell + port - 1;
     }
-    this.note(0, areAdjacent ? first.schemaId : 0, firstCell);
+    this.note(ALL_CONTROLS, areAdjacent ? first.schemaId : NO_SCHEMA, firstCell);
   }
 
   private note(port: number, schemaId: number, cell: number): void {

@@ -11,7 +11,7 @@ export class Costs {
   private readonly spent = { own: NaN, taken: NaN };
   private current: { kind: "own" | "taken"; bytes: number; since: number } | undefined;
 
-  /** If to work on one costs 1. */
+  /** The time to take another thread's work, as a share of the time to do it. */
   get ofTaking(): number {
     return THRESHOLDS.costOfTaking ?? (Math.min(1, this.spent.taken / this.spent.own) || FIRST_GUESS);
   }

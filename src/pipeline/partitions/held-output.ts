@@ -57,7 +57,7 @@ export class HeldOutput {
 
   private add(number: number, bytes: Uint8Array): void {
     if (this.filled + bytes.length > this.mostBytes) throw new LimitError("the partition has too much output to hold");
-    // Pages cost nothing until they are touched.
+    // Half of it may be left empty between pieces. Pages cost nothing until they are touched.
     if (this.buffer.length === 0) this.buffer = Buffer.from(new SharedArrayBuffer(this.mostBytes * 2));
     const stream = this.streams[number];
     const piece = this.pieceFor(number, bytes.length);
@@ -70,12 +70,16 @@ export class HeldOutput {
   /** One with room for so many more bytes. No more than `mostBytes` are ever left empty, so all that is allowed fits. */
   private pieceFor(number: number, length: number): Piece {
     const stream = this.streams[number];
-    let { piece } = stream;
-    if (piece && piece.end + length <= stream.limit) return piece;
-    if (piece && stream.limit === this.top) this.top = piece.end;
-    else this.pieces.push((piece = stream.piece = { stream: number, start: this.top, end: this.top }));
+    if (stream.piece && stream.piece.end + length <= stream.limit) return stream.piece;
+    if (!stream.piece || stream.limit < this.top) {
+      stream.piece = { stream: number, start: this.top, end: this.top };
+      this.pieces.push(stream.piece);
+    }
+    // The piece is now the topmost, so it can grow.
+    const { end } = stream.piece;
+    const mostEmpty = this.mostBytes - (end - this.filled);
     const expected = Math.max(Math.ceil(stream.lastBytes * MARGIN) - stream.bytes, stream.bytes >> 1);
-    stream.limit = this.top += length + Math.min(expected, this.mostBytes - (this.top - this.filled));
-    return piece;
+    stream.limit = this.top = end + length + Math.min(expected, mostEmpty);
+    return stream.piece;
   }
 }

@@ -21,7 +21,7 @@ export class Sizes {
     private readonly threads: number,
   ) {}
 
-  /** That of the partition which begins here. */
+  /** The bytes of input for the partition that begins here. */
   at(from: readonly Boundary[]): number {
     const usual = THRESHOLDS.partitionBytes;
     if (from.every(({ file, offset }) => file + offset === 0)) return usual * FIRST;

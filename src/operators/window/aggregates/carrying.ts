@@ -52,9 +52,11 @@ export function difference(...ends: [to: Scalar, from: Scalar]): Scalar {
 
 /** The same without a bigint or a text, if both are short decimals and so is the result. */
 export function shortDifference(to: Scalar, from: Scalar): Scalar | undefined {
+  // The tag of a short decimal is its number of places, and all other tags are higher.
   let places = Math.max(to.tag, from.tag);
   if (places > MOST_SHORT_PLACES) return undefined;
   const [toUnits, fromUnits] = [unitsOf(to, places), unitsOf(from, places)];
+  // Never -0.
   let units = toUnits - fromUnits || 0;
   if (!Number.isSafeInteger(toUnits) || !Number.isSafeInteger(fromUnits) || Math.abs(units) >= SHORT_UNITS)
     return undefined;
