@@ -58,6 +58,7 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
   const { STREAMOP_CHECKPOINT_MS: interval } = process.env;
   const run = new Run(plans, {
     reporter: standardError,
+    isUnattended: !standardError.isTerminal,
     standardStream,
     screen,
     checkpointInterval: interval === undefined ? undefined : Number(interval),

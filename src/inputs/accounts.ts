@@ -8,6 +8,7 @@ import type { Notice } from "../formats/source.js";
 import type { InputPlan } from "../plan/plan.js";
 import type { Rejects } from "./rejects.js";
 import type { Fault, Faults } from "./validator.js";
+import { InputWarnings } from "./warnings.js";
 
 export interface InputCounts {
   /** All rows, the dropped among them. */
@@ -21,6 +22,8 @@ export interface Reporting {
   rejects: Rejects | undefined;
   skipsBadRows: boolean;
   findings?: Findings;
+  /** Whether warnings wait until they are released. */
+  holdsWarnings?: boolean;
 }
 
 const SKIP_FIX = "To count such rows as invalid and go on, add --on-error skip.";
@@ -31,13 +34,14 @@ export class InputAccounts implements Faults {
   invalid = 0;
   private ignoredRows = 0;
   private takenEarlier = 0;
-  private readonly topics: Set<string>;
+  readonly warnings: InputWarnings;
 
   constructor(
     readonly plan: InputPlan,
     private readonly reporting: Reporting,
   ) {
-    this.topics = reporting.findings?.about(`input ${plan.port}`) ?? new Set();
+    const { diagnostics, findings, holdsWarnings = false } = reporting;
+    this.warnings = new InputWarnings(diagnostics, findings?.about(`input ${plan.port}`) ?? new Set(), holdsWarnings);
   }
 
   /** In this run. Only those say which fields there are. */
@@ -46,7 +50,6 @@ export class InputAccounts implements Faults {
   }
 
   bad(fault: Fault): void {
-    if (this.skipQuietly()) return;
     const { cause, file, fix, line, text } = fault;
     if (!this.reporting.skipsBadRows)
       throw new BadRowError(`${file}:${line}: ${cause}`, text, fix ? `${fix}\n  ${SKIP_FIX}` : SKIP_FIX);
@@ -56,7 +59,7 @@ export class InputAccounts implements Faults {
   /** Whether a bad row would only be counted. */
   get skipsQuietly(): boolean {
     const { rejects, skipsBadRows } = this.reporting;
-    return skipsBadRows && !rejects && this.topics.has("invalid");
+    return skipsBadRows && !rejects && this.warnings.has("invalid");
   }
 
   skipQuietly(): boolean {
@@ -82,20 +85,22 @@ export class InputAccounts implements Faults {
   }
 
   hasWarnedOf(topic: string): boolean {
-    return this.topics.has(topic);
+    return this.warnings.has(topic);
+  }
+
+  /** Spares the caller the making of a warning that would not be given. */
+  wouldWarnOf(topic: string, row: number): boolean {
+    const { schemas } = this.reporting;
+    return this.warnings.wants(topic, schemas.of(row).spec.file, schemas.arena.lineOf(row));
   }
 
   warn(topic: string, { file, line, text }: Origin, { cause, fix }: Problem): void {
-    if (!this.topics.has(topic)) this.reporting.diagnostics.warn(`${file}:${line}: ${cause}`, printable(text), fix);
-    this.topics.add(topic);
+    if (this.warnings.wants(topic, file, line))
+      this.warnings.add({ topic, file, line, cause, details: [printable(text), fix] });
   }
 
   notify(file: string, { topic, isWarning, line, cause, fix }: Notice): void {
-    if (this.topics.has(topic)) return;
-    this.topics.add(topic);
-    const text = `${file}${line === undefined ? "" : `:${line}`}: ${cause}`;
-    if (isWarning) this.reporting.diagnostics.warn(text, fix);
-    else this.reporting.diagnostics.note(text, fix);
+    if (!this.warnings.has(topic)) this.warnings.add({ topic, file, line, cause, details: [fix], isNote: !isWarning });
   }
 
   save(): InputCounts {

@@ -89,6 +89,7 @@ export class Engine {
       schemas: store.schemas,
       rejects,
       skipsBadRows: plan.options.onError === "skip",
+      holdsWarnings: context.holdsWarnings,
     };
     const accounts = (this.accounts = plan.inputs.map((input) => new InputAccounts(input, reporting)));
     const { listener } = (this.drops = new DropReporter({
@@ -176,8 +177,9 @@ export class Engine {
       cause: "a text begins with =, which a spreadsheet would run as a formula",
       fix: "--spreadsheet guards such cells.",
     };
-    const input = this.accounts[schemas.of(row).spec.input];
-    if (!input.hasWarnedOf("formula")) input.warn("formula", schemas.originOf(row), problem);
+    // Of a batch of output only the first is heard of, so a warning for each input would depend on the batches.
+    if (this.accounts.some((input) => input.hasWarnedOf("formula"))) return;
+    this.accounts[schemas.of(row).spec.input].warn("formula", schemas.originOf(row), problem);
   };
 
   closePortsOf(input: number): void {

@@ -8,6 +8,8 @@ import type { Stats } from "./report/stats.js";
 
 export interface Host {
   reporter: Reporter;
+  /** Whether nobody watches the warnings come, so that it counts for more that they are always in the same order. */
+  isUnattended?: boolean;
   standardStream: StandardStream;
   /** Milliseconds between checkpoints. */
   checkpointInterval?: number;

@@ -33,6 +33,7 @@ export class Run {
   /** The last step's, which has those that hold for the whole chain. */
   private readonly options: Options;
   private readonly contexts: StepContext[] = [];
+  private steps: Step[] = [];
   private outputs: Outputs | undefined;
 
   /** Each plan's command must be an operator. */
@@ -62,6 +63,7 @@ export class Run {
 
   /** Removes unfinished files at once, for a process that is about to end. */
   abandon(): void {
+    this.releaseWarnings();
     this.outputs?.abandon();
   }
 
@@ -111,11 +113,12 @@ export class Run {
     const { plan } = contexts[contexts.length - 1];
     const drawing = plan.command.draws ? new Drawing(plan, outputs, this.host.screen?.()) : undefined;
     const last = this.host.collect?.(resources.notifyAll) ?? new FileDownstream(outputs, plan);
-    const steps = contexts.map((context, index) => {
+    const steps = (this.steps = contexts.map((context, index) => {
+      context.holdsWarnings = this.host.isUnattended === true && !this.isLasting;
       const next = contexts.at(index + 1);
       const downstream = next?.channel ? new ChannelDownstream(next.channel, outputs, rejects !== undefined) : last;
       return new Step({ context, definition: context.plan.command as OperatorDefinition, downstream, next, rejects });
-    });
+    }));
     contexts[0].noteIfTyping();
     for (const [index, saved] of (stateFile?.progress().steps ?? []).entries()) {
       if (!(await steps[index].load(saved)))
@@ -127,7 +130,12 @@ export class Run {
       this.host.showStatus && !options.quiet ? new Progress(this.host.showStatus, steps, outputs) : undefined;
     const monitor = isLive ? new Monitor(steps, statsOutput?.location) : undefined;
     await this.runSteps(steps, { checkpoints, progress }).finally(monitor?.stop);
+    this.releaseWarnings();
     return conclude({ steps, outputs, stateFile, checkpoints, progress, statsOutput, drawing, last, isLive });
+  }
+
+  private releaseWarnings(): void {
+    for (const { engine } of this.steps) for (const { warnings } of engine?.accounts ?? []) warnings.release();
   }
 
   private async openState(path: string): Promise<StateFile> {

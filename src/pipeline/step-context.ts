@@ -29,6 +29,8 @@ export class StepContext {
   readonly pauses: boolean;
   /** Whether a later run could read all the inputs of the chain again. */
   canGoBack = false;
+  /** Whether warnings about rows wait for the end of the run. */
+  holdsWarnings = false;
   /** For each port, what the last save noted of a time that may be wild. */
   leaps: (string | null)[] = [];
   /** Those that work on partitions of its inputs. */

@@ -71,9 +71,9 @@ describe("JSON whose keys keep changing", () => {
         const [plain, quick] = [ENVIRONMENT, TINY_ENVIRONMENT].map((env) => {
           const { status, stdout, stderr } = folder.run(command, { env });
           const rejects = command.includes("--rejects") ? folder.read("r").split("\n").sort() : [];
-          return { status, stdout, rejects, warnings: stderr.split("\n").sort() };
+          return { status, stdout, rejects, stderr };
         });
-        expect(plain.stdout, plain.warnings.join("\n")).not.to.equal("");
+        expect(plain.stdout, plain.stderr).not.to.equal("");
         expect(quick).to.deep.equal(plain);
       }
     });

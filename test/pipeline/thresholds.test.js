@@ -7,18 +7,6 @@ import { WATCHED } from "../support/threads.js";
 const RUNS = 6 * Number(process.env.STREAMOP_EFFORT ?? 1);
 const TINY = { ...WATCHED, STREAMOP_TINY_THRESHOLDS: "1" };
 
-/**
- * Drops are told of as they are found, so their order goes with the size of a batch. So does which of a tagged input's
- * ports gives the one example of a late or duplicate row.
- */
-function messagesIn(stderr, command) {
-  const isExample = (message) => command.includes("--port-field") && /is late|duplicate time/.test(message);
-  return stderr
-    .split(/^(?=streamop:)/m)
-    .map((message) => (isExample(message) ? "an example" : message))
-    .sort();
-}
-
 /** All that a run leaves behind. */
 function outcomeOf(folder, command, env) {
   const { status, stdout, stderr } = folder.run(command, { env });
@@ -27,7 +15,7 @@ function outcomeOf(folder, command, env) {
   const outputs = existsSync(folder.path("out")) ? readdirSync(folder.path("out")).map((name) => `out/${name}`) : [];
   const files = ["rejects", "stats", ...outputs].filter((name) => existsSync(folder.path(name)));
   const { rejects = "", ...others } = Object.fromEntries(files.map((name) => [name, folder.read(name)]));
-  return { status, stdout, messages: messagesIn(stderr, command), rejects: rejects.split("\n").sort(), ...others };
+  return { status, stdout, stderr, rejects: rejects.split("\n").sort(), ...others };
 }
 
 describe("with tiny thresholds, two threads and high addresses", () => {

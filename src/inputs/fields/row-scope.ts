@@ -162,8 +162,9 @@ export class RowScope implements Scope, TimedRows {
   warn(name: string, index: number, problem: Problem): void {
     const { accounts, store } = this.context;
     const input = this.inputOf.get(name) ?? 0;
-    if (accounts[input].hasWarnedOf(`text in ${name}`) || this.columns.get(name)?.isObjectAt(index)) return;
-    accounts[input].warn(`text in ${name}`, store.schemas.originOf(this.list.rowAt(index, input)), problem);
+    const row = this.list.rowAt(index, input);
+    if (!accounts[input].wouldWarnOf(`text in ${name}`, row) || this.columns.get(name)?.isObjectAt(index)) return;
+    accounts[input].warn(`text in ${name}`, store.schemas.originOf(row), problem);
   }
 
   /** Says which names were never found, or were never one value. */
@@ -172,7 +173,7 @@ export class RowScope implements Scope, TimedRows {
     for (const name of this.all.length > 0 && accounts.every(({ hasNewRows }) => hasNewRows) ? this.doubtful : [])
       if (!this.seen.has(name))
         diagnostics.warn(`no record had the field ${quoted(name)}`, "Check its spelling, and put text in 'quotes'.");
-    for (const name of this.objects)
+    for (const name of [...this.objects].sort())
       diagnostics.warn(
         `an expression uses ${quoted(name)}, which is an object`,
         `Name a field in it, as in ${name}.FIELD.`,

@@ -52,7 +52,7 @@ export class DropReporter {
       return true;
     }
     if (reason === "late" && rival !== NO_MESSAGE) this.warnOfLateRow(port, row, rival);
-    else if (!input.hasWarnedOf(reason)) this.warn(port, row, reason);
+    else if (input.wouldWarnOf(reason, row)) this.warn(port, row, reason);
     if (rejects && !(schemas.arena.statusOf(row) & REJECTED)) {
       schemas.arena.addToStatus(row, REJECTED);
       rejects.addRow(input.plan, schemas, row, reason);
@@ -79,7 +79,7 @@ export class DropReporter {
     const lateness = (this.lateness[port] ??= new Lateness(this.context, port));
     lateness.observe(row, rival);
     const topic = lateness.cause === "disorder" ? "late" : lateness.cause;
-    if (input.hasWarnedOf(topic)) return;
+    if (!input.wouldWarnOf(topic, row)) return;
     const [origin, newest] = [schemas.originOf(row), schemas.originOf(rival)];
     const where = newest.file === origin.file ? `line ${newest.line}` : `${newest.file}:${newest.line}`;
     const gap = ticksAt(schemas.arena.times, rival) - ticksAt(schemas.arena.times, row);
