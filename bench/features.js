@@ -46,6 +46,8 @@ const FEATURES = {
     "JSON with spaces": "join spaced.ndjson env.ndjson",
     "JSON with changing keys": "join changing.ndjson env.ndjson",
     "JSON with ever-new keys": "join ids.ndjson env.ndjson",
+    "30 optional keys to CSV": "join sparse.ndjson env.ndjson --to csv",
+    "30 optional keys in mean(*)": "window sparse.ndjson --every 10s",
     "a tenth of rows malformed": "join damaged.ndjson env.ndjson --on-error skip",
     "--line": "join prefixed.ndjson env.ndjson --line 'i1={topic} {}'",
   },

@@ -15,6 +15,8 @@ const motion = () => [reading(0, 4), reading(0, 4), reading(9.81, 4)];
 const weather = () => [reading(21, 10), reading(1013, 40)];
 const flag = () => random() < 0.4;
 const numbers = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const someSensors = (share) =>
+  numbers(30, (sensor) => (random() < share ? `,"sensor${sensor}":${reading(21, 10)}` : "")).join("");
 
 const epoch = (row) => START + row * 10;
 const iso = (row) => new Date(epoch(row)).toISOString();
@@ -48,6 +50,7 @@ const INPUTS = {
     lossy((row) => `{"time":${epoch(row)},"sensor${Math.floor(random() * 20)}":[${motion()}]}\n`),
   ],
   "ids.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"id${row}":[${motion()}]}\n`)],
+  "sparse.ndjson": ["", 1 / 8, (row) => `{"time":${epoch(row)}${someSensors(row === 0 ? 1 : 0.3)}}\n`],
   "damaged.ndjson": [
     "",
     1 / 2,

@@ -53,12 +53,18 @@ function cellStart(row: u32, cell: u32): u32 {
   return row + load<u32>(row + (cell << 2), ROW_BOUNDS);
 }
 
-/** Goes on while the cells are short decimals. */
+/** Goes on while the cells are short decimals, or blank. */
 function readShorts(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
   for (; from < to; from++) {
     const row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    const number = readShort(cellStart(row, cell), cellStart(row, cell + 1) - 1);
+    const start = cellStart(row, cell);
+    const end = cellStart(row, cell + 1) - 1;
+    if (start == end) {
+      setEntry(vector, from, TAG_MISSING, NaN);
+      continue;
+    }
+    const number = readShort(start, end);
     if (isNaN(number)) break;
     setEntry(vector, from, Decimal.places, number);
   }
@@ -68,7 +74,7 @@ function readShorts(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cel
 /** Returns its flag. */
 function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
   const word = isTyped ? load<u32>(start) : 0;
-  if (isTyped ? word == WORD_NULL : start == end) setEntry(vector, index, TAG_MISSING, NaN);
+  if (word == WORD_NULL) setEntry(vector, index, TAG_MISSING, NaN);
   else if (word == WORD_TRUE || word == WORD_FALS) setEntry(vector, index, TAG_BOOLEAN, f64(word == WORD_TRUE));
   else {
     const flag = isWordAt(start) ? u32(HAS_UNREAD) : readDecimal(start, end, vector, index);

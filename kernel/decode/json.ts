@@ -5,6 +5,7 @@ import {
   AFTER_COMMA,
   AFTER_ELEMENT,
   BATCH_FULL,
+  BUCKETS_UNION,
   BUCKETS_WORDS,
   IRREGULAR,
   NEEDS_INPUT,
@@ -58,6 +59,7 @@ import { takeMalformedLine } from "./malformed";
 import { closeRow, firstCell, storeBound } from "./row";
 import { shortValueLength } from "./short-value";
 import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
+import { beginUnionRow, finishUnionRow } from "./union";
 
 let words: u32 = 0;
 
@@ -71,6 +73,14 @@ export function scanJson(scanner: u32): i32 {
     finishStretch(scanner, first, load<u32>(scanner, SCAN_OUT));
   } while (outcome == BATCH_FULL && load<u32>(scanner, SCAN_OUT) < stop);
   return outcome;
+}
+
+/** Writes the skeleton of the record at which a scan has stopped, with all its keys, where the scan left its own. */
+export function spellSkeleton(scanner: u32): void {
+  Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
+  Json.out = load<u32>(scanner, SCAN_SKELETON);
+  readSkeleton(load<u32>(scanner, SCAN_AT), 0, 0);
+  store<u32>(scanner, Json.out, SCAN_SKELETON_END);
 }
 
 function scanStretch(scanner: u32, stop: u32): i32 {
@@ -88,6 +98,7 @@ function scanObjects(scanner: u32, stop: u32): i32 {
   Json.multiline = load<i32>(scanner, SCAN_MULTILINE) != 0;
   Json.tooDeep = false;
   words = load<u32>(load<u32>(scanner, SCAN_BUCKETS), BUCKETS_WORDS);
+  const union = load<u32>(load<u32>(scanner, SCAN_BUCKETS), BUCKETS_UNION);
   let at: u32 = load<u32>(scanner, SCAN_AT);
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
@@ -114,11 +125,20 @@ function scanObjects(scanner: u32, stop: u32): i32 {
       outcome = BATCH_FULL;
       break;
     }
-    let schema: u32 = previous ? load<u32>(previous, SCHEMA_SUCCESSOR) : 0;
-    let last = schema ? readRecord(at, row, schema, load<i32>(schema, SCHEMA_DEPTH)) : 0;
+    let schema: u32 = 0;
+    let last: u32 = 0;
+    if (union) {
+      beginUnionRow(union, row);
+      last = readSkeleton(at, 0, union);
+      schema = last ? finishUnionRow(row) : 0;
+    }
+    if (!schema) {
+      schema = previous ? load<u32>(previous, SCHEMA_SUCCESSOR) : 0;
+      last = schema ? readRecord(at, row, schema, load<i32>(schema, SCHEMA_DEPTH)) : 0;
+    }
     if (!last) {
       Json.out = row;
-      if (!readSkeleton(at, words)) {
+      if (!readSkeleton(at, words, 0)) {
         outcome = Json.tooDeep ? TOO_DEEP : IRREGULAR;
         break;
       }

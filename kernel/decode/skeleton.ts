@@ -11,14 +11,18 @@ import {
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
 import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed, needsInnerKeys } from "./keys";
+import { noteValue, takeMember } from "./union";
 
 /** The start of the text that has yet to be copied to the skeleton. */
 let copied: u32 = 0;
 
-/** Checks the object at `at`, and writes its skeleton to `Json.out`. With a table of `words`, unnamed keys get a mark too. */
-export function readSkeleton(at: u32, words: u32): u32 {
+/**
+ * Checks the object at `at`, and writes its skeleton to `Json.out`. With a table of `words`, unnamed keys get a mark too.
+ * With the table of a `union`, all its members must be in that.
+ */
+export function readSkeleton(at: u32, words: u32, union: u32): u32 {
   copied = at;
-  const end = readMembers(at, 1, words);
+  const end = readMembers(at, 1, words, union);
   if (end) Json.out = put(copy(Json.out, copied, end - copied), SKELETON_END);
   return end;
 }
@@ -31,7 +35,7 @@ export function hasKeys(at: u32): bool {
   return next != CLOSE_BRACE;
 }
 
-function readMembers(at: u32, depth: i32, words: u32): u32 {
+function readMembers(at: u32, depth: i32, words: u32, parent: u32): u32 {
   if (isTooDeep(depth)) return 0;
   at = skipSpace(at + 1);
   if (byteAt(at) == CLOSE_BRACE) return at + 1;
@@ -44,12 +48,16 @@ function readMembers(at: u32, depth: i32, words: u32): u32 {
       Json.out = put(copy(Json.out, copied, key - copied), SKELETON_KEY);
       copied = at;
     }
-    at = skipSpace(at);
-    if (byteAt(at) != COLON) return 0;
-    const value = skipSpace(at + 1);
-    if (hasKeys(value)) at = readMembers(value, depth + 1, words && !isMarked && needsInnerKeys(words) ? 0 : words);
-    else at = markValue(at + 1, value, depth);
+    const colon = skipSpace(at);
+    if (byteAt(colon) != COLON) return 0;
+    const value = skipSpace(colon + 1);
+    const isObject = hasKeys(value);
+    const member = parent ? takeMember(parent, key, at - key, isObject) : 0;
+    if (parent && !member) return 0;
+    if (isObject) at = readMembers(value, depth + 1, words && !isMarked && needsInnerKeys(words) ? 0 : words, member);
+    else at = markValue(colon + 1, value, depth);
     if (!at) return 0;
+    if (member) noteValue(member, value, at);
     at = skipSpace(at);
     if (byteAt(at) == CLOSE_BRACE) return at + 1;
     if (byteAt(at) != COMMA) return 0;

@@ -42,7 +42,7 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
       else if (operation == COPY_FIRST_CELLS) out = copyFirstCells(out, row, first, second);
       else if (operation >= TIME_TO_TABLE)
         out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
-      else out = writeCell(out, row, first, operation, second);
+      else if (operation != JSON_TO_TABLE || !isBlank(row, first)) out = writeCell(out, row, first, operation, second);
     }
   }
   written = out;
@@ -56,6 +56,11 @@ export function writtenEnd(): u32 {
 /** The first row of the last run that put a JSON string beginning with `=` into a table, or 0. */
 export function firstFormulaRow(): u32 {
   return formulaRow;
+}
+
+/** In a union, most cells may be. */
+function isBlank(row: u32, cell: u32): bool {
+  return load<u32>(row + cell * 4, ROW_BOUNDS + 4) - load<u32>(row + cell * 4, ROW_BOUNDS) == 1;
 }
 
 function copyCells(out: u32, row: u32, first: u32, last: u32): u32 {

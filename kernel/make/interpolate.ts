@@ -147,7 +147,7 @@ function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, 
   if (partner == NO_PARTNER) return EMPTY;
   const laterStart = cellStart(later, partner);
   const laterEnd = cellEnd(later, partner);
-  if (isTyped ? byteAt(laterStart) == LETTER_N : laterStart == laterEnd) return EMPTY;
+  if (laterStart == laterEnd || (isTyped && byteAt(laterStart) == LETTER_N)) return EMPTY;
   const to = readDouble(laterStart, laterEnd);
   if (!(abs(to) < HUGE)) return isText(laterStart, laterEnd) ? KEEP : HAND_BACK;
   // A double would alter a long whole number that stays as it is.

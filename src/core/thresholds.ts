@@ -62,6 +62,8 @@ export const THRESHOLDS = {
   cellsBetweenRetirements: 6250,
   /** After an input has had this many, the keys that nothing names are kept in cells. */
   schemasWithAllKeys: 300,
+  /** If this many come in quick succession even so, records share a union of their keys. */
+  schemasBeforeUnion: 600,
 };
 
 export function makeThresholdsTiny(): void {
@@ -94,5 +96,6 @@ export function makeThresholdsTiny(): void {
     floodBytes: 1,
     cellsBetweenRetirements: 16,
     schemasWithAllKeys: 1,
+    schemasBeforeUnion: 5,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

@@ -1,3 +1,4 @@
+import type { KeyUnion } from "../core/rows/key-union.js";
 import type { TimeUnit } from "../core/time/duration.js";
 import type { LinePattern } from "./line-pattern.js";
 import type { Notice } from "./source.js";
@@ -8,7 +9,7 @@ export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** What the user has stated about an input. The rest is found from its content. */
-export interface ReadOptions {
+export interface ReadOptions extends KeySharing {
   format?: "table" | "json";
   delimiter?: string;
   decimal?: "." | ",";
@@ -41,8 +42,13 @@ export interface ReadOptions {
   skipsBadRows: boolean;
   /** The second thread, if the run may have one. */
   scanAhead?: ScanAhead;
-  /** Nothing if all keys are needed. */
+}
+
+/** The ways in which JSON records with different keys may share a schema. */
+export interface KeySharing {
+  /** Nothing if no key may be kept in a cell. */
   namedKeys?: NamedKeys;
+  keyUnion?: KeyUnion;
 }
 
 export interface TableDialect {

@@ -1,7 +1,7 @@
 import type { StreamopError } from "../core/errors.js";
 import type { Arena } from "../core/rows/arena.js";
 import { THRESHOLDS } from "../core/thresholds.js";
-import type { ReadOptions } from "../formats/dialect.js";
+import type { KeySharing, ReadOptions } from "../formats/dialect.js";
 import type { PartReading, RecordingFormat } from "../formats/recordings/recording.js";
 import type { ScanAhead } from "../formats/text/scan-ahead.js";
 import { NO_BOUNDARY, type Stops } from "../io/boundaries.js";
@@ -36,7 +36,7 @@ const HELD_CHUNK_BYTES = 1 << 16;
 /** One input: where its bytes come from, and what is known of them. */
 export class Input {
   /** Known once the operator is. */
-  namedKeys: ReadOptions["namedKeys"];
+  keySharing: KeySharing = {};
   readonly locations: Location[];
   /** By file, for those that are parts of recordings: how their text is read, and their format. */
   readonly readings: (PartReading | undefined)[] = [];
@@ -94,7 +94,7 @@ export class Input {
   get readOptions(): ReadOptions {
     const { read } = this.plan;
     const dateOrder = read.dateOrder ?? this.profile?.dateOrder;
-    return { ...read, dateOrder, namedKeys: this.namedKeys, scanAhead: this.settings.scanAhead };
+    return { ...read, dateOrder, ...this.keySharing, scanAhead: this.settings.scanAhead };
   }
 
   /** Why the profile is still open, if the user could settle it. */
@@ -151,7 +151,7 @@ export class Input {
     const probe = (this.probe = new Probe(
       this.settings.arena,
       this.index,
-      { ...this.readOptions, namedKeys: undefined, scanAhead: undefined },
+      { ...this.readOptions, namedKeys: undefined, keyUnion: undefined, scanAhead: undefined },
       {
         pauses,
         checksOrder: true,

@@ -66,6 +66,8 @@ export interface Stage {
    * is in the fields that `--fields` picks. It may still write the others.
    */
   keysNeededOf?: (port: number) => KeysNeeded;
+  /** Whether it can take the rows of a union schema, which have blanks for the keys that they lack. */
+  takesUnions?: boolean;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */

@@ -38,15 +38,23 @@ export class Columns {
     return (this.fixed ??= columnsFor(message));
   }
 
-  /** Refuses the rows that have a value for which there is no column. Nothing, if none can. */
+  /** The values for which there is no column. */
+  extrasOf(message: Projection): Leaf[] {
+    const columns = this.settle(message);
+    if (columns === known.get(message)) return [];
+    const ids = new Set(columns.map(({ id }) => id));
+    return leavesOf(message.fields).filter(
+      ({ id, cell }) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell),
+    );
+  }
+
+  /** Refuses the rows that have such a value. Nothing, if none can. */
   checkFor(message: Projection, arena: Arena): Check | undefined {
-    if (this.settle(message) === known.get(message)) return undefined;
-    const ids = new Set(this.settle(message).map(({ id }) => id));
-    const isNew = ({ id, cell }: Leaf) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell);
     // Where an object was, null or {} only says that its columns are empty.
-    const extras = leavesOf(message.fields)
-      .filter(isNew)
-      .map((leaf) => ({ ...leaf, wasObject: [...ids].some((id) => id.startsWith(`${leaf.id}.`)) }));
+    const extras = this.extrasOf(message).map((leaf) => ({
+      ...leaf,
+      wasObject: this.settle().some(({ id }) => id.startsWith(`${leaf.id}.`)),
+    }));
     if (extras.length === 0) return undefined;
     return (row) => {
       const extra = extras.find(

@@ -77,6 +77,7 @@ export interface Destinations {
   /** The destination under `--out-dir` of an output that has no other of its own. */
   inFolder: ((name: string) => Destination) | undefined;
   isAnyFlat: boolean;
+  areAllFlat: boolean;
 }
 
 export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destinations {
@@ -100,10 +101,9 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
     format: formatCalled(outputFormat ?? formatOfPath(request.path) ?? usual),
   }));
   const format = formatCalled(outputFormat ?? formatOfPath(outName?.text ?? "") ?? usual);
-  const isAnyText = [...named.map((one) => one.format), ...(outDir === undefined ? [] : [format])].some(
-    (one) => one.withMarks !== undefined,
-  );
-  const isAnyFlat = named.some((one) => one.format.isFlat) || (outDir !== undefined && format.isFlat);
+  const formats = [...named.map((one) => one.format), ...(outDir === undefined ? [] : [format])];
+  const isAnyText = formats.some((one) => one.withMarks !== undefined);
+  const isAnyFlat = formats.some((one) => one.isFlat);
   refuseFirst([
     [
       layout && named.every(({ port }) => port !== undefined),
@@ -122,7 +122,12 @@ export function destinationsOf(plan: Plan, profiles: readonly Profile[]): Destin
     outName
       ? { ...templatedRequest(plan.options, name), format }
       : { port: name, path: join(outDir as string, fileNameOf(name) + format.extensions[0]), format };
-  return { named, isAnyFlat, inFolder: outDir === undefined || outName?.hasPort === false ? undefined : inFolder };
+  return {
+    named,
+    isAnyFlat,
+    areAllFlat: formats.every((one) => one.isFlat),
+    inFolder: outDir === undefined || outName?.hasPort === false ? undefined : inFolder,
+  };
 }
 
 /** Of the first input that has anything in it, or else by what was stated or by its name. */

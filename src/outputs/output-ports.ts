@@ -67,6 +67,11 @@ export class OutputPorts {
     return this.context.destinations.isAnyFlat ? "picked" : "named";
   }
 
+  /** For writing rows as they came. Only in a table is a key that is missing the same as null. */
+  get takesUnions(): boolean {
+    return this.context.destinations.areAllFlat;
+  }
+
   numberOf(name: string): number | undefined {
     return this.numbers.get(name);
   }
@@ -101,7 +106,15 @@ export class OutputPorts {
     const tables = this.destinations[output].filter(({ format }) => format.isFlat);
     if (tables.length === 0) return [];
     const projection = this.portAt(output).projectionOf(schema);
-    return tables.flatMap((table) => this.columnsOf(table, output).checkFor(projection, schema.arena) ?? []);
+    const columns = tables.map((table) => this.columnsOf(table, output));
+    if (!schema.isUnion) return columns.flatMap((one) => one.checkFor(projection, schema.arena) ?? []);
+    // A union must not fix the columns, and cannot tell which of a row's keys comes first. The row's own schema does both.
+    const findExtras = () =>
+      columns.every(({ fixed }) => fixed) ? columns.flatMap((one) => one.extrasOf(projection)) : undefined;
+    let extras = findExtras();
+    const fits = (row: number) => (extras ??= findExtras())?.every(({ cell }) => schema.arena.isBlank(row, cell));
+    const check: Check = (row) => (fits(row) ? undefined : this.problemOf(output, this.context.store.unshared(row)));
+    return extras?.length === 0 ? [] : [check];
   }
 
   problemOf(output: number, row: number): Problem | undefined {

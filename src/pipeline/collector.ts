@@ -13,9 +13,9 @@ export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
   return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 4 << 20) / inputs.length) / 8) * 8;
 }
 
-/** Keys of JSON do not count in a schema, so they must not in cells, or the way in which they are kept could end a run. */
+/** What shared schemas add to rows does not count, or the way in which JSON is kept could end a run. */
 export function waitingBytes({ keys, stage, store }: Engine): number {
-  return store.kept - store.keptKeys + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);
+  return store.kept - store.keptOverhead + (keys?.bytes ?? 0) + (stage.retained?.bytes ?? 0);
 }
 
 /** Frees the rows, keys and schemas that the operator no longer needs, if it is time. It must have no results in hand. */
@@ -33,7 +33,7 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   const isBacklog = kept >= least && !rekey && !retires;
   const visit = (name: Rename) => operator.save(name);
   if (!isBacklog || !store.keepInPlace(visit)) collect(engine, rekey, retires);
-  if (waitingBytes(engine) > most / 2) store.countKeys(visit);
+  if (waitingBytes(engine) > most / 2) store.countOverhead(visit);
 }
 
 function collect({ operator, store }: Engine, rekey: ((row: number) => void) | undefined, retires: boolean): void {

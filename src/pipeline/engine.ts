@@ -25,7 +25,7 @@ import { destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
 import { isKeyed, type Plan } from "../plan/plan.js";
 import { copiedInputsOf, timeReadingOf } from "./handover.js";
-import { namedKeysOf } from "./named-keys.js";
+import { keySharingOf } from "./key-sharing.js";
 import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
 import type { StepContext } from "./step-context.js";
@@ -129,7 +129,7 @@ export class Engine {
     this.writer = new Writer({ clock, destinations, drifts, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
     for (const input of context.inputs)
-      input.namedKeys = namedKeysOf({ plan, ports, profiles, stage: this.stage }, input.index);
+      input.keySharing = keySharingOf({ plan, ports, profiles, stage: this.stage }, input.index);
     this.readers = context.inputs.map((input) =>
       context.openReader(input, store, {
         accounts: accounts[input.index],

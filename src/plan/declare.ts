@@ -14,6 +14,8 @@ interface Traits {
   freeText?: boolean;
   /** Its lists add up when it is repeated. */
   adds?: boolean;
+  /** Of the values that it names, one that a record lacks is the same as an empty one. */
+  isLenient?: boolean;
 }
 
 export interface Declaration<Kind = "flag" | "single" | "repeated" | "perInput", Value = unknown> extends Traits {

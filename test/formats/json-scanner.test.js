@@ -1,6 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { expect } from "chai";
 import fc from "fast-check";
+import { KeyUnion } from "../../dist/core/rows/key-union.js";
+import { THRESHOLDS } from "../../dist/core/thresholds.js";
 import { parseJson } from "../../dist/core/rows/values.js";
 import { chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
 
@@ -94,5 +96,60 @@ describe("the JSON scanner", () => {
   it("keeps every digit", () => {
     const record = '{"time":1,"a":12345678901234567890.10,"b":-0,"c":1E+400,"d":[1.0,2.50]}';
     expect(decode(record).rows[0].record).to.equal(record);
+  });
+});
+
+describe("the JSON scanner, with a union of keys", () => {
+  const unionOf = (...strict) => new KeyUnion({ strict: ["time", ...strict], lenient: [] });
+  const usual = THRESHOLDS.schemasBeforeUnion;
+  afterEach(() => (THRESHOLDS.schemasBeforeUnion = usual));
+
+  it("gives the rows that it does without, of any layout and with any damage", () => {
+    THRESHOLDS.schemasBeforeUnion = 1;
+    const styles = fc.constantFrom(...Object.keys(STYLES));
+    let shared = 0;
+    holds(600, records, styles, fc.option(mutations, { freq: 2 }), chunkSizes, (list, style, changes, sizes) => {
+      const text = `${STYLES[style]([{ time: 0 }, ...list])}\n`;
+      const file = mutate(text, changes ?? [], text.indexOf("}") + 4);
+      const { rows } = decode(file, { sizes, keyUnion: unionOf("b") });
+      shared += rows.filter((row) => row.isUnion && delete row.isUnion).length;
+      expect(rows).to.eql(decode(file, { sizes }).rows);
+    });
+    expect(shared).to.be.above(1000);
+  });
+
+  /** Has the keys of the bits of its number. */
+  const sparse = (time, bits = time) => ({
+    time,
+    ...Object.fromEntries(
+      [...bits.toString(2)].reverse().flatMap((bit, place) => (bit === "1" ? [[`k${place}`, 1]] : [])),
+    ),
+  });
+  const inUnion = (list, keyUnion = unionOf()) =>
+    decode(STYLES.lines(list), { keyUnion }).rows.map(({ isUnion }) => isUnion === true);
+
+  it("takes it up once new lists of keys have come in quick succession", () => {
+    const rows = inUnion(
+      Array.from({ length: 3000 }, (_, time) => sparse(time)),
+      unionOf("k0", "k1"),
+    );
+    expect(rows.indexOf(true)).to.equal(usual - 1);
+    expect(rows.lastIndexOf(false)).to.equal(usual - 2);
+  });
+
+  it("does without it where they come seldom", () => {
+    expect(inUnion(Array.from({ length: 40_000 }, (_, time) => sparse(time, Math.floor(time / 50))))).not.to.include(
+      true,
+    );
+  });
+
+  it("leaves out the records with keys or named ones past its limits", () => {
+    THRESHOLDS.schemasBeforeUnion = 1;
+    const list = Array.from({ length: 600 }, (_, time) => ({ time, [`k${time}`]: 1 }));
+    expect(inUnion(list).indexOf(false)).to.equal(511);
+    const keys = list.map((_, time) => `k${time}`);
+    expect(inUnion(list, unionOf(...keys)).indexOf(false)).to.equal(31);
+    const choices = Array.from({ length: 100 }, (_, time) => sparse(time, 127 - time));
+    expect(inUnion(choices, unionOf(...keys)).indexOf(false)).to.equal(64);
   });
 });

@@ -75,11 +75,12 @@ function plainRow(row, schema, source) {
     const { kind, explain } = source.judge(row);
     return { line, verdict: kind, cause: explain?.().cause };
   }
-  const spellings = arena.spellingsOf(row, schema.cells);
+  const { cells } = schema.ownRecordOf(row);
   return {
     line,
     ticks: ticksAt(arena.times, row),
-    cells: spellings.map((_, cell) => schema.codec.textOf(row, cell)),
+    cells: cells.map((cell) => schema.codec.textIn(cell)),
+    ...(schema.isUnion && { isUnion: true }),
     ...(schema.codec.isTyped ? { record: schema.spell(row) } : { padded: (arena.statusOf(row) & PADDED) !== 0 }),
   };
 }

@@ -60,6 +60,11 @@ export class Arena extends Memory {
     return this.cellStart(row, cell + 1) - 1;
   }
 
+  /** Whether the cell has no bytes at all. */
+  isBlank(row: number, cell: number): boolean {
+    return this.cellStart(row, cell) === this.cellEnd(row, cell);
+  }
+
   /** The cell as it is stored: a clean CSV cell, or compact JSON. */
   spellingOf(row: number, cell: number): string {
     return this.bytes.toString("utf8", this.cellStart(row, cell), this.cellEnd(row, cell));

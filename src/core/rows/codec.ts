@@ -4,6 +4,7 @@ import type { Arena } from "./arena.js";
 import { parseJson, Truth, wordTruthAt } from "./values.js";
 
 const QUOTE = 0x22;
+const COMMA = 0x2c;
 const ONE = 0x31;
 const LETTER_F = 0x66;
 const LETTER_N = 0x6e;
@@ -33,7 +34,7 @@ export class PlainCodec implements Codec {
   constructor(private readonly arena: Arena) {}
 
   isEmpty(row: number, cell: number): boolean {
-    return this.arena.cellStart(row, cell) === this.arena.cellEnd(row, cell);
+    return this.arena.isBlank(row, cell);
   }
 
   textOf(row: number, cell: number): string {
@@ -113,8 +114,10 @@ export class TypedCodec implements Codec {
     return json;
   }
 
+  /** A key that a row of a union lacks reads as null. */
   private firstByteOf(row: number, cell: number): number {
-    return this.arena.bytes[this.arena.cellStart(row, cell)];
+    const first = this.arena.bytes[this.arena.cellStart(row, cell)];
+    return first === COMMA ? LETTER_N : first;
   }
 }
 

@@ -6,6 +6,8 @@ export interface Kernel extends ListKernel {
   copyText(out: number, from: number, length: number): number;
   scanTable: (scanner: number) => number;
   scanJson: (scanner: number) => number;
+  spellSkeleton(scanner: number): void;
+  addMember(union: number, member: number): void;
   noteWords(table: number, start: number, end: number): void;
   rewriteLines(task: number): void;
   useTimeSettings(pattern: number, dateOrder: number): void;

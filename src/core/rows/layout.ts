@@ -59,8 +59,9 @@ export const SCHEMA_CHAIN = 24;
 export const SCHEMA_TIME_COUNT = 28;
 export const SCHEMA_TIME_CELLS = 32;
 
-// A skeleton is a JSON record with a mark for each value, and for each key that is kept in a cell. UTF-8 never uses
-// these bytes.
+// A skeleton is a JSON record with a mark for each value, for each key that is kept in a cell, and in a union for each
+// cell that is no field. UTF-8 never uses these bytes.
+export const SKELETON_HIDDEN = 0xfb;
 export const SKELETON_KEY = 0xfc;
 export const SKELETON_END = 0xfd;
 export const SKELETON_VALUE = 0xfe;
@@ -68,7 +69,9 @@ export const INVALID_BYTE = 0xff;
 export const SKELETON_BUCKETS = 4096;
 /** After the buckets comes the address of a table of words, or 0 while all keys belong to the skeleton. */
 export const BUCKETS_WORDS = 16384;
-/** That table has a byte for each hash, and then one for whether an object that may be named needs all its keys. */
+/** And then that of a union's table, or 0. */
+export const BUCKETS_UNION = 16388;
+/** The table of words has a byte for each hash, and then one for whether an object that may be named needs all its keys. */
 export const WORD_HASHES = 32767;
 export const MOST_DEPTH = 256;
 

@@ -1,9 +1,17 @@
 import type { Arena } from "./arena.js";
 import type { Codec } from "./codec.js";
-import { type Field, fieldNamed, findField, NO_CELL } from "./fields.js";
+import { type Field, fieldNamed, findField, leavesOf, NO_CELL } from "./fields.js";
 import * as layout from "./layout.js";
 import type { Block } from "./memory.js";
-import { fillSkeleton, keyCellsOf, parseSkeleton } from "./skeleton.js";
+import {
+  extendedSkeleton,
+  fillSkeleton,
+  isUnionSkeleton,
+  keyCellsOf,
+  type OwnShape,
+  parseSkeleton,
+  withKeysOf,
+} from "./skeleton.js";
 
 /** All that makes a schema, as plain JSON. A table's schema has `names`, and a JSON record's has a `skeleton`. */
 export interface SchemaSpec {
@@ -19,6 +27,8 @@ export interface SchemaSpec {
 export class Schema {
   /** Whether every row of its file has these fields, as under a header. Otherwise the next row may have others. */
   readonly isFixed: boolean;
+  /** Whether it has the keys of many records of JSON. A row has its own skeleton first, and blanks for the keys that it lacks. */
+  readonly isUnion: boolean;
   readonly codec: Codec;
   readonly fields: Field[];
   readonly cells: number;
@@ -33,12 +43,15 @@ export class Schema {
     readonly arena: Arena,
     readonly id: number,
     readonly spec: SchemaSpec,
+    /** The one to whose cells it adds. */
+    readonly base?: Schema,
   ) {
     const { names = [], skeleton } = spec;
     const { fields, cells, depth } = skeleton
       ? parseSkeleton(skeleton)
       : { fields: names.map((name, cell) => fieldNamed(name, cell)), cells: names.length, depth: 0 };
     this.isFixed = skeleton === undefined;
+    this.isUnion = isUnionSkeleton(skeleton ?? "");
     this.codec = this.isFixed ? arena.plainCells : arena.typedCells;
     this.fields = fields;
     this.cells = cells;
@@ -52,11 +65,58 @@ export class Schema {
     return findField(this.fields, name)?.cell ?? NO_CELL;
   }
 
+  /** Whether records with different keys have it, as a union or by keys in cells. */
+  get isShared(): boolean {
+    return this.isUnion || this.keyCells.length > 0;
+  }
+
   /** The record of a row of this schema. */
   spell(row: number): string {
-    const { arena, cells, spec } = this;
-    if (spec.skeleton) return fillSkeleton(spec.skeleton, arena.spellingsOf(row, cells));
-    return arena.bytes.toString("utf8", arena.cellStart(row, 0), arena.cellEnd(row, cells - 1));
+    const { arena } = this;
+    if (this.isFixed) return arena.bytes.toString("utf8", arena.cellStart(row, 0), arena.cellEnd(row, this.cells - 1));
+    const { cells, spec } = this.ownRecordOf(row);
+    return fillSkeleton(spec.skeleton as string, cells);
+  }
+
+  /** A row as it would be if its schema were not shared. */
+  ownRecordOf(row: number): { spec: SchemaSpec; cells: string[] } {
+    const { arena, spec } = this;
+    if (!this.isShared) return { spec, cells: arena.spellingsOf(row, this.cells) };
+    const { skeleton, valueCells } = this.ownShapeOf(row);
+    const time = spec.time.map((field) => (typeof field === "number" ? valueCells.indexOf(field) : field));
+    return { spec: { ...spec, skeleton, time }, cells: valueCells.map((cell) => arena.spellingOf(row, cell)) };
+  }
+
+  /** Those that a row has, in its own order. */
+  fieldsIn(row: number): Field[] {
+    return this.isUnion ? asIn(this.fields, parseSkeleton(this.ownShapeOf(row).skeleton).fields) : this.fields;
+  }
+
+  /** The bytes that a row takes because its schema is shared. */
+  overheadOf(row: number): number {
+    const { arena } = this;
+    const sizeOf = (cell: number) => arena.cellStart(row, cell + 1) - arena.cellStart(row, cell) + 4;
+    let bytes = 0;
+    for (const cell of this.keyCells) bytes += sizeOf(cell);
+    for (let cell = 0; this.isUnion && cell < this.cells; cell++)
+      if (cell === 0 || arena.isBlank(row, cell)) bytes += sizeOf(cell);
+    return bytes;
+  }
+
+  private ownShapeOf(row: number): OwnShape {
+    const { arena, base, fields } = this;
+    if (!this.isUnion) return withKeysOf(this.spec.skeleton as string, arena.spellingsOf(row, this.cells));
+    if (base) {
+      const { skeleton, valueCells } = base.ownShapeOf(row);
+      const added = fields.slice(base.fields.length);
+      const names = added.map(({ name }) => name);
+      return {
+        skeleton: extendedSkeleton(skeleton, names),
+        valueCells: [...valueCells, ...added.map(({ cell }) => cell)],
+      };
+    }
+    const skeleton = arena.bytes.toString("latin1", arena.cellStart(row, 0), arena.cellEnd(row, 0));
+    return { skeleton, valueCells: leavesOf(asIn(fields, parseSkeleton(skeleton).fields)).map(({ cell }) => cell) };
   }
 
   private describe(skeleton: string, depth: number): Block {
@@ -74,4 +134,12 @@ export class Schema {
     arena.write(skeleton, block.start + skeletonOffset, "latin1");
     return block;
   }
+}
+
+/** The fields of a union that a record has, in the record's order. */
+function asIn(union: readonly Field[], own: readonly Field[]): Field[] {
+  return own.map(({ children, key }) => {
+    const field = union.find((one) => one.key === key) as Field;
+    return children ? { ...field, children: asIn(field.children as Field[], children) } : field;
+  });
 }

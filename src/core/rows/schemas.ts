@@ -18,8 +18,7 @@ export interface Origin {
 
 /** The schemas of a run. Id 0 is kept for "no row". */
 export class Schemas {
-  /** Whether any has had keys in cells. */
-  haveKeyCells = false;
+  haveBeenShared = false;
   private readonly byId: (Schema | undefined)[] = [undefined];
   private readonly freeIds: number[] = [];
   private readonly forgetters = new Set<() => void>();
@@ -36,12 +35,12 @@ export class Schemas {
     return this.newCells > this.mostCells;
   }
 
-  add(spec: SchemaSpec): Schema {
-    const schema = new Schema(this.arena, this.freeIds.pop() ?? this.byId.length, spec);
+  add(spec: SchemaSpec, base?: Schema): Schema {
+    const schema = new Schema(this.arena, this.freeIds.pop() ?? this.byId.length, spec, base);
     const columns = schema.cells > MOST_COLUMNS ? leavesOf(schema.fields).length : 0;
     if (columns > MOST_COLUMNS)
       throw new LimitError(`${spec.file}: a record has ${columns} fields, and the limit is 65,536 columns`);
-    this.haveKeyCells ||= schema.keyCells.length > 0;
+    this.haveBeenShared ||= schema.isShared;
     if (!schema.isFixed) this.newCells += schema.cells + 4;
     if (this.retired.has(spec.skeleton)) this.returnedCells += schema.cells + 4;
     return (this.byId[schema.id] = schema);
@@ -58,10 +57,11 @@ export class Schemas {
   }
 
   /** For the rows of a schema, with more cells after their own. */
-  addExtended({ fields, spec, timeCells: time }: Schema, added: readonly string[]): Schema {
+  addExtended(base: Schema, added: readonly string[]): Schema {
+    const { fields, spec, timeCells: time } = base;
     const { file, input, skeleton } = spec;
-    if (skeleton) return this.add({ file, input, time, skeleton: extendedSkeleton(skeleton, added) });
-    return this.add({ file, input, time, names: [...leavesOf(fields).map(({ id }) => id), ...added] });
+    if (skeleton) return this.add({ file, input, time, skeleton: extendedSkeleton(skeleton, added) }, base);
+    return this.add({ file, input, time, names: [...leavesOf(fields).map(({ id }) => id), ...added] }, base);
   }
 
   get(id: number): Schema {

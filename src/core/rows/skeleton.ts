@@ -1,7 +1,8 @@
 // A skeleton, as a string with one character for each of its bytes.
 import { type Field, NO_CELL, UNNAMED } from "./fields.js";
-import { SKELETON_END, SKELETON_KEY, SKELETON_VALUE } from "./layout.js";
+import { SKELETON_END, SKELETON_HIDDEN, SKELETON_KEY, SKELETON_VALUE } from "./layout.js";
 
+const HIDDEN = String.fromCharCode(SKELETON_HIDDEN);
 const KEY = String.fromCharCode(SKELETON_KEY);
 const VALUE = String.fromCharCode(SKELETON_VALUE);
 const END = String.fromCharCode(SKELETON_END);
@@ -13,6 +14,21 @@ const CLOSE_BRACE = 0x7d;
 
 export const EMPTY_SKELETON = `{}${END}`;
 
+/** A key in a union of records. */
+export interface UnionMember {
+  /** As JSON spells it, in quotes. */
+  key: string;
+  /** A member that is named has a bit of its own, and any other has 0. */
+  bit: number;
+  members: UnionMember[] | undefined;
+}
+
+/** The skeleton that a row's record has by itself, and the cells of the row that have its values. */
+export interface OwnShape {
+  skeleton: string;
+  valueCells: number[];
+}
+
 export function parseSkeleton(skeleton: string): { fields: Field[]; cells: number; depth: number } {
   const fields: Field[] = [];
   const open = [fields];
@@ -23,6 +39,7 @@ export function parseSkeleton(skeleton: string): { fields: Field[]; cells: numbe
   for (let at = 1; at < skeleton.length; at++) {
     const code = skeleton.charCodeAt(at);
     if (code === CLOSE_BRACE) open.pop();
+    else if (code === SKELETON_HIDDEN) cells++;
     else if (code === SKELETON_KEY) {
       key = cells++;
       name = UNNAMED;
@@ -50,6 +67,20 @@ export function flatSkeleton(names: readonly string[]): string {
   return `{${members.join(",")}}${END}`;
 }
 
+/** That of a union's variant. The named members that it lacks keep their cells, so that all variants have the same. */
+export function unionSkeleton(members: readonly UnionMember[], bits: number): string {
+  const spell = ({ bit, key, members: inner }: UnionMember, isHidden: boolean): string => {
+    const hides = isHidden || (bit & ~bits) !== 0;
+    const value = inner?.map((member) => spell(member, hides)).join("");
+    return hides ? (value ?? HIDDEN) : `${encode(key)}:${value === undefined ? VALUE : `{${value}}`}`;
+  };
+  return `{${HIDDEN}${members.map((member) => spell(member, false)).join("")}}${END}`;
+}
+
+export function isUnionSkeleton(skeleton: string): boolean {
+  return skeleton[1] === HIDDEN;
+}
+
 /** With more values at the end of a skeleton that has some. */
 export function extendedSkeleton(skeleton: string, names: readonly string[]): string {
   return `${skeleton.slice(0, skeleton.lastIndexOf("}"))},${flatSkeleton(names).slice(1)}`;
@@ -69,8 +100,8 @@ export function keyCellsOf(skeleton: string): number[] {
   return [...skeleton.matchAll(MARK)].flatMap(([mark], cell) => (mark === KEY ? cell : []));
 }
 
-/** The skeleton with a record's keys in place of their marks, and which of the record's cells are left for values. */
-export function withKeysOf(skeleton: string, cells: readonly string[]): { skeleton: string; valueCells: number[] } {
+/** The skeleton with a record's keys in place of their marks. */
+export function withKeysOf(skeleton: string, cells: readonly string[]): OwnShape {
   const valueCells: number[] = [];
   let cell = -1;
   const filled = skeleton.replace(MARK, (mark) => {

@@ -13,7 +13,6 @@ const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 /** The kernel copies in blocks. */
 const COPY_OVERRUN = 16;
 const COMMA = 0x2c;
-const BOUND_BYTES = 4;
 const NUMBER_BYTES = 32;
 const LEAST_LIVE_SHARE = 0.75;
 
@@ -39,8 +38,8 @@ export class RowStore {
   /** Bytes made since the last collection, and bytes that it kept. */
   fresh = 0;
   kept = 0;
-  /** How many of those hold keys of JSON in cells, if that has been counted. */
-  keptKeys = 0;
+  /** How many of those are there only because schemas are shared, if that has been counted. */
+  keptOverhead = 0;
   /** Bytes of dead rows that were left among the kept. */
   private spared = 0;
   private pages: Block[] = [];
@@ -132,6 +131,14 @@ export class RowStore {
     return start / 8;
   }
 
+  /** A row as its input would have given it if no schema were shared, but without its time. */
+  unshared(row: number): number {
+    const { arena, schemas } = this;
+    const schema = schemas.of(row);
+    const { cells, spec } = (schema.base ?? schema).ownRecordOf(row);
+    return this.build(schemas.addOnce(spec), { line: arena.lineOf(row), status: arena.statusOf(row), cells });
+  }
+
   /** A copy of a row, in which the cells that have a spelling or a finite double here get that. */
   derive(row: number, spellings: readonly (string | undefined)[] | Float64Array): number {
     let room = this.arena.sizeOf(row) + COPY_OVERRUN;
@@ -189,7 +196,7 @@ export class RowStore {
     const old = this.pages.concat(this.returned.map(({ block }) => block));
     this.pages = [];
     this.returned = [];
-    this.top = this.end = this.fresh = this.spared = this.keptKeys = 0;
+    this.top = this.end = this.fresh = this.spared = this.keptOverhead = 0;
     const move: Rename = (row) => {
       if (row === NO_MESSAGE) return row;
       if (this.arena.words[row * 2 + ROW_STATUS / 4] === MOVED) return this.arena.words[row * 2 + ROW_SCHEMA / 4];
@@ -211,20 +218,14 @@ export class RowStore {
     const live = this.sumOver(visit, (row) => this.arena.sizeOf(row));
     const all = this.kept + this.spared + this.fresh;
     if (live < all * LEAST_LIVE_SHARE) return false;
-    [this.kept, this.spared, this.fresh, this.keptKeys] = [live, all - live, 0, 0];
+    [this.kept, this.spared, this.fresh, this.keptOverhead] = [live, all - live, 0, 0];
     return true;
   }
 
-  /** Works out `keptKeys`, right after a collection. */
-  countKeys(visit: (name: Rename) => void): void {
-    const { arena, schemas } = this;
-    if (!schemas.haveKeyCells) return;
-    this.keptKeys = this.sumOver(visit, (row) => {
-      let bytes = 0;
-      for (const cell of schemas.of(row).keyCells)
-        bytes += arena.cellStart(row, cell + 1) - arena.cellStart(row, cell) + BOUND_BYTES;
-      return bytes;
-    });
+  /** Works out `keptOverhead`, right after a collection. */
+  countOverhead(visit: (name: Rename) => void): void {
+    const { schemas } = this;
+    if (schemas.haveBeenShared) this.keptOverhead = this.sumOver(visit, (row) => schemas.of(row).overheadOf(row));
   }
 
   /** Each row counts once, however often `visit` names it. */

@@ -1,13 +1,14 @@
 import { LimitError } from "../../core/errors.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
+import type { KeyUnion } from "../../core/rows/key-union.js";
 import { MISFIT_MARK } from "../../core/rows/line-layout.js";
 import { shellWord } from "../../core/words.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { MOST_COLUMNS } from "../../core/rows/schemas.js";
-import { EMPTY_SKELETON } from "../../core/rows/skeleton.js";
+import { EMPTY_SKELETON, parseSkeleton } from "../../core/rows/skeleton.js";
 import { parseJson } from "../../core/rows/values.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { JsonDialect } from "../dialect.js";
@@ -17,6 +18,7 @@ import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { recordLength } from "./extent.js";
+import { UnionTable } from "./union-table.js";
 import { tableOfWords } from "./word-table.js";
 
 const OPEN_BRACKET = 0x5b;
@@ -30,6 +32,7 @@ const MOST_NEW_SCHEMAS = 128;
 export class JsonScanner implements Scanner {
   private readonly buckets: Block;
   private wordTable: Block | undefined;
+  private unionTable: UnionTable | undefined;
   private readonly arena: Arena;
   private faultSchema: Schema | undefined;
   private readonly stopForgetting: () => void;
@@ -40,7 +43,7 @@ export class JsonScanner implements Scanner {
   ) {
     const { store, buffer } = context;
     this.arena = store.arena;
-    this.buckets = store.arena.allocateZeroed(layout.BUCKETS_WORDS + 4);
+    this.buckets = store.arena.allocateZeroed(layout.BUCKETS_UNION + 4);
     buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
     buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
     buffer.set(layout.SCAN_STYLE, context.options.line ? layout.HAS_MISFITS : 0);
@@ -50,13 +53,14 @@ export class JsonScanner implements Scanner {
       buffer.set(layout.SCAN_SCHEMA, 0);
       buffer.set(layout.SCAN_FAULT_SCHEMA, 0);
       this.faultSchema = undefined;
+      this.unionTable?.forgetSchemas();
     });
   }
 
   scan(budget: number): Batch | undefined {
     const { origin, buffer } = this.context;
     for (;;) {
-      const batch = runKernel(this.context, budget);
+      const batch = this.runKernel(budget);
       if (batch.rows.length > 0)
         return batch.outcome === layout.NEW_SCHEMA
           ? this.lengthen(batch, Math.min(budget, THRESHOLDS.batchBytes))
@@ -92,6 +96,13 @@ export class JsonScanner implements Scanner {
     this.stopForgetting();
     this.arena.free(this.buckets);
     if (this.wordTable) this.arena.free(this.wordTable);
+    this.unionTable?.dispose();
+  }
+
+  private runKernel(budget: number): ReturnType<typeof runKernel> {
+    const batch = runKernel(this.context, budget);
+    this.context.options.keyUnion?.countRows(batch.rows.length);
+    return batch;
   }
 
   private seemsTimed(row: number, kind: number): boolean {
@@ -107,7 +118,7 @@ export class JsonScanner implements Scanner {
     const { buffer } = this.context;
     const rows: number[] = [];
     let traits = 0;
-    for (let bytes = 0, learnt = 0; ; batch = runKernel(this.context, budget - bytes)) {
+    for (let bytes = 0, learnt = 0; ; batch = this.runKernel(budget - bytes)) {
       for (const row of batch.rows) {
         rows.push(row);
         bytes += this.arena.sizeOf(row);
@@ -129,16 +140,30 @@ export class JsonScanner implements Scanner {
   }
 
   private learnSchema(): void {
-    const { buffer } = this.context;
-    const [start, end] = [buffer.get(layout.SCAN_SKELETON), buffer.get(layout.SCAN_SKELETON_END)];
-    const { block } = this.addSchema(this.arena.bytes.toString("latin1", start, end));
+    const { buffer, options } = this.context;
+    const { block } = this.addSchema(this.skeleton);
     const bucket = buffer.get(layout.SCAN_BUCKET) / 4;
     this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
     this.arena.words[bucket] = block.start;
-    const { namedKeys } = this.context.options;
+    const { keyUnion, namedKeys } = options;
+    if (keyUnion?.countSchema()) this.learnForUnion(keyUnion);
     if (!namedKeys || this.wordTable || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
     this.wordTable = tableOfWords(this.arena, namedKeys, this.dialect.time);
     this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.wordTable.start;
+  }
+
+  private learnForUnion(union: KeyUnion): void {
+    const { arena } = this;
+    this.unionTable ??= new UnionTable(arena, union, (skeleton) => this.addSchema(skeleton));
+    arena.words[(this.buckets.start + layout.BUCKETS_UNION) / 4] = this.unionTable.address;
+    arena.kernel.spellSkeleton(this.context.buffer.address);
+    this.unionTable.learn(parseSkeleton(this.skeleton).fields);
+  }
+
+  /** That of the record at which the scan has stopped. */
+  private get skeleton(): string {
+    const { buffer } = this.context;
+    return this.arena.bytes.toString("latin1", buffer.get(layout.SCAN_SKELETON), buffer.get(layout.SCAN_SKELETON_END));
   }
 
   /** Takes the brackets of an array of records, or the mark of a file that was appended. Returns whether it did. */

@@ -10,6 +10,7 @@ import {
 } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
+import { MOST_MEMBERS } from "../../core/rows/union-layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { ReadOptions } from "../dialect.js";
 import type { Batch, Notice, Verdict } from "../source.js";
@@ -69,7 +70,10 @@ export function startAhead({ options, store, buffer }: ScanContext, wanted: numb
   return options.scanAhead?.begin(buffer, store, cells === undefined, budget, roomFor(buffer, budget, cells)) ?? false;
 }
 
-/** A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound. */
-function roomFor(buffer: TextBuffer, budget: number, cells = 0): number {
+/**
+ * A byte of text may be doubled in quotes and kept as written, or be half of a JSON value with its four-byte bound. Cells
+ * may be there without any text, in a table or in a union.
+ */
+function roomFor(buffer: TextBuffer, budget: number, cells = MOST_MEMBERS): number {
   return budget + ROW_BOUNDS + cells * 8 + buffer.length * 4 + 64;
 }

@@ -15,7 +15,8 @@ const POINT = 0x2e;
 export interface FieldPath {
   /** NO_CELL for an object, which is there but has no one value. */
   cell: number;
-  children?: Field[];
+  /** Of an object: what it has in a row. */
+  childrenIn?: (row: number) => readonly Field[];
   codec: Codec;
   /** The way into an array. */
   indexes: (number | string)[];
@@ -26,10 +27,9 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
   const indexes: FieldPath["indexes"] = [];
   for (let path = name; ;) {
     const field = findField(schema.fields, path);
-    if (field)
-      return field.children && indexes.length > 0
-        ? undefined
-        : { cell: field.cell, children: field.children, codec: schema.codec, indexes };
+    if (field?.children && indexes.length > 0) return undefined;
+    const childrenIn = (row: number) => findField(schema.fieldsIn(row), name)?.children ?? [];
+    if (field) return { cell: field.cell, childrenIn, codec: schema.codec, indexes };
     const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
     if (!step) return undefined;
     path = step[1];
@@ -49,7 +49,7 @@ export class Operand {
   read(row: number, path: FieldPath, out: Vector, index: number): void {
     const { arena } = this;
     const { cell, codec, indexes } = path;
-    if (cell === NO_CELL) out.setValue(index, jsonValueOf(spellObject(arena, row, path.children ?? [])));
+    if (cell === NO_CELL) out.setValue(index, jsonValueOf(spellObject(arena, row, path.childrenIn?.(row) ?? [])));
     else if (indexes.length > 0) this.readElement(row, path, out, index);
     else if (!readShort(arena.bytes, arena.cellStart(row, cell), arena.cellEnd(row, cell), out, index)) {
       this.cache ??= new CellCache(arena, (...at) => valueOfCell(...at, this.readDate));

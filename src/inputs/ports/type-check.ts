@@ -35,8 +35,10 @@ export function typeCheck({ id, type }: Port, values: readonly Field[], schema: 
   const isScalar: CellTest = ofNumbers ? isNumber : (row, cell) => schema.codec.truthOf(row, cell) <= Truth.TRUE;
   const mayBeArray = isVector && leaves.length === 1;
   return (row) => {
-    for (const { cell, path } of leaves) {
+    for (let place = 0; place < leaves.length; place++) {
+      const { cell } = leaves[place];
       if (isScalar(row, cell, schema) || (mayBeArray && isArray(row, cell, schema, ofNumbers))) continue;
+      const { path } = leavesOf(withNamesIn(row, values, schema.arena))[place];
       return {
         cause: `port ${id} takes a ${type}, but ${path} is ${printable(schema.arena.spellingOf(row, cell), 60) || "empty"}`,
         fix,
@@ -44,6 +46,15 @@ export function typeCheck({ id, type }: Port, values: readonly Field[], schema: 
     }
     return undefined;
   };
+}
+
+/** With the names of the keys that the row keeps in cells. */
+function withNamesIn(row: number, fields: readonly Field[], arena: Arena): Field[] {
+  return fields.map((field) => ({
+    ...field,
+    name: typeof field.key === "number" ? arena.typedCells.textOf(row, field.key) : field.name,
+    children: field.children && withNamesIn(row, field.children, arena),
+  }));
 }
 
 function isDigitOrMinus(byte: number): boolean {

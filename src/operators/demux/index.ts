@@ -82,6 +82,7 @@ export const DEMUX: OperatorOf<"demux", typeof DEMUX_OPTIONS> = {
       outputs,
       order: alignment.ports,
       keysNeededOf: () => outputs.keysNeeded,
+      takesUnions: outputs.takesUnions,
       retained: chooser.retained,
       tally: operator instanceof Splitter ? undefined : tallyOf(operator),
       keepsEmptyData: alignment.ports.every(({ match }) => match === "exact"),

@@ -41,6 +41,7 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
       outputs,
       order,
       keysNeededOf: () => outputs.keysNeeded,
+      takesUnions: outputs.takesUnions,
       checksFor: (port, schema) => outputs.checksFor(port, schema),
     };
   },

@@ -89,6 +89,7 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
       outputs,
       order,
       keysNeededOf: () => outputs.keysNeeded,
+      takesUnions: outputs.takesUnions,
       retained: seesAll ? scope.memories : undefined,
       review({ run }) {
         scope.review();

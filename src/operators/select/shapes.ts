@@ -40,8 +40,8 @@ export class Shapes {
     return this.cache.get(schemaId);
   }
 
-  /** Of a schema that rows are written with. */
-  readonly projectionOf = (schema: Schema): Projection => this.projections.get(schema) as Projection;
+  /** Of a schema that rows are written with. Of an input's, it is what would be written of its rows. */
+  readonly projectionOf = (schema: Schema): Projection => this.projections.get(schema) ?? this.of(schema.id).projection;
 
   private shapeOf(own: Schema): Shape {
     const { added } = this;

@@ -20,7 +20,9 @@ export const WINDOW_OPTIONS = {
       runs: single("FIELD", asText, "a window for each run of rows with the same text in this field"),
       while: single("EXPRESSION", asText, "a window for each run of rows where this is true"),
       gap: single("DURATION", parseDuration, "a window for each run of rows that are at most this far apart"),
-      agg: repeated("LIST", asText, "what to write of a window: [NAME=]EXPRESSION of aggregates, with commas between"),
+      agg: repeated("LIST", asText, "what to write of a window: [NAME=]EXPRESSION of aggregates, with commas between", {
+        isLenient: true,
+      }),
     },
   ),
   ...pick(OPTIONAL, "by"),

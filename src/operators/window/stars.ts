@@ -28,6 +28,8 @@ export interface StarCells {
   fields: readonly StarField[];
   paths: readonly FieldPath[];
   sights: readonly Sight[];
+  /** Whether a row may lack some of them, and have the others in any order. */
+  isUnion: boolean;
 }
 
 export type SavedStars = [field: StarField, accumulators: unknown[]][];
@@ -82,9 +84,12 @@ export class Stars {
   add({ series, stars }: Window, list: RowList, from: number, to: number): void {
     if (!stars) return;
     for (let end; from < to; from = end) {
-      const { fields, paths, sights } = this.cellsOf(this.context.store.arena.schemaIdOf(list.rows[from]));
+      const cells = this.cellsOf(this.context.store.arena.schemaIdOf(list.rows[from]));
+      const { fields, isUnion, paths, sights } = cells;
       end = list.endOfSame(ROW_SCHEMA, from, to);
       for (let place = 0; place < fields.length; place++) {
+        if (isUnion && !this.isInAny(paths[place].cell, list.rows, from, end)) continue;
+        if (isUnion && !stars.has(fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, end));
         const isMixed = this.read(list, paths[place], from, end);
         this.addField(stars.of(fields[place], place), sights[place], isMixed, from, end);
       }
@@ -129,6 +134,21 @@ export class Stars {
     );
   }
 
+  private isInAny(cell: number, rows: Int32Array, from: number, to: number): boolean {
+    const { arena } = this.context.store;
+    while (from < to && arena.isBlank(rows[from], cell)) from++;
+    return from < to;
+  }
+
+  /** Gives a window the fields that are new in some rows of a union, in the order in which those have them. */
+  private addNewFields(stars: StarAccumulators, { fields, paths }: StarCells, rows: Int32Array): void {
+    const { store } = this.context;
+    for (const row of rows) {
+      if (fields.every((field, place) => store.arena.isBlank(row, paths[place].cell) || stars.has(field))) continue;
+      for (const field of this.cellsOf(store.arena.schemaIdOf(store.unshared(row))).fields) stars.of(field);
+    }
+  }
+
   private addField(accumulators: Accumulator[], sight: Sight, isMixed: boolean, from: number, to: number): void {
     const { definitions, values } = this;
     for (let place = 0; place < definitions.length; place++)
@@ -156,6 +176,7 @@ export class Stars {
     this.widest = Math.max(this.widest, fields.length);
     return {
       fields,
+      isUnion: schema.isUnion,
       sights: fields.map((field) => this.sights.of(field)),
       paths: leaves.map(([, cell]) => ({ cell, codec: schema.codec, indexes: [] })),
     };
@@ -187,8 +208,11 @@ export class StarAccumulators {
   of(field: StarField, guess = 0): Accumulator[] {
     const { accumulators, fields } = this;
     if (guess < fields.length && fields[guess] === field) return accumulators[guess];
-    this.places ??= new Map(fields.map((known, place) => [known, place]));
-    return accumulators[this.places.get(field) ?? this.add(field)];
+    return accumulators[this.placeOf(field) ?? this.add(field)];
+  }
+
+  has(field: StarField): boolean {
+    return this.placeOf(field) !== undefined;
   }
 
   /** For each aggregate in turn, its value for each field. It is asked once. */
@@ -216,6 +240,10 @@ export class StarAccumulators {
         accumulator.load(all[place]);
       });
     }
+  }
+
+  private placeOf(field: StarField): number | undefined {
+    return (this.places ??= new Map(this.fields.map((known, place) => [known, place]))).get(field);
   }
 
   /** Returns its place. */

@@ -5,7 +5,6 @@ import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/message
 import { remembered } from "../../core/remembered.js";
 import { NUMBER, REJECTED, ROW_BOUNDS } from "../../core/rows/layout.js";
 import type { Schema, SchemaSpec } from "../../core/rows/schema.js";
-import { withKeysOf } from "../../core/rows/skeleton.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { Instant, ticksAt } from "../../core/time/instant.js";
@@ -86,17 +85,12 @@ export class RowSaver implements Iterable<SavedRow> {
     }
   }
 
-  /** Keys that are kept in cells go back into the schema, since whoever loads the row may need any of them. */
+  /** A schema that is shared suits only this run, so the row is saved with one of its own. */
   private spell(row: number): Pick<SavedRow, "schema" | "cells"> {
-    const { arena, schemas } = this.holder.store;
-    const schema = schemas.of(row);
-    const { spec } = schema;
-    const cells = arena.spellingsOf(row, schema.cells);
-    if (!spec.skeleton || schema.keyCells.length === 0)
-      return { schema: remembered(this.schemas, schema, () => this.placeOf(spec)), cells };
-    const { skeleton, valueCells } = withKeysOf(spec.skeleton, cells);
-    const time = spec.time.map((field) => (typeof field === "number" ? valueCells.indexOf(field) : field));
-    return { schema: this.placeOf({ ...spec, skeleton, time }), cells: valueCells.map((cell) => cells[cell]) };
+    const schema = this.holder.store.schemas.of(row);
+    const { cells, spec } = schema.ownRecordOf(row);
+    const placeOf = () => this.placeOf(spec);
+    return { schema: schema.isShared ? placeOf() : remembered(this.schemas, schema, placeOf), cells };
   }
 
   private placeOf(spec: SchemaSpec): number {

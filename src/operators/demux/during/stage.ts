@@ -41,6 +41,7 @@ export function createDuring(context: Context): Stage {
     outputs,
     order: alignment.ports,
     keysNeededOf: () => outputs.keysNeeded,
+    takesUnions: outputs.takesUnions,
     checksFor: (port) => (port === INTERVAL_PORT ? [ends.check, giveOutput] : []),
     review(outcome) {
       if (outcome.isOver) warnOfAbsentIntervals(context, outputs, outcome);

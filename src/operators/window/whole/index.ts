@@ -31,7 +31,7 @@ export interface WholeWindowsParts {
   keepsEmpty: boolean;
 }
 
-const NO_CELLS: StarCells = { fields: [], paths: [], sights: [] };
+const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false };
 /** For each window that is written, where the offset from UTC keeps changing. */
 const MOST_CUT_IN_VAIN = 64;
 
@@ -76,7 +76,7 @@ export class WholeWindows {
     const { list } = scope;
     const cells = stars?.cellsOf(store.arena.schemaIdOf(list.rows[from])) ?? NO_CELLS;
     const width = records.cellCount(cells.fields.length);
-    if (this.spoiltVersion === list.version || width > MOST_CELLS) return from;
+    if (this.spoiltVersion === list.version || width > MOST_CELLS || cells.isUnion) return from;
     // A row of another schema can end a window, unless its time is to be copied.
     if (stars || copiesTimes) to = Math.min(to, list.endOfSame(ROW_SCHEMA, from, to) + Number(!copiesTimes));
     if (kind.steps) cuts.findSteps(kind.steps, list, from, to);
