@@ -55,8 +55,11 @@ export function mergeRows(merge: u32, end: u32, list: u32): u32 {
   let count: u32 = 0;
   let waitsFor = NO_RUN;
   const rowsBetweenFetches = max<u32>(load<u32>(merge, MERGE_RUNS) * 4, 64);
-  while (waitsFor == NO_RUN) {
-    if ((count & (rowsBetweenFetches - 1)) == rowsBetweenFetches - 1) fetchRuns(merge);
+  for (let nextFetch = rowsBetweenFetches; waitsFor == NO_RUN;) {
+    if (count == nextFetch) {
+      fetchRuns(merge);
+      nextFetch += rowsBetweenFetches;
+    }
     const space = (load<u32>(merge, MERGE_ROW_SIZE) + 7) & ~7;
     if (space == 0 || space > end - out) break;
     const number = numberOf(load<i64>(load<u32>(merge, MERGE_TREE), NODE_LOW));

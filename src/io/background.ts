@@ -2,25 +2,34 @@ import { read, readSync, write, writeSync } from "node:fs";
 
 /** Reads and writes regular files on other threads, so that the system's copying overlaps the work on rows. */
 export class Background {
-  /** While set, the cores have other work: reading is done at once, and no more than so many threads write. */
-  writers: number | undefined;
+  private mostRunning: number;
+  private readsAtOnce = false;
   private running = 0;
   private readonly waiting: (() => void)[] = [];
 
   /** With no `threads`, all is done at once on the main one. */
-  constructor(readonly threads: number) {}
+  constructor(readonly threads: number) {
+    this.mostRunning = threads;
+  }
 
   /** Whether it writes at once. */
   get isDirect(): boolean {
     return this.mostRunning === 0;
   }
 
-  private get mostRunning(): number {
-    return Math.min(this.threads, this.writers ?? Infinity);
+  /** For a time in which the cores have other work: it reads at once, and no more than so many threads write. */
+  yieldCores(writers: number): void {
+    this.mostRunning = Math.min(this.threads, writers);
+    this.readsAtOnce = true;
+  }
+
+  regainCores(): void {
+    this.mostRunning = this.threads;
+    this.readsAtOnce = false;
   }
 
   read(descriptor: number, buffer: Buffer, position: number | null): Promise<number> | number {
-    if (this.isDirect || this.writers !== undefined) return readSync(descriptor, buffer, 0, buffer.length, position);
+    if (this.isDirect || this.readsAtOnce) return readSync(descriptor, buffer, 0, buffer.length, position);
     return this.run((done) => {
       read(descriptor, buffer, 0, buffer.length, position, done);
     });

@@ -78,7 +78,8 @@ export class Resources {
 
   /** While so many threads beside the main one work on partitions, any jobs that are left over only write. */
   set partitionThreads(count: number) {
-    this.background.writers = count > 0 ? this.jobs - 1 - count : undefined;
+    if (count > 0) this.background.yieldCores(this.jobs - 1 - count);
+    else this.background.regainCores();
     if (this.scanAhead) this.scanAhead.isResting = count > 0;
   }
 

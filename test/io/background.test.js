@@ -16,7 +16,8 @@ describe("reading and writing in the background", () => {
   afterEach(() => closeSync(descriptor));
 
   it("keeps to the writers that are left while the cores have other work, and then reads at once", async () => {
-    const background = Object.assign(new Background(4), { writers: 1 });
+    const background = new Background(4);
+    background.yieldCores(1);
     const texts = ["a".repeat(1 << 22), "b", "c"];
     await Promise.all(texts.map((text) => background.write(descriptor, Buffer.from(text))));
     expect(folder.read("file").slice(-3)).to.equal("abc");
@@ -26,7 +27,7 @@ describe("reading and writing in the background", () => {
   it("ends a write that has begun when no writer is left, and does the next at once", async () => {
     const background = new Background(1);
     const writes = ["a", "b"].map((text) => background.write(descriptor, Buffer.from(text)));
-    background.writers = 0;
+    background.yieldCores(0);
     await Promise.all(writes);
     expect(background.write(descriptor, Buffer.from("c"))).to.equal(undefined);
     expect(folder.read("file")).to.equal("abc");
@@ -39,7 +40,7 @@ describe("reading and writing in the background", () => {
     try {
       const background = new Background(1);
       const writing = background.write(descriptor, Buffer.from("abc"));
-      background.writers = 0;
+      background.yieldCores(0);
       await writing;
     } finally {
       fs.write = write;
