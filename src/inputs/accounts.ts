@@ -91,16 +91,16 @@ export class InputAccounts implements Faults {
   /** Spares the caller the making of a warning that would not be given. */
   wouldWarnOf(topic: string, row: number): boolean {
     const { schemas } = this.reporting;
-    return this.warnings.wants(topic, schemas.of(row).spec.file, schemas.arena.lineOf(row));
+    return this.warnings.wouldTake(topic, { file: schemas.of(row).spec.file, line: schemas.arena.lineOf(row) });
   }
 
   warn(topic: string, { file, line, text }: Origin, { cause, fix }: Problem): void {
-    if (this.warnings.wants(topic, file, line))
+    if (this.warnings.wouldTake(topic, { file, line }))
       this.warnings.add({ topic, file, line, cause, details: [printable(text), fix] });
   }
 
   notify(file: string, { topic, isWarning, line, cause, fix }: Notice): void {
-    if (!this.warnings.has(topic)) this.warnings.add({ topic, file, line, cause, details: [fix], isNote: !isWarning });
+    this.warnings.add({ topic, file, line, cause, details: [fix], isNote: !isWarning });
   }
 
   save(): InputCounts {

@@ -193,6 +193,7 @@ export class Reader {
 
   private openFile(label: string, isRegular: boolean, bookmark: Bookmark | undefined, reading?: PartReading): OpenFile {
     const { input, store } = this;
+    this.ingester.accounts.warnings.beginFile(label);
     const source: Source = new TextSource({
       store,
       options: { ...input.readOptions, ...reading },

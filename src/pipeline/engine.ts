@@ -21,7 +21,7 @@ import { InputDrift } from "../inputs/time/drift.js";
 import { timeSourceOf, timingOf } from "../inputs/time/plan.js";
 import type { Timing } from "../inputs/time/timing.js";
 import type { OperatorDefinition, Stage } from "../operators/definition.js";
-import { destinationsOf } from "../outputs/destinations.js";
+import { type Destination, destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
 import { isKeyed, type Plan } from "../plan/plan.js";
 import { copiedInputsOf, timeReadingOf } from "./handover.js";
@@ -171,16 +171,18 @@ export class Engine {
     };
   }
 
-  readonly onFormula = (row: number): void => {
+  /** Only the first formula of a stream counts, since which of its later ones are heard of goes with the batches. */
+  onFormula({ path }: Destination, row: number): void {
     const { schemas } = this.store;
+    const streams = this.findings.about("streams with formulas");
+    if (streams.has(path)) return;
+    streams.add(path);
     const problem = {
       cause: "a text begins with =, which a spreadsheet would run as a formula",
       fix: "--spreadsheet guards such cells.",
     };
-    // Of a batch of output only the first is heard of, so a warning for each input would depend on the batches.
-    if (this.accounts.some((input) => input.hasWarnedOf("formula"))) return;
     this.accounts[schemas.of(row).spec.input].warn("formula", schemas.originOf(row), problem);
-  };
+  }
 
   closePortsOf(input: number): void {
     this.mapping.ports.forEach((port, index) => {

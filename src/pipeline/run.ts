@@ -61,7 +61,7 @@ export class Run {
     this.outputs?.hurry();
   }
 
-  /** Removes unfinished files at once, for a process that is about to end. */
+  /** Gives the warnings that are held and removes unfinished files, at once, for a process that is about to end. */
   abandon(): void {
     this.releaseWarnings();
     this.outputs?.abandon();

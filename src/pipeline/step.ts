@@ -138,7 +138,8 @@ export class Step {
     return (this.engine = engine);
   }
 
-  private openSinks({ clock, initialProfiles: profiles, onFormula, store, writer }: Engine): void {
+  private openSinks(engine: Engine): void {
+    const { clock, initialProfiles: profiles, store, writer } = engine;
     const {
       context: { plan },
       downstream,
@@ -154,6 +155,7 @@ export class Step {
         chained.channel.carriesTime = keepsTime && (plan.options.stamp || this.context.channel?.carriesTime === true);
         chained.channel.open();
       }
+      const onFormula = engine.onFormula.bind(engine, destination);
       return downstream.openSink(destination, { store, guardsFormulas: plan.options.spreadsheet, onFormula, waiting });
     });
   }

@@ -30,12 +30,39 @@ describe("warnings about rows", () => {
     expect(placesIn(run("select a --output-format csv --on-error skip").stderr)).to.eql(["a:2"]);
   });
 
+  it("come in the order in which an input's files are read, and before the totals", () => {
+    const { run } = folderWith({ z: lines("time,x", "1,1", "2,1", "2,1"), b: lines("time,x", "3,1,1", "4,1", "4,1") });
+    const { stderr } = run("join one=z one=b two=z --on-error skip");
+    expect(placesIn(stderr)).to.eql(["z:4", "b:2", "z:4"]);
+    expect(stderr).to.match(/rows dropped in all:(\n {2}.*)+\n$/);
+  });
+
+  it("come in one order where they are about no one row", () => {
+    const rows = Array.from(
+      { length: 60 },
+      (_, time) => `${time},${time === 50 ? "high" : 1},${time === 2 ? "low" : 1}`,
+    );
+    const { run } = folderWith({ a: lines("time,x,y", ...rows) });
+    const [plain, tiny] = [ENVIRONMENT, TINY_ENVIRONMENT].map(
+      (env) => run("window a --every 1 --agg p=last(x)*2,q=last(y)*2", { env }).stderr,
+    );
+    expect(plain).to.match(/last\(x\) is "high".*last\(y\) is "low"/s);
+    expect(tiny).to.equal(plain);
+  });
+
+  it("name the first formula, whichever output has it", () => {
+    const { run } = folderWith({
+      a: lines(...['0,"id":"a"', '1,"id":"b","s":"=1"', '2,"id":"a","s":"=1"'].map((text) => `{"time":${text}}`)),
+    });
+    expect(placesIn(run("demux a --split-by id --fields s --out-dir out --output-format csv").stderr)).to.eql(["a:2"]);
+  });
+
   it("come before the error that ends a run", () => {
     const { stderr } = folderWith({ a: lines("time,x", "1,1", "1,2", "2,3,4", "3,1") }).run("join a b=a");
     expect(stderr).to.match(/^streamop: warning: a:3: duplicate.*^streamop: a:4: the row has 3 cells/ms);
   });
 
-  it("tell once of formulas, whichever inputs have them", () => {
+  it("tell of only the first formula in a stream", () => {
     const log = lines(...Array.from({ length: 40 }, (_, time) => JSON.stringify({ time, text: "=1" })));
     const { stderr } = folderWith({ a: log, b: log }).run("merge a b --output-format csv", { env: TINY_ENVIRONMENT });
     expect(placesIn(stderr)).to.eql(["a:1"]);

@@ -59,8 +59,8 @@ export class Records {
   private finished: Finished[] = [];
 
   constructor(private readonly parts: RecordsParts) {
-    const { clock, diagnostics, plan, samples, store } = parts.context;
-    const scope = (this.scope = new SummaryScope(parts.scope, parts.summaries.calls, diagnostics));
+    const { accounts, clock, plan, samples, store } = parts.context;
+    const scope = (this.scope = new SummaryScope(parts.scope, parts.summaries.calls, accounts[0].warnings));
     const compiler = (this.compiler = new Compiler(scope));
     const addField = (name: string, isTime: boolean) =>
       (scope.fields.set(name, { vector: compiler.vector(), isTime }).get(name) as AddedField).vector;

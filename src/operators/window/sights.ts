@@ -77,7 +77,7 @@ export class Sights {
   private warn(name: string, origin: Origin, text: string): void {
     const [accounts] = this.context.accounts;
     const { star } = this;
-    if (star === undefined || accounts.hasWarnedOf(`text in ${name}`)) return;
+    if (star === undefined) return;
     const way = wayToNumber(name, text);
     accounts.warn(`text in ${name}`, origin, {
       cause: `${name} is ${quoted(text)}, which is not a number, so ${star}(*) skips it, and gives the last value where there is none`,

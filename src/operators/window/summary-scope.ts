@@ -1,5 +1,4 @@
 // Gives the expressions of `--agg` the aggregates of a batch of finished windows.
-import type { Diagnostics } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
 import { type Application, fieldsIn } from "../../core/expressions/parse.js";
 import type { Scope, TimeScale } from "../../core/expressions/scope.js";
@@ -9,6 +8,7 @@ import type { Problem } from "../../core/problem.js";
 import { quoted } from "../../core/words.js";
 import type { Memory } from "../../core/rows/memory.js";
 import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
+import type { InputWarnings } from "../../inputs/warnings.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import { placeOfAggregate } from "./summaries.js";
 
@@ -21,12 +21,11 @@ export class SummaryScope implements Scope {
   readonly fields = new Map<string, AddedField>();
   /** Those that an expression reads. */
   readonly used = new Set<string>();
-  private readonly warned = new Set<string>();
 
   constructor(
     private readonly rows: RowScope,
     private readonly calls: readonly Application[],
-    private readonly diagnostics: Diagnostics,
+    private readonly warnings: InputWarnings,
   ) {
     this.memory = rows.memory;
     this.scale = rows.scale;
@@ -52,8 +51,8 @@ export class SummaryScope implements Scope {
   }
 
   warn(name: string, _index: number, { cause }: Problem): void {
-    if (!this.warned.has(name)) this.diagnostics.warn(`in --agg, ${this.explain(cause)}`);
-    this.warned.add(name);
+    const topic = `${name} in --agg`;
+    if (!this.warnings.has(topic)) this.warnings.add({ topic, cause: `in --agg, ${this.explain(cause)}`, details: [] });
   }
 
   /** Puts the aggregates back in place of the fields that stand for them. */

@@ -52,14 +52,15 @@ export class EngineCopy {
       rejects: undefined,
       isHandedOn,
     }));
-    const sinks = {
-      store: engine.store,
-      guardsFormulas: plan.options.spreadsheet,
-      onFormula: isHandedOn ? () => undefined : engine.onFormula,
-    };
     engine.stage.tally?.stopSampling();
     let streams = 0;
-    engine.writer.open(({ format }) => format.open(output.stream(streams++), sinks));
+    engine.writer.open((destination) =>
+      destination.format.open(output.stream(streams++), {
+        store: engine.store,
+        guardsFormulas: plan.options.spreadsheet,
+        onFormula: isHandedOn ? () => undefined : engine.onFormula.bind(engine, destination),
+      }),
+    );
     this.blank = plan.command.warmUpOf?.(plan) === "afresh" ? saveOperator(engine) : undefined;
   }
 

@@ -14,7 +14,6 @@ const CHECKED = "checked";
 export class FieldCheck {
   /** By port: those of its template, until it has interpolated a row. */
   private readonly known: Map<number, Paths>;
-  private readonly warned: Set<string>;
   /** What the check of names has been shown, and whether it is done. */
   private readonly progress: Set<string>;
 
@@ -23,7 +22,6 @@ export class FieldCheck {
     private readonly context: OperatorContext<JoinValues>,
     ports: readonly number[],
   ) {
-    this.warned = context.findings.about("--interpolate");
     this.progress = context.findings.about("names for --interpolate");
     if (context.plan.options.interpolate.length === 0) this.progress.add(CHECKED);
     this.known = new Map(ports.map((port) => [port, templatePathsOf(context, port)]));
@@ -46,7 +44,7 @@ export class FieldCheck {
     for (const parts of quaternionsAmong(paths)) {
       if (parts.every((path) => named.has(path))) continue;
       const fields = parts.join(",");
-      this.warnOnce(`quaternion ${port} ${fields}`, {
+      this.warnOnce(port, `quaternion ${port} ${fields}`, {
         cause: `${list(parts)} of ${known.scope} are named like a quaternion, but are interpolated one by one, which can give a wrong rotation`,
         fix: `Add --interpolate ${shellWord(`${fields}=slerp`)}, or the same with =linear if they are plain numbers.`,
       });
@@ -55,7 +53,7 @@ export class FieldCheck {
 
   warnOfMisfit(port: number, paths: readonly string[]): void {
     const { cause, fix } = misfitOf(this.context.ports[port].name, paths);
-    this.warnOnce(`misfit ${port}`, { cause: `${cause}, so the result is left empty`, fix });
+    this.warnOnce(port, `misfit ${port}`, { cause: `${cause}, so the result is left empty`, fix });
   }
 
   /** For a run in which only some ports have interpolated a row. */
@@ -100,9 +98,9 @@ export class FieldCheck {
     return `${didYouMean(name, paths)}--match linear applies to ${scopes}, and to these fields: ${list(paths) || "none"}.`;
   }
 
-  private warnOnce(topic: string, { cause, fix }: Problem): void {
-    if (!this.warned.has(topic)) this.context.diagnostics.warn(cause, fix);
-    this.warned.add(topic);
+  private warnOnce(port: number, topic: string, { cause, fix }: Problem): void {
+    const { accounts, ports } = this.context;
+    accounts[ports[port].input].warnings.add({ topic, cause, details: [fix] });
   }
 }
 
