@@ -18,10 +18,12 @@ import {
   type Waiting,
 } from "../../sink.js";
 import { compileProgram, runPrograms } from "../../text/program.js";
-import { ColumnTyping, MARKS } from "./typing.js";
+import { ColumnTyping, isNull, MARKS } from "./typing.js";
 
 /** Readers refuse a file that has no column. */
 const LONE_COLUMN = "time";
+
+const NULL_BYTES = 6;
 
 export const PARQUET_FORMAT: SinkFormat = {
   extensions: [".parquet"],
@@ -62,7 +64,7 @@ class ParquetSink implements Sink {
     const names = this.names?.length ? this.names : [LONE_COLUMN];
     const columns = names.map((name) => new ColumnTyping(name, this.waiting.timeSettings));
     let column = 0;
-    for await (const [cells] of this.pieces()) for (const cell of cells) columns[column++ % columns.length].see(cell);
+    for await (const cells of this.pieces()) for (const cell of cells) columns[column++ % columns.length].see(cell);
     for (const { firstRounded, name } of columns)
       if (firstRounded !== undefined)
         this.waiting.warn({
@@ -76,11 +78,11 @@ class ParquetSink implements Sink {
     const file = new ParquetFile(this.output, columns);
     let column = 0;
     let groupBytes = 0;
-    for await (const [cells, bytes] of this.pieces()) {
-      const cellBytes = bytes / cells.length;
+    for await (const cells of this.pieces()) {
       for (const cell of cells) {
         file.values[column].push(columns[column].valueOf(cell));
-        groupBytes += cellBytes;
+        // Groups end at the same rows however the cells came.
+        groupBytes += isNull(cell) ? NULL_BYTES : cell.length + 1;
         column = (column + 1) % columns.length;
         if (column > 0 || groupBytes < THRESHOLDS.rowGroupBytes) continue;
         await file.writeGroup();
@@ -92,9 +94,9 @@ class ParquetSink implements Sink {
   }
 
   /** A piece ends with a cell, but not always with a row. */
-  private async *pieces(): AsyncGenerator<[cells: string[], bytes: number]> {
+  private async *pieces(): AsyncGenerator<string[]> {
     for (const piece of this.waiting.spool.pieces(this.lastPiece)) {
-      if (piece.length > 0) yield [piece.toString("utf8", 0, piece.length - 1).split("\n"), piece.length];
+      if (piece.length > 0) yield piece.toString("utf8", 0, piece.length - 1).split("\n");
       await nextTurn();
     }
   }

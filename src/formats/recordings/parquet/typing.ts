@@ -89,7 +89,7 @@ export class ColumnTyping {
   }
 }
 
-function isNull(cell: string): boolean {
+export function isNull(cell: string): boolean {
   return cell.length === 1 || (cell.length === 5 && cell.endsWith("null"));
 }
 
