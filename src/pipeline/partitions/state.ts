@@ -63,7 +63,7 @@ export function saveOperator(engine: Engine): Omit<StateAtBoundary, "readers" | 
     ledger.add(counts[port]);
   });
   if (saver.size > MOST_ROWS || (retained?.bytes ?? 0) > MOST_RETAINED_BYTES) return undefined;
-  return { schemas: saver.specs, rows: [...saver], operator, retained: retained?.save() };
+  return { schemas: saver.listSchemas(), rows: [...saver], operator, retained: retained?.save() };
 }
 
 /** The counts stay as they are. With `isGuess`, lines are counted as `firstLineOf` says. */

@@ -30,7 +30,7 @@ const PAGE_SLOTS = 1024;
 
 /** Numbers rows from 1 as they are named, and then spells them in that order. They must not move meanwhile. */
 export class RowSaver implements Iterable<SavedRow> {
-  readonly specs: SchemaSpec[] = [];
+  private readonly specs: SchemaSpec[] = [];
   private readonly schemas = new Map<Schema, number>();
   /** A row that was loaded has a schema of its own, which may be just like another. */
   private readonly schemasBySpec = new Map<string, number>();
@@ -49,8 +49,6 @@ export class RowSaver implements Iterable<SavedRow> {
     const slot = Math.floor((row * 8) / ROW_BOUNDS);
     const page = remembered(this.numbers, Math.floor(slot / PAGE_SLOTS), () => new Int32Array(PAGE_SLOTS));
     if (page[slot % PAGE_SLOTS] === 0) {
-      // All specs must be known before the first row is written, and spelling a row adds its own.
-      if (!this.schemas.has(this.holder.store.schemas.of(row))) this.spell(row);
       this.rows.push(row);
       page[slot % PAGE_SLOTS] = this.rows.size;
     }
@@ -66,6 +64,15 @@ export class RowSaver implements Iterable<SavedRow> {
     const { numberOf } = this;
     for (let position = queue.head; position < queue.tail; position++) numberOf(messageOf(queue.at(position)));
     return new LazyList(queue.size, (index) => saveEntry(queue.at(queue.head + index), numberOf));
+  }
+
+  /** Those of all rows that have been named. They are written before the first row, and spelling a row adds its own. */
+  listSchemas(): SchemaSpec[] {
+    for (let index = 0; index < this.rows.size; index++) {
+      const row = this.rows.at(index);
+      if (!this.schemas.has(this.holder.store.schemas.of(row))) this.spell(row);
+    }
+    return this.specs;
   }
 
   *[Symbol.iterator](): Iterator<SavedRow> {

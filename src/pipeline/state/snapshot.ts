@@ -54,7 +54,7 @@ export function saveEngine(
   }));
   const retained = engine.stage.retained?.save();
   return {
-    snapshot: { inputs, writer: engine.writer.save(), handedOn, schemas: rows.specs, operator, retained },
+    snapshot: { inputs, writer: engine.writer.save(), handedOn, schemas: rows.listSchemas(), operator, retained },
     rows,
   };
 }
