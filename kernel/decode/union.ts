@@ -45,7 +45,8 @@ export function takeMember(parent: u32, key: u32, length: u32, isObject: bool): 
   let member = load<u32>(bucketOf(union, parent, key, length));
   while (member && !isMember(member, parent, key, length)) member = load<u32>(member, MEMBER_CHAIN);
   if (!member || load<u32>(spanOf(member))) return 0;
-  if (isObject != load<u32>(member, MEMBER_NUMBER) >= load<u32>(union, UNION_VALUE_COUNT)) return 0;
+  const holdsValue = load<u32>(member, MEMBER_NUMBER) < load<u32>(union, UNION_VALUE_COUNT);
+  if (holdsValue == isObject) return 0;
   bits |= load<u32>(member, MEMBER_BIT);
   return member;
 }

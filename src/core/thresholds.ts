@@ -64,6 +64,8 @@ export const THRESHOLDS = {
   schemasWithAllKeys: 300,
   /** If this many come in quick succession even so, records share a union of their keys. */
   schemasBeforeUnion: 600,
+  /** After rows with so many cells in all, they do without it again, to see whether it is still needed. */
+  cellsBetweenUnionChecks: 8 << 20,
 };
 
 export function makeThresholdsTiny(): void {
@@ -97,5 +99,6 @@ export function makeThresholdsTiny(): void {
     cellsBetweenRetirements: 16,
     schemasWithAllKeys: 1,
     schemasBeforeUnion: 5,
+    cellsBetweenUnionChecks: 800,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

@@ -2,10 +2,12 @@
 // add an output, or ask whether a row fits, without reaching into the writer.
 import { StreamopError, UsageError } from "../core/errors.js";
 import type { Problem } from "../core/problem.js";
+import type { Leaf } from "../core/rows/fields.js";
 import type { Schema } from "../core/rows/schema.js";
 import { SchemaCache } from "../core/rows/schemas.js";
 import type { RowStore } from "../core/rows/store.js";
 import { didYouMean, list, quoted } from "../core/words.js";
+import type { Projection } from "../inputs/ports/mapping.js";
 import type { Check } from "../inputs/ports/type-check.js";
 import type { Plan } from "../plan/plan.js";
 import { type Column, Columns } from "./columns.js";
@@ -107,14 +109,8 @@ export class OutputPorts {
     if (tables.length === 0) return [];
     const projection = this.portAt(output).projectionOf(schema);
     const columns = tables.map((table) => this.columnsOf(table, output));
-    if (!schema.isUnion) return columns.flatMap((one) => one.checkFor(projection, schema.arena) ?? []);
-    // A union must not fix the columns, and cannot tell which of a row's keys comes first. The row's own schema does both.
-    const findExtras = () =>
-      columns.every(({ fixed }) => fixed) ? columns.flatMap((one) => one.extrasOf(projection)) : undefined;
-    let extras = findExtras();
-    const fits = (row: number) => (extras ??= findExtras())?.every(({ cell }) => schema.arena.isBlank(row, cell));
-    const check: Check = (row) => (fits(row) ? undefined : this.problemOf(output, this.context.store.unshared(row)));
-    return extras?.length === 0 ? [] : [check];
+    if (schema.isUnion) return this.unionChecks(output, projection, columns);
+    return columns.flatMap((one) => one.checkFor(projection, schema.arena) ?? []);
   }
 
   problemOf(output: number, row: number): Problem | undefined {
@@ -155,6 +151,17 @@ export class OutputPorts {
       if (!fits) return names;
     }
     return undefined;
+  }
+
+  /** A union must not fix the columns, and cannot tell which of a row's keys comes first. The row's own schema does both. */
+  private unionChecks(output: number, projection: Projection, tables: readonly Columns[]): Check[] {
+    const { store } = this.context;
+    const areFixed = () => tables.every(({ fixed }) => fixed);
+    const findExtras = () => tables.flatMap((columns) => columns.extrasOf(projection));
+    if (areFixed() && findExtras().length === 0) return [];
+    let extras: Leaf[] | undefined;
+    const hasNoExtra = (row: number) => (extras ??= findExtras()).every(({ cell }) => store.arena.isBlank(row, cell));
+    return [(row) => (areFixed() && hasNoExtra(row) ? undefined : this.problemOf(output, store.unshared(row)))];
   }
 
   /** A name comes before a number: `o2` means the second output only if none is called that. */

@@ -129,7 +129,7 @@ export class Engine {
     this.writer = new Writer({ clock, destinations, drifts, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
     for (const input of context.inputs)
-      input.keySharing = keySharingOf({ plan, ports, profiles, stage: this.stage }, input.index);
+      input.keySharing = keySharingOf({ mapping: this.mapping, plan, profiles, stage: this.stage }, input.index);
     this.readers = context.inputs.map((input) =>
       context.openReader(input, store, {
         accounts: accounts[input.index],

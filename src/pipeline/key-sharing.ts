@@ -3,25 +3,25 @@ import { PortType } from "../core/messages/port-type.js";
 import { IMPLICIT_FIELDS } from "../core/rows/implicit-fields.js";
 import { KeyUnion } from "../core/rows/key-union.js";
 import type { KeySharing } from "../formats/dialect.js";
-import type { Port } from "../inputs/ports/mapping.js";
+import type { PortMapping } from "../inputs/ports/mapping.js";
 import type { Profile } from "../inputs/probe.js";
 import type { Stage } from "../operators/definition.js";
 import type { Plan } from "../plan/plan.js";
 
 interface KeyUsers {
   plan: Plan;
-  ports: readonly Port[];
+  mapping: PortMapping;
   profiles: readonly Profile[];
   stage: Stage;
 }
 
 /** It is safe to name too many keys. */
-export function keySharingOf({ plan, ports, profiles, stage }: KeyUsers, input: number): KeySharing {
+export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }: KeyUsers, input: number): KeySharing {
   const { fields, isControl, read } = plan.inputs[input];
   if (!stage.keysNeededOf || isControl || read.holdsIntervals) return {};
   const optionsWith = (isLenient: boolean) =>
     Object.entries(plan.raw).flatMap(([name, given = []]) =>
-      (plan.command.options[name].isLenient ?? false) === isLenient ? given : [],
+      (plan.command.options[name].missingIsEmpty ?? false) === isLenient ? given : [],
     );
   const times = profiles.flatMap(({ dialect, sample }) =>
     [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
@@ -29,12 +29,12 @@ export function keySharingOf({ plan, ports, profiles, stage }: KeyUsers, input: 
   const strict = [...IMPLICIT_FIELDS, ...optionsWith(false), ...times];
   const lenient = optionsWith(true);
   const needsInner = ports.some((port, index) => port.input === input && stage.keysNeededOf?.(index) === "picked");
-  // Types and controls go by how many fields a record has.
-  const countsFields = ports.some(
-    (port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY),
-  );
+  // Types and controls go by how many fields a record has, and ports in columns by their order.
+  const goesByShape =
+    way === "columns" ||
+    ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
     namedKeys: needsInner && !fields ? undefined : { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 },
-    keyUnion: stage.takesUnions && !countsFields ? new KeyUnion({ strict, lenient }) : undefined,
+    keyUnion: stage.takesUnions && !goesByShape ? new KeyUnion({ strict, lenient }) : undefined,
   };
 }

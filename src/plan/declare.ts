@@ -15,7 +15,7 @@ interface Traits {
   /** Its lists add up when it is repeated. */
   adds?: boolean;
   /** Of the values that it names, one that a record lacks is the same as an empty one. */
-  isLenient?: boolean;
+  missingIsEmpty?: boolean;
 }
 
 export interface Declaration<Kind = "flag" | "single" | "repeated" | "perInput", Value = unknown> extends Traits {

@@ -141,7 +141,7 @@ export const COMMON = {
       ),
       fields: perInput("FIELDS", asList, "keep only these fields, after the time and in this order", {
         adds: true,
-        isLenient: true,
+        missingIsEmpty: true,
         ...MAY_CHANGE,
         ...FREE_TEXT,
       }),

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { expect } from "chai";
 import fc from "fast-check";
 import { KeyUnion } from "../../dist/core/rows/key-union.js";
+import { UnionDemand } from "../../dist/core/rows/union-demand.js";
 import { THRESHOLDS } from "../../dist/core/thresholds.js";
 import { parseJson } from "../../dist/core/rows/values.js";
 import { chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
@@ -111,7 +112,10 @@ describe("the JSON scanner, with a union of keys", () => {
     holds(600, records, styles, fc.option(mutations, { freq: 2 }), chunkSizes, (list, style, changes, sizes) => {
       const text = `${STYLES[style]([{ time: 0 }, ...list])}\n`;
       const file = mutate(text, changes ?? [], text.indexOf("}") + 4);
-      const { rows } = decode(file, { sizes, keyUnion: unionOf("b") });
+      const keyUnion = unionOf("b");
+      // As for an earlier file of the input, from which the union has its keys.
+      decode(text, { keyUnion });
+      const { rows } = decode(file, { sizes, keyUnion });
       shared += rows.filter((row) => row.isUnion && delete row.isUnion).length;
       expect(rows).to.eql(decode(file, { sizes }).rows);
     });
@@ -128,28 +132,54 @@ describe("the JSON scanner, with a union of keys", () => {
   const inUnion = (list, keyUnion = unionOf()) =>
     decode(STYLES.lines(list), { keyUnion }).rows.map(({ isUnion }) => isUnion === true);
 
+  const numbered = (length, make) => Array.from({ length }, (_, time) => make(time));
+
   it("takes it up once new lists of keys have come in quick succession", () => {
     const rows = inUnion(
-      Array.from({ length: 3000 }, (_, time) => sparse(time)),
+      numbered(3000, (time) => sparse(time)),
       unionOf("k0", "k1"),
     );
-    expect(rows.indexOf(true)).to.equal(usual - 1);
-    expect(rows.lastIndexOf(false)).to.equal(usual - 2);
+    expect(rows.indexOf(true)).to.be.within(usual, usual + 10);
+    expect(rows.filter(Boolean).length).to.be.above(3000 - usual - 20);
   });
 
   it("does without it where they come seldom", () => {
-    expect(inUnion(Array.from({ length: 40_000 }, (_, time) => sparse(time, Math.floor(time / 50))))).not.to.include(
-      true,
-    );
+    expect(inUnion(numbered(40_000, (time) => sparse(time, Math.floor(time / 50))))).not.to.include(true);
+  });
+
+  it("leaves it when they have stopped coming, and comes back if they come again", () => {
+    const wide = { time: 0, ...Object.fromEntries(numbered(500, (key) => [`k${key}`, 1])) };
+    const burst = (from) =>
+      numbered(2000, (time) => (time % 100 === 0 ? { ...wide, [`w${time % 7}`]: 1 } : sparse(time, from + time)));
+    const rows = inUnion([...burst(0), ...numbered(30_000, (time) => sparse(time, 3)), ...burst(2000)]);
+    expect([1999, 31_999, 33_999].map((row) => rows[row])).to.eql([true, false, true]);
+  });
+
+  it("keeps a wide one out of a long backlog", () => {
+    for (const [size, isOn] of [
+      [64, true],
+      [65, false],
+    ]) {
+      const demand = new UnionDemand({ size });
+      for (let schema = 0; schema < usual; schema++) demand.countSchema();
+      demand.countRows(1, 1 << 20);
+      expect(demand.isOn).to.equal(true);
+      demand.countRows(1, 9 << 20);
+      expect(demand.isOn).to.equal(isOn);
+    }
   });
 
   it("leaves out the records with keys or named ones past its limits", () => {
     THRESHOLDS.schemasBeforeUnion = 1;
-    const list = Array.from({ length: 600 }, (_, time) => ({ time, [`k${time}`]: 1 }));
-    expect(inUnion(list).indexOf(false)).to.equal(511);
-    const keys = list.map((_, time) => `k${time}`);
-    expect(inUnion(list, unionOf(...keys)).indexOf(false)).to.equal(31);
-    const choices = Array.from({ length: 100 }, (_, time) => sparse(time, 127 - time));
-    expect(inUnion(choices, unionOf(...keys)).indexOf(false)).to.equal(64);
+    const keys = numbered(600, (key) => `k${key}`);
+    // The second record with a key has another order, so that it is new too.
+    const list = keys.flatMap((key, time) => [
+      { time, [key]: 1 },
+      { [key]: 1, time },
+    ]);
+    expect(inUnion(list).lastIndexOf(true)).to.equal(511 * 2 - 1);
+    expect(inUnion(list, unionOf(...keys)).lastIndexOf(true)).to.equal(31 * 2 - 1);
+    const choices = numbered(100, (time) => sparse(time, 127 - time));
+    expect(inUnion(choices, unionOf(...keys)).lastIndexOf(true)).to.equal(64);
   });
 });

@@ -1,6 +1,6 @@
 // With tiny thresholds, records share a union after the first few. With the usual ones, an input as short as these has a
 // schema for each list of keys.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
 import fc from "fast-check";
 import { readState } from "../../dist/pipeline/state/format.js";
@@ -33,7 +33,7 @@ const COMMANDS = [
   `demux a --control b --route fast=a.rpm>b.rpm --otherwise rest ${CSV} ${SKIP}`,
   `demux a --ports 1 ${CSV} ${SKIP}`,
   `window a --every 9 ${SKIP}`,
-  `window a --every 3 --by site --agg first(*),last(*),count(*),median(*) ${SKIP}`,
+  `window a --every 3 --by site --agg first(*),last(*),count(rpm),median(*) ${SKIP}`,
   `window a --every 9 --agg min(*),sum(*),std(*),change(rpm),integral(level) ${CSV} ${SKIP}`,
   `window a --runs site --agg max(rpm),mean(gps.lat),last(gps),count(温度),first(list[0]),last(engine) ${SKIP}`,
 ];
@@ -125,13 +125,44 @@ describe("JSON with many optional keys", () => {
     }
   });
 
+  it("feeds ports from the columns of a record in its own order", () => {
+    const records = Array.from({ length: 20 }, (_, time) => `{"time":${time},"x":1,"y":2,"k${time % 10}":3}`);
+    const twice = (time) => `{"time":${time},"i1":5,"x":6,"y":2}`;
+    const files = { a: lines(...records, twice(20), twice(21), twice(22)) };
+    const [plain, quick] = [ENVIRONMENT, TINY_ENVIRONMENT].map((env) =>
+      resultOf(`join a --ports x,y ${CSV}`, files, env),
+    );
+    expect(quick).to.deep.equal(plain);
+  });
+
+  it("writes the bytes of Parquet that it does on one thread, or beside JSON, which rules out a union", () => {
+    const [a] = fc.sample(log, { seed: 2, numRuns: 1 });
+    const { path, run } = folderWith({ a });
+    const [quick, ...others] = ["--jobs 2", "--jobs 1", "-o all.ndjson"].map((more) => {
+      run(`select a -o all.parquet ${more} ${SKIP}`, { env: TINY_ENVIRONMENT });
+      return readFileSync(path("all.parquet"), "hex");
+    });
+    expect(others).to.eql([quick, quick]);
+  });
+
+  it("gives short windows only the fields that their key has had, as with a type, which rules out a union", () => {
+    const keysOf = (time) => [...time.toString(2)].flatMap((bit, place) => (bit === "1" ? [[`k${place}`, time]] : []));
+    const texts = Array.from({ length: 4000 }, (_, time) =>
+      JSON.stringify({ time, id: time >> 3, ...Object.fromEntries(keysOf(time + 1)) }),
+    );
+    const { run } = folderWith({ a: lines(...texts) });
+    const { stdout } = run("window a --every 4 --by id");
+    expect(stdout.split("\n")).to.have.length(1001);
+    expect(stdout).to.equal(run("window a --every 4 --by id --types vector_number").stdout);
+  });
+
   it("does not count blanks towards --max-buffer", () => {
     const keysOf = (time) => [time % 397, (time * 7) % 389].map((key, place) => [`k${key}`, place]);
     const texts = Array.from({ length: 8000 }, (_, time) =>
       JSON.stringify({ time, ...Object.fromEntries(keysOf(time)) }),
     );
     const { run } = folderWith({ a: lines(...texts) });
-    expect(run("window a --lateness 10000 --agg count(*) --max-buffer 1MiB")).to.include({ status: 0, stderr: "" });
-    expect(run("window a --lateness 10000 --agg count(*) --max-buffer 300KiB").stderr).to.include("--max-buffer limit");
+    expect(run("window a --lateness 10000 --agg mean(*) --max-buffer 1MiB")).to.include({ status: 0, stderr: "" });
+    expect(run("window a --lateness 10000 --agg mean(*) --max-buffer 300KiB").stderr).to.include("--max-buffer limit");
   });
 });

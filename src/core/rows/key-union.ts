@@ -6,12 +6,9 @@
 // among its named members, in which the others are no fields.
 import type { Field } from "./fields.js";
 import type { UnionMember } from "./skeleton.js";
+import { UnionDemand } from "./union-demand.js";
 import { MOST_MEMBERS, MOST_NAMED_MEMBERS } from "./union-layout.js";
-import { THRESHOLDS } from "../thresholds.js";
 
-/** With more rows than this for each new schema, the schemas cost less than the empty cells might. */
-const MOST_ROWS_FOR_SCHEMA = 32;
-const PORT_NAME = /^[ioc]\d+$/i;
 /** A name in an option could mean such a key, or else other fields. */
 const AMBIGUOUS = /[,[]/;
 
@@ -26,28 +23,16 @@ export interface Names {
 export class KeyUnion {
   readonly members: UnionMember[] = [];
   size = 0;
+  readonly demand: UnionDemand = new UnionDemand(this);
   private namedCount = 0;
   /** In lower case, as that is how a name finds a field where none has its case. */
   private readonly paths = new Set<string>();
   private readonly strictWords: Set<string>;
   private readonly allWords: Set<string>;
-  private rows = 0;
-  private schemas = 0;
 
   constructor({ lenient, strict }: Names) {
     this.strictWords = new Set(strict.flatMap(wordsOf));
     this.allWords = new Set([...strict, ...lenient].flatMap(wordsOf));
-  }
-
-  countRows(rows: number): void {
-    this.rows += rows;
-  }
-
-  /** Counts a new schema. Returns whether they have ever come fast enough to call for the union. */
-  countSchema(): boolean {
-    if (this.schemas >= THRESHOLDS.schemasBeforeUnion) return true;
-    if (this.rows > THRESHOLDS.schemasBeforeUnion * MOST_ROWS_FOR_SCHEMA) this.rows = this.schemas = 0;
-    return ++this.schemas >= THRESHOLDS.schemasBeforeUnion;
   }
 
   /** Adds a record's keys, and returns the bits of its named members. Nothing if one of them cannot be added. */
@@ -56,7 +41,8 @@ export class KeyUnion {
     for (const field of fields) {
       const path = prefix + folded(field.name);
       const member = members.find(({ key }) => key === field.key) ?? this.addTo(members, field, path, mayBeNamed);
-      if (!member || !member.members !== !field.children) return undefined;
+      const isObject = field.children !== undefined;
+      if (!member || isObject !== (member.members !== undefined)) return undefined;
       const inner = this.add(field.children ?? [], member.members ?? [], `${path}.`, member.bit !== 0);
       if (inner === undefined) return undefined;
       bits |= member.bit | inner;
@@ -78,7 +64,7 @@ export class KeyUnion {
   /** A name with dots counts by its first part, since an option can give an object that name. */
   private isNamed({ children, name }: Field): boolean {
     const known = children ? this.allWords : this.strictWords;
-    return PORT_NAME.test(name) || wordsOf(name.split(".")[0]).every((word) => known.has(word));
+    return wordsOf(name.split(".")[0]).every((word) => known.has(word));
   }
 }
 

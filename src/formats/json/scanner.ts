@@ -101,7 +101,10 @@ export class JsonScanner implements Scanner {
 
   private runKernel(budget: number): ReturnType<typeof runKernel> {
     const batch = runKernel(this.context, budget);
-    this.context.options.keyUnion?.countRows(batch.rows.length);
+    const demand = this.context.options.keyUnion?.demand;
+    demand?.countRows(batch.rows.length, this.context.store.kept);
+    // A scan that is running ahead may go by either, since its rows are right with the union or without.
+    if (!demand?.isOn) this.arena.words[(this.buckets.start + layout.BUCKETS_UNION) / 4] = 0;
     return batch;
   }
 
@@ -146,7 +149,8 @@ export class JsonScanner implements Scanner {
     this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
     this.arena.words[bucket] = block.start;
     const { keyUnion, namedKeys } = options;
-    if (keyUnion?.countSchema()) this.learnForUnion(keyUnion);
+    keyUnion?.demand.countSchema();
+    if (keyUnion?.demand.isOn) this.learnForUnion(keyUnion);
     if (!namedKeys || this.wordTable || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
     this.wordTable = tableOfWords(this.arena, namedKeys, this.dialect.time);
     this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.wordTable.start;

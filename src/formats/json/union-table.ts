@@ -25,12 +25,14 @@ export class UnionTable {
     return this.block.start;
   }
 
-  /** Makes ready for records like this one, if the union can take it. */
+  /** Makes ready for records like this one, if the union can take it. While each brings new keys, that would be in vain. */
   learn(fields: readonly Field[]): void {
     const { address, union, variants } = this;
+    const { size } = union;
     const bits = union.add(fields);
-    if (this.size !== union.size) this.layOut();
-    if (bits === undefined || variants.has(bits) || variants.size === layout.MOST_VARIANTS) return;
+    if (bits === undefined || union.size > size) return;
+    if (this.size !== size) this.layOut();
+    if (variants.has(bits) || variants.size === layout.MOST_VARIANTS) return;
     const schema = this.addSchema(unionSkeleton(union.members, bits));
     this.arena.words.set([bits, schema.block.start], (address + layout.UNION_VARIANTS + variants.size * 8) / 4);
     this.set(address + layout.UNION_VARIANT_COUNT, variants.add(bits).size);

@@ -16,7 +16,7 @@ export interface FieldPath {
   /** NO_CELL for an object, which is there but has no one value. */
   cell: number;
   /** Of an object: what it has in a row. */
-  childrenIn?: (row: number) => readonly Field[];
+  childrenIn?: ((row: number) => readonly Field[]) | undefined;
   codec: Codec;
   /** The way into an array. */
   indexes: (number | string)[];
@@ -29,7 +29,7 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
     const field = findField(schema.fields, path);
     if (field?.children && indexes.length > 0) return undefined;
     const childrenIn = (row: number) => findField(schema.fieldsIn(row), name)?.children ?? [];
-    if (field) return { cell: field.cell, childrenIn, codec: schema.codec, indexes };
+    if (field) return { cell: field.cell, childrenIn: field.children && childrenIn, codec: schema.codec, indexes };
     const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
     if (!step) return undefined;
     path = step[1];

@@ -138,7 +138,8 @@ export class PortMapper {
         !noKey &&
         strays.length === 0 &&
         targets.length > 0 &&
-        targets.every(({ element }) => element === NOT_IN_ARRAY),
+        // Two fields may feed one port, and its messages must then come row by row.
+        targets.every((target) => target.element === NOT_IN_ARRAY && byPort[target.port] === target),
       controlCells,
       hasAdjacentControls:
         controlCells.length >= CONTROLS_IN_VECTOR &&

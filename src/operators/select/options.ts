@@ -14,7 +14,9 @@ export const SELECT_OPTIONS = {
     {},
     {
       add: repeated("NAME=EXPRESSION", asText, "add a field at the end, or replace the one of that name"),
-      where: single("EXPRESSION", asText, "keep the rows where this is true, after all --add", { isLenient: true }),
+      where: single("EXPRESSION", asText, "keep the rows where this is true, after all --add", {
+        missingIsEmpty: true,
+      }),
       rename: repeated("OLD=NEW", asText, "give a field another name, last of all"),
     },
   ),

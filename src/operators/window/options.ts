@@ -21,7 +21,7 @@ export const WINDOW_OPTIONS = {
       while: single("EXPRESSION", asText, "a window for each run of rows where this is true"),
       gap: single("DURATION", parseDuration, "a window for each run of rows that are at most this far apart"),
       agg: repeated("LIST", asText, "what to write of a window: [NAME=]EXPRESSION of aggregates, with commas between", {
-        isLenient: true,
+        missingIsEmpty: true,
       }),
     },
   ),
