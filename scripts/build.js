@@ -18,9 +18,11 @@ const READ_BY_KERNEL = [
   "src/core/rows/making.ts",
   "src/core/rows/line-layout.ts",
   "src/core/rows/sort-layout.ts",
+  "src/core/rows/union-layout.ts",
   "src/core/expressions/layout.ts",
   "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
+  "src/operators/window/layout.ts",
 ];
 const SETTINGS = [
   "scripts/build.js",
