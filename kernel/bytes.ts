@@ -99,6 +99,11 @@ export function put(out: u32, byte: u32): u32 {
   return out + 1;
 }
 
+/** One step of a hash, whose high bits are the best. */
+export function mix(hash: u64, word: u64): u64 {
+  return (rotl<u64>(hash, 29) ^ word) * 0x2545f4914f6cdd1d;
+}
+
 export function isSame(left: u32, right: u32, length: u32): bool {
   for (let done: u32 = 0; done < length; done += 16) {
     const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(left + done), v128.load(right + done))));

@@ -8,7 +8,7 @@ import {
   SKELETON_KEY,
   SKELETON_VALUE,
 } from "../../src/core/rows/layout";
-import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, put } from "../bytes";
+import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, mix, put } from "../bytes";
 import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed, needsInnerKeys } from "./keys";
 import { noteValue, takeMember } from "./union";
@@ -78,7 +78,7 @@ function markValue(afterColon: u32, value: u32, depth: i32): u32 {
 export function bucketOf(buckets: u32, start: u32, end: u32): u32 {
   store<u64>(end, 0);
   let hash: u64 = 0;
-  for (let at = start; at < end; at += 8) hash = (rotl<u64>(hash, 29) ^ load<u64>(at)) * 0x2545f4914f6cdd1d;
+  for (let at = start; at < end; at += 8) hash = mix(hash, load<u64>(at));
   return buckets + (u32(hash >> 48) & (SKELETON_BUCKETS - 1)) * 4;
 }
 

@@ -1,6 +1,5 @@
 // Makes a row of a union schema, as `src/core/rows/key-union.ts` describes. While the record's skeleton is read, each of
 // its members is found in the union's table, and the place of its value noted. Then the values are copied in the union's order.
-import { ROW_BOUNDS } from "../../src/core/rows/layout";
 import {
   MEMBER_BIT,
   MEMBER_BUCKETS,
@@ -16,7 +15,7 @@ import {
   UNION_VARIANT_COUNT,
   UNION_VARIANTS,
 } from "../../src/core/rows/union-layout";
-import { COMMA, OPEN_BRACE, byteAt, copy, isSame, put } from "../bytes";
+import { COMMA, OPEN_BRACE, byteAt, copy, isSame, mix, put } from "../bytes";
 import { Json, readValue } from "./json-value";
 import { firstCell, storeBound } from "./row";
 
@@ -67,7 +66,7 @@ export function finishUnionRow(row: u32): u32 {
   const count = load<u32>(union, UNION_VALUE_COUNT);
   for (let value: u32 = 0; value < count; value++) {
     out = put(copyValue(out, union + UNION_SPANS + value * 8), COMMA);
-    store<u32>(row + value * 4, out - row, ROW_BOUNDS + 8);
+    storeBound(row, value + 2, out);
   }
   Json.out = out;
   return load<u32>(variant, 4);
@@ -100,8 +99,4 @@ function bucketOf(table: u32, parent: u32, key: u32, length: u32): u32 {
   for (; length > 8; length -= 8, key += 8) hash = mix(hash, load<u64>(key));
   hash = mix(hash, (load<u64>(key) << (64 - u64(length) * 8)) >> (64 - u64(length) * 8));
   return table + UNION_BUCKETS + (u32(hash >> 54) & (MEMBER_BUCKETS - 1)) * 4;
-}
-
-function mix(hash: u64, word: u64): u64 {
-  return (rotl<u64>(hash, 29) ^ word) * 0x2545f4914f6cdd1d;
 }

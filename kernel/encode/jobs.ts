@@ -18,6 +18,7 @@ import {
   TIME_TO_TABLE,
 } from "../../src/core/rows/layout";
 import { COMMA, EQUALS, QUOTE, byteAt, copy, copyLong, put } from "../bytes";
+import { cellEnd, cellStart } from "../make/row";
 import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
 
 /** A control character grows to six bytes in JSON, and a time may be written twice. */
@@ -42,7 +43,7 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
       else if (operation == COPY_FIRST_CELLS) out = copyFirstCells(out, row, first, second);
       else if (operation >= TIME_TO_TABLE)
         out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
-      else if (operation != JSON_TO_TABLE || !isBlank(row, first)) out = writeCell(out, row, first, operation, second);
+      else if (operation != JSON_TO_TABLE || hasBytes(row, first)) out = writeCell(out, row, first, operation, second);
     }
   }
   written = out;
@@ -58,9 +59,9 @@ export function firstFormulaRow(): u32 {
   return formulaRow;
 }
 
-/** In a union, most cells may be. */
-function isBlank(row: u32, cell: u32): bool {
-  return load<u32>(row + cell * 4, ROW_BOUNDS + 4) - load<u32>(row + cell * 4, ROW_BOUNDS) == 1;
+/** In a union, most cells may have none. */
+function hasBytes(row: u32, cell: u32): bool {
+  return cellStart(row, cell) != cellEnd(row, cell);
 }
 
 function copyCells(out: u32, row: u32, first: u32, last: u32): u32 {
@@ -75,8 +76,8 @@ function copyFirstCells(out: u32, row: u32, first: u32, last: u32): u32 {
 }
 
 function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u32 {
-  const start = row + load<u32>(row + cell * 4, ROW_BOUNDS);
-  const end = row + load<u32>(row + cell * 4, ROW_BOUNDS + 4) - 1;
+  const start = cellStart(row, cell);
+  const end = cellEnd(row, cell);
   switch (operation) {
     case CELL_TO_TABLE:
       return cellToTable(out, start, end, style);

@@ -111,7 +111,7 @@ describe("JSON with many optional keys", () => {
     });
   });
 
-  it("saves each row with a schema of its own, from which a run with other fields can go on", () => {
+  it("saves each row with a schema of its own, and with the fields that were not picked", () => {
     for (const a of fc.sample(log, { seed: 1, numRuns: EFFORT })) {
       const [plain, quick] = [ENVIRONMENT, TINY_ENVIRONMENT].map((env) => {
         const folder = folderWith({ a });

@@ -27,13 +27,10 @@ export class KeyUnion {
   private namedCount = 0;
   /** In lower case, as that is how a name finds a field where none has its case. */
   private readonly paths = new Set<string>();
-  private readonly strictWords: Set<string>;
-  private readonly allWords: Set<string>;
+  /** Most runs never add a key, and should not pay for these at their start. */
+  private words: { strict: Set<string>; all: Set<string> } | undefined;
 
-  constructor({ lenient, strict }: Names) {
-    this.strictWords = new Set(strict.flatMap(wordsOf));
-    this.allWords = new Set([...strict, ...lenient].flatMap(wordsOf));
-  }
+  constructor(private readonly names: Names) {}
 
   /** Adds a record's keys, and returns the bits of its named members. Nothing if one of them cannot be added. */
   add(fields: readonly Field[], members = this.members, prefix = "", mayBeNamed = true): number | undefined {
@@ -63,7 +60,9 @@ export class KeyUnion {
 
   /** A name with dots counts by its first part, since an option can give an object that name. */
   private isNamed({ children, name }: Field): boolean {
-    const known = children ? this.allWords : this.strictWords;
+    const { lenient, strict } = this.names;
+    this.words ??= { strict: new Set(strict.flatMap(wordsOf)), all: new Set([...strict, ...lenient].flatMap(wordsOf)) };
+    const known = children ? this.words.all : this.words.strict;
     return wordsOf(name.split(".")[0]).every((word) => known.has(word));
   }
 }

@@ -13,6 +13,8 @@ import {
   withKeysOf,
 } from "./skeleton.js";
 
+const BOUND_BYTES = 4;
+
 /** All that makes a schema, as plain JSON. A table's schema has `names`, and a JSON record's has a `skeleton`. */
 export interface SchemaSpec {
   input: number;
@@ -89,13 +91,13 @@ export class Schema {
 
   /** Those that a row has, in its own order. */
   fieldsIn(row: number): Field[] {
-    return this.isUnion ? asIn(this.fields, parseSkeleton(this.ownShapeOf(row).skeleton).fields) : this.fields;
+    return this.isUnion ? asIn(this.fields, parseSkeleton(this.skeletonIn(row)).fields) : this.fields;
   }
 
   /** The bytes that a row takes because its schema is shared. */
   overheadOf(row: number): number {
     const { arena } = this;
-    const sizeOf = (cell: number) => arena.cellStart(row, cell + 1) - arena.cellStart(row, cell) + 4;
+    const sizeOf = (cell: number) => arena.cellStart(row, cell + 1) - arena.cellStart(row, cell) + BOUND_BYTES;
     let bytes = 0;
     for (const cell of this.keyCells) bytes += sizeOf(cell);
     for (let cell = 0; this.isUnion && cell < this.cells; cell++)
@@ -105,7 +107,7 @@ export class Schema {
 
   private ownShapeOf(row: number): OwnShape {
     const { arena, base, fields } = this;
-    if (!this.isUnion) return withKeysOf(this.spec.skeleton as string, arena.spellingsOf(row, this.cells));
+    if (!this.isUnion) return withKeysOf(this.spec.skeleton as string, (cell) => arena.spellingOf(row, cell));
     if (base) {
       const { skeleton, valueCells } = base.ownShapeOf(row);
       const added = fields.slice(base.fields.length);
@@ -115,8 +117,13 @@ export class Schema {
         valueCells: [...valueCells, ...added.map(({ cell }) => cell)],
       };
     }
-    const skeleton = arena.bytes.toString("latin1", arena.cellStart(row, 0), arena.cellEnd(row, 0));
-    return { skeleton, valueCells: leavesOf(asIn(fields, parseSkeleton(skeleton).fields)).map(({ cell }) => cell) };
+    return { skeleton: this.skeletonIn(row), valueCells: leavesOf(this.fieldsIn(row)).map(({ cell }) => cell) };
+  }
+
+  /** Of a row of a union. */
+  private skeletonIn(row: number): string {
+    const { arena } = this;
+    return arena.bytes.toString("latin1", arena.cellStart(row, 0), arena.cellEnd(row, 0));
   }
 
   private describe(skeleton: string, depth: number): Block {

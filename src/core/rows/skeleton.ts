@@ -101,12 +101,12 @@ export function keyCellsOf(skeleton: string): number[] {
 }
 
 /** The skeleton with a record's keys in place of their marks. */
-export function withKeysOf(skeleton: string, cells: readonly string[]): OwnShape {
+export function withKeysOf(skeleton: string, keyIn: (cell: number) => string): OwnShape {
   const valueCells: number[] = [];
   let cell = -1;
   const filled = skeleton.replace(MARK, (mark) => {
     cell++;
-    if (mark === KEY) return encode(cells[cell]);
+    if (mark === KEY) return encode(keyIn(cell));
     valueCells.push(cell);
     return mark;
   });

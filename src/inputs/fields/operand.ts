@@ -27,14 +27,20 @@ export function fieldPathOf(schema: Schema, name: string): FieldPath | undefined
   const indexes: FieldPath["indexes"] = [];
   for (let path = name; ;) {
     const field = findField(schema.fields, path);
-    if (field?.children && indexes.length > 0) return undefined;
-    const childrenIn = (row: number) => findField(schema.fieldsIn(row), name)?.children ?? [];
-    if (field) return { cell: field.cell, childrenIn: field.children && childrenIn, codec: schema.codec, indexes };
+    if (field?.children) return indexes.length > 0 ? undefined : objectPathOf(schema, name, field.children);
+    if (field) return { cell: field.cell, childrenIn: undefined, codec: schema.codec, indexes };
     const step = /^(.+)\[(\d+)\]((?:\.[^.[]+)*)$/.exec(path);
     if (!step) return undefined;
     path = step[1];
     indexes.unshift(Number(step[2]), ...step[3].split(".").slice(1));
   }
+}
+
+/** Only in a union do the members of an object differ from row to row. */
+function objectPathOf(schema: Schema, name: string, children: readonly Field[]): FieldPath {
+  const childrenIn = (row: number) =>
+    schema.isUnion ? (findField(schema.fieldsIn(row), name)?.children ?? []) : children;
+  return { cell: NO_CELL, childrenIn, codec: schema.codec, indexes: [] };
 }
 
 /** Reads the values of fields into vectors. */

@@ -38,7 +38,7 @@ export function typeCheck({ id, type }: Port, values: readonly Field[], schema: 
     for (let place = 0; place < leaves.length; place++) {
       const { cell } = leaves[place];
       if (isScalar(row, cell, schema) || (mayBeArray && isArray(row, cell, schema, ofNumbers))) continue;
-      const { path } = leavesOf(withNamesIn(row, values, schema.arena))[place];
+      const { path } = (schema.isShared ? leavesOf(withNamesIn(row, values, schema.arena)) : leaves)[place];
       return {
         cause: `port ${id} takes a ${type}, but ${path} is ${printable(schema.arena.spellingOf(row, cell), 60) || "empty"}`,
         fix,
