@@ -1,10 +1,12 @@
 // The boolean controls of a demux, in their commonest spellings. Each function stops at any other.
 import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA, CONTROLS_IN_VECTOR } from "../../src/core/messages/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
-import { byteAt, COMMA, QUOTE, WORD_FALS, WORD_TRUE } from "../bytes";
+import { byteAt, COMMA, QUOTE } from "../bytes";
 import { cellStartOf, rowOf, wordAt } from "./lists";
 
 const ONE_AND_COMMA: u16 = 0x2c31;
+const TRUE_AND_COMMA: u64 = 0x2c65757274;
+const FALSE_AND_COMMA: u64 = 0x2c65736c6166;
 
 let routed: u32 = 0;
 let unrouted: u32 = 0;
@@ -12,11 +14,10 @@ let unrouted: u32 = 0;
 /** Whether a cell is 0, 1, true or false, the last two in any case. */
 export function isFlag(start: u32): u32 {
   const bytes = load<u64>(start);
-  const lower = bytes | 0x2020202020;
+  if ((u16(bytes) | 1) == ONE_AND_COMMA) return 1;
+  // The optimiser would turn an "or" into a branch, and flags flip unpredictably.
   return (
-    u32((u16(bytes) | 1) == ONE_AND_COMMA) |
-    (u32(u32(lower) == WORD_TRUE) & u32(u8(bytes >> 32) == COMMA)) |
-    (u32(u32(lower) == WORD_FALS) & u32(u16(lower >> 32) == 0x2c65))
+    u32((bytes | 0x20202020) << 24 == TRUE_AND_COMMA << 24) + u32((bytes | 0x2020202020) << 16 == FALSE_AND_COMMA << 16)
   );
 }
 
