@@ -12,7 +12,7 @@ export { rewriteLines } from "./decode/lines";
 export { scanTable } from "./decode/table";
 export { addMember } from "./decode/union";
 export { spellColumns } from "./encode/columns";
-export { spellDouble, spellDoubleBefore } from "./encode/double";
+export { spellDouble, spellDoubles, putDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { copyAsWritten, extendRows } from "./make/extend";
 export { spellDate, spellDecimal, spellInt64 } from "./encode/time";

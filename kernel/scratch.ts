@@ -1,3 +1,5 @@
+import { DOUBLES_AT_ONCE } from "../src/core/rows/making";
+
 /** Room for one thread's own use. The kernel's static data is shared between threads, so it is never written. */
 export class Scratch {
   /** 1,024 bytes. */
@@ -5,15 +7,15 @@ export class Scratch {
   /** 64 bytes each. */
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
-  /** `MOST_SHARES` doubles, after which one more may be read. */
-  static shares: u32 = 0;
+  /** For `DOUBLES_AT_ONCE` each. */
+  static doubles: u32 = 0;
+  static texts: u32 = 0;
 }
 
 export function useScratch(address: u32): void {
   Scratch.joinedTime = address;
   Scratch.beforeSeconds = address + 1024;
   Scratch.afterSeconds = address + 1088;
-  Scratch.shares = address + 1152;
+  Scratch.doubles = address + 1152;
+  Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
 }
-
-export const MOST_SHARES: u32 = 64;

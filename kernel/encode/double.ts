@@ -1,9 +1,11 @@
 // Spells doubles. Each function returns the end of its text, and may write up to 48 bytes in all.
+import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
 import { powerOfTen } from "../compute/vector";
 import { valuesOf } from "../digits";
+import { Scratch } from "../scratch";
 import { Shortest, shortestDigits } from "./shortest";
-import { findUsualDigits, isUsual, placesOf, UsualDigits } from "./usual-digits";
+import { FIRST_DIGIT, isUsual, magnitudeOf, placesOf, roundPair, scalePair, splitPair } from "./usual-digits";
 
 const EIGHT_DIGITS: u64 = 100000000;
 const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
@@ -23,31 +25,46 @@ const PLACES = memory.data<u8>([
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
 ]);
 
-/** The bits of the double whose digits were found beside the last one's. */
-let foreseen: u64 = 0;
+/** Where in its room a text's length is kept. No text is written so far. */
+const TEXT_LENGTH = DOUBLE_TEXT_BYTES - 4;
 
 /** As JavaScript's `String` does. The double must be finite. */
 export function spellDouble(out: u32, value: f64): u32 {
-  return spellDoubleBefore(out, value, 0);
+  if (!isUsual(magnitudeOf(value))) return spellUnusual(out, value);
+  v128.store(Scratch.doubles, f64x2.splat(value));
+  scalePair(Scratch.doubles, Scratch.texts);
+  roundPair(Scratch.texts);
+  splitPair(Scratch.texts);
+  return spellUsual(out, value, Scratch.texts);
 }
 
-/** The same, for a caller that can guess its next double. The work on that costs next to nothing now, and is saved then. */
-export function spellDoubleBefore(out: u32, value: f64, next: f64): u32 {
-  const bits = magnitudeOf(value);
-  if (!isUsual(bits)) return spellUnusual(out, value);
-  let first = u32(UsualDigits.firsts >> 32);
-  let eights = UsualDigits.nextEights;
-  if (bits != foreseen) {
-    findUsualDigits(bits, (foreseen = magnitudeOf(next)));
-    first = u32(UsualDigits.firsts);
-    eights = UsualDigits.eights;
+/**
+ * The same for a list, in a third of the time: each step is a loop so short that the processor overlaps its turns. The
+ * texts are for `putDouble`. Both lists need room for an even number.
+ */
+export function spellDoubles(doubles: u32, count: u32, texts: u32): void {
+  const end = texts + count * DOUBLE_TEXT_BYTES;
+  for (let work = texts, pair = doubles; work < end; work += 2 * DOUBLE_TEXT_BYTES, pair += 16) scalePair(pair, work);
+  for (let work = texts; work < end; work += 2 * DOUBLE_TEXT_BYTES) roundPair(work);
+  for (let work = texts; work < end; work += 2 * DOUBLE_TEXT_BYTES) splitPair(work);
+  for (let text = texts; text < end; text += DOUBLE_TEXT_BYTES, doubles += 8) {
+    const value = load<f64>(doubles);
+    const last = isUsual(magnitudeOf(value)) ? spellUsual(text, value, text) : spellUnusual(text, value);
+    store<u32>(text, last - text, TEXT_LENGTH);
   }
-  store<u8>(out, MINUS);
-  return layOut(out + u32(reinterpret<u64>(value) >> 63), first, eights, 16 - placesOf(bits));
 }
 
-function magnitudeOf(value: f64): u64 {
-  return (reinterpret<u64>(value) << 1) >> 1;
+export function putDouble(out: u32, text: u32): u32 {
+  v128.store(out, v128.load(text));
+  v128.store(out, v128.load(text, 16), 16);
+  return out + load<u32>(text, TEXT_LENGTH);
+}
+
+function spellUsual(out: u32, value: f64, digits: u32): u32 {
+  const first = load<u32>(digits, FIRST_DIGIT);
+  const eights = load<u64>(digits);
+  store<u8>(out, MINUS);
+  return layOut(out + u32(reinterpret<u64>(value) >> 63), first, eights, 16 - placesOf(magnitudeOf(value)));
 }
 
 function spellUnusual(out: u32, value: f64): u32 {

@@ -1,7 +1,9 @@
 // The quickest path for shortest decimals: two doubles at a time, each from about 10^-6 to 10^15. It chooses as
 // `shortest.ts` does. The power of ten that scales such a double is a double too, so their product is exactly the sum of two
 // doubles (Dekker, 1971), and every step after that is exact.
+import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
 import { POWERS_OF_TEN } from "../compute/vector";
+import { halves } from "../digits";
 
 /** Of a double's bits. Below the least, the scaled double has too many bits after its point. */
 const LEAST_EXPONENT: u32 = 1004;
@@ -20,11 +22,16 @@ const EIGHT_DIGITS = memory.data<f64>([1e8, 1e8], 16);
 /** With 2^52 added, a small whole number is the last bits of its double. */
 const TO_INTEGER = memory.data<u64>([1075 << 52, 1075 << 52], 16);
 
-/** What the last call found. Each double has a first digit, which may be 0, and then two numbers of eight digits. */
-export class UsualDigits {
-  static firsts: u64 = 0;
-  static eights: u64 = 0;
-  static nextEights: u64 = 0;
+// Where the steps leave their work on a pair. The last leaves each double's first digit, which may be 0, and then its two
+// numbers of eight digits, at the start of the room for its text.
+const HIGH = 0;
+const LOW = 16;
+const ERROR = 32;
+const REACH = 48;
+export const FIRST_DIGIT = 8;
+
+export function magnitudeOf(value: f64): u64 {
+  return (reinterpret<u64>(value) << 1) >> 1;
 }
 
 /** For the bits of a double that is not negative. Below a power of two the neighbour is nearer, so that is not usual. */
@@ -37,29 +44,41 @@ export function placesOf(bits: u64): u32 {
   return (((1075 - u32(bits >> 52)) * 1262611 + ((1 << 22) - 1)) >> 22) & 31;
 }
 
-/** What it finds for a double that is not usual means nothing. */
-export function findUsualDigits(bits: u64, nextBits: u64): void {
-  const value = i64x2(bits, nextBits);
-  const powers = POWERS_OF_TEN;
-  const power = v128.load64_lane(powers + placesOf(nextBits) * 8, v128.load64_zero(powers + placesOf(bits) * 8), 1);
+/** The first step. What it finds for a double that is not usual means nothing. */
+export function scalePair(pair: u32, work: u32): void {
+  const value = f64x2.abs(v128.load(pair));
+  const power = halves(addressOfScale(pair), addressOfScale(pair + 8));
   const scaled = f64x2.mul(value, power);
-  const error = errorOfProduct(value, power, scaled);
-  let high = eightsIn(scaled);
-  let low = withoutEights(scaled, high);
+  const high = eightsIn(scaled);
+  v128.store(work, high, HIGH);
+  v128.store(work, withoutEights(scaled, high), LOW);
+  v128.store(work, errorOfProduct(value, power, scaled), ERROR);
+  v128.store(work, f64x2.mul(f64x2.mul(v128.and(value, v128.load(EXPONENT_BITS)), v128.load(HALF_STEP)), power), REACH);
+}
+
+function addressOfScale(double: u32): u32 {
+  return u32(POWERS_OF_TEN) + placesOf(magnitudeOf(load<f64>(double))) * 8;
+}
+
+/** The second step. No multiple of ten lies just midway between two usual doubles. */
+export function roundPair(work: u32): void {
+  const low = v128.load(work, LOW);
+  const error = v128.load(work, ERROR);
   const tens = f64x2.mul(f64x2.nearest(f64x2.mul(f64x2.add(low, error), v128.load(TENTH))), v128.load(TEN));
   const pastTens = f64x2.add(f64x2.sub(low, tens), error);
-  // No multiple of ten lies just midway between two such doubles.
-  const reach = f64x2.mul(f64x2.mul(v128.and(value, v128.load(EXPONENT_BITS)), v128.load(HALF_STEP)), power);
-  low = f64x2.add(tens, v128.and(f64x2.nearest(pastTens), f64x2.gt(f64x2.abs(pastTens), reach)));
-  const carry = eightsIn(low);
-  low = withoutEights(low, carry);
-  high = f64x2.add(high, carry);
+  const isOutOfReach = f64x2.gt(f64x2.abs(pastTens), v128.load(work, REACH));
+  v128.store(work, f64x2.add(tens, v128.and(f64x2.nearest(pastTens), isOutOfReach)), LOW);
+}
+
+/** The last step. */
+export function splitPair(work: u32): void {
+  const carry = eightsIn(v128.load(work, LOW));
+  const low = withoutEights(v128.load(work, LOW), carry);
+  const high = f64x2.add(v128.load(work, HIGH), carry);
   const first = eightsIn(high);
-  const eights = v128.shuffle<u32>(toIntegers(withoutEights(high, first)), toIntegers(low), 0, 4, 2, 6);
-  const firsts = toIntegers(first);
-  UsualDigits.firsts = i64x2.extract_lane(v128.shuffle<u32>(firsts, firsts, 0, 2, 0, 2), 0);
-  UsualDigits.eights = i64x2.extract_lane(eights, 0);
-  UsualDigits.nextEights = i64x2.extract_lane(eights, 1);
+  const eights = v128.or(toIntegers(withoutEights(high, first)), i64x2.shl(toIntegers(low), 32));
+  v128.store(work, v128.shuffle<u64>(eights, toIntegers(first), 0, 2));
+  v128.store(work, v128.shuffle<u64>(eights, toIntegers(first), 1, 3), DOUBLE_TEXT_BYTES);
 }
 
 /** The halves of each factor have 26 bits, so their products are exact. */
@@ -88,5 +107,5 @@ function withoutEights(doubles: v128, eights: v128): v128 {
 }
 
 function toIntegers(doubles: v128): v128 {
-  return f64x2.add(doubles, v128.load(TO_INTEGER));
+  return v128.xor(f64x2.add(doubles, v128.load(TO_INTEGER)), v128.load(TO_INTEGER));
 }

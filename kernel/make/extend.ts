@@ -17,10 +17,10 @@ import {
   EXTEND_VECTORS,
   NUMBER_BYTES,
 } from "../../src/core/rows/making";
-import { COMMA, LETTER_E, WORD_FALS, WORD_TRUE, copyBlock, copyLong, put } from "../bytes";
+import { COMMA, copyBlock, copyLong, put } from "../bytes";
 import { numberAt, setEntry, tagAt } from "../compute/vector";
-import { spellDoubleBefore, spellFixed } from "../encode/double";
-import { cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
+import { beginEntries, spellEntry } from "./entries";
+import { cellStart, finishRow, setMadeEnd } from "./row";
 
 /**
  * Lists each row from this place on as filtered or as made. With no new cells, the row itself serves. Returns the place
@@ -29,6 +29,7 @@ import { cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
   const truths = load<u32>(task, EXTEND_TRUTHS);
   const growth = load<u32>(task, EXTEND_NEW_CELLS) * NUMBER_BYTES;
+  beginEntries(task + EXTEND_VECTORS, load<u32>(task, EXTEND_NEW_CELLS), load<u32>(task, EXTEND_COUNT), truths);
   for (; index < load<u32>(task, EXTEND_COUNT); index++) {
     let row = load<u32>(load<u32>(task, EXTEND_ROWS) + index * 4) * 8;
     if (truths != 0 && load<f64>(truths + index * 8) == 0) {
@@ -80,31 +81,10 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, task + EXTEND_VECTORS, added, cell, index, load<bool>(task, EXTEND_IS_TYPED));
+    out = spellEntry(out, cell, index, load<bool>(task, EXTEND_IS_TYPED));
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);
   }
   return finishRow(made, out);
-}
-
-/** Of one of a list of vectors, each of which gives a row one cell. Returns 0 if it is not plain. */
-export function spellEntry(out: u32, vectors: u32, cells: u32, cell: u32, index: u32, isTyped: bool): u32 {
-  const vector = load<u32>(vectors + cell * 4);
-  const tag = i32(tagAt(vector, index));
-  const number = numberAt(vector, index);
-  if (tag == TAG_COMPUTED) {
-    const isLast = ++cell == cells;
-    return spellDoubleBefore(
-      out,
-      number,
-      numberAt(load<u32>(isLast ? vectors : vectors + cell * 4), index + u32(isLast)),
-    );
-  }
-  if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
-  if (tag == TAG_MISSING) return putEmpty(out, isTyped);
-  if (tag != TAG_BOOLEAN) return 0;
-  store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
-  store<u8>(out, LETTER_E, 4);
-  return out + 4 + u32(number == 0);
 }

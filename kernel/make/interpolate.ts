@@ -7,6 +7,7 @@ import {
   BLEND_ORIGINS,
   BLEND_TIMES,
   BLEND_WIDTH,
+  DOUBLE_TEXT_BYTES,
   ENTRY_BYTES,
   NO_PARTNER,
   NOT_BLENDED,
@@ -16,12 +17,13 @@ import {
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
   PAIRING_LATER,
+  PAIRING_ROOM,
+  PAIRING_ROOM_CELLS,
 } from "../../src/core/rows/making";
 import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, copyBlock, copyLong, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
 import { readDouble } from "../compute/decimal";
-import { spellDoubleBefore } from "../encode/double";
-import { MOST_SHARES, Scratch } from "../scratch";
+import { putDouble, spellDoubles } from "../encode/double";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 // What an entry holds for the current pair of rows.
@@ -41,52 +43,62 @@ const LETTER_N: u32 = 0x6e;
 const WORD_NAN: u32 = 0x6e616e;
 const WORD_INF: u32 = 0x666e69;
 
+/** The two rows that the entries are for. */
+let knownEarlier: u32 = 0;
+let knownLater: u32 = 0;
+/** How many doubles the last call of `listCells` listed. */
+let listed: u32 = 0;
+
 /**
  * Puts new rows in place of a port's earlier ones, from this result on. Returns the first result that it has not done:
  * one that has other schemas than the pairing, is not plain, or does not fit.
  */
 export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32, out: u32, outEnd: u32): u32 {
-  const count = load<u32>(task, BLEND_COUNT);
-  const stride = load<u32>(task, BLEND_WIDTH) * 4;
-  const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);
-  const growth = load<u32>(pairing, PAIRING_CELLS) * NUMBER_BYTES;
-  let slot = load<u32>(task, BLEND_EARLIER) + result * stride + port * 4;
-  let knownEarlier: u32 = 0;
-  let knownLater: u32 = 0;
-  // The first results come in short runs, since they may be all that the kernel can do.
-  for (let ahead: u32 = 1, share: u32 = 0, sharesEnd: u32 = 0; result < count; result++, slot += stride, share += 8) {
-    if (share == sharesEnd) {
-      share = Scratch.shares;
-      sharesEnd = findShares(task, slot, result, min(result + ahead, count), share);
-      ahead = min(ahead * 2, MOST_SHARES);
-    }
-    const later = load<u32>(slot + toLater) * 8;
-    if (later == 0) continue;
-    const earlier = load<u32>(slot) * 8;
-    if ((earlier ^ knownEarlier) | (later ^ knownLater)) {
-      if (!readPair(pairing, earlier, later, earlier == knownLater)) break;
-      knownEarlier = earlier;
-      knownLater = later;
-    }
-    if (u64(out) + load<u32>(earlier, ROW_SIZE) + growth > u64(outEnd)) break;
-    store<u32>(slot, out / 8);
-    out = makeRow(out, pairing, earlier, share);
+  knownEarlier = knownLater = 0;
+  for (let end: u32; (end = listCells(task, port, result, pairing, outEnd - out)) > result; result = end) {
+    spellDoubles(load<u32>(pairing, PAIRING_ROOM), listed, textsOf(pairing));
+    out = makeRows(task, port, result, end, pairing, out);
   }
   setMadeEnd(out);
   return result;
 }
 
-/** Lists how far each result lies between its two rows. In a loop of their own, the loads and divisions overlap. */
-function findShares(task: u32, slot: u32, result: u32, end: u32, out: u32): u32 {
+function textsOf(pairing: u32): u32 {
+  return load<u32>(pairing, PAIRING_ROOM) + load<u32>(pairing, PAIRING_ROOM_CELLS) * 8;
+}
+
+function actionsOf(pairing: u32): u32 {
+  return textsOf(pairing) + load<u32>(pairing, PAIRING_ROOM_CELLS) * DOUBLE_TEXT_BYTES;
+}
+
+/** Lists the action for each cell of some results, and the blends. Returns the first result that it has left. */
+function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): u32 {
   const stride = load<u32>(task, BLEND_WIDTH) * 4;
-  const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);
-  for (; result < end; result++, slot += stride, out += 8) {
+  const cells = load<u32>(pairing, PAIRING_CELLS);
+  const end = min(load<u32>(task, BLEND_COUNT), result + load<u32>(pairing, PAIRING_ROOM_CELLS) / max<u32>(cells, 1));
+  const lastEntry = pairing + PAIRING_ENTRIES + cells * ENTRY_BYTES;
+  let blends = load<u32>(pairing, PAIRING_ROOM);
+  let actions = actionsOf(pairing);
+  for (let slot = result * stride + port * 4; result < end; result++, slot += stride) {
+    const later = load<u32>(load<u32>(task, BLEND_LATER) + slot) * 8;
+    if (later == 0) continue;
+    const earlier = load<u32>(load<u32>(task, BLEND_EARLIER) + slot) * 8;
+    const size = load<u32>(earlier, ROW_SIZE) + cells * NUMBER_BYTES + 7;
+    if (size > room || ((earlier ^ knownEarlier) | (later ^ knownLater) && !readPair(pairing, earlier, later))) break;
+    room -= size;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
     const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
-    const earlier = load<u32>(slot) * 8;
-    store<f64>(out, ticksBetween(earlier, time) / ticksBetween(earlier, load<u32>(slot + toLater) * 8));
+    const share = ticksBetween(earlier, time) / ticksBetween(earlier, later);
+    for (let entry = pairing + PAIRING_ENTRIES; entry < lastEntry; entry += ENTRY_BYTES) {
+      const action = load<i32>(entry, ENTRY_ACTION);
+      store<u8>(actions++, action);
+      if (action != BLEND) continue;
+      store<f64>(blends, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
+      blends += 8;
+    }
   }
-  return out;
+  listed = (blends - load<u32>(pairing, PAIRING_ROOM)) >> 3;
+  return result;
 }
 
 function ticksBetween(from: u32, to: u32): f64 {
@@ -95,31 +107,39 @@ function ticksBetween(from: u32, to: u32): f64 {
   );
 }
 
-/** `share` is a place in the list of shares. */
-function makeRow(row: u32, pairing: u32, earlier: u32, share: u32): u32 {
-  copyBlock(row, earlier);
-  let out = row + load<u32>(earlier, ROW_BOUNDS);
+/** For the results that have been listed. Returns where the next row may start. */
+function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row: u32): u32 {
+  const stride = load<u32>(task, BLEND_WIDTH) * 4;
+  const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);
   const cells = load<u32>(pairing, PAIRING_CELLS);
-  for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
-    const action = load<i32>(entry, ENTRY_ACTION);
-    if (action == BLEND) {
-      const next = cell + 1 < cells ? blend(entry + ENTRY_BYTES, share) : blend(entry, share + 8);
-      out = spellDoubleBefore(out, blend(entry, share), next);
-    } else if (action == KEEP)
-      out = copyLong(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
-    else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
-    out = put(out, COMMA);
-    store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);
+  let text = textsOf(pairing);
+  let actions = actionsOf(pairing);
+  for (let slot = load<u32>(task, BLEND_EARLIER) + result * stride + port * 4; result < end; result++, slot += stride) {
+    if (load<u32>(slot + toLater) == 0) continue;
+    const earlier = load<u32>(slot) * 8;
+    store<u32>(slot, row / 8);
+    copyBlock(row, earlier);
+    let out = row + load<u32>(earlier, ROW_BOUNDS);
+    for (let cell: u32 = 0; cell < cells; cell++) {
+      const action = byteAt(actions++);
+      if (action == BLEND) {
+        out = putDouble(out, text);
+        text += DOUBLE_TEXT_BYTES;
+      } else if (action == KEEP)
+        out = copyLong(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
+      else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
+      out = put(out, COMMA);
+      store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);
+    }
+    row = finishRow(row, out);
   }
-  return finishRow(row, out);
+  return row;
 }
 
-function blend(entry: u32, share: u32): f64 {
-  return load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * load<f64>(share);
-}
-
-/** Fills in the entries, which then serve all results between these two rows. A pair that `follows` begins where the last ended. */
-function readPair(pairing: u32, earlier: u32, later: u32, follows: bool): bool {
+/** Fills in the entries, which then serve all results between these two rows. */
+function readPair(pairing: u32, earlier: u32, later: u32): bool {
+  const follows = earlier == knownLater;
+  knownEarlier = knownLater = 0;
   if (load<u32>(earlier, ROW_SCHEMA) != load<u32>(pairing, PAIRING_EARLIER)) return false;
   if (load<u32>(later, ROW_SCHEMA) != load<u32>(pairing, PAIRING_LATER)) return false;
   const cells = load<u32>(pairing, PAIRING_CELLS);
@@ -136,6 +156,8 @@ function readPair(pairing: u32, earlier: u32, later: u32, follows: bool): bool {
     if (action == HAND_BACK) return false;
     store<i32>(entry, action, ENTRY_ACTION);
   }
+  knownEarlier = earlier;
+  knownLater = later;
   return true;
 }
 

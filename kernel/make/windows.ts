@@ -27,11 +27,12 @@ import { COMMA, QUOTE, copy, put } from "../bytes";
 import { rowAt } from "../compute/steps";
 import { tagAt } from "../compute/vector";
 import { spellDate, spellDecimal } from "../encode/time";
-import { spellEntry } from "./extend";
+import { beginEntries, spellEntry } from "./entries";
 import { cellEnd, cellStart, finishRow } from "./row";
 
 /** Lists a record for each window, for which there must be room. Returns where they end, or 0 if one is not plain. */
 export function makeRecords(task: u32, count: u32, out: u32, list: u32): u32 {
+  beginEntries(task + WHOLE_VECTORS, load<u32>(task, WHOLE_CELLS), count, 0);
   for (let window: u32 = 0; window < count && out != 0; window++) {
     store<u32>(list + window * 4, out / 8);
     out = makeRecord(out, task, window);
@@ -61,7 +62,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     if (cell == cells) return finishRow(made, out);
     if (cell < 0) out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
     else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
-    else out = spellEntry(out, task + WHOLE_VECTORS, cells, cell, window, load<bool>(task, WHOLE_IS_TYPED));
+    else out = spellEntry(out, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;
 }

@@ -1,10 +1,13 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Arena } from "../../dist/core/rows/arena.js";
+import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../dist/core/rows/making.js";
 import { holds } from "../support/decode.js";
 
 const arena = new Arena();
 const { start } = arena.allocate(128);
+const doubles = arena.allocate(DOUBLES_AT_ONCE * 8).start;
+const texts = arena.allocate(DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES).start;
 const view = new DataView(new ArrayBuffer(8));
 
 function doubleOf(bits) {
@@ -55,18 +58,18 @@ describe("the kernel's spelling of a double", () => {
     );
   });
 
-  it("is JavaScript's whether the guess at the next one is right, wrong or no number", () => {
+  it("is JavaScript's in a list, whatever stands beside it", () => {
     const usual = fc
       .tuple(unbiased(2n ** 53n), fc.integer({ min: -75, max: 0 }), fc.constantFrom(1, -1))
       .map(([whole, exponent, sign]) => sign * Number(whole) * 2 ** exponent);
     const number = fc.oneof({ arbitrary: usual, weight: 4 }, fc.double({ noNaN: true, noDefaultInfinity: true }));
-    const wrongGuess = fc.option(fc.oneof(usual, fc.double()), { freq: 2 });
-    holds(2000, fc.array(fc.tuple(number, wrongGuess), { minLength: 2 }), (steps) => {
-      const texts = steps.map(([value, guess], index) => {
-        const end = arena.kernel.spellDoubleBefore(start, value, guess ?? steps[index + 1]?.[0] ?? value);
-        return arena.bytes.toString("latin1", start, end);
-      });
-      expect(texts).to.deep.equal(steps.map(([value]) => String(value)));
+    holds(2000, fc.array(number, { maxLength: DOUBLES_AT_ONCE - 1 }), fc.double(), (numbers, after) => {
+      arena.times.set([...numbers, after], doubles / 8);
+      arena.kernel.spellDoubles(doubles, numbers.length, texts);
+      const spelt = numbers.map((_, index) =>
+        arena.bytes.toString("latin1", start, arena.kernel.putDouble(start, texts + index * DOUBLE_TEXT_BYTES)),
+      );
+      expect(spelt).to.deep.equal(numbers.map(String));
     });
   });
 });

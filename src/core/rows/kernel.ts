@@ -18,7 +18,8 @@ export interface Kernel extends ListKernel {
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;
   spellDouble(out: number, value: number): number;
-  spellDoubleBefore(out: number, value: number, next: number): number;
+  spellDoubles(doubles: number, count: number, texts: number): void;
+  putDouble(out: number, text: number): number;
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   interpolateRows(task: number, port: number, result: number, pairing: number, out: number, outEnd: number): number;

@@ -3,6 +3,9 @@
 
 /** The most that a number adds to a row, with its bound and the byte after it. */
 export const NUMBER_BYTES = 30;
+/** Doubles are spelt so many at a time, and each takes this much room until it is put in a row. */
+export const DOUBLES_AT_ONCE = 128;
+export const DOUBLE_TEXT_BYTES = 48;
 
 // Interpolation. The first four are the addresses of the results' arrays.
 export const BLEND_EARLIER = 0;
@@ -18,7 +21,12 @@ export const PAIRING_EARLIER = 0;
 export const PAIRING_LATER = 4;
 export const PAIRING_CELLS = 8;
 export const PAIRING_IS_TYPED = 12;
-export const PAIRING_ENTRIES = 16;
+/** The kernel's own room lies at this address. It is for so many cells, an even number that holds at least one row's. */
+export const PAIRING_ROOM = 16;
+export const PAIRING_ROOM_CELLS = 20;
+export const PAIRING_ENTRIES = 24;
+/** For each cell, the room has a double, its text, and a byte for what is to be done. */
+export const ROOM_CELL_BYTES = 8 + DOUBLE_TEXT_BYTES + 1;
 
 // An entry begins with the cell's partner: a cell of the later row, or one of these two. The rest is the kernel's own.
 export const ENTRY_BYTES = 32;

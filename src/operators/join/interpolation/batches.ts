@@ -8,6 +8,7 @@ import {
   BLEND_ORIGINS,
   BLEND_TIMES,
   BLEND_WIDTH,
+  DOUBLES_AT_ONCE,
   ENTRY_BYTES,
   NUMBER_BYTES,
   PAIRING_CELLS,
@@ -15,6 +16,9 @@ import {
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
   PAIRING_LATER,
+  PAIRING_ROOM,
+  PAIRING_ROOM_CELLS,
+  ROOM_CELL_BYTES,
 } from "../../../core/rows/making.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { RowStore } from "../../../core/rows/store.js";
@@ -72,7 +76,9 @@ export class BatchInterpolation implements Interpolation {
     const { codec, id } = schemas.of(earlier);
     const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
     if (!partners) return false;
-    const size = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
+    const room = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
+    const roomCells = DOUBLES_AT_ONCE + partners.length * 2;
+    const size = room + roomCells * ROOM_CELL_BYTES;
     if (this.pairing.start + size > this.pairing.end) {
       arena.free(this.pairing);
       this.pairing = arena.allocate(size);
@@ -83,6 +89,8 @@ export class BatchInterpolation implements Interpolation {
     words[(start + PAIRING_LATER) / 4] = arena.schemaIdOf(later);
     words[(start + PAIRING_CELLS) / 4] = partners.length;
     words[(start + PAIRING_IS_TYPED) / 4] = Number(codec.isTyped);
+    words[(start + PAIRING_ROOM) / 4] = start + room;
+    words[(start + PAIRING_ROOM_CELLS) / 4] = roomCells;
     for (let cell = 0; cell < partners.length; cell++)
       words[(start + PAIRING_ENTRIES + cell * ENTRY_BYTES) / 4] = partners[cell];
     return true;

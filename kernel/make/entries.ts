@@ -1,0 +1,62 @@
+// Spells the entries of some vectors, each of which gives a row one cell. `Vector.spell` is the twin.
+import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING } from "../../src/core/expressions/layout";
+import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
+import { LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
+import { numberAt, tagAt } from "../compute/vector";
+import { putDouble, spellDoubles, spellFixed } from "../encode/double";
+import { Scratch } from "../scratch";
+import { putEmpty } from "./row";
+
+let vectors: u32 = 0;
+let cells: u32 = 0;
+let count: u32 = 0;
+let truths: u32 = 0;
+/** The texts of the computed entries that come next. */
+let nextText: u32 = 0;
+let textsEnd: u32 = 0;
+/** How many entries to look through for those. It starts small, since a caller may have to stop after a row or two. */
+let reach: u32 = 0;
+
+/** `wanted` is 0, or the address of doubles that are 0 for the rows which the caller will skip. */
+export function beginEntries(list: u32, length: u32, rows: u32, wanted: u32): void {
+  vectors = list;
+  cells = length;
+  count = rows;
+  truths = wanted;
+  nextText = textsEnd;
+  reach = 1;
+}
+
+/** The caller must go row by row, and leave out no computed entry. Returns 0 if this one is not plain. */
+export function spellEntry(out: u32, cell: u32, index: u32, isTyped: bool): u32 {
+  const vector = load<u32>(vectors + cell * 4);
+  const tag = i32(tagAt(vector, index));
+  if (tag == TAG_COMPUTED) {
+    if (nextText == textsEnd) spellAhead(cell, index);
+    nextText += DOUBLE_TEXT_BYTES;
+    return putDouble(out, nextText - DOUBLE_TEXT_BYTES);
+  }
+  const number = numberAt(vector, index);
+  if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
+  if (tag == TAG_MISSING) return putEmpty(out, isTyped);
+  if (tag != TAG_BOOLEAN) return 0;
+  store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
+  store<u8>(out, LETTER_E, 4);
+  return out + 4 + u32(number == 0);
+}
+
+function spellAhead(cell: u32, index: u32): void {
+  let listed: u32 = 0;
+  reach = min<u32>(reach * 2, DOUBLES_AT_ONCE);
+  for (let left = reach; left > 0 && index < count; left--) {
+    const vector = load<u32>(vectors + cell * 4);
+    store<f64>(Scratch.doubles + listed * 8, numberAt(vector, index));
+    const isWanted = truths == 0 || load<f64>(truths + index * 8) != 0;
+    listed += select<u32>(u32(isWanted), 0, tagAt(vector, index) == TAG_COMPUTED);
+    if (++cell < cells) continue;
+    cell = 0;
+    index++;
+  }
+  spellDoubles(Scratch.doubles, listed, (nextText = Scratch.texts));
+  textsEnd = nextText + listed * DOUBLE_TEXT_BYTES;
+}
