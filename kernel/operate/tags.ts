@@ -1,6 +1,7 @@
 // Sorts the rows of a tagged input by their ports.
 import { TAG_BYTES, TAG_CONTROL, TAG_PORT, TAG_SCHEMA, TAGS_SCHEMAS, TAGS_SLOTS } from "../../src/core/messages/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
+import { lastBytes } from "../digits";
 import { isFlag } from "./controls";
 import { cellStartOf, highOf, lowOf, rowOf, signOf, wordAt } from "./lists";
 
@@ -9,17 +10,19 @@ const MOST_TAG_BYTES: u32 = 16;
 
 /** Adds each row to its port's list, which ends at the place that `ends` has. Returns the index of the first that it cannot. */
 export function stageTagged(table: u32, rows: u32, from: u32, to: u32, staged: u32, ends: u32): u32 {
-  for (; from < to; from++) {
+  for (let schema = u32.MAX_VALUE, cell: u32 = 0; from < to; from++) {
     const message = wordAt(rows, from);
     const row = rowOf(message);
-    const schema = load<u32>(row, ROW_SCHEMA);
-    const known = schemaSlotOf(table, schema);
-    if (load<u32>(known) != schema) break;
-    const cell = load<u32>(known, 4);
+    if (load<u32>(row, ROW_SCHEMA) != schema) {
+      const known = schemaSlotOf(table, (schema = load<u32>(row, ROW_SCHEMA)));
+      if (load<u32>(known) != schema) break;
+      cell = load<u32>(known, 4);
+    }
     if (lengthOf(row, cell) > MOST_TAG_BYTES) break;
     const tag = tagOf(row, cell);
     const slot = tagSlotOf(table, tag, schema);
-    if (load<u32>(slot, TAG_SCHEMA) != schema || v128.any_true(v128.xor(tag, v128.load(slot)))) break;
+    if (load<u32>(slot, TAG_SCHEMA) != schema) break;
+    if (v128.any_true(v128.xor(tag, v128.load(slot)))) break;
     const control = load<i32>(slot, TAG_CONTROL);
     if (control >= 0 && !isFlag(cellStartOf(row, control))) break;
     const end = ends + load<u32>(slot, TAG_PORT) * 4;
@@ -59,8 +62,7 @@ function lengthOf(row: u32, cell: u32): u32 {
 }
 
 function tagOf(row: u32, cell: u32): v128 {
-  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  return v128.and(v128.load(cellStartOf(row, cell)), i8x16.lt_s(places, i8x16.splat(i8(lengthOf(row, cell)))));
+  return v128.andnot(v128.load(cellStartOf(row, cell)), lastBytes(16 - lengthOf(row, cell)));
 }
 
 function schemaSlotOf(table: u32, schema: u32): u32 {
