@@ -1,4 +1,4 @@
-import { DOUBLES_AT_ONCE } from "../src/core/rows/making";
+import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../src/core/rows/making";
 
 /** Room for one thread's own use. The kernel's static data is shared between threads, so it is never written. */
 export class Scratch {
@@ -10,6 +10,8 @@ export class Scratch {
   /** For `DOUBLES_AT_ONCE` each. */
   static doubles: u32 = 0;
   static texts: u32 = 0;
+  /** For `MOST_LITERALS` stretches of a skeleton. */
+  static literals: u32 = 0;
 }
 
 export function useScratch(address: u32): void {
@@ -18,4 +20,8 @@ export function useScratch(address: u32): void {
   Scratch.afterSeconds = address + 1088;
   Scratch.doubles = address + 1152;
   Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
+  Scratch.literals = Scratch.texts + DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
 }
+
+export const MOST_LITERALS: u32 = 256;
+export const LITERAL_BYTES: u32 = 12;

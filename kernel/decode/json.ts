@@ -1,6 +1,7 @@
-// Turns JSON records into rows. A record is first compared with the skeleton that followed the last one before, which
-// checks all its keys and punctuation 16 bytes at a time. Only when that fails is its own skeleton worked out and looked
-// up. New schemas, and whatever is not a well-formed object, are left to the caller.
+// Turns JSON records into rows. A run of one schema is read as clean lines. Any other record is first compared with the
+// skeleton that followed the last one before, which checks all its keys and punctuation 16 bytes at a time. Only when that
+// fails is its own skeleton worked out and looked up. New schemas, and whatever is not a well-formed object, are left to
+// the caller.
 import {
   AFTER_COMMA,
   AFTER_ELEMENT,
@@ -53,6 +54,8 @@ import {
 } from "../bytes";
 import { isBlank } from "../text";
 import { beginBatch, finishStretch, stretchStop } from "./batch";
+import { listLiterals, readCleanLines } from "./clean-line";
+import { Clean } from "./clean-record";
 import { Json, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed } from "./keys";
 import { takeMalformedLine } from "./malformed";
@@ -61,12 +64,18 @@ import { shortValueLength } from "./short-value";
 import { bucketOf, findSchema, hasKeys, readSkeleton } from "./skeleton";
 import { beginUnionRow, finishUnionRow } from "./union";
 
+/** After so many records with the schema of the one before, the next are tried as clean lines. */
+const LEAST_ALIKE = 8;
+
 let words: u32 = 0;
+/** The schema whose literals are listed. */
+let listed: u32 = 0;
 
 export function scanJson(scanner: u32): i32 {
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
   let outcome: i32;
   beginBatch(scanner);
+  listed = 0;
   do {
     const first: u32 = load<u32>(scanner, SCAN_OUT);
     outcome = scanStretch(scanner, stretchStop(first, stop));
@@ -106,6 +115,8 @@ function scanObjects(scanner: u32, stop: u32): i32 {
   let previous: u32 = load<u32>(scanner, SCAN_SCHEMA);
   let row = load<u32>(scanner, SCAN_OUT);
   let outcome = NEEDS_INPUT;
+  let mayBeClean = !union && place == OUTSIDE_ARRAY && !load<i32>(scanner, SCAN_KEEP_TEXT);
+  let alike = LEAST_ALIKE - 1;
 
   while (at < end) {
     const byte = byteAt(at);
@@ -124,6 +135,17 @@ function scanObjects(scanner: u32, stop: u32): i32 {
     if (row >= stop) {
       outcome = BATCH_FULL;
       break;
+    }
+    if (alike >= LEAST_ALIKE && mayBeClean) {
+      alike = 0;
+      const next = readLines(scanner, at, row, stop, previous, line);
+      if (next != at) {
+        at = next;
+        row = Clean.row;
+        line = Clean.line;
+        continue;
+      }
+      mayBeClean = false;
     }
     let schema: u32 = 0;
     let last: u32 = 0;
@@ -164,6 +186,7 @@ function scanObjects(scanner: u32, stop: u32): i32 {
     row = closeRow(row, out, schema, line, last - at > load<u32>(scanner, SCAN_MOST_BYTES) ? TOO_LONG : 0);
     line += f64(Json.lines);
     if (place != OUTSIDE_ARRAY) place = AFTER_ELEMENT;
+    alike = schema == previous ? alike + 1 : 0;
     previous = schema;
     const endsInLineFeed = u32(byteAt(last) == LINE_FEED);
     line += f64(endsInLineFeed);
@@ -179,6 +202,11 @@ function scanObjects(scanner: u32, stop: u32): i32 {
   store<u32>(scanner, row, SCAN_SKELETON);
   store<u32>(scanner, Json.out, SCAN_SKELETON_END);
   return outcome;
+}
+
+function readLines(scanner: u32, at: u32, row: u32, stop: u32, schema: u32, line: f64): u32 {
+  if (schema != listed) listed = listLiterals(schema) ? schema : 0;
+  return listed ? readCleanLines(at, row, stop, schema, line, load<u32>(scanner, SCAN_MOST_BYTES)) : at;
 }
 
 /** Returns the end of the record, or 0 if it does not have this schema. */
