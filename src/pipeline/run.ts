@@ -51,8 +51,11 @@ export class Run {
     return this.options.state !== undefined || this.options.follow || this.contexts.some(({ isLive }) => isLive);
   }
 
-  get isStartingThreads(): boolean {
-    return this.contexts.some(({ threads }) => threads?.areReady === false);
+  /** Those that work on partitions. */
+  get threads(): "none" | "starting" | "ready" {
+    const all = this.contexts.flatMap(({ threads }) => threads ?? []);
+    if (all.length === 0) return "none";
+    return all.every(({ areReady }) => areReady) ? "ready" : "starting";
   }
 
   /** Asks for a clean end, after a whole record and with the state saved. */
