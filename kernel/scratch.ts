@@ -7,6 +7,7 @@ export class Scratch {
   /** 64 bytes each. */
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
+  static minuteMasks: u32 = 0;
   /** For `DOUBLES_AT_ONCE` each. */
   static doubles: u32 = 0;
   static texts: u32 = 0;
@@ -18,7 +19,8 @@ export function useScratch(address: u32): void {
   Scratch.joinedTime = address;
   Scratch.beforeSeconds = address + 1024;
   Scratch.afterSeconds = address + 1088;
-  Scratch.doubles = address + 1152;
+  Scratch.minuteMasks = address + 1152;
+  Scratch.doubles = address + 1216;
   Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
   Scratch.literals = Scratch.texts + DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
 }

@@ -10,9 +10,13 @@ import {
 } from "../../src/core/rows/layout";
 import { QUOTE, byteAt } from "../bytes";
 import { eightsOf, valuesOf } from "../digits";
+import { Scratch } from "../scratch";
 import { Minute } from "./date";
 
 const MOST_BYTES: u32 = 48;
+/** After the mask of the bytes that must be the model's come the places of the digits that the seconds have. */
+const PICKS = 48;
+const PLACES = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
 /** From the seconds on, the bytes that give eight digits of microseconds, and then three of nanoseconds. */
 const DIGIT_PLACES = memory.data<u8>([0, 1, 3, 4, 5, 6, 7, 8, 99, 99, 99, 99, 99, 9, 10, 11], 16);
 /** Added to a value, each sets its top bit if it is too large. The first is the tens of the seconds. */
@@ -28,23 +32,27 @@ export function finishSameMinute(model: u32, end: u32, schema: u32, list: u32): 
   const length = model + load<u32>(model + bound, ROW_BOUNDS + 4) - text;
   if (length > MOST_BYTES) return 0;
   const seconds = Minute.beforeLength + u32(byteAt(text) == QUOTE);
-  // Of the seconds, only the point is fixed.
-  const fixed = ((u64(1) << length) - 1) & ~((((u64(1) << Minute.secondsLength) - 1) & ~4) << seconds);
-  const kept = i8x16.lt_u(v128.load(DIGIT_PLACES), i8x16.splat(i8(Minute.secondsLength)));
+  noteMasks(length, seconds);
+  const masks = Scratch.minuteMasks;
   const finished = u64(load<u32>(model, ROW_STATUS)) << 32;
   const high = Minute.high;
   const minuteLow = Minute.low;
   let last = load<f64>(model, ROW_HIGH) == high ? load<f64>(model, ROW_LOW) : Infinity;
   let count: u32 = 0;
-  // The key and the status lie side by side.
-  for (let row = model; (row += (load<u32>(row, ROW_SIZE) + 7) & ~7) < end && load<u64>(row, ROW_KEY) == u64(schema);) {
+  for (let row = model; (row += (load<u32>(row, ROW_SIZE) + 7) & ~7) < end;) {
+    // The key and the status lie side by side.
+    if (load<u64>(row, ROW_KEY) != u64(schema)) break;
     const start = row + load<u32>(row + bound, ROW_BOUNDS);
-    if (row + load<u32>(row + bound, ROW_BOUNDS + 4) - start != length || ~sameBits(start, text) & fixed) break;
-    const values = v128.and(i8x16.swizzle(valuesOf(v128.load(start + seconds)), v128.load(DIGIT_PLACES)), kept);
+    if (row + load<u32>(row + bound, ROW_BOUNDS + 4) - start != length) break;
+    let changed = v128.or(differences(start, text, masks, 0), differences(start, text, masks, 16));
+    if (length > 32) changed = v128.or(changed, differences(start, text, masks, 32));
+    if (v128.any_true(changed)) break;
+    const values = i8x16.swizzle(valuesOf(v128.load(start + seconds)), v128.load(masks, PICKS));
     if (i8x16.bitmask(i8x16.add_sat_u(values, v128.load(LIMITS)))) break;
     const both = u64(i64x2.extract_lane(eightsOf(values), 0));
     const low = minuteLow + f64(i64(u64(u32(both)) * 1000 + (both >> 32)));
-    if (!(low > last && low < 1e15)) break;
+    if (low <= last) break;
+    if (low >= 1e15) break;
     store<f64>(row, high, ROW_HIGH);
     store<f64>(row, (last = low), ROW_LOW);
     store<u64>(row, finished, ROW_KEY);
@@ -53,10 +61,19 @@ export function finishSameMinute(model: u32, end: u32, schema: u32, list: u32): 
   return count;
 }
 
-/** A bit for each of 48 bytes. */
-function sameBits(one: u32, other: u32): u64 {
-  const first = i8x16.bitmask(i8x16.eq(v128.load(one), v128.load(other)));
-  const second = i8x16.bitmask(i8x16.eq(v128.load(one, 16), v128.load(other, 16)));
-  const third = i8x16.bitmask(i8x16.eq(v128.load(one, 32), v128.load(other, 32)));
-  return u64(u32(first | (second << 16))) | (u64(u32(third)) << 32);
+/** In memory, since V8 would work out anew for each row whatever only the loop uses. */
+function noteMasks(length: u32, seconds: u32): void {
+  const digits = i8x16.splat(i8(Minute.secondsLength));
+  for (let at: u32 = 0; at < MOST_BYTES; at += 16) {
+    const places = i8x16.add(v128.load(PLACES), i8x16.splat(i8(at)));
+    const inSeconds = i8x16.sub(places, i8x16.splat(i8(seconds)));
+    // Of the seconds, only the point is fixed.
+    const varies = v128.and(i8x16.lt_u(inSeconds, digits), i8x16.ne(inSeconds, i8x16.splat(2)));
+    v128.store(Scratch.minuteMasks + at, v128.andnot(i8x16.lt_u(places, i8x16.splat(i8(length))), varies));
+  }
+  v128.store(Scratch.minuteMasks, v128.or(v128.load(DIGIT_PLACES), i8x16.ge_u(v128.load(DIGIT_PLACES), digits)), PICKS);
+}
+
+function differences(one: u32, other: u32, masks: u32, at: u32): v128 {
+  return v128.and(v128.xor(v128.load(one + at), v128.load(other + at)), v128.load(masks + at));
 }
