@@ -4,7 +4,7 @@ import { fileError } from "./failure.js";
 import { FollowedFiles } from "./follow.js";
 import type { Decoded, Location, RowFault } from "./location.js";
 import { IntactFile, openLocation, readFile, type ReadSettings } from "./read-file.js";
-import { readStream } from "./read-stream.js";
+import { type PipeThreadWatcher, readStream } from "./read-stream.js";
 import { unpack } from "./unpack.js";
 
 /** The files of an input, one after another. An end that `isCut` was not the end of what was being sent. */
@@ -20,6 +20,7 @@ export interface ChunkSettings extends ReadSettings {
   /** Where to begin in each file, counting inflated bytes. */
   positions?: readonly number[];
   stops?: Stops;
+  onPipeThread?: PipeThreadWatcher | undefined;
   /** That which matched the last files, and under which more may appear. */
   pattern?: string | undefined;
 }
@@ -43,7 +44,7 @@ export async function* chunksOf(locations: readonly Location[], settings: ChunkS
       else {
         const chunks = isRegular
           ? readFile(location, position, settings)
-          : unpack(readStream(location, settings.stop, settings.background.threads > 0), location);
+          : unpack(readStream(location, settings.stop, settings.onPipeThread), location);
         for await (const bytes of chunks) yield { kind: "bytes", bytes };
       }
       if (settings.closed?.aborted) return;

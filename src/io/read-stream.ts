@@ -7,11 +7,14 @@ import type { Location } from "./location.js";
 import { PipeThread } from "./pipes/pipe-thread.js";
 import { PIPE_BYTES, SocketReader } from "./pipes/socket-reader.js";
 
+/** Allows a thread for a flood on standard input, and is told when that starts and ends. */
+export type PipeThreadWatcher = (isRunning: boolean) => void;
+
 /** A pipe, a terminal or a device, until it ends or `stop` is raised. What has been taken from it is still given. */
 export async function* readStream(
   location: Location,
   stop: AbortSignal,
-  mayUseThread: boolean,
+  onThread: PipeThreadWatcher | undefined,
 ): AsyncGenerator<Buffer> {
   // Without O_NONBLOCK, opening a FIFO waits for its writer, who may be waiting for us to open another.
   const descriptor =
@@ -21,9 +24,8 @@ export async function* readStream(
       constants.O_RDONLY | constants.O_NOCTTY | (location.kind === "pipe" ? constants.O_NONBLOCK : 0),
     );
   const isPipe = location.kind === "pipe";
-  const flood = mayUseThread && isPipe && descriptor === 0 ? THRESHOLDS.floodBytes : Infinity;
   if (isPipe || lazy("node:tty").isatty(descriptor))
-    yield* readSocket(new SocketReader(descriptor, isPipe), stop, flood);
+    yield* readSocket(new SocketReader(descriptor, isPipe), stop, isPipe && descriptor === 0 ? onThread : undefined);
   else {
     try {
       yield* readDevice(descriptor, stop);
@@ -42,8 +44,12 @@ async function* readDevice(descriptor: number, stop: AbortSignal): AsyncGenerato
   }
 }
 
-/** With a `flood` of so many bytes, a thread takes over. */
-async function* readSocket(reader: SocketReader, stop: AbortSignal, flood: number): AsyncGenerator<Buffer> {
+async function* readSocket(
+  reader: SocketReader,
+  stop: AbortSignal,
+  onThread?: PipeThreadWatcher,
+): AsyncGenerator<Buffer> {
+  let flood = onThread ? THRESHOLDS.floodBytes : Infinity;
   if (stop.aborted) reader.close();
   stop.addEventListener("abort", reader.close);
   let thread: PipeThread | undefined;
@@ -51,7 +57,10 @@ async function* readSocket(reader: SocketReader, stop: AbortSignal, flood: numbe
   try {
     for (let pieces; (pieces = await reader.take()).length > 0;) {
       const chunk = pieces.length > 1 ? joined(pieces) : pieces[0];
-      if (flood > 0 && chunk.length >= PIPE_BYTES && (flood -= chunk.length) <= 0) thread = PipeThread.start();
+      if (flood > 0 && chunk.length >= PIPE_BYTES && (flood -= chunk.length) <= 0) {
+        thread = PipeThread.start();
+        onThread?.(thread !== undefined);
+      }
       if (thread?.isReady && reader.isOpen) {
         successor = thread;
         reader.close();
@@ -62,6 +71,7 @@ async function* readSocket(reader: SocketReader, stop: AbortSignal, flood: numbe
   } finally {
     stop.removeEventListener("abort", reader.close);
     reader.close();
+    onThread?.(false);
     await thread?.close();
   }
 }

@@ -9,6 +9,7 @@ import { ScanAhead } from "../formats/text/scan-ahead.js";
 import { Recordings } from "../inputs/recordings/recordings.js";
 import { Background } from "../io/background.js";
 import { Notifier } from "../io/notifier.js";
+import type { PipeThreadWatcher } from "../io/read-stream.js";
 import type { Limits } from "../plan/plan.js";
 
 /** Node's own pool of threads for I/O. */
@@ -23,8 +24,11 @@ export class Resources {
   readonly background: Background;
   readonly secondThread: SecondThread | undefined;
   readonly scanAhead: ScanAhead | undefined;
+  readonly onPipeThread: PipeThreadWatcher | undefined;
   /** Set once the run has been asked to end early. */
   isInterrupted = false;
+  private hasPartitionThreads = false;
+  private hasPipeThread = false;
   private readonly stopper = new AbortController();
   private readonly closer = new AbortController();
   private readonly notifiers: Notifier[] = [];
@@ -38,6 +42,11 @@ export class Resources {
     this.secondThread = this.jobs > 1 ? new SecondThread(this.arena) : undefined;
     this.scanAhead = this.secondThread && new ScanAhead(this.secondThread);
     this.background = new Background(Math.min(Math.max(jobs - 2, 0), POOL_THREADS));
+    if (this.jobs > 1)
+      this.onPipeThread = (isRunning) => {
+        this.hasPipeThread = isRunning;
+        this.restOrScan();
+      };
   }
 
   /** Raised when no more is to be taken from pipes. */
@@ -80,7 +89,13 @@ export class Resources {
   set partitionThreads(count: number) {
     if (count > 0) this.background.yieldCores(this.jobs - 1 - count);
     else this.background.regainCores();
-    if (this.scanAhead) this.scanAhead.isResting = count > 0;
+    this.hasPartitionThreads = count > 0;
+    this.restOrScan();
+  }
+
+  /** Scanning ahead gains nothing where other threads have all the cores. */
+  private restOrScan(): void {
+    if (this.scanAhead) this.scanAhead.isResting = this.hasPartitionThreads || (this.hasPipeThread && this.jobs === 2);
   }
 
   interrupt(): void {

@@ -43,7 +43,7 @@ export class StepContext {
     /** From the step before, in place of standard input. */
     readonly channel?: Channel,
   ) {
-    const { arena, background, closed, scanAhead, stop } = resources;
+    const { arena, background, closed, onPipeThread, scanAhead, stop } = resources;
     const { append, finish, follow, state } = plan.options;
     if ((append || follow || state !== undefined) && writesParquet(plan))
       throw new UsageError(
@@ -54,7 +54,18 @@ export class StepContext {
     const pauses = (this.pauses = state !== undefined && !finish);
     const share = 2 ** Math.floor(22 - Math.log2(plan.inputs.length));
     const chunkBytes = Math.min(THRESHOLDS.chunkBytes, Math.max(LEAST_CHUNK_BYTES, share));
-    const settings = { arena, background, chunkBytes, closed, follows: follow, notifier, pauses, scanAhead, stop };
+    const settings = {
+      arena,
+      background,
+      chunkBytes,
+      closed,
+      follows: follow,
+      notifier,
+      onPipeThread,
+      pauses,
+      scanAhead,
+      stop,
+    };
     this.inputs = plan.inputs.map(
       (input, index) => new Input(index, input, settings, input.files[0] === STANDARD_STREAM ? channel : undefined),
     );

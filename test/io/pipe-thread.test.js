@@ -75,12 +75,17 @@ describe("a flood on standard input", () => {
     expect({ status, stderr }).to.deep.equal({ status: 1, stderr: "streamop: cannot read stdin: read ECONNRESET\n" });
   });
 
-  it("is not read by a thread with --jobs 2", () => {
-    const folder = folderWith();
-    const { stdout } = folder.shell("seq 3000000 | streamop window --names time --jobs 2", { env: WATCHED });
-    expect(stdout).to.include("3000000");
-    expect(existsSync(folder.path("piped"))).to.equal(false);
-  });
+  for (const [jobs, traces] of [
+    [1, []],
+    [2, ["piped"]],
+    [3, ["piped", "scanned"]],
+  ])
+    it(`has ${traces.length} more threads with --jobs ${jobs}`, () => {
+      const folder = folderWith();
+      const { stdout } = folder.shell(`seq 9000000 | streamop window --names time --jobs ${jobs}`, { env: WATCHED });
+      expect(stdout).to.include("9000000");
+      expect(["piped", "scanned"].filter((trace) => existsSync(folder.path(trace)))).to.deep.equal(traces);
+    });
 
   it("loses no byte that it has taken when it is stopped", () => {
     const folder = folderWith();
