@@ -3,6 +3,7 @@
 export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
+export { countElements, endOfLength, readElements } from "./compute/elements";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

@@ -1,6 +1,7 @@
 // Each takes a stretch of a vector's entries as far as they are of its sort or missing, and returns where it stopped.
 // What it has found, with the count of the entries that it took, is in the vector's state.
 import {
+  IS_TEXT,
   LARGEST_PARTIAL,
   MOST_LONG_PLACES,
   MOST_SCALED,
@@ -105,7 +106,7 @@ export function sumLong(vector: u32, from: u32, to: u32): u32 {
     if (tag >= u32(TAG_COMPUTED) && tag != TAG_LONG) break;
     const number = numberAt(vector, from);
     const units = tag == TAG_LONG ? unitsAt(vector, from) : u64(nearest(abs(number) * powerOfTen(tag)));
-    const places = tag == TAG_LONG ? placesAt(vector, from) : tag;
+    const places = tag == TAG_LONG ? placesAt(vector, from) & ~IS_TEXT : tag;
     const place = STATE_LIST + 2 * places;
     least = min(least, places);
     most = max(most, places);

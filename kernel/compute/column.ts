@@ -1,19 +1,11 @@
 // Reads a cell of each row in a list into a vector. A list holds rows as the TypeScript numbers them.
-import {
-  HAS_LAZY,
-  HAS_UNREAD,
-  MOST_LONG_PLACES,
-  TAG_BOOLEAN,
-  TAG_DATED,
-  TAG_LONG,
-  TAG_MISSING,
-  TAG_UNREAD,
-} from "../../src/core/expressions/layout";
+import { TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
-import { MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE, byteAt, countDigits, isLetter } from "../bytes";
-import { Decimal, MOST_DIGITS, readLong, readShort } from "./decimal";
+import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
+import { readCell } from "./cell";
+import { Decimal, readShort } from "./decimal";
 import { readPairs } from "./pairs";
-import { setDigits, setEntry } from "./vector";
+import { setEntry } from "./vector";
 
 /** After a pair that was not short enough, so many rows are read singly before pairs are tried again. */
 const SINGLE_ROWS: u32 = 16;
@@ -34,7 +26,7 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
     if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
     let row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    // After a word, another is likelier than a number.
+    // After a word or a plus, another is likelier than a short decimal.
     do flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from);
     while (++from < to && hasWord((row = load<u32>(rows + from * stride) << 3), schema, cell));
   }
@@ -42,11 +34,9 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
 }
 
 function hasWord(row: u32, schema: u32, cell: u32): bool {
-  return load<u32>(row, ROW_SCHEMA) == schema && isWordAt(cellStart(row, cell));
-}
-
-function isWordAt(start: u32): bool {
-  return isLetter(byteAt(start)) || byteAt(start) == QUOTE;
+  if (load<u32>(row, ROW_SCHEMA) != schema) return false;
+  const first = byteAt(cellStart(row, cell));
+  return isLetter(first) || first == QUOTE || first == PLUS;
 }
 
 function cellStart(row: u32, cell: u32): u32 {
@@ -69,32 +59,4 @@ function readShorts(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cel
     setEntry(vector, from, Decimal.places, number);
   }
   return from;
-}
-
-/** Returns its flag. */
-function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
-  const word = isTyped ? load<u32>(start) : 0;
-  if (word == WORD_NULL) setEntry(vector, index, TAG_MISSING, NaN);
-  else if (word == WORD_TRUE || word == WORD_FALS) setEntry(vector, index, TAG_BOOLEAN, f64(word == WORD_TRUE));
-  else {
-    const flag = isWordAt(start) ? u32(HAS_UNREAD) : readDecimal(start, end, vector, index);
-    if (flag != HAS_UNREAD) return flag;
-    const first = start + u32(byteAt(start) == QUOTE);
-    const isDated = first + 4 < end && countDigits(first) == 4 && byteAt(first + 4) == MINUS;
-    setEntry(vector, index, isDated ? TAG_DATED : TAG_UNREAD, NaN);
-    return isDated ? HAS_LAZY : HAS_UNREAD;
-  }
-  return 0;
-}
-
-/** A number as JSON spells it, which is not short. */
-function readDecimal(start: u32, end: u32, vector: u32, index: u32): u32 {
-  const number = readLong(start, end);
-  let places = Decimal.places;
-  if (isNaN(number) || Decimal.digits + max(-places, 0) > MOST_DIGITS || places > MOST_LONG_PLACES) return HAS_UNREAD;
-  let units = Decimal.units;
-  for (; places < 0; places++) units *= 10;
-  setEntry(vector, index, TAG_LONG, number);
-  setDigits(vector, index, units, places);
-  return HAS_LAZY;
 }

@@ -1,4 +1,4 @@
-// Reads a number as JSON spells it. Each reader gives the nearest double, or NaN for what it does not take.
+// Reads a decimal. Each reader gives the nearest double, or NaN for what it does not take.
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, byteAt, countDigits, lowerAt, skipDigits } from "../bytes";
 import { lastBytes, notDigits, numberOf, valuesOf } from "../digits";
 import { nearestDouble } from "./nearest";
@@ -7,19 +7,28 @@ import { powerOfTen } from "./vector";
 const ZEROS: u64 = 0x3030303030303030;
 export const MOST_DIGITS = 19;
 
+// How a long number is spelt: as JSON would, with a plus or a bare point, or with zeros in front, which mark a code.
+export const AS_JSON = 0;
+export const LOOSELY = 1;
+export const AS_CODE = 2;
+
 /** The number that was read last. A short one sets only `places`, which an exponent can make negative. */
 export class Decimal {
   static units: u64 = 0;
   static digits: i32 = 0;
   static places: i32 = 0;
+  static spelt: i32 = 0;
 }
 
+/** It takes no code. */
 export function readDouble(start: u32, end: u32): f64 {
-  const short = readShort(start, end);
-  return isNaN(short) ? readLong(start, end) : short;
+  let number = readShort(start, end);
+  if (!isNaN(number)) return number;
+  number = readLong(start, end);
+  return Decimal.spelt == AS_CODE ? NaN : number;
 }
 
-/** Up to 15 bytes after the sign, and no exponent. No branch depends on a sign or a length. */
+/** As JSON spells it, with up to 15 bytes after the sign, and no exponent. No branch depends on a sign or a length. */
 export function readShort(start: u32, end: u32): f64 {
   const isNegative = u32(byteAt(start) == MINUS);
   const first = start + isNegative;
@@ -46,16 +55,17 @@ export function readShort(start: u32, end: u32): f64 {
 /** Up to 19 digits, not counting zeros in front. */
 export function readLong(start: u32, end: u32): f64 {
   const isNegative = u32(byteAt(start) == MINUS);
-  const first = start + isNegative;
+  let first = start + isNegative + u32(byteAt(start) == PLUS);
   const point = min(skipDigits(first), end);
-  const isBelowOne = byteAt(first) == ZERO;
-  if (point <= first || (isBelowOne && point > first + 1)) return NaN;
   const last = point < end && byteAt(point) == POINT ? min(skipDigits(point + 1), end) : point;
-  if (last == point + 1) return NaN;
   let fraction = min(point + 1, last);
+  if (point < first || (point == first && fraction == last)) return NaN;
+  if (byteAt(first) == ZERO && point > first + 1) Decimal.spelt = AS_CODE;
+  else Decimal.spelt = byteAt(start) == PLUS || point == first || last == point + 1 ? LOOSELY : AS_JSON;
   Decimal.places = i32(last - fraction) - (last < end ? exponentAt(last, end) : 0);
-  if (isBelowOne) while (fraction < last && byteAt(fraction) == ZERO) fraction++;
-  Decimal.digits = i32((isBelowOne ? u32(0) : point - first) + last - fraction);
+  while (first < point && byteAt(first) == ZERO) first++;
+  if (first == point) while (fraction < last && byteAt(fraction) == ZERO) fraction++;
+  Decimal.digits = i32(point - first + last - fraction);
   if (Decimal.digits > MOST_DIGITS) return NaN;
   Decimal.units = appendDigits(appendDigits(0, first, point), fraction, last);
   return signed(nearestDouble(Decimal.units, -Decimal.places), isNegative);

@@ -8,6 +8,7 @@ import {
   EQUAL,
   FLOOR,
   GREATER,
+  IS_TEXT,
   LESS,
   MULTIPLY,
   NEGATE,
@@ -74,11 +75,13 @@ export function compare(holds: u32, left: u32, right: u32, count: u32, out: u32)
   return isOpen;
 }
 
-/** Returns whether it is decided. Equal doubles may stand for different long decimals. */
+/** Returns whether it is decided. Equal doubles may stand for different long decimals, and two texts go by their letters. */
 function mendComparison(left: u32, right: u32, index: u32, out: u32): bool {
   const one = tagAt(left, index);
   const other = tagAt(right, index);
-  if (isDouble(one) && isDouble(other) && numberAt(left, index) != numberAt(right, index)) return true;
+  const areTexts =
+    one == TAG_LONG && other == TAG_LONG && (placesAt(left, index) & placesAt(right, index) & IS_TEXT) != 0;
+  if (isDouble(one) && isDouble(other) && !areTexts && numberAt(left, index) != numberAt(right, index)) return true;
   const isMissing = one == TAG_MISSING || other == TAG_MISSING;
   setEntry(out, index, isMissing ? TAG_BOOLEAN : TAG_UNREAD, 0);
   return isMissing;

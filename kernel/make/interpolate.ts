@@ -1,5 +1,5 @@
 // Makes the rows that lie between two of a port's own. `Interpolator.between` is the twin, and does what this will not.
-import { ROW_BOUNDS, ROW_HIGH, ROW_LOW, ROW_SCHEMA, ROW_SIZE } from "../../src/core/rows/layout";
+import { ROW_BOUNDS, ROW_HIGH, ROW_LOW, ROW_SIZE } from "../../src/core/rows/layout";
 import {
   BLEND_COUNT,
   BLEND_EARLIER,
@@ -8,44 +8,21 @@ import {
   BLEND_TIMES,
   BLEND_WIDTH,
   DOUBLE_TEXT_BYTES,
+  DOUBLES_AT_ONCE,
   ENTRY_BYTES,
-  NO_PARTNER,
-  NOT_BLENDED,
   NUMBER_BYTES,
   PAIRING_CELLS,
-  PAIRING_EARLIER,
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
-  PAIRING_LATER,
   PAIRING_ROOM,
   PAIRING_ROOM_CELLS,
 } from "../../src/core/rows/making";
-import { COMMA, LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
-import { byteAt, copyBlock, copyLong, isDigit, isLetter, isSame, lowerAt, put, skipDigits } from "../bytes";
-import { readDouble } from "../compute/decimal";
+import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
+import { ArrayTexts, listElements, putArray } from "./arrays";
+import { BLEND, BLEND_ARRAY, EMPTY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, Pair, readPair } from "./pairing";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
-// What an entry holds for the current pair of rows.
-const ENTRY_ACTION = 4;
-const ENTRY_FROM = 8;
-const ENTRY_SPAN = 16;
-const ENTRY_TO = 24;
-
-const KEEP = 0;
-const EMPTY = 1;
-const BLEND = 2;
-const HAND_BACK = 3;
-
-/** Below this, nothing can overflow. */
-const HUGE: f64 = 1e300;
-const LETTER_N: u32 = 0x6e;
-const WORD_NAN: u32 = 0x6e616e;
-const WORD_INF: u32 = 0x666e69;
-
-/** The two rows that the entries are for. */
-let knownEarlier: u32 = 0;
-let knownLater: u32 = 0;
 /** How many doubles the last call of `listCells` listed. */
 let listed: u32 = 0;
 
@@ -54,7 +31,7 @@ let listed: u32 = 0;
  * one that has other schemas than the pairing, is not plain, or does not fit.
  */
 export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32, out: u32, outEnd: u32): u32 {
-  knownEarlier = knownLater = 0;
+  Pair.earlier = Pair.later = 0;
   for (let end: u32; (end = listCells(task, port, result, pairing, outEnd - out)) > result; result = end) {
     spellDoubles(load<u32>(pairing, PAIRING_ROOM), listed, textsOf(pairing));
     out = makeRows(task, port, result, end, pairing, out);
@@ -75,30 +52,61 @@ function actionsOf(pairing: u32): u32 {
 function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): u32 {
   const stride = load<u32>(task, BLEND_WIDTH) * 4;
   const cells = load<u32>(pairing, PAIRING_CELLS);
-  const end = min(load<u32>(task, BLEND_COUNT), result + load<u32>(pairing, PAIRING_ROOM_CELLS) / max<u32>(cells, 1));
-  const lastEntry = pairing + PAIRING_ENTRIES + cells * ENTRY_BYTES;
-  let blends = load<u32>(pairing, PAIRING_ROOM);
+  const end = min(load<u32>(task, BLEND_COUNT), result + u32(DOUBLES_AT_ONCE) / max<u32>(cells, 1) + 1);
+  const first = load<u32>(pairing, PAIRING_ROOM);
+  let blends = first;
   let actions = actionsOf(pairing);
-  for (let slot = result * stride + port * 4; result < end; result++, slot += stride) {
+  for (
+    let slot = result * stride + port * 4;
+    result < end && blends - first <= u32(DOUBLES_AT_ONCE) * 8;
+    result++, slot += stride
+  ) {
     const later = load<u32>(load<u32>(task, BLEND_LATER) + slot) * 8;
     if (later == 0) continue;
     const earlier = load<u32>(load<u32>(task, BLEND_EARLIER) + slot) * 8;
-    const size = load<u32>(earlier, ROW_SIZE) + cells * NUMBER_BYTES + 7;
-    if (size > room || ((earlier ^ knownEarlier) | (later ^ knownLater) && !readPair(pairing, earlier, later))) break;
-    room -= size;
+    if ((earlier ^ Pair.earlier) | (later ^ Pair.later) && !readPair(pairing, earlier, later)) break;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
     const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
-    const share = ticksBetween(earlier, time) / ticksBetween(earlier, later);
-    for (let entry = pairing + PAIRING_ENTRIES; entry < lastEntry; entry += ENTRY_BYTES) {
-      const action = load<i32>(entry, ENTRY_ACTION);
-      store<u8>(actions++, action);
-      if (action != BLEND) continue;
+    const next = listRow(pairing, cells, ticksBetween(earlier, time) / ticksBetween(earlier, later), actions, blends);
+    const size = load<u32>(earlier, ROW_SIZE) + (cells + ((next - blends) >> 3)) * NUMBER_BYTES;
+    if (!next || size > room) break;
+    room -= size;
+    actions += cells;
+    blends = next;
+  }
+  listed = (blends - first) >> 3;
+  return result;
+}
+
+/** Returns the end of the blends, or 0 if an array is not plain. */
+function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32): u32 {
+  const end = actions + cells;
+  for (let entry = pairing + PAIRING_ENTRIES; actions < end; entry += ENTRY_BYTES) {
+    const action = load<i32>(entry, ENTRY_ACTION);
+    store<u8>(actions++, action);
+    if (action == KEEP) continue;
+    if (action == BLEND) {
       store<f64>(blends, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
       blends += 8;
-    }
+    } else if (action == BLEND_ARRAY && !(blends = listArray(pairing, entry, share, blends))) break;
   }
-  listed = (blends - load<u32>(pairing, PAIRING_ROOM)) >> 3;
-  return result;
+  return blends;
+}
+
+/** It leaves room for the cells that follow. */
+function listArray(pairing: u32, entry: u32, share: f64, blends: u32): u32 {
+  const cell = (entry - pairing - PAIRING_ENTRIES) / ENTRY_BYTES;
+  const partner = load<u32>(entry);
+  const end = textsOf(pairing) - load<u32>(pairing, PAIRING_CELLS) * 8;
+  return listElements(
+    cellStart(Pair.earlier, cell),
+    cellEnd(Pair.earlier, cell),
+    cellStart(Pair.later, partner),
+    cellEnd(Pair.later, partner),
+    share,
+    blends,
+    end,
+  );
 }
 
 function ticksBetween(from: u32, to: u32): f64 {
@@ -125,9 +133,13 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
       if (action == BLEND) {
         out = putDouble(out, text);
         text += DOUBLE_TEXT_BYTES;
-      } else if (action == KEEP)
-        out = copyLong(out, cellStart(earlier, cell), cellEnd(earlier, cell) - cellStart(earlier, cell));
-      else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
+      } else if (action == KEEP) out = putCell(out, earlier, cell);
+      else if (action == EMPTY) out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
+      else if (action == BLEND_ARRAY) {
+        out = putArray(out, cellStart(earlier, cell), cellEnd(earlier, cell), text);
+        text = ArrayTexts.end;
+      } else
+        out = putCell(out, load<u32>(slot + toLater) * 8, load<u32>(pairing + cell * ENTRY_BYTES, PAIRING_ENTRIES));
       out = put(out, COMMA);
       store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);
     }
@@ -136,71 +148,6 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
   return row;
 }
 
-/** Fills in the entries, which then serve all results between these two rows. */
-function readPair(pairing: u32, earlier: u32, later: u32): bool {
-  const follows = earlier == knownLater;
-  knownEarlier = knownLater = 0;
-  if (load<u32>(earlier, ROW_SCHEMA) != load<u32>(pairing, PAIRING_EARLIER)) return false;
-  if (load<u32>(later, ROW_SCHEMA) != load<u32>(pairing, PAIRING_LATER)) return false;
-  const cells = load<u32>(pairing, PAIRING_CELLS);
-  for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
-    const isRead = follows && load<i32>(entry, ENTRY_ACTION) == BLEND && load<u32>(entry) == cell;
-    const action = readCells(
-      entry,
-      cellStart(earlier, cell),
-      cellEnd(earlier, cell),
-      later,
-      load<bool>(pairing, PAIRING_IS_TYPED),
-      isRead,
-    );
-    if (action == HAND_BACK) return false;
-    store<i32>(entry, action, ENTRY_ACTION);
-  }
-  knownEarlier = earlier;
-  knownLater = later;
-  return true;
-}
-
-function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, isRead: bool): i32 {
-  const partner = load<i32>(entry);
-  if (partner == NOT_BLENDED || start == end) return KEEP;
-  const from = isRead ? load<f64>(entry, ENTRY_TO) : readDouble(start, end);
-  if (!(abs(from) < HUGE)) return isText(start, end) ? KEEP : HAND_BACK;
-  if (partner == NO_PARTNER) return EMPTY;
-  const laterStart = cellStart(later, partner);
-  const laterEnd = cellEnd(later, partner);
-  if (laterStart == laterEnd || (isTyped && byteAt(laterStart) == LETTER_N)) return EMPTY;
-  const to = readDouble(laterStart, laterEnd);
-  if (!(abs(to) < HUGE)) return isText(laterStart, laterEnd) ? KEEP : HAND_BACK;
-  // A double would alter a long whole number that stays as it is.
-  if (
-    from == to &&
-    isLongWhole(start, end) &&
-    laterEnd - laterStart == end - start &&
-    isSame(start, laterStart, end - start)
-  )
-    return KEEP;
-  store<f64>(entry, from, ENTRY_FROM);
-  store<f64>(entry, to - from, ENTRY_SPAN);
-  store<f64>(entry, to, ENTRY_TO);
-  return BLEND;
-}
-
-function isLongWhole(start: u32, end: u32): bool {
-  const first = start + u32(byteAt(start) == MINUS);
-  return end - first >= 16 && skipDigits(first) >= end;
-}
-
-/** Whether a cell that is not empty is sure to be neither a quantity nor an array. */
-function isText(start: u32, end: u32): bool {
-  const first = byteAt(start);
-  if (first == QUOTE) return byteAt(start + 1) != OPEN_BRACKET;
-  const word = (load<u32>(start) | 0x202020) & 0xffffff;
-  if (isLetter(first)) return word != WORD_NAN && word != WORD_INF;
-  if (!isDigit(first)) return false;
-  // Zeros in front mark a code.
-  if (first == ZERO && end - start > 1 && isDigit(byteAt(start + 1))) return true;
-  let at = skipDigits(start);
-  if (byteAt(at) == POINT) at = skipDigits(at + 1);
-  return at < end && byteAt(at) > SPACE && byteAt(at) < 0x80 && lowerAt(at) != LETTER_E;
+function putCell(out: u32, row: u32, cell: u32): u32 {
+  return copyLong(out, cellStart(row, cell), cellEnd(row, cell) - cellStart(row, cell));
 }

@@ -19,13 +19,40 @@ const number = fc.oneof(
   fc.constantFrom("0", "-0", "-0.00", "1e+5", "9007199254740993", "1234567890123456789", "1.7e308", "-1.7e308"),
 );
 const WORDS = ["true", "false", "NaN", "-Infinity", "[1,2]", "[3,5.5]"];
-const TEXTS = "x é info nano inf nan 007 -01 0.5.1 1. .5 +1 - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b".split(" ");
+const TEXTS =
+  "x é info nano inf nan 007 -01 0.5.1 1. .5 +1 +01 -2.5E+1 NAN - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b".split(" ");
 /** As JSON. Undefined is a key that is left out. */
 const cell = fc.oneof(
   { arbitrary: number, weight: 12 },
   { arbitrary: fc.constantFrom("null", undefined), weight: 2 },
   fc.constantFrom(...WORDS, ...TEXTS.map((text) => JSON.stringify(text))),
 );
+
+/** With a # for each number. */
+const SHAPES = ["[#]", "[#,#,#]", "[#, #, #]", "[[#,#],[#,[#]]]", "[[#]]", `[${"#,".repeat(70)}#]`];
+const ODD_SHAPES = ["[]", "[#,#]", "[#,null,#]", '[#,"a",#]', "[#,NaN,#]", "[ #,# ,#]", "[[#,#],#,#]", "#", "null"];
+/** Only a table can have these. */
+const BAD_SHAPES = ["[#,#,#", "[#,#,#]]", "[#],[#]", "[#,#,,#]", "[#,0#,#]", "[#,+#,#]", "[#,#,#] ", "[# # #]"];
+
+/** Each has a `v`, which mostly is an array of one shape. */
+export const arrayRecords = (isJson) =>
+  fc
+    .tuple(
+      fc.constantFrom(...SHAPES),
+      fc.array(
+        fc.tuple(fc.nat(7), fc.constantFrom(...SHAPES, ...ODD_SHAPES, ...(isJson ? [] : BAD_SHAPES)), fc.nat(99)),
+        { minLength: 2, maxLength: 60, size: "max" },
+      ),
+      fc.array(fc.oneof(number, decimal(5), decimal(5), decimal(5)), { minLength: 1, maxLength: 9 }),
+    )
+    .map(([usual, rows, numbers]) =>
+      rows.map(([odds, odd, next], index) => ({
+        time: String(index * 4),
+        v: (odds === 0 ? odd : usual).replaceAll("#", () => numbers[next++ % numbers.length]),
+        x: numbers[next % numbers.length],
+        label: '"a"',
+      })),
+    );
 
 /** Each has an `x` and a `y`, and is a few units of time after the one before. Some repeat its `x`. */
 export const anyRecords = fc

@@ -11,6 +11,8 @@ export const VECTOR_PLACES = 139264;
 export const VECTOR_STATE = 147456;
 export const VECTOR_BYTES = 262144;
 export const MOST_LONG_PLACES = 44;
+/** Added to the places of a long decimal that is a text: a string of JSON, or a code. */
+export const IS_TEXT = 0x80;
 
 // A tag below the first of these is a short decimal's number of places.
 export const TAG_COMPUTED = 16;
@@ -19,12 +21,13 @@ export const TAG_OTHER = 18;
 export const TAG_MISSING = 19;
 export const TAG_LONG = 20;
 export const TAG_UNREAD = 21;
-export const TAG_DATED = 22;
+export const TAG_TEXT = 22;
 
 // What `readColumn` adds to the place at which it stopped.
 export const STOP_MASK = 0xffff;
 export const HAS_LAZY = 0x10000;
 export const HAS_UNREAD = 0x20000;
+export const HAS_CODES = 0x40000;
 
 // The operations of `calculate`. The last three are for booleans.
 export const ADD = 0;

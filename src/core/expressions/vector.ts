@@ -3,14 +3,16 @@ import { exactOf, spellExact } from "../numbers/exact.js";
 import type { Codec } from "../rows/codec.js";
 import type { Memory } from "../rows/memory.js";
 import {
+  IS_TEXT,
   TAG_BOOLEAN,
   TAG_COMPUTED,
-  TAG_DATED,
   TAG_LONG,
   TAG_MISSING,
   TAG_OTHER,
+  TAG_TEXT,
   TAG_UNREAD,
   VECTOR_BYTES,
+  VECTOR_PLACES,
   VECTOR_ROWS,
   VECTOR_STATE,
   VECTOR_TAGS,
@@ -21,8 +23,8 @@ import { areAlike, BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type Save
  * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
  * from its double, so most numbers need no object. OTHER has a Value.
  *
- * The last three are cells that have yet to be settled, which mostly makes them OTHER. LONG is a decimal whose double is
- * known, and DATED begins like a date, so is no number. Only a reader that asks for them meets them.
+ * The last three are cells that have yet to be settled, which mostly makes them OTHER. LONG is a decimal, or a text that
+ * spells one, whose double is known. TEXT is neither empty nor a number. Only a reader that asks for them meets them.
  */
 export const Tag = {
   COMPUTED: TAG_COMPUTED,
@@ -31,7 +33,7 @@ export const Tag = {
   MISSING: TAG_MISSING,
   LONG: TAG_LONG,
   UNREAD: TAG_UNREAD,
-  DATED: TAG_DATED,
+  TEXT: TAG_TEXT,
 } as const;
 
 /** The places in a batch of the rows that matter, in rising order. */
@@ -156,6 +158,11 @@ export class Vector {
 
   has(tag: number, from: number, to: number): boolean {
     return this.memory.kernel.hasTag(this.address, from, to, tag) !== 0;
+  }
+
+  /** Of an entry that is LONG. */
+  isTextAt(index: number): boolean {
+    return this.memory.bytes[this.address + VECTOR_PLACES + index] >= IS_TEXT;
   }
 
   /** Returns the tag that it then has. */

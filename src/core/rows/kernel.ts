@@ -14,6 +14,18 @@ export interface Kernel extends ListKernel {
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;
   runJobs(job: number, lastJob: number, out: number, outEnd: number): number;
+  readElements(
+    rows: number,
+    stride: number,
+    from: number,
+    to: number,
+    cell: number,
+    isTyped: number,
+    element: number,
+    vector: number,
+  ): number;
+  countElements(row: number, cell: number, isTyped: number): number;
+  endOfLength(rows: number, from: number, to: number, cell: number, isTyped: number): number;
   readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;

@@ -21,7 +21,7 @@ export const PAIRING_EARLIER = 0;
 export const PAIRING_LATER = 4;
 export const PAIRING_CELLS = 8;
 export const PAIRING_IS_TYPED = 12;
-/** The kernel's own room lies at this address. It is for so many cells, an even number that holds at least one row's. */
+/** The kernel's own room lies at this address. It is for so many cells: an even number, with `DOUBLES_AT_ONCE` beyond a row's. */
 export const PAIRING_ROOM = 16;
 export const PAIRING_ROOM_CELLS = 20;
 export const PAIRING_ENTRIES = 24;

@@ -38,7 +38,7 @@ export class FieldColumn {
       const input = this.inputAt(index);
       if (input === undefined) this.vector.tags[index] = Tag.MISSING;
       else
-        parts.operands[input].read(
+        parts.operands[input].settle(
           parts.list.rowAt(index, input),
           this.pathAt(index, input) as FieldPath,
           this.vector,
@@ -52,7 +52,7 @@ export class FieldColumn {
     if (this.version !== this.parts.list.version) this.readAll();
     if (this.flags === 0) return vector;
     if (!keepsLong) vector.settleAll(rows, Tag.LONG);
-    else if (this.flags & HAS_UNREAD || vector.has(Tag.DATED, 0, reachOf(rows))) vector.settleAll(rows, Tag.UNREAD);
+    else if (this.flags & HAS_UNREAD || vector.has(Tag.TEXT, 0, reachOf(rows))) vector.settleAll(rows, Tag.UNREAD);
     return vector;
   }
 
@@ -72,8 +72,8 @@ export class FieldColumn {
     this.flags = 0;
     for (let from = 0; from < list.count;) {
       const path = this.pathAt(from, input);
-      if (path && path.cell !== NO_CELL && path.indexes.length === 0) {
-        const stop = operands[input].readAll(list, input, path, this.vector, from, list.count);
+      const stop = path ? operands[input].readAll(list, input, path, this.vector, from, list.count) : from;
+      if (stop !== from) {
         this.flags |= stop & ~STOP_MASK;
         from = stop & STOP_MASK;
       } else if (path || sources.length > 1) {

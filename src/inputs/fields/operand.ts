@@ -10,6 +10,7 @@ import type { Schema } from "../../core/rows/schema.js";
 import { plainNumberAt, Truth } from "../../core/rows/values.js";
 import type { RowList } from "./row-list.js";
 
+const QUOTE = 0x22;
 const POINT = 0x2e;
 
 export interface FieldPath {
@@ -63,18 +64,37 @@ export class Operand {
     }
   }
 
-  /** Has the kernel read a plain cell, as far as the rows keep their schema. Returns that place, with flags. */
-  readAll(list: RowList, input: number, { cell, codec }: FieldPath, out: Vector, from: number, to: number): number {
+  /** The same for an entry that `readAll` has left. Of a long decimal, only the text has yet to be read. */
+  settle(row: number, path: FieldPath, out: Vector, index: number): void {
+    if (out.tags[index] !== Tag.LONG || path.indexes.length > 0) {
+      this.read(row, path, out, index);
+      return;
+    }
+    const { arena } = this;
+    const start = arena.cellStart(row, path.cell);
+    const quotes = Number(arena.bytes[start] === QUOTE);
+    const text = arena.bytes.toString("latin1", start + quotes, arena.cellEnd(row, path.cell) - quotes);
+    out.setValue(index, new Value(out.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
+  }
+
+  /**
+   * Has the kernel read a cell or one of its elements, as far as the rows keep their schema and have such an element as it can
+   * read. Returns that place, with flags.
+   */
+  readAll(
+    list: RowList,
+    input: number,
+    { cell, codec, indexes }: FieldPath,
+    out: Vector,
+    from: number,
+    to: number,
+  ): number {
     const { kernel } = this.arena;
-    return kernel.readColumn(
-      list.address + input * 4,
-      list.width * 4,
-      from,
-      to,
-      cell,
-      Number(codec.isTyped),
-      out.address,
-    );
+    const [rows, stride, isTyped] = [list.address + input * 4, list.width * 4, Number(codec.isTyped)];
+    if (cell === NO_CELL || indexes.length > 1) return from;
+    if (indexes.length === 0) return kernel.readColumn(rows, stride, from, to, cell, isTyped, out.address);
+    const element = Math.min(indexes[0] as number, 2 ** 30);
+    return kernel.readElements(rows, stride, from, to, cell, isTyped, element, out.address);
   }
 
   private readElement(row: number, { cell, codec, indexes }: FieldPath, out: Vector, index: number): void {

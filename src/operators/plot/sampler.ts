@@ -1,6 +1,6 @@
 // Reads the values of a batch of rows, a field at a time, and gives each to the field that it belongs to.
 import { LimitError } from "../../core/errors.js";
-import { VECTOR_ROWS } from "../../core/expressions/layout.js";
+import { STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { remembered } from "../../core/remembered.js";
@@ -97,7 +97,12 @@ export class Sampler implements Rows {
     for (let index = from, endOfShort = from; index < to; index++) {
       const row = list.rows[index];
       if (keys || !field) field = this.fieldOf(column, keys?.textOf(row));
-      if (values.tags[index] > Tag.LONG) this.operand.read(row, path, values, index);
+      const afterArrays = values.tags[index] === Tag.TEXT ? this.addArrays(column, path, index, to) : index;
+      if (afterArrays > index) {
+        index = afterArrays - 1;
+        continue;
+      }
+      if (values.tags[index] > Tag.LONG || mayBeFlag(values, index)) this.operand.settle(row, path, values, index);
       const tag = values.tags[index];
       if (tag === Tag.MISSING) field.skip();
       else if (tag < Tag.COMPUTED || tag === Tag.LONG)
@@ -110,13 +115,32 @@ export class Sampler implements Rows {
     }
   }
 
+  /** Takes the rows from here on that have as many numbers in their arrays as this one. Returns the place after them. */
+  private addArrays(column: Column, path: FieldPath, from: number, to: number): number {
+    const { list, operand, values } = this;
+    const { keys, store } = this.context;
+    const isTyped = Number(path.codec.isTyped);
+    const length = store.arena.kernel.countElements(list.rows[from], path.cell, isTyped);
+    if (length === 0 || !isDrawn(column, length)) return from;
+    const end = store.arena.kernel.endOfLength(list.address, from, to, path.cell, isTyped);
+    for (let index = from; keys && index < end; index++) this.fieldOf(column, keys.textOf(list.rows[index]));
+    for (let step = 0; step < length; step++) {
+      const element = this.elementOf(column, step);
+      if (!element.isWanted) continue;
+      const inner = { ...path, indexes: [step] };
+      for (let at = from; at < end && (at = operand.readAll(list, 0, inner, values, at, end) & STOP_MASK) < end; at++)
+        operand.read(list.rows[at], inner, values, at);
+      this.addColumn(element, inner, from, end);
+    }
+    return end;
+  }
+
   private addValue(column: Column, field: Field, value: Value, index: number, path: FieldPath): void {
     const row = this.list.rows[index];
     const steps = stepsInto(value, column);
     if (steps) {
       for (const step of steps) {
-        const inner = typeof step === "number" ? `${column.path}[${step}]` : `${column.path}.${step}`;
-        const element = remembered(column.elements, step, () => this.columnOf(column.input, inner));
+        const element = this.elementOf(column, step);
         if (!element.isWanted) continue;
         const innerPath = { ...path, indexes: [...path.indexes, step] };
         this.operand.read(row, innerPath, this.values, index);
@@ -152,6 +176,12 @@ export class Sampler implements Rows {
     }));
   }
 
+  private elementOf({ elements, input, path }: Column, step: number | string): Column {
+    return remembered(elements, step, () =>
+      this.columnOf(input, typeof step === "number" ? `${path}[${step}]` : `${path}.${step}`),
+    );
+  }
+
   private fieldOf(column: Column, key: string | undefined): Field {
     let field = column.byKey.get(key);
     if (field) return field;
@@ -171,10 +201,19 @@ export class Sampler implements Rows {
   }
 }
 
+/** Whether its text must tell if it is a plain 0 or 1. */
+function mayBeFlag({ numbers, tags }: Vector, index: number): boolean {
+  return tags[index] === Tag.LONG && (numbers[index] === 0 || numbers[index] === 1);
+}
+
 /** The places in an array, or the keys of an object in one, if they are to be drawn. */
-function stepsInto({ isJson, text }: Value, { isNamed }: Column): (number | string)[] | undefined {
+function stepsInto({ isJson, text }: Value, column: Column): (number | string)[] | undefined {
   const tree = text.startsWith("[") || (isJson && text.startsWith("{")) ? parseTree(text) : undefined;
   if (typeof tree !== "object") return undefined;
   if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
-  return isNamed || tree.length <= MOST_ELEMENTS ? [...tree.keys()] : undefined;
+  return isDrawn(column, tree.length) ? [...tree.keys()] : undefined;
+}
+
+function isDrawn({ isNamed }: Column, elements: number): boolean {
+  return isNamed || elements <= MOST_ELEMENTS;
 }

@@ -1,6 +1,6 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import { HAS_CODES, HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
 import type { Expression } from "../../core/expressions/parse.js";
 import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Value } from "../../core/expressions/value.js";
@@ -65,7 +65,7 @@ export class Stars {
     );
     this.list = scope.list;
     this.values = new Vector(arena, (index) => {
-      scope.operands[0].read(this.list.rows[index], this.path as FieldPath, this.values, index);
+      scope.operands[0].settle(this.list.rows[index], this.path as FieldPath, this.values, index);
     });
     this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
   }
@@ -102,13 +102,15 @@ export class Stars {
     const { values } = this;
     const flags =
       this.scope.operands[0].readAll((this.list = list), 0, (this.path = path), values, from, to) & ~STOP_MASK;
-    if (flags & HAS_UNREAD) {
-      for (let index = from; index < to; index++) if (values.tags[index] === Tag.UNREAD) values.settle(index);
+    if (flags & (HAS_UNREAD | HAS_CODES)) {
+      for (let index = from; index < to; index++) {
+        const tag = values.tags[index];
+        if (tag === Tag.UNREAD || (tag === Tag.LONG && flags & HAS_CODES && values.isTextAt(index)))
+          values.settle(index);
+      }
       return true;
     }
-    return (
-      (flags !== 0 && values.has(Tag.DATED, from, to)) || (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to))
-    );
+    return (flags !== 0 && values.has(Tag.TEXT, from, to)) || (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to));
   }
 
   /** The values in hand that are no numbers become missing. */

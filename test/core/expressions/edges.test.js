@@ -104,3 +104,16 @@ describe("a number that goes on in a way that number() cannot read", () => {
     });
   }
 });
+
+describe("texts that spell numbers", () => {
+  it("go by their letters beside each other, and by their numbers beside a number", () => {
+    const strings = lines('{"time":1,"x":"9.5","y":"10.5","n":10.000000000000002}');
+    const codes = lines("time,x,y,n", "1,09.5,010.5,10.000000000000002");
+    for (const log of [strings, codes]) {
+      expect(evaluate("x < y", log)).to.eql(quiet(false));
+      expect(evaluate("x < n and n < y", log)).to.eql(quiet(true));
+      expect(evaluate("y - x", log)).to.eql(quiet(1));
+    }
+    expect(evaluate("fill(x)", strings)).to.eql(quiet("9.5"));
+  });
+});

@@ -1,10 +1,12 @@
 import { deepStrictEqual } from "node:assert";
 import { expect } from "chai";
 import fc from "fast-check";
-import { STOP_MASK } from "../../../dist/core/expressions/layout.js";
+import { HAS_CODES, STOP_MASK } from "../../../dist/core/expressions/layout.js";
 import { Sum } from "../../../dist/core/expressions/sum.js";
-import { Tag, Vector } from "../../../dist/core/expressions/vector.js";
+import { Kind } from "../../../dist/core/expressions/value.js";
+import { Scalar, Tag, Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
+import { parseTree } from "../../../dist/core/rows/json-tree.js";
 import { ROW_BOUNDS } from "../../../dist/core/rows/layout.js";
 import { Operand } from "../../../dist/inputs/fields/operand.js";
 import { RowList } from "../../../dist/inputs/fields/row-list.js";
@@ -31,6 +33,15 @@ const brief = joined(
   optional(joined(fc.constant("."), fc.oneof(digits(1, 3), digits(0, 8)))),
 );
 const edge = fc.constantFrom("-0", "-0.0", "9007199254740993", "9999999999999999999", "1e23", "2024-01-31", "NaN");
+const loose = joined(
+  fc.constantFrom("", "+", "-"),
+  digits(0, 3),
+  fc.constantFrom("", "."),
+  digits(0, 3),
+  optional(fc.constantFrom("E+00", "e-1", "e")),
+);
+const word = fc.constantFrom(..."nan -INF +Infinity info nano e5 1e5x 0x1F [1] {} true é 1é 1_000".split(" "));
+const escaped = fc.constantFrom("\\u0031", "1\\u0030", "n\\u0061n", "in\\u0066", "\\n", "-\\u0031", "1e\\u0031");
 const columnOf = (...cells) => fc.array(fc.oneof(...cells), { minLength: 1, maxLength: 100, size: "max" });
 
 describe("a column that the kernel reads", () => {
@@ -41,14 +52,14 @@ describe("a column that the kernel reads", () => {
     list = new RowList(arena);
     operand = new Operand(arena, () => undefined);
     block = arena.allocateZeroed(100 * ROW_BYTES);
-    path = { cell: 0, codec: arena.plainCells, indexes: [] };
     fast = new Vector(arena);
     plain = new Vector(arena);
   });
   after(() => arena.release());
 
   /** Into `fast`, and a cell at a time into `plain`. */
-  function read(cells) {
+  function read(cells, codec = arena.plainCells, indexes = []) {
+    path = { cell: 0, codec, indexes };
     const rows = Int32Array.from(cells, (cell, index) => {
       const start = block.start + index * ROW_BYTES;
       const first = ROW_BOUNDS + 8;
@@ -57,38 +68,102 @@ describe("a column that the kernel reads", () => {
       return start / 8;
     });
     list.hold(rows, 1);
-    expect(operand.readAll(list, 0, path, fast, 0, rows.length) & STOP_MASK).to.equal(rows.length);
+    fast.tags.fill(Tag.UNREAD);
+    let flags = 0;
+    for (let from = 0; from < rows.length; from++) {
+      const stop = operand.readAll(list, 0, path, fast, from, rows.length);
+      flags |= stop & ~STOP_MASK;
+      from = stop & STOP_MASK;
+      if (indexes.length === 0) expect(from).to.equal(rows.length);
+    }
+    return flags;
+  }
+
+  /** What the kernel says of each entry is so, and to settle it gives the value of its cell. */
+  function expectAsOneByOne(cells, codec, indexes) {
+    const flags = read(cells, codec, indexes);
+    cells.forEach((cell, index) => {
+      const tag = fast.tags[index];
+      const value = plain.valueAt(index);
+      if (tag === Tag.TEXT) deepStrictEqual([cell, value.isNumeric, plain.isSkippedAt(index)], [cell, false, false]);
+      if (tag === Tag.LONG) {
+        deepStrictEqual(
+          [cell, fast.numbers[index], fast.isTextAt(index)],
+          [cell, value.number, value.kind === Kind.TEXT],
+        );
+        if (!value.isQuantity) expect(flags & HAS_CODES, cell).to.equal(HAS_CODES);
+      }
+      if (tag > Tag.MISSING) operand.settle(list.rows[index], path, fast, index);
+      // A table's short elements are known to be so only to the kernel.
+      if (indexes?.length) deepStrictEqual([cell, fast.textAt(index)], [cell, plain.textAt(index)]);
+      else
+        deepStrictEqual([cell, new Scalar().take(fast, index).save()], [cell, new Scalar().take(plain, index).save()]);
+    });
   }
 
   it("has the doubles of Number, and the tags of the cells read one by one", () => {
     // Pairs are read only from the start and after every few rows, so short columns try them most.
     const pair = fc.tuple(brief, fc.oneof(brief, garbled));
     const columns = fc.oneof(
-      columnOf(decimal, printed, ordinary, garbled, edge),
+      columnOf(decimal, printed, ordinary, garbled, edge, loose, word),
       columnOf(brief),
       pair,
       pair.map((two) => two.toReversed()),
     );
-    const property = fc.property(columns, (cells) => {
-      read(cells);
-      cells.forEach((cell, index) => {
-        const tag = fast.tags[index];
-        deepStrictEqual([cell, tag > Tag.MISSING ? Tag.OTHER : tag], [cell, plain.tags[index]]);
-        if (tag < Tag.COMPUTED || tag === Tag.LONG) deepStrictEqual([cell, fast.numbers[index]], [cell, Number(cell)]);
-        if (tag > Tag.MISSING && tag !== Tag.UNREAD)
-          expect(plain.values[index].isQuantity, cell).to.equal(tag === Tag.LONG);
-      });
+    fc.assert(
+      fc.property(columns, (cells) => expectAsOneByOne(cells)),
+      { ...SETTINGS, numRuns: 3000 },
+    );
+  });
+
+  it("has the values of strings of JSON, which may spell numbers", () => {
+    const strings = fc.oneof(decimal, garbled, edge, loose, word, escaped).map((text) => `"${text}"`);
+    const others = fc.constantFrom("null", "true", "false", "NaN", "-Infinity", "[1,2]", "{}");
+    fc.assert(
+      fc.property(columnOf(strings, strings, printed, others), (cells) => expectAsOneByOne(cells, arena.typedCells)),
+      SETTINGS,
+    );
+  });
+
+  it("has the elements of arrays", () => {
+    const odd = fc.oneof(fc.constantFrom("null", '"1,2"', "[3,4]", "NaN", "", "007", "+1", "1 2", "1]"), edge);
+    const elements = fc.array(fc.oneof({ arbitrary: fc.oneof(ordinary, fc.nat(99)), weight: 9 }, odd), {
+      maxLength: 3,
     });
-    fc.assert(property, { ...SETTINGS, numRuns: 3000 });
+    fc.assert(
+      fc.property(columnOf(elements), fc.constantFrom(",", ", "), fc.nat(3), (arrays, comma, element) => {
+        const texts = arrays.map((array) => `[${array.join(comma)}]`);
+        expectAsOneByOne(
+          texts.map((text) => arena.plainCells.spellArray(text)),
+          arena.plainCells,
+          [element],
+        );
+        expectAsOneByOne(
+          texts
+            .filter((text) => parseTree(text))
+            .map((text) => text.replaceAll(" ", ""))
+            .concat("1"),
+          arena.typedCells,
+          [element],
+        );
+      }),
+      SETTINGS,
+    );
   });
 
   it("takes the long decimals of real logs itself", () => {
     read(["0.30000000000000004", "-1.2345678901234567e-07", "1.500000e+03", "1700000000123456789"]);
     expect([...fast.tags.subarray(0, 4)]).to.eql(Array(4).fill(Tag.LONG));
+    read(["+1.25E+00", ".5", "+012.5", "9f2c-11"]);
+    expect([...fast.tags.subarray(0, 4)]).to.eql([Tag.LONG, Tag.LONG, Tag.LONG, Tag.TEXT]);
+    read(['"64012.50"'], arena.typedCells);
+    expect(fast.tags[0]).to.equal(Tag.LONG);
+    read(['"[1, 2.50]"'], arena.plainCells, [1]);
+    expect([fast.tags[0], fast.numbers[0]]).to.eql([2, 2.5]);
   });
 
   it("has the sums of its cells added one by one, wherever it is cut", () => {
-    const cells = columnOf(decimal, ordinary, digits(15, 15), fc.constant(""));
+    const cells = columnOf(decimal, ordinary, digits(15, 15), fc.constantFrom("", "+1.50", "-.5", "7.", "+007"));
     const property = fc.property(cells, fc.nat(), fc.boolean(), (cells, cut, squares) => {
       read(cells);
       const [atOnce, oneByOne] = [new Sum(), new Sum()];

@@ -25,6 +25,9 @@ import type { RowStore } from "../../../core/rows/store.js";
 import { THRESHOLDS } from "../../../core/thresholds.js";
 import type { Interpolation, Sets } from "../join.js";
 
+/** With a row that has more numbers in its arrays than twice this, the kernel would need too much room. */
+const MOST_ELEMENTS = 1 << 14;
+
 export interface PortInterpolator {
   between(earlier: number, later: number, share: number): number;
   /** For each cell of one schema, its partner in the other. Nothing if the kernel must leave such rows alone. */
@@ -60,7 +63,7 @@ export class BatchInterpolation implements Interpolation {
       const [earlier, later] = [messages[at], sets.later[at]];
       let next = later === NO_MESSAGE ? result + 1 : result;
       if (next === result && this.pair(interpolator, earlier, later)) {
-        const room = arena.sizeOf(earlier) + store.schemas.of(earlier).cells * NUMBER_BYTES + THRESHOLDS.batchBytes;
+        const room = arena.sizeOf(earlier) + store.schemas.of(earlier).cells * 2 * NUMBER_BYTES + THRESHOLDS.batchBytes;
         const out = store.reserve(room);
         next = arena.kernel.interpolateRows(this.task.byteOffset, port, result, this.pairing.start, out, out + room);
         store.claim(arena.kernel.madeEnd() >>> 0);
@@ -77,7 +80,7 @@ export class BatchInterpolation implements Interpolation {
     const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
     if (!partners) return false;
     const room = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
-    const roomCells = DOUBLES_AT_ONCE + partners.length * 2;
+    const roomCells = 2 * (DOUBLES_AT_ONCE + partners.length + Math.min(arena.sizeOf(earlier), MOST_ELEMENTS));
     const size = room + roomCells * ROOM_CELL_BYTES;
     if (this.pairing.start + size > this.pairing.end) {
       arena.free(this.pairing);

@@ -1,0 +1,68 @@
+// Reads a cell that is neither empty nor a short decimal into a vector. `Operand.read` is the twin, and settles what this
+// leaves. Each function returns the flags for `readColumn`.
+import {
+  HAS_CODES,
+  HAS_LAZY,
+  HAS_UNREAD,
+  IS_TEXT,
+  MOST_LONG_PLACES,
+  TAG_BOOLEAN,
+  TAG_LONG,
+  TAG_MISSING,
+  TAG_TEXT,
+  TAG_UNREAD,
+} from "../../src/core/expressions/layout";
+import { BACKSLASH, LETTER_E, POINT, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } from "../bytes";
+import { byteAt, isLetter, lowerAt, skipDigits } from "../bytes";
+import { skipSign } from "../text";
+import { AS_CODE, Decimal, MOST_DIGITS, readLong } from "./decimal";
+import { setDigits, setEntry } from "./vector";
+
+// Three small letters as a little-endian word.
+export const WORD_NAN: u32 = 0x6e616e;
+export const WORD_INF: u32 = 0x666e69;
+
+export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
+  const word = isTyped ? load<u32>(start) : 0;
+  if (word == WORD_NULL) setEntry(vector, index, TAG_MISSING, NaN);
+  else if (word == WORD_TRUE || word == WORD_FALS) setEntry(vector, index, TAG_BOOLEAN, f64(word == WORD_TRUE));
+  else {
+    const quotes = u32(byteAt(start) == QUOTE);
+    start += quotes;
+    end -= quotes;
+    const number = isLetter(byteAt(start)) || (quotes && !isTyped) ? NaN : readLong(start, end);
+    const isCode = Decimal.spelt == AS_CODE;
+    if (setLong(vector, index, number, quotes || isCode)) return isCode ? HAS_LAZY | HAS_CODES : HAS_LAZY;
+    const isText = !maySpellNumber(start, end);
+    setEntry(vector, index, isText ? TAG_TEXT : TAG_UNREAD, NaN);
+    return isText ? HAS_LAZY : HAS_UNREAD;
+  }
+  return 0;
+}
+
+/** Of what `readLong` has just given. Returns false if that is no number, or its digits do not fit. */
+export function setLong(vector: u32, index: u32, number: f64, isText: bool): bool {
+  let places = Decimal.places;
+  if (isNaN(number) || Decimal.digits + max(-places, 0) > MOST_DIGITS || places > MOST_LONG_PLACES) return false;
+  let units = Decimal.units;
+  for (; places < 0; places++) units *= 10;
+  setEntry(vector, index, TAG_LONG, number);
+  setDigits(vector, index, units, isText ? places | IS_TEXT : places);
+  return true;
+}
+
+/** The first three bytes, if they are letters. */
+export function lowerWordAt(at: u32): u32 {
+  return (load<u32>(at) | 0x202020) & 0xffffff;
+}
+
+/** Or is empty. An escape could spell anything. */
+function maySpellNumber(at: u32, end: u32): bool {
+  at = skipSign(at);
+  if (lowerWordAt(at) == WORD_NAN || lowerWordAt(at) == WORD_INF) return true;
+  if (isLetter(byteAt(at))) return byteAt(at + 1) == BACKSLASH || byteAt(at + 2) == BACKSLASH;
+  at = skipDigits(at);
+  if (byteAt(at) == POINT) at = skipDigits(at + 1);
+  if (lowerAt(at) == LETTER_E) at = skipDigits(skipSign(at + 1));
+  return at >= end || byteAt(at) == BACKSLASH;
+}
