@@ -1,5 +1,6 @@
 // Arithmetic on dates, and what to say where dates do not go together.
 import type { Problem } from "../problem.js";
+import { POWERS_OF_TEN } from "../rows/values.js";
 import { convertDuration, NANOSECONDS } from "../time/duration.js";
 import { formatIso } from "../time/iso.js";
 import { formatTicks, parseTicks, TICKS_PER_UNIT } from "../time/ticks.js";
@@ -53,7 +54,9 @@ function mismatchOf(what: string, first: DateValue, second: DateValue): Problem 
 
 function lengthOf(ticks: bigint, scale: TimeScale): Scalar {
   const places = String(NANOSECONDS[scale.unit ?? "s"]).length - 1;
-  return Scalar.ofNumber(Number(formatTicks(ticks, places)));
+  // The quotient of two exact doubles is the nearest to their decimal.
+  const isExact = Number.isSafeInteger(Number(ticks)) && places < POWERS_OF_TEN.length;
+  return Scalar.ofNumber(isExact ? Number(ticks) / POWERS_OF_TEN[places] : Number(formatTicks(ticks, places)));
 }
 
 /** In seconds, as far as a date can be spelt: the years 0 to 9999. */

@@ -1,9 +1,8 @@
 // A sum with no rounding on the way, so that neither the order of its terms nor taking one out again can show in it.
-import { addExact, type Exact, exactOf, multiplyExact, spellExact } from "../numbers/exact.js";
+import { addExact, bigPowerOfTen, type Exact, exactOf, multiplyExact, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import {
   LARGEST_PARTIAL,
-  MOST_LONG_PLACES,
   STATE_COUNT,
   STATE_LEAST_PLACES,
   STATE_LENGTH,
@@ -15,8 +14,6 @@ import type { Value } from "./value.js";
 import { Scalar, Tag, type Vector } from "./vector.js";
 
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
-
-const BIG_POWERS = Array.from({ length: MOST_LONG_PLACES + 1 }, (_, exponent) => 10n ** BigInt(exponent));
 
 export class Sum {
   /** The decimals are `small` and `large` together, in units of the last of `places`. A double is far quicker while it is exact. */
@@ -132,7 +129,7 @@ export class Sum {
       const upper = state[STATE_LIST + 2 * places];
       const lower = state[STATE_LIST + 2 * places + 1];
       if (upper === 0 && lower === 0) continue;
-      total.units = total.units * BIG_POWERS[places - total.places] + (BigInt(upper) << 32n) + BigInt(lower);
+      total.units = total.units * bigPowerOfTen(places - total.places) + (BigInt(upper) << 32n) + BigInt(lower);
       total.places = places;
     }
     if (this.small !== 0 || this.large !== 0n) this.addLong(total, 1);

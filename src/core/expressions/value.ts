@@ -52,8 +52,9 @@ export class Value {
 
   static ofText(text: string, readDate?: DateReader): Value {
     const value = new Value(Kind.TEXT, text, numberIn(text));
-    let date: DateValue | undefined;
-    if (readDate && !value.isNumeric && /\d/.test(text)) value.date = () => (date ??= readDate(text));
+    let date: DateValue | false | undefined;
+    if (readDate && !value.isNumeric && /\d/.test(text))
+      value.date = () => (date ??= readDate(text) ?? false) || undefined;
     return value;
   }
 

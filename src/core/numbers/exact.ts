@@ -10,10 +10,13 @@ export interface Exact {
 
 /** Past the range of a double, a decimal could be made to cost any amount of memory. */
 const MOST_PLACES = 400;
+const bigPowers: (bigint | undefined)[] = [];
 
 /** The text must spell a finite number. */
 export function exactOf(text: string): Exact {
   if (/^-?\d{1,40}$/.test(text)) return { units: BigInt(text), places: 0 };
+  if (/^-?\d{1,40}\.\d{0,40}[1-9]$/.test(text))
+    return { units: BigInt(text.replace(".", "")), places: text.length - text.indexOf(".") - 1 };
   const { digits, magnitude, sign } = parseDecimal(text) as Decimal;
   const places = digits.length - magnitude;
   if (places > MOST_PLACES) return exactOf(String(Number(text)));
@@ -27,8 +30,16 @@ export function spellExact({ places, units }: Exact): string {
 
 export function addExact(left: Exact, right: Exact, sign = 1): Exact {
   const places = Math.max(left.places, right.places);
-  const unitsOf = (one: Exact) => (one.places === places ? one.units : one.units * 10n ** BigInt(places - one.places));
-  return { units: sign > 0 ? unitsOf(left) + unitsOf(right) : unitsOf(left) - unitsOf(right), places };
+  const [one, other] = [unitsOf(left, places), unitsOf(right, places)];
+  return { units: sign > 0 ? one + other : one - other, places };
+}
+
+function unitsOf(exact: Exact, places: number): bigint {
+  return exact.places === places ? exact.units : exact.units * bigPowerOfTen(places - exact.places);
+}
+
+export function bigPowerOfTen(exponent: number): bigint {
+  return (bigPowers[exponent] ??= 10n ** BigInt(exponent));
 }
 
 export function multiplyExact(left: Exact, right: Exact): Exact {

@@ -86,7 +86,8 @@ export class TypedCodec implements Codec {
   }
 
   textIn(spelling: string): string {
-    return spelling.charCodeAt(0) === QUOTE ? (JSON.parse(spelling) as string) : spelling === "null" ? "" : spelling;
+    if (spelling.charCodeAt(0) !== QUOTE) return spelling === "null" ? "" : spelling;
+    return spelling.includes("\\") ? (JSON.parse(spelling) as string) : spelling.slice(1, -1);
   }
 
   truthOf(row: number, cell: number): Truth {
