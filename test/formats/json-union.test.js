@@ -36,6 +36,10 @@ const COMMANDS = [
   `window a --every 3 --by site --agg first(*),last(*),count(rpm),median(*) ${SKIP}`,
   `window a --every 9 --agg min(*),sum(*),std(*),change(rpm),integral(level) ${CSV} ${SKIP}`,
   `window a --runs site --agg max(rpm),mean(gps.lat),last(gps),count(温度),first(list[0]),last(engine) ${SKIP}`,
+  `plot a b -o p.html ${SKIP}`,
+  `plot a --by site --since 20 -o p.html ${SKIP}`,
+  `plot a b --fields a.rpm,gps,LEVEL,list[1],note --overlay 温度,engine.oil -o p.html ${SKIP}`,
+  `plot a b --fields b=gps.lat,on -o p.html ${SKIP}`,
 ];
 
 const optional = (key, value) => fc.option(fc.tuple(fc.constant(key), value), { freq: 2 });

@@ -4,9 +4,10 @@ import type { Band, Figure, Panel } from "../../outputs/figure/figure.js";
 import { spellTime } from "../../outputs/figure/time-axis.js";
 import { placeOf } from "../../outputs/figure/view.js";
 import type { OperatorContext } from "../definition.js";
+import type { Column } from "./columns.js";
 import { type Field, Seen } from "./field.js";
 import type { Picks } from "./picks.js";
-import type { Column, Sampler } from "./sampler.js";
+import type { Sampler } from "./sampler.js";
 import type { TimeSpeller } from "./trace.js";
 
 export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: Sampler, picks: Picks): Figure {
@@ -19,7 +20,7 @@ export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: S
       key !== undefined && plan.inputs[name.input].keyFields.length > 1 ? (JSON.parse(`[${key}]`) as string[]) : [key];
     return picks.labelOf(name) + (key === undefined ? "" : ` (${texts.join(", ")})`);
   };
-  const panels = groupsOf([...columns.values()], picks).map((group) => panelOf(group, labelOf, spell));
+  const panels = groupsOf([...columns.all.values()], picks).map((group) => panelOf(group, labelOf, spell));
   return {
     title: plan.inputs
       .map(({ name }) => name)

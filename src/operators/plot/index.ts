@@ -51,8 +51,10 @@ export const PLOT: OperatorOf<"plot", typeof PLOT_OPTIONS> = {
       operator: new PlotOperator(store.arena, order, rangeOf(plan, clock), listener, sampler),
       outputs: new OutputPorts(context, { names: [], ports: [], layout: "plain", times: "any" }),
       order,
+      keysNeededOf: () => "picked",
+      takesUnions: true,
       figure() {
-        reviewFields(context, sampler, picks);
+        reviewFields(context, sampler.columns, picks);
         return figureOf(context, sampler, picks);
       },
     };

@@ -1,64 +1,42 @@
 // Reads the values of a batch of rows, a field at a time, and gives each to the field that it belongs to.
-import { LimitError } from "../../core/errors.js";
 import { STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
-import { remembered } from "../../core/remembered.js";
-import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
 import { parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
-import type { Schema } from "../../core/rows/schema.js";
-import { SchemaCache } from "../../core/rows/schemas.js";
 import { ticksAt } from "../../core/time/instant.js";
-import { grouped, quoted } from "../../core/words.js";
+import { quoted } from "../../core/words.js";
 import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
 import { RowList } from "../../inputs/fields/row-list.js";
-import { valueFieldsOf } from "../../inputs/ports/projection.js";
 import type { OperatorContext } from "../definition.js";
-import { Field, type FieldName } from "./field.js";
-import type { Picks } from "./picks.js";
 import { AxisScale } from "./axis-scale.js";
-import { type Rows, Trace } from "./trace.js";
+import { type Column, Columns } from "./columns.js";
+import type { Field } from "./field.js";
+import type { Picks } from "./picks.js";
+import type { Rows } from "./trace.js";
 
-const MOST_SERIES = 500;
-const MOST_FIELDS = 20_000;
 /** The series share these points, within bounds for each. */
 const [ALL_POINTS, FEWEST_POINTS, MOST_POINTS] = [1 << 18, 1 << 10, 1 << 15];
 /** A longer array is drawn only if it is named. */
 const MOST_ELEMENTS = 16;
 
-/** A field of an input, across its keys. */
-export interface Column extends FieldName {
-  isWanted: boolean;
-  isNamed: boolean;
-  isPicked: boolean;
-  byKey: Map<string | undefined, Field>;
-  /** Of an array, or of an object in one. */
-  elements: Map<number | string, Column>;
-}
-
 export class Sampler implements Rows {
   readonly scale: AxisScale;
-  /** By input and path, in the order in which they came. */
-  readonly columns = new Map<string, Column>();
-  readonly inputsSeen = new Set<number>();
-  private readonly traces: Trace[] = [];
-  private readonly cells: SchemaCache<[Column, FieldPath][]>;
+  readonly columns: Columns;
   private readonly list: RowList;
   private readonly operand: Operand;
   private readonly times = new Float64Array(VECTOR_ROWS);
   /** Of the field in hand, and of one value that is read alone. */
   private readonly values: Vector;
   private readonly single: Vector;
-  private fieldCount = 0;
 
   constructor(
     private readonly context: OperatorContext,
-    private readonly picks: Picks,
+    picks: Picks,
   ) {
-    const { arena, schemas } = context.store;
+    const { arena } = context.store;
     this.scale = new AxisScale(context);
-    this.cells = new SchemaCache(schemas, (id) => this.cellsOf(schemas.get(id)));
+    this.columns = new Columns(context, picks, this);
     this.list = new RowList(arena);
     this.operand = new Operand(arena, () => undefined);
     this.values = new Vector(arena);
@@ -66,13 +44,16 @@ export class Sampler implements Rows {
   }
 
   add(rows: Int32Array): void {
-    const { list, traces } = this;
+    const { columns, list } = this;
+    const { traces } = columns;
     const { arena } = this.context.store;
     list.hold(rows, 1);
     for (let index = 0; index < rows.length; index++) this.times[index] = this.scale.timeOf(arena.times, rows[index]);
-    for (let from = 0, to; from < rows.length; from = to) {
-      to = list.endOfSame(ROW_SCHEMA, from, rows.length);
-      for (const [column, path] of this.cells.get(arena.schemaIdOf(rows[from]))) {
+    for (let from = 0, to, endOfSchema = 0; from < rows.length; from = to) {
+      if (from === endOfSchema) endOfSchema = list.endOfSame(ROW_SCHEMA, from, rows.length);
+      to = columns.meet(rows, from, endOfSchema);
+      for (const { column, path } of columns.cellsOf(rows[from])) {
+        if (!column) continue;
         this.operand.readAll(list, 0, path, this.values, from, to);
         this.addColumn(column, path, from, to);
       }
@@ -92,11 +73,13 @@ export class Sampler implements Rows {
 
   private addColumn(column: Column, path: FieldPath, from: number, to: number): void {
     const { list, times, values } = this;
-    const { keys } = this.context;
+    const { keys, store } = this.context;
     let field: Field | undefined;
     for (let index = from, endOfShort = from; index < to; index++) {
       const row = list.rows[index];
-      if (keys || !field) field = this.fieldOf(column, keys?.textOf(row));
+      // In a union, this is a key that the record lacks.
+      if (values.tags[index] === Tag.MISSING && path.codec.isTyped && store.arena.isBlank(row, path.cell)) continue;
+      if (keys || !field) field = this.columns.fieldOf(column, keys?.textOf(row));
       const afterArrays = values.tags[index] === Tag.TEXT ? this.addArrays(column, path, index, to) : index;
       if (afterArrays > index) {
         index = afterArrays - 1;
@@ -123,9 +106,9 @@ export class Sampler implements Rows {
     const length = store.arena.kernel.countElements(list.rows[from], path.cell, isTyped);
     if (length === 0 || !isDrawn(column, length)) return from;
     const end = store.arena.kernel.endOfLength(list.address, from, to, path.cell, isTyped);
-    for (let index = from; keys && index < end; index++) this.fieldOf(column, keys.textOf(list.rows[index]));
+    for (let index = from; keys && index < end; index++) this.columns.fieldOf(column, keys.textOf(list.rows[index]));
     for (let step = 0; step < length; step++) {
-      const element = this.elementOf(column, step);
+      const element = this.columns.elementOf(column, step);
       if (!element.isWanted) continue;
       const inner = { ...path, indexes: [step] };
       for (let at = from; at < end && (at = operand.readAll(list, 0, inner, values, at, end) & STOP_MASK) < end; at++)
@@ -140,7 +123,7 @@ export class Sampler implements Rows {
     const steps = stepsInto(value, column);
     if (steps) {
       for (const step of steps) {
-        const element = this.elementOf(column, step);
+        const element = this.columns.elementOf(column, step);
         if (!element.isWanted) continue;
         const innerPath = { ...path, indexes: [...path.indexes, step] };
         this.operand.read(row, innerPath, this.values, index);
@@ -152,52 +135,6 @@ export class Sampler implements Rows {
         return `${quoted(value.text)} at ${file}:${line}`;
       });
     }
-  }
-
-  private cellsOf(schema: Schema): [Column, FieldPath][] {
-    const { mapper, plan } = this.context;
-    const { input } = schema.spec;
-    this.inputsSeen.add(input);
-    return leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(input, schema)))
-      .filter(({ cell, id }) => cell !== NO_CELL && this.picks.wants({ input, path: id }))
-      .map(({ cell, id }) => [this.columnOf(input, id), { cell, codec: schema.codec, indexes: [] }]);
-  }
-
-  private columnOf(input: number, path: string): Column {
-    const { picks } = this;
-    const name = { input, path };
-    return remembered(this.columns, `${input} ${path}`, () => ({
-      ...name,
-      isWanted: picks.wants(name),
-      isNamed: picks.isNamed(name),
-      isPicked: picks.of(name).length > 0,
-      byKey: new Map(),
-      elements: new Map(),
-    }));
-  }
-
-  private elementOf({ elements, input, path }: Column, step: number | string): Column {
-    return remembered(elements, step, () =>
-      this.columnOf(input, typeof step === "number" ? `${path}[${step}]` : `${path}.${step}`),
-    );
-  }
-
-  private fieldOf(column: Column, key: string | undefined): Field {
-    let field = column.byKey.get(key);
-    if (field) return field;
-    if (++this.fieldCount > MOST_FIELDS) throw this.tooMany(`read more than ${grouped(MOST_FIELDS)} fields`);
-    column.byKey.set(key, (field = new Field(column, key, column.isPicked, this.newTrace)));
-    return field;
-  }
-
-  private readonly newTrace = (): Trace => {
-    if (this.traces.length === MOST_SERIES) throw this.tooMany(`draw more than ${MOST_SERIES} series`);
-    return this.traces[this.traces.push(new Trace(this)) - 1];
-  };
-
-  private tooMany(what: string): LimitError {
-    const forKeys = this.context.keys ? ", or some keys with select --where in a step before" : "";
-    return new LimitError(`plot cannot ${what}`, `Pick some fields with --fields${forKeys}.`);
   }
 }
 

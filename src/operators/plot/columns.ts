@@ -1,0 +1,129 @@
+// The fields that a plot has met, and where the rows of each schema have them.
+import { LimitError } from "../../core/errors.js";
+import { remembered } from "../../core/remembered.js";
+import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import type { Schema } from "../../core/rows/schema.js";
+import { SchemaCache } from "../../core/rows/schemas.js";
+import { grouped } from "../../core/words.js";
+import type { FieldPath } from "../../inputs/fields/operand.js";
+import { valueFieldsOf } from "../../inputs/ports/projection.js";
+import type { OperatorContext } from "../definition.js";
+import { Field, type FieldName } from "./field.js";
+import type { Picks } from "./picks.js";
+import { type Rows, Trace } from "./trace.js";
+
+const MOST_SERIES = 500;
+const MOST_FIELDS = 20_000;
+
+/** A field of an input, across its keys. */
+export interface Column extends FieldName {
+  isWanted: boolean;
+  isNamed: boolean;
+  isPicked: boolean;
+  byKey: Map<string | undefined, Field>;
+  /** Of an array, or of an object in one. */
+  elements: Map<number | string, Column>;
+}
+
+interface Cell {
+  name: FieldName;
+  path: FieldPath;
+  /** In a union, nothing until some row has had it. */
+  column: Column | undefined;
+}
+
+export class Columns {
+  /** By input and path, in the order in which they came. */
+  readonly all = new Map<string, Column>();
+  readonly inputsSeen = new Set<number>();
+  readonly traces: Trace[] = [];
+  private readonly cells: SchemaCache<Cell[]>;
+  private fieldCount = 0;
+
+  constructor(
+    private readonly context: OperatorContext,
+    private readonly picks: Picks,
+    private readonly rows: Rows,
+  ) {
+    const { schemas } = context.store;
+    this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
+  }
+
+  /** Those that are wanted, of the row's schema. */
+  cellsOf(row: number): readonly Cell[] {
+    return this.cells.get(this.context.store.arena.schemaIdOf(row));
+  }
+
+  /**
+   * Gives the first of these rows its columns, in its own order. Returns the place of the next that has a new one. They must
+   * have one schema.
+   */
+  meet(rows: Int32Array, from: number, to: number): number {
+    const { store } = this.context;
+    for (const cell of this.cellsOf(rows[from])) {
+      if ((cell.column ??= this.all.get(keyOf(cell.name)))) continue;
+      let first = from;
+      while (first < to && store.arena.isBlank(rows[first], cell.path.cell)) first++;
+      if (first > from) to = first;
+      else {
+        this.cellsOf(store.unshared(rows[from]));
+        cell.column = this.columnOf(cell.name.input, cell.name.path);
+      }
+    }
+    return to;
+  }
+
+  private find(schema: Schema): Cell[] {
+    const { mapper, plan } = this.context;
+    const { input } = schema.spec;
+    this.inputsSeen.add(input);
+    return leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(input, schema)))
+      .filter(({ cell, id }) => cell !== NO_CELL && this.picks.wants({ input, path: id }))
+      .map(({ cell, id }) => ({
+        name: { input, path: id },
+        path: { cell, codec: schema.codec, indexes: [] },
+        column: schema.isUnion ? undefined : this.columnOf(input, id),
+      }));
+  }
+
+  private columnOf(input: number, path: string): Column {
+    const { picks } = this;
+    const name = { input, path };
+    return remembered(this.all, keyOf(name), () => ({
+      ...name,
+      isWanted: picks.wants(name),
+      isNamed: picks.isNamed(name),
+      isPicked: picks.of(name).length > 0,
+      byKey: new Map(),
+      elements: new Map(),
+    }));
+  }
+
+  elementOf({ elements, input, path }: Column, step: number | string): Column {
+    return remembered(elements, step, () =>
+      this.columnOf(input, typeof step === "number" ? `${path}[${step}]` : `${path}.${step}`),
+    );
+  }
+
+  fieldOf(column: Column, key: string | undefined): Field {
+    let field = column.byKey.get(key);
+    if (field) return field;
+    if (++this.fieldCount > MOST_FIELDS) throw this.tooMany(`read more than ${grouped(MOST_FIELDS)} fields`);
+    column.byKey.set(key, (field = new Field(column, key, column.isPicked, this.newTrace)));
+    return field;
+  }
+
+  private readonly newTrace = (): Trace => {
+    if (this.traces.length === MOST_SERIES) throw this.tooMany(`draw more than ${MOST_SERIES} series`);
+    return this.traces[this.traces.push(new Trace(this.rows)) - 1];
+  };
+
+  private tooMany(what: string): LimitError {
+    const forKeys = this.context.keys ? ", or some keys with select --where in a step before" : "";
+    return new LimitError(`plot cannot ${what}`, `Pick some fields with --fields${forKeys}.`);
+  }
+}
+
+function keyOf({ input, path }: FieldName): string {
+  return `${input} ${path}`;
+}
