@@ -17,7 +17,7 @@ import type { Profile } from "../inputs/probe.js";
 import type { InputDrift } from "../inputs/time/drift.js";
 import type { Destinations } from "../outputs/destinations.js";
 import type { Figure } from "../outputs/figure/figure.js";
-import type { KeysNeeded, OutputPorts } from "../outputs/output-ports.js";
+import type { KeyUse, OutputPorts } from "../outputs/output-ports.js";
 import type { Command } from "../plan/command.js";
 import type { OptionTable, Values } from "../plan/declare.js";
 
@@ -61,13 +61,8 @@ export interface Stage {
   order: readonly OrderRules[];
   retained?: Retained | undefined;
   tally?: Tally | undefined;
-  /**
-   * The keys of a port's JSON that it must know, if not all. "named" are those that options name, and "picked" are those and all that
-   * is in the fields that `--fields` picks. It may still write the others.
-   */
-  keysNeededOf?: (port: number) => KeysNeeded;
-  /** Whether it can take the rows of a union schema, which have blanks for the keys that they lack. */
-  takesUnions?: boolean;
+  /** Without it, each list of keys has a schema of its own. */
+  keyUse?: KeyUse;
   /** What it requires of a port's messages, beyond their type. A row that fails is a bad row. */
   checksFor?(port: number, schema: Schema): Check[];
   /** Whether a row with all its controls is data even if its other cells are empty. */

@@ -16,7 +16,13 @@ import type { Destination, Destinations } from "./destinations.js";
 
 export type SavedColumns = [owner: string, Column[]][];
 
-export type KeysNeeded = "named" | "picked";
+/** What a stage must know of the keys in its JSON. It may still write the others. */
+export interface KeyUse {
+  /** "named" are those that options name, and "picked" are those and all that is in the fields that `--fields` picks. */
+  neededOf(port: number): "named" | "picked";
+  /** Whether it can take the rows of a union schema, which have blanks for the keys that they lack. */
+  takesUnions: boolean;
+}
 
 export interface OutputContext {
   plan: Plan;
@@ -64,14 +70,13 @@ export class OutputPorts {
     );
   }
 
-  /** For writing rows as they came. A table must know which column each key is for. */
-  get keysNeeded(): KeysNeeded {
-    return this.context.destinations.isAnyFlat ? "picked" : "named";
-  }
-
-  /** For writing rows as they came. Only in a table is a key that is missing the same as null. */
-  get takesUnions(): boolean {
-    return this.context.destinations.areAllFlat;
+  /**
+   * For writing rows as they came. A table must know which column each key is for, and only there is a key that is missing
+   * the same as null.
+   */
+  get keyUse(): KeyUse {
+    const { destinations } = this.context;
+    return { neededOf: () => (destinations.isAnyFlat ? "picked" : "named"), takesUnions: destinations.areAllFlat };
   }
 
   numberOf(name: string): number | undefined {

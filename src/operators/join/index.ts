@@ -49,8 +49,10 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
       operator,
       outputs,
       order: alignment.ports,
-      keysNeededOf: (port) => (alignment.ports[port].match === "linear" ? "picked" : outputs.keysNeeded),
-      takesUnions: outputs.takesUnions && context.plan.options.interpolate.length === 0,
+      keyUse: {
+        neededOf: (port) => (alignment.ports[port].match === "linear" ? "picked" : outputs.keyUse.neededOf(port)),
+        takesUnions: outputs.keyUse.takesUnions && context.plan.options.interpolate.length === 0,
+      },
       tally: tallyOf(operator),
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),

@@ -40,8 +40,7 @@ export const MERGE: OperatorOf<"merge", typeof MERGE_OPTIONS> = {
       operator: new MergeOperator(store.arena, order, rangeOf(plan, clock), listener),
       outputs,
       order,
-      keysNeededOf: () => outputs.keysNeeded,
-      takesUnions: outputs.takesUnions,
+      keyUse: outputs.keyUse,
       checksFor: (port, schema) => outputs.checksFor(port, schema),
     };
   },

@@ -51,8 +51,7 @@ export const PLOT: OperatorOf<"plot", typeof PLOT_OPTIONS> = {
       operator: new PlotOperator(store.arena, order, rangeOf(plan, clock), listener, sampler),
       outputs: new OutputPorts(context, { names: [], ports: [], layout: "plain", times: "any" }),
       order,
-      keysNeededOf: () => "picked",
-      takesUnions: true,
+      keyUse: { neededOf: () => "picked", takesUnions: true },
       figure() {
         reviewFields(context, sampler.columns, picks);
         return figureOf(context, sampler, picks);

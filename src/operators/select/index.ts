@@ -88,8 +88,7 @@ export const SELECT: OperatorOf<"select", typeof SELECT_OPTIONS> = {
       operator,
       outputs,
       order,
-      keysNeededOf: () => outputs.keysNeeded,
-      takesUnions: outputs.takesUnions,
+      keyUse: outputs.keyUse,
       retained: seesAll ? scope.memories : undefined,
       review({ run }) {
         scope.review();

@@ -106,8 +106,7 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       ),
       outputs,
       order,
-      keysNeededOf: () => (stars ? "picked" : "named"),
-      takesUnions: true,
+      keyUse: { neededOf: () => (stars ? "picked" : "named"), takesUnions: true },
       retained: windows,
       checksFor: (_, schema) => (stars ? outputs.checksFor(0, schema) : []),
       review() {

@@ -40,8 +40,7 @@ export function createDuring(context: Context): Stage {
     operator,
     outputs,
     order: alignment.ports,
-    keysNeededOf: () => outputs.keysNeeded,
-    takesUnions: outputs.takesUnions,
+    keyUse: outputs.keyUse,
     checksFor: (port) => (port === INTERVAL_PORT ? [ends.check, giveOutput] : []),
     review(outcome) {
       if (outcome.isOver) warnOfAbsentIntervals(context, outputs, outcome);
