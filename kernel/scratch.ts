@@ -1,3 +1,4 @@
+import { SCRATCH_BYTES } from "../src/core/rows/layout";
 import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../src/core/rows/making";
 
 /** Room for one thread's own use. The kernel's static data is shared between threads, so it is never written. */
@@ -23,6 +24,7 @@ export function useScratch(address: u32): void {
   Scratch.doubles = address + 1216;
   Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
   Scratch.literals = Scratch.texts + DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
+  if (Scratch.literals + MOST_LITERALS * LITERAL_BYTES > address + SCRATCH_BYTES) unreachable();
 }
 
 export const MOST_LITERALS: u32 = 256;

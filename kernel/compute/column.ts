@@ -2,6 +2,7 @@
 import { TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
 import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
+import { cellStart } from "../make/row";
 import { readCell } from "./cell";
 import { Decimal, readShort } from "./decimal";
 import { readPairs } from "./pairs";
@@ -37,10 +38,6 @@ function hasWord(row: u32, schema: u32, cell: u32): bool {
   if (load<u32>(row, ROW_SCHEMA) != schema) return false;
   const first = byteAt(cellStart(row, cell));
   return isLetter(first) || first == QUOTE || first == PLUS;
-}
-
-function cellStart(row: u32, cell: u32): u32 {
-  return row + load<u32>(row + (cell << 2), ROW_BOUNDS);
 }
 
 /** Goes on while the cells are short decimals, or blank. */

@@ -69,13 +69,13 @@ const LEAST_ALIKE = 8;
 
 let words: u32 = 0;
 /** The schema whose literals are listed. */
-let listed: u32 = 0;
+let preparedSchema: u32 = 0;
 
 export function scanJson(scanner: u32): i32 {
   const stop: u32 = load<u32>(scanner, SCAN_OUT_STOP);
   let outcome: i32;
   beginBatch(scanner);
-  listed = 0;
+  preparedSchema = 0;
   do {
     const first: u32 = load<u32>(scanner, SCAN_OUT);
     outcome = scanStretch(scanner, stretchStop(first, stop));
@@ -205,8 +205,8 @@ function scanObjects(scanner: u32, stop: u32): i32 {
 }
 
 function readLines(scanner: u32, at: u32, row: u32, stop: u32, schema: u32, line: f64): u32 {
-  if (schema != listed) listed = listLiterals(schema) ? schema : 0;
-  return listed ? readCleanLines(at, row, stop, schema, line, load<u32>(scanner, SCAN_MOST_BYTES)) : at;
+  if (schema != preparedSchema) preparedSchema = listLiterals(schema) ? schema : 0;
+  return preparedSchema ? readCleanLines(at, row, stop, schema, line, load<u32>(scanner, SCAN_MOST_BYTES)) : at;
 }
 
 /** Returns the end of the record, or 0 if it does not have this schema. */

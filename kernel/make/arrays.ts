@@ -26,11 +26,13 @@ export function listElements(
   const first = list;
   one += quotes;
   other += quotes;
-  let depth = 0;
-  do {
-    one += u32(byteAt(one) == SPACE);
-    other += u32(byteAt(other) == SPACE);
-    for (; byteAt(one) == OPEN_BRACKET && byteAt(other) == OPEN_BRACKET; one++, other++) depth++;
+  for (let depth = 0; depth > 0 || list == first;) {
+    if (list > first) {
+      if (one >= oneEnd || other >= otherEnd || !areBoth(one, other, COMMA)) return 0;
+      one += 1 + u32(byteAt(one + 1) == SPACE);
+      other += 1 + u32(byteAt(other + 1) == SPACE);
+    }
+    for (; areBoth(one, other, OPEN_BRACKET); one++, other++) depth++;
     const afterOne = skipJsonNumber(one);
     const afterOther = skipJsonNumber(other);
     if (!afterOne || !afterOther || list >= listEnd) return 0;
@@ -39,17 +41,17 @@ export function listElements(
     if (!(abs(from) < HUGE && abs(to) < HUGE) || isSameLongWhole(one, afterOne, other, afterOther)) return 0;
     store<f64>(list, from + (to - from) * share);
     list += 8;
-    for (
-      one = afterOne, other = afterOther;
-      byteAt(one) == CLOSE_BRACKET && byteAt(other) == CLOSE_BRACKET;
-      one++, other++
-    )
-      depth--;
-  } while (depth > 0 && one < oneEnd && other < otherEnd && byteAt(one++) == COMMA && byteAt(other++) == COMMA);
+    one = afterOne;
+    other = afterOther;
+    for (; depth > 0 && areBoth(one, other, CLOSE_BRACKET); one++, other++) depth--;
+  }
   // A table's cell has quotes only if it has a comma.
-  return depth == 0 && one + quotes == oneEnd && other + quotes == otherEnd && !(quotes && list == first + 8)
-    ? list
-    : 0;
+  if (quotes && list == first + 8) return 0;
+  return one + quotes == oneEnd && other + quotes == otherEnd ? list : 0;
+}
+
+function areBoth(one: u32, other: u32, byte: u32): bool {
+  return byteAt(one) == byte && byteAt(other) == byte;
 }
 
 /** Copies a cell that `listElements` took, with these texts for its numbers and without its spaces. */

@@ -20,7 +20,7 @@ import {
 import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
 import { ArrayTexts, listElements, putArray } from "./arrays";
-import { BLEND, BLEND_ARRAY, EMPTY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, Pair, readPair } from "./pairing";
+import { BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, Pair, readPair, TAKE_LATER } from "./pairing";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
 /** How many doubles the last call of `listCells` listed. */
@@ -96,7 +96,7 @@ function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32
 /** It leaves room for the cells that follow. */
 function listArray(pairing: u32, entry: u32, share: f64, blends: u32): u32 {
   const cell = (entry - pairing - PAIRING_ENTRIES) / ENTRY_BYTES;
-  const partner = load<u32>(entry);
+  const partner = partnerOf(pairing, cell);
   const end = textsOf(pairing) - load<u32>(pairing, PAIRING_CELLS) * 8;
   return listElements(
     cellStart(Pair.earlier, cell),
@@ -134,12 +134,11 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
         out = putDouble(out, text);
         text += DOUBLE_TEXT_BYTES;
       } else if (action == KEEP) out = putCell(out, earlier, cell);
-      else if (action == EMPTY) out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
       else if (action == BLEND_ARRAY) {
         out = putArray(out, cellStart(earlier, cell), cellEnd(earlier, cell), text);
         text = ArrayTexts.end;
-      } else
-        out = putCell(out, load<u32>(slot + toLater) * 8, load<u32>(pairing + cell * ENTRY_BYTES, PAIRING_ENTRIES));
+      } else if (action == TAKE_LATER) out = putCell(out, load<u32>(slot + toLater) * 8, partnerOf(pairing, cell));
+      else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));
       out = put(out, COMMA);
       store<u32>(row + cell * 4, out - row, ROW_BOUNDS + 4);
     }
@@ -150,4 +149,8 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
 
 function putCell(out: u32, row: u32, cell: u32): u32 {
   return copyLong(out, cellStart(row, cell), cellEnd(row, cell) - cellStart(row, cell));
+}
+
+function partnerOf(pairing: u32, cell: u32): u32 {
+  return load<u32>(pairing + cell * ENTRY_BYTES, PAIRING_ENTRIES);
 }

@@ -24,7 +24,7 @@ export const ENTRY_SPAN = 16;
 const ENTRY_TO = 24;
 
 export const KEEP = 0;
-export const EMPTY = 1;
+const EMPTY = 1;
 export const BLEND = 2;
 export const BLEND_ARRAY = 3;
 export const TAKE_LATER = 4;

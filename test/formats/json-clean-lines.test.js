@@ -55,10 +55,10 @@ describe("a run of JSON lines with one schema", () => {
   });
 
   it("has any number of keys", () => {
-    for (const keys of [254, 255, 256, 300]) {
+    for (const keys of [254, 255, 256, 9000]) {
       const line = (time) => `{"time":${time}${linesOf(keys, (key) => `,"k${key}":${key + time}`)}}`;
       const content = linesOf(LEAD, (time) => `${line(time)}\n`);
-      expect(decode(content, { batchBytes: 1 << 20 }).rows.at(-1).record).to.equal(line(LEAD - 1));
+      expect(decode(content, { batchBytes: 4 << 20 }).rows.at(-1).record).to.equal(line(LEAD - 1));
     }
   });
 

@@ -176,5 +176,5 @@ export const DECIMAL_COMMA = 0x400;
 
 /** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
 export const SLACK = 128;
-/** What `kernel/scratch.ts` lays out. */
-export const SCRATCH_BYTES = 11520;
+/** For each thread. `kernel/scratch.ts` lays it out. */
+export const SCRATCH_BYTES = 12288;

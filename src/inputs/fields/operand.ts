@@ -12,6 +12,8 @@ import type { RowList } from "./row-list.js";
 
 const QUOTE = 0x22;
 const POINT = 0x2e;
+/** A number so short, like a status or a code, is likely to come again. */
+const MOST_CACHED_BYTES = 6;
 
 export interface FieldPath {
   /** NO_CELL for an object, which is there but has no one value. */
@@ -66,14 +68,16 @@ export class Operand {
 
   /** The same for an entry that `readAll` has left. Of a long decimal, only the text has yet to be read. */
   settle(row: number, path: FieldPath, out: Vector, index: number): void {
-    if (out.tags[index] !== Tag.LONG || path.indexes.length > 0) {
+    const { arena } = this;
+    const isLong = out.tags[index] === Tag.LONG && path.indexes.length === 0;
+    const start = isLong ? arena.cellStart(row, path.cell) : 0;
+    const end = isLong ? arena.cellEnd(row, path.cell) : 0;
+    if (end - start <= MOST_CACHED_BYTES) {
       this.read(row, path, out, index);
       return;
     }
-    const { arena } = this;
-    const start = arena.cellStart(row, path.cell);
     const quotes = Number(arena.bytes[start] === QUOTE);
-    const text = arena.bytes.toString("latin1", start + quotes, arena.cellEnd(row, path.cell) - quotes);
+    const text = arena.bytes.toString("latin1", start + quotes, end - quotes);
     out.setValue(index, new Value(out.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
   }
 

@@ -17,6 +17,8 @@ const MOST_FIELDS = 20_000;
 
 /** A field of an input, across its keys. */
 export interface Column extends FieldName {
+  /** How many rows of all inputs came before the first that had it. */
+  since: number;
   isWanted: boolean;
   isNamed: boolean;
   isPicked: boolean;
@@ -28,15 +30,17 @@ export interface Column extends FieldName {
 interface Cell {
   name: FieldName;
   path: FieldPath;
-  /** In a union, nothing until some row has had it. */
+  /** Nothing until some row has had it, as that of a union may not. */
   column: Column | undefined;
 }
 
 export class Columns {
-  /** By input and path, in the order in which they came. */
-  readonly all = new Map<string, Column>();
+  /** Before the batch in hand. */
+  rowsBefore = 0;
   readonly inputsSeen = new Set<number>();
   readonly traces: Trace[] = [];
+  /** By input and path. */
+  private readonly all = new Map<string, Column>();
   private readonly cells: SchemaCache<Cell[]>;
   private fieldCount = 0;
 
@@ -47,6 +51,11 @@ export class Columns {
   ) {
     const { schemas } = context.store;
     this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
+  }
+
+  /** By input, and then in the order of the rows in which they came. */
+  inOrder(): Column[] {
+    return [...this.all.values()].sort((one, other) => one.input - other.input || one.since - other.since);
   }
 
   /** Those that are wanted, of the row's schema. */
@@ -60,15 +69,18 @@ export class Columns {
    */
   meet(rows: Int32Array, from: number, to: number): number {
     const { store } = this.context;
+    let isOrdered = !store.schemas.of(rows[from]).isUnion;
     for (const cell of this.cellsOf(rows[from])) {
       if ((cell.column ??= this.all.get(keyOf(cell.name)))) continue;
       let first = from;
-      while (first < to && store.arena.isBlank(rows[first], cell.path.cell)) first++;
-      if (first > from) to = first;
-      else {
-        this.cellsOf(store.unshared(rows[from]));
-        cell.column = this.columnOf(cell.name.input, cell.name.path);
+      while (first < to && cell.path.codec.isTyped && store.arena.isBlank(rows[first], cell.path.cell)) first++;
+      if (first > from) {
+        to = first;
+        continue;
       }
+      if (!isOrdered) for (const { name } of this.cellsOf(store.unshared(rows[from]))) this.columnOf(name, from);
+      isOrdered = true;
+      cell.column = this.columnOf(cell.name, from);
     }
     return to;
   }
@@ -82,15 +94,16 @@ export class Columns {
       .map(({ cell, id }) => ({
         name: { input, path: id },
         path: { cell, codec: schema.codec, indexes: [] },
-        column: schema.isUnion ? undefined : this.columnOf(input, id),
+        column: undefined,
       }));
   }
 
-  private columnOf(input: number, path: string): Column {
+  /** `index` is the place of a row that has it. */
+  private columnOf(name: FieldName, index: number): Column {
     const { picks } = this;
-    const name = { input, path };
     return remembered(this.all, keyOf(name), () => ({
       ...name,
+      since: this.rowsBefore + index,
       isWanted: picks.wants(name),
       isNamed: picks.isNamed(name),
       isPicked: picks.of(name).length > 0,
@@ -99,9 +112,9 @@ export class Columns {
     }));
   }
 
-  elementOf({ elements, input, path }: Column, step: number | string): Column {
+  elementOf({ elements, input, path }: Column, step: number | string, index: number): Column {
     return remembered(elements, step, () =>
-      this.columnOf(input, typeof step === "number" ? `${path}[${step}]` : `${path}.${step}`),
+      this.columnOf({ input, path: typeof step === "number" ? `${path}[${step}]` : `${path}.${step}` }, index),
     );
   }
 

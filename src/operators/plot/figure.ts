@@ -20,7 +20,7 @@ export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: S
       key !== undefined && plan.inputs[name.input].keyFields.length > 1 ? (JSON.parse(`[${key}]`) as string[]) : [key];
     return picks.labelOf(name) + (key === undefined ? "" : ` (${texts.join(", ")})`);
   };
-  const panels = groupsOf([...columns.all.values()], picks).map((group) => panelOf(group, labelOf, spell));
+  const panels = groupsOf(columns.inOrder(), picks).map((group) => panelOf(group, labelOf, spell));
   return {
     title: plan.inputs
       .map(({ name }) => name)
@@ -36,7 +36,7 @@ export function figureOf({ clock, plan }: OperatorContext, { columns, scale }: S
 function groupsOf(columns: readonly Column[], picks: Picks): Column[][] {
   const rankOf = (column: Column) => picks.all.indexOf(picks.of(column)[0]) >>> 0;
   const groups = new Map<Column | number, Column[]>();
-  for (const column of columns.toSorted((one, other) => rankOf(one) - rankOf(other) || one.input - other.input)) {
+  for (const column of columns.toSorted((one, other) => rankOf(one) - rankOf(other))) {
     const overlays = new Set(picks.of(column).flatMap(({ panel }) => panel ?? []));
     for (const group of overlays.size > 0 ? overlays : [column]) remembered(groups, group, () => []).push(column);
   }

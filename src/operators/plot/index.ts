@@ -53,6 +53,7 @@ export const PLOT: OperatorOf<"plot", typeof PLOT_OPTIONS> = {
       order,
       keyUse: { neededOf: () => "picked", takesUnions: true },
       figure() {
+        sampler.finish();
         reviewFields(context, sampler.columns, picks);
         return figureOf(context, sampler, picks);
       },

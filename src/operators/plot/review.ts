@@ -6,13 +6,13 @@ import type { Column, Columns } from "./columns.js";
 import { type Field, MOST_STATES } from "./field.js";
 import type { Picks } from "./picks.js";
 
-export function reviewFields({ diagnostics, plan }: OperatorContext, { all, inputsSeen }: Columns, picks: Picks): void {
+export function reviewFields({ diagnostics, plan }: OperatorContext, met: Columns, picks: Picks): void {
   const isBounded = (plan.options.since ?? plan.options.until) !== undefined;
   const rangeFix = isBounded
     ? "Widen --since and --until; streamop inspect gives the first and last times."
     : undefined;
-  if (inputsSeen.size === 0) throw new StreamopError("there are no rows to draw", rangeFix);
-  const columns = [...all.values()].sort((one, other) => one.input - other.input);
+  if (met.inputsSeen.size === 0) throw new StreamopError("there are no rows to draw", rangeFix);
+  const columns = met.inOrder();
   const isDrawn = (column: Column): boolean =>
     [...column.elements.values()].some(isDrawn) ||
     [...column.byKey.values()].map((field) => field.verdict()).some((one) => one.numbers ?? one.booleans ?? one.states);
@@ -31,7 +31,7 @@ export function reviewFields({ diagnostics, plan }: OperatorContext, { all, inpu
       diagnostics.warn(`${label} is not drawn, as it has no numbers and more than ${MOST_STATES} texts`);
     else texts.push(column);
   }
-  for (const { name } of plan.inputs.filter((_, input) => !inputsSeen.has(input)))
+  for (const { name } of plan.inputs.filter((_, input) => !met.inputsSeen.has(input)))
     diagnostics.warn(`${name} has no rows to draw`, rangeFix);
   for (const pick of picks.all.filter((one) => !columns.some((column) => picks.of(column).includes(one))))
     diagnostics.warn(`no row had a field ${quoted(pick.name)} for ${pick.option}, other than as its time or key`);

@@ -45,7 +45,6 @@ export class Sampler implements Rows {
 
   add(rows: Int32Array): void {
     const { columns, list } = this;
-    const { traces } = columns;
     const { arena } = this.context.store;
     list.hold(rows, 1);
     for (let index = 0; index < rows.length; index++) this.times[index] = this.scale.timeOf(arena.times, rows[index]);
@@ -58,8 +57,12 @@ export class Sampler implements Rows {
         this.addColumn(column, path, from, to);
       }
     }
-    const share = Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / traces.length));
-    for (const trace of traces) trace.endBatch(share);
+    for (const trace of columns.traces) trace.endBatch(this.mostPoints);
+    columns.rowsBefore += rows.length;
+  }
+
+  finish(): void {
+    for (const trace of this.columns.traces) trace.finish(this.mostPoints);
   }
 
   digitsOf(row: number, path: FieldPath): string {
@@ -69,6 +72,11 @@ export class Sampler implements Rows {
 
   ticksOf(row: number): bigint {
     return ticksAt(this.context.store.arena.times, row);
+  }
+
+  /** For each series. */
+  private get mostPoints(): number {
+    return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / this.columns.traces.length));
   }
 
   private addColumn(column: Column, path: FieldPath, from: number, to: number): void {
@@ -104,11 +112,11 @@ export class Sampler implements Rows {
     const { keys, store } = this.context;
     const isTyped = Number(path.codec.isTyped);
     const length = store.arena.kernel.countElements(list.rows[from], path.cell, isTyped);
-    if (length === 0 || !isDrawn(column, length)) return from;
+    if (length === 0 || !hasElementsDrawn(column, length)) return from;
     const end = store.arena.kernel.endOfLength(list.address, from, to, path.cell, isTyped);
     for (let index = from; keys && index < end; index++) this.columns.fieldOf(column, keys.textOf(list.rows[index]));
     for (let step = 0; step < length; step++) {
-      const element = this.columns.elementOf(column, step);
+      const element = this.columns.elementOf(column, step, from);
       if (!element.isWanted) continue;
       const inner = { ...path, indexes: [step] };
       for (let at = from; at < end && (at = operand.readAll(list, 0, inner, values, at, end) & STOP_MASK) < end; at++)
@@ -123,7 +131,7 @@ export class Sampler implements Rows {
     const steps = stepsInto(value, column);
     if (steps) {
       for (const step of steps) {
-        const element = this.columns.elementOf(column, step);
+        const element = this.columns.elementOf(column, step, index);
         if (!element.isWanted) continue;
         const innerPath = { ...path, indexes: [...path.indexes, step] };
         this.operand.read(row, innerPath, this.values, index);
@@ -139,8 +147,9 @@ export class Sampler implements Rows {
 }
 
 /** Whether its text must tell if it is a plain 0 or 1. */
-function mayBeFlag({ numbers, tags }: Vector, index: number): boolean {
-  return tags[index] === Tag.LONG && (numbers[index] === 0 || numbers[index] === 1);
+function mayBeFlag(values: Vector, index: number): boolean {
+  const number = values.numbers[index];
+  return values.tags[index] === Tag.LONG && (number === 0 || number === 1) && values.isTextAt(index);
 }
 
 /** The places in an array, or the keys of an object in one, if they are to be drawn. */
@@ -148,9 +157,9 @@ function stepsInto({ isJson, text }: Value, column: Column): (number | string)[]
   const tree = text.startsWith("[") || (isJson && text.startsWith("{")) ? parseTree(text) : undefined;
   if (typeof tree !== "object") return undefined;
   if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
-  return isDrawn(column, tree.length) ? [...tree.keys()] : undefined;
+  return hasElementsDrawn(column, tree.length) ? [...tree.keys()] : undefined;
 }
 
-function isDrawn({ isNamed }: Column, elements: number): boolean {
+function hasElementsDrawn({ isNamed }: Column, elements: number): boolean {
   return isNamed || elements <= MOST_ELEMENTS;
 }

@@ -59,9 +59,18 @@ export class Thinner<Point extends TimedValue> {
     this.stretch = NaN;
   }
 
-  /** To be called after a flush. It leaves a quarter of the room free, so that it is seldom needed. */
+  /** To be called after a flush. */
   limit(most: number): void {
-    if (this.points.length <= most) return;
+    if (this.points.length > most) this.thin(most);
+  }
+
+  /** After the last limit. The points are then the same wherever the flushes came. */
+  finish(most: number): void {
+    if (this.width > 0) this.thin(most);
+  }
+
+  /** It leaves a quarter of the room free, so that it is seldom needed. */
+  private thin(most: number): void {
     const span = this.points[this.points.length - 1].time - this.points[0].time;
     // Points in a few bursts fit in far narrower stretches than their span suggests.
     this.width ||= 2 ** Math.floor(Math.log2(span || 1) - 32);

@@ -104,6 +104,10 @@ export class Trace {
     this.settled = thinner.points.length;
   }
 
+  finish(mostPoints: number): void {
+    this.thinner.finish(mostPoints);
+  }
+
   /** It must have had a value. */
   line(name: string, spellTime: TimeSpeller): Series {
     const { points } = this.thinner;

@@ -6,8 +6,8 @@ import { Sum } from "../../../dist/core/expressions/sum.js";
 import { Kind } from "../../../dist/core/expressions/value.js";
 import { Scalar, Tag, Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
-import { parseTree } from "../../../dist/core/rows/json-tree.js";
 import { ROW_BOUNDS } from "../../../dist/core/rows/layout.js";
+import { parseJson } from "../../../dist/core/rows/values.js";
 import { Operand } from "../../../dist/inputs/fields/operand.js";
 import { RowList } from "../../../dist/inputs/fields/row-list.js";
 
@@ -43,6 +43,14 @@ const loose = joined(
 const word = fc.constantFrom(..."nan -INF +Infinity info nano e5 1e5x 0x1F [1] {} true é 1é 1_000".split(" "));
 const escaped = fc.constantFrom("\\u0031", "1\\u0030", "n\\u0061n", "in\\u0066", "\\n", "-\\u0031", "1e\\u0031");
 const columnOf = (...cells) => fc.array(fc.oneof(...cells), { minLength: 1, maxLength: 100, size: "max" });
+
+function isJson(text) {
+  try {
+    return parseJson(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
 
 describe("a column that the kernel reads", () => {
   let arena, list, operand, block, fast, plain, path;
@@ -126,7 +134,10 @@ describe("a column that the kernel reads", () => {
   });
 
   it("has the elements of arrays", () => {
-    const odd = fc.oneof(fc.constantFrom("null", '"1,2"', "[3,4]", "NaN", "", "007", "+1", "1 2", "1]"), edge);
+    const odd = fc.oneof(
+      fc.constantFrom("null", '"1,2"', "[3,4]", '{"a":1,"b":2}', "NaN", "", "007", "+1", "1 2", "1]"),
+      edge,
+    );
     const elements = fc.array(fc.oneof({ arbitrary: fc.oneof(ordinary, fc.nat(99)), weight: 9 }, odd), {
       maxLength: 3,
     });
@@ -140,7 +151,7 @@ describe("a column that the kernel reads", () => {
         );
         expectAsOneByOne(
           texts
-            .filter((text) => parseTree(text))
+            .filter(isJson)
             .map((text) => text.replaceAll(" ", ""))
             .concat("1"),
           arena.typedCells,

@@ -34,6 +34,17 @@ describe("interpolation in the kernel", () => {
     }
   });
 
+  it("blends arrays that are far longer than those before them", () => {
+    const record = (time, length) => JSON.stringify({ time, a: Array(length).fill(time) });
+    const lengths = [1, 1, 1, 1, 5000, 5000, 1, 1];
+    const log = lines(...lengths.map((length, index) => record(index * 2, length)));
+    const { stdout } = folderWith({ lead: lines("time", 1, 3, 5, 9, 13), log }).run(
+      "join lead log --match linear --to ndjson",
+    );
+    const wanted = [1, 3, 5, 9, 13].map((time) => Array(lengths[time >> 1]).fill(time));
+    expect(stdout.match(/\[.*\]/g).map((array) => JSON.parse(array))).to.deep.equal(wanted);
+  });
+
   it("spells an empty cell as the earlier file does, where the later has another format", () => {
     const files = { lead: lines("time,n", "1,a", "3,b", "5,c"), one: lines("time,x", "0,0", "2,1", "4,2") };
     const folder = folderWith({ ...files, two: lines('{"time":6,"x":null}') });

@@ -37,4 +37,25 @@ describe("Thinner", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
   });
+
+  it("ends with the same points wherever the batches ended", () => {
+    const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 30 }), fc.nat(20)), { maxLength: 600, size: "max" });
+    const property = fc.property(steps, fc.integer({ min: 1, max: 200 }), (steps, size) => {
+      let time = 0;
+      const points = steps.map(([wait, value]) => ({ time: (time += wait), value }));
+      const keptWith = (size) => {
+        const thinner = new Thinner();
+        points.forEach((point, place) => {
+          thinner.add(point);
+          if (place % size > 0 && place < points.length - 1) return;
+          thinner.flush();
+          thinner.limit(80);
+        });
+        thinner.finish(80);
+        return thinner.points;
+      };
+      expect(keptWith(size)).to.deep.equal(keptWith(Infinity));
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
 });

@@ -25,8 +25,8 @@ import type { RowStore } from "../../../core/rows/store.js";
 import { THRESHOLDS } from "../../../core/thresholds.js";
 import type { Interpolation, Sets } from "../join.js";
 
-/** With a row that has more numbers in its arrays than twice this, the kernel would need too much room. */
-const MOST_ELEMENTS = 1 << 14;
+/** A row's size bounds the numbers in its arrays. One with more than twice this many is left to its interpolator. */
+const MOST_COUNTED_BYTES = 1 << 14;
 
 export interface PortInterpolator {
   between(earlier: number, later: number, share: number): number;
@@ -80,7 +80,7 @@ export class BatchInterpolation implements Interpolation {
     const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
     if (!partners) return false;
     const room = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
-    const roomCells = 2 * (DOUBLES_AT_ONCE + partners.length + Math.min(arena.sizeOf(earlier), MOST_ELEMENTS));
+    const roomCells = 2 * (DOUBLES_AT_ONCE + partners.length + Math.min(arena.sizeOf(earlier), MOST_COUNTED_BYTES));
     const size = room + roomCells * ROOM_CELL_BYTES;
     if (this.pairing.start + size > this.pairing.end) {
       arena.free(this.pairing);
