@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
+import { arena, chunkSizes, decode, holds, mutate, mutations } from "../support/decode.js";
 
 const LEAD = 12;
 const GOOD = ["0", "-0", "7", "-12.50", "0.5", "1e-5", "123456789012345", "1234567890123456", "0.30000000000000004"]
@@ -55,11 +55,13 @@ describe("a run of JSON lines with one schema", () => {
   });
 
   it("has any number of keys", () => {
-    for (const keys of [254, 255, 256, 9000]) {
-      const line = (time) => `{"time":${time}${linesOf(keys, (key) => `,"k${key}":${key + time}`)}}`;
+    for (const keys of [254, 255, 256, 900]) {
+      const line = (time) => `{"time":${time}${linesOf(keys, (key) => `,"k${key}":${(key + time) % 10}`)}}`;
       const content = linesOf(LEAD, (time) => `${line(time)}\n`);
-      expect(decode(content, { batchBytes: 4 << 20 }).rows.at(-1).record).to.equal(line(LEAD - 1));
+      expect(decode(content, { batchBytes: 1 << 20 }).rows.at(-1).record).to.equal(line(LEAD - 1));
     }
+    // This lies just past the room for a schema's literals.
+    expect(arena.space.text.subarray(5000).some(Boolean)).to.equal(false);
   });
 
   it("gives the rows that its records do one by one, however it is spaced, damaged and cut", () => {

@@ -5,7 +5,7 @@ import { KIND_MASK, NO_TIME, PADDED } from "../../dist/core/rows/layout.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { ticksAt } from "../../dist/core/time/instant.js";
 
-const arena = new Arena();
+export const arena = new Arena();
 const DEFAULTS = { mostRecordBytes: 16 << 20, keepsText: false, skipsBadRows: true };
 
 /** The sizes of chunks, used in rotation. */

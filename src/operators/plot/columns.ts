@@ -43,6 +43,8 @@ export class Columns {
   private readonly all = new Map<string, Column>();
   private readonly cells: SchemaCache<Cell[]>;
   private fieldCount = 0;
+  /** Rows with the same keys count as one for the order of columns. Those of a union each have their own. */
+  private runStart: number | undefined;
 
   constructor(
     private readonly context: OperatorContext,
@@ -70,6 +72,7 @@ export class Columns {
   meet(rows: Int32Array, from: number, to: number): number {
     const { store } = this.context;
     let isOrdered = !store.schemas.of(rows[from]).isUnion;
+    this.runStart = isOrdered ? from : undefined;
     for (const cell of this.cellsOf(rows[from])) {
       if ((cell.column ??= this.all.get(keyOf(cell.name)))) continue;
       let first = from;
@@ -103,7 +106,7 @@ export class Columns {
     const { picks } = this;
     return remembered(this.all, keyOf(name), () => ({
       ...name,
-      since: this.rowsBefore + index,
+      since: this.rowsBefore + (this.runStart ?? index),
       isWanted: picks.wants(name),
       isNamed: picks.isNamed(name),
       isPicked: picks.of(name).length > 0,

@@ -1,24 +1,33 @@
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
+import { folderWith, lines } from "../../support/command.js";
 
 const titlesOf = ({ stdout }) => stdout.match(/^\S+(?= {2}\w)/gm).filter((title) => !title.startsWith("k"));
 
-/** With tiny thresholds, these soon share a union. */
+/** These have so many lists of keys that they come to share a union. */
 function logWith(membersAt) {
-  const optional = (time) => [..."0123456"].flatMap((bit) => ((time >> bit) & 1 ? `,"k${bit}":${time}` : [])).join("");
-  return lines(...Array.from({ length: 120 }, (_, time) => `{"time":${time}${optional(time)}${membersAt(time)}}`));
+  const optional = (time) =>
+    [...Array(12).keys()].flatMap((bit) => ((time >> bit) & 1 ? `,"k${bit}":${time}` : [])).join("");
+  return lines(...Array.from({ length: 4000 }, (_, time) => `{"time":${time}${optional(time)}${membersAt(time)}}`));
 }
 
 describe("the fields of a plot", () => {
   for (const [what, flags, membersAt, titles] of [
-    ["elements", "", (time) => `,"a":${time > 100 ? "[2]" : null},"b":${time > 99 ? "[1]" : null}`, ["b[0]", "a[0]"]],
-    ["keys", "--since 100", (time) => (time < 100 ? ',"a":2,"b":3' : ',"b":3,"a":2'), ["b", "a"]],
+    [
+      "elements",
+      "",
+      (time) => `,"a":${time > 3005 ? "[2]" : null},"b":${time > 3000 ? "[1]" : null}`,
+      ["b[0]", "a[0]"],
+    ],
+    ["keys", "--since 3000", (time) => (time < 3000 ? ',"a":2,"b":3' : ',"b":3,"a":2'), ["b", "a"]],
   ])
-    it(`have their ${what} in the order of the rows that are drawn, however those are read`, () => {
-      const folder = folderWith({ log: logWith(membersAt) });
-      for (const env of [ENVIRONMENT, TINY_ENVIRONMENT])
-        expect(titlesOf(folder.run(`plot log ${flags}`.trim(), { env }))).to.deep.equal(titles);
+    it(`have their ${what} in the order of the rows that are drawn`, () => {
+      expect(titlesOf(folderWith({ log: logWith(membersAt) }).run(`plot log ${flags}`.trim()))).to.deep.equal(titles);
     });
+
+  it("have their elements in the order of the fields where all rows have the same keys", () => {
+    const log = lines('{"time":1,"a":null,"b":[1]}', '{"time":2,"a":[2],"b":[1]}');
+    expect(titlesOf(folderWith({ log }).run("plot log"))).to.deep.equal(["a[0]", "b[0]"]);
+  });
 
   it("are flags where they have only 0 and 1, in quotes or not", () => {
     const figureWith = (quote) => {

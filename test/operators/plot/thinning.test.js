@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Thinner } from "../../../dist/operators/plot/thinning.js";
+import { folderWith } from "../../support/command.js";
 
 describe("Thinner", () => {
   it("keeps the first, last, least and greatest of every stretch, in order and within its limit", () => {
@@ -57,5 +58,14 @@ describe("Thinner", () => {
       expect(keptWith(size)).to.deep.equal(keptWith(Infinity));
     });
     fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
+
+describe("a thinned plot", () => {
+  it("is the same page from a file and from a pipe, whose batches differ", () => {
+    const rows = Array.from({ length: 90_000 }, (_, time) => `${time},${(time * 7919) % 1009}\n`);
+    const folder = folderWith({ log: `time,x\n${rows.join("")}` });
+    folder.shell("streamop plot a=log -o file.html; cat log | streamop plot a=- -o pipe.html");
+    expect(folder.read("file.html") === folder.read("pipe.html")).to.equal(true);
   });
 });
