@@ -42,6 +42,7 @@ const INPUTS = {
   "env-ns.csv": ["time,temp,pressure\n", 1 / 4, (row) => plain([jittered(20e6)(row), ...weather()])],
   "imu.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "env.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":${reading(21, 10)}}\n`)],
+  "strings.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":"${reading(21, 10)}"}\n`)],
   "spaced.ndjson": ["", 1 / 2, lossy((row) => `{"time" : ${epoch(row)}, "value" : [${motion().join(", ")}]}\n`)],
   "prefixed.ndjson": ["", 1 / 2, lossy((row) => `plant/imu {"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "changing.ndjson": [
