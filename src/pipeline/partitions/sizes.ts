@@ -8,6 +8,7 @@ import type { Location } from "../../io/location.js";
 const FIRST = 1 / 8;
 const LEAST = 1 / 2;
 const MOST = 4;
+const OUTPUT = 1.5;
 const GROWTH = 1.5;
 /** What is left is cut into at least so many partitions for each thread. */
 const SHARES_OF_THREAD = 2;
@@ -38,10 +39,13 @@ export class Sizes {
     }, 0);
   }
 
-  /** They grow until their output is of the usual size. */
+  /** They grow until their output is as large as `OUTPUT` allows. */
   noteTaken(bytes: number, outputBytes: number): void {
     const usual = THRESHOLDS.partitionBytes;
-    this.bytes = Math.max(usual, Math.min(this.bytes * GROWTH, usual * MOST, (usual * bytes) / (outputBytes + 1)));
+    this.bytes = Math.max(
+      usual,
+      Math.min(this.bytes * GROWTH, usual * MOST, (usual * OUTPUT * bytes) / (outputBytes + 1)),
+    );
   }
 
   noteMiss(): void {

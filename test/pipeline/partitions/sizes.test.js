@@ -19,7 +19,7 @@ describe("the sizes of partitions", () => {
 
   for (const [outputShare, megabytes] of [
     [0, 16],
-    [0.5, 8],
+    [0.5, 12],
     [3, 4],
   ]) {
     it(`grow to ${megabytes} MB where the output is ${outputShare} times the input`, () => {
