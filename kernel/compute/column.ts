@@ -1,6 +1,6 @@
 // Reads a cell of each row in a list into a vector. A list holds rows as the TypeScript numbers them.
 import { TAG_MISSING } from "../../src/core/expressions/layout";
-import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
+import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
 import { cellStart } from "../make/row";
 import { readCell } from "./cell";
