@@ -63,7 +63,7 @@ describe("the kernel's spelling of a double", () => {
       .tuple(unbiased(2n ** 53n), fc.integer({ min: -75, max: 0 }), fc.constantFrom(1, -1))
       .map(([whole, exponent, sign]) => sign * Number(whole) * 2 ** exponent);
     const number = fc.oneof({ arbitrary: usual, weight: 4 }, fc.double({ noNaN: true, noDefaultInfinity: true }));
-    holds(2000, fc.array(number, { maxLength: DOUBLES_AT_ONCE - 1 }), fc.double(), (numbers, after) => {
+    holds(2000, fc.array(number, { maxLength: DOUBLES_AT_ONCE - 1, size: "max" }), fc.double(), (numbers, after) => {
       arena.times.set([...numbers, after], doubles / 8);
       arena.kernel.spellDoubles(doubles, numbers.length, texts);
       const spelt = numbers.map((_, index) =>

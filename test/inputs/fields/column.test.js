@@ -93,6 +93,12 @@ describe("a column that the kernel reads", () => {
     cells.forEach((cell, index) => {
       const tag = fast.tags[index];
       const value = plain.valueAt(index);
+      if (!codec) {
+        deepStrictEqual([cell, tag > Tag.MISSING ? Tag.OTHER : tag], [cell, plain.tags[index]]);
+        if (tag < Tag.COMPUTED || tag === Tag.LONG) deepStrictEqual([cell, fast.numbers[index]], [cell, Number(cell)]);
+        if (tag > Tag.MISSING && tag !== Tag.UNREAD)
+          expect(value.isQuantity, cell).to.equal(tag === Tag.LONG && !fast.isTextAt(index));
+      }
       if (tag === Tag.TEXT) deepStrictEqual([cell, value.isNumeric, plain.isSkippedAt(index)], [cell, false, false]);
       if (tag === Tag.LONG) {
         deepStrictEqual(
