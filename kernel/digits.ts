@@ -7,6 +7,10 @@ const HALF_MASK = memory.data<i64>([0, 0, -1, -1], 32);
 const TENS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16);
 const HUNDREDS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
 const MYRIADS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
+/** Each byte has its own place. */
+export const PLACES = memory.data<u8>([
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+]);
 
 /** Eight bytes from each of two addresses. */
 export function halves(first: u32, second: u32): v128 {

@@ -1,5 +1,5 @@
 // Reads a cell that is neither empty nor a short decimal into a vector. `Operand.read` is the twin, and settles what this
-// leaves. Each function returns the flags for `readColumn`.
+// leaves.
 import {
   HAS_CODES,
   HAS_LAZY,
@@ -15,13 +15,14 @@ import {
 import { BACKSLASH, LETTER_E, POINT, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } from "../bytes";
 import { byteAt, isLetter, lowerAt, skipDigits } from "../bytes";
 import { skipSign } from "../text";
-import { AS_CODE, Decimal, MOST_DIGITS, readLong } from "./decimal";
+import { Decimal, MOST_DIGITS, readLong } from "./decimal";
 import { setDigits, setEntry } from "./vector";
 
 // Three small letters as a little-endian word.
 export const WORD_NAN: u32 = 0x6e616e;
 export const WORD_INF: u32 = 0x666e69;
 
+/** Returns its flags for `readColumn`. */
 export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
   const word = isTyped ? load<u32>(start) : 0;
   if (word == WORD_NULL) setEntry(vector, index, TAG_MISSING, NaN);
@@ -31,7 +32,7 @@ export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index
     start += quotes;
     end -= quotes;
     const number = isLetter(byteAt(start)) || (quotes && !isTyped) ? NaN : readLong(start, end);
-    const isCode = Decimal.spelt == AS_CODE;
+    const isCode = Decimal.isCode;
     if (setLong(vector, index, number, quotes || isCode)) return isCode ? HAS_LAZY | HAS_CODES : HAS_LAZY;
     const isText = !maySpellNumber(start, end);
     setEntry(vector, index, isText ? TAG_TEXT : TAG_UNREAD, NaN);

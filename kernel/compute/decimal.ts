@@ -7,17 +7,13 @@ import { powerOfTen } from "./vector";
 const ZEROS: u64 = 0x3030303030303030;
 export const MOST_DIGITS = 19;
 
-// How a long number is spelt: as JSON would, with a plus or a bare point, or with zeros in front, which mark a code.
-export const AS_JSON = 0;
-export const LOOSELY = 1;
-export const AS_CODE = 2;
-
 /** The number that was read last. A short one sets only `places`, which an exponent can make negative. */
 export class Decimal {
   static units: u64 = 0;
   static digits: i32 = 0;
   static places: i32 = 0;
-  static spelt: i32 = 0;
+  /** Whether it has zeros in front. */
+  static isCode: bool = false;
 }
 
 /** It takes no code. */
@@ -25,7 +21,7 @@ export function readDouble(start: u32, end: u32): f64 {
   let number = readShort(start, end);
   if (!isNaN(number)) return number;
   number = readLong(start, end);
-  return Decimal.spelt == AS_CODE ? NaN : number;
+  return Decimal.isCode ? NaN : number;
 }
 
 /** As JSON spells it, with up to 15 bytes after the sign, and no exponent. No branch depends on a sign or a length. */
@@ -52,7 +48,7 @@ export function readShort(start: u32, end: u32): f64 {
   return signed(f64(i64(units)) / powerOfTen(places), isNegative);
 }
 
-/** Up to 19 digits, not counting zeros in front. */
+/** Up to 19 digits, not counting zeros in front. It may have a plus, or a point at either end. */
 export function readLong(start: u32, end: u32): f64 {
   const isNegative = u32(byteAt(start) == MINUS);
   let first = start + isNegative + u32(byteAt(start) == PLUS);
@@ -60,8 +56,7 @@ export function readLong(start: u32, end: u32): f64 {
   const last = point < end && byteAt(point) == POINT ? min(skipDigits(point + 1), end) : point;
   let fraction = min(point + 1, last);
   if (point < first || (point == first && fraction == last)) return NaN;
-  if (byteAt(first) == ZERO && point > first + 1) Decimal.spelt = AS_CODE;
-  else Decimal.spelt = byteAt(start) == PLUS || point == first || last == point + 1 ? LOOSELY : AS_JSON;
+  Decimal.isCode = byteAt(first) == ZERO && point > first + 1;
   Decimal.places = i32(last - fraction) - (last < end ? exponentAt(last, end) : 0);
   while (first < point && byteAt(first) == ZERO) first++;
   if (first == point) while (fraction < last && byteAt(fraction) == ZERO) fraction++;

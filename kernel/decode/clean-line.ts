@@ -13,7 +13,7 @@ import {
 import { COMMA, LINE_FEED, MINUS, POINT, QUOTE, RETURN, SPACE, ZERO, byteAt, isSame } from "../bytes";
 import { notDigits, valuesOf } from "../digits";
 import { LITERAL_BYTES, MOST_LITERALS, Scratch } from "../scratch";
-import { Clean } from "./clean-record";
+import { Clean, COMMAS } from "./clean-record";
 import { Json, readValue } from "./json-value";
 import { closeRow } from "./row";
 import { stringStops, wordLength } from "./short-value";
@@ -26,7 +26,6 @@ const LITERAL_MASK = 8;
 
 const WINDOW: u32 = 64;
 // V8 takes several instructions to make a constant vector, and one to load it.
-const COMMAS = memory.data<u64>([0x2c2c2c2c2c2c2c2c, 0x2c2c2c2c2c2c2c2c], 16);
 const CLOSE_BRACES = memory.data<u64>([0x7d7d7d7d7d7d7d7d, 0x7d7d7d7d7d7d7d7d], 16);
 
 /** Prepares for `readCleanLines`. Returns false if the schema does not suit that. */

@@ -7,7 +7,7 @@ import { Table } from "./record";
 
 const BLOCK: u32 = 48;
 // V8 takes several instructions to make a constant vector, and one to load it.
-const COMMAS = memory.data<u64>([0x2c2c2c2c2c2c2c2c, 0x2c2c2c2c2c2c2c2c], 16);
+export const COMMAS = memory.data<u64>([0x2c2c2c2c2c2c2c2c, 0x2c2c2c2c2c2c2c2c], 16);
 /** All that may matter lies below the minus sign, or above ASCII, where bytes count as negative. */
 const MINUSES = memory.data<u64>([0x2d2d2d2d2d2d2d2d, 0x2d2d2d2d2d2d2d2d], 16);
 

@@ -2,7 +2,7 @@
 import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
 import { powerOfTen } from "../compute/vector";
-import { valuesOf } from "../digits";
+import { PLACES, valuesOf } from "../digits";
 import { Scratch } from "../scratch";
 import { Shortest, shortestDigits } from "./shortest";
 import { FIRST_DIGIT, isUsual, magnitudeOf, placesOf, roundPair, scalePair, splitPair } from "./usual-digits";
@@ -21,9 +21,6 @@ const HUNDRED = memory.data<u32>([100]);
 const BY_TEN = memory.data<u16>([103, 103]);
 /** Takes ten from the high byte, and adds one to the low. */
 const CARRY = memory.data<u16>([2559, 2559]);
-const PLACES = memory.data<u8>([
-  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
-]);
 
 /** Where in its room a text's length is kept. No text is written so far. */
 const TEXT_LENGTH = DOUBLE_TEXT_BYTES - 4;
@@ -39,7 +36,7 @@ export function spellDouble(out: u32, value: f64): u32 {
 }
 
 /**
- * The same for a list, in a third of the time: each step is a loop so short that the processor overlaps its turns. The
+ * The same for a list, and quicker: each step is a loop so short that the processor overlaps its turns. The
  * texts are for `putDouble`. Both lists need room for an even number.
  */
 export function spellDoubles(doubles: u32, count: u32, texts: u32): void {

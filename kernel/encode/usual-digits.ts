@@ -22,8 +22,8 @@ const EIGHT_DIGITS = memory.data<f64>([1e8, 1e8], 16);
 /** With 2^52 added, a small whole number is the last bits of its double. */
 const TO_INTEGER = memory.data<u64>([1075 << 52, 1075 << 52], 16);
 
-// Where the steps leave their work on a pair. The last leaves each double's first digit, which may be 0, and then its two
-// numbers of eight digits, at the start of the room for its text.
+// Where the steps leave their work on a pair. The last leaves, at the start of the room for each double's text, its last
+// 16 digits as two numbers of eight, and then its first digit, which may be 0.
 const HIGH = 0;
 const LOW = 16;
 const ERROR = 32;

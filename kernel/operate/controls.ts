@@ -2,7 +2,8 @@
 import { CONTROL_BYTES, CONTROL_CELL, CONTROL_SCHEMA, CONTROLS_IN_VECTOR } from "../../src/core/messages/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { byteAt, COMMA, QUOTE } from "../bytes";
-import { cellStartOf, rowOf, wordAt } from "./lists";
+import { cellStart } from "../make/row";
+import { rowOf, wordAt } from "./lists";
 
 const ONE_AND_COMMA: u16 = 0x2c31;
 const TRUE_AND_COMMA: u64 = 0x2c65757274;
@@ -23,7 +24,7 @@ export function isFlag(start: u32): u32 {
 
 /** The index of the first row whose cell is no flag. */
 export function skipFlags(rows: u32, from: u32, to: u32, cell: u32): u32 {
-  while (from < to && isFlag(cellStartOf(rowOf(wordAt(rows, from)), cell))) from++;
+  while (from < to && isFlag(cellStart(rowOf(wordAt(rows, from)), cell))) from++;
   return from;
 }
 
@@ -36,8 +37,8 @@ export function skipDigitFlags(rows: u32, to: u32, firstCell: u32, cells: u32): 
 
 /** The cells fill at least one vector, so the last can overlap the one before. */
 function areDigitFlags(row: u32, firstCell: u32, cells: u32): bool {
-  const start = cellStartOf(row, firstCell);
-  const end = cellStartOf(row, firstCell + cells);
+  const start = cellStart(row, firstCell);
+  const end = cellStart(row, firstCell + cells);
   if (end - start != cells * 2) return false;
   for (let at = start; at < end; at += 16) {
     const raised = v128.or(v128.load(min(at, end - 16)), i16x8.splat(1));
@@ -49,7 +50,7 @@ function areDigitFlags(row: u32, firstCell: u32, cells: u32): bool {
 /** The index of the first row whose cell may be empty: it has nothing, two quotes, or what begins like null. */
 export function skipValues(rows: u32, from: u32, to: u32, cell: u32): u32 {
   for (; from < to; from++) {
-    const start = cellStartOf(rowOf(wordAt(rows, from)), cell);
+    const start = cellStart(rowOf(wordAt(rows, from)), cell);
     const first = byteAt(start);
     if (first == COMMA || first == 0x6e || (first == QUOTE && byteAt(start + 1) == QUOTE)) break;
   }
@@ -78,7 +79,7 @@ export function routeByControls(
     let at = results;
     let port: u32 = 1;
     if (hasOneRowOfDigits(sets, width, controls, isOwn)) {
-      const start = cellStartOf(rowOf(wordAt(sets, 1)), load<u32>(controls, CONTROL_CELL));
+      const start = cellStart(rowOf(wordAt(sets, 1)), load<u32>(controls, CONTROL_CELL));
       at = addOnes(start, width - 1, data, messages, outputs, at);
       port = width;
     }
@@ -87,7 +88,7 @@ export function routeByControls(
       const control = controls + port * CONTROL_BYTES;
       if (load<u32>(rowOf(message), ROW_SCHEMA) != load<u32>(control, CONTROL_SCHEMA) || (isOwn && message != data))
         break;
-      const first = byteAt(cellStartOf(rowOf(message), load<u32>(control, CONTROL_CELL))) | 0x20;
+      const first = byteAt(cellStart(rowOf(message), load<u32>(control, CONTROL_CELL))) | 0x20;
       const isTrue = u32(first == 0x31) | u32(first == 0x74) | u32(first == 0x79);
       if (!(isTrue | u32(first == 0x30) | u32(first == 0x66) | u32(first == 0x6e))) break;
       store<u32>(messages + at * 4, data);

@@ -1,5 +1,5 @@
 // Lists of messages, each of which is a row's address over eight, with perhaps the bit USED.
-import { ROW_BOUNDS, ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
+import { ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
 
 export function wordAt(list: u32, index: u32): u32 {
   return load<u32>(list + index * 4);
@@ -21,10 +21,6 @@ export function lowOf(entry: u32): f64 {
 /** As in `src/core/time/instant.ts`. */
 export function signOf(high: f64, low: f64): f64 {
   return high * 1e15 + low;
-}
-
-export function cellStartOf(row: u32, cell: u32): u32 {
-  return row + load<u32>(row + cell * 4, ROW_BOUNDS);
 }
 
 /** This and the next may write a few entries too many. On shared memory, the built-in ways go a word or a byte at a time. */

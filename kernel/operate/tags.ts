@@ -2,8 +2,9 @@
 import { TAG_BYTES, TAG_CONTROL, TAG_PORT, TAG_SCHEMA, TAGS_SCHEMAS, TAGS_SLOTS } from "../../src/core/messages/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { lastBytes } from "../digits";
+import { cellStart } from "../make/row";
 import { isFlag } from "./controls";
-import { cellStartOf, highOf, lowOf, rowOf, signOf, wordAt } from "./lists";
+import { highOf, lowOf, rowOf, signOf, wordAt } from "./lists";
 
 /** With the comma after it, so that zeros can fill the rest. */
 const MOST_TAG_BYTES: u32 = 16;
@@ -24,7 +25,7 @@ export function stageTagged(table: u32, rows: u32, from: u32, to: u32, staged: u
     if (load<u32>(slot, TAG_SCHEMA) != schema) break;
     if (v128.any_true(v128.xor(tag, v128.load(slot)))) break;
     const control = load<i32>(slot, TAG_CONTROL);
-    if (control >= 0 && !isFlag(cellStartOf(row, control))) break;
+    if (control >= 0 && !isFlag(cellStart(row, control))) break;
     const end = ends + load<u32>(slot, TAG_PORT) * 4;
     const place = load<u32>(end);
     store<u32>(staged + place * 4, message);
@@ -58,11 +59,11 @@ export function areRising(list: u32, count: u32): bool {
 }
 
 function lengthOf(row: u32, cell: u32): u32 {
-  return cellStartOf(row, cell + 1) - cellStartOf(row, cell);
+  return cellStart(row, cell + 1) - cellStart(row, cell);
 }
 
 function tagOf(row: u32, cell: u32): v128 {
-  return v128.andnot(v128.load(cellStartOf(row, cell)), lastBytes(16 - lengthOf(row, cell)));
+  return v128.andnot(v128.load(cellStart(row, cell)), lastBytes(16 - lengthOf(row, cell)));
 }
 
 function schemaSlotOf(table: u32, schema: u32): u32 {

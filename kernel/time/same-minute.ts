@@ -9,14 +9,13 @@ import {
   SCHEMA_TIME_CELLS,
 } from "../../src/core/rows/layout";
 import { QUOTE, byteAt } from "../bytes";
-import { eightsOf, valuesOf } from "../digits";
+import { eightsOf, PLACES, valuesOf } from "../digits";
 import { Scratch } from "../scratch";
 import { Minute } from "./date";
 
 const MOST_BYTES: u32 = 48;
 /** After the mask of the bytes that must be the model's come the places of the digits that the seconds have. */
 const PICKS = 48;
-const PLACES = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
 /** From the seconds on, the bytes that give eight digits of microseconds, and then three of nanoseconds. */
 const DIGIT_PLACES = memory.data<u8>([0, 1, 3, 4, 5, 6, 7, 8, 99, 99, 99, 99, 99, 9, 10, 11], 16);
 /** Added to a value, each sets its top bit if it is too large. The first is the tens of the seconds. */

@@ -15,8 +15,9 @@ export function optimiseLess(run: Run): void {
   if (!process.versions.v8.startsWith("11.")) return;
   const due = uptime() + LEAST_MILLISECONDS;
   const timer = setInterval(() => {
+    const { threads } = run;
     // Once a flag is changed, no cache of compiled code is accepted.
-    if (run.threads === "starting" || (run.threads === "none" && uptime() < due)) return;
+    if (threads === "starting" || (threads === "none" && uptime() < due)) return;
     clearInterval(timer);
     lazy("node:v8").setFlagsFromString(`--interrupt-budget=${BYTECODE_BUDGET}`);
   }, POLL_MILLISECONDS).unref();

@@ -65,6 +65,12 @@ export class Arena extends Memory {
     return this.cellStart(row, cell) === this.cellEnd(row, cell);
   }
 
+  /** The first place in a stretch of rows at which the cell is not blank, or else its end. */
+  skipBlanks(rows: Int32Array, cell: number, from: number, to: number): number {
+    while (from < to && this.isBlank(rows[from], cell)) from++;
+    return from;
+  }
+
   /** The cell as it is stored: a clean CSV cell, or compact JSON. */
   spellingOf(row: number, cell: number): string {
     return this.bytes.toString("utf8", this.cellStart(row, cell), this.cellEnd(row, cell));

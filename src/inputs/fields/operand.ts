@@ -68,17 +68,8 @@ export class Operand {
 
   /** The same for an entry that `readAll` has left. Of a long decimal, only the text has yet to be read. */
   settle(row: number, path: FieldPath, out: Vector, index: number): void {
-    const { arena } = this;
     const isLong = out.tags[index] === Tag.LONG && path.indexes.length === 0;
-    const start = isLong ? arena.cellStart(row, path.cell) : 0;
-    const end = isLong ? arena.cellEnd(row, path.cell) : 0;
-    if (end - start <= MOST_CACHED_BYTES) {
-      this.read(row, path, out, index);
-      return;
-    }
-    const quotes = Number(arena.bytes[start] === QUOTE);
-    const text = arena.bytes.toString("latin1", start + quotes, end - quotes);
-    out.setValue(index, new Value(out.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
+    if (!isLong || !this.readLongText(row, path.cell, out, index)) this.read(row, path, out, index);
   }
 
   /**
@@ -99,6 +90,18 @@ export class Operand {
     if (indexes.length === 0) return kernel.readColumn(rows, stride, from, to, cell, isTyped, out.address);
     const element = Math.min(indexes[0] as number, 2 ** 30);
     return kernel.readElements(rows, stride, from, to, cell, isTyped, element, out.address);
+  }
+
+  /** Returns false if the cell is better left to the cache. */
+  private readLongText(row: number, cell: number, out: Vector, index: number): boolean {
+    const { arena } = this;
+    const start = arena.cellStart(row, cell);
+    const end = arena.cellEnd(row, cell);
+    if (end - start <= MOST_CACHED_BYTES) return false;
+    const quotes = Number(arena.bytes[start] === QUOTE);
+    const text = arena.bytes.toString("latin1", start + quotes, end - quotes);
+    out.setValue(index, new Value(out.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
+    return true;
   }
 
   private readElement(row: number, { cell, codec, indexes }: FieldPath, out: Vector, index: number): void {

@@ -71,19 +71,16 @@ export class Columns {
    */
   meet(rows: Int32Array, from: number, to: number): number {
     const { store } = this.context;
-    let isOrdered = !store.schemas.of(rows[from]).isUnion;
-    this.runStart = isOrdered ? from : undefined;
+    const { isUnion } = store.schemas.of(rows[from]);
+    this.runStart = isUnion ? undefined : from;
     for (const cell of this.cellsOf(rows[from])) {
       if ((cell.column ??= this.all.get(keyOf(cell.name)))) continue;
-      let first = from;
-      while (first < to && cell.path.codec.isTyped && store.arena.isBlank(rows[first], cell.path.cell)) first++;
-      if (first > from) {
-        to = first;
-        continue;
+      const first = isUnion ? store.arena.skipBlanks(rows, cell.path.cell, from, to) : from;
+      if (first > from) to = first;
+      else {
+        if (isUnion) for (const { name } of this.cellsOf(store.unshared(rows[from]))) this.columnOf(name, from);
+        cell.column = this.columnOf(cell.name, from);
       }
-      if (!isOrdered) for (const { name } of this.cellsOf(store.unshared(rows[from]))) this.columnOf(name, from);
-      isOrdered = true;
-      cell.column = this.columnOf(cell.name, from);
     }
     return to;
   }

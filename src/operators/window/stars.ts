@@ -83,12 +83,13 @@ export class Stars {
 
   add({ series, stars }: Window, list: RowList, from: number, to: number): void {
     if (!stars) return;
+    const { arena } = this.context.store;
     for (let end; from < to; from = end) {
-      const cells = this.cellsOf(this.context.store.arena.schemaIdOf(list.rows[from]));
+      const cells = this.cellsOf(arena.schemaIdOf(list.rows[from]));
       const { fields, isUnion, paths, sights } = cells;
       end = list.endOfSame(ROW_SCHEMA, from, to);
       for (let place = 0; place < fields.length; place++) {
-        if (isUnion && !this.isInAny(paths[place].cell, list.rows, from, end)) continue;
+        if (isUnion && arena.skipBlanks(list.rows, paths[place].cell, from, end) === end) continue;
         if (isUnion && !stars.has(fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, end));
         const isMixed = this.read(list, paths[place], from, end);
         this.addField(stars.of(fields[place], place), sights[place], isMixed, from, end);
@@ -134,12 +135,6 @@ export class Stars {
       `* stands for ${grouped(length)} fields, of which each row has few, and the limit for those is ${grouped(MOST_SPARSE_FIELDS)}`,
       "Pick some with --fields, or name them in --agg.",
     );
-  }
-
-  private isInAny(cell: number, rows: Int32Array, from: number, to: number): boolean {
-    const { arena } = this.context.store;
-    while (from < to && arena.isBlank(rows[from], cell)) from++;
-    return from < to;
   }
 
   /** Gives a window the fields that are new in some rows of a union, in the order in which those have them. */

@@ -79,9 +79,9 @@ export class BatchInterpolation implements Interpolation {
     const { codec, id } = schemas.of(earlier);
     const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
     if (!partners) return false;
-    const room = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
+    const roomOffset = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
     const roomCells = 2 * (DOUBLES_AT_ONCE + partners.length + Math.min(arena.sizeOf(earlier), MOST_COUNTED_BYTES));
-    const size = room + roomCells * ROOM_CELL_BYTES;
+    const size = roomOffset + roomCells * ROOM_CELL_BYTES;
     if (this.pairing.start + size > this.pairing.end) {
       arena.free(this.pairing);
       this.pairing = arena.allocate(size);
@@ -92,7 +92,7 @@ export class BatchInterpolation implements Interpolation {
     words[(start + PAIRING_LATER) / 4] = arena.schemaIdOf(later);
     words[(start + PAIRING_CELLS) / 4] = partners.length;
     words[(start + PAIRING_IS_TYPED) / 4] = Number(codec.isTyped);
-    words[(start + PAIRING_ROOM) / 4] = start + room;
+    words[(start + PAIRING_ROOM) / 4] = start + roomOffset;
     words[(start + PAIRING_ROOM_CELLS) / 4] = roomCells;
     for (let cell = 0; cell < partners.length; cell++)
       words[(start + PAIRING_ENTRIES + cell * ENTRY_BYTES) / 4] = partners[cell];

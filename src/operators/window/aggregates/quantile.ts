@@ -1,7 +1,14 @@
 import { MOST_SCALED } from "../../../core/expressions/layout.js";
 import type { Usage } from "../../../core/expressions/memories.js";
 import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
-import { addExact, type Exact, exactOf, multiplyExact, spellExact } from "../../../core/numbers/exact.js";
+import {
+  addExact,
+  bigPowerOfTen,
+  type Exact,
+  exactOf,
+  multiplyExact,
+  spellExact,
+} from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
 
@@ -92,8 +99,8 @@ export class Quantile implements Accumulator {
   private onBigints(): number {
     const sorted = this.numbers.subarray(0, this.count);
     const { places, units } = multiplyExact(this.share.exact, { units: BigInt(this.count - 1), places: 0 });
-    const rank = Number(units / 10n ** BigInt(places));
-    const rest = { units: units % 10n ** BigInt(places), places };
+    const rank = Number(units / bigPowerOfTen(places));
+    const rest = { units: units % bigPowerOfTen(places), places };
     const next = rest.units > 0n ? rank + 1 : rank;
     if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return NaN;
     const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
