@@ -3,7 +3,10 @@
 export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
+export { readDates, readRowDates } from "./compute/dates";
+export { addDecimals, wholeAt } from "./compute/exact";
 export { countElements, endOfLength, readElements } from "./compute/elements";
+export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

@@ -16,7 +16,7 @@ import { BACKSLASH, LETTER_E, POINT, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } fr
 import { byteAt, isLetter, lowerAt, skipDigits } from "../bytes";
 import { skipSign } from "../text";
 import { Decimal, MOST_DIGITS, readLong } from "./decimal";
-import { setDigits, setEntry } from "./vector";
+import { setDigits, setEntry, setSpelling } from "./vector";
 
 // Three small letters as a little-endian word.
 export const WORD_NAN: u32 = 0x6e616e;
@@ -28,6 +28,7 @@ export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index
   if (word == WORD_NULL) setEntry(vector, index, TAG_MISSING, NaN);
   else if (word == WORD_TRUE || word == WORD_FALS) setEntry(vector, index, TAG_BOOLEAN, f64(word == WORD_TRUE));
   else {
+    setSpelling(vector, index, start, end - start, isTyped);
     const quotes = u32(byteAt(start) == QUOTE);
     start += quotes;
     end -= quotes;

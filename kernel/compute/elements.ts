@@ -6,7 +6,7 @@ import { cellEnd, cellStart } from "../make/row";
 import { skipJsonNumber } from "../text";
 import { setLong } from "./cell";
 import { Decimal, readLong, readShort } from "./decimal";
-import { setEntry } from "./vector";
+import { setEntry, setSpelling } from "./vector";
 
 /** The bounds of the element that was last asked for. */
 let foundStart: u32 = 0;
@@ -31,8 +31,10 @@ export function readElements(
     if (isTyped ? !findInJson(cellStart(row, cell), element) : lengthOf(row, cell, false, element) <= element) break;
     const short = readShort(foundStart, foundEnd);
     if (!isNaN(short)) setEntry(vector, from, Decimal.places, short);
-    else if (setLong(vector, from, readLong(foundStart, foundEnd), false)) flags = HAS_LAZY;
-    else break;
+    else if (setLong(vector, from, readLong(foundStart, foundEnd), false)) {
+      setSpelling(vector, from, foundStart, foundEnd - foundStart, isTyped);
+      flags = HAS_LAZY;
+    } else break;
   }
   return from | flags;
 }

@@ -23,7 +23,17 @@ import {
   UNORDERED,
   VECTOR_TAGS,
 } from "../../src/core/expressions/layout";
-import { numberAt, placesAt, setDigits, setEntry, tagAt, unitsAt } from "./vector";
+import {
+  numberAt,
+  placesAt,
+  setDigits,
+  setEntry,
+  setSpelling,
+  spellingLengthAt,
+  spellingStartAt,
+  tagAt,
+  unitsAt,
+} from "./vector";
 
 /** An operation with one operand is given it twice. */
 export function calculate(operation: i32, left: u32, right: u32, count: u32, out: u32): void {
@@ -102,9 +112,11 @@ export function isDouble(tag: u32): bool {
   return tag <= u32(TAG_COMPUTED) || tag == TAG_LONG;
 }
 
-export function hasTag(vector: u32, from: u32, to: u32, tag: u32): bool {
+/** Whether any is from `least` to `most`. */
+export function hasTag(vector: u32, from: u32, to: u32, least: u32, most: u32): bool {
   for (; from < to; from += 16) {
-    const found = i8x16.bitmask(i8x16.eq(tagsAt(vector, from), i8x16.splat(i8(tag))));
+    const above = i8x16.sub(tagsAt(vector, from), i8x16.splat(i8(least)));
+    const found = i8x16.bitmask(i8x16.le_u(above, i8x16.splat(i8(most - least))));
     if (found) return from + ctz(found) < to;
   }
   return false;
@@ -135,7 +147,9 @@ export function gather(vector: u32, list: u32, count: u32, out: u32): void {
     const index = load<u32>(list + (at << 2));
     const tag = tagAt(vector, index);
     setEntry(out, at, tag, numberAt(vector, index));
-    if (tag == TAG_LONG) setDigits(out, at, unitsAt(vector, index), placesAt(vector, index));
+    if (tag < u32(TAG_LONG)) continue;
+    setDigits(out, at, unitsAt(vector, index), placesAt(vector, index));
+    setSpelling(out, at, spellingStartAt(vector, index), spellingLengthAt(vector, index));
   }
 }
 

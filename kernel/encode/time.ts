@@ -73,7 +73,7 @@ function putDay(out: u32, daysSinceYear0: u32): u32 {
   return putDigits(out, inYear - (153 * sinceMarch + 2) / 5 + 1, 2);
 }
 
-function putDigits(out: u32, value: u64, count: u32): u32 {
+export function putDigits(out: u32, value: u64, count: u32): u32 {
   // Eight at a time, because dividing 32 bits is much quicker than dividing 64.
   if (count > 9)
     return putShortDigits(putShortDigits(out, u32(value / 100000000), count - 8), u32(value % 100000000), 8);

@@ -1,10 +1,11 @@
 // Spells the entries of some vectors, each of which gives a row one cell. `Vector.spell` is the twin.
-import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING } from "../../src/core/expressions/layout";
+import { TAG_BOOLEAN, TAG_COMPUTED, TAG_LONG, TAG_MISSING, TAG_UNREAD } from "../../src/core/expressions/layout";
 import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
 import { numberAt, tagAt } from "../compute/vector";
 import { putDouble, spellDoubles, spellFixed } from "../encode/double";
 import { Scratch } from "../scratch";
+import { spellUnsettled } from "./unsettled";
 import { putEmpty } from "./row";
 
 let vectors: u32 = 0;
@@ -27,8 +28,11 @@ export function beginEntries(list: u32, length: u32, rows: u32, wanted: u32): vo
   reach = 1;
 }
 
-/** The caller must go row by row, and leave out no computed entry. Returns 0 if this one is not plain. */
-export function spellEntry(out: u32, cell: u32, index: u32, isTyped: bool): u32 {
+/**
+ * The caller must go row by row, and leave out no computed entry. Returns 0 if this one is not plain, or is
+ * longer than a number can be and would end after `outEnd`.
+ */
+export function spellEntry(out: u32, outEnd: u32, cell: u32, index: u32, isTyped: bool): u32 {
   const vector = load<u32>(vectors + cell * 4);
   const tag = i32(tagAt(vector, index));
   if (tag == TAG_COMPUTED) {
@@ -39,6 +43,7 @@ export function spellEntry(out: u32, cell: u32, index: u32, isTyped: bool): u32 
   const number = numberAt(vector, index);
   if (tag < TAG_COMPUTED) return spellFixed(out, number, tag);
   if (tag == TAG_MISSING) return putEmpty(out, isTyped);
+  if (tag >= TAG_LONG && tag != TAG_UNREAD) return spellUnsettled(out, outEnd, vector, index, isTyped);
   if (tag != TAG_BOOLEAN) return 0;
   store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
   store<u8>(out, LETTER_E, 4);

@@ -38,7 +38,8 @@ export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
     }
     if (load<u32>(row, ROW_SCHEMA) != load<u32>(task, EXTEND_OWN_SCHEMA)) break;
     if (growth > 0) {
-      const end = u64(out) + load<u32>(row, ROW_SIZE) + growth > u64(outEnd) ? 0 : extend(out, task, row, index);
+      const end =
+        u64(out) + load<u32>(row, ROW_SIZE) + growth > u64(outEnd) ? 0 : extend(out, outEnd - growth, task, row, index);
       if (end == 0) break;
       row = out;
       out = end;
@@ -66,7 +67,7 @@ function append(list: u32, length: u32, row: u32): void {
 }
 
 /** Returns where the next row may start, or 0. */
-function extend(made: u32, task: u32, row: u32, index: u32): u32 {
+function extend(made: u32, outEnd: u32, task: u32, row: u32, index: u32): u32 {
   const own = load<u32>(task, EXTEND_OWN_CELLS);
   const added = load<u32>(task, EXTEND_NEW_CELLS);
   copyBlock(made, row);
@@ -81,7 +82,7 @@ function extend(made: u32, task: u32, row: u32, index: u32): u32 {
   );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, cell, index, load<bool>(task, EXTEND_IS_TYPED));
+    out = spellEntry(out, outEnd, cell, index, load<bool>(task, EXTEND_IS_TYPED));
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);

@@ -62,7 +62,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     if (cell == cells) return finishRow(made, out);
     if (cell < 0) out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
     else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
-    else out = spellEntry(out, cell, window, load<bool>(task, WHOLE_IS_TYPED));
+    else out = spellEntry(out, out, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;
 }

@@ -2,14 +2,15 @@
 import { addExact, exactOf, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import type { Compiler } from "./compile.js";
-import { combineDates, isDate, whyNotCombined } from "./dates.js";
-import { ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT } from "./layout.js";
+import { DateArithmetic, isDate, whyNotCombined } from "./dates.js";
+import { ADD, DIVIDE, MOST_SCALED, MULTIPLY, NEGATE, SUBTRACT } from "./layout.js";
 import type { Expression } from "./parse.js";
+import { Scalar } from "./scalar.js";
+import { DATES, DOUBLES } from "./scope.js";
 import { Kind } from "./value.js";
-import { type Evaluate, reachOf, Scalar, type Selection, Tag, type Vector } from "./vector.js";
+import { type Evaluate, reachOf, type Selection, Tag, type Vector } from "./vector.js";
 
 const OPERATIONS: Record<string, number> = { "+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE };
-export const DOUBLES = { keepsLong: true } as const;
 /** Two numbers from here on may be times since 1970, whatever their fields are called. */
 const LEAST_EPOCH = 946_684_800;
 
@@ -25,7 +26,7 @@ export function compileArithmetic(operator: string, operands: Expression[], comp
   const mayBeTimes =
     operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || compiler.isLength(side)));
   const [left, right] = operands.map((side) =>
-    mayBeTimes ? compiler.value(side, DOUBLES) : compiler.number(side, DOUBLES),
+    mayBeTimes ? compiler.value(side, DATES) : compiler.number(side, DOUBLES),
   );
   const mend = mayBeTimes ? timeArithmetic(operator, operands, compiler) : undefined;
   const out = compiler.vector();
@@ -76,17 +77,15 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   const sign = operator === "-" ? -1 : 1;
   const lengthAt = sides.findLastIndex((side, place) => compiler.isLength(side) && (place === 1 || sign > 0));
   const isExact = sign < 0 || lengthAt >= 0;
-  const ofTexts = (vectors: Vector[], index: number): Scalar => {
+  const dates = new DateArithmetic(compiler.scope.scale);
+  const explain = (vectors: Vector[], index: number): void => {
     const [one, other] = vectors.map((vector) => vector.valueAt(index));
-    const result = combineDates(one, other, sign, compiler.scope.scale);
-    if (result) return result;
     const problem = whyNotCombined(one, other, sign);
     if (problem) compiler.warn(sides[Number(!isDate(one) || sides[0].kind === "text")], index, () => problem);
     else if (![one, other].every((value) => value.kind === Kind.MISSING || isDate(value)) || (one.date && other.date))
       vectors.forEach((vector, side) => {
         compiler.warnOfText(sides[side], vector, index);
       });
-    return new Scalar();
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
     if (!isTime && arePlain(first, second, reachOf(rows))) return;
@@ -94,22 +93,32 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
       const index = rows[at];
       const areDates = hasDate(first, index) && (lengthAt >= 0 || hasDate(second, index));
       if (areDates || !first.isNumericAt(index) || !second.isNumericAt(index)) {
-        if (first.tags[index] === Tag.OTHER || second.tags[index] === Tag.OTHER)
-          out.put(index, ofTexts([first, second], index));
-      } else if (isTime || (isEpoch(first, index) && (lengthAt === 1 || isEpoch(second, index)))) {
-        if (isExact && Number.isFinite(out.numbers[index])) addExactly(first, second, sign, index, out, lengthAt >= 0);
+        if (!(hasValue(first, index) || hasValue(second, index)) || dates.combine(first, second, index, sign, out))
+          continue;
+        explain([first, second], index);
+        out.tags[index] = Tag.MISSING;
+        continue;
       }
+      // A date that spells a number has only now been given its double.
+      const number = (out.numbers[index] = first.numbers[index] + sign * second.numbers[index]);
+      const areTimes = isTime || (isEpoch(first, index) && (lengthAt === 1 || isEpoch(second, index)));
+      if (areTimes && isExact && Number.isFinite(number)) addExactly(first, second, sign, index, out, lengthAt >= 0);
     }
   };
 }
 
 function arePlain(first: Vector, second: Vector, count: number): boolean {
   const mayBeEpoch = first.memory.kernel.reaches(first.address, count, LEAST_EPOCH) !== 0;
-  return !mayBeEpoch && !first.has(Tag.OTHER, 0, count) && !second.has(Tag.OTHER, 0, count);
+  const hasValues = (side: Vector) => side.has(Tag.OTHER, 0, count) || side.has(Tag.TEXT, 0, count, Tag.DATE);
+  return !mayBeEpoch && !hasValues(first) && !hasValues(second);
+}
+
+function hasValue({ tags }: Vector, index: number): boolean {
+  return tags[index] === Tag.OTHER || tags[index] > Tag.LONG;
 }
 
 function hasDate({ tags, values }: Vector, index: number): boolean {
-  return tags[index] === Tag.OTHER && values[index].date !== undefined;
+  return tags[index] === Tag.DATE || (tags[index] === Tag.OTHER && values[index].date !== undefined);
 }
 
 function isEpoch({ numbers, tags }: Vector, index: number): boolean {
@@ -119,11 +128,12 @@ function isEpoch({ numbers, tags }: Vector, index: number): boolean {
 /** A time that is moved keeps all its digits, and a length of time becomes a double. */
 function addExactly(first: Vector, second: Vector, sign: number, index: number, out: Vector, isMoved: boolean): void {
   const places = Math.max(first.tags[index], second.tags[index]);
-  const a = Math.round(first.numbers[index] * POWERS_OF_TEN[places]);
-  const b = Math.round(second.numbers[index] * POWERS_OF_TEN[places]);
-  if (places < Tag.COMPUTED && Math.abs(a) < 1e15 && Math.abs(b) < 1e15)
-    out.setNumber(index, (a + sign * b) / POWERS_OF_TEN[places]);
+  const scale = places < Tag.COMPUTED ? POWERS_OF_TEN[places] : NaN;
+  const a = Math.round(first.numbers[index] * scale);
+  const b = Math.round(second.numbers[index] * scale);
+  if (Math.abs(a) < MOST_SCALED && Math.abs(b) < MOST_SCALED) out.setNumber(index, (a + sign * b) / scale);
   else if (first.tags[index] !== Tag.BOOLEAN && second.tags[index] !== Tag.BOOLEAN) {
+    if (out.memory.kernel.addDecimals(first.address, second.address, index, sign, Number(isMoved), out.address)) return;
     const digits = spellExact(addExact(exactOf(first.textAt(index)), exactOf(second.textAt(index)), sign));
     if (isMoved) out.put(index, Scalar.ofDigits(digits));
     else out.setNumber(index, Number(digits));

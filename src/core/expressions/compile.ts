@@ -10,10 +10,11 @@ import { FUNCTIONS } from "./functions/index.js";
 import { wayToNumber } from "./leading-number.js";
 import type { Memories } from "./memories.js";
 import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
-import type { FieldNeeds, Scope } from "./scope.js";
+import { Scalar } from "./scalar.js";
+import { type FieldNeeds, type Scope, TEXTS } from "./scope.js";
 import { BOOLEAN_VALUES, MISSING_VALUE, Value } from "./value.js";
 import { VectorPool } from "./vector-pool.js";
-import { type Evaluate, reachOf, Scalar, type Selection, Tag, Vector } from "./vector.js";
+import { type Evaluate, reachOf, type Selection, Tag, Vector } from "./vector.js";
 
 export class Compiler {
   /** By their place in the batch, the rows in which something that was read as a boolean is none, with the cause. */
@@ -31,9 +32,15 @@ export class Compiler {
     return new Vector(this.scope.memory);
   }
 
-  value(node: Expression, needs?: FieldNeeds): Evaluate {
+  value(node: Expression, needs: FieldNeeds = {}): Evaluate {
     const constant = this.constantOf(node);
     if (constant) return this.pool.constant(constant);
+    const evaluate = this.unsettled(node, needs);
+    const least = (needs.keeps ?? Tag.MISSING) + 1;
+    return least > Tag.UNREAD ? evaluate : (rows) => evaluate(rows).settleAll(rows, least);
+  }
+
+  private unsettled(node: Expression, needs: FieldNeeds): Evaluate {
     if (node.kind === "field") return this.scope.field(node.name, needs);
     if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]), this.vector());
     const { kind, name, operands } = node as Application;
@@ -41,19 +48,22 @@ export class Compiler {
     return isArithmetic(name) ? compileArithmetic(name, operands, this) : compileCondition(name, operands, this);
   }
 
-  /** Each entry is a number, or if that is allowed a date, or is missing. */
-  number(node: Expression, { allowsDates = false, keepsLong = false } = {}): Evaluate {
-    const evaluate = this.value(node, { keepsLong });
+  /** Each entry is a number, or is missing, or for a reader that keeps dates may be one. */
+  number(node: Expression, needs: FieldNeeds = {}): Evaluate {
+    const allowsDates = needs.keeps === Tag.DATE;
+    // A text that is no number needs no Value to be passed over.
+    const evaluate = this.value(node, needs.keeps === Tag.LONG ? TEXTS : needs);
     if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
     const out = this.vector();
     return (rows) => {
       const found = evaluate(rows);
       if (!hasText(found, rows)) return found;
       for (const index of rows) {
-        out.copy(index, found);
-        if (found.isNumericAt(index) || (allowsDates && found.valueAt(index).date?.())) continue;
-        this.warnOfText(node, found, index);
-        out.tags[index] = Tag.MISSING;
+        if (found.isNumericAt(index) || (allowsDates && found.dateAt(index))) out.copy(index, found);
+        else {
+          this.warnOfText(node, found, index);
+          out.tags[index] = Tag.MISSING;
+        }
       }
       return out;
     };
@@ -119,7 +129,7 @@ export class Compiler {
   }
 
   warnOfText(node: Expression, found: Vector, index: number, outcome = "it counts as empty"): void {
-    if (found.tags[index] !== Tag.OTHER || found.isNumericAt(index) || this.warned.has(node)) return;
+    if (this.warned.has(node) || found.isNumericAt(index) || found.settle(index) !== Tag.OTHER) return;
     const { text } = found.values[index];
     if (text === "") return;
     this.warned.add(node);
@@ -144,6 +154,7 @@ export class Compiler {
 }
 
 function hasText(vector: Vector, rows: Selection): boolean {
+  if (vector.has(Tag.TEXT, 0, reachOf(rows))) return true;
   if (!vector.has(Tag.OTHER, 0, reachOf(rows))) return false;
   const { tags, values } = vector;
   for (let at = 0; at < rows.length; at++) if (tags[rows[at]] === Tag.OTHER && !values[rows[at]].isNumeric) return true;

@@ -1,12 +1,12 @@
 // The operations that give a boolean.
-import { DOUBLES } from "./arithmetic.js";
 import type { Compiler } from "./compile.js";
 import { whyNotCompared } from "./dates.js";
 import { AND, EQUAL, GREATER, LESS, NOT, OR, UNORDERED } from "./layout.js";
 import type { Expression } from "./parse.js";
+import { DATES, DOUBLES, PICKS } from "./scope.js";
 import { Selector } from "./selector.js";
-import { compareValues, Kind, type Value } from "./value.js";
-import { type Evaluate, reachOf, Scalar, Tag, type Vector } from "./vector.js";
+import { areAlike, compareDates, compareValues, Kind, type Value } from "./value.js";
+import { type Evaluate, reachOf, Tag, type Vector } from "./vector.js";
 
 /** The outcomes for which each comparison holds. */
 const COMPARISONS: Record<string, number> = {
@@ -47,7 +47,7 @@ export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): 
 }
 
 function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Compiler): Evaluate {
-  const evaluate = compiler.value(sides[Number(isNull(sides[0]))], { isOnlySought: true, keepsLong: true });
+  const evaluate = compiler.value(sides[Number(isNull(sides[0]))], { ...PICKS, isOnlySought: true });
   const out = compiler.pool.forTruths();
   return (rows) => {
     const { tags } = evaluate(rows);
@@ -57,8 +57,9 @@ function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Comp
 }
 
 function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
-  const [left, right] = timeAgainstDate(sides, compiler) ?? sides.map((side) => compiler.value(side, DOUBLES));
-  const outcomeOf = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
+  const mayBeDates = sides.every((side) => compiler.constantOf(side)?.toValue().date?.() ?? !compiler.constantOf(side));
+  const [left, right] = sides.map((side) => compiler.value(side, mayBeDates ? DATES : DOUBLES));
+  const compare = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
   const out = compiler.pool.forTruths();
   return (rows) => {
     const first = left(rows);
@@ -66,42 +67,36 @@ function compileComparison(holds: number, sides: Expression[], compiler: Compile
     if (!out.memory.kernel.compare(holds, first.address, second.address, reachOf(rows), out.address)) return out;
     for (let at = 0; at < rows.length; at++) {
       const index = rows[at];
-      if (out.tags[index] === Tag.UNREAD) out.setBoolean(index, (holds & outcomeOf(first, second, index)) !== 0);
+      if (out.tags[index] === Tag.UNREAD) out.setBoolean(index, (holds & compare(first, second, index)) !== 0);
     }
     return out;
   };
 }
 
-/** Numbers that compare as the row's time and a constant date do, so that no row needs a Value. */
-function timeAgainstDate(sides: Expression[], compiler: Compiler): Evaluate[] | undefined {
-  const [field, text] = sides[0].kind === "text" ? sides.toReversed() : sides;
-  if (field.kind !== "field" || text.kind !== "text") return undefined;
-  const date = compiler.constantOf(text)?.value?.date?.();
-  const side = date && compiler.scope.sideOf?.(field.name, date);
-  if (!side) return undefined;
-  const zero = compiler.pool.constant(Scalar.ofNumber(0));
-  return sides.map((one) => (one === field ? side : zero));
-}
-
 /** Returns the way to compare entries that are not missing, and not just two doubles. */
 function valueComparison(asksOrder: boolean, sides: Expression[], compiler: Compiler) {
-  let hasMetDates = false;
+  let hasWarned = false;
   return (first: Vector, second: Vector, index: number): number => {
+    const date = first.tags[index] === Tag.DATE || second.tags[index] === Tag.DATE ? first.dateAt(index) : undefined;
+    const otherDate = date && second.dateAt(index);
+    if (otherDate && !date.lacks && areAlike(date, otherDate)) return outcomeOf(compareDates(date, otherDate));
     const one = first.valueAt(index);
     const other = second.valueAt(index);
-    if (!hasMetDates && one.date && other.date) {
-      hasMetDates = true;
-      const problem = whyNotCompared(one, other, compiler.scope.scale);
-      if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem);
-    }
+    const problem = hasWarned ? undefined : whyNotCompared(one, other, compiler.scope.scale);
+    if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem);
+    hasWarned ||= problem !== undefined;
     const order = compareValues(one, other);
-    if (!Number.isNaN(order)) return order < 0 ? LESS : order > 0 ? GREATER : EQUAL;
+    if (!Number.isNaN(order)) return outcomeOf(order);
     if (wantsNumber(one, other, asksOrder)) {
       compiler.warnOfText(sides[0], first, index, "it is neither below nor above one");
       compiler.warnOfText(sides[1], second, index, "it is neither below nor above one");
     }
     return UNORDERED;
   };
+}
+
+function outcomeOf(order: number): number {
+  return order < 0 ? LESS : order > 0 ? GREATER : EQUAL;
 }
 
 function compileMembership([subject, ...members]: Expression[], compiler: Compiler): Evaluate {

@@ -1,29 +1,95 @@
 // Arithmetic on dates, and what to say where dates do not go together.
 import type { Problem } from "../problem.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
-import { convertDuration, NANOSECONDS } from "../time/duration.js";
-import { formatIso } from "../time/iso.js";
-import { formatTicks, parseTicks, TICKS_PER_UNIT } from "../time/ticks.js";
+import { convertDuration, placesIn } from "../time/duration.js";
+import { formatTicks, parseTicks, TICK_PLACES } from "../time/ticks.js";
 import { quoted } from "../words.js";
+import { MOST_SCALED } from "./layout.js";
 import type { TimeScale } from "./scope.js";
-import { areAlike, type DateValue, Kind, Value } from "./value.js";
-import { Scalar } from "./vector.js";
+import { areAlike, dateOf, type DateValue, ticksOf, type Value } from "./value.js";
+import { Tag, type Vector } from "./vector.js";
 
 /** Some are numbers too, like `20240131` under `--time-format`. */
 export function isDate(value: Value): boolean {
   return value.date?.() !== undefined;
 }
 
-/** One date less another, or a date moved by a length in the scale's unit. Nothing if they do not go together. */
-export function combineDates(one: Value, other: Value, sign: number, scale: TimeScale): Scalar | undefined {
-  const [first, second] = [one.date?.(), other.date?.()];
-  if (first && second)
-    return sign < 0 && areAlike(first, second) ? lengthOf(first.ticks - second.ticks, scale) : undefined;
-  if (first) return movedDate(one, sign * other.number, scale);
-  return sign > 0 ? movedDate(other, one.number, scale) : undefined;
+const BILLION = 1e9;
+/** In seconds, as far as a date can be spelt: the years 0 to 9999. */
+const [FIRST_SECOND, LAST_SECOND] = [-62_167_132_800, 253_402_214_400];
+
+export class DateArithmetic {
+  /** How many digits of a count of nanoseconds lie after the point in the unit of lengths. */
+  private readonly places: number;
+  private readonly moved = dateOf(0n, { isZoned: false });
+
+  constructor(private readonly scale: TimeScale) {
+    this.places = placesIn(scale.unit ?? "s");
+  }
+
+  /** One date less another, or a date moved by a length in the scale's unit. Returns false if they do not go together. */
+  combine(left: Vector, right: Vector, index: number, sign: number, out: Vector): boolean {
+    const first = left.dateAt(index);
+    const second = right.dateAt(index);
+    if (first && second) {
+      if (sign > 0 || !areAlike(first, second)) return false;
+      out.setNumber(index, this.lengthBetween(first, second));
+      return true;
+    }
+    if (first) return right.isNumericAt(index) && this.move(left, index, sign * right.numbers[index], out);
+    return sign > 0 && left.isNumericAt(index) && this.move(right, index, left.numbers[index], out);
+  }
+
+  private lengthBetween(to: DateValue, from: DateValue): number {
+    const seconds = to.seconds - from.seconds;
+    let rest = to.nanoseconds - from.nanoseconds;
+    // The quotient of two exact doubles is the nearest to their decimal. Over months, only a coarser count is exact.
+    for (let dropped = 0; dropped <= this.places && Number.isInteger(rest); dropped += 3, rest /= 1000) {
+      const whole = seconds * POWERS_OF_TEN[TICK_PLACES - dropped];
+      if (Math.abs(whole) + BILLION < Number.MAX_SAFE_INTEGER)
+        return (whole + rest) / POWERS_OF_TEN[this.places - dropped];
+    }
+    return Number(formatTicks(ticksOf(to) - ticksOf(from), this.places));
+  }
+
+  private move(dates: Vector, index: number, length: number, out: Vector): boolean {
+    const { moved } = this;
+    const { zone } = this.scale.clock.lead;
+    const date = dates.dateAt(index, !zone);
+    if (!date || date.lacks || Number.isNaN(length)) return false;
+    if (this.add(date, length) && moved.seconds >= FIRST_SECOND && moved.seconds <= LAST_SECOND) {
+      moved.isZoned = date.isZoned;
+      moved.offset = zone?.periodAt(moved.seconds).offset ?? date.offset ?? 0;
+      out.setDate(index, moved);
+    } else out.tags[index] = Tag.MISSING;
+    return true;
+  }
+
+  /** It goes by the shortest decimal of the length. Returns false if that is too large. */
+  private add(date: DateValue, length: number): boolean {
+    const { moved } = this;
+    const perUnit = POWERS_OF_TEN[this.places];
+    const perSecond = BILLION / perUnit;
+    const step = Math.round(length * perUnit);
+    if (Math.abs(step) < MOST_SCALED && step / perUnit === length) this.setMoved(date, 0, step);
+    else if (Number.isSafeInteger(length))
+      this.setMoved(date, (length - (length % perSecond)) / perSecond, (length % perSecond) * perUnit);
+    else {
+      const ticks = parseTicks(String(length));
+      if (ticks === undefined) return false;
+      Object.assign(moved, dateOf(ticksOf(date) + convertDuration(ticks, this.scale.unit ?? "s", "s"), date));
+    }
+    return true;
+  }
+
+  private setMoved(from: DateValue, seconds: number, nanoseconds: number): void {
+    const carry = Math.floor((from.nanoseconds + nanoseconds) / BILLION);
+    this.moved.seconds = from.seconds + seconds + carry;
+    this.moved.nanoseconds = (from.nanoseconds + nanoseconds - carry * BILLION) | 0;
+  }
 }
 
-/** Why `combineDates` has no result, if a date is to blame. */
+/** Why `DateArithmetic.combine` has no result, if a date is to blame. */
 export function whyNotCombined(one: Value, other: Value, sign: number): Problem | undefined {
   const [first, second] = [one.date?.(), other.date?.()];
   const what = `${quoted(one.text || String(one.number))} ${sign < 0 ? "-" : "+"} ${quoted(other.text || String(other.number))} counts as empty`;
@@ -34,8 +100,9 @@ export function whyNotCombined(one: Value, other: Value, sign: number): Problem 
 
 /** Of two texts that are dates and yet compare as text, where that is no order of time. */
 export function whyNotCompared(one: Value, other: Value, { readDate }: TimeScale): Problem | undefined {
-  const [first, second] = [one.date?.(), other.date?.()];
-  if (!first || !second || areAlike(first, second)) return undefined;
+  const second = one.date && other.date?.();
+  const first = second && one.date?.();
+  if (!first || areAlike(first, second)) return undefined;
   // The time of a row knows its date even where it is written as a time of day.
   const [left, right] = [readDate(one.text) ?? first, readDate(other.text) ?? second];
   if (left.lacks && left.lacks === right.lacks) return undefined;
@@ -50,27 +117,4 @@ function mismatchOf(what: string, first: DateValue, second: DateValue): Problem 
     cause: `${what}, as only one has a ${lacks}`,
     fix: "For a part of a time, use hour(), minute(), day() or month().",
   };
-}
-
-function lengthOf(ticks: bigint, scale: TimeScale): Scalar {
-  const places = String(NANOSECONDS[scale.unit ?? "s"]).length - 1;
-  // The quotient of two exact doubles is the nearest to their decimal.
-  const isExact = Number.isSafeInteger(Number(ticks)) && places < POWERS_OF_TEN.length;
-  return Scalar.ofNumber(isExact ? Number(ticks) / POWERS_OF_TEN[places] : Number(formatTicks(ticks, places)));
-}
-
-/** In seconds, as far as a date can be spelt: the years 0 to 9999. */
-const [FIRST_SECOND, LAST_SECOND] = [-62_167_132_800, 253_402_214_400];
-
-function movedDate(value: Value, length: number, scale: TimeScale): Scalar | undefined {
-  const date = value.date?.(true);
-  if (!date || date.lacks || Number.isNaN(length)) return undefined;
-  const step = parseTicks(String(length));
-  const ticks = date.ticks + convertDuration(step ?? 0n, scale.unit ?? "s", "s");
-  const seconds = Number(ticks / TICKS_PER_UNIT);
-  if (step === undefined || seconds < FIRST_SECOND || seconds > LAST_SECOND) return new Scalar();
-  const offset = scale.clock.lead.zone?.periodAt(seconds).offset ?? date.offset ?? 0;
-  const moved = new Value(Kind.TEXT, formatIso(ticks, date.isZoned ? offset : undefined));
-  moved.date = () => ({ ticks, isZoned: date.isZoned, offset });
-  return Scalar.of(moved);
 }

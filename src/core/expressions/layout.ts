@@ -7,12 +7,26 @@ export const VECTOR_TAGS = 65536;
 /** A long decimal also has its digits, as a 64-bit number without the sign, and a byte for how many are places. */
 export const VECTOR_UNITS = 73728;
 export const VECTOR_PLACES = 139264;
+/** An entry that is not settled also has two words for its spelling: the address of its cell, and the length. */
+export const VECTOR_SPELLINGS = 147456;
 /** The doubles through which an aggregate's state goes to the kernel and comes back. */
-export const VECTOR_STATE = 147456;
+export const VECTOR_STATE = 212992;
 export const VECTOR_BYTES = 262144;
 export const MOST_LONG_PLACES = 44;
 /** Added to the places of a long decimal that is a text: a string of JSON, or a code. */
 export const IS_TEXT = 0x80;
+
+// A date's double is its whole seconds since 1970. In place of digits it has a word for its nanoseconds and one for its
+// offset from UTC, and in place of places these flags.
+export const IS_ZONED = 1;
+export const MAY_SPELL_NUMBER = 2;
+export const UNKNOWN_OFFSET = 0x7fffffff;
+
+/** Added to the length of a cell that is JSON. */
+export const IS_TYPED_CELL = 0x40000000;
+// In place of a length: only the entry's reader knows its text, or it was calculated and has no cell.
+export const NO_SPELLING = 0;
+export const CALCULATED = -1;
 
 // A tag below the first of these is a short decimal's number of places.
 export const TAG_COMPUTED = 16;
@@ -20,8 +34,9 @@ export const TAG_BOOLEAN = 17;
 export const TAG_OTHER = 18;
 export const TAG_MISSING = 19;
 export const TAG_LONG = 20;
-export const TAG_UNREAD = 21;
-export const TAG_TEXT = 22;
+export const TAG_TEXT = 21;
+export const TAG_DATE = 22;
+export const TAG_UNREAD = 23;
 
 // What `readColumn` adds to the place at which it stopped.
 export const STOP_MASK = 0xffff;

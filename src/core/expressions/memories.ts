@@ -6,7 +6,7 @@ import { type Evaluate, type Selection, Vector } from "./vector.js";
 
 /** What one call of such a function knows of one key. */
 export interface FunctionMemory {
-  /** Takes the next row, and gives its value. */
+  /** Takes the next row, and gives its value. It may borrow entries. */
   next(args: readonly Vector[], index: number, out: Vector, time: Instant): void;
   /** Plain JSON. */
   save(): unknown;
@@ -55,6 +55,7 @@ export class Memories implements Usage, Retained {
         if (key !== lastKey) memory = this.of((lastKey = key))[place];
         memory?.next(args, index, out, rows.loadTime(index, time));
       }
+      for (const arg of args) arg.recall();
       return out;
     };
   }

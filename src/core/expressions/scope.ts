@@ -4,27 +4,30 @@ import type { Memory } from "../rows/memory.js";
 import type { Clock } from "../time/clock.js";
 import type { TimeUnit } from "../time/duration.js";
 import { formatTicks, TICKS_PER_UNIT } from "../time/ticks.js";
-import type { DateReader, DateValue } from "./value.js";
-import { type Evaluate, Scalar } from "./vector.js";
+import { Scalar } from "./scalar.js";
+import type { DateReader } from "./value.js";
+import { type Evaluate, Tag } from "./vector.js";
 
 export interface FieldNeeds {
   /** Whether it matters only that the field is there. */
   isOnlySought?: boolean;
-  /** Whether its reader can do with entries that are LONG. */
-  keepsLong?: boolean;
-  /** Whether its reader only counts entries or picks a few, and so can do with any that are not settled or missing. */
-  onlyPicks?: boolean;
+  /** The highest tag that its reader can do with. Without one, all entries are settled. */
+  keeps?: number;
 }
+
+export const DOUBLES: FieldNeeds = { keeps: Tag.LONG };
+export const TEXTS: FieldNeeds = { keeps: Tag.TEXT };
+/** Only for such a reader are texts read as dates. */
+export const DATES: FieldNeeds = { keeps: Tag.DATE };
+/** For a reader that only counts entries, or picks a few. An entry that is left UNREAD is not one to skip. */
+export const PICKS: FieldNeeds = { keeps: Tag.UNREAD };
 
 export interface Scope {
   /** Where vectors are kept. */
   readonly memory: Memory;
   readonly scale: TimeScale;
-  field(name: string, needs?: FieldNeeds): Evaluate;
-  /** If the field is the row's time, and is on the scale of this date, the reader of numbers with the sign of time less date. */
-  sideOf?(name: string, date: DateValue): Evaluate | undefined;
-  /** If the field is the row's time, and is a full date, the reader of a row's whole seconds on the wall clock. */
-  wallClockOf?(name: string): ((index: number) => number) | undefined;
+  /** Its entries may have higher tags than are needed. */
+  field(name: string, needs: FieldNeeds): Evaluate;
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
   /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */

@@ -10,8 +10,9 @@ import {
   STATE_PLACES,
   STATE_TOTAL,
 } from "./layout.js";
+import { Scalar } from "./scalar.js";
 import type { Value } from "./value.js";
-import { Scalar, Tag, type Vector } from "./vector.js";
+import { Tag, type Vector } from "./vector.js";
 
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
 
@@ -36,6 +37,11 @@ export class Sum {
     else if (tag === Tag.OTHER) this.addLong(exactOf((value as Value).text), sign);
     else if (Math.abs(number) > LARGEST_PARTIAL) this.addLong(exactOf(String(number)), sign);
     else this.addDouble(number * sign);
+  }
+
+  addAt(x: Vector, index: number, sign = 1): void {
+    if (x.tags[index] === Tag.LONG) this.addLong(x.details.exactAt(index), sign);
+    else this.add(x.tags[index], x.numbers[index], x.values[index], sign);
   }
 
   /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */

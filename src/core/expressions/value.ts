@@ -1,13 +1,14 @@
 // The values of expressions, and their order.
 import { numberIn } from "../rows/values.js";
-import { compareDecimals, compareTicks, parseDecimal } from "../time/ticks.js";
+import { compareDecimals, floorDivide, parseDecimal, TICKS_PER_UNIT } from "../time/ticks.js";
 
 export const Kind = { MISSING: 0, NUMBER: 1, TEXT: 2, BOOLEAN: 3 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
 export interface DateValue {
-  /** Of a second. */
-  ticks: bigint;
+  /** Since 1970, rounded down. */
+  seconds: number;
+  nanoseconds: number;
   /** Dates that have a zone compare only with one another. */
   isZoned: boolean;
   /** From UTC, in seconds, as it was written. */
@@ -22,7 +23,7 @@ export interface SavedValue {
   text: string;
   truth?: boolean;
   isJson?: true;
-  date?: Omit<DateValue, "ticks"> & { ticks: string };
+  date?: Omit<DateValue, "seconds" | "nanoseconds"> & { ticks: string };
 }
 
 /** A value that is more than a double. It does not change once it is in use, so rows can share it. */
@@ -64,7 +65,7 @@ export class Value {
 
   static load({ date, isJson, kind, text, truth }: SavedValue): Value {
     const value = new Value(kind, text, numberIn(text));
-    const known = date && { ...date, ticks: BigInt(date.ticks) };
+    const known = date && dateOf(BigInt(date.ticks), date);
     return Object.assign(value, { truth, isJson: isJson === true, date: known && (() => known) });
   }
 
@@ -83,7 +84,13 @@ export class Value {
   save(): SavedValue {
     const { isJson, kind, text, truth } = this;
     const date = this.date?.(true);
-    return { kind, text, truth, isJson: isJson || undefined, date: date && { ...date, ticks: String(date.ticks) } };
+    const saved = date && {
+      ticks: String(ticksOf(date)),
+      isZoned: date.isZoned,
+      offset: date.offset,
+      lacks: date.lacks,
+    };
+    return { kind, text, truth, isJson: isJson || undefined, date: saved };
   }
 }
 
@@ -102,7 +109,24 @@ export function compareValues(left: Value, right: Value): number {
   return first && second ? compareDecimals(first, second) : 0;
 }
 
-/** Whether the ticks of two dates are on one scale. */
+/** The ticks are of a second. */
+export function dateOf(
+  ticks: bigint,
+  { isZoned, lacks, offset }: Omit<DateValue, "seconds" | "nanoseconds">,
+): DateValue {
+  const seconds = floorDivide(ticks, TICKS_PER_UNIT);
+  return { seconds: Number(seconds), nanoseconds: Number(ticks - seconds * TICKS_PER_UNIT), isZoned, offset, lacks };
+}
+
+export function ticksOf({ nanoseconds, seconds }: DateValue): bigint {
+  return BigInt(seconds) * TICKS_PER_UNIT + BigInt(nanoseconds);
+}
+
+export function compareDates(one: DateValue, other: DateValue): number {
+  return one.seconds - other.seconds || one.nanoseconds - other.nanoseconds;
+}
+
+/** Whether two dates are on one scale. */
 export function areAlike(one: DateValue, other: DateValue): boolean {
   return one.isZoned === other.isZoned && one.lacks === other.lacks;
 }
@@ -110,7 +134,7 @@ export function areAlike(one: DateValue, other: DateValue): boolean {
 function compareTexts(left: Value, right: Value): number {
   const second = left.date && right.date?.();
   const first = second && left.date?.();
-  if (first && !first.lacks && areAlike(first, second)) return compareTicks(first.ticks, second.ticks);
+  if (first && !first.lacks && areAlike(first, second)) return compareDates(first, second);
   return left.text < right.text ? -1 : Number(left.text > right.text);
 }
 

@@ -1,5 +1,6 @@
 // A vector is large, so expressions that are evaluated one after another share those that hold only their parts.
-import type { Evaluate, Scalar, Vector } from "./vector.js";
+import type { Scalar } from "./scalar.js";
+import type { Evaluate, Vector } from "./vector.js";
 
 export class VectorPool {
   private readonly truths: Vector[] = [];

@@ -2,29 +2,31 @@
 import { exactOf, spellExact } from "../numbers/exact.js";
 import type { Codec } from "../rows/codec.js";
 import type { Memory } from "../rows/memory.js";
+import { Details } from "./details.js";
 import {
-  IS_TEXT,
   TAG_BOOLEAN,
   TAG_COMPUTED,
+  TAG_DATE,
   TAG_LONG,
   TAG_MISSING,
   TAG_OTHER,
   TAG_TEXT,
   TAG_UNREAD,
   VECTOR_BYTES,
-  VECTOR_PLACES,
   VECTOR_ROWS,
   VECTOR_STATE,
   VECTOR_TAGS,
 } from "./layout.js";
-import { areAlike, BOOLEAN_VALUES, compareValues, Kind, MISSING_VALUE, type SavedValue, Value } from "./value.js";
+import type { Scalar } from "./scalar.js";
+import { BOOLEAN_VALUES, type DateValue, Kind, MISSING_VALUE, Value } from "./value.js";
 
 /**
  * What sort of value an entry is. A tag below COMPUTED is a short decimal with that many places, whose digits can be had
  * from its double, so most numbers need no object. OTHER has a Value.
  *
- * The last three are cells that have yet to be settled, which mostly makes them OTHER. LONG is a decimal, or a text that
- * spells one, whose double is known. TEXT is neither empty nor a number. Only a reader that asks for them meets them.
+ * The last four have yet to be settled, which mostly makes them OTHER. LONG is a decimal, or a text that spells one, whose
+ * double is known. TEXT is neither empty nor a number. DATE is a text that is a full date, and its double is its seconds.
+ * Only a reader that asks for them meets them.
  */
 export const Tag = {
   COMPUTED: TAG_COMPUTED,
@@ -32,8 +34,9 @@ export const Tag = {
   OTHER: TAG_OTHER,
   MISSING: TAG_MISSING,
   LONG: TAG_LONG,
-  UNREAD: TAG_UNREAD,
   TEXT: TAG_TEXT,
+  DATE: TAG_DATE,
+  UNREAD: TAG_UNREAD,
 } as const;
 
 /** The places in a batch of the rows that matter, in rising order. */
@@ -55,78 +58,7 @@ export function reachOf(rows: Selection): number {
 /** Gives the values of these rows. They last until the next call, and the caller must not change them. */
 export type Evaluate = (rows: Selection) => Vector;
 
-const SHORT_DECIMAL = /^-?(?=.{1,15}$)(?:0|[1-9]\d*)(?:\.(\d+))?$/;
 const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
-
-export type SavedScalar = null | [tag: number, number: string] | SavedValue;
-
-/** One entry, kept beyond its batch. */
-export class Scalar {
-  tag: number = Tag.MISSING;
-  number = NaN;
-  value: Value | undefined = undefined;
-
-  static ofDigits(digits: string): Scalar {
-    const short = SHORT_DECIMAL.exec(digits);
-    return short ? new Scalar().set(short.at(1)?.length ?? 0, Number(digits)) : Scalar.of(Value.ofDigits(digits));
-  }
-
-  static ofNumber(number: number): Scalar {
-    return new Scalar().set(Tag.COMPUTED, number);
-  }
-
-  static of(value: Value): Scalar {
-    if (value.kind === Kind.MISSING) return new Scalar();
-    return value.kind === Kind.BOOLEAN
-      ? new Scalar().set(Tag.BOOLEAN, value.number)
-      : new Scalar().set(Tag.OTHER, value.number, value);
-  }
-
-  static load(saved: SavedScalar): Scalar {
-    if (saved === null) return new Scalar();
-    return Array.isArray(saved) ? new Scalar().set(saved[0], Number(saved[1])) : Scalar.of(Value.load(saved));
-  }
-
-  get isMissing(): boolean {
-    return this.tag === Tag.MISSING;
-  }
-
-  get text(): string {
-    return textOf(this.tag, this.number, this.value);
-  }
-
-  set(tag: number, number: number, value?: Value): this {
-    this.tag = tag;
-    this.number = number;
-    this.value = value;
-    return this;
-  }
-
-  take(vector: Vector, index: number): this {
-    const tag = vector.settle(index);
-    return this.set(tag, vector.numbers[index], tag === Tag.OTHER ? vector.values[index] : undefined);
-  }
-
-  clone(): Scalar {
-    return new Scalar().set(this.tag, this.number, this.value);
-  }
-
-  toValue(): Value {
-    return valueOfEntry(this.tag, this.number, this.value);
-  }
-
-  /** As `compareValues`, with the entry on the left. */
-  orderOf(vector: Vector, index: number): number {
-    if (this.tag >= Tag.BOOLEAN || vector.tags[index] >= Tag.BOOLEAN)
-      return compareValues(vector.valueAt(index), this.toValue());
-    return vector.numbers[index] === this.number ? 0 : vector.numbers[index] - this.number;
-  }
-
-  save(): SavedScalar {
-    if (this.isMissing) return null;
-    return this.value?.save() ?? [this.tag, Object.is(this.number, -0) ? "-0" : String(this.number)];
-  }
-}
 
 /** It lies in the kernel's memory, as `layout.ts` describes, and lasts as long as the run. */
 export class Vector {
@@ -137,7 +69,14 @@ export class Vector {
   readonly state: Float64Array;
   /** Only the entries that are OTHER mean anything. */
   readonly values: Value[] = [];
+  /** What else is known of the entries that are not settled. */
+  readonly details: Details;
+  readonly borrowers: Scalar[] = [];
+  /** Where each of those was copied from, which is where it is settled. */
+  private readonly origins: Vector[] = [];
+  private readonly originPlaces: number[] = [];
 
+  /** `readEntry` settles the entries of a vector that is read from rows. */
   constructor(
     readonly memory: Memory,
     private readonly readEntry?: (index: number) => void,
@@ -146,6 +85,7 @@ export class Vector {
     // Views of a shared memory stay valid when it grows.
     this.numbers = new Float64Array(memory.bytes.buffer, this.address, VECTOR_ROWS);
     this.state = new Float64Array(memory.bytes.buffer, this.address + VECTOR_STATE, (VECTOR_BYTES - VECTOR_STATE) / 8);
+    this.details = new Details(memory, this.address, this.numbers);
     this.tags = new Uint8Array(memory.bytes.buffer, this.address + VECTOR_TAGS, VECTOR_ROWS).fill(Tag.MISSING);
   }
 
@@ -156,24 +96,36 @@ export class Vector {
     return this;
   }
 
-  has(tag: number, from: number, to: number): boolean {
-    return this.memory.kernel.hasTag(this.address, from, to, tag) !== 0;
-  }
-
-  /** Of an entry that is LONG. */
-  isTextAt(index: number): boolean {
-    return this.memory.bytes[this.address + VECTOR_PLACES + index] >= IS_TEXT;
+  /** With `mostTag`, any from the one to the other. */
+  has(tag: number, from: number, to: number, mostTag = tag): boolean {
+    return this.memory.kernel.hasTag(this.address, from, to, tag, mostTag) !== 0;
   }
 
   /** Returns the tag that it then has. */
   settle(index: number): number {
-    if (this.tags[index] > Tag.MISSING) this.readEntry?.(index);
+    const tag = this.tags[index];
+    if (tag <= Tag.MISSING) return tag;
+    if (this.readEntry) this.readEntry(index);
+    else if (this.details.isCalculatedAt(index))
+      this.setValue(index, this.details.calculatedAt(index, tag === Tag.DATE));
+    else {
+      const [origin, place] = [this.origins[index], this.originPlaces[index]];
+      origin.settle(place);
+      this.copy(index, origin, place);
+    }
     return this.tags[index];
   }
 
   /** Those with this tag or a higher one. */
-  settleAll(rows: Selection, least: number): void {
+  settleAll(rows: Selection, least: number): this {
+    if (rows.length > 1 && !this.has(least, 0, reachOf(rows), Tag.UNREAD)) return this;
     for (let at = 0; at < rows.length; at++) if (this.tags[rows[at]] >= least) this.settle(rows[at]);
+    return this;
+  }
+
+  /** It must be called before the batch is over, if any scalar has borrowed an entry. */
+  recall(): void {
+    for (let scalar; (scalar = this.borrowers.pop());) scalar.settle();
   }
 
   /** Becomes the result of one of the kernel's operations. */
@@ -199,16 +151,31 @@ export class Vector {
     this.values[index] = value;
   }
 
-  put(index: number, { number, tag, value }: Scalar): void {
-    this.tags[index] = tag;
-    this.numbers[index] = number;
-    if (value) this.values[index] = value;
+  setDate(index: number, date: DateValue): void {
+    this.tags[index] = Tag.DATE;
+    this.details.setCalculatedDate(index, date);
   }
 
-  copy(index: number, from: Vector): void {
-    const tag = (this.tags[index] = from.settle(index));
-    this.numbers[index] = from.numbers[index];
-    if (tag === Tag.OTHER) this.values[index] = from.values[index];
+  put(index: number, { lender, number, place, tag, value }: Scalar): void {
+    if (lender) this.copy(index, lender, place);
+    else {
+      this.tags[index] = tag;
+      this.numbers[index] = number;
+      if (value) this.values[index] = value;
+    }
+  }
+
+  /** An entry that is not settled stays so. */
+  copy(index: number, from: Vector, place = index): void {
+    const tag = (this.tags[index] = from.tags[place]);
+    this.numbers[index] = from.numbers[place];
+    if (tag === Tag.OTHER) this.values[index] = from.values[place];
+    else if (tag > Tag.MISSING && from !== this) {
+      this.details.copy(index, from.details, place);
+      if (this.origins.length === 0) this.origins.length = this.originPlaces.length = VECTOR_ROWS;
+      this.origins[index] = from;
+      this.originPlaces[index] = place;
+    }
   }
 
   /** Copies the first entries. A number that would be written as an empty cell becomes missing, as it would for a next step. */
@@ -235,8 +202,18 @@ export class Vector {
   }
 
   isNumericAt(index: number): boolean {
-    const tag = this.tags[index];
+    let tag = this.tags[index];
+    if (tag === Tag.DATE && this.details.maySpellNumberAt(index)) tag = this.settle(index);
     return tag < Tag.OTHER || tag === Tag.LONG || (tag === Tag.OTHER && this.values[index].isNumeric);
+  }
+
+  /** It lasts until the next call. */
+  dateAt(index: number, needsOffset = false): DateValue | undefined {
+    const tag = this.tags[index];
+    if (tag <= Tag.LONG && tag !== Tag.OTHER) return undefined;
+    const date = tag === Tag.DATE ? this.details.dateAt(index) : undefined;
+    if (date && !(needsOffset && date.isZoned && date.offset === undefined)) return date;
+    return this.settle(index) === Tag.OTHER ? this.values[index].date?.(needsOffset) : undefined;
   }
 
   valueAt(index: number): Value {
@@ -259,24 +236,12 @@ function spellValue({ isJson, kind, text }: Value, codec: Codec): string {
   return !codec.isTyped || JSON_NUMBER.test(text) ? text : spellExact(exactOf(text));
 }
 
-function valueOfEntry(tag: number, number: number, value: Value | undefined): Value {
+export function valueOfEntry(tag: number, number: number, value: Value | undefined): Value {
   if (tag <= Tag.COMPUTED) return new Value(Kind.NUMBER, "", number);
   return tag === Tag.OTHER ? (value as Value) : tag === Tag.BOOLEAN ? BOOLEAN_VALUES[number] : MISSING_VALUE;
 }
 
-function textOf(tag: number, number: number, value: Value | undefined): string {
+export function textOf(tag: number, number: number, value: Value | undefined): string {
   if (tag < Tag.COMPUTED) return (Object.is(number, -0) ? "-" : "") + number.toFixed(tag);
   return tag === Tag.COMPUTED ? String(number) : valueOfEntry(tag, number, value).text;
-}
-
-/** The order of an entry and a scalar that are both numbers or both dates. Texts that spell numbers go by those. */
-export function rankOf(vector: Vector, index: number, scalar: Scalar): number {
-  const second = vector.tags[index] === Tag.OTHER ? scalar.value?.date?.() : undefined;
-  const first = second && vector.values[index].date?.();
-  if (first && areAlike(first, second)) return Number(first.ticks - second.ticks);
-  const number = vector.numbers[index];
-  if (number !== scalar.number && !Number.isNaN(number)) return number - scalar.number;
-  if (vector.settle(index) !== Tag.OTHER && scalar.tag !== Tag.OTHER) return 0;
-  const asNumber = (value: Value) => (value.isNumeric ? new Value(Kind.NUMBER, value.text, value.number) : value);
-  return compareValues(asNumber(vector.valueAt(index)), asNumber(scalar.toValue()));
 }

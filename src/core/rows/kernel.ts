@@ -50,10 +50,24 @@ export interface Kernel extends ListKernel {
     isTyped: number,
     vector: number,
   ): number;
+  readDates(vector: number, count: number, leastLength: number): void;
+  readRowDates(
+    rows: number,
+    stride: number,
+    from: number,
+    to: number,
+    cell: number,
+    isTyped: number,
+    flags: number,
+    vector: number,
+  ): number;
+  addDecimals(left: number, right: number, index: number, sign: number, keepsDigits: number, out: number): number;
+  readLeading(vector: number, index: number, out: number): number;
+  wholeAt(vector: number, index: number, places: number): number;
   calculate(operation: number, left: number, right: number, count: number, out: number): void;
   compare(holds: number, left: number, right: number, count: number, out: number): number;
   toTruths(vector: number, count: number, out: number): number;
-  hasTag(vector: number, from: number, to: number, tag: number): number;
+  hasTag(vector: number, from: number, to: number, least: number, most: number): number;
   reaches(vector: number, count: number, least: number): number;
   narrow(vector: number, truth: number, list: number, count: number, isAll: number): number;
   gather(vector: number, list: number, count: number, out: number): void;

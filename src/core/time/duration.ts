@@ -59,6 +59,11 @@ function daysOf(amount: bigint, unit: CalendarStep["unit"], text: string): Durat
   return { amount: amount * DAYS_IN[unit], unit: "d", text, calendar };
 }
 
+/** How many digits of a count of nanoseconds lie after the point in this unit. */
+export function placesIn(unit: TimeUnit): number {
+  return 9 - 3 * TIME_UNITS.indexOf(unit);
+}
+
 /** A duration that has a unit, in ticks of another unit. */
 export function convertDuration(amount: bigint, from: DurationUnit, to: TimeUnit): bigint {
   return (amount * NANOSECONDS[from]) / NANOSECONDS[to];

@@ -38,12 +38,21 @@ export interface TimeSource {
 const EPOCH_FROM = 946_684_800n;
 const EPOCH_UNTIL = 4_133_980_800n;
 
+const [SURELY_FROM, SURELY_UNTIL] = [Number(EPOCH_FROM) + 1, Number(EPOCH_UNTIL) - 1];
+
 /** The epoch unit in which this number lies between the years 2000 and 2100. */
 export function epochUnitOf(ticks: bigint): TimeUnit | undefined {
   return TIME_UNITS.find((unit) => {
     const seconds = convertDuration(ticks, unit, "s") / TICKS_PER_UNIT;
     return seconds >= EPOCH_FROM && seconds < EPOCH_UNTIL;
   });
+}
+
+/** The same for a double, unless it is too near either end to tell. */
+export function surelyEpochUnitOf(number: number): TimeUnit | undefined {
+  for (let place = 0; place < TIME_UNITS.length; place++, number /= 1000)
+    if (number > SURELY_FROM && number < SURELY_UNTIL) return TIME_UNITS[place];
+  return undefined;
 }
 
 /** The epoch unit that an input's numbers look as if they have. */

@@ -1,9 +1,10 @@
 // One field in a batch of rows. The kernel reads it once, and what that leaves is read only for the rows that need it.
 import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
-import { reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
 import type { RowStore } from "../../core/rows/store.js";
+import type { FieldDates } from "./dates.js";
 import { type FieldPath, fieldPathOf, type Operand } from "./operand.js";
 import type { RowList } from "./row-list.js";
 import type { FieldSource } from "./sources.js";
@@ -14,6 +15,8 @@ export interface ColumnParts {
   /** By input. */
   operands: readonly Operand[];
   sources: readonly FieldSource[];
+  /** For the first of the sources, which is the one that the kernel reads. */
+  dates: FieldDates;
   /** Hears of each schema that has the field. */
   onFound?: (() => void) | undefined;
 }
@@ -22,6 +25,7 @@ export class FieldColumn {
   private readonly vector: Vector;
   private readonly paths: SchemaCache<FieldPath | false>;
   private version = 0;
+  private datesVersion = 0;
   private flags = 0;
   private hasObjects = false;
 
@@ -47,13 +51,17 @@ export class FieldColumn {
     });
   }
 
-  read(rows: Selection, keepsLong: boolean): Vector {
+  /** None of these rows is left UNREAD. */
+  read(rows: Selection, wantsDates = false): Vector {
     const { vector } = this;
-    if (this.version !== this.parts.list.version) this.readAll();
+    const { dates, list } = this.parts;
+    if (this.version !== list.version) this.readAll();
     if (this.flags === 0) return vector;
-    if (!keepsLong) vector.settleAll(rows, Tag.LONG);
-    else if (this.flags & HAS_UNREAD || vector.has(Tag.TEXT, 0, reachOf(rows))) vector.settleAll(rows, Tag.UNREAD);
-    return vector;
+    if (wantsDates && this.datesVersion !== list.version && vector.has(Tag.TEXT, 0, list.count)) {
+      this.datesVersion = list.version;
+      dates.readAll(vector, list.count);
+    }
+    return vector.settleAll(rows, Tag.UNREAD);
   }
 
   isObjectIn(rows: Selection): boolean {

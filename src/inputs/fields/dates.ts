@@ -1,25 +1,90 @@
-import type { DateReader } from "../../core/expressions/value.js";
-import { TICKS_PER_UNIT } from "../../core/time/ticks.js";
+// Reads the texts of an expression as an input's times are read, if they are dates that can mean only one thing.
+import { dateOf, type DateReader } from "../../core/expressions/value.js";
+import { Tag, type Vector } from "../../core/expressions/vector.js";
+import type { Arena } from "../../core/rows/arena.js";
+import { SLACK } from "../../core/rows/layout.js";
+import { spellsTimeOfDay } from "../../core/time/pattern.js";
+import type { Zone } from "../../core/time/zone.js";
 import type { DateOrder } from "../../formats/dialect.js";
-import { readTimeText } from "../../formats/time/text.js";
+import { ORDER_CODES, readTimeText } from "../../formats/time/text.js";
 import type { InputPlan } from "../../plan/plan.js";
 
 /** As in `3.10.12`, which may as well be a version, or have its year first. */
 const SHORT_YEAR = /^\d\d?[./-]\d\d?[./-]\d\d$/;
+const MOST_SHORT_YEAR_BYTES = 8;
+const NO_LENGTH_DOES = 2 ** 30;
 
-/** Reads the texts of an expression as an input's times are read, if they are dates that can mean only one thing. */
-export function dateReaderFor({ read, zone }: InputPlan, foundOrder: DateOrder | undefined): DateReader {
-  const { dateOrder = foundOrder, timePattern } = read;
-  return (text) => {
+export class FieldDates {
+  readonly timePattern: string | undefined;
+  private readonly dateOrder: DateOrder | undefined;
+  private readonly zone: Zone | undefined;
+  private patternAddress = 0;
+  /** The wall times that have the offset which was last looked up. */
+  private stretch = { from: 0, to: 0, offset: 0 };
+
+  constructor(
+    private readonly arena: Arena,
+    { read, zone }: InputPlan,
+    foundOrder: DateOrder | undefined,
+  ) {
+    this.timePattern = read.timePattern;
+    this.dateOrder = read.dateOrder ?? foundOrder;
+    this.zone = zone;
+  }
+
+  readonly read: DateReader = (text) => {
+    const { dateOrder, timePattern, zone } = this;
     const stated = timePattern ? readTimeText(text, { timePattern }) : undefined;
     const reading = stated ?? (dateOrder || !SHORT_YEAR.test(text) ? readTimeText(text, { dateOrder }) : undefined);
     if (!reading || (reading.kind === "number" && !reading.lacks)) return undefined;
     const { abbreviation, kind, lacks, ticks } = reading;
-    if (lacks) return { ticks, isZoned: false, lacks };
-    if (kind === "zoned") return { ticks, isZoned: true, offset: reading.offset };
-    if (!zone) return abbreviation ? undefined : { ticks, isZoned: false };
-    const wall = Number(ticks / TICKS_PER_UNIT);
-    const offset = abbreviation ? zone.offsetCalled(abbreviation, wall) : wall - zone.instantAt(wall);
-    return offset === undefined ? undefined : { ticks: ticks - BigInt(offset) * TICKS_PER_UNIT, isZoned: true };
+    if (lacks) return dateOf(ticks, { isZoned: false, lacks });
+    if (kind === "zoned") return dateOf(ticks, { isZoned: true, offset: reading.offset });
+    const date = dateOf(ticks, { isZoned: zone !== undefined });
+    if (!zone) return abbreviation ? undefined : date;
+    const offset = abbreviation ? zone.offsetCalled(abbreviation, date.seconds) : this.offsetAt(date.seconds, zone);
+    if (offset === undefined) return undefined;
+    date.seconds -= offset;
+    return date;
   };
+
+  /** Makes DATE of the first entries that are TEXT and full dates. Other times become UNREAD. */
+  readAll(vector: Vector, count: number): void {
+    const { dateOrder, timePattern, zone } = this;
+    const { address, details, tags } = vector;
+    if (timePattern) {
+      this.useSettings(true);
+      this.arena.kernel.readDates(address, count, spellsTimeOfDay(timePattern) ? NO_LENGTH_DOES : 0);
+    }
+    this.useSettings(false);
+    this.arena.kernel.readDates(address, count, dateOrder ? 0 : MOST_SHORT_YEAR_BYTES + 1);
+    for (let index = 0; zone && index < count; index++) {
+      const date = tags[index] === Tag.DATE ? details.dateAt(index) : undefined;
+      if (!date || date.isZoned) continue;
+      date.seconds -= this.offsetAt(date.seconds, zone);
+      date.isZoned = true;
+      date.offset = undefined;
+      details.correctDate(index, date);
+    }
+  }
+
+  /** Has the kernel read dates by the pattern, if there is one and it is wanted. */
+  useSettings(wantsPattern: boolean): void {
+    const { arena, dateOrder, timePattern } = this;
+    if (wantsPattern && timePattern) {
+      if (this.patternAddress === 0) {
+        this.patternAddress = arena.allocate(Buffer.byteLength(timePattern) + SLACK).start;
+        arena.bytes.write(`${timePattern}\0`, this.patternAddress);
+      }
+      arena.kernel.useTimeSettings(this.patternAddress, 0);
+    } else arena.kernel.useTimeSettings(0, dateOrder ? ORDER_CODES[dateOrder] : 0);
+  }
+
+  private offsetAt(wall: number, zone: Zone): number {
+    if (wall >= this.stretch.from && wall < this.stretch.to) return this.stretch.offset;
+    const instant = zone.instantAt(wall);
+    const [from, to] = zone.plainStretchAt(instant);
+    this.stretch = { from, to, offset: zone.periodAt(instant).offset };
+    return wall - instant;
+  }
 }

@@ -100,7 +100,7 @@ export class Operand {
     if (end - start <= MOST_CACHED_BYTES) return false;
     const quotes = Number(arena.bytes[start] === QUOTE);
     const text = arena.bytes.toString("latin1", start + quotes, end - quotes);
-    out.setValue(index, new Value(out.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
+    out.setValue(index, new Value(out.details.isTextAt(index) ? Kind.TEXT : Kind.NUMBER, text, out.numbers[index]));
     return true;
   }
 

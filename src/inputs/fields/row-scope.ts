@@ -4,8 +4,7 @@ import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
 import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
-import type { DateValue } from "../../core/expressions/value.js";
-import { firstPlaces, type Evaluate, reachOf, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
+import { firstPlaces, type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
 import { TIME_FIELD } from "../../core/rows/implicit-fields.js";
@@ -20,7 +19,7 @@ import type { MappingContext } from "../ports/mapping.js";
 import { namesOf } from "../ports/projection.js";
 import type { Profile } from "../probe.js";
 import { FieldColumn } from "./column.js";
-import { dateReaderFor } from "./dates.js";
+import { FieldDates } from "./dates.js";
 import { Operand } from "./operand.js";
 import { RowList } from "./row-list.js";
 import { RowTime } from "./row-time.js";
@@ -54,6 +53,7 @@ export class RowScope implements Scope, TimedRows {
   /** By input. */
   readonly operands: readonly Operand[];
   all: Selection = new Int32Array(0);
+  private readonly dates: readonly FieldDates[];
   private readonly inputOf = new Map<string, number>();
   /** The names that no first record had, and all that some record has had. */
   private readonly doubtful = new Set<string>();
@@ -69,12 +69,12 @@ export class RowScope implements Scope, TimedRows {
     const { clock, plan, profiles, store } = context;
     this.seen = context.findings.about("fields in expressions");
     this.objects = context.findings.about("objects in expressions");
-    const readers = plan.inputs.map((input, index) => dateReaderFor(input, profiles[index].dateOrder));
+    this.dates = plan.inputs.map((input, index) => new FieldDates(store.arena, input, profiles[index].dateOrder));
     this.memory = store.arena;
     this.list = new RowList(store.arena);
-    this.scale = new TimeScale(clock, readers[0]);
-    this.operands = readers.map((readDate) => new Operand(store.arena, readDate));
-    this.rowTime = new RowTime(store.schemas, this.scale, plan.inputs[0], context.shifts[0], hidesShift);
+    this.scale = new TimeScale(clock, this.dates[0].read);
+    this.operands = this.dates.map(({ read }) => new Operand(store.arena, read));
+    this.rowTime = new RowTime(store.schemas, this.scale, this.dates[0], plan.inputs[0], context.shifts[0], hidesShift);
   }
 
   /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
@@ -102,15 +102,15 @@ export class RowScope implements Scope, TimedRows {
     return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
   }
 
-  field(name: string, { isOnlySought = false, keepsLong = false, onlyPicks = false }: FieldNeeds = {}): Evaluate {
+  field(name: string, { isOnlySought = false, keeps }: FieldNeeds): Evaluate {
     const added = this.addedField(name);
     if (added) return () => added.vector;
     const { clock, samples } = this.context;
     const { isSeen, sources } = sourcesOf(this.context, name);
     const isPlainNumber =
       isSeen && this.rowTime.isAsWritten && clock.lead.first?.kind === "number" && !clock.lead.first.lacks;
-    if (this.isTime(name) && !isPlainNumber) return this.timeReader(onlyPicks);
-    if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(onlyPicks, sources[0].path);
+    if (this.isTime(name) && !isPlainNumber) return this.timeReader(keeps === Tag.UNREAD);
+    if (isSeen && this.isPartOfTime(sources[0])) return this.timeReader(keeps === Tag.UNREAD, sources[0].path);
     if (sources.length === 0) {
       const names = [
         ...new Set([...samples.flatMap((sample) => (sample ? namesOf(sample) : [])), ...this.added.keys()]),
@@ -125,31 +125,15 @@ export class RowScope implements Scope, TimedRows {
     const column = this.columns.get(name) ?? this.columnOf(sources, () => this.seen.add(name));
     this.columns.set(name, column);
     return (rows) => {
-      const found = column.read(rows, keepsLong);
+      const found = column.read(rows, keeps === Tag.DATE);
       if (!isOnlySought && column.isObjectIn(rows)) this.objects.add(name);
       return found;
     };
   }
 
-  sideOf(name: string, date: DateValue): Evaluate | undefined {
-    const instant = !this.addedField(name) && this.isTime(name) ? this.rowTime.instantOf(date) : undefined;
-    if (!instant) return undefined;
-    const out = this.compiler.vector();
-    return (rows) => {
-      const { times } = this.memory;
-      for (let at = 0; at < rows.length; at++)
-        out.setNumber(rows[at], -instant.compareAt(times, this.list.rowAt(rows[at])));
-      return out;
-    };
-  }
-
-  wallClockOf(name: string): ((index: number) => number) | undefined {
-    if (this.addedField(name) || !this.isTime(name) || !this.rowTime.isFullDate) return undefined;
-    return (index) => this.rowTime.wallSecondsOf(this.list.rowAt(index));
-  }
-
   columnOf(sources: readonly FieldSource[], onFound?: () => void): FieldColumn {
-    return new FieldColumn({ store: this.context.store, list: this.list, operands: this.operands, sources, onFound });
+    const { context, dates, list, operands } = this;
+    return new FieldColumn({ store: context.store, list, operands, sources, dates: dates[sources[0].input], onFound });
   }
 
   /** Why the row at this place is bad, if the expressions have found it so. */
@@ -195,13 +179,15 @@ export class RowScope implements Scope, TimedRows {
     return samples[0]?.timeCells.includes(samples[0].cellNamed(path)) === true;
   }
 
-  private timeReader(isLazy: boolean, name?: string): Evaluate {
+  /** A reader that only picks a few has no use for dates. */
+  private timeReader(onlyPicks: boolean, name?: string): Evaluate {
+    const { list, rowTime } = this;
     const out: Vector = new Vector(this.memory, (index) => {
-      out.setValue(index, this.rowTime.valueOf(this.list.rowAt(index), name));
+      out.setValue(index, rowTime.valueOf(list.rowAt(index), name));
     });
-    return (rows) => {
-      out.tags.fill(Tag.UNREAD, 0, reachOf(rows));
-      if (!isLazy) out.settleAll(rows, Tag.UNREAD);
+    return () => {
+      if (onlyPicks) out.tags.fill(Tag.UNREAD, 0, list.count);
+      else rowTime.readAll(list, out, name);
       return out;
     };
   }

@@ -1,13 +1,16 @@
 // A row's time as a value of expressions.
+import { IS_ZONED, MAY_SPELL_NUMBER } from "../../core/expressions/layout.js";
 import type { TimeScale } from "../../core/expressions/scope.js";
-import { type DateValue, Kind, Value } from "../../core/expressions/value.js";
+import { dateOf, Kind, Value } from "../../core/expressions/value.js";
+import { Tag, type Vector } from "../../core/expressions/vector.js";
 import { NO_CELL } from "../../core/rows/fields.js";
+import type { Schema } from "../../core/rows/schema.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { numberIn } from "../../core/rows/values.js";
 import { Instant } from "../../core/time/instant.js";
 import type { InputPlan } from "../../plan/plan.js";
-
-const [QUOTE, PLUS, MINUS, ZERO, NINE, COLON, LETTER_Z] = Buffer.from('"+-09:Z');
+import type { FieldDates } from "./dates.js";
+import type { RowList } from "./row-list.js";
 
 export class RowTime {
   /** Whether the time's one cell says all that there is to know of it. */
@@ -17,12 +20,11 @@ export class RowTime {
   private readonly isMoved: boolean;
   private readonly correction: Instant;
   private readonly time = new Instant();
-  /** The offset from UTC that was last read, and its `zoneCodeOf`. */
-  private readonly lastZone = { code: NaN, offset: 0 };
 
   constructor(
     private readonly schemas: Schemas,
     private readonly scale: TimeScale,
+    private readonly dates: FieldDates,
     input: InputPlan,
     shift: bigint,
     hidesShift: boolean,
@@ -36,53 +38,27 @@ export class RowTime {
   /** Of a time that takes several cells, `name` is the one that gives its text. */
   valueOf(row: number, name?: string): Value {
     const schema = this.schemas.of(row);
-    const { codec, timeCells } = schema;
-    const cell = timeCells.length === 1 ? timeCells[0] : name === undefined ? NO_CELL : schema.cellNamed(name);
-    const time = this.time.load(this.schemas.arena.times, row).add(this.correction);
-    return this.valueAt(time, this.isMoved || cell === NO_CELL ? undefined : codec.textOf(row, cell));
+    const cell = this.cellOf(schema, name);
+    return this.valueAt(this.timeOf(row), cell === NO_CELL ? undefined : schema.codec.textOf(row, cell));
   }
 
-  /** Whether it is a date that lacks nothing, and is counted in seconds. */
-  get isFullDate(): boolean {
+  /** Fills a vector for the whole list. Its entries are DATE where the time is a full date, and otherwise UNREAD. */
+  readAll(list: RowList, out: Vector, name?: string): void {
     const { clock } = this.scale;
     const { first } = clock.lead;
-    return first !== undefined && first.kind !== "number" && !first.lacks && clock.factorOf(clock.lead) === 1n;
-  }
-
-  /** Of a full date, on the clock of `--zone` or else on the one that it is written in. It needs no Value. */
-  wallSecondsOf(row: number): number {
-    const { floats, lead } = this.scale.clock;
-    const { lastZone } = this;
-    const seconds = this.time.load(this.schemas.arena.times, row).add(this.correction).whole;
-    if (floats) return seconds;
-    if (lead.zone) return lead.zone.wallAt(seconds);
-    const code = this.zoneCodeOf(row);
-    if (code !== lastZone.code) {
-      lastZone.code = code;
-      lastZone.offset = this.valueOf(row).date?.(true)?.offset ?? 0;
+    if (!first || first.kind === "number" || first.lacks || clock.factorOf(clock.lead) !== 1n) {
+      out.tags.fill(Tag.UNREAD, 0, list.count);
+      return;
     }
-    return seconds + lastZone.offset;
-  }
-
-  /** A number that tells apart the zones that end an ISO 8601 time, or NaN if the time ends in none. */
-  private zoneCodeOf(row: number): number {
-    const { arena } = this.schemas;
-    const { bytes } = arena;
-    const { timeCells } = this.schemas.of(row);
-    if (this.isMoved || timeCells.length !== 1) return NaN;
-    let end = arena.cellEnd(row, timeCells[0]);
-    if (bytes[end - 1] === QUOTE) end--;
-    if (bytes[end - 1] === LETTER_Z && bytes[end - 2] >= ZERO && bytes[end - 2] <= NINE) return 0;
-    const isOffset = bytes[end - 3] === COLON && (bytes[end - 6] === PLUS || bytes[end - 6] === MINUS);
-    return isOffset ? bytes.readUIntLE(end - 6, 6) : NaN;
-  }
-
-  /** The time that a row would have at this date, if the two compare as dates. */
-  instantOf({ isZoned, lacks, ticks }: DateValue): Instant | undefined {
-    const { clock } = this.scale;
-    return this.isFullDate && !lacks && isZoned !== clock.floats
-      ? Instant.of(ticks - this.correction.ticks)
-      : undefined;
+    const { kernel } = this.schemas.arena;
+    const flags = (clock.floats ? 0 : IS_ZONED) | (this.dates.timePattern ? MAY_SPELL_NUMBER : 0);
+    this.dates.useSettings(true);
+    for (let from = 0; from < list.count;) {
+      const schema = this.schemas.of(list.rowAt(from));
+      const [cell, isTyped] = [this.cellOf(schema, name), Number(schema.codec.isTyped)];
+      from = kernel.readRowDates(list.address, list.width * 4, from, list.count, cell, isTyped, flags, out.address);
+    }
+    if (this.correction.high !== 0 || this.correction.low !== 0) this.correctAll(list, out);
   }
 
   /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */
@@ -95,12 +71,32 @@ export class RowTime {
     const value = new Value(Kind.TEXT, text, numberIn(text));
     const lacks = this.isShifted ? undefined : first?.lacks;
     const isZoned = first?.kind !== "number" && !clock.floats;
-    value.date = (needsOffset) => ({
-      ticks: ticks() / clock.factorOf(clock.lead),
-      isZoned,
-      offset: needsOffset && isZoned ? (readDate(text) ?? readDate(clock.spell(ticks())))?.offset : undefined,
-      lacks,
-    });
+    value.date = (needsOffset) =>
+      dateOf(ticks() / clock.factorOf(clock.lead), {
+        isZoned,
+        offset: needsOffset && isZoned ? (readDate(text) ?? readDate(clock.spell(ticks())))?.offset : undefined,
+        lacks,
+      });
     return value;
+  }
+
+  /** The one that has its text, if any has. */
+  private cellOf(schema: Schema, name: string | undefined): number {
+    if (this.isMoved) return NO_CELL;
+    return schema.timeCells.length === 1 ? schema.timeCells[0] : name === undefined ? NO_CELL : schema.cellNamed(name);
+  }
+
+  private timeOf(row: number): Instant {
+    return this.time.load(this.schemas.arena.times, row).add(this.correction);
+  }
+
+  private correctAll(list: RowList, { details }: Vector): void {
+    for (let index = 0; index < list.count; index++) {
+      const { low, whole } = this.timeOf(list.rowAt(index));
+      const date = details.dateAt(index);
+      date.seconds = whole;
+      date.nanoseconds = low % 1e9;
+      details.correctDate(index, date);
+    }
   }
 }

@@ -149,7 +149,7 @@ export class Sampler implements Rows {
 /** Whether its text must tell if it is a plain 0 or 1. */
 function mayBeFlag(values: Vector, index: number): boolean {
   const number = values.numbers[index];
-  return values.tags[index] === Tag.LONG && (number === 0 || number === 1) && values.isTextAt(index);
+  return values.tags[index] === Tag.LONG && (number === 0 || number === 1) && values.details.isTextAt(index);
 }
 
 /** The places in an array, or the keys of an object in one, if they are to be drawn. */

@@ -1,4 +1,5 @@
 import type { Expression } from "../../core/expressions/parse.js";
+import { DATES } from "../../core/expressions/scope.js";
 import type { Evaluate, Vector } from "../../core/expressions/vector.js";
 import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
@@ -41,7 +42,7 @@ export class SelectOperator extends SinglePortOperator {
     const { added, compiler } = parts.scope;
     for (const { expression, name } of parts.additions) {
       const field = { vector: compiler.vector(), isTime: compiler.isTime(expression) };
-      this.computations.push({ evaluate: compiler.value(expression), field });
+      this.computations.push({ evaluate: compiler.value(expression, DATES), field });
       added.set(name, field);
     }
     this.added = [...added.values()];

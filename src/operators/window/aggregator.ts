@@ -1,5 +1,6 @@
 // Feeds the rows of a batch to the aggregates of their windows. The rows of one window go together.
 import type { Application } from "../../core/expressions/parse.js";
+import { DATES, DOUBLES, PICKS } from "../../core/expressions/scope.js";
 import { type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { Instant } from "../../core/time/instant.js";
@@ -9,6 +10,8 @@ import { AGGREGATES } from "./aggregates/index.js";
 import { Grouping } from "./grouping.js";
 import type { Stars } from "./stars.js";
 import { type KeyWindows, NO_GROUP, type Window } from "./window.js";
+
+const NEEDS = { value: PICKS, ordered: DATES, number: DOUBLES };
 
 export class Aggregator {
   /** Whether any call goes by the values before a window. */
@@ -32,7 +35,7 @@ export class Aggregator {
     const { compiler } = scope;
     this.evaluators = calls.map(({ name, operands }) => {
       const { carries, reads } = AGGREGATES[name];
-      const needs = { allowsDates: reads === "ordered", keepsLong: !carries, onlyPicks: reads === "value" };
+      const needs = carries ? {} : NEEDS[reads];
       if (operands.length === 0) return undefined;
       return reads === "value" ? compiler.value(operands[0], needs) : compiler.number(operands[0], needs);
     });

@@ -1,6 +1,7 @@
 // The ways of cutting a key's rows into windows.
 import { parseExpression } from "../../core/expressions/parse.js";
-import { type Evaluate, Scalar, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
+import { Scalar } from "../../core/expressions/scalar.js";
+import { type Evaluate, type Selection, Tag, type Vector } from "../../core/expressions/vector.js";
 import { Instant } from "../../core/time/instant.js";
 import { floorDivide } from "../../core/time/ticks.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";

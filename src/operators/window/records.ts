@@ -1,8 +1,9 @@
 // Makes a row of each finished window, a batch at a time.
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
+import type { Scalar } from "../../core/expressions/scalar.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
-import { firstPlaces, type Evaluate, type Scalar, Tag, type Vector } from "../../core/expressions/vector.js";
+import { firstPlaces, type Evaluate, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
 import type { Codec } from "../../core/rows/codec.js";
 import { leavesOf } from "../../core/rows/fields.js";

@@ -1,5 +1,5 @@
 // From a row of the batch to the windows of its key.
-import { Scalar } from "../../core/expressions/vector.js";
+import { Scalar } from "../../core/expressions/scalar.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { FieldColumn } from "../../inputs/fields/column.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
@@ -38,7 +38,7 @@ export class SeriesFinder {
   private seek(index: number): KeyWindows {
     const { keyColumns, scope, windows } = this;
     const text = scope.keyAt(index);
-    const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index), false), index);
+    const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index)), index);
     return windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read));
   }
 

@@ -2,7 +2,8 @@
 import { LimitError } from "../../core/errors.js";
 import { HAS_CODES, HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
 import type { Expression } from "../../core/expressions/parse.js";
-import { type Scalar, Tag, Vector } from "../../core/expressions/vector.js";
+import type { Scalar } from "../../core/expressions/scalar.js";
+import { Tag, Vector } from "../../core/expressions/vector.js";
 import type { Value } from "../../core/expressions/value.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
@@ -106,7 +107,7 @@ export class Stars {
     if (flags & (HAS_UNREAD | HAS_CODES)) {
       for (let index = from; index < to; index++) {
         const tag = values.tags[index];
-        if (tag === Tag.UNREAD || (tag === Tag.LONG && flags & HAS_CODES && values.isTextAt(index)))
+        if (tag === Tag.UNREAD || (tag === Tag.LONG && flags & HAS_CODES && values.details.isTextAt(index)))
           values.settle(index);
       }
       return true;

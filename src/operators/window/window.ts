@@ -1,5 +1,5 @@
 // One window, and the windows of one key.
-import { type SavedScalar, Scalar } from "../../core/expressions/vector.js";
+import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
 import { Instant } from "../../core/time/instant.js";
 import type { Accumulator, Latest, WindowSpan } from "./aggregates/definition.js";
 import type { SavedStars, StarAccumulators, StarField } from "./stars.js";

@@ -1,7 +1,7 @@
 // The windows that are yet to be written, and the order in which they will be.
 import type { SavedMemories, Usage } from "../../core/expressions/memories.js";
 import type { Application } from "../../core/expressions/parse.js";
-import { type SavedScalar, Scalar } from "../../core/expressions/vector.js";
+import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
 import { Heap } from "../../core/heap.js";
 import type { Retained } from "../../core/messages/operator.js";
 import { Instant } from "../../core/time/instant.js";

@@ -2,9 +2,10 @@ import { deepStrictEqual } from "node:assert";
 import { expect } from "chai";
 import fc from "fast-check";
 import { HAS_CODES, STOP_MASK } from "../../../dist/core/expressions/layout.js";
+import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Sum } from "../../../dist/core/expressions/sum.js";
 import { Kind } from "../../../dist/core/expressions/value.js";
-import { Scalar, Tag, Vector } from "../../../dist/core/expressions/vector.js";
+import { Tag, Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
 import { ROW_BOUNDS } from "../../../dist/core/rows/layout.js";
 import { parseJson } from "../../../dist/core/rows/values.js";
@@ -97,12 +98,12 @@ describe("a column that the kernel reads", () => {
         deepStrictEqual([cell, tag > Tag.MISSING ? Tag.OTHER : tag], [cell, plain.tags[index]]);
         if (tag < Tag.COMPUTED || tag === Tag.LONG) deepStrictEqual([cell, fast.numbers[index]], [cell, Number(cell)]);
         if (tag > Tag.MISSING && tag !== Tag.UNREAD)
-          expect(value.isQuantity, cell).to.equal(tag === Tag.LONG && !fast.isTextAt(index));
+          expect(value.isQuantity, cell).to.equal(tag === Tag.LONG && !fast.details.isTextAt(index));
       }
       if (tag === Tag.TEXT) deepStrictEqual([cell, value.isNumeric, plain.isSkippedAt(index)], [cell, false, false]);
       if (tag === Tag.LONG) {
         deepStrictEqual(
-          [cell, fast.numbers[index], fast.isTextAt(index)],
+          [cell, fast.numbers[index], fast.details.isTextAt(index)],
           [cell, value.number, value.kind === Kind.TEXT],
         );
         if (!value.isQuantity) expect(flags & HAS_CODES, cell).to.equal(HAS_CODES);

@@ -1,7 +1,8 @@
 // The values that a plot only counts, against its twin, in which each is added.
 import { expect } from "chai";
 import fc from "fast-check";
-import { Scalar, Tag } from "../../../dist/core/expressions/vector.js";
+import { Scalar } from "../../../dist/core/expressions/scalar.js";
+import { Tag } from "../../../dist/core/expressions/vector.js";
 import { run } from "../../../dist/index.js";
 import { Field, Seen } from "../../../dist/operators/plot/field.js";
 import { Trace } from "../../../dist/operators/plot/trace.js";

@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { Scalar } from "../../../dist/core/expressions/vector.js";
+import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { difference, shortDifference } from "../../../dist/operators/window/aggregates/carrying.js";
 
 const digits = fc.string({ unit: fc.constantFrom(..."0001599"), maxLength: 15, size: "max" });

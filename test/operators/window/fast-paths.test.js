@@ -1,7 +1,8 @@
 import { expect } from "chai";
 import fc from "fast-check";
+import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Sum } from "../../../dist/core/expressions/sum.js";
-import { Scalar, Vector } from "../../../dist/core/expressions/vector.js";
+import { Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
 import { Instant } from "../../../dist/core/time/instant.js";
 import { Quantile, Share } from "../../../dist/operators/window/aggregates/quantile.js";

@@ -1,13 +1,14 @@
 // Each evaluates an argument only in the rows that need it, so the others can earn no warning.
 import type { Compiler } from "../compile.js";
 import type { Expression } from "../parse.js";
+import { DATES } from "../scope.js";
 import { Selector } from "../selector.js";
 import type { Evaluate } from "../vector.js";
 import type { FunctionTable } from "./definition.js";
 
 function compileIf([condition, ...choices]: Expression[], compiler: Compiler): Evaluate {
   const test = compiler.test(condition);
-  const evaluators = choices.map((choice) => compiler.value(choice));
+  const evaluators = choices.map((choice) => compiler.value(choice, DATES));
   const out = compiler.vector();
   const selector = new Selector(out.memory);
   return (rows) => {
@@ -22,7 +23,7 @@ function compileIf([condition, ...choices]: Expression[], compiler: Compiler): E
 }
 
 function compileCoalesce(operands: Expression[], compiler: Compiler): Evaluate {
-  const evaluators = operands.map((operand) => compiler.value(operand));
+  const evaluators = operands.map((operand) => compiler.value(operand, DATES));
   const out = compiler.vector();
   return (rows) => {
     for (const evaluate of evaluators) {

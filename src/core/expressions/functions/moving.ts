@@ -1,8 +1,9 @@
 // Sums and extremes over the latest stretch of time.
 import { Instant } from "../../time/instant.js";
 import type { FunctionMemory, Usage } from "../memories.js";
+import { rankOf, type SavedScalar, Scalar } from "../scalar.js";
 import { type SavedSum, Sum } from "../sum.js";
-import { rankOf, type SavedScalar, Scalar, Tag, type Vector } from "../vector.js";
+import { Tag, type Vector } from "../vector.js";
 
 interface Term {
   scalar: Scalar;
@@ -32,12 +33,13 @@ abstract class Moving implements FunctionMemory {
     const { terms } = this;
     for (; this.head < terms.length && terms[this.head].expiry.compare(time) <= 0; this.head++) {
       this.leave(terms[this.head].scalar);
+      terms[this.head].scalar.clear();
       this.usage.bytes -= BYTES_PER_TERM;
     }
     if (this.head * 2 > terms.length) [this.terms, this.head] = [terms.slice(this.head), 0];
     if (!x.isSkippedAt(index)) {
       this.enter(x, index);
-      this.terms.push({ scalar: new Scalar().take(x, index), expiry: new Instant().copy(time).add(this.length) });
+      this.terms.push({ scalar: new Scalar().borrow(x, index), expiry: new Instant().copy(time).add(this.length) });
       this.usage.bytes += BYTES_PER_TERM;
     }
     if (this.head < this.terms.length) this.give(index, out);
@@ -77,12 +79,13 @@ export class MovingSum extends Moving {
     this.sum.load(sum);
   }
 
-  protected enter({ numbers, tags, values }: Vector, index: number): void {
-    this.sum.add(tags[index], numbers[index], values[index]);
+  protected enter(x: Vector, index: number): void {
+    this.sum.addAt(x, index);
   }
 
-  protected leave({ number, tag, value }: Scalar): void {
-    this.sum.add(tag, number, value, -1);
+  protected leave({ lender, number, place, tag, value }: Scalar): void {
+    if (lender) this.sum.addAt(lender, place, -1);
+    else this.sum.add(tag, number, value, -1);
   }
 
   protected give(index: number, out: Vector): void {
@@ -104,7 +107,7 @@ export class MovingExtreme extends Moving {
   protected enter(x: Vector, index: number): void {
     const { terms } = this;
     while (terms.length > this.head && rankOf(x, index, terms[terms.length - 1].scalar) * this.sign > 0) {
-      terms.pop();
+      terms.pop()?.scalar.clear();
       this.usage.bytes -= BYTES_PER_TERM;
     }
   }

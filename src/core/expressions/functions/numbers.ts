@@ -1,12 +1,14 @@
 import { exactOf, roundDecimal, spellExact } from "../../numbers/exact.js";
 import { numberIn } from "../../rows/values.js";
 import { quoted } from "../../words.js";
-import { compileUnary, DOUBLES, mapNumbers } from "../arithmetic.js";
+import { compileUnary, mapNumbers } from "../arithmetic.js";
 import type { Compiler } from "../compile.js";
 import { ABSOLUTE, CEILING, FLOOR, ROOT } from "../layout.js";
 import { leadingNumber } from "../leading-number.js";
 import type { Expression } from "../parse.js";
-import { type Evaluate, rankOf, Scalar, Tag } from "../vector.js";
+import { rankOf, Scalar } from "../scalar.js";
+import { DATES, DOUBLES, TEXTS } from "../scope.js";
+import { type Evaluate, Tag } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
 function ofKernel(help: string, operation: number): FunctionDefinition {
@@ -34,21 +36,22 @@ function compileRound(operands: Expression[], compiler: Compiler): Evaluate {
 /** `sign` is 1 for the greatest. Dates will do, if all are dates. */
 function extreme(help: string, sign: number): FunctionDefinition {
   const compile = (operands: Expression[], compiler: Compiler) => {
-    const best = new Scalar();
+    const rival = new Scalar();
     return byRow(
       compiler,
-      operands.map((operand) => compiler.value(operand)),
+      operands.map((operand) => compiler.value(operand, DATES)),
       (args, index, out) => {
-        if (!args.every((arg) => arg.isNumericAt(index)) && !args.every((arg) => arg.valueAt(index).date?.())) {
+        if (!args.every((arg) => arg.isNumericAt(index)) && !args.every((arg) => arg.dateAt(index))) {
           args.forEach((arg, place) => {
             compiler.warnOfText(operands[place], arg, index);
           });
           return;
         }
         if (args.some((arg) => arg.isSkippedAt(index))) return;
-        best.take(args[0], index);
-        for (const arg of args) if (rankOf(arg, index, best) * sign > 0) best.take(arg, index);
-        out.put(index, best);
+        let best = args[0];
+        for (let place = 1; place < args.length; place++)
+          if (rankOf(args[place], index, rival.standFor(best, index)) * sign > 0) best = args[place];
+        out.copy(index, best);
       },
     );
   };
@@ -56,7 +59,8 @@ function extreme(help: string, sign: number): FunctionDefinition {
 }
 
 function compileNumber([x]: Expression[], compiler: Compiler): Evaluate {
-  return byRow(compiler, [compiler.value(x)], ([found], index, out) => {
+  return byRow(compiler, [compiler.value(x, TEXTS)], ([found], index, out) => {
+    if (out.memory.kernel.readLeading(found.address, index, out.address)) return;
     const text = found.tags[index] === Tag.BOOLEAN ? String(found.numbers[index]) : found.textAt(index);
     const start = found.isNumericAt(index) ? { digits: text, isCutShort: false } : leadingNumber(text);
     if (!start) return;

@@ -4,7 +4,9 @@ import { Instant } from "../../time/instant.js";
 import type { Compiler } from "../compile.js";
 import type { FunctionMemory, Memories, Usage } from "../memories.js";
 import type { Expression } from "../parse.js";
-import { type SavedScalar, Scalar, Tag, type Vector } from "../vector.js";
+import { type SavedScalar, Scalar } from "../scalar.js";
+import { DATES, DOUBLES } from "../scope.js";
+import { Tag, type Vector } from "../vector.js";
 import type { FunctionDefinition, FunctionTable } from "./definition.js";
 import { MovingExtreme, MovingSum } from "./moving.js";
 
@@ -26,13 +28,13 @@ abstract class Holding implements FunctionMemory {
 class Previous extends Holding {
   next([x]: readonly Vector[], index: number, out: Vector): void {
     out.put(index, this.held);
-    this.held.take(x, index);
+    this.held.borrow(x, index);
   }
 }
 
 class Filled extends Holding {
   next([x]: readonly Vector[], index: number, out: Vector): void {
-    out.put(index, x.isEmptyAt(index) ? this.held : this.held.take(x, index));
+    out.put(index, x.isEmptyAt(index) ? this.held : this.held.borrow(x, index));
   }
 }
 
@@ -57,11 +59,8 @@ class Changed implements FunctionMemory {
     const { last } = this;
     const isMissing = x.tags[index] === Tag.MISSING;
     if (!last || isMissing || last.isMissing) out.setBoolean(index, isMissing !== last?.isMissing);
-    else {
-      const order = last.orderOf(x, index);
-      out.setBoolean(index, Number.isNaN(order) ? last.text !== x.textAt(index) : order !== 0);
-    }
-    (this.last ??= new Scalar()).take(x, index);
+    else out.setBoolean(index, last.differsFrom(x, index));
+    (this.last ??= new Scalar()).borrow(x, index);
   }
 
   save(): SavedScalar[] {
@@ -111,7 +110,11 @@ function remembering(
     if (hasLength && reads === "number" && ticks === 0n)
       throw new UsageError(`the length of ${name}() must be above zero`, "Give one like 5s.");
     const length = Instant.of(ticks);
-    const evaluators = operands.slice(0, hasLength ? 1 : undefined).map((operand) => compiler[reads](operand));
+    const evaluators = operands
+      .slice(0, hasLength ? 1 : undefined)
+      .map((operand) =>
+        reads === "test" ? compiler.test(operand) : compiler[reads](operand, reads === "value" ? DATES : DOUBLES),
+      );
     return memories.add(evaluators, () => make(length, memories));
   };
   return { parameters, help, compile };

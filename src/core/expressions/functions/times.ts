@@ -1,13 +1,14 @@
 // The parts of a time on the wall clock: that of `--zone`, or else the one that the time is written in.
 import { UsageError } from "../../errors.js";
-import { convertDuration, type TimeUnit } from "../../time/duration.js";
-import { epochUnitOf } from "../../time/source.js";
-import { absolute, floorDivide, parseTicks, TICKS_PER_UNIT } from "../../time/ticks.js";
+import { convertDuration, placesIn, type TimeUnit } from "../../time/duration.js";
+import { epochUnitOf, surelyEpochUnitOf } from "../../time/source.js";
+import { absolute, floorDivide, parseTicks, TICK_PLACES, TICKS_PER_UNIT } from "../../time/ticks.js";
 import { quoted } from "../../words.js";
 import type { Compiler } from "../compile.js";
 import type { Expression } from "../parse.js";
+import { DATES } from "../scope.js";
 import type { DateValue } from "../value.js";
-import type { Evaluate, Vector } from "../vector.js";
+import type { Vector } from "../vector.js";
 import { byRow, type FunctionDefinition, type FunctionTable } from "./definition.js";
 
 /** `needs` are what a time must not lack. */
@@ -22,17 +23,24 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
         "Give the first row's with --date.",
       );
     if (isTime) clock.knownUnit(`${name}()`);
-    const wallClock = x.kind === "field" ? compiler.scope.wallClockOf?.(x.name) : undefined;
-    if (wallClock) return byMinute(wallClock, compiler.vector(), read);
+    const wallSecondsAt = (found: Vector, index: number) => {
+      const date = found.dateAt(index, !zone);
+      if (date?.lacks && needs.includes(date.lacks)) return NaN;
+      if (date && !date.isZoned) return date.seconds;
+      const seconds = date?.seconds ?? epochSecondsAt(found, index, isTime ? unit : undefined);
+      return zone && !Number.isNaN(seconds) ? zone.wallAt(seconds) : seconds + (date?.offset ?? 0);
+    };
+    // No part is finer than a minute, and most rows are in that of the row before.
+    const last = { minute: NaN, part: NaN };
     const wall = new Date(0);
-    return byRow(compiler, [compiler.value(x)], ([found], index, out) => {
-      const date =
-        found.valueAt(index).date?.(!zone) ??
-        (found.isNumericAt(index) ? epochDateOf(found.textAt(index), isTime ? unit : undefined) : undefined);
-      if (date && !needs.includes(date.lacks)) {
-        const seconds = Number(floorDivide(date.ticks, TICKS_PER_UNIT));
-        wall.setTime((!date.isZoned ? seconds : (zone?.wallAt(seconds) ?? seconds + (date.offset ?? 0))) * 1000);
-        out.setNumber(index, read(wall));
+    return byRow(compiler, [compiler.value(x, DATES)], ([found], index, out) => {
+      const minute = Math.floor(wallSecondsAt(found, index) / 60);
+      if (!Number.isNaN(minute)) {
+        if (minute !== last.minute) {
+          wall.setTime((last.minute = minute) * 60_000);
+          last.part = read(wall);
+        }
+        out.setNumber(index, last.part);
       } else if (!found.isSkippedAt(index)) {
         compiler.warn(x, index, (subject) => ({
           cause: `${subject} is ${quoted(found.textAt(index))}, whose ${name} cannot be told, so it counts as empty`,
@@ -43,31 +51,23 @@ function calendarPart(help: string, needs: DateValue["lacks"][], read: (wall: Da
   return { parameters: ["time"], help, compile };
 }
 
-/** For the row's own time. No part is finer than a minute, and most rows are in that of the row before. */
-function byMinute(wallClock: (index: number) => number, out: Vector, read: (wall: Date) => number): Evaluate {
-  const wall = new Date(0);
-  const last = { minute: NaN, part: NaN };
-  return (rows) => {
-    for (let at = 0; at < rows.length; at++) {
-      const minute = Math.floor(wallClock(rows[at]) / 60);
-      if (minute !== last.minute) {
-        wall.setTime((last.minute = minute) * 60_000);
-        last.part = read(wall);
-      }
-      out.setNumber(rows[at], last.part);
-    }
-    return out;
-  };
+/** The furthest from 1970 that a Date goes. */
+const MOST_SECONDS = 8e12;
+
+/** NaN for what is no time since 1970, in the known unit or else in a likely one. */
+function epochSecondsAt(found: Vector, index: number, known: TimeUnit | undefined): number {
+  if (!found.isNumericAt(index)) return NaN;
+  const unit = known ?? surelyEpochUnitOf(found.numbers[index]);
+  const seconds = unit ? found.memory.kernel.wholeAt(found.address, index, TICK_PLACES - placesIn(unit)) : NaN;
+  return seconds < MOST_SECONDS ? seconds : epochSecondsOf(found.textAt(index), known);
 }
 
-/** The furthest from 1970 that a Date goes, in ticks of a second. */
-const MOST_TICKS = 8_000_000_000_000n * TICKS_PER_UNIT;
-
-function epochDateOf(digits: string, known: TimeUnit | undefined): DateValue | undefined {
+function epochSecondsOf(digits: string, known: TimeUnit | undefined): number {
   const own = parseTicks(digits);
   const unit = own === undefined ? undefined : (known ?? epochUnitOf(own));
   const ticks = unit && convertDuration(own as bigint, unit, "s");
-  return ticks === undefined || absolute(ticks) > MOST_TICKS ? undefined : { ticks, isZoned: true };
+  if (ticks === undefined || absolute(ticks) > BigInt(MOST_SECONDS) * TICKS_PER_UNIT) return NaN;
+  return Number(floorDivide(ticks, TICKS_PER_UNIT));
 }
 
 export const TIME_FUNCTIONS: FunctionTable = {

@@ -1,6 +1,7 @@
 // The aggregates for which a value holds until the next, from one window into another.
+import { type SavedScalar, Scalar } from "../../../core/expressions/scalar.js";
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
-import { type SavedScalar, Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
+import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Instant } from "../../../core/time/instant.js";

@@ -2,8 +2,9 @@
 import type { Signature } from "../../../core/expressions/check.js";
 import type { Usage } from "../../../core/expressions/memories.js";
 import type { Expression } from "../../../core/expressions/parse.js";
+import type { Scalar } from "../../../core/expressions/scalar.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
-import type { Scalar, Vector } from "../../../core/expressions/vector.js";
+import type { Vector } from "../../../core/expressions/vector.js";
 import type { Instant } from "../../../core/time/instant.js";
 
 /** What an aggregate can know of its window. */

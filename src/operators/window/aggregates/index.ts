@@ -1,7 +1,7 @@
 // The table of aggregates, from which the checks, the suggestions and the manuals all come.
 import { UsageError } from "../../../core/errors.js";
 import type { Expression } from "../../../core/expressions/parse.js";
-import { Scalar } from "../../../core/expressions/vector.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
 import {
   OF_COUNT,
   OF_DURATION,

@@ -1,6 +1,7 @@
 // The aggregates that give one of their values, as it came.
 import { NO_ENTRY, UNDECIDED } from "../../../core/expressions/layout.js";
-import { rankOf, type SavedScalar, Scalar, type Vector } from "../../../core/expressions/vector.js";
+import { rankOf, type SavedScalar, Scalar } from "../../../core/expressions/scalar.js";
+import type { Vector } from "../../../core/expressions/vector.js";
 import type { Accumulator } from "./definition.js";
 
 abstract class Picking implements Accumulator {
@@ -47,10 +48,11 @@ export class Extreme extends Picking {
     const best = x.memory.kernel.findExtreme(x.address, from, to, this.sign);
     if (best === UNDECIDED) for (let index = from; index < to; index++) this.addOne(x, index);
     else if (best !== NO_ENTRY) this.addOne(x, best);
+    x.recall();
   }
 
   private addOne(x: Vector, index: number): void {
     const { picked, sign } = this;
-    if (!x.isSkippedAt(index) && (picked.isMissing || rankOf(x, index, picked) * sign > 0)) picked.take(x, index);
+    if (!x.isSkippedAt(index) && (picked.isMissing || rankOf(x, index, picked) * sign > 0)) picked.borrow(x, index);
   }
 }

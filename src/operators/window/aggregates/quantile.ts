@@ -1,6 +1,7 @@
 import { MOST_SCALED } from "../../../core/expressions/layout.js";
 import type { Usage } from "../../../core/expressions/memories.js";
-import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
+import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import {
   addExact,
   bigPowerOfTen,

@@ -1,7 +1,8 @@
 // The aggregates that add their values up.
 import { STATE_COUNT, STATE_MEAN, STATE_SQUARES } from "../../../core/expressions/layout.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
-import { Scalar, Tag, type Vector } from "../../../core/expressions/vector.js";
+import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import type { Accumulator } from "./definition.js";
 
 export class Count implements Accumulator {

@@ -2,7 +2,8 @@
 // `WindowOperator.place` and `Records.add` are the twin.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
-import { Scalar, type Vector } from "../../../core/expressions/vector.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
+import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import type { RowStore } from "../../../core/rows/store.js";

@@ -1,7 +1,8 @@
 // Works out each aggregate for a list of windows at once: in the kernel, or by an accumulator where one is not plain.
 import type { Application, Expression } from "../../../core/expressions/parse.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
-import { Scalar, Tag, Vector } from "../../../core/expressions/vector.js";
+import { Tag, Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";

@@ -1,0 +1,68 @@
+// Exact work on decimals whose digits fit in 64 bits. `core/numbers/exact.ts`, on bigints, is the twin.
+import { CALCULATED, IS_TEXT, TAG_COMPUTED, TAG_LONG } from "../../src/core/expressions/layout";
+import { nearestDouble } from "./nearest";
+import { numberAt, placesAt, powerOfTen, setDigits, setEntry, setSpelling, tagAt, unitsAt } from "./vector";
+
+const MOST_EXACT: f64 = 9007199254740991;
+/** The sum of two that are below this fits in 63 bits. */
+const MOST_UNITS: f64 = 4.6e18;
+const MOST_PLACES: u32 = 18;
+const NO_DECIMAL: u32 = 0xff;
+
+/** Makes the entry of `out` a sum or a difference: as a decimal, or as the nearest double. Returns false if it cannot. */
+export function addDecimals(left: u32, right: u32, index: u32, sign: i32, keepsDigits: bool, out: u32): bool {
+  const places = max(decimalPlacesAt(left, index), decimalPlacesAt(right, index));
+  if (places > MOST_PLACES) return false;
+  if (max(abs(numberAt(left, index)), abs(numberAt(right, index))) * powerOfTen(places) > MOST_UNITS) return false;
+  const total = scaledAt(left, index, places) + sign * scaledAt(right, index, places);
+  const size = doubleOf(u64(abs(total)), places);
+  const number = total < 0 ? -size : size;
+  if (isNaN(number)) return false;
+  if (keepsDigits) setDecimal(out, index, number, u64(abs(total)), places);
+  else setEntry(out, index, TAG_COMPUTED, number);
+  return true;
+}
+
+/** Without zeros at the end of its decimals. It is short if its digits and its point take up to 15 bytes. */
+export function setDecimal(vector: u32, index: u32, number: f64, units: u64, places: u32): void {
+  for (; places > 0 && units % 10 == 0; places--) units /= 10;
+  const isShort = places < 14 && units < (places == 0 ? 1000000000000000 : 100000000000000);
+  setEntry(vector, index, isShort ? places : TAG_LONG, units == 0 ? 0 : number);
+  if (isShort) return;
+  setDigits(vector, index, units, places);
+  setSpelling(vector, index, 0, CALCULATED);
+}
+
+/**
+ * A decimal without its last `places` whole digits, so that a time in a finer unit becomes whole seconds. NaN if it is
+ * negative, or goes on past nine places of those.
+ */
+export function wholeAt(vector: u32, index: u32, places: u32): f64 {
+  const own = decimalPlacesAt(vector, index);
+  if (own + places > 9 || !(numberAt(vector, index) >= 0)) return NaN;
+  return f64(digitsAt(vector, index) / u64(i32(powerOfTen(own + places))));
+}
+
+/** A computed number counts as a decimal only where it is whole and exact. */
+export function decimalPlacesAt(vector: u32, index: u32): u32 {
+  const tag = tagAt(vector, index);
+  if (tag < u32(TAG_COMPUTED)) return tag;
+  if (tag == TAG_LONG) return placesAt(vector, index) & ~IS_TEXT;
+  const number = numberAt(vector, index);
+  return tag == TAG_COMPUTED && abs(number) <= MOST_EXACT && number == floor(number) ? 0 : NO_DECIMAL;
+}
+
+export function digitsAt(vector: u32, index: u32): u64 {
+  if (tagAt(vector, index) == TAG_LONG) return unitsAt(vector, index);
+  return u64(i64(nearest(abs(numberAt(vector, index)) * powerOfTen(decimalPlacesAt(vector, index)))));
+}
+
+function scaledAt(vector: u32, index: u32, places: u32): i64 {
+  const units = i64(digitsAt(vector, index)) * i64(powerOfTen(places - decimalPlacesAt(vector, index)));
+  return numberAt(vector, index) < 0 ? -units : units;
+}
+
+/** The nearest, or NaN where that is hard to tell. */
+function doubleOf(units: u64, places: u32): f64 {
+  return places == 0 || units < u64(MOST_EXACT) ? f64(units) / powerOfTen(places) : nearestDouble(units, -i32(places));
+}

@@ -1,0 +1,42 @@
+// `number()`, for the entries that are plain. `leadingNumber` is the twin.
+import { IS_TYPED_CELL, MOST_LONG_PLACES, TAG_COMPUTED, TAG_LONG, TAG_TEXT } from "../../src/core/expressions/layout";
+import { APOSTROPHE, BACKSLASH, COMMA, LETTER_E, POINT, QUOTE, UNDERSCORE } from "../bytes";
+import { byteAt, isDigit, lowerAt, skipDigits } from "../bytes";
+import { skipSign } from "../text";
+import { Decimal, readLong } from "./decimal";
+import { decimalPlacesAt, digitsAt, setDecimal } from "./exact";
+import { numberAt, setEntry, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+
+const LETTER_X: u32 = 0x78;
+
+/** Gives `out` the number that an entry is, or that its text starts with. Returns false if it leaves that. */
+export function readLeading(vector: u32, index: u32, out: u32): bool {
+  const tag = tagAt(vector, index);
+  const number = numberAt(vector, index);
+  if (tag == TAG_TEXT) return readText(vector, index, out);
+  if (tag == TAG_COMPUTED) setEntry(out, index, tag, number == 0 ? 0 : number);
+  else if (tag < u32(TAG_COMPUTED) || tag == TAG_LONG)
+    setDecimal(out, index, number, digitsAt(vector, index), decimalPlacesAt(vector, index));
+  else return false;
+  return true;
+}
+
+function readText(vector: u32, index: u32, out: u32): bool {
+  let start = spellingStartAt(vector, index);
+  const cellEnd = start + (spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
+  start += u32(byteAt(start) == QUOTE);
+  let end = skipDigits(skipSign(start));
+  if (byteAt(end) == POINT && isDigit(byteAt(end + 1))) end = skipDigits(end + 1);
+  const number = end < cellEnd && !mayGoOn(end) ? readLong(start, end) : NaN;
+  if (isNaN(number) || Decimal.places > MOST_LONG_PLACES) return false;
+  setDecimal(out, index, number, Decimal.units, Decimal.places);
+  return true;
+}
+
+/** With an exponent, thousands, hexadecimal digits or an escape. */
+function mayGoOn(at: u32): bool {
+  const byte = byteAt(at);
+  if (byte == BACKSLASH || lowerAt(at) == LETTER_E || lowerAt(at) == LETTER_X) return true;
+  const isMark = byte == POINT || byte == COMMA || byte == APOSTROPHE || byte == UNDERSCORE;
+  return isMark && (isDigit(byteAt(at + 1)) || byteAt(at + 1) == BACKSLASH);
+}

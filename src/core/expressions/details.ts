@@ -1,0 +1,101 @@
+// What a vector knows of an entry that is not settled, beside its tag and its double.
+import { type Exact, spellExact } from "../numbers/exact.js";
+import type { Memory } from "../rows/memory.js";
+import { formatIso } from "../time/iso.js";
+import {
+  CALCULATED,
+  IS_TEXT,
+  IS_ZONED,
+  MAY_SPELL_NUMBER,
+  UNKNOWN_OFFSET,
+  VECTOR_PLACES,
+  VECTOR_ROWS,
+  VECTOR_SPELLINGS,
+  VECTOR_UNITS,
+} from "./layout.js";
+import { type DateValue, Kind, ticksOf, Value } from "./value.js";
+
+export class Details {
+  /** Two words for each entry. */
+  private readonly digits: Int32Array;
+  private readonly spellings: Int32Array;
+  private readonly units: BigUint64Array;
+  private readonly places: Uint8Array;
+  private readonly date: DateValue = {
+    seconds: NaN,
+    nanoseconds: 0,
+    isZoned: false,
+    offset: undefined,
+    lacks: undefined,
+  };
+
+  constructor(
+    { bytes: { buffer } }: Memory,
+    address: number,
+    private readonly numbers: Float64Array,
+  ) {
+    this.digits = new Int32Array(buffer, address + VECTOR_UNITS, VECTOR_ROWS * 2);
+    this.spellings = new Int32Array(buffer, address + VECTOR_SPELLINGS, VECTOR_ROWS * 2);
+    this.units = new BigUint64Array(buffer, address + VECTOR_UNITS, VECTOR_ROWS);
+    this.places = new Uint8Array(buffer, address + VECTOR_PLACES, VECTOR_ROWS);
+  }
+
+  copy(index: number, from: Details, place: number): void {
+    this.places[index] = from.places[place];
+    for (let word = 0; word < 2; word++) {
+      this.digits[index * 2 + word] = from.digits[place * 2 + word];
+      this.spellings[index * 2 + word] = from.spellings[place * 2 + word];
+    }
+  }
+
+  // These two are of an entry that is LONG.
+  isTextAt(index: number): boolean {
+    return this.places[index] >= IS_TEXT;
+  }
+
+  exactAt(index: number): Exact {
+    const units = this.units[index];
+    return { units: this.numbers[index] < 0 ? -units : units, places: this.places[index] & ~IS_TEXT };
+  }
+
+  // These four are of a DATE.
+  maySpellNumberAt(index: number): boolean {
+    return (this.places[index] & MAY_SPELL_NUMBER) !== 0;
+  }
+
+  /** It lasts until the next call. */
+  dateAt(index: number): DateValue {
+    const { date, digits } = this;
+    date.seconds = this.numbers[index];
+    date.nanoseconds = digits[index * 2];
+    date.isZoned = (this.places[index] & IS_ZONED) !== 0;
+    date.offset = digits[index * 2 + 1] === UNKNOWN_OFFSET ? undefined : digits[index * 2 + 1];
+    return date;
+  }
+
+  /** It keeps its text. */
+  correctDate(index: number, { isZoned, nanoseconds, offset, seconds }: DateValue): void {
+    this.numbers[index] = seconds;
+    this.digits[index * 2] = nanoseconds;
+    this.digits[index * 2 + 1] = offset ?? UNKNOWN_OFFSET;
+    this.places[index] = (this.places[index] & MAY_SPELL_NUMBER) | (isZoned ? IS_ZONED : 0);
+  }
+
+  setCalculatedDate(index: number, date: DateValue): void {
+    this.places[index] = 0;
+    this.spellings[index * 2 + 1] = CALCULATED;
+    this.correctDate(index, date);
+  }
+
+  isCalculatedAt(index: number): boolean {
+    return this.spellings[index * 2 + 1] === CALCULATED;
+  }
+
+  calculatedAt(index: number, isDate: boolean): Value {
+    if (!isDate) return new Value(Kind.NUMBER, spellExact(this.exactAt(index)), this.numbers[index]);
+    const date = { ...this.dateAt(index) };
+    const value = new Value(Kind.TEXT, formatIso(ticksOf(date), date.isZoned ? date.offset : undefined));
+    value.date = () => date;
+    return value;
+  }
+}
