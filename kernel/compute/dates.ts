@@ -15,7 +15,7 @@ import { forgetDate, lastOffset, readSameMinute } from "../time/date";
 import { readTime } from "../time/index";
 import { setDate, setEntry, setSpelling, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
 
-const MOST_DATE_BYTES: u32 = 64;
+const MOST_DATE_BYTES: u32 = 1000;
 
 /** Makes dates of the texts that are full dates. One that is too short, or some other kind of time, becomes UNREAD. */
 export function readDates(vector: u32, count: u32, leastLength: u32): void {

@@ -1,5 +1,6 @@
 // Exact work on decimals whose digits fit in 64 bits. `core/numbers/exact.ts`, on bigints, is the twin.
 import { CALCULATED, IS_TEXT, TAG_COMPUTED, TAG_LONG } from "../../src/core/expressions/layout";
+import { shortestDigits } from "../encode/shortest";
 import { nearestDouble } from "./nearest";
 import { numberAt, placesAt, powerOfTen, setDigits, setEntry, setSpelling, tagAt, unitsAt } from "./vector";
 
@@ -41,6 +42,16 @@ export function wholeAt(vector: u32, index: u32, places: u32): f64 {
   const own = decimalPlacesAt(vector, index);
   if (own + places > 9 || !(numberAt(vector, index) >= 0)) return NaN;
   return f64(digitsAt(vector, index) / u64(i32(powerOfTen(own + places))));
+}
+
+/** Whether a long decimal is the one that its double is printed as, but for zeros at the end. */
+export function isShortest(vector: u32, index: u32): bool {
+  let units = unitsAt(vector, index);
+  if (units < 1000000000000000) return true;
+  let shortest = shortestDigits(abs(numberAt(vector, index)));
+  while (units % 10 == 0) units /= 10;
+  while (shortest % 10 == 0) shortest /= 10;
+  return units == shortest;
 }
 
 /** A computed number counts as a decimal only where it is whole and exact. */

@@ -42,7 +42,7 @@ export class Compiler {
 
   private unsettled(node: Expression, needs: FieldNeeds): Evaluate {
     if (node.kind === "field") return this.scope.field(node.name, needs);
-    if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0]), this.vector());
+    if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0], TEXTS), this.vector());
     const { kind, name, operands } = node as Application;
     if (kind === "call") return FUNCTIONS[name].compile(operands, this, name);
     return isArithmetic(name) ? compileArithmetic(name, operands, this) : compileCondition(name, operands, this);

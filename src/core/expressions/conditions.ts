@@ -1,10 +1,11 @@
 // The operations that give a boolean.
 import type { Compiler } from "./compile.js";
 import { whyNotCompared } from "./dates.js";
-import { AND, EQUAL, GREATER, LESS, NOT, OR, UNORDERED } from "./layout.js";
+import { AND, EQUAL, GREATER, IS_SAME_TEXT, LESS, NOT, OR, UNORDERED } from "./layout.js";
 import type { Expression } from "./parse.js";
-import { DATES, DOUBLES, PICKS } from "./scope.js";
+import { DATES, DOUBLES, PICKS, TEXTS } from "./scope.js";
 import { Selector } from "./selector.js";
+import { TextSearch } from "./text-search.js";
 import { areAlike, compareDates, compareValues, Kind, type Value } from "./value.js";
 import { type Evaluate, reachOf, Tag, type Vector } from "./vector.js";
 
@@ -57,18 +58,22 @@ function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Comp
 }
 
 function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
-  const mayBeDates = sides.every((side) => compiler.constantOf(side)?.toValue().date?.() ?? !compiler.constantOf(side));
-  const [left, right] = sides.map((side) => compiler.value(side, mayBeDates ? DATES : DOUBLES));
-  const compare = valueComparison(Boolean(holds & LESS) !== Boolean(holds & GREATER), sides, compiler);
+  const asksOrder = Boolean(holds & LESS) !== Boolean(holds & GREATER);
+  const textSide = sides.findLastIndex((side) => side.kind === "text");
+  const search = asksOrder || textSide < 0 ? undefined : searchFor([sides[textSide]], compiler);
+  const mayBeDates = sides.every((side) => compiler.constantOf(side)?.date ?? !compiler.constantOf(side));
+  const [left, right] = sides.map((side) => compiler.value(side, search ? TEXTS : mayBeDates ? DATES : DOUBLES));
+  const compare = valueComparison(asksOrder, sides, compiler);
   const out = compiler.pool.forTruths();
   return (rows) => {
     const first = left(rows);
     const second = right(rows);
-    if (!out.memory.kernel.compare(holds, first.address, second.address, reachOf(rows), out.address)) return out;
-    for (let at = 0; at < rows.length; at++) {
-      const index = rows[at];
-      if (out.tags[index] === Tag.UNREAD) out.setBoolean(index, (holds & compare(first, second, index)) !== 0);
-    }
+    const count = reachOf(rows);
+    if (!out.memory.kernel.compare(holds, first.address, second.address, count, out.address)) return out;
+    search?.run(textSide === 0 ? second : first, count, holds === EQUAL, out);
+    out.forEachUnread(rows, (index) => {
+      out.setBoolean(index, (holds & compare(first, second, index)) !== 0);
+    });
     return out;
   };
 }
@@ -77,6 +82,8 @@ function compileComparison(holds: number, sides: Expression[], compiler: Compile
 function valueComparison(asksOrder: boolean, sides: Expression[], compiler: Compiler) {
   let hasWarned = false;
   return (first: Vector, second: Vector, index: number): number => {
+    const match = asksOrder ? 0 : first.matchTexts(index, second, index);
+    if (match) return match;
     const date = first.tags[index] === Tag.DATE || second.tags[index] === Tag.DATE ? first.dateAt(index) : undefined;
     const otherDate = date && second.dateAt(index);
     if (otherDate && !date.lacks && areAlike(date, otherDate)) return outcomeOf(compareDates(date, otherDate));
@@ -100,7 +107,8 @@ function outcomeOf(order: number): number {
 }
 
 function compileMembership([subject, ...members]: Expression[], compiler: Compiler): Evaluate {
-  const evaluate = compiler.value(subject);
+  const search = searchFor(members, compiler);
+  const evaluate = compiler.value(subject, search ? TEXTS : {});
   // A list may be long, and a vector for each constant would be large.
   const constants = members.flatMap((member) => compiler.constantOf(member)?.toValue() ?? []);
   const evaluators = members.flatMap((member) => (compiler.constantOf(member) ? [] : compiler.value(member)));
@@ -109,15 +117,23 @@ function compileMembership([subject, ...members]: Expression[], compiler: Compil
   return (rows) => {
     const found = evaluate(rows);
     const lists = evaluators.map((member) => member(rows));
-    for (const index of rows) {
+    out.tags.fill(Tag.UNREAD, 0, reachOf(rows));
+    search?.run(found, reachOf(rows), true, out);
+    out.forEachUnread(rows, (index) => {
       const value = found.valueAt(index);
       const isSame = (list: Vector) =>
         list.tags[index] !== Tag.MISSING && compareValues(value, list.valueAt(index)) === 0;
       const isListed = (other: Value) => other.kind !== Kind.MISSING && compareValues(value, other) === 0;
       out.setBoolean(index, value.kind === Kind.MISSING ? hasNull : constants.some(isListed) || lists.some(isSame));
-    }
+    });
     return out;
   };
+}
+
+/** If these are all constant texts that are no dates, and so equal only the same text. */
+function searchFor(nodes: Expression[], compiler: Compiler): TextSearch | undefined {
+  const texts = nodes.flatMap((node) => (node.kind === "text" && !compiler.constantOf(node)?.date ? node.text : []));
+  return texts.length === nodes.length ? new TextSearch(compiler.scope.memory, IS_SAME_TEXT, texts) : undefined;
 }
 
 function isNull(node: Expression): boolean {

@@ -5,6 +5,7 @@ import { formatIso } from "../time/iso.js";
 import {
   CALCULATED,
   IS_TEXT,
+  IS_TYPED_CELL,
   IS_ZONED,
   MAY_SPELL_NUMBER,
   UNKNOWN_OFFSET,
@@ -14,6 +15,8 @@ import {
   VECTOR_UNITS,
 } from "./layout.js";
 import { type DateValue, Kind, ticksOf, Value } from "./value.js";
+
+const QUOTE = 0x22;
 
 export class Details {
   /** Two words for each entry. */
@@ -30,10 +33,11 @@ export class Details {
   };
 
   constructor(
-    { bytes: { buffer } }: Memory,
+    private readonly memory: Memory,
     address: number,
     private readonly numbers: Float64Array,
   ) {
+    const { buffer } = memory.bytes;
     this.digits = new Int32Array(buffer, address + VECTOR_UNITS, VECTOR_ROWS * 2);
     this.spellings = new Int32Array(buffer, address + VECTOR_SPELLINGS, VECTOR_ROWS * 2);
     this.units = new BigUint64Array(buffer, address + VECTOR_UNITS, VECTOR_ROWS);
@@ -56,6 +60,18 @@ export class Details {
   exactAt(index: number): Exact {
     const units = this.units[index];
     return { units: this.numbers[index] < 0 ? -units : units, places: this.places[index] & ~IS_TEXT };
+  }
+
+  /** Of an entry that is TEXT, unless it has escapes or fewer bytes than these. */
+  plainTextAt(index: number, leastBytes = 0): string | undefined {
+    const { bytes } = this.memory;
+    const start = this.spellings[index * 2] >>> 0;
+    const marked = this.spellings[index * 2 + 1];
+    const length = marked & ~IS_TYPED_CELL;
+    if (length < leastBytes) return undefined;
+    const quotes = Number(bytes[start] === QUOTE);
+    const text = bytes.toString("utf8", start + quotes, start + length - quotes);
+    return quotes && text.includes(marked === length ? '"' : "\\") ? undefined : text;
   }
 
   // These four are of a DATE.

@@ -58,6 +58,12 @@ export const AND = 9;
 export const OR = 10;
 export const NOT = 11;
 
+// The ways in which `findTexts` seeks a part.
+export const IS_SAME_TEXT = 0;
+export const STARTS_WITH = 1;
+export const ENDS_WITH = 2;
+export const CONTAINS = 3;
+
 // A comparison is the outcomes for which it holds.
 export const LESS = 1;
 export const EQUAL = 2;

@@ -1,4 +1,5 @@
 // One entry of a vector, kept beyond its batch.
+import { EQUAL } from "./layout.js";
 import { areAlike, compareDates, compareValues, type DateValue, Kind, type SavedValue, Value } from "./value.js";
 import { Tag, textOf, valueOfEntry, type Vector } from "./vector.js";
 
@@ -94,17 +95,23 @@ export class Scalar {
     return valueOfEntry(this.settle().tag, this.number, this.value);
   }
 
-  /** By `compareValues`, or by their texts where that gives no order. Neither may be missing. */
+  /**
+   * By `compareValues`, or by their texts where that gives no order. Neither may be missing. It avoids settling the entry,
+   * which would then have the next one settled to be compared with it.
+   */
   differsFrom(vector: Vector, index: number): boolean {
-    const { number, tag } = this;
+    const { number, tag, value } = this;
     const other = vector.tags[index];
     if (tag < Tag.BOOLEAN && other < Tag.BOOLEAN && number === vector.numbers[index]) return false;
-    if (isDouble(tag) && isDouble(other) && Math.abs(number - vector.numbers[index]) > 0) return true;
-    if (tag === Tag.DATE && other === Tag.DATE) {
-      const date = this.date as DateValue;
-      const otherDate = vector.details.dateAt(index);
-      if (areAlike(date, otherDate)) return compareDates(date, otherDate) !== 0;
-    }
+    if ((isDouble(tag) || tag === Tag.OTHER) && isDouble(other) && Math.abs(number - vector.numbers[index]) > 0)
+      return true;
+    const date = other === Tag.DATE ? this.date : undefined;
+    const otherDate = date && vector.details.dateAt(index);
+    if (otherDate && areAlike(date, otherDate)) return compareDates(date, otherDate) !== 0;
+    const match = this.lender?.matchTexts(this.place, vector, index);
+    if (match) return match !== EQUAL;
+    const text = other === Tag.TEXT && value?.kind === Kind.TEXT ? vector.details.plainTextAt(index) : undefined;
+    if (text !== undefined) return text !== value?.text;
     const order = compareValues(vector.valueAt(index), this.toValue());
     return Number.isNaN(order) ? this.text !== vector.textAt(index) : order !== 0;
   }

@@ -17,7 +17,7 @@ export interface FieldNeeds {
 
 export const DOUBLES: FieldNeeds = { keeps: Tag.LONG };
 export const TEXTS: FieldNeeds = { keeps: Tag.TEXT };
-/** Only for such a reader are texts read as dates. */
+/** Only for such a reader are texts read as dates. One that it gets as TEXT is none, unless it has escapes. */
 export const DATES: FieldNeeds = { keeps: Tag.DATE };
 /** For a reader that only counts entries, or picks a few. An entry that is left UNREAD is not one to skip. */
 export const PICKS: FieldNeeds = { keeps: Tag.UNREAD };

@@ -1,5 +1,13 @@
 // A sum with no rounding on the way, so that neither the order of its terms nor taking one out again can show in it.
-import { addExact, bigPowerOfTen, type Exact, exactOf, multiplyExact, spellExact } from "../numbers/exact.js";
+import {
+  addExact,
+  bigPowerOfTen,
+  type Exact,
+  exactOf,
+  multiplyExact,
+  numberOfExact,
+  spellExact,
+} from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import {
   LARGEST_PARTIAL,
@@ -67,13 +75,15 @@ export class Sum {
   }
 
   /** Adds an entry that is a number, times a whole number of units of that many places. */
-  addProduct({ number, tag, value }: Scalar, factor: bigint, places: number): void {
+  addProduct({ lender, number, place, tag, value }: Scalar, factor: bigint, places: number): void {
     if (tag === Tag.COMPUTED || !Number.isFinite(number)) {
-      this.add(Tag.COMPUTED, number * Number(spellExact({ units: factor, places })), undefined);
+      this.add(Tag.COMPUTED, number * numberOfExact({ units: factor, places }), undefined);
       return;
     }
     const own = tag < Tag.COMPUTED ? tag : 0;
-    const exact = value ? exactOf(value.text) : { units: BigInt(Math.round(number * POWERS_OF_TEN[own])), places: own };
+    const exact =
+      lender?.details.exactAt(place) ??
+      (value ? exactOf(value.text) : { units: BigInt(Math.round(number * POWERS_OF_TEN[own])), places: own });
     this.addLong(multiplyExact(exact, { units: factor, places }), 1);
   }
 
@@ -94,20 +104,19 @@ export class Sum {
     const { above, below, large, partials, places, small } = this;
     if (above + below > 0) return below === 0 ? Infinity : above === 0 ? -Infinity : NaN;
     const decimals =
-      large === 0n && places < POWERS_OF_TEN.length ? small / POWERS_OF_TEN[places] : Number(this.spell());
+      large === 0n && places < POWERS_OF_TEN.length ? small / POWERS_OF_TEN[places] : numberOfExact(this.decimals);
     return partials.reduceRight((sum, partial) => sum + partial, 0) + decimals;
   }
 
   /** An exact decimal, unless computed terms are in it. */
   toScalar(): Scalar {
     const isDecimal = this.partials.length === 0 && this.above === 0 && this.below === 0;
-    return isDecimal ? Scalar.ofDigits(this.spell()) : Scalar.ofNumber(this.toNumber());
+    return isDecimal ? Scalar.ofDigits(spellExact(this.decimals)) : Scalar.ofNumber(this.toNumber());
   }
 
   save(): SavedSum {
     // Zeros at the end depend on the way that the terms came.
-    let { places } = this;
-    let units = this.large + BigInt(this.small);
+    let { places, units } = this.decimals;
     for (; places > 0 && units % 10n === 0n; places--) units /= 10n;
     return [String(units), places, [...this.partials], [this.above, this.below]];
   }
@@ -117,8 +126,8 @@ export class Sum {
     this.setUnits(BigInt(units));
   }
 
-  private spell(): string {
-    return spellExact({ units: this.large + BigInt(this.small), places: this.places });
+  private get decimals(): Exact {
+    return { units: this.small === 0 ? this.large : this.large + BigInt(this.small), places: this.places };
   }
 
   // These three go as far as the kernel does, and return where that is.
@@ -173,13 +182,13 @@ export class Sum {
   }
 
   private addLong(term: Exact, sign: number): void {
-    const { places, units } = addExact({ units: this.large + BigInt(this.small), places: this.places }, term, sign);
+    const { places, units } = addExact(this.decimals, term, sign);
     this.places = places;
     this.setUnits(units);
   }
 
   private setUnits(units: bigint): void {
-    const fits = Number.isSafeInteger(Number(units));
+    const fits = this.places < POWERS_OF_TEN.length && Number.isSafeInteger(Number(units));
     this.small = fits ? Number(units) : 0;
     this.large = fits ? 0n : units;
   }

@@ -58,6 +58,8 @@ export function reachOf(rows: Selection): number {
 /** Gives the values of these rows. They last until the next call, and the caller must not change them. */
 export type Evaluate = (rows: Selection) => Vector;
 
+/** A shorter text is likely to come again, and so is quicker to settle than to read. */
+const LEAST_UNCACHED_BYTES = 17;
 const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
 
 /** It lies in the kernel's memory, as `layout.ts` describes, and lasts as long as the run. */
@@ -121,6 +123,12 @@ export class Vector {
     if (rows.length > 1 && !this.has(least, 0, reachOf(rows), Tag.UNREAD)) return this;
     for (let at = 0; at < rows.length; at++) if (this.tags[rows[at]] >= least) this.settle(rows[at]);
     return this;
+  }
+
+  /** For a result of which the kernel has left some entries. */
+  forEachUnread(rows: Selection, decide: (index: number) => void): void {
+    if (!this.has(Tag.UNREAD, 0, reachOf(rows))) return;
+    for (let at = 0; at < rows.length; at++) if (this.tags[rows[at]] === Tag.UNREAD) decide(rows[at]);
   }
 
   /** It must be called before the batch is over, if any scalar has borrowed an entry. */
@@ -207,6 +215,12 @@ export class Vector {
     return tag < Tag.OTHER || tag === Tag.LONG || (tag === Tag.OTHER && this.values[index].isNumeric);
   }
 
+  /** Of two entries that are TEXT: EQUAL or UNORDERED, or 0 where only their values can tell. */
+  matchTexts(index: number, other: Vector, place: number): number {
+    if (this.tags[index] !== Tag.TEXT) return 0;
+    return this.memory.kernel.matchTexts(this.address, index, other.address, place);
+  }
+
   /** It lasts until the next call. */
   dateAt(index: number, needsOffset = false): DateValue | undefined {
     const tag = this.tags[index];
@@ -221,7 +235,8 @@ export class Vector {
   }
 
   textAt(index: number): string {
-    return textOf(this.settle(index), this.numbers[index], this.values[index]);
+    const plain = this.tags[index] === Tag.TEXT ? this.details.plainTextAt(index, LEAST_UNCACHED_BYTES) : undefined;
+    return plain ?? textOf(this.settle(index), this.numbers[index], this.values[index]);
   }
 
   /** As a cell of a row. */

@@ -10,7 +10,10 @@ export interface Exact {
 
 /** Past the range of a double, a decimal could be made to cost any amount of memory. */
 const MOST_PLACES = 400;
+const scalings: ({ shift: bigint; factor: number } | undefined)[] = [];
 const bigPowers: (bigint | undefined)[] = [];
+/** With many more, the power of two that `numberOfExact` scales by would be too small for a double. */
+const MOST_DIVIDED_PLACES = 60;
 
 /** The text must spell a finite number. */
 export function exactOf(text: string): Exact {
@@ -26,6 +29,18 @@ export function exactOf(text: string): Exact {
 /** Without an exponent, and without zeros at the end of its decimals. */
 export function spellExact({ places, units }: Exact): string {
   return formatTicks(units, places);
+}
+
+/** The nearest double. */
+export function numberOfExact(exact: Exact): number {
+  const { places, units } = exact;
+  if (places === 0) return Number(units);
+  if (places > MOST_DIVIDED_PLACES) return Number(spellExact(exact));
+  const { factor, shift } = (scalings[places] ??= { shift: BigInt(places * 4 + 64), factor: 2 ** -(places * 4 + 64) });
+  // The quotient has over 64 bits, and while its last few are not all zero, no remainder can change how it is rounded.
+  const quotient = (units << shift) / bigPowerOfTen(places);
+  const scaled = BigInt.asUintN(8, quotient) === 0n ? NaN : Number(quotient);
+  return Number.isFinite(scaled) ? scaled * factor : Number(spellExact(exact));
 }
 
 export function addExact(left: Exact, right: Exact, sign = 1): Exact {

@@ -63,6 +63,10 @@ export interface Kernel extends ListKernel {
   ): number;
   addDecimals(left: number, right: number, index: number, sign: number, keepsDigits: number, out: number): number;
   readLeading(vector: number, index: number, out: number): number;
+  findTexts(vector: number, count: number, way: number, parts: number, truth: number, out: number): void;
+  matchTexts(left: number, index: number, right: number, place: number): number;
+  recase(vector: number, count: number, toUpper: number, room: number, roomEnd: number, out: number): void;
+  isShortest(vector: number, index: number): number;
   wholeAt(vector: number, index: number, places: number): number;
   calculate(operation: number, left: number, right: number, count: number, out: number): void;
   compare(holds: number, left: number, right: number, count: number, out: number): number;

@@ -2,7 +2,6 @@
 import { dateOf, type DateReader } from "../../core/expressions/value.js";
 import { Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
-import { SLACK } from "../../core/rows/layout.js";
 import { spellsTimeOfDay } from "../../core/time/pattern.js";
 import type { Zone } from "../../core/time/zone.js";
 import type { DateOrder } from "../../formats/dialect.js";
@@ -72,10 +71,7 @@ export class FieldDates {
   useSettings(wantsPattern: boolean): void {
     const { arena, dateOrder, timePattern } = this;
     if (wantsPattern && timePattern) {
-      if (this.patternAddress === 0) {
-        this.patternAddress = arena.allocate(Buffer.byteLength(timePattern) + SLACK).start;
-        arena.bytes.write(`${timePattern}\0`, this.patternAddress);
-      }
+      this.patternAddress ||= arena.store(Buffer.from(timePattern)).start;
       arena.kernel.useTimeSettings(this.patternAddress, 0);
     } else arena.kernel.useTimeSettings(0, dateOrder ? ORDER_CODES[dateOrder] : 0);
   }

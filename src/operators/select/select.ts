@@ -62,29 +62,31 @@ export class SelectOperator extends SinglePortOperator {
     const truths = this.test?.(scope.all);
     const { range, seesAll } = this.port;
     const needsCare = scope.compiler.faults.size > 0 || (seesAll && range.isBounded);
-    this.processEach(rows, needsCare ? 0 : this.processPlain(rows, truths), truths);
+    if (needsCare) this.processEach(rows, 0, rows.length, truths);
+    else this.processPlain(rows, truths);
   }
 
-  /** Gives up where the kernel leaves two rows running, as it would leave most others. Returns how far it came. */
-  private processPlain(rows: Int32Array, truths: Vector | undefined): number {
+  /** Where the kernel leaves rows running, it would leave most others, so ever more are taken singly before it is tried again. */
+  private processPlain(rows: Int32Array, truths: Vector | undefined): void {
     const { extender } = this;
     const { shapes, store } = this.parts;
     extender.hold(rows, truths);
-    let index = 0;
-    for (let afterLeft = -1; index < rows.length && (index = extender.run(index)) < rows.length;) {
+    for (let [from, singly] = [0, 0]; from < rows.length;) {
+      const index = extender.run(from);
+      if (index === rows.length) return;
       const own = store.schemas.of(rows[index]);
-      if (own.id !== extender.schemaId && this.isAlwaysTaken.get(own.id)) extender.use(own, shapes.of(own.id).schema);
-      else if (index === afterLeft) break;
-      else {
-        this.emit(rows[index], index);
-        afterLeft = ++index;
+      if (own.id !== extender.schemaId && this.isAlwaysTaken.get(own.id)) {
+        extender.use(own, shapes.of(own.id).schema);
+        from = index;
+      } else {
+        singly = index === from ? singly * 2 + 1 : 1;
+        this.processEach(rows, index, (from = Math.min(index + singly, rows.length)), truths);
       }
     }
-    return index;
   }
 
-  private processEach(rows: Int32Array, from: number, truths: Vector | undefined): void {
-    for (let index = from; index < rows.length; index++) {
+  private processEach(rows: Int32Array, from: number, to: number, truths: Vector | undefined): void {
+    for (let index = from; index < to; index++) {
       const row = rows[index];
       if (!this.isWanted(row)) continue;
       const problem = this.parts.scope.problemAt(index);

@@ -34,8 +34,8 @@ export class Aggregator {
   ) {
     const { compiler } = scope;
     this.evaluators = calls.map(({ name, operands }) => {
-      const { carries, reads } = AGGREGATES[name];
-      const needs = carries ? {} : NEEDS[reads];
+      const { reads } = AGGREGATES[name];
+      const needs = NEEDS[reads];
       if (operands.length === 0) return undefined;
       return reads === "value" ? compiler.value(operands[0], needs) : compiler.number(operands[0], needs);
     });
@@ -74,9 +74,14 @@ export class Aggregator {
       const x = this.args[place] as Vector;
       if (x.isSkippedAt(index)) continue;
       for (const window of windows) window.accumulators[place].observe?.(x, index, time);
-      latest[place].value.take(x, index);
+      latest[place].value.borrow(x, index);
       latest[place].time.copy(time);
     }
+  }
+
+  /** It must be called at the end of the batch, whose rows may then move. */
+  recall(): void {
+    for (const place of this.carrying) this.args[place]?.recall();
   }
 
   /** It must be called before a window of the key is begun. */

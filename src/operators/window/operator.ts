@@ -61,6 +61,7 @@ export class WindowOperator extends SinglePortOperator {
       return !this.writeDue(FOR_EVER, true);
     } finally {
       this.parts.aggregator.flush();
+      this.parts.aggregator.recall();
       this.parts.records.flush(this.results);
     }
   }
@@ -112,6 +113,7 @@ export class WindowOperator extends SinglePortOperator {
       if (kind.takesUntilDue && finder.isKeyed) index = this.addToOpen(rows, index + 1) - 1;
     }
     aggregator.flush();
+    aggregator.recall();
   }
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */

@@ -104,7 +104,13 @@ export class Integral implements Accumulator {
     const from = latest.time.compare(span.start) > 0 ? latest.time : span.start;
     const to = time.compare(span.end) < 0 ? time : span.end;
     if (to.compare(from) <= 0) return;
-    if (this.sum.addShortProduct(latest.value, to.wholeSince(from), scale.places - TICK_PLACES)) return;
+    // A coarser count keeps the product within a double.
+    for (let dropped = TICK_PLACES; dropped >= 0; dropped -= 3) {
+      const count = to.wholeSince(from, POWERS_OF_TEN[dropped]);
+      if (Number.isNaN(count)) continue;
+      if (this.sum.addShortProduct(latest.value, count, scale.places - dropped)) return;
+      break;
+    }
     this.sum.addProduct(latest.value, to.ticksSince(from), scale.places);
   }
 }

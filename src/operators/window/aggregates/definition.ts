@@ -36,7 +36,7 @@ export interface AggregateContext {
 
 /** One aggregate of one window. */
 export interface Accumulator {
-  /** Takes the values of these places in a batch, some of which may be ones to skip. Unless it carries, some may be LONG. */
+  /** Takes the values of these places in a batch, some of which may be ones to skip. Some may not be settled. */
   add(x: Vector, from: number, to: number): void;
   /** Is shown each value of its key until the window is written, just before that becomes the latest. */
   observe?(x: Vector, index: number, time: Instant): void;

@@ -8,7 +8,7 @@ import {
   type Exact,
   exactOf,
   multiplyExact,
-  spellExact,
+  numberOfExact,
 } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
@@ -51,9 +51,8 @@ export class Quantile implements Accumulator {
       const number = (this.numbers[this.count++] = x.numbers[index]);
       this.usage.bytes += BYTES_PER_NUMBER;
       this.greatestTag = Math.max(this.greatestTag, x.tags[index]);
-      if (x.settle(index) !== Tag.OTHER || !Number.isFinite(number) || x.values[index].text === String(number))
-        continue;
-      this.long.push(x.values[index].text);
+      if (x.tags[index] < Tag.OTHER || !Number.isFinite(number) || isShortest(x, index)) continue;
+      this.long.push(x.textAt(index));
       this.usage.bytes += BYTES_PER_LONG;
     }
   }
@@ -105,7 +104,7 @@ export class Quantile implements Accumulator {
     const next = rest.units > 0n ? rank + 1 : rank;
     if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return NaN;
     const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
-    return Number(spellExact(addExact(low, multiplyExact(addExact(high, low, -1), rest))));
+    return numberOfExact(addExact(low, multiplyExact(addExact(high, low, -1), rest)));
   }
 
   /** Several decimals may have the double of this rank. */
@@ -125,6 +124,13 @@ export class Quantile implements Accumulator {
     this.numbers = new Float64Array(Math.ceil(count * 1.5));
     this.numbers.set(numbers);
   }
+}
+
+/** Whether the entry's double gives its decimal back. */
+function isShortest(x: Vector, index: number): boolean {
+  if (x.tags[index] === Tag.LONG) return x.memory.kernel.isShortest(x.address, index) !== 0;
+  const [text, shortest] = [x.textAt(index), String(x.numbers[index])];
+  return text === shortest || addExact(exactOf(text), exactOf(shortest), -1).units === 0n;
 }
 
 function sortByInsertion(numbers: Float64Array, count: number): void {

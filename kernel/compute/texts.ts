@@ -1,0 +1,93 @@
+// Works on the entries that are TEXT by the bytes of their cells, where those have no escapes. The methods of strings are
+// the twin.
+import {
+  ENDS_WITH,
+  EQUAL,
+  IS_SAME_TEXT,
+  IS_TYPED_CELL,
+  STARTS_WITH,
+  TAG_BOOLEAN,
+  TAG_TEXT,
+  TAG_UNREAD,
+  UNORDERED,
+} from "../../src/core/expressions/layout";
+import { BACKSLASH, QUOTE, byteAt, isSame } from "../bytes";
+import { setEntry, setSpelling, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+
+/** The bounds of the text that was last asked for. */
+let textStart: u32 = 0;
+let textEnd: u32 = 0;
+
+/** As `TextSearch.run` says. Each part follows a word with its length, and a negative one ends the list. */
+export function findTexts(vector: u32, count: u32, way: u32, parts: u32, truth: bool, out: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    if (!findPlainText(vector, index)) continue;
+    let part = parts;
+    while (load<i32>(part) >= 0 && !holds(way, part + 4, load<u32>(part))) part += 4 + load<u32>(part);
+    setEntry(out, index, TAG_BOOLEAN, f64(load<i32>(part) >= 0 == truth));
+  }
+}
+
+/** EQUAL or UNORDERED, or 0 if it cannot tell. */
+export function matchTexts(left: u32, index: u32, right: u32, place: u32): u32 {
+  if (!findPlainText(left, index)) return 0;
+  const part = textStart;
+  const length = textEnd - textStart;
+  if (!findPlainText(right, place)) return 0;
+  return holds(IS_SAME_TEXT, part, length) ? EQUAL : UNORDERED;
+}
+
+/** Gives `out` the texts of ASCII in one case, spelt between `room` and `roomEnd`. Any other entry is left UNREAD. */
+export function recase(vector: u32, count: u32, toUpper: bool, room: u32, roomEnd: u32, out: u32): void {
+  const first = i8x16.splat(toUpper ? 0x61 : 0x41);
+  for (let index: u32 = 0; index < count; index++) {
+    setEntry(out, index, TAG_UNREAD, NaN);
+    if (!findPlainText(vector, index)) continue;
+    const start = spellingStartAt(vector, index);
+    const length = u32(spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
+    const isTyped = (spellingLengthAt(vector, index) & IS_TYPED_CELL) != 0;
+    // An array of JSON becomes a string, and so needs quotes.
+    if (length > roomEnd - room || (isTyped && start == textStart)) continue;
+    let at: u32 = 0;
+    for (; at < length; at += 16) {
+      const bytes = v128.load(start + at);
+      const isLetter = i8x16.lt_u(i8x16.sub(bytes, first), i8x16.splat(26));
+      v128.store(room + at, v128.xor(bytes, v128.and(isLetter, i8x16.splat(0x20))));
+      const notAscii = i8x16.bitmask(bytes);
+      if (notAscii && at + ctz(notAscii) < length) break;
+    }
+    if (at < length) continue;
+    setEntry(out, index, TAG_TEXT, NaN);
+    setSpelling(out, index, room, length, isTyped);
+    room += length;
+  }
+}
+
+function findPlainText(vector: u32, index: u32): bool {
+  if (tagAt(vector, index) != TAG_TEXT) return false;
+  const marked = spellingLengthAt(vector, index);
+  const start = spellingStartAt(vector, index);
+  const quotes = u32(byteAt(start) == QUOTE);
+  textStart = start + quotes;
+  textEnd = start + (marked & ~IS_TYPED_CELL) - quotes;
+  return !quotes || nextOf(marked & IS_TYPED_CELL ? BACKSLASH : QUOTE, textStart) >= textEnd;
+}
+
+function holds(way: u32, part: u32, length: u32): bool {
+  const size = textEnd - textStart;
+  if (length > size || (way == IS_SAME_TEXT && length != size)) return false;
+  if (way == IS_SAME_TEXT || way == STARTS_WITH) return isSame(textStart, part, length);
+  if (way == ENDS_WITH || length == 0) return isSame(textEnd - length, part, length);
+  for (let at = textStart; (at = nextOf(byteAt(part), at)) <= textEnd - length; at++)
+    if (isSame(at, part, length)) return true;
+  return false;
+}
+
+/** At or past the text's end if it has none. */
+function nextOf(byte: u32, at: u32): u32 {
+  for (; at < textEnd; at += 16) {
+    const found = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(i8(byte))));
+    if (found) return at + ctz(found);
+  }
+  return at;
+}
