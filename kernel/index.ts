@@ -5,7 +5,7 @@ export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort 
 export { endOfSame, readColumn } from "./compute/column";
 export { readDates, readRowDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";
-export { countElements, endOfLength, readElements } from "./compute/elements";
+export { countElements, endOfLength, endOfShape, readElements } from "./compute/elements";
 export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { findTexts, matchTexts, recase } from "./compute/texts";

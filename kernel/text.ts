@@ -158,6 +158,9 @@ export function isDecimal(start: u32, end: u32, mark: u32): bool {
 
 /** The first place of a byte, or `end`. */
 export function find(start: u32, end: u32, byte: u32): u32 {
-  while (start < end && byteAt(start) != byte) start++;
-  return start;
+  for (; start < end; start += 16) {
+    const found = i8x16.bitmask(i8x16.eq(v128.load(start), i8x16.splat(i8(byte))));
+    if (found) return min(start + ctz(found), end);
+  }
+  return end;
 }

@@ -43,7 +43,7 @@ export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index
 }
 
 /** Of what `readLong` has just given. Returns false if that is no number, or its digits do not fit. */
-export function setLong(vector: u32, index: u32, number: f64, isText: bool): bool {
+function setLong(vector: u32, index: u32, number: f64, isText: bool): bool {
   let places = Decimal.places;
   if (isNaN(number) || Decimal.digits + max(-places, 0) > MOST_DIGITS || places > MOST_LONG_PLACES) return false;
   let units = Decimal.units;

@@ -1,18 +1,28 @@
-// Reads an element of the arrays in a cell into a vector, where it is a number and they are flat. `Operand.read` is the twin.
-import { HAS_LAZY } from "../../src/core/expressions/layout";
+// Reads what lies at a path in the arrays of a cell into a vector. `Operand.read` is the twin.
+import { END_OF_PATH, HAS_UNREAD, TAG_MISSING, TAG_UNREAD } from "../../src/core/expressions/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
-import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE, byteAt } from "../bytes";
+import { BACKSLASH, CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt } from "../bytes";
+import {
+  ABSENT,
+  DOUBTFUL,
+  elementOf,
+  haveOneShape,
+  memberOf,
+  opens,
+  quotesAndBrackets,
+  skipScalar,
+} from "../json-walk";
 import { cellEnd, cellStart } from "../make/row";
-import { skipJsonNumber } from "../text";
-import { setLong } from "./cell";
-import { Decimal, readLong, readShort } from "./decimal";
-import { setEntry, setSpelling } from "./vector";
+import { find, skipJsonNumber } from "../text";
+import { readCell } from "./cell";
+import { Decimal, readShort } from "./decimal";
+import { setEntry } from "./vector";
 
 /** The bounds of the element that was last asked for. */
 let foundStart: u32 = 0;
 let foundEnd: u32 = 0;
 
-/** As `readColumn` does, but it also stops at a row that has no such element. */
+/** As `readColumn` does. In a table it also stops at a row that has no flat array with a number at the path's one step. */
 export function readElements(
   rows: u32,
   stride: u32,
@@ -20,23 +30,67 @@ export function readElements(
   to: u32,
   cell: u32,
   isTyped: bool,
-  element: u32,
+  path: u32,
   vector: u32,
 ): u32 {
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
+  const element = load<u32>(path);
+  const isFlat = load<i32>(path, 4) == END_OF_PATH;
   let flags: u32 = 0;
   for (; from < to; from++) {
     const row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    if (isTyped ? !findInJson(cellStart(row, cell), element) : lengthOf(row, cell, false, element) <= element) break;
-    const short = readShort(foundStart, foundEnd);
-    if (!isNaN(short)) setEntry(vector, from, Decimal.places, short);
-    else if (setLong(vector, from, readLong(foundStart, foundEnd), false)) {
-      setSpelling(vector, from, foundStart, foundEnd - foundStart, isTyped);
-      flags = HAS_LAZY;
-    } else break;
+    if (isFlat && (isTyped ? findInJson(cellStart(row, cell), element) : lengthOf(row, cell, false, element) > element))
+      flags |= readScalar(foundStart, foundEnd, isTyped, vector, from);
+    else if (isTyped) flags |= readAt(follow(cellStart(row, cell), path), vector, from);
+    else break;
   }
   return from | flags;
+}
+
+function follow(at: u32, path: u32): u32 {
+  while (at > DOUBTFUL && load<i32>(path) != END_OF_PATH) {
+    const step = load<i32>(path);
+    at = step >= 0 ? elementOf(at, step) : memberOf(at, path + 4, ~step);
+    path += 4 + max(~step, 0);
+  }
+  return at;
+}
+
+// These two return their flags for `readColumn`.
+function readAt(at: u32, vector: u32, index: u32): u32 {
+  if (at > DOUBTFUL && !opens(byteAt(at))) return readScalar(at, skipScalar(at), true, vector, index);
+  setEntry(vector, index, at == ABSENT ? TAG_MISSING : TAG_UNREAD, NaN);
+  return at == ABSENT ? 0 : HAS_UNREAD;
+}
+
+function readScalar(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
+  const short = readShort(start, end);
+  if (isNaN(short)) return readCell(start, end, isTyped, vector, index);
+  setEntry(vector, index, Decimal.places, short);
+  return 0;
+}
+
+/**
+ * The first place from `from` on whose cell of JSON is not an array of the same shape as that row's, or has a string that may
+ * spell an array. They must all have one schema.
+ */
+export function endOfShape(rows: u32, from: u32, to: u32, cell: u32): u32 {
+  const first = load<u32>(rows + (from << 2)) << 3;
+  if (byteAt(cellStart(first, cell)) != OPEN_BRACKET) return from;
+  for (; from < to; from++) {
+    const row = load<u32>(rows + (from << 2)) << 3;
+    const start = cellStart(row, cell);
+    const end = cellEnd(row, cell);
+    if (!haveOneShape(cellStart(first, cell), cellEnd(first, cell), start, end) || maySpellArray(start, end)) break;
+  }
+  return from;
+}
+
+function maySpellArray(at: u32, end: u32): bool {
+  for (; (at = find(at, end, QUOTE)) < end; at++)
+    if (byteAt(at + 1) == OPEN_BRACKET || byteAt(at + 1) == BACKSLASH) return true;
+  return false;
 }
 
 /** How many numbers a cell's array has, or 0 if it is no such array. */
@@ -56,7 +110,7 @@ function findInJson(at: u32, element: u32): bool {
   if (byteAt(at++) != OPEN_BRACKET) return false;
   while (element > 0) {
     const bytes = v128.load(at);
-    const stops = i8x16.bitmask(v128.or(i8x16.eq(bytes, i8x16.splat(i8(QUOTE))), isBracketOrBrace(bytes)));
+    const stops = quotesAndBrackets(bytes);
     let commas = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(i8(COMMA)))) & ((stops & -stops) - 1);
     if (u32(popcnt(commas)) < element) {
       if (stops) return false;
@@ -70,11 +124,6 @@ function findInJson(at: u32, element: u32): bool {
   foundStart = at;
   foundEnd = skipJsonNumber(at);
   return foundEnd != 0;
-}
-
-function isBracketOrBrace(bytes: v128): v128 {
-  const braces = v128.or(bytes, i8x16.splat(0x20));
-  return v128.or(i8x16.eq(braces, i8x16.splat(i8(OPEN_BRACE))), i8x16.eq(braces, i8x16.splat(i8(CLOSE_BRACE))));
 }
 
 function lengthOf(row: u32, cell: u32, isTyped: bool, element: u32): u32 {

@@ -12,6 +12,7 @@ import {
   UNORDERED,
 } from "../../src/core/expressions/layout";
 import { BACKSLASH, QUOTE, byteAt, isSame } from "../bytes";
+import { find } from "../text";
 import { setEntry, setSpelling, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
 
 /** The bounds of the text that was last asked for. */
@@ -70,7 +71,7 @@ function findPlainText(vector: u32, index: u32): bool {
   const quotes = u32(byteAt(start) == QUOTE);
   textStart = start + quotes;
   textEnd = start + (marked & ~IS_TYPED_CELL) - quotes;
-  return !quotes || nextOf(marked & IS_TYPED_CELL ? BACKSLASH : QUOTE, textStart) >= textEnd;
+  return !quotes || find(textStart, textEnd, marked & IS_TYPED_CELL ? BACKSLASH : QUOTE) == textEnd;
 }
 
 function holds(way: u32, part: u32, length: u32): bool {
@@ -78,16 +79,7 @@ function holds(way: u32, part: u32, length: u32): bool {
   if (length > size || (way == IS_SAME_TEXT && length != size)) return false;
   if (way == IS_SAME_TEXT || way == STARTS_WITH) return isSame(textStart, part, length);
   if (way == ENDS_WITH || length == 0) return isSame(textEnd - length, part, length);
-  for (let at = textStart; (at = nextOf(byteAt(part), at)) <= textEnd - length; at++)
+  for (let at = textStart; (at = find(at, textEnd, byteAt(part))) <= textEnd - length; at++)
     if (isSame(at, part, length)) return true;
   return false;
-}
-
-/** At or past the text's end if it has none. */
-function nextOf(byte: u32, at: u32): u32 {
-  for (; at < textEnd; at += 16) {
-    const found = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(i8(byte))));
-    if (found) return at + ctz(found);
-  }
-  return at;
 }

@@ -1,9 +1,10 @@
-// Interpolates arrays that have one shape and hold only numbers. `blendCells` is the twin.
+// Interpolates arrays that have one shape. In a table, they must hold only numbers. `blendCells` is the twin.
 import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
-import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt, put } from "../bytes";
+import { CLOSE_BRACKET, COMMA, MINUS, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, isDigit, put } from "../bytes";
 import { readDouble } from "../compute/decimal";
 import { putDouble } from "../encode/double";
-import { skipJsonNumber } from "../text";
+import { haveOneShape, mayRepeatKey, nextScalar, skipScalar } from "../json-walk";
+import { skipJsonNumber, skipNotFinite } from "../text";
 import { HUGE, isSameLongWhole } from "./pairing";
 
 /** The text after those that `putArray` has used. */
@@ -36,10 +37,7 @@ export function listElements(
     const afterOne = skipJsonNumber(one);
     const afterOther = skipJsonNumber(other);
     if (!afterOne || !afterOther || list >= listEnd) return 0;
-    const from = readDouble(one, afterOne);
-    const to = readDouble(other, afterOther);
-    if (!(abs(from) < HUGE && abs(to) < HUGE) || isSameLongWhole(one, afterOne, other, afterOther)) return 0;
-    store<f64>(list, from + (to - from) * share);
+    if (!listBlend(one, afterOne, other, afterOther, share, list)) return 0;
     list += 8;
     one = afterOne;
     other = afterOther;
@@ -50,17 +48,57 @@ export function listElements(
   return one + quotes == oneEnd && other + quotes == otherEnd ? list : 0;
 }
 
+/** The same for arrays of JSON, which may hold anything, as long as numbers stand opposite numbers. */
+export function listNumbers(
+  one: u32,
+  oneEnd: u32,
+  other: u32,
+  otherEnd: u32,
+  share: f64,
+  list: u32,
+  listEnd: u32,
+): u32 {
+  if (!haveOneShape(one, oneEnd, other, otherEnd) || mayRepeatKey(one, oneEnd)) return 0;
+  while ((one = nextScalar(one, oneEnd)) < oneEnd) {
+    other = nextScalar(other, otherEnd);
+    const afterOne = skipScalar(one);
+    const afterOther = skipScalar(other);
+    if (skipNotFinite(one)) return 0;
+    if (startsNumber(byteAt(one))) {
+      if (list >= listEnd || !listBlend(one, afterOne, other, afterOther, share, list)) return 0;
+      list += 8;
+    }
+    one = afterOne;
+    other = afterOther;
+  }
+  return list;
+}
+
+function listBlend(one: u32, oneEnd: u32, other: u32, otherEnd: u32, share: f64, list: u32): bool {
+  const from = readDouble(one, oneEnd);
+  const to = readDouble(other, otherEnd);
+  store<f64>(list, from + (to - from) * share);
+  return abs(from) < HUGE && abs(to) < HUGE && !isSameLongWhole(one, oneEnd, other, otherEnd);
+}
+
+function startsNumber(byte: u32): bool {
+  return isDigit(byte) || byte == MINUS;
+}
+
 function areBoth(one: u32, other: u32, byte: u32): bool {
   return byteAt(one) == byte && byteAt(other) == byte;
 }
 
-/** Copies a cell that `listElements` took, with these texts for its numbers and without its spaces. */
-export function putArray(out: u32, at: u32, end: u32, text: u32): u32 {
+/** Copies a cell that was listed, with these texts for its numbers and without its spaces. */
+export function putArray(out: u32, at: u32, end: u32, text: u32, isTyped: bool): u32 {
   while (at < end) {
     const byte = byteAt(at);
     if (byte == SPACE) at++;
-    else if (byte == QUOTE || byte == COMMA || byte == OPEN_BRACKET || byte == CLOSE_BRACKET)
-      out = put(out, byteAt(at++));
+    else if (byte == QUOTE && isTyped) {
+      const after = skipScalar(at);
+      out = copy(out, at, after - at);
+      at = after;
+    } else if (!startsNumber(byte)) out = put(out, byteAt(at++));
     else {
       out = putDouble(out, text);
       text += DOUBLE_TEXT_BYTES;

@@ -19,7 +19,8 @@ import {
 } from "../../src/core/rows/making";
 import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
-import { ArrayTexts, listElements, putArray } from "./arrays";
+import { differInLength } from "../json-walk";
+import { ArrayTexts, listElements, listNumbers, putArray } from "./arrays";
 import { BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, Pair, readPair, TAKE_LATER } from "./pairing";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
 
@@ -88,25 +89,25 @@ function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32
     if (action == BLEND) {
       store<f64>(blends, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
       blends += 8;
-    } else if (action == BLEND_ARRAY && !(blends = listArray(pairing, entry, share, blends))) break;
+    } else if (action == BLEND_ARRAY && !(blends = listArray(pairing, entry, share, blends, actions - 1))) break;
   }
   return blends;
 }
 
-/** It leaves room for the cells that follow. */
-function listArray(pairing: u32, entry: u32, share: f64, blends: u32): u32 {
+/** It leaves room for the cells that follow. An array whose length changes gets another action. */
+function listArray(pairing: u32, entry: u32, share: f64, blends: u32, action: u32): u32 {
   const cell = (entry - pairing - PAIRING_ENTRIES) / ENTRY_BYTES;
   const partner = partnerOf(pairing, cell);
   const end = textsOf(pairing) - load<u32>(pairing, PAIRING_CELLS) * 8;
-  return listElements(
-    cellStart(Pair.earlier, cell),
-    cellEnd(Pair.earlier, cell),
-    cellStart(Pair.later, partner),
-    cellEnd(Pair.later, partner),
-    share,
-    blends,
-    end,
-  );
+  const one = cellStart(Pair.earlier, cell);
+  const oneEnd = cellEnd(Pair.earlier, cell);
+  const other = cellStart(Pair.later, partner);
+  const otherEnd = cellEnd(Pair.later, partner);
+  const next = listElements(one, oneEnd, other, otherEnd, share, blends, end);
+  if (next || !load<bool>(pairing, PAIRING_IS_TYPED)) return next;
+  if (!differInLength(one, other)) return listNumbers(one, oneEnd, other, otherEnd, share, blends, end);
+  store<u8>(action, KEEP);
+  return blends;
 }
 
 function ticksBetween(from: u32, to: u32): f64 {
@@ -135,7 +136,13 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
         text += DOUBLE_TEXT_BYTES;
       } else if (action == KEEP) out = putCell(out, earlier, cell);
       else if (action == BLEND_ARRAY) {
-        out = putArray(out, cellStart(earlier, cell), cellEnd(earlier, cell), text);
+        out = putArray(
+          out,
+          cellStart(earlier, cell),
+          cellEnd(earlier, cell),
+          text,
+          load<bool>(pairing, PAIRING_IS_TYPED),
+        );
         text = ArrayTexts.end;
       } else if (action == TAKE_LATER) out = putCell(out, load<u32>(slot + toLater) * 8, partnerOf(pairing, cell));
       else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));

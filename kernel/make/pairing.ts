@@ -110,8 +110,11 @@ function isText(start: u32, end: u32): bool {
   if (isLetter(first)) return word != WORD_NAN && word != WORD_INF;
   // Zeros in front mark a code.
   if (byteAt(skipSign(start)) == ZERO && isDigit(byteAt(skipSign(start) + 1))) return true;
-  if (!isDigit(first)) return false;
-  let at = skipDigits(start);
+  if (!isDigit(byteAt(skipSign(start)))) return false;
+  let at = skipDigits(skipSign(start));
   if (byteAt(at) == POINT) at = skipDigits(at + 1);
-  return at < end && byteAt(at) > SPACE && byteAt(at) < 0x80 && lowerAt(at) != LETTER_E;
+  if (lowerAt(at) == LETTER_E) return false;
+  // What is not ASCII may be a space, which a number can have after it.
+  while (at < end && (byteAt(at) <= SPACE || byteAt(at) >= 0x80)) at++;
+  return at < end;
 }

@@ -19,8 +19,9 @@ const number = fc.oneof(
   fc.constantFrom("0", "-0", "-0.00", "1e+5", "9007199254740993", "1234567890123456789", "1.7e308", "-1.7e308"),
 );
 const WORDS = ["true", "false", "NaN", "-Infinity", "[1,2]", "[3,5.5]"];
-const TEXTS =
-  "x é info nano inf nan 007 -01 0.5.1 1. .5 +1 +01 -2.5E+1 NAN - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b".split(" ");
+const TEXTS = "x é info nano inf nan 007 -01 0.5.1 1. .5 +1 +01 -2.5E+1 NAN - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b"
+  .split(" ")
+  .concat("5 W", "-2.5 °C", "5 \u00a0", "1 e5");
 /** As JSON. Undefined is a key that is left out. */
 const cell = fc.oneof(
   { arbitrary: number, weight: 12 },
@@ -34,13 +35,28 @@ const ODD_SHAPES = ["[]", "[#,#]", "[#,null,#]", '[#,"a",#]', "[#,NaN,#]", "[ #,
 /** Only a table can have these. */
 const BAD_SHAPES = ["[#,#,#", "[#,#,#]]", "[#],[#]", "[#,#,,#]", "[#,0#,#]", "[#,+#,#]", "[#,#,#] ", "[# # #]"];
 
+/** Only JSON can have these. */
+const OBJECT_SHAPES = ['[{"a":#,"b":"1 ]"},{"a":#,"b":true}]', '[{"p":{"x":#,"y":[#,null]},"2":"\\"#"},[]]'];
+const ODD_OBJECT_SHAPES = [
+  '[{"a":#,"a":#}]',
+  '[{"a":#,"\\u0061":#}]',
+  '[{"a":"[1]"},{}]',
+  '[{"a":"#","b":#},{"a":#,"b":NaN}]',
+  '[{"a":#,"c":"1 ]"},{"a":#,"b":true}]',
+  '[{"a":[#],"b":"1 ]"},{"a":#,"b":true}]',
+];
+
 /** Each has a `v`, which mostly is an array of one shape. */
 export const arrayRecords = (isJson) =>
   fc
     .tuple(
-      fc.constantFrom(...SHAPES),
+      fc.constantFrom(...SHAPES, ...(isJson ? [...OBJECT_SHAPES, ...OBJECT_SHAPES, ...ODD_OBJECT_SHAPES] : [])),
       fc.array(
-        fc.tuple(fc.nat(7), fc.constantFrom(...SHAPES, ...ODD_SHAPES, ...(isJson ? [] : BAD_SHAPES)), fc.nat(99)),
+        fc.tuple(
+          fc.nat(7),
+          fc.constantFrom(...SHAPES, ...ODD_SHAPES, ...(isJson ? ODD_OBJECT_SHAPES : BAD_SHAPES)),
+          fc.nat(99),
+        ),
         { minLength: 2, maxLength: 60, size: "max" },
       ),
       fc.array(fc.oneof(number, decimal(5), decimal(5), decimal(5)), { minLength: 1, maxLength: 9 }),

@@ -62,6 +62,12 @@ export class Details {
     return { units: this.numbers[index] < 0 ? -units : units, places: this.places[index] & ~IS_TEXT };
   }
 
+  /** Of an entry that the kernel has read from a cell. */
+  spellingAt(index: number): string {
+    const start = this.spellings[index * 2] >>> 0;
+    return this.memory.bytes.toString("utf8", start, start + (this.spellings[index * 2 + 1] & ~IS_TYPED_CELL));
+  }
+
   /** Of an entry that is TEXT, unless it has escapes or fewer bytes than these. */
   plainTextAt(index: number, leastBytes = 0): string | undefined {
     const { bytes } = this.memory;

@@ -44,6 +44,12 @@ export const HAS_LAZY = 0x10000;
 export const HAS_UNREAD = 0x20000;
 export const HAS_CODES = 0x40000;
 
+/**
+ * Ends a path into an array, which is a word for each step: an element's place, or the complement of the length of a key
+ * whose bytes follow.
+ */
+export const END_OF_PATH = -0x80000000;
+
 // The operations of `calculate`. The last three are for booleans.
 export const ADD = 0;
 export const SUBTRACT = 1;

@@ -21,11 +21,12 @@ export interface Kernel extends ListKernel {
     to: number,
     cell: number,
     isTyped: number,
-    element: number,
+    path: number,
     vector: number,
   ): number;
   countElements(row: number, cell: number, isTyped: number): number;
   endOfLength(rows: number, from: number, to: number, cell: number, isTyped: number): number;
+  endOfShape(rows: number, from: number, to: number, cell: number): number;
   readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;

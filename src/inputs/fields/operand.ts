@@ -1,4 +1,5 @@
 // From a name in an expression to the value that it has in a row.
+import { END_OF_PATH } from "../../core/expressions/layout.js";
 import { BOOLEAN_VALUES, type DateReader, Kind, MISSING_VALUE, Value } from "../../core/expressions/value.js";
 import { Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
@@ -6,6 +7,7 @@ import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
 import { type Field, findField, NO_CELL } from "../../core/rows/fields.js";
 import { childOf, parseTree, spellTree } from "../../core/rows/json-tree.js";
+import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { plainNumberAt, Truth } from "../../core/rows/values.js";
 import type { RowList } from "./row-list.js";
@@ -49,6 +51,7 @@ function objectPathOf(schema: Schema, name: string, children: readonly Field[]):
 /** Reads the values of fields into vectors. */
 export class Operand {
   private cache: CellCache<Value> | undefined;
+  private path: Block = { start: 0, end: 0 };
 
   constructor(
     private readonly arena: Arena,
@@ -68,13 +71,15 @@ export class Operand {
 
   /** The same for an entry that `readAll` has left. Of a long decimal, only the text has yet to be read. */
   settle(row: number, path: FieldPath, out: Vector, index: number): void {
-    const isLong = out.tags[index] === Tag.LONG && path.indexes.length === 0;
-    if (!isLong || !this.readLongText(row, path.cell, out, index)) this.read(row, path, out, index);
+    const tag = out.tags[index];
+    if (path.indexes.length > 0 && tag !== Tag.UNREAD)
+      out.setValue(index, valueOfJson(out.details.spellingAt(index), this.readDate));
+    else if (tag !== Tag.LONG || !this.readLongText(row, path.cell, out, index)) this.read(row, path, out, index);
   }
 
   /**
-   * Has the kernel read a cell or one of its elements, as far as the rows keep their schema and have such an element as it can
-   * read. Returns that place, with flags.
+   * Has the kernel read a cell or one of its elements, as far as the rows keep their schema, and in a table have that element.
+   * Returns that place, with flags.
    */
   readAll(
     list: RowList,
@@ -86,10 +91,24 @@ export class Operand {
   ): number {
     const { kernel } = this.arena;
     const [rows, stride, isTyped] = [list.address + input * 4, list.width * 4, Number(codec.isTyped)];
-    if (cell === NO_CELL || indexes.length > 1) return from;
+    if (cell === NO_CELL) return from;
     if (indexes.length === 0) return kernel.readColumn(rows, stride, from, to, cell, isTyped, out.address);
-    const element = Math.min(indexes[0] as number, 2 ** 30);
-    return kernel.readElements(rows, stride, from, to, cell, isTyped, element, out.address);
+    return kernel.readElements(rows, stride, from, to, cell, isTyped, this.store(indexes), out.address);
+  }
+
+  /** Returns the address of the path for the kernel, which lasts until the next call. */
+  private store(indexes: FieldPath["indexes"]): number {
+    const { arena } = this;
+    const size = indexes.reduce((sum: number, step) => sum + 4 + (typeof step === "string" ? step.length * 3 : 0), 4);
+    if (size > this.path.end - this.path.start) this.path = arena.allocate(size);
+    let at = this.path.start;
+    for (const step of indexes) {
+      const end = typeof step === "string" ? arena.writeShort(step, at + 4) : at + 4;
+      arena.view.setInt32(at, typeof step === "string" ? ~(end - at - 4) : Math.min(step, 2 ** 30), true);
+      at = end;
+    }
+    arena.view.setInt32(at, END_OF_PATH, true);
+    return this.path.start;
   }
 
   /** Returns false if the cell is better left to the cache. */

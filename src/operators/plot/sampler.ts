@@ -2,7 +2,7 @@
 import { STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
-import { parseTree } from "../../core/rows/json-tree.js";
+import { childOf, type JsonTree, parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
@@ -29,6 +29,7 @@ export class Sampler implements Rows {
   /** Of the field in hand, and of one value that is read alone. */
   private readonly values: Vector;
   private readonly single: Vector;
+  private readonly singleRow: RowList;
 
   constructor(
     private readonly context: OperatorContext,
@@ -41,6 +42,7 @@ export class Sampler implements Rows {
     this.operand = new Operand(arena, () => undefined);
     this.values = new Vector(arena);
     this.single = new Vector(arena);
+    this.singleRow = new RowList(arena);
   }
 
   add(rows: Int32Array): void {
@@ -66,8 +68,12 @@ export class Sampler implements Rows {
   }
 
   digitsOf(row: number, path: FieldPath): string {
-    this.operand.read(row, path, this.single, 0);
-    return this.single.textAt(0);
+    const { operand, single, singleRow } = this;
+    singleRow.rows[0] = row;
+    if (operand.readAll(singleRow, 0, path, single, 0, 1) === 0) operand.read(row, path, single, 0);
+    else if (single.tags[0] === Tag.LONG && !single.details.isTextAt(0)) return single.details.spellingAt(0);
+    else if (single.tags[0] > Tag.MISSING) operand.settle(row, path, single, 0);
+    return single.textAt(0);
   }
 
   ticksOf(row: number): bigint {
@@ -88,7 +94,8 @@ export class Sampler implements Rows {
       // In a union, this is a key that the record lacks.
       if (values.tags[index] === Tag.MISSING && path.codec.isTyped && store.arena.isBlank(row, path.cell)) continue;
       if (keys || !field) field = this.columns.fieldOf(column, keys?.textOf(row));
-      const afterArrays = values.tags[index] === Tag.TEXT ? this.addArrays(column, path, index, to) : index;
+      const mayBeArray = values.tags[index] === Tag.TEXT && path.indexes.length === 0;
+      const afterArrays = mayBeArray ? this.addArrays(column, path, index, to) : index;
       if (afterArrays > index) {
         index = afterArrays - 1;
         continue;
@@ -106,29 +113,47 @@ export class Sampler implements Rows {
     }
   }
 
-  /** Takes the rows from here on that have as many numbers in their arrays as this one. Returns the place after them. */
+  /** Takes the rows from here on whose arrays have the shape of this one's. Returns the place after them. */
   private addArrays(column: Column, path: FieldPath, from: number, to: number): number {
-    const { list, operand, values } = this;
-    const { keys, store } = this.context;
-    const isTyped = Number(path.codec.isTyped);
-    const length = store.arena.kernel.countElements(list.rows[from], path.cell, isTyped);
-    if (length === 0 || !hasElementsDrawn(column, length)) return from;
-    const end = store.arena.kernel.endOfLength(list.address, from, to, path.cell, isTyped);
-    for (let index = from; keys && index < end; index++) this.columns.fieldOf(column, keys.textOf(list.rows[index]));
-    for (let step = 0; step < length; step++) {
-      const element = this.columns.elementOf(column, step, from);
-      if (!element.isWanted) continue;
-      const inner = { ...path, indexes: [step] };
-      for (let at = from; at < end && (at = operand.readAll(list, 0, inner, values, at, end) & STOP_MASK) < end; at++)
-        operand.read(list.rows[at], inner, values, at);
-      this.addColumn(element, inner, from, end);
-    }
+    const { list } = this;
+    const { kernel } = this.context.store.arena;
+    const { cell, codec } = path;
+    const length = kernel.countElements(list.rows[from], cell, Number(codec.isTyped));
+    const isNested = length === 0 && codec.isTyped && kernel.endOfShape(list.address, from, from + 1, cell) > from;
+    if (!isNested && (length === 0 || !hasElementsDrawn(column, length))) return from;
+    const shape = isNested ? parseTree(codec.textOf(list.rows[from], cell)) : Array<string>(length).fill("0");
+    if (!stepsOf(shape, column)) return from;
+    const end = isNested
+      ? kernel.endOfShape(list.address, from, to, cell)
+      : kernel.endOfLength(list.address, from, to, cell, Number(codec.isTyped));
+    this.addParts(column, path, shape, from, end);
     return end;
+  }
+
+  private addParts(column: Column, path: FieldPath, shape: JsonTree | undefined, from: number, to: number): void {
+    const { list, operand, values } = this;
+    const { keys } = this.context;
+    const steps = stepsOf(shape, column);
+    if (!steps) {
+      for (let at = from; at < to && (at = operand.readAll(list, 0, path, values, at, to) & STOP_MASK) < to; at++)
+        operand.read(list.rows[at], path, values, at);
+      this.addColumn(column, path, from, to);
+      return;
+    }
+    for (let index = from; index < (keys ? to : from + 1); index++)
+      this.columns.fieldOf(column, keys?.textOf(list.rows[index]));
+    for (const step of steps) {
+      const element = this.columns.elementOf(column, step, from);
+      if (element.isWanted)
+        this.addParts(element, { ...path, indexes: [...path.indexes, step] }, childOf(shape, step), from, to);
+    }
   }
 
   private addValue(column: Column, field: Field, value: Value, index: number, path: FieldPath): void {
     const row = this.list.rows[index];
-    const steps = stepsInto(value, column);
+    const { isJson, text } = value;
+    const steps =
+      text.startsWith("[") || (isJson && text.startsWith("{")) ? stepsOf(parseTree(text), column) : undefined;
     if (steps) {
       for (const step of steps) {
         const element = this.columns.elementOf(column, step, index);
@@ -153,8 +178,7 @@ function mayBeFlag(values: Vector, index: number): boolean {
 }
 
 /** The places in an array, or the keys of an object in one, if they are to be drawn. */
-function stepsInto({ isJson, text }: Value, column: Column): (number | string)[] | undefined {
-  const tree = text.startsWith("[") || (isJson && text.startsWith("{")) ? parseTree(text) : undefined;
+function stepsOf(tree: JsonTree | undefined, column: Column): (number | string)[] | undefined {
   if (typeof tree !== "object") return undefined;
   if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
   return hasElementsDrawn(column, tree.length) ? [...tree.keys()] : undefined;

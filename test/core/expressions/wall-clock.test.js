@@ -1,4 +1,4 @@
-// The parts of the row's own time take a short cut, which those of a copy in another field do not.
+// The row's own time has been read already, while a copy in another field is read anew.
 import { expect } from "chai";
 import { folderWith, lines } from "../../support/command.js";
 

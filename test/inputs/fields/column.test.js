@@ -13,7 +13,7 @@ import { Operand } from "../../../dist/inputs/fields/operand.js";
 import { RowList } from "../../../dist/inputs/fields/row-list.js";
 
 const SETTINGS = { seed: 20, numRuns: 400 };
-const ROW_BYTES = 128;
+const ROW_BYTES = 256;
 
 const digits = (least, most) =>
   fc.string({ unit: fc.constantFrom(..."00123456789"), minLength: least, maxLength: most, size: "max" });
@@ -165,6 +165,33 @@ describe("a column that the kernel reads", () => {
           [element],
         );
       }),
+      SETTINGS,
+    );
+  });
+
+  it("has what lies at a path in arrays of JSON", () => {
+    const key = fc.constantFrom("a", "a", "b", "ab", "é", "", "\\u0061");
+    const { array } = fc.letrec((tie) => ({
+      array: fc.array(tie("value"), { maxLength: 2 }).map((values) => `[${values}]`),
+      object: fc
+        .array(fc.tuple(key, tie("value")), { maxLength: 3 })
+        .map((members) => `{${members.map(([name, value]) => `"${name}":${value}`)}}`),
+      value: fc.oneof(
+        { maxDepth: 2 },
+        fc.constantFrom("1.50", "-2e3", "0.30000000000000004", "null", "true", "NaN", '"],{\\""', '"07"', '""'),
+        tie("array"),
+        tie("object"),
+        tie("object"),
+      ),
+    }));
+    const cells = columnOf(array, array, array, fc.constantFrom("1", '"[1]"', "null")).map((all) =>
+      all.filter((cell) => cell.length < 120),
+    );
+    const steps = fc.array(fc.constantFrom(0, 1, "a", "a", "b", "é"), { maxLength: 2 });
+    fc.assert(
+      fc.property(cells, fc.nat(1), steps, (cells, first, steps) =>
+        expectAsOneByOne(cells, arena.typedCells, [first, ...steps]),
+      ),
       SETTINGS,
     );
   });

@@ -12,6 +12,7 @@ import { holds } from "../../support/decode.js";
 describe("the terms of an integral", () => {
   const ticks = fc.oneof(
     fc.bigInt(0n, 10n ** 27n),
+    fc.bigInt(0n, 10n ** 7n).map((whole) => whole * 10n ** 6n),
     ...[3n, 9n, 17n].map((digits) => fc.bigInt(0n, 10n ** digits).map((whole) => whole * 10n ** 9n)),
   );
   const decimal = fc.tuple(fc.integer(), fc.nat(9)).map(([units, places]) => (units / 10 ** places).toFixed(places));
@@ -21,11 +22,12 @@ describe("the terms of an integral", () => {
   );
 
   it("are the same on doubles as on bigints", () => {
-    holds(2000, fc.array(fc.tuple(value, ticks, ticks)), fc.constantFrom(0, 3, 6, 9), (terms, places) => {
+    const anyPlaces = fc.constantFrom(0, 3, 6, 9);
+    holds(2000, fc.array(fc.tuple(value, ticks, ticks, anyPlaces)), anyPlaces, (terms, places) => {
       const [quick, plain] = [new Sum(), new Sum()];
-      for (const [scalar, start, length] of terms) {
-        const whole = Instant.of(start + length).wholeSince(Instant.of(start));
-        if (!quick.addShortProduct(scalar, whole, places)) quick.addProduct(scalar, length, places + 9);
+      for (const [scalar, start, length, dropped] of terms) {
+        const whole = Instant.of(start + length).wholeSince(Instant.of(start), 10 ** dropped);
+        if (!quick.addShortProduct(scalar, whole, places + 9 - dropped)) quick.addProduct(scalar, length, places + 9);
         plain.addProduct(scalar, length, places + 9);
       }
       expect(quick.save()).to.deep.equal(plain.save());

@@ -1,0 +1,27 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { numberOfExact, spellExact } from "../../../dist/core/numbers/exact.js";
+import { holds } from "../../support/decode.js";
+
+describe("the double of an exact decimal", () => {
+  const anyUnits = fc.oneof(...[1n, 17n, 40n, 330n].map((digits) => fc.bigInt(-(10n ** digits), 10n ** digits)));
+
+  it("is that of its text", () => {
+    holds(3000, anyUnits, fc.oneof(fc.nat(70), fc.nat(400)), (units, places) => {
+      expect(numberOfExact({ units, places })).to.equal(Number(spellExact({ units, places })));
+    });
+  });
+
+  it("is so midway between two doubles, and a hair to either side", () => {
+    holds(
+      1000,
+      fc.bigInt(2n ** 52n, 2n ** 53n),
+      fc.bigInt(-1n, 1n),
+      fc.integer({ min: 1, max: 60 }),
+      (whole, hair, places) => {
+        const exact = { units: (whole * 10n + 5n) * 10n ** BigInt(places - 1) + hair, places };
+        expect(numberOfExact(exact)).to.equal(Number(spellExact(exact)));
+      },
+    );
+  });
+});
