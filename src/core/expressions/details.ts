@@ -7,6 +7,8 @@ import {
   IS_TEXT,
   IS_TYPED_CELL,
   IS_ZONED,
+  LACKS_DATE,
+  LACKS_YEAR,
   MAY_SPELL_NUMBER,
   UNKNOWN_OFFSET,
   VECTOR_PLACES,
@@ -90,7 +92,9 @@ export class Details {
     const { date, digits } = this;
     date.seconds = this.numbers[index];
     date.nanoseconds = digits[index * 2];
-    date.isZoned = (this.places[index] & IS_ZONED) !== 0;
+    const flags = this.places[index];
+    date.isZoned = (flags & IS_ZONED) !== 0;
+    date.lacks = flags & LACKS_DATE ? "date" : flags & LACKS_YEAR ? "year" : undefined;
     date.offset = digits[index * 2 + 1] === UNKNOWN_OFFSET ? undefined : digits[index * 2 + 1];
     return date;
   }
@@ -100,7 +104,7 @@ export class Details {
     this.numbers[index] = seconds;
     this.digits[index * 2] = nanoseconds;
     this.digits[index * 2 + 1] = offset ?? UNKNOWN_OFFSET;
-    this.places[index] = (this.places[index] & MAY_SPELL_NUMBER) | (isZoned ? IS_ZONED : 0);
+    this.places[index] = (this.places[index] & ~IS_ZONED) | (isZoned ? IS_ZONED : 0);
   }
 
   setCalculatedDate(index: number, date: DateValue): void {

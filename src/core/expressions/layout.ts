@@ -20,6 +20,8 @@ export const IS_TEXT = 0x80;
 // offset from UTC, and in place of places these flags.
 export const IS_ZONED = 1;
 export const MAY_SPELL_NUMBER = 2;
+export const LACKS_DATE = 4;
+export const LACKS_YEAR = 8;
 export const UNKNOWN_OFFSET = 0x7fffffff;
 
 /** Added to the length of a cell that is JSON. */

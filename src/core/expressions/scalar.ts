@@ -107,7 +107,7 @@ export class Scalar {
       return true;
     const date = other === Tag.DATE ? this.date : undefined;
     const otherDate = date && vector.details.dateAt(index);
-    if (otherDate && areAlike(date, otherDate)) return compareDates(date, otherDate) !== 0;
+    if (otherDate && !date.lacks && areAlike(date, otherDate)) return compareDates(date, otherDate) !== 0;
     const match = this.lender?.matchTexts(this.place, vector, index);
     if (match) return match !== EQUAL;
     const text = other === Tag.TEXT && value?.kind === Kind.TEXT ? vector.details.plainTextAt(index) : undefined;

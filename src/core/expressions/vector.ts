@@ -25,7 +25,7 @@ import { BOOLEAN_VALUES, type DateValue, Kind, MISSING_VALUE, Value } from "./va
  * from its double, so most numbers need no object. OTHER has a Value.
  *
  * The last four have yet to be settled, which mostly makes them OTHER. LONG is a decimal, or a text that spells one, whose
- * double is known. TEXT is neither empty nor a number. DATE is a text that is a full date, and its double is its seconds.
+ * double is known. TEXT is neither empty nor a number. DATE is a text that is a date, and its double is its seconds.
  * Only a reader that asks for them meets them.
  */
 export const Tag = {

@@ -1,5 +1,5 @@
 // A row's time as a value of expressions.
-import { IS_ZONED, MAY_SPELL_NUMBER } from "../../core/expressions/layout.js";
+import { IS_ZONED, LACKS_DATE, LACKS_YEAR, MAY_SPELL_NUMBER } from "../../core/expressions/layout.js";
 import type { TimeScale } from "../../core/expressions/scope.js";
 import { dateOf, Kind, Value } from "../../core/expressions/value.js";
 import { Tag, type Vector } from "../../core/expressions/vector.js";
@@ -11,6 +11,8 @@ import { Instant } from "../../core/time/instant.js";
 import type { InputPlan } from "../../plan/plan.js";
 import type { FieldDates } from "./dates.js";
 import type { RowList } from "./row-list.js";
+
+const LACKS = { date: LACKS_DATE, year: LACKS_YEAR };
 
 export class RowTime {
   /** Whether the time's one cell says all that there is to know of it. */
@@ -42,21 +44,25 @@ export class RowTime {
     return this.valueAt(this.timeOf(row), cell === NO_CELL ? undefined : schema.codec.textOf(row, cell));
   }
 
-  /** Fills a vector for the whole list. Its entries are DATE where the time is a full date, and otherwise UNREAD. */
+  /** Fills a vector for the whole list. Its entries are DATE where the time is a date in seconds, and otherwise UNREAD. */
   readAll(list: RowList, out: Vector, name?: string): void {
     const { clock } = this.scale;
     const { first } = clock.lead;
-    if (!first || first.kind === "number" || first.lacks || clock.factorOf(clock.lead) !== 1n) {
+    const isNumber = first?.kind === "number";
+    if (!first || (isNumber && (!first.lacks || this.isMoved)) || clock.factorOf(clock.lead) !== 1n) {
       out.tags.fill(Tag.UNREAD, 0, list.count);
       return;
     }
     const { kernel } = this.schemas.arena;
-    const flags = (clock.floats ? 0 : IS_ZONED) | (this.dates.timePattern ? MAY_SPELL_NUMBER : 0);
+    const lacks = first.lacks && !this.isShifted ? LACKS[first.lacks] : 0;
+    const flags = lacks | (isNumber || clock.floats ? 0 : IS_ZONED) | (this.dates.timePattern ? MAY_SPELL_NUMBER : 0);
     this.dates.useSettings(true);
     for (let from = 0; from < list.count;) {
       const schema = this.schemas.of(list.rowAt(from));
       const [cell, isTyped] = [this.cellOf(schema, name), Number(schema.codec.isTyped)];
-      from = kernel.readRowDates(list.address, list.width * 4, from, list.count, cell, isTyped, flags, out.address);
+      if (isNumber && cell === NO_CELL) out.tags[from++] = Tag.UNREAD;
+      else
+        from = kernel.readRowDates(list.address, list.width * 4, from, list.count, cell, isTyped, flags, out.address);
     }
     if (this.correction.high !== 0 || this.correction.low !== 0) this.correctAll(list, out);
   }

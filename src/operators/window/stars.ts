@@ -107,8 +107,10 @@ export class Stars {
     if (flags & (HAS_UNREAD | HAS_CODES)) {
       for (let index = from; index < to; index++) {
         const tag = values.tags[index];
-        if (tag === Tag.UNREAD || (tag === Tag.LONG && flags & HAS_CODES && values.details.isTextAt(index)))
-          values.settle(index);
+        const mayBeCode = tag === Tag.LONG && flags & HAS_CODES && values.details.isTextAt(index);
+        // In a table it is sure to be one, and for a star that is no number.
+        if (mayBeCode && !path.codec.isTyped) values.tags[index] = Tag.TEXT;
+        else if (mayBeCode || tag === Tag.UNREAD) values.settle(index);
       }
       return true;
     }

@@ -69,6 +69,14 @@ describe("arithmetic on times", () => {
     });
   });
 
+  it("warns of dates that are compared as text, though earlier ones went together", () => {
+    const log = lines("time,due", "1,id 7", "2,2024-01-02T00:00Z", "3,2024-01-02 00:00", "4,2024-01-03 00:00");
+    const { stderr } = folderWith({ log }).run(["select", "log", "--where=due>'2024-01-01T00:00Z'"]);
+    expect(stderr.match(/log:\d.* as text/g)).to.eql([
+      'log:4: "2024-01-02 00:00" and "2024-01-01T00:00Z" are compared as text',
+    ]);
+  });
+
   it("takes a number for a time only within the years 2000 to 2100", async () => {
     const cells = ["946684799999999999", "946684800000000000", "4133980799999999999", "4133980800000000000"];
     const years = await added(

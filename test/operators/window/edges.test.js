@@ -94,7 +94,7 @@ describe("the time beside a constant date", () => {
   const table = lines("time", "2024-05-01T09:59:59.999999999Z", "2024-05-01T12:00:00+02:00", "2024-05-01T10:00:01Z");
   const counts = (time) => ["<", "==", ">="].map((sign) => `sum(${time}${sign}'2024-05-01T11:00:00+01:00')`).join(",");
 
-  it("compares as it does by way of its value, on either side and when shifted", () => {
+  it("compares as a date, on either side and when shifted", () => {
     const lastThree = (options) => summarise(table, options)[0].split(",").slice(1).join(",");
     expect(lastThree(`--agg ${counts("time")}`)).to.equal("1,1,2");
     expect(lastThree(`--agg ${counts("coalesce(time,null)")}`)).to.equal("1,1,2");

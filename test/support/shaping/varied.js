@@ -22,7 +22,9 @@ const DATE_TIMES = [
   (ms) => iso(ms).replace(/(\d+)-(\d+)-(\d+)T/, "$3.$2.$1 "),
 ];
 const compact = (ms) => iso(ms).replace(/\D/g, "");
+const yearless = (ms) => new Date(ms).toUTCString().replace(/.{5}(\d+) (\w+) \d+ (\S+).*/, "$2 $1 $3");
 const OTHER_DATES = [
+  yearless,
   compact,
   (ms) => iso(ms).slice(11),
   (ms) => iso(ms).slice(0, 10),
@@ -36,6 +38,11 @@ const CLOCKS = [
   ...NUMBER_TIMES.map((spell) => ({ spell, flags: [] })),
   ...DATE_TIMES.flatMap((spell) => [[], ["--zone=Europe/Berlin"]].map((flags) => ({ spell, flags }))),
   { spell: DATE_TIMES[2], flags: ["--shift=90.5s"] },
+  { spell: (ms) => iso(ms).slice(11), flags: [] },
+  { spell: (ms) => iso(ms).slice(11), flags: ["--shift=90.5s"] },
+  { spell: (ms) => iso(ms).slice(11), flags: ["--date=2024-03-31"] },
+  { spell: yearless, flags: [] },
+  { spell: yearless, flags: ["--shift=1s", "--zone=Europe/Berlin"] },
   { spell: compact, flags: ["--time-format=%Y%m%d%H%M%S%3N"] },
   { spell: (ms) => iso(ms).slice(11), flags: ["--time-format=%H:%M:%S.%f"] },
 ];
