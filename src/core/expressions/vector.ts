@@ -73,10 +73,10 @@ export class Vector {
   readonly values: Value[] = [];
   /** What else is known of the entries that are not settled. */
   readonly details: Details;
-  readonly borrowers: Scalar[] = [];
   /** Where each of those was copied from, which is where it is settled. */
   private readonly origins: Vector[] = [];
   private readonly originPlaces: number[] = [];
+  readonly borrowers: Scalar[] = [];
 
   /** `readEntry` settles the entries of a vector that is read from rows. */
   constructor(
