@@ -8,6 +8,8 @@ import { find } from "./text";
 export const ABSENT: u32 = 0;
 export const DOUBTFUL: u32 = 1;
 
+const MOST_COMPARED_KEYS = 40;
+
 export function opens(byte: u32): bool {
   return byte == OPEN_BRACKET || byte == OPEN_BRACE;
 }
@@ -16,7 +18,7 @@ function closes(byte: u32): bool {
   return byte == CLOSE_BRACKET || byte == CLOSE_BRACE;
 }
 
-/** A bit for each, and for each brace. */
+/** A bit for each byte that is a quote, a bracket or a brace. */
 export function quotesAndBrackets(bytes: v128): u32 {
   const braces = v128.or(bytes, i8x16.splat(0x20));
   const both = v128.or(i8x16.eq(braces, i8x16.splat(i8(OPEN_BRACE))), i8x16.eq(braces, i8x16.splat(i8(CLOSE_BRACE))));
@@ -85,13 +87,13 @@ export function memberOf(object: u32, key: u32, length: u32): u32 {
   return found;
 }
 
-/** In any of the objects up to `end`. */
+/** Whether an object before `end` has a key twice, or has too many for that to be worth finding out. */
 export function mayRepeatKey(at: u32, end: u32): bool {
   for (; at < end; at = byteAt(at) == QUOTE ? skipString(at) : at + 1) {
     if (byteAt(at) != OPEN_BRACE) continue;
-    for (let member = at; !closes(byteAt(member)) && byteAt(member + 1) == QUOTE;) {
+    for (let member = at, count = 1; !closes(byteAt(member)) && byteAt(member + 1) == QUOTE; count++) {
       const value = skipString(member + 1) + 1;
-      if (memberOf(at, member + 2, value - member - 4) != value) return true;
+      if (count > MOST_COMPARED_KEYS || memberOf(at, member + 2, value - member - 4) != value) return true;
       member = skipValue(value);
     }
   }

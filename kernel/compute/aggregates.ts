@@ -22,9 +22,7 @@ import {
   VECTOR_TAGS,
 } from "../../src/core/expressions/layout";
 import { isDouble } from "./operations";
-import { numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
-
-const MOST_EXACT: f64 = 9007199254740991;
+import { MOST_EXACT, numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
 
 export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));

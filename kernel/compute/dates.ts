@@ -9,7 +9,7 @@ import {
   VECTOR_STATE,
 } from "../../src/core/expressions/layout";
 import { KIND_MASK, LOCAL_DATE, NO_TIME, ROW_HIGH, ROW_LOW, ROW_SCHEMA, ZONED_DATE } from "../../src/core/rows/layout";
-import { CAPITAL_Z, QUOTE, byteAt, isLetter } from "../bytes";
+import { CAPITAL_Z, QUOTE, byteAt, digitBits, isLetter } from "../bytes";
 import { cellEnd, cellStart } from "../make/row";
 import { forgetDate, lastOffset, readSameMinute } from "../time/date";
 import { readTime } from "../time/index";
@@ -24,7 +24,7 @@ export function readDates(vector: u32, count: u32, leastLength: u32): void {
     if (tagAt(vector, index) != TAG_TEXT) continue;
     const start = spellingStartAt(vector, index);
     const end = start + (spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
-    const kind = kindOf(time, start, end);
+    const kind = mayHaveDigit(start, end) ? kindOf(time, start, end) : NO_TIME;
     if (kind >= NO_TIME) continue;
     const isLong = end - start - 2 * u32(byteAt(start) == QUOTE) >= leastLength;
     if (isLong && (kind == ZONED_DATE || (kind == LOCAL_DATE && !mayNameZone(start, end)))) {
@@ -74,6 +74,10 @@ function kindOf(time: u32, start: u32, end: u32): i32 {
   if (status) return status & KIND_MASK;
   forgetDate();
   return readTime(time, start + quotes, end - quotes) & KIND_MASK;
+}
+
+function mayHaveDigit(start: u32, end: u32): bool {
+  return end - start > 16 || u32(ctz(digitBits(v128.load(start)))) < end - start;
 }
 
 /** Whether its last letters are three capitals, as in CET. */

@@ -2,9 +2,8 @@
 import { CALCULATED, IS_TEXT, TAG_COMPUTED, TAG_LONG } from "../../src/core/expressions/layout";
 import { shortestDigits } from "../encode/shortest";
 import { nearestDouble } from "./nearest";
-import { numberAt, placesAt, powerOfTen, setDigits, setEntry, setSpelling, tagAt, unitsAt } from "./vector";
+import { MOST_EXACT, numberAt, placesAt, powerOfTen, setDigits, setEntry, setSpelling, tagAt, unitsAt } from "./vector";
 
-const MOST_EXACT: f64 = 9007199254740991;
 /** The sum of two that are below this fits in 63 bits. */
 const MOST_UNITS: f64 = 4.6e18;
 const MOST_PLACES: u32 = 18;
@@ -24,12 +23,17 @@ export function addDecimals(left: u32, right: u32, index: u32, sign: i32, keepsD
   return true;
 }
 
-/** Without zeros at the end of its decimals. It is short if its digits and its point take up to 15 bytes. */
+/** Whether its digits and its point take up to 15 bytes. */
+export function isShort(units: f64, places: u32): bool {
+  return places < 14 && units < (places == 0 ? 1e15 : 1e14);
+}
+
+/** Without zeros at the end of its decimals. */
 export function setDecimal(vector: u32, index: u32, number: f64, units: u64, places: u32): void {
   for (; places > 0 && units % 10 == 0; places--) units /= 10;
-  const isShort = places < 14 && units < (places == 0 ? 1000000000000000 : 100000000000000);
-  setEntry(vector, index, isShort ? places : TAG_LONG, units == 0 ? 0 : number);
-  if (isShort) return;
+  const tag = isShort(f64(units), places) ? places : u32(TAG_LONG);
+  setEntry(vector, index, tag, units == 0 ? 0 : number);
+  if (tag != TAG_LONG) return;
   setDigits(vector, index, units, places);
   setSpelling(vector, index, 0, CALCULATED);
 }
@@ -47,7 +51,7 @@ export function wholeAt(vector: u32, index: u32, places: u32): f64 {
 /** Whether a long decimal is the one that its double is printed as, but for zeros at the end. */
 export function isShortest(vector: u32, index: u32): bool {
   let units = unitsAt(vector, index);
-  if (units < 1000000000000000) return true;
+  if (f64(units) < 1e15) return true;
   let shortest = shortestDigits(abs(numberAt(vector, index)));
   while (units % 10 == 0) units /= 10;
   while (shortest % 10 == 0) shortest /= 10;

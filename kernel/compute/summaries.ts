@@ -28,6 +28,7 @@ import {
   TIMES_END,
 } from "../../src/operators/window/layout";
 import { addDeviations, countValues, findExtreme, isEmpty, sumDoubles, sumShort } from "./aggregates";
+import { isShort } from "./exact";
 import { numberAt, powerOfTen, setEntry, setState, stateAt, tagAt } from "./vector";
 
 /** With a greater upper half, ticks may not fit in 64 bits. */
@@ -50,7 +51,7 @@ export function measureWindows(times: u32, places: u32, first: u32, count: u32, 
     const start = times + window * TIMES_BYTES;
     const high = load<f64>(start, TIMES_END) - load<f64>(start);
     const low = load<f64>(start + 8, TIMES_END) - load<f64>(start + 8);
-    if (high > MOST_HIGH || !setDecimal(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
+    if (high > MOST_HIGH || !setShort(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
   }
   return count;
 }
@@ -96,7 +97,7 @@ function summariseOne(aggregate: i32, vector: u32, from: u32, to: u32, out: u32,
   if (sumShort(vector, from, to) < to) return false;
   const units = stateAt(vector, STATE_TOTAL);
   const places = u32(stateAt(vector, STATE_PLACES));
-  if (aggregate == OF_SUM) return setDecimal(out, window, i64(units), places);
+  if (aggregate == OF_SUM) return setShort(out, window, i64(units), places);
   return setNumber(out, window, units / powerOfTen(places) / stateAt(vector, STATE_COUNT));
 }
 
@@ -106,7 +107,7 @@ function addUpDoubles(aggregate: i32, vector: u32, from: u32, to: u32, out: u32,
   const length = i32(stateAt(vector, STATE_LENGTH));
   let total: f64 = 0;
   for (let place = length - 1; place >= 0; place--) total += stateAt(vector, STATE_LIST + place);
-  if (aggregate == OF_SUM) return length == 0 ? setDecimal(out, window, 0, 0) : setNumber(out, window, total);
+  if (aggregate == OF_SUM) return length == 0 ? setShort(out, window, 0, 0) : setNumber(out, window, total);
   const mean = total / stateAt(vector, STATE_COUNT);
   return setNumber(out, window, aggregate == OF_MEAN ? mean : sqrt(mean));
 }
@@ -126,9 +127,8 @@ function setNumber(out: u32, window: u32, number: f64): bool {
   return true;
 }
 
-/** A decimal is short if its digits and its point take up to 15 bytes. */
-function setDecimal(out: u32, window: u32, units: i64, places: u32): bool {
+function setShort(out: u32, window: u32, units: i64, places: u32): bool {
   for (; places > 0 && units % 10 == 0; places--) units /= 10;
   setEntry(out, window, places, f64(units) / powerOfTen(places));
-  return places < 14 && abs(f64(units)) < (places == 0 ? 1e15 : 1e14);
+  return isShort(abs(f64(units)), places);
 }

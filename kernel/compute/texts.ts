@@ -20,12 +20,12 @@ let textStart: u32 = 0;
 let textEnd: u32 = 0;
 
 /** As `TextSearch.run` says. Each part follows a word with its length, and a negative one ends the list. */
-export function findTexts(vector: u32, count: u32, way: u32, parts: u32, truth: bool, out: u32): void {
+export function findTexts(vector: u32, count: u32, way: u32, parts: u32, ifFound: bool, out: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     if (!findPlainText(vector, index)) continue;
     let part = parts;
     while (load<i32>(part) >= 0 && !holds(way, part + 4, load<u32>(part))) part += 4 + load<u32>(part);
-    setEntry(out, index, TAG_BOOLEAN, f64(load<i32>(part) >= 0 == truth));
+    setEntry(out, index, TAG_BOOLEAN, f64(load<i32>(part) >= 0 == ifFound));
   }
 }
 

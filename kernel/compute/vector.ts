@@ -8,6 +8,7 @@ import {
   VECTOR_UNITS,
 } from "../../src/core/expressions/layout";
 
+export const MOST_EXACT: f64 = 9007199254740991;
 export const POWERS_OF_TEN = memory.data<f64>([
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
   1e21, 1e22,

@@ -31,7 +31,7 @@ export function spellUnsettled(out: u32, outEnd: u32, vector: u32, index: u32, i
   return copy(out, start, length);
 }
 
-/** Or one that may be so. A string of JSON is written with no more than it needs. */
+/** Whether a string of JSON has `\u` or `\/`, which `JSON.stringify` may spell otherwise. */
 function hasNeedlessEscape(at: u32, end: u32): bool {
   for (; (at = find(at, end, BACKSLASH)) < end; at += 2)
     if (byteAt(at + 1) == LETTER_U || byteAt(at + 1) == SLASH) return true;

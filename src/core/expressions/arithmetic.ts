@@ -23,8 +23,7 @@ export function compileArithmetic(operator: string, operands: Expression[], comp
     return operator === "-" ? compileUnary(NEGATE, operands[0], compiler) : mapNumbers(operands, compiler, (x) => x);
   if (operator === "%") return mapNumbers(operands, compiler, (a, b) => a % b);
   const operation = OPERATIONS[operator];
-  const mayBeTimes =
-    operator === "-" || (operator === "+" && operands.some((side) => compiler.isTime(side) || compiler.isLength(side)));
+  const mayBeTimes = operator === "-" || operator === "+";
   const [left, right] = operands.map((side) =>
     mayBeTimes ? compiler.value(side, DATES) : compiler.number(side, DOUBLES),
   );
@@ -78,24 +77,27 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   const lengthAt = sides.findLastIndex((side, place) => compiler.isLength(side) && (place === 1 || sign > 0));
   const isExact = sign < 0 || lengthAt >= 0;
   const dates = new DateArithmetic(compiler.scope.scale);
-  const explain = (vectors: Vector[], index: number): void => {
-    const [one, other] = vectors.map((vector) => vector.valueAt(index));
+  const warnOfTexts = (first: Vector, second: Vector, index: number): void => {
+    compiler.warnOfText(sides[0], first, index);
+    compiler.warnOfText(sides[1], second, index);
+  };
+  const explain = (first: Vector, second: Vector, index: number): void => {
+    const [one, other] = [first.valueAt(index), second.valueAt(index)];
     const problem = whyNotCombined(one, other, sign);
     if (problem) compiler.warn(sides[Number(!isDate(one) || sides[0].kind === "text")], index, () => problem);
     else if (![one, other].every((value) => value.kind === Kind.MISSING || isDate(value)) || (one.date && other.date))
-      vectors.forEach((vector, side) => {
-        compiler.warnOfText(sides[side], vector, index);
-      });
+      warnOfTexts(first, second, index);
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
-    if (!isTime && arePlain(first, second, reachOf(rows))) return;
+    if (!isTime && arePlain(first, second, reachOf(rows), isExact)) return;
     for (let at = 0; at < rows.length; at++) {
       const index = rows[at];
       const areDates = hasDate(first, index) && (lengthAt >= 0 || hasDate(second, index));
       if (areDates || !first.isNumericAt(index) || !second.isNumericAt(index)) {
-        if (!(hasValue(first, index) || hasValue(second, index)) || dates.combine(first, second, index, sign, out))
-          continue;
-        explain([first, second], index);
+        if (isNoDate(first, index) || isNoDate(second, index)) warnOfTexts(first, second, index);
+        else if (!(hasValue(first, index) || hasValue(second, index))) continue;
+        else if (dates.combine(first, second, index, sign, out)) continue;
+        else explain(first, second, index);
         out.tags[index] = Tag.MISSING;
         continue;
       }
@@ -107,10 +109,15 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   };
 }
 
-function arePlain(first: Vector, second: Vector, count: number): boolean {
-  const mayBeEpoch = first.memory.kernel.reaches(first.address, count, LEAST_EPOCH) !== 0;
+function arePlain(first: Vector, second: Vector, count: number, isExact: boolean): boolean {
+  const mayBeEpoch = isExact && first.memory.kernel.reaches(first.address, count, LEAST_EPOCH) !== 0;
   const hasValues = (side: Vector) => side.has(Tag.OTHER, 0, count) || side.has(Tag.TEXT, 0, count, Tag.DATE);
   return !mayBeEpoch && !hasValues(first) && !hasValues(second);
+}
+
+/** Whether it is a text that need not be settled to tell so. */
+function isNoDate(vector: Vector, index: number): boolean {
+  return vector.matchTexts(index, vector, index) !== 0;
 }
 
 function hasValue({ tags }: Vector, index: number): boolean {

@@ -11,7 +11,7 @@ import { wayToNumber } from "./leading-number.js";
 import type { Memories } from "./memories.js";
 import { type Application, type Expression, fieldsIn, operandsOf } from "./parse.js";
 import { Scalar } from "./scalar.js";
-import { type FieldNeeds, type Scope, TEXTS } from "./scope.js";
+import { type FieldNeeds, type Misuse, type Scope, TEXTS } from "./scope.js";
 import { BOOLEAN_VALUES, MISSING_VALUE, Value } from "./value.js";
 import { VectorPool } from "./vector-pool.js";
 import { type Evaluate, reachOf, type Selection, Tag, Vector } from "./vector.js";
@@ -35,12 +35,13 @@ export class Compiler {
   value(node: Expression, needs: FieldNeeds = {}): Evaluate {
     const constant = this.constantOf(node);
     if (constant) return this.pool.constant(constant);
-    const evaluate = this.unsettled(node, needs);
+    const evaluate = this.compile(node, needs);
     const least = (needs.keeps ?? Tag.MISSING) + 1;
     return least > Tag.UNREAD ? evaluate : (rows) => evaluate(rows).settleAll(rows, least);
   }
 
-  private unsettled(node: Expression, needs: FieldNeeds): Evaluate {
+  /** Its entries may have any tags. */
+  private compile(node: Expression, needs: FieldNeeds): Evaluate {
     if (node.kind === "field") return this.scope.field(node.name, needs);
     if (node.kind === "match") return compileMatch(node.pattern, this.value(node.operands[0], TEXTS), this.vector());
     const { kind, name, operands } = node as Application;
@@ -48,10 +49,9 @@ export class Compiler {
     return isArithmetic(name) ? compileArithmetic(name, operands, this) : compileCondition(name, operands, this);
   }
 
-  /** Each entry is a number, or is missing, or for a reader that keeps dates may be one. */
+  /** Each entry is a number, or is missing, or for a reader of dates may be one. */
   number(node: Expression, needs: FieldNeeds = {}): Evaluate {
-    const allowsDates = needs.keeps === Tag.DATE;
-    // A text that is no number needs no Value to be passed over.
+    // Texts are passed over here, for which they need not be settled.
     const evaluate = this.value(node, needs.keeps === Tag.LONG ? TEXTS : needs);
     if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
     const out = this.vector();
@@ -59,7 +59,7 @@ export class Compiler {
       const found = evaluate(rows);
       if (!hasText(found, rows)) return found;
       for (const index of rows) {
-        if (found.isNumericAt(index) || (allowsDates && found.dateAt(index))) out.copy(index, found);
+        if (found.isNumericAt(index) || (needs.readsDates && found.dateAt(index))) out.copy(index, found);
         else {
           this.warnOfText(node, found, index);
           out.tags[index] = Tag.MISSING;
@@ -122,10 +122,10 @@ export class Compiler {
   }
 
   /** Says what the first field in a part of an expression has made of it. */
-  warn(node: Expression, index: number, describe: (subject: string) => Problem): void {
+  warn(node: Expression, index: number, describe: (subject: string) => Problem, about: Misuse = "text"): void {
     const name = fieldsIn(node).at(0);
     if (name !== undefined)
-      this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`));
+      this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`), about);
   }
 
   warnOfText(node: Expression, found: Vector, index: number, outcome = "it counts as empty"): void {

@@ -6,7 +6,7 @@ import type { Expression } from "./parse.js";
 import { DATES, DOUBLES, PICKS, TEXTS } from "./scope.js";
 import { Selector } from "./selector.js";
 import { TextSearch } from "./text-search.js";
-import { areAlike, compareDates, compareValues, Kind, type Value } from "./value.js";
+import { areAlike, compareLetters, compareValues, Kind, orderInTime, type Value } from "./value.js";
 import { type Evaluate, reachOf, Tag, type Vector } from "./vector.js";
 
 /** The outcomes for which each comparison holds. */
@@ -86,11 +86,12 @@ function valueComparison(asksOrder: boolean, sides: Expression[], compiler: Comp
     if (match) return match;
     const date = first.tags[index] === Tag.DATE || second.tags[index] === Tag.DATE ? first.dateAt(index) : undefined;
     const otherDate = date && second.dateAt(index);
-    if (otherDate && !date.lacks && areAlike(date, otherDate)) return outcomeOf(compareDates(date, otherDate));
+    if (otherDate && areAlike(date, otherDate))
+      return outcomeOf(orderInTime(date, otherDate) ?? compareLetters(first.textAt(index), second.textAt(index)));
     const one = first.valueAt(index);
     const other = second.valueAt(index);
     const problem = hasWarned ? undefined : whyNotCompared(one, other, compiler.scope.scale);
-    if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem);
+    if (problem) compiler.warn(sides[Number(sides[0].kind === "text")], index, () => problem, "dates");
     hasWarned ||= problem !== undefined;
     const order = compareValues(one, other);
     if (!Number.isNaN(order)) return outcomeOf(order);

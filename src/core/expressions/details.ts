@@ -70,13 +70,12 @@ export class Details {
     return this.memory.bytes.toString("utf8", start, start + (this.spellings[index * 2 + 1] & ~IS_TYPED_CELL));
   }
 
-  /** Of an entry that is TEXT, unless it has escapes or fewer bytes than these. */
-  plainTextAt(index: number, leastBytes = 0): string | undefined {
+  plainTextAt(index: number, tooFewBytes: number): string | undefined {
     const { bytes } = this.memory;
     const start = this.spellings[index * 2] >>> 0;
     const marked = this.spellings[index * 2 + 1];
     const length = marked & ~IS_TYPED_CELL;
-    if (length < leastBytes) return undefined;
+    if (marked === CALCULATED || length <= tooFewBytes) return undefined;
     const quotes = Number(bytes[start] === QUOTE);
     const text = bytes.toString("utf8", start + quotes, start + length - quotes);
     return quotes && text.includes(marked === length ? '"' : "\\") ? undefined : text;

@@ -1,6 +1,15 @@
 // One entry of a vector, kept beyond its batch.
 import { EQUAL } from "./layout.js";
-import { areAlike, compareDates, compareValues, type DateValue, Kind, type SavedValue, Value } from "./value.js";
+import {
+  areAlike,
+  compareDates,
+  compareValues,
+  type DateValue,
+  Kind,
+  orderInTime,
+  type SavedValue,
+  Value,
+} from "./value.js";
 import { Tag, textOf, valueOfEntry, type Vector } from "./vector.js";
 
 const SHORT_DECIMAL = /^-?(?=.{1,15}$)(?:0|[1-9]\d*)(?:\.(\d+))?$/;
@@ -41,7 +50,7 @@ export class Scalar {
   }
 
   get text(): string {
-    return textOf(this.settle().tag, this.number, this.value);
+    return this.lender?.plainTextAt(this.place) ?? textOf(this.settle().tag, this.number, this.value);
   }
 
   get date(): DateValue | undefined {
@@ -107,11 +116,12 @@ export class Scalar {
       return true;
     const date = other === Tag.DATE ? this.date : undefined;
     const otherDate = date && vector.details.dateAt(index);
-    if (otherDate && !date.lacks && areAlike(date, otherDate)) return compareDates(date, otherDate) !== 0;
+    const inTime = otherDate && orderInTime(date, otherDate);
+    if (inTime !== undefined) return inTime !== 0;
     const match = this.lender?.matchTexts(this.place, vector, index);
     if (match) return match !== EQUAL;
-    const text = other === Tag.TEXT && value?.kind === Kind.TEXT ? vector.details.plainTextAt(index) : undefined;
-    if (text !== undefined) return text !== value?.text;
+    const text = value?.kind === Kind.TEXT || tag === Tag.DATE ? vector.plainTextAt(index) : undefined;
+    if (text !== undefined) return text !== this.text;
     const order = compareValues(vector.valueAt(index), this.toValue());
     return Number.isNaN(order) ? this.text !== vector.textAt(index) : order !== 0;
   }

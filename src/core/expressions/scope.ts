@@ -13,14 +13,18 @@ export interface FieldNeeds {
   isOnlySought?: boolean;
   /** The highest tag that its reader can do with. Without one, all entries are settled. */
   keeps?: number;
+  /** Whether texts are to be read as dates. An entry that is left TEXT then has no date, unless it has escapes. */
+  readsDates?: boolean;
 }
 
 export const DOUBLES: FieldNeeds = { keeps: Tag.LONG };
 export const TEXTS: FieldNeeds = { keeps: Tag.TEXT };
-/** Only for such a reader are texts read as dates. One that it gets as TEXT is none, unless it has escapes. */
-export const DATES: FieldNeeds = { keeps: Tag.DATE };
+export const DATES: FieldNeeds = { keeps: Tag.DATE, readsDates: true };
 /** For a reader that only counts entries, or picks a few. An entry that is left UNREAD is not one to skip. */
 export const PICKS: FieldNeeds = { keeps: Tag.UNREAD };
+
+/** A field gets one warning about each. */
+export type Misuse = "text" | "dates";
 
 export interface Scope {
   /** Where vectors are kept. */
@@ -31,7 +35,7 @@ export interface Scope {
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
   /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */
-  warn(name: string, index: number, problem: Problem): void;
+  warn(name: string, index: number, problem: Problem, about: Misuse): void;
 }
 
 /** How times and lengths of time are measured. */

@@ -74,7 +74,7 @@ export class Sum {
     return count;
   }
 
-  /** Adds an entry that is a number, times a whole number of units of that many places. */
+  /** Adds an entry that is a number, times a whole number of units of that many places. A borrowed number is LONG. */
   addProduct({ lender, number, place, tag, value }: Scalar, factor: bigint, places: number): void {
     if (tag === Tag.COMPUTED || !Number.isFinite(number)) {
       this.add(Tag.COMPUTED, number * numberOfExact({ units: factor, places }), undefined);

@@ -15,8 +15,8 @@ export class TextSearch {
     this.parts = memory.store(Buffer.concat([...parts, word(-1)])).start;
   }
 
-  /** Sets `out` to `truth` where an entry holds any of them, and to its opposite where it holds none. It leaves the rest. */
-  run(found: Vector, count: number, truth: boolean, out: Vector): void {
-    out.memory.kernel.findTexts(found.address, count, this.way, this.parts, Number(truth), out.address);
+  /** Sets `out` to `ifFound` where an entry holds any of them, and to its opposite where it holds none. It leaves the rest. */
+  run(found: Vector, count: number, ifFound: boolean, out: Vector): void {
+    out.memory.kernel.findTexts(found.address, count, this.way, this.parts, Number(ifFound), out.address);
   }
 }

@@ -134,8 +134,16 @@ export function areAlike(one: DateValue, other: DateValue): boolean {
 function compareTexts(left: Value, right: Value): number {
   const second = left.date && right.date?.();
   const first = second && left.date?.();
-  if (first && !first.lacks && areAlike(first, second)) return compareDates(first, second);
-  return left.text < right.text ? -1 : Number(left.text > right.text);
+  return (first && orderInTime(first, second)) ?? compareLetters(left.text, right.text);
+}
+
+/** Nothing if the two go by their texts instead. */
+export function orderInTime(one: DateValue, other: DateValue): number | undefined {
+  return !one.lacks && areAlike(one, other) ? compareDates(one, other) : undefined;
+}
+
+export function compareLetters(one: string, other: string): number {
+  return one < other ? -1 : Number(one > other);
 }
 
 function asFlag({ kind, text, truth }: Value): number {

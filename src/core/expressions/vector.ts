@@ -58,8 +58,8 @@ export function reachOf(rows: Selection): number {
 /** Gives the values of these rows. They last until the next call, and the caller must not change them. */
 export type Evaluate = (rows: Selection) => Vector;
 
-/** A shorter text is likely to come again, and so is quicker to settle than to read. */
-const LEAST_UNCACHED_BYTES = 17;
+/** A text so short is likely to come again, and so is quicker to settle than to read. */
+const MOST_REPEATED_BYTES = 16;
 const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
 
 /** It lies in the kernel's memory, as `layout.ts` describes, and lasts as long as the run. */
@@ -221,7 +221,7 @@ export class Vector {
     return this.memory.kernel.matchTexts(this.address, index, other.address, place);
   }
 
-  /** It lasts until the next call. */
+  /** It lasts until the next call for another entry. */
   dateAt(index: number, needsOffset = false): DateValue | undefined {
     const tag = this.tags[index];
     if (tag <= Tag.LONG && tag !== Tag.OTHER) return undefined;
@@ -235,8 +235,14 @@ export class Vector {
   }
 
   textAt(index: number): string {
-    const plain = this.tags[index] === Tag.TEXT ? this.details.plainTextAt(index, LEAST_UNCACHED_BYTES) : undefined;
+    const plain = this.plainTextAt(index, this.tags[index] === Tag.TEXT ? MOST_REPEATED_BYTES : 0);
     return plain ?? textOf(this.settle(index), this.numbers[index], this.values[index]);
+  }
+
+  /** Straight from the cell of a TEXT or a DATE, if it has one without escapes, and of more bytes than these. */
+  plainTextAt(index: number, bytes = 0): string | undefined {
+    const tag = this.tags[index];
+    return tag === Tag.TEXT || tag === Tag.DATE ? this.details.plainTextAt(index, bytes) : undefined;
   }
 
   /** As a cell of a row. */

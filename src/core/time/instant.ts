@@ -42,8 +42,8 @@ export class Instant {
     return Math.abs(near) < LOW_LIMIT ? BigInt(near) : this.ticks - other.ticks;
   }
 
-  /** In units of a power of ten of ticks, by default the time's own. NaN unless that is a whole number, and so far below 2^53 that a double holds it. */
-  wholeSince(other: Instant, unitTicks = UNIT_TICKS): number {
+  /** In a power of ten of ticks. NaN unless that is a whole number, and so far below 2^53 that a double holds it. */
+  wholeSince(other: Instant, unitTicks: number): number {
     const low = (this.low - other.low) / unitTicks;
     const whole = (this.high - other.high) * (LOW_LIMIT / unitTicks) + low;
     return Number.isInteger(low) && Math.abs(whole) < LOW_LIMIT ? whole : NaN;

@@ -9,6 +9,9 @@ import { type FieldPath, fieldPathOf, type Operand } from "./operand.js";
 import type { RowList } from "./row-list.js";
 import type { FieldSource } from "./sources.js";
 
+/** About so many dates are read by the batch in the time that it takes to settle one. */
+const DATES_FOR_A_VALUE = 32;
+
 export interface ColumnParts {
   store: RowStore;
   list: RowList;
@@ -58,6 +61,7 @@ export class FieldColumn {
     if (this.version !== list.version) this.readAll();
     if (this.flags === 0) return vector;
     if (wantsDates && this.datesVersion !== list.version && vector.has(Tag.TEXT, 0, list.count)) {
+      if (rows.length * DATES_FOR_A_VALUE < list.count) return vector.settleAll(rows, Tag.TEXT);
       this.datesVersion = list.version;
       dates.readAll(vector, list.count);
     }

@@ -11,7 +11,8 @@ import type { InputPlan } from "../../plan/plan.js";
 /** As in `3.10.12`, which may as well be a version, or have its year first. */
 const SHORT_YEAR = /^\d\d?[./-]\d\d?[./-]\d\d$/;
 const MOST_SHORT_YEAR_BYTES = 8;
-const NO_LENGTH_DOES = 2 ** 30;
+/** As the least length of a date, it makes every time UNREAD. */
+const UNREACHED_LENGTH = 2 ** 30;
 
 export class FieldDates {
   readonly timePattern: string | undefined;
@@ -53,7 +54,7 @@ export class FieldDates {
     const { address, details, tags } = vector;
     if (timePattern) {
       this.useSettings(true);
-      this.arena.kernel.readDates(address, count, spellsTimeOfDay(timePattern) ? NO_LENGTH_DOES : 0);
+      this.arena.kernel.readDates(address, count, spellsTimeOfDay(timePattern) ? UNREACHED_LENGTH : 0);
     }
     this.useSettings(false);
     this.arena.kernel.readDates(address, count, dateOrder ? 0 : MOST_SHORT_YEAR_BYTES + 1);

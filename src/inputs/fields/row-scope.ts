@@ -3,7 +3,7 @@ import type { Diagnostics } from "../../core/diagnostics.js";
 import { UsageError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import { Memories, type TimedRows } from "../../core/expressions/memories.js";
-import { type FieldNeeds, type Scope, TimeScale } from "../../core/expressions/scope.js";
+import { type FieldNeeds, type Misuse, type Scope, TimeScale } from "../../core/expressions/scope.js";
 import { firstPlaces, type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
@@ -102,7 +102,7 @@ export class RowScope implements Scope, TimedRows {
     return sources[0].input === 0 && timeCells?.length === 1 && timeCells[0] === samples[0]?.cellNamed(sources[0].path);
   }
 
-  field(name: string, { isOnlySought = false, keeps }: FieldNeeds): Evaluate {
+  field(name: string, { isOnlySought = false, keeps, readsDates }: FieldNeeds): Evaluate {
     const added = this.addedField(name);
     if (added) return () => added.vector;
     const { clock, samples } = this.context;
@@ -125,7 +125,7 @@ export class RowScope implements Scope, TimedRows {
     const column = this.columns.get(name) ?? this.columnOf(sources, () => this.seen.add(name));
     this.columns.set(name, column);
     return (rows) => {
-      const found = column.read(rows, keeps === Tag.DATE);
+      const found = column.read(rows, readsDates);
       if (!isOnlySought && column.isObjectIn(rows)) this.objects.add(name);
       return found;
     };
@@ -143,12 +143,13 @@ export class RowScope implements Scope, TimedRows {
     return cause === undefined ? cause : { cause, fix: "Compare it with ==, < or > in the expression." };
   }
 
-  warn(name: string, index: number, problem: Problem): void {
+  warn(name: string, index: number, problem: Problem, about: Misuse): void {
     const { accounts, store } = this.context;
     const input = this.inputOf.get(name) ?? 0;
     const row = this.list.rowAt(index, input);
-    if (!accounts[input].wouldWarnOf(`text in ${name}`, row) || this.columns.get(name)?.isObjectAt(index)) return;
-    accounts[input].warn(`text in ${name}`, store.schemas.originOf(row), problem);
+    const topic = `${about} in ${name}`;
+    if (!accounts[input].wouldWarnOf(topic, row) || this.columns.get(name)?.isObjectAt(index)) return;
+    accounts[input].warn(topic, store.schemas.originOf(row), problem);
   }
 
   /** Says which names were never found, or were never one value. */

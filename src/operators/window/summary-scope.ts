@@ -1,7 +1,7 @@
 // Gives the expressions of `--agg` the aggregates of a batch of finished windows.
 import { UsageError } from "../../core/errors.js";
 import { type Application, fieldsIn } from "../../core/expressions/parse.js";
-import type { Scope, TimeScale } from "../../core/expressions/scope.js";
+import type { Misuse, Scope, TimeScale } from "../../core/expressions/scope.js";
 import { spellName } from "../../core/expressions/tokens.js";
 import type { Evaluate, Vector } from "../../core/expressions/vector.js";
 import type { Problem } from "../../core/problem.js";
@@ -50,8 +50,8 @@ export class SummaryScope implements Scope {
     return AGGREGATES[call.name].passesOn === true && this.rows.compiler.isTime(call.operands[0]);
   }
 
-  warn(name: string, _index: number, { cause }: Problem): void {
-    const topic = `${name} in --agg`;
+  warn(name: string, _index: number, { cause }: Problem, about: Misuse): void {
+    const topic = about === "text" ? `${name} in --agg` : `${about} in ${name} in --agg`;
     if (!this.warnings.has(topic)) this.warnings.add({ topic, cause: `in --agg, ${this.explain(cause)}`, details: [] });
   }
 

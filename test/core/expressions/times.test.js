@@ -77,6 +77,30 @@ describe("arithmetic on times", () => {
     ]);
   });
 
+  it("warns of those and of a text that is no number, in one field", () => {
+    const log = lines("time,a,b", "1,2024-01-01T00:00,2024-01-02T00:00Z", "2,oops,5");
+    expect(folderWith({ log }).run("select log --where a<b").stderr).to.match(
+      /as text[^]*"oops", which is not a number/,
+    );
+  });
+
+  it("moves a date in any field by a plain number, on either side", async () => {
+    const cells = await added("d,n", [["2024-01-01T00:00:00Z", 60]], ["--add=a=d+60", "--add=b=n+d"]);
+    expect(cells).to.eql([Array(2).fill("2024-01-01T00:01:00Z")]);
+  });
+
+  it("gives the last second before a change of clocks its own offset, before 1970 too", async () => {
+    const rows = [["1969-10-26 00:59:59.5", "1969-10-26 01:59:59.5"]];
+    const cells = await added("a,b", rows, ["--zone=America/New_York", "--add=d=b-a", "--add=m=a+3600"]);
+    expect(cells).to.eql([["3600", "1969-10-26T01:59:59.500-04:00"]]);
+  });
+
+  it("has a route see the time from before a shift by part of a second", () => {
+    const folder = folderWith({ log: lines("time", "2024-01-01T00:00:00.100Z", "2024-01-01T00:00:00.700Z") });
+    folder.run(["demux", "log", "--shift=500ms", "--route=early=time<'2024-01-01T00:00:00.5Z'", "-o", "early=e.csv"]);
+    expect(folder.read("e.csv")).to.equal(lines("time", "2024-01-01T00:00:00.600Z"));
+  });
+
   it("takes a number for a time only within the years 2000 to 2100", async () => {
     const cells = ["946684799999999999", "946684800000000000", "4133980799999999999", "4133980800000000000"];
     const years = await added(

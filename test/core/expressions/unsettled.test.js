@@ -6,11 +6,11 @@ import { Compiler } from "../../../dist/core/expressions/compile.js";
 import { Tag, Vector } from "../../../dist/core/expressions/vector.js";
 import { makeThresholdsTiny, THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
-import { folderWith, lines } from "../../support/command.js";
+import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
 import { holdsInTime } from "../../support/making.js";
 import { anyVariedExpression, anyVariedLog } from "../../support/shaping/varied.js";
 
-const { unsettled } = Compiler.prototype;
+const { compile: unsettled } = Compiler.prototype;
 
 function settled(node, needs) {
   const evaluate = unsettled.call(this, node, { ...needs, keeps: Tag.UNREAD });
@@ -23,7 +23,7 @@ async function outcomeOf(folder, [command, ...flags], isTiny, compile = unsettle
   const files = ["out", "state"].map((name) => folder.path(name));
   for (const file of files) rmSync(file, { force: true });
   if (isTiny) makeThresholdsTiny();
-  Compiler.prototype.unsettled = compile;
+  Compiler.prototype.compile = compile;
   try {
     const args = [command, folder.path("log"), ...flags, "--jobs=1", "-o", files[0]];
     const { message } = await run(args, { onWarning: ({ cause }) => warnings.push(cause) }).catch((error) => error);
@@ -31,7 +31,7 @@ async function outcomeOf(folder, [command, ...flags], isTiny, compile = unsettle
     return { message, warnings, output, state };
   } finally {
     Object.assign(THRESHOLDS, usual);
-    Compiler.prototype.unsettled = unsettled;
+    Compiler.prototype.compile = unsettled;
   }
 }
 
@@ -100,6 +100,35 @@ describe("entries that are not settled", () => {
     folder.run("select log --add y=x --add z=upper(x) --add w=x -o out.csv");
     const wanted = texts.map((text, time) => [time, text, text, text.toUpperCase(), text].join());
     expect(folder.read("out.csv") === lines("time,x,y,z,w", ...wanted)).to.equal(true);
+  });
+
+  it("are copied and recased whole where their copies outgrow the room of a batch", () => {
+    const texts = Array.from({ length: 9000 }, (_, index) => `${"ab".repeat(200)}${index}`);
+    const folder = folderWith({ log: lines("time,x", ...texts.map((text, time) => `${time},${text}`)) });
+    const additions = ["a=upper(fill(if(time==0,x,null)))", ...[..."bcdefg"].map((name) => `${name}=x`), "h=lower(a)"];
+    // The wait for late rows puts more than one scan's rows in a batch.
+    folder.run(["select", "log", "--lateness=9000", ...additions.map((text) => `--add=${text}`), "-o", "out.csv"]);
+    const wanted = texts.map((text, time) =>
+      [time, text, texts[0].toUpperCase(), ...Array(6).fill(text), texts[0]].join(),
+    );
+    expect(folder.read("out.csv") === lines("time,x,a,b,c,d,e,f,g,h", ...wanted)).to.equal(true);
+  });
+
+  it("are found at high addresses", () => {
+    const log = lines('{"time":1,"v":[{"a":"on"}],"s":"a text that is too long to be cached"}');
+    const env = { ...ENVIRONMENT, STREAMOP_FIRST_ADDRESS: 3.25 * 2 ** 30 };
+    const args = ["select", "log", "--add=a=v[0].a>'a'", "--add=b=s=~/cached$/", "--fields=a,b"];
+    expect(folderWith({ log }).run(args, { env }).stdout).to.equal(lines('{"time":1,"a":true,"b":true}'));
+  });
+
+  it("are not borrowed beyond their batch, where a step has several", () => {
+    const rows = Array.from(
+      { length: 20_000 },
+      (_, time) => `${time},${time % 8192 ? "b" : "a"},${time}.0000000000001`,
+    );
+    const args = "window log --every 100000 --by k --lateness 20000 --agg integral(x)";
+    const { stdout } = folderWith({ log: lines("time,k,x", ...rows) }).run(args);
+    expect(Number(stdout.split("\n")[1].split(",")[2])).to.be.closeTo(8192 * 8192 + 16_384 * 3615, 1);
   });
 
   const rowAt = (index) => {

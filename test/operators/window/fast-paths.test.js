@@ -96,6 +96,13 @@ describe("the values that a median keeps", () => {
   });
 });
 
+describe("codes under a star", () => {
+  it("are no numbers, while other strings of JSON that spell one are", () => {
+    const log = lines('{"time":1,"x":"007"}', '{"time":2,"x":"4"}', '{"time":3,"x":"2"}');
+    expect(folderWith({ log }).run("window log --every 10 --agg sum(*)").stdout).to.equal(lines('{"time":0,"x":6}'));
+  });
+});
+
 describe("warnings of text among the numbers of *", () => {
   it("come in the order of their windows, not of their fields", () => {
     const { run } = folderWith({ a: lines("time,a,b", "0,1,1", "1,1,x", "2,x,1", "3,1,1") });
