@@ -36,10 +36,9 @@ export function numberOfExact(exact: Exact): number {
   const { places, units } = exact;
   if (places === 0) return Number(units);
   if (places > MOST_DIVIDED_PLACES) return Number(spellExact(exact));
-  const { factor, shift } = (scalings[places] ??= { shift: BigInt(places * 4 + 64), factor: 2 ** -(places * 4 + 64) });
-  // The quotient has over 64 bits, and while its last few are not all zero, no remainder can change how it is rounded.
-  const quotient = (units << shift) / bigPowerOfTen(places);
-  const scaled = BigInt.asUintN(8, quotient) === 0n ? NaN : Number(quotient);
+  // With so many bits after the point, only a decimal that is midway between two doubles has a quotient that is.
+  const { factor, shift } = (scalings[places] ??= { shift: BigInt(places * 6 + 64), factor: 2 ** -(places * 6 + 64) });
+  const scaled = Number((units << shift) / bigPowerOfTen(places));
   return Number.isFinite(scaled) ? scaled * factor : Number(spellExact(exact));
 }
 

@@ -4,6 +4,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { Compiler } from "../../../dist/core/expressions/compile.js";
 import { Tag, Vector } from "../../../dist/core/expressions/vector.js";
+import { RowStore } from "../../../dist/core/rows/store.js";
 import { makeThresholdsTiny, THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
@@ -26,7 +27,7 @@ async function outcomeOf(folder, [command, ...flags], isTiny, compile = unsettle
   Compiler.prototype.compile = compile;
   try {
     const args = [command, folder.path("log"), ...flags, "--jobs=1", "-o", files[0]];
-    const { message } = await run(args, { onWarning: ({ cause }) => warnings.push(cause) }).catch((error) => error);
+    const { message } = await run(args, { onWarning: ({ message }) => warnings.push(message) }).catch((error) => error);
     const [output, state] = ["out", "state"].map((name, place) => existsSync(files[place]) && folder.read(name));
     return { message, warnings, output, state };
   } finally {
@@ -102,16 +103,51 @@ describe("entries that are not settled", () => {
     expect(folder.read("out.csv") === lines("time,x,y,z,w", ...wanted)).to.equal(true);
   });
 
-  it("are copied and recased whole where their copies outgrow the room of a batch", () => {
-    const texts = Array.from({ length: 9000 }, (_, index) => `${"ab".repeat(200)}${index}`);
-    const folder = folderWith({ log: lines("time,x", ...texts.map((text, time) => `${time},${text}`)) });
-    const additions = ["a=upper(fill(if(time==0,x,null)))", ...[..."bcdefg"].map((name) => `${name}=x`), "h=lower(a)"];
-    // The wait for late rows puts more than one scan's rows in a batch.
-    folder.run(["select", "log", "--lateness=9000", ...additions.map((text) => `--add=${text}`), "-o", "out.csv"]);
-    const wanted = texts.map((text, time) =>
-      [time, text, texts[0].toUpperCase(), ...Array(6).fill(text), texts[0]].join(),
-    );
-    expect(folder.read("out.csv") === lines("time,x,a,b,c,d,e,f,g,h", ...wanted)).to.equal(true);
+  it("are copied only as far as the room that was reserved for their rows", async () => {
+    const { claim, reserve } = RowStore.prototype;
+    const texts = Array.from({ length: 50 }, (_, time) => `${time},${"ab".repeat(100)}`);
+    const additions = [..."abcde"].map((name) => `--add=${name}=x`);
+    let [limit, excess] = [Infinity, -Infinity];
+    RowStore.prototype.reserve = function (size) {
+      const start = reserve.call(this, size);
+      limit = start + size;
+      return start;
+    };
+    RowStore.prototype.claim = function (end) {
+      excess = Math.max(excess, end - limit);
+      return claim.call(this, end);
+    };
+    try {
+      const { output } = await outcomeOf(
+        folderWith({ log: lines("time,x", ...texts) }),
+        ["select", ...additions],
+        true,
+      );
+      expect(output.match(/(,(ab){100}){6}\n/g)).to.have.length(50);
+      expect(excess).to.be.within(-1000, 8);
+    } finally {
+      Object.assign(RowStore.prototype, { claim, reserve });
+    }
+  });
+
+  it("are compared as dates where only a few rows of a batch need them", () => {
+    const rows = Array.from({ length: 100 }, (_, time) => `${time},2024-01-01T01:00+01:00,2024-01-01T00:00Z`);
+    const { stdout } = folderWith({ log: lines("time,a,b", ...rows) }).run([
+      "select",
+      "log",
+      "--where=time==7 and a==b",
+    ]);
+    expect(stdout).to.equal(lines("time,a,b", rows[7]));
+  });
+
+  it("do not let number() stop short in silence", async () => {
+    for (const text of ["0x1F", '"12,5 m"', "1'000", "1_000 W", "1.2.3"]) {
+      const { warnings } = await outcomeOf(folderWith({ log: lines("time,x", `1,${text}`) }), [
+        "select",
+        "--add=y=number(x)",
+      ]);
+      expect(warnings.join(), text).to.include("number() reads only");
+    }
   });
 
   it("are found at high addresses", () => {

@@ -12,6 +12,20 @@ describe("the double of an exact decimal", () => {
     });
   });
 
+  it("is so for the decimals that are nearest to midway between two small doubles", () => {
+    holds(
+      2000,
+      fc.bigInt(2n ** 52n, 2n ** 53n),
+      fc.bigInt(1n, 200n),
+      fc.nat(60),
+      fc.bigInt(0n, 1n),
+      (whole, bits, places, up) => {
+        const exact = { units: (((whole * 2n + 1n) * 10n ** BigInt(places)) >> bits) + up, places };
+        expect(numberOfExact(exact)).to.equal(Number(spellExact(exact)));
+      },
+    );
+  });
+
   it("is so midway between two doubles, and a hair to either side", () => {
     holds(
       1000,

@@ -196,6 +196,13 @@ describe("a column that the kernel reads", () => {
     );
   });
 
+  it("has its texts recased only as far as there is room", () => {
+    read(["abcd", "efgh", "ij"]);
+    const { start } = arena.allocate(64);
+    arena.kernel.recase(fast.address, 3, 1, start, start + 7, plain.address);
+    expect([0, 1, 2].map((index) => plain.plainTextAt(index))).to.eql(["ABCD", undefined, "IJ"]);
+  });
+
   it("takes the long decimals of real logs itself", () => {
     read(["0.30000000000000004", "-1.2345678901234567e-07", "1.500000e+03", "1700000000123456789"]);
     expect([...fast.tags.subarray(0, 4)]).to.eql(Array(4).fill(Tag.LONG));

@@ -12,7 +12,7 @@ async function outcomeOf(folder, flags, addArrays) {
   const warnings = [];
   try {
     await run(["plot", folder.path("log"), "-o", folder.path("page.html"), ...flags], {
-      onWarning: ({ cause }) => warnings.push(cause),
+      onWarning: ({ message }) => warnings.push(message),
     });
     return { warnings, figure: folder.read("page.html") };
   } catch ({ message }) {
