@@ -3,11 +3,12 @@
 export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
 export { endOfSame, readColumn } from "./compute/column";
-export { readDates, readRowDates } from "./compute/dates";
+export { readDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";
 export { countElements, endOfLength, endOfShape, readElements } from "./compute/elements";
 export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
+export { endOfSchema, readRowDates, readRowNumbers } from "./compute/row-times";
 export { findTexts, matchTexts, recase } from "./compute/texts";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

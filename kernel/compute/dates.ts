@@ -1,19 +1,10 @@
-// Reads dates into a vector, by the settings of `useTimeSettings`. `DateReader` and `RowTime.valueOf` are the twins.
-import {
-  IS_TYPED_CELL,
-  IS_ZONED,
-  NO_SPELLING,
-  TAG_TEXT,
-  TAG_UNREAD,
-  UNKNOWN_OFFSET,
-  VECTOR_STATE,
-} from "../../src/core/expressions/layout";
-import { KIND_MASK, LOCAL_DATE, NO_TIME, ROW_HIGH, ROW_LOW, ROW_SCHEMA, ZONED_DATE } from "../../src/core/rows/layout";
+// Reads dates into a vector, by the settings of `useTimeSettings`. `FieldDates.read` is the twin.
+import { IS_TYPED_CELL, IS_ZONED, TAG_TEXT, TAG_UNREAD, VECTOR_STATE } from "../../src/core/expressions/layout";
+import { KIND_MASK, LOCAL_DATE, NO_TIME, ROW_HIGH, ROW_LOW, ZONED_DATE } from "../../src/core/rows/layout";
 import { CAPITAL_Z, QUOTE, byteAt, digitBits, isLetter } from "../bytes";
-import { cellEnd, cellStart } from "../make/row";
 import { forgetDate, lastOffset, readSameMinute } from "../time/date";
 import { readTime } from "../time/index";
-import { setDate, setEntry, setSpelling, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+import { setDate, setEntry, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
 
 const MOST_DATE_BYTES: u32 = 1000;
 
@@ -34,40 +25,8 @@ export function readDates(vector: u32, count: u32, leastLength: u32): void {
   }
 }
 
-/**
- * Gives the entries their rows' times, with these flags, and the spelling and the offset of a cell unless that is negative.
- * It stops at a row of another schema, and returns that place.
- */
-export function readRowDates(
-  rows: u32,
-  stride: u32,
-  from: u32,
-  to: u32,
-  cell: i32,
-  isTyped: bool,
-  flags: u32,
-  vector: u32,
-): u32 {
-  const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
-  for (; from < to; from++) {
-    const row = load<u32>(rows + from * stride) << 3;
-    if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    let offset = UNKNOWN_OFFSET;
-    // A date is a text, so as a number of JSON it would need quotes.
-    if (cell < 0 || (isTyped && byteAt(cellStart(row, cell)) != QUOTE)) setSpelling(vector, from, 0, NO_SPELLING);
-    else {
-      const start = cellStart(row, cell);
-      const end = cellEnd(row, cell);
-      setSpelling(vector, from, start, end - start, isTyped);
-      if (flags & IS_ZONED && kindOf(vector + VECTOR_STATE, start, end) == ZONED_DATE) offset = lastOffset();
-    }
-    setDate(vector, from, load<f64>(row, ROW_HIGH), load<f64>(row, ROW_LOW), offset, flags);
-  }
-  return from;
-}
-
 /** Reads a cell into `time`. No minute is remembered past another text, so `lastOffset` holds for it. */
-function kindOf(time: u32, start: u32, end: u32): i32 {
+export function kindOf(time: u32, start: u32, end: u32): i32 {
   const quotes = u32(byteAt(start) == QUOTE);
   if (end - start > MOST_DATE_BYTES) return NO_TIME;
   const status = readSameMinute(time, start + quotes, end - quotes);

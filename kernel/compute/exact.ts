@@ -31,9 +31,12 @@ export function isShort(units: f64, places: u32): bool {
 /** Without zeros at the end of its decimals. */
 export function setDecimal(vector: u32, index: u32, number: f64, units: u64, places: u32): void {
   for (; places > 0 && units % 10 == 0; places--) units /= 10;
-  const tag = isShort(f64(units), places) ? places : u32(TAG_LONG);
-  setEntry(vector, index, tag, units == 0 ? 0 : number);
-  if (tag != TAG_LONG) return;
+  if (isShort(f64(units), places)) setEntry(vector, index, places, units == 0 ? 0 : number);
+  else setCalculated(vector, index, number, units, places);
+}
+
+export function setCalculated(vector: u32, index: u32, number: f64, units: u64, places: u32): void {
+  setEntry(vector, index, TAG_LONG, number);
   setDigits(vector, index, units, places);
   setSpelling(vector, index, 0, CALCULATED);
 }
@@ -78,6 +81,6 @@ function scaledAt(vector: u32, index: u32, places: u32): i64 {
 }
 
 /** The nearest, or NaN where that is hard to tell. */
-function doubleOf(units: u64, places: u32): f64 {
+export function doubleOf(units: u64, places: u32): f64 {
   return places == 0 || units < u64(MOST_EXACT) ? f64(units) / powerOfTen(places) : nearestDouble(units, -i32(places));
 }

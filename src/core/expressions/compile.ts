@@ -34,9 +34,9 @@ export class Compiler {
 
   value(node: Expression, needs: FieldNeeds = {}): Evaluate {
     const constant = this.constantOf(node);
-    if (constant) return this.pool.constant(constant);
-    const evaluate = this.compile(node, needs);
     const least = (needs.keeps ?? Tag.MISSING) + 1;
+    if (constant) return this.pool.constant(constant, least > Tag.LONG);
+    const evaluate = this.compile(node, needs);
     return least > Tag.UNREAD ? evaluate : (rows) => evaluate(rows).settleAll(rows, least);
   }
 

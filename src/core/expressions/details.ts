@@ -2,6 +2,7 @@
 import { type Exact, spellExact } from "../numbers/exact.js";
 import type { Memory } from "../rows/memory.js";
 import { formatIso } from "../time/iso.js";
+import { absolute } from "../time/ticks.js";
 import {
   CALCULATED,
   IS_TEXT,
@@ -108,8 +109,19 @@ export class Details {
 
   setCalculatedDate(index: number, date: DateValue): void {
     this.places[index] = 0;
-    this.spellings[index * 2 + 1] = CALCULATED;
+    this.markCalculated(index);
     this.correctDate(index, date);
+  }
+
+  /** Its digits must fit in 64 bits, and its double be set. */
+  setCalculatedLong(index: number, { places, units }: Exact): void {
+    this.units[index] = absolute(units);
+    this.places[index] = places;
+    this.markCalculated(index);
+  }
+
+  markCalculated(index: number): void {
+    this.spellings[index * 2 + 1] = CALCULATED;
   }
 
   isCalculatedAt(index: number): boolean {

@@ -18,8 +18,8 @@ export class VectorPool {
     return (this.truths[this.taken.truths++] ??= this.make());
   }
 
-  constant(scalar: Scalar): Evaluate {
+  constant(scalar: Scalar, keepsLong: boolean): Evaluate {
     const slot = (this.constants[this.taken.constants++] ??= { vector: this.make() });
-    return () => (slot.holds === scalar ? slot.vector : slot.vector.fill((slot.holds = scalar)));
+    return () => (slot.holds === scalar ? slot.vector : slot.vector.fill((slot.holds = scalar), keepsLong));
   }
 }

@@ -60,6 +60,7 @@ export type Evaluate = (rows: Selection) => Vector;
 
 /** A text so short is likely to come again, and so is quicker to settle than to read. */
 const MOST_REPEATED_BYTES = 16;
+const PLAIN_LONG = /^-?(?=(?:\.?\d){1,19}$)[1-9]\d*(?:\.\d*[1-9])?$/;
 const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
 
 /** It lies in the kernel's memory, as `layout.ts` describes, and lasts as long as the run. */
@@ -91,10 +92,14 @@ export class Vector {
     this.tags = new Uint8Array(memory.bytes.buffer, this.address + VECTOR_TAGS, VECTOR_ROWS).fill(Tag.MISSING);
   }
 
-  fill({ number, tag, value }: Scalar): this {
-    this.tags.fill(tag);
+  /** With `keepsLong`, a long decimal that is spelt as a calculated one would be is LONG. */
+  fill({ number, tag, value }: Scalar, keepsLong: boolean): this {
+    const long =
+      keepsLong && value?.kind === Kind.NUMBER && PLAIN_LONG.test(value.text) ? exactOf(value.text) : undefined;
+    this.tags.fill(long ? Tag.LONG : tag);
     this.numbers.fill(number);
-    if (value) Object.assign(this.values, { length: VECTOR_ROWS }).fill(value);
+    if (long) for (let index = 0; index < VECTOR_ROWS; index++) this.details.setCalculatedLong(index, long);
+    else if (value) Object.assign(this.values, { length: VECTOR_ROWS }).fill(value);
     return this;
   }
 

@@ -63,9 +63,18 @@ export function multiplyExact(left: Exact, right: Exact): Exact {
 /** Rounds the shortest decimal of a double, with halves away from zero. */
 export function roundDecimal(number: number, places: number): number {
   if (!Number.isFinite(number) || places > MOST_PLACES) return number;
-  const scaled = Math.abs(number) * POWERS_OF_TEN[places];
-  if (scaled < 1e9 && Math.abs((scaled % 1) - 0.5) > 1e-5)
-    return (Math.sign(number) * Math.round(scaled)) / POWERS_OF_TEN[places];
+  const scale = POWERS_OF_TEN[places];
+  const scaled = Math.abs(number) * scale;
+  const midway = Math.floor(scaled) + 0.5;
+  // Within 15 digits, the only decimal that has this double is its shortest.
+  const isMidway = scaled < 1e14 && midway / scale === Math.abs(number);
+  if (isMidway) return (Math.sign(number) * (midway + 0.5)) / scale;
+  if (Math.abs(scaled - midway) > scaled * 1e-15) return (Math.sign(number) * Math.round(scaled)) / scale;
+  return roundDigits(number, places);
+}
+
+/** The plain twin. */
+export function roundDigits(number: number, places: number): number {
   const { digits, magnitude, sign } = parseDecimal(String(number)) as Decimal;
   const kept = magnitude + places;
   if (kept >= digits.length) return number;

@@ -61,7 +61,18 @@ export interface Kernel extends ListKernel {
     isTyped: number,
     flags: number,
     vector: number,
-  ): number;
+  ): void;
+  readRowNumbers(
+    rows: number,
+    stride: number,
+    from: number,
+    to: number,
+    cell: number,
+    isTyped: number,
+    places: number,
+    vector: number,
+  ): void;
+  endOfSchema(rows: number, stride: number, from: number, to: number): number;
   addDecimals(left: number, right: number, index: number, sign: number, keepsDigits: number, out: number): number;
   readLeading(vector: number, index: number, out: number): number;
   findTexts(vector: number, count: number, way: number, parts: number, ifFound: number, out: number): void;

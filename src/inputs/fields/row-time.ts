@@ -8,6 +8,7 @@ import type { Schema } from "../../core/rows/schema.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { numberIn } from "../../core/rows/values.js";
 import { Instant } from "../../core/time/instant.js";
+import type { Spelling } from "../../core/time/spelling.js";
 import type { InputPlan } from "../../plan/plan.js";
 import type { FieldDates } from "./dates.js";
 import type { RowList } from "./row-list.js";
@@ -44,27 +45,29 @@ export class RowTime {
     return this.valueAt(this.timeOf(row), cell === NO_CELL ? undefined : schema.codec.textOf(row, cell));
   }
 
-  /** Fills a vector for the whole list. Its entries are DATE where the time is a date in seconds, and otherwise UNREAD. */
+  /** Fills a vector for the whole list, with entries that are LONG, DATE or UNREAD. */
   readAll(list: RowList, out: Vector, name?: string): void {
     const { clock } = this.scale;
     const { first } = clock.lead;
-    const isNumber = first?.kind === "number";
-    if (!first || (isNumber && (!first.lacks || this.isMoved)) || clock.factorOf(clock.lead) !== 1n) {
-      out.tags.fill(Tag.UNREAD, 0, list.count);
-      return;
-    }
     const { kernel } = this.schemas.arena;
-    const lacks = first.lacks && !this.isShifted ? LACKS[first.lacks] : 0;
-    const flags = lacks | (isNumber || clock.floats ? 0 : IS_ZONED) | (this.dates.timePattern ? MAY_SPELL_NUMBER : 0);
+    const { offsetAt, places } = clock.spelling();
+    const isCorrected = this.correction.high !== 0 || this.correction.low !== 0;
+    const [rows, stride, count] = [list.address, list.width * 4, list.count];
+    out.tags.fill(Tag.UNREAD, 0, count);
     this.dates.useSettings(true);
-    for (let from = 0; from < list.count;) {
+    for (let from = 0, to; first && from < count; from = to) {
       const schema = this.schemas.of(list.rowAt(from));
       const [cell, isTyped] = [this.cellOf(schema, name), Number(schema.codec.isTyped)];
-      if (isNumber && cell === NO_CELL) out.tags[from++] = Tag.UNREAD;
-      else
-        from = kernel.readRowDates(list.address, list.width * 4, from, list.count, cell, isTyped, flags, out.address);
+      to = kernel.endOfSchema(rows, stride, from, count);
+      if (first.kind === "number" && !(first.lacks && cell !== NO_CELL)) {
+        if (cell !== NO_CELL || (!isCorrected && !offsetAt))
+          kernel.readRowNumbers(rows, stride, from, to, cell, isTyped, places, out.address);
+      } else if (clock.factorOf(clock.lead) === 1n) {
+        kernel.readRowDates(rows, stride, from, to, cell, isTyped, this.dateFlags, out.address);
+        if (isCorrected || cell === NO_CELL)
+          this.finishDates(list, out, from, to, cell === NO_CELL ? offsetAt : undefined);
+      }
     }
-    if (this.correction.high !== 0 || this.correction.low !== 0) this.correctAll(list, out);
   }
 
   /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */
@@ -96,13 +99,29 @@ export class RowTime {
     return this.time.load(this.schemas.arena.times, row).add(this.correction);
   }
 
-  private correctAll(list: RowList, { details }: Vector): void {
-    for (let index = 0; index < list.count; index++) {
+  private get dateFlags(): number {
+    const { floats, lead } = this.scale.clock;
+    const lacks = lead.first?.lacks && !this.isShifted ? LACKS[lead.first.lacks] : 0;
+    const zone = lead.first?.kind === "number" || floats ? 0 : IS_ZONED;
+    return lacks | zone | (this.dates.timePattern ? MAY_SPELL_NUMBER : 0);
+  }
+
+  /** Corrects them. With `offsetAt`, they have no cells, and are spelt as the clock spells a time. */
+  private finishDates(
+    list: RowList,
+    { details }: Vector,
+    from: number,
+    to: number,
+    offsetAt: Spelling["offsetAt"],
+  ): void {
+    for (let index = from; index < to; index++) {
       const { low, whole } = this.timeOf(list.rowAt(index));
       const date = details.dateAt(index);
       date.seconds = whole;
-      date.nanoseconds = low % 1e9;
+      date.nanoseconds = low - Math.floor(low / 1e9) * 1e9;
+      if (offsetAt) date.offset = offsetAt(whole);
       details.correctDate(index, date);
+      if (offsetAt && date.isZoned === (date.offset !== undefined)) details.markCalculated(index);
     }
   }
 }

@@ -189,6 +189,7 @@ describe("entries that are not settled", () => {
     "hour(ns)",
   ];
   additions.push(
+    "ns-1700000000000000001",
     "fill(x)",
     "max(x,0.5)",
     "changed(id)",
@@ -199,9 +200,10 @@ describe("entries that are not settled", () => {
   );
   for (const args of [
     ...additions.map((text) => ["select", `--add=y=${text}`]),
+    ...["time", "ns"].map((field) => ["select", `--time=${field}`, "--shift=1s", "--add=y=time"]),
     ...["max(time)", "median(x)", "integral(x)", "last(id)"].map((text) => ["window", "--every=100s", `--agg=${text}`]),
   ])
-    it(`stay so in ${args.at(-1).replace(/^--\w+=(y=)?/, "")}`, async () => {
+    it(`stay so in ${args.join(" ")}`, async () => {
       expect(await settledIn(log, args)).to.be.below(50);
     });
 });

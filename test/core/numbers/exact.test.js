@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { numberOfExact, spellExact } from "../../../dist/core/numbers/exact.js";
+import { numberOfExact, roundDecimal, roundDigits, spellExact } from "../../../dist/core/numbers/exact.js";
 import { holds } from "../../support/decode.js";
 
 describe("the double of an exact decimal", () => {
@@ -35,6 +35,25 @@ describe("the double of an exact decimal", () => {
       (whole, hair, places) => {
         const exact = { units: (whole * 10n + 5n) * 10n ** BigInt(places - 1) + hair, places };
         expect(numberOfExact(exact)).to.equal(Number(spellExact(exact)));
+      },
+    );
+  });
+});
+
+describe("rounding", () => {
+  const anyDigits = fc.oneof(...[2n, 9n, 13n, 14n, 15n, 16n].map((digits) => fc.bigInt(1n, 10n ** digits)));
+  const anyEnd = fc.constantFrom("", "5", "5", "49", "51", "4999999", "5000001");
+
+  it("is the same on doubles as on digits, at and beside halves", () => {
+    holds(
+      20_000,
+      anyDigits,
+      anyEnd,
+      fc.integer({ min: -2, max: 17 }),
+      fc.constantFrom("", "-"),
+      (digits, end, places, sign) => {
+        const number = Number(`${sign}${digits}.${end}e${-places}`);
+        expect(roundDecimal(number, places)).to.equal(roundDigits(number, places));
       },
     );
   });

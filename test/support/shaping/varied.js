@@ -43,6 +43,13 @@ const CLOCKS = [
   { spell: (ms) => iso(ms).slice(11), flags: ["--date=2024-03-31"] },
   { spell: yearless, flags: [] },
   { spell: yearless, flags: ["--shift=1s", "--zone=Europe/Berlin"] },
+  ...NUMBER_TIMES.flatMap((spell) => [
+    { spell, flags: ["--shift=1.5s"] },
+    { spell, flags: [], name: "ts" },
+  ]),
+  { spell: NUMBER_TIMES[0], flags: ["--shift=-1700000000s"] },
+  { spell: DATE_TIMES[3], flags: ["--shift=1s"] },
+  { spell: DATE_TIMES[3], flags: ["--shift=1s", "--zone=Europe/Berlin"] },
   { spell: compact, flags: ["--time-format=%Y%m%d%H%M%S%3N"] },
   { spell: (ms) => iso(ms).slice(11), flags: ["--time-format=%H:%M:%S.%f"] },
 ];
@@ -121,21 +128,36 @@ export const anyVariedLog = fc
     const records = rows.map(({ away, odds, step, style }) => {
       ms += step;
       const [a, b] = columns.map(([usual, odd, share], place) => (odds < share ? odd : usual)(ms + away * place));
-      const fields = Object.entries({ time: clock.spell(ms), k: `k${odds % 2}`, a, b, n: String((style % 5) - 2) });
+      const fields = Object.entries({
+        [clock.name ?? "time"]: clock.spell(ms),
+        k: `k${odds % 2}`,
+        a,
+        b,
+        n: String((style % 5) - 2),
+      });
       if (!isJson) return fields.map(([, text]) => toTable(text)).join();
-      return `{${fields.map(([name, text]) => `"${name}":${toJson(text, name === "time" ? 2 : style)}`)}}`;
+      return `{${fields.map(([name, text]) => `"${name}":${toJson(text, /^t/.test(name) ? 2 : style)}`)}}`;
     });
-    return { text: lines(...(isJson ? [] : ["time,k,a,b,n"]), ...records), flags: clock.flags };
+    return { text: lines(...(isJson ? [] : [`${clock.name ?? "time"},k,a,b,n`]), ...records), flags: clock.flags };
   });
 
-const CONSTANTS = ["'2023-10-29T01:00:00Z'", "'2023-10-29 02:30'", "'on'", "'Été'", "0.1", "null"];
+const CONSTANTS = ["'2023-10-29T01:00:00Z'", "'2023-10-29 02:30'", "'on'", "'Été'", "0.1", "null", "9007199254740993"];
 /** With a # for each operand. */
 const FORMS = [
   ...["prev", "fill", "changed", "number", "lower", "upper", "hour", "minute", "day"].map((name) => `${name}(#)`),
   ...["mean", "sum", "min", "max"].map((name) => `moving_${name}(#,2m)`),
-  ...["+1s", "-250ms", "+400d", "+1.5", "+n*1s", "*2", " in ['on','a,b','Été']", " in ['on',0.1]"].map(
-    (rest) => `(#${rest})`,
-  ),
+  ...[
+    "+1s",
+    "-250ms",
+    "+400d",
+    "+1.5",
+    "+n*1s",
+    "*2",
+    "-1698540600000000123",
+    "-1698540600.000000123",
+    " in ['on','a,b','Été']",
+    " in ['on',0.1]",
+  ].map((rest) => `(#${rest})`),
   ...["-", "-", "+", "<", "==", "!="].map((sign) => `(#${sign}#)`),
   ...CONSTANTS.flatMap((constant) => [`(#==${constant})`, `(${constant}!=#)`, `(#>=${constant})`]),
   ...["contains", "starts_with", "ends_with"].flatMap((name) =>
