@@ -63,6 +63,9 @@ const FEATURES = {
     "moving_mean()": "select imu.csv --add 'm=moving_mean(ax, 1s)'",
     "hour() of dates": "select imu-iso.csv --add 'h=hour(time)'",
     "a text compared": `select devices.csv --where 'id == "unit1"'`,
+    "time - prev(time) of dates": "select imu-iso.csv --add 'dt=time-prev(time)'",
+    "time - prev(time) in ns": "select imu-ns.csv --add 'dt=time-prev(time)'",
+    "a date moved": "select imu-iso.csv --add 'due=time+90s'",
     "text functions": "select devices.csv --add 'name=upper(id)'",
   },
   "window-csv": {

@@ -82,5 +82,5 @@ function scaledAt(vector: u32, index: u32, places: u32): i64 {
 
 /** The nearest, or NaN where that is hard to tell. */
 export function doubleOf(units: u64, places: u32): f64 {
-  return places == 0 || units < u64(MOST_EXACT) ? f64(units) / powerOfTen(places) : nearestDouble(units, -i32(places));
+  return units < u64(MOST_EXACT) ? f64(units) / powerOfTen(places) : nearestDouble(units, -i32(places));
 }

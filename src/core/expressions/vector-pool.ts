@@ -1,6 +1,7 @@
 // A vector is large, so expressions that are evaluated one after another share those that hold only their parts.
+import { VECTOR_ROWS } from "./layout.js";
 import type { Scalar } from "./scalar.js";
-import type { Evaluate, Vector } from "./vector.js";
+import { type Evaluate, Tag, type Vector } from "./vector.js";
 
 export class VectorPool {
   private readonly truths: Vector[] = [];
@@ -20,6 +21,13 @@ export class VectorPool {
 
   constant(scalar: Scalar, keepsLong: boolean): Evaluate {
     const slot = (this.constants[this.taken.constants++] ??= { vector: this.make() });
-    return () => (slot.holds === scalar ? slot.vector : slot.vector.fill((slot.holds = scalar), keepsLong));
+    const { vector } = slot;
+    let isLong = false;
+    return () => {
+      // An entry that some row has settled would slow down every later row in its place.
+      if (slot.holds === scalar && !(isLong && vector.has(Tag.OTHER, 0, VECTOR_ROWS))) return vector;
+      isLong = vector.fill((slot.holds = scalar), keepsLong).tags[0] === Tag.LONG;
+      return vector;
+    };
   }
 }
