@@ -1,10 +1,11 @@
 // Arithmetic is on doubles, but for times, which a double would round.
 import { addExact, exactOf, spellExact } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
+import { quoted } from "../words.js";
 import type { Compiler } from "./compile.js";
 import { DateArithmetic, isDate, whyNotCombined } from "./dates.js";
 import { ADD, DIVIDE, MOST_SCALED, MULTIPLY, NEGATE, SUBTRACT } from "./layout.js";
-import type { Expression } from "./parse.js";
+import { type Expression, fieldsIn } from "./parse.js";
 import { Scalar } from "./scalar.js";
 import { DATES, DOUBLES } from "./scope.js";
 import { Kind } from "./value.js";
@@ -77,16 +78,24 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   const lengthAt = sides.findLastIndex((side, place) => compiler.isLength(side) && (place === 1 || sign > 0));
   const isExact = sign < 0 || lengthAt >= 0;
   const dates = new DateArithmetic(compiler.scope.scale);
-  const warnOfTexts = (first: Vector, second: Vector, index: number): void => {
-    compiler.warnOfText(sides[0], first, index);
-    compiler.warnOfText(sides[1], second, index);
+  const areConstant = sides.map((side) => fieldsIn(side).length === 0);
+  const warnOfWord = (place: number, found: Vector, index: number): void => {
+    if (!areConstant[place]) compiler.warnOfText(sides[place], found, index);
+    else if (!found.isSkippedAt(index)) {
+      // A warning needs a field for its line.
+      const cause = `${quoted(found.textAt(index))} is neither a number nor a date, so it counts as empty`;
+      compiler.warn(sides[1 - place], index, () => ({ cause }));
+    }
   };
   const explain = (first: Vector, second: Vector, index: number): void => {
     const [one, other] = [first.valueAt(index), second.valueAt(index)];
-    const problem = whyNotCombined(one, other, sign);
-    if (problem) compiler.warn(sides[Number(!isDate(one) || sides[0].kind === "text")], index, () => problem);
-    else if (![one, other].every((value) => value.kind === Kind.MISSING || isDate(value)) || (one.date && other.date))
-      warnOfTexts(first, second, index);
+    const blamed = sides[Number(!isDate(one) || sides[0].kind === "text")];
+    const problem = whyNotCombined(one, other, sign, compiler.isTime(blamed));
+    if (problem) compiler.warn(blamed, index, () => problem);
+    else if (isDate(other) && one.kind !== Kind.MISSING) {
+      compiler.warnOfText(sides[0], first, index);
+      compiler.warnOfText(sides[1], second, index);
+    }
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
     if (!isTime && arePlain(first, second, reachOf(rows), isExact)) return;
@@ -94,10 +103,14 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
       const index = rows[at];
       const areDates = hasDate(first, index) && (lengthAt >= 0 || hasDate(second, index));
       if (areDates || !first.isNumericAt(index) || !second.isNumericAt(index)) {
-        if (isNoDate(first, index) || isNoDate(second, index)) warnOfTexts(first, second, index);
-        else if (!(hasValue(first, index) || hasValue(second, index))) continue;
-        else if (dates.combine(first, second, index, sign, out)) continue;
-        else explain(first, second, index);
+        const isFirstWord = isWord(first, index);
+        const isSecondWord = isWord(second, index);
+        if (isFirstWord) warnOfWord(0, first, index);
+        if (isSecondWord) warnOfWord(1, second, index);
+        if (!isFirstWord && !isSecondWord && (hasDate(first, index) || hasDate(second, index))) {
+          if (dates.combine(first, second, index, sign, out)) continue;
+          explain(first, second, index);
+        }
         out.tags[index] = Tag.MISSING;
         continue;
       }
@@ -115,13 +128,11 @@ function arePlain(first: Vector, second: Vector, count: number, isExact: boolean
   return !mayBeEpoch && !hasValues(first) && !hasValues(second);
 }
 
-/** Whether it is a text that need not be settled to tell so. */
-function isNoDate(vector: Vector, index: number): boolean {
-  return vector.matchTexts(index, vector, index) !== 0;
-}
-
-function hasValue({ tags }: Vector, index: number): boolean {
-  return tags[index] === Tag.OTHER || tags[index] > Tag.LONG;
+/** Whether it is a text that is neither a number nor a date. */
+function isWord(vector: Vector, index: number): boolean {
+  const tag = vector.tags[index];
+  if (tag === Tag.TEXT && vector.isPlainAt(index)) return true;
+  return (tag === Tag.TEXT || tag === Tag.OTHER) && !vector.dateAt(index) && !vector.isNumericAt(index);
 }
 
 function hasDate({ tags, values }: Vector, index: number): boolean {

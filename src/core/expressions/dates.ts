@@ -89,13 +89,18 @@ export class DateArithmetic {
   }
 }
 
-/** Why `DateArithmetic.combine` has no result, if a date is to blame. */
-export function whyNotCombined(one: Value, other: Value, sign: number): Problem | undefined {
+/** Why `DateArithmetic.combine` has no result, if a date is to blame. `isTime` says whether that is the row's own. */
+export function whyNotCombined(one: Value, other: Value, sign: number, isTime: boolean): Problem | undefined {
   const [first, second] = [one.date?.(), other.date?.()];
   const what = `${quoted(one.text || String(one.number))} ${sign < 0 ? "-" : "+"} ${quoted(other.text || String(other.number))} counts as empty`;
   if (first && second && sign < 0) return mismatchOf(what, first, second);
   const lacks = other.isNumeric ? first?.lacks : one.isNumeric && sign > 0 ? second?.lacks : undefined;
-  return lacks && { cause: `${what}, as the time has no ${lacks}`, fix: "Give the first row's with --date." };
+  return (
+    lacks && {
+      cause: `${what}, as the time has no ${lacks}`,
+      fix: isTime ? "Give the first row's with --date." : undefined,
+    }
+  );
 }
 
 /** Of two texts that are dates and yet compare as text, where that is no order of time. */

@@ -60,6 +60,7 @@ export type Evaluate = (rows: Selection) => Vector;
 
 /** A text so short is likely to come again, and so is quicker to settle than to read. */
 const MOST_REPEATED_BYTES = 16;
+/** Up to 19 digits, as a calculated decimal of 1 or more is spelt. */
 const PLAIN_LONG = /^-?(?=(?:\.?\d){1,19}$)[1-9]\d*(?:\.\d*[1-9])?$/;
 const JSON_NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity)$/;
 
@@ -220,6 +221,11 @@ export class Vector {
     return tag < Tag.OTHER || tag === Tag.LONG || (tag === Tag.OTHER && this.values[index].isNumeric);
   }
 
+  /** Whether it is TEXT without escapes, which the kernel can match. */
+  isPlainAt(index: number): boolean {
+    return this.matchTexts(index, this, index) !== 0;
+  }
+
   /** Of two entries that are TEXT: EQUAL or UNORDERED, or 0 where only their values can tell. */
   matchTexts(index: number, other: Vector, place: number): number {
     if (this.tags[index] !== Tag.TEXT) return 0;
@@ -244,10 +250,10 @@ export class Vector {
     return plain ?? textOf(this.settle(index), this.numbers[index], this.values[index]);
   }
 
-  /** Straight from the cell of a TEXT or a DATE, if it has one without escapes, and of more bytes than these. */
-  plainTextAt(index: number, bytes = 0): string | undefined {
+  /** Straight from the cell of a TEXT or a DATE, if it has one without escapes, and is long enough. */
+  plainTextAt(index: number, tooFewBytes = 0): string | undefined {
     const tag = this.tags[index];
-    return tag === Tag.TEXT || tag === Tag.DATE ? this.details.plainTextAt(index, bytes) : undefined;
+    return tag === Tag.TEXT || tag === Tag.DATE ? this.details.plainTextAt(index, tooFewBytes) : undefined;
   }
 
   /** As a cell of a row. */

@@ -13,7 +13,7 @@ import {
   type TimeSource,
 } from "./source.js";
 import { type Spelling, spellTicks } from "./spelling.js";
-import { formatTicks, TICKS_PER_UNIT } from "./ticks.js";
+import { formatTicks, TICKS_PER_UNIT, wholeOf } from "./ticks.js";
 import type { Zone } from "./zone.js";
 
 export { epochUnitOf, type Reading, type TimeSource } from "./source.js";
@@ -140,7 +140,7 @@ export class Clock {
       );
     }
     const offset = abbreviation
-      ? zone?.offsetCalled(abbreviation, Number(ticks / TICKS_PER_UNIT))
+      ? zone?.offsetCalled(abbreviation, wholeOf(ticks))
       : kind === "local" && zone
         ? wallOffset(zone, ticks)
         : 0;
@@ -195,6 +195,6 @@ export class Clock {
 }
 
 function wallOffset(zone: Zone, ticks: bigint): number {
-  const wall = Number(ticks / TICKS_PER_UNIT);
+  const wall = wholeOf(ticks);
   return wall - zone.instantAt(wall);
 }

@@ -2,7 +2,7 @@
 import { UsageError } from "../errors.js";
 import { shellWord } from "../words.js";
 import { convertDuration, TIME_UNITS, type TimeUnit } from "./duration.js";
-import { TICKS_PER_UNIT } from "./ticks.js";
+import { TICKS_PER_UNIT, wholeOf } from "./ticks.js";
 import { secondsToYear } from "./yearless.js";
 import type { Zone } from "./zone.js";
 
@@ -65,7 +65,7 @@ export function placed(reading: Reading, date: Date | undefined): Reading {
   const { kind, lacks, ticks } = reading;
   if (!lacks || (lacks === "date" && !date)) return reading;
   const year = date?.getUTCFullYear() ?? 1970;
-  const seconds = lacks === "date" ? Number(date) / 1000 : secondsToYear(Number(ticks / TICKS_PER_UNIT), year);
+  const seconds = lacks === "date" ? Number(date) / 1000 : secondsToYear(wholeOf(ticks), year);
   return {
     ...reading,
     kind: kind === "number" ? "local" : kind,

@@ -57,6 +57,11 @@ export function floorDivide(value: bigint, divisor: bigint): bigint {
   return value / divisor - (value % divisor < 0n ? 1n : 0n);
 }
 
+/** In the time's own unit, rounded down, also before 1970. */
+export function wholeOf(ticks: bigint): number {
+  return Number(floorDivide(ticks, TICKS_PER_UNIT));
+}
+
 export function compareTicks(left: bigint, right: bigint): number {
   return left < right ? -1 : Number(left > right);
 }

@@ -84,6 +84,25 @@ describe("arithmetic on times", () => {
     );
   });
 
+  it("blames the text beside a date and not the date, and advises --date only for the row's own time", () => {
+    const { run } = folderWith({ log: lines("time,d,x,t", "10:00:00,2024-01-31T00:00:00Z,N/A,12:30") });
+    const warningsOf = (text) =>
+      run(["select", "log", `--add=y=${text}`])
+        .stderr.match(/(?<=log:2: ).*|.*--date.*/g)
+        .join("|");
+    expect(warningsOf("d+x")).to.match(/^x is "N\/A"[^|]*$/);
+    expect(warningsOf("d-'2024-13-01'")).to.match(/^"2024-13-01" is neither a number nor a date[^|]*$/);
+    expect(warningsOf("1-d")).to.match(/^d is .* not a number[^|]*$/);
+    expect(warningsOf("t+1")).to.match(/^"12:30" \+ "1" .* has no date$/);
+    expect(warningsOf("time+1")).to.match(/has no date\|.*--date/);
+  });
+
+  it("finds --since in the last second before a change of clocks, before 1970 too", () => {
+    const log = lines("time", "1969-10-26T00:59:59.5", "1969-10-26T01:59:59.5");
+    const { stdout } = folderWith({ log }).run("select log --zone America/New_York --since 1969-10-26T01:59:59.4");
+    expect(stdout).to.equal(lines("time", "1969-10-26T01:59:59.5"));
+  });
+
   it("moves a date in any field by a plain number, on either side", async () => {
     const cells = await added("d,n", [["2024-01-01T00:00:00Z", 60]], ["--add=a=d+60", "--add=b=n+d"]);
     expect(cells).to.eql([Array(2).fill("2024-01-01T00:01:00Z")]);

@@ -2,7 +2,7 @@
 import { UsageError } from "../../errors.js";
 import { convertDuration, placesIn, type TimeUnit } from "../../time/duration.js";
 import { epochUnitOf, surelyEpochUnitOf } from "../../time/source.js";
-import { absolute, floorDivide, parseTicks, TICK_PLACES, TICKS_PER_UNIT } from "../../time/ticks.js";
+import { absolute, parseTicks, TICK_PLACES, TICKS_PER_UNIT, wholeOf } from "../../time/ticks.js";
 import { quoted } from "../../words.js";
 import type { Compiler } from "../compile.js";
 import type { Expression } from "../parse.js";
@@ -67,7 +67,7 @@ function epochSecondsOf(digits: string, known: TimeUnit | undefined): number {
   const unit = own === undefined ? undefined : (known ?? epochUnitOf(own));
   const ticks = unit && convertDuration(own as bigint, unit, "s");
   if (ticks === undefined || absolute(ticks) > BigInt(MOST_SECONDS) * TICKS_PER_UNIT) return NaN;
-  return Number(floorDivide(ticks, TICKS_PER_UNIT));
+  return wholeOf(ticks);
 }
 
 export const TIME_FUNCTIONS: FunctionTable = {
