@@ -39,7 +39,7 @@ export function fetchRows(list: u32, from: u32, count: u32): void {
   let sum: u32 = 0;
   for (let index = from; index < to; index++) {
     const row = listedRow(list, index);
-    sum += load<u32>(row) + load<u32>(row, 48) + load<u32>(row, 100);
+    sum += load<u32>(row) + load<u32>(row, 64) + load<u32>(row, 128);
   }
   keepFetched(sum);
 }
