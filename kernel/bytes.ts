@@ -30,6 +30,7 @@ export const WORD_FALS: u32 = 0x736c6166;
 export const WORD_NULL: u32 = 0x6c6c756e;
 export const CAPITAL_Z: u32 = 0x5a;
 export const LETTER_E: u32 = 0x65;
+export const LETTER_U: u32 = 0x75;
 
 export function byteAt(at: u32): u32 {
   return load<u8>(at);

@@ -8,7 +8,7 @@ export { addDecimals, isShortest, wholeAt } from "./compute/exact";
 export { countElements, endOfLength, endOfShape, readElements } from "./compute/elements";
 export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
-export { endOfSchema, readRowDates, readRowNumbers } from "./compute/row-times";
+export { readRowDates, readRowNumbers } from "./compute/row-times";
 export { findTexts, matchTexts, recase } from "./compute/texts";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

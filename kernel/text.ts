@@ -2,6 +2,7 @@
 import {
   BACKSLASH,
   LETTER_E,
+  LETTER_U,
   MINUS,
   PLUS,
   POINT,
@@ -69,7 +70,7 @@ export function unquoteJson(out: u32, start: u32, end: u32): u32 {
   for (let at = start + 1; at < end - 1; at++) {
     const byte = byteAt(at);
     if (byte != BACKSLASH) out = put(out, byte);
-    else if (byteAt(++at) != 0x75) out = put(out, escapedByte(byteAt(at)));
+    else if (byteAt(++at) != LETTER_U) out = put(out, escapedByte(byteAt(at)));
     else {
       let code = readHex(at + 1);
       at += 4;

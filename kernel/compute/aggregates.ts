@@ -1,7 +1,6 @@
 // Each takes a stretch of a vector's entries as far as they are of its sort or missing, and returns where it stopped.
 // What it has found, with the count of the entries that it took, is in the vector's state.
 import {
-  IS_TEXT,
   LARGEST_PARTIAL,
   MOST_LONG_PLACES,
   MOST_SCALED,
@@ -21,8 +20,9 @@ import {
   UNDECIDED,
   VECTOR_TAGS,
 } from "../../src/core/expressions/layout";
+import { decimalPlacesAt, digitsAt } from "./exact";
 import { isDouble } from "./operations";
-import { MOST_EXACT, numberAt, placesAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
+import { MOST_EXACT, numberAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
 
 export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
@@ -103,8 +103,8 @@ export function sumLong(vector: u32, from: u32, to: u32): u32 {
     if (tag == TAG_MISSING) continue;
     if (tag >= u32(TAG_COMPUTED) && tag != TAG_LONG) break;
     const number = numberAt(vector, from);
-    const units = tag == TAG_LONG ? unitsAt(vector, from) : u64(nearest(abs(number) * powerOfTen(tag)));
-    const places = tag == TAG_LONG ? placesAt(vector, from) & ~IS_TEXT : tag;
+    const units = digitsAt(vector, from);
+    const places = decimalPlacesAt(vector, from);
     const place = STATE_LIST + 2 * places;
     least = min(least, places);
     most = max(most, places);

@@ -12,9 +12,9 @@ import { setEntry } from "./vector";
 const SINGLE_ROWS: u32 = 16;
 
 /** The first place after `from` whose row differs from that one's in a word of its header. */
-export function endOfSame(rows: u32, from: u32, to: u32, offset: u32): u32 {
-  const word = load<u32>((load<u32>(rows + (from << 2)) << 3) + offset);
-  while (++from < to && load<u32>((load<u32>(rows + (from << 2)) << 3) + offset) == word);
+export function endOfSame(rows: u32, stride: u32, from: u32, to: u32, offset: u32): u32 {
+  const word = load<u32>((load<u32>(rows + from * stride) << 3) + offset);
+  while (++from < to && load<u32>((load<u32>(rows + from * stride) << 3) + offset) == word);
   return from;
 }
 

@@ -1,10 +1,10 @@
 // Reads dates into a vector, by the settings of `useTimeSettings`. `FieldDates.read` is the twin.
-import { IS_TYPED_CELL, IS_ZONED, TAG_TEXT, TAG_UNREAD, VECTOR_STATE } from "../../src/core/expressions/layout";
+import { IS_ZONED, TAG_TEXT, TAG_UNREAD, VECTOR_STATE } from "../../src/core/expressions/layout";
 import { KIND_MASK, LOCAL_DATE, NO_TIME, ROW_HIGH, ROW_LOW, ZONED_DATE } from "../../src/core/rows/layout";
 import { CAPITAL_Z, QUOTE, byteAt, digitBits, isLetter } from "../bytes";
 import { forgetDate, lastOffset, readSameMinute } from "../time/date";
 import { readTime } from "../time/index";
-import { setDate, setEntry, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+import { setDate, setEntry, spellingEndAt, spellingStartAt, tagAt } from "./vector";
 
 const MOST_DATE_BYTES: u32 = 1000;
 
@@ -14,7 +14,7 @@ export function readDates(vector: u32, count: u32, leastLength: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     if (tagAt(vector, index) != TAG_TEXT) continue;
     const start = spellingStartAt(vector, index);
-    const end = start + (spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
+    const end = spellingEndAt(vector, index);
     const kind = mayHaveDigit(start, end) ? kindOf(time, start, end) : NO_TIME;
     if (kind >= NO_TIME) continue;
     const isLong = end - start - 2 * u32(byteAt(start) == QUOTE) >= leastLength;

@@ -1,11 +1,11 @@
 // `number()`, for the entries that are plain. `leadingNumber` is the twin.
-import { IS_TYPED_CELL, MOST_LONG_PLACES, TAG_COMPUTED, TAG_LONG, TAG_TEXT } from "../../src/core/expressions/layout";
+import { MOST_LONG_PLACES, TAG_COMPUTED, TAG_LONG, TAG_TEXT } from "../../src/core/expressions/layout";
 import { APOSTROPHE, BACKSLASH, COMMA, LETTER_E, POINT, QUOTE, UNDERSCORE } from "../bytes";
 import { byteAt, isDigit, lowerAt, skipDigits } from "../bytes";
 import { skipSign } from "../text";
 import { Decimal, readLong } from "./decimal";
 import { decimalPlacesAt, digitsAt, setDecimal } from "./exact";
-import { numberAt, setEntry, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+import { numberAt, setEntry, spellingEndAt, spellingStartAt, tagAt } from "./vector";
 
 const LETTER_X: u32 = 0x78;
 
@@ -23,7 +23,7 @@ export function readLeading(vector: u32, index: u32, out: u32): bool {
 
 function readText(vector: u32, index: u32, out: u32): bool {
   let start = spellingStartAt(vector, index);
-  const cellEnd = start + (spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
+  const cellEnd = spellingEndAt(vector, index);
   start += u32(byteAt(start) == QUOTE);
   let end = skipDigits(skipSign(start));
   if (byteAt(end) == POINT && isDigit(byteAt(end + 1))) end = skipDigits(end + 1);

@@ -9,7 +9,7 @@ import {
   UNKNOWN_OFFSET,
   VECTOR_STATE,
 } from "../../src/core/expressions/layout";
-import { ROW_HIGH, ROW_LOW, ROW_SCHEMA, ZONED_DATE } from "../../src/core/rows/layout";
+import { ROW_HIGH, ROW_LOW, ZONED_DATE } from "../../src/core/rows/layout";
 import { QUOTE, byteAt } from "../bytes";
 import { cellEnd, cellStart } from "../make/row";
 import { lastOffset } from "../time/date";
@@ -20,13 +20,6 @@ import { placesAt, powerOfTen, setDate, setEntry, setSpelling, tagAt } from "./v
 
 const LOW_DIGITS: u32 = 15;
 const MOST_UNITS: f64 = 9e18;
-
-/** The first place after `from` whose row has another schema than that one's. */
-export function endOfSchema(rows: u32, stride: u32, from: u32, to: u32): u32 {
-  const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
-  while (++from < to && load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA) == schema);
-  return from;
-}
 
 export function readRowDates(
   rows: u32,

@@ -4,7 +4,6 @@ import {
   ENDS_WITH,
   EQUAL,
   IS_SAME_TEXT,
-  IS_TYPED_CELL,
   STARTS_WITH,
   TAG_BOOLEAN,
   TAG_TEXT,
@@ -13,7 +12,7 @@ import {
 } from "../../src/core/expressions/layout";
 import { BACKSLASH, QUOTE, byteAt, isSame } from "../bytes";
 import { find } from "../text";
-import { setEntry, setSpelling, spellingLengthAt, spellingStartAt, tagAt } from "./vector";
+import { isTypedAt, setEntry, setSpelling, spellingEndAt, spellingStartAt, tagAt } from "./vector";
 
 /** The bounds of the text that was last asked for. */
 let textStart: u32 = 0;
@@ -45,8 +44,8 @@ export function recase(vector: u32, count: u32, toUpper: bool, room: u32, roomEn
     setEntry(out, index, TAG_UNREAD, NaN);
     if (!findPlainText(vector, index)) continue;
     const start = spellingStartAt(vector, index);
-    const length = u32(spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
-    const isTyped = (spellingLengthAt(vector, index) & IS_TYPED_CELL) != 0;
+    const length = spellingEndAt(vector, index) - start;
+    const isTyped = isTypedAt(vector, index);
     // An array of JSON becomes a string, and so needs quotes.
     if (length > roomEnd - room || (isTyped && start == textStart)) continue;
     let at: u32 = 0;
@@ -66,12 +65,11 @@ export function recase(vector: u32, count: u32, toUpper: bool, room: u32, roomEn
 
 function findPlainText(vector: u32, index: u32): bool {
   if (tagAt(vector, index) != TAG_TEXT) return false;
-  const marked = spellingLengthAt(vector, index);
   const start = spellingStartAt(vector, index);
   const quotes = u32(byteAt(start) == QUOTE);
   textStart = start + quotes;
-  textEnd = start + (marked & ~IS_TYPED_CELL) - quotes;
-  return !quotes || find(textStart, textEnd, marked & IS_TYPED_CELL ? BACKSLASH : QUOTE) == textEnd;
+  textEnd = spellingEndAt(vector, index) - quotes;
+  return !quotes || find(textStart, textEnd, isTypedAt(vector, index) ? BACKSLASH : QUOTE) == textEnd;
 }
 
 function holds(way: u32, part: u32, length: u32): bool {

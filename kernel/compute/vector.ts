@@ -69,6 +69,15 @@ export function spellingLengthAt(vector: u32, index: u32): i32 {
   return load<i32>(vector + (index << 3), VECTOR_SPELLINGS + 4);
 }
 
+// These two are of an entry that has a cell.
+export function spellingEndAt(vector: u32, index: u32): u32 {
+  return spellingStartAt(vector, index) + (spellingLengthAt(vector, index) & ~IS_TYPED_CELL);
+}
+
+export function isTypedAt(vector: u32, index: u32): bool {
+  return (spellingLengthAt(vector, index) & IS_TYPED_CELL) != 0;
+}
+
 export function setSpelling(vector: u32, index: u32, start: u32, length: i32, isTyped: bool = false): void {
   store<u32>(vector + (index << 3), start, VECTOR_SPELLINGS);
   store<i32>(vector + (index << 3), isTyped ? length | IS_TYPED_CELL : length, VECTOR_SPELLINGS + 4);

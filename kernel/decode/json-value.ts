@@ -7,6 +7,7 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
+  LETTER_U,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
@@ -62,7 +63,7 @@ export function skipString(at: u32): u32 {
     if (byteAt(at) == QUOTE) return at + 1;
     if (byteAt(at) != BACKSLASH) return 0;
     if (escapedByte(byteAt(at + 1))) at += 2;
-    else if (byteAt(at + 1) == 0x75 && readHex(at + 2) <= 0xffff) at += 6;
+    else if (byteAt(at + 1) == LETTER_U && readHex(at + 2) <= 0xffff) at += 6;
     else return 0;
   }
 }

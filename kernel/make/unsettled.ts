@@ -1,7 +1,8 @@
 // Spells an entry that is not settled, from its cell or from its digits. Settling it and `Vector.spell` are the twin.
 import { CALCULATED, IS_TYPED_CELL, IS_ZONED, NO_SPELLING, TAG_LONG } from "../../src/core/expressions/layout";
-import { BACKSLASH, CAPITAL_Z, COLON, MINUS, PLUS, QUOTE, SLASH, byteAt, copy, put } from "../bytes";
+import { BACKSLASH, CAPITAL_Z, COLON, LETTER_U, MINUS, PLUS, QUOTE, SLASH, byteAt, copy, put } from "../bytes";
 import {
+  isTypedAt,
   nanosecondsAt,
   numberAt,
   offsetAt,
@@ -14,7 +15,6 @@ import {
 import { putDigits, spellDate, spellDecimal } from "../encode/time";
 import { find } from "../text";
 
-const LETTER_U: u32 = 0x75;
 const MOST_CALCULATED_BYTES: u32 = 40;
 const MOST_SPELT_PLACES: u32 = 30;
 const LOW_LIMIT: u64 = 1000000000000000;
@@ -27,7 +27,7 @@ export function spellUnsettled(out: u32, outEnd: u32, vector: u32, index: u32, i
   if (marked == CALCULATED)
     return tagAt(vector, index) == TAG_LONG ? spellLong(out, vector, index) : spellIso(out, vector, index, isTyped);
   const start = spellingStartAt(vector, index);
-  if (isTyped != ((marked & IS_TYPED_CELL) != 0) || (isTyped && hasNeedlessEscape(start, start + length))) return 0;
+  if (isTyped != isTypedAt(vector, index) || (isTyped && hasNeedlessEscape(start, start + length))) return 0;
   return copy(out, start, length);
 }
 

@@ -82,7 +82,6 @@ export class Details {
     return quotes && text.includes(marked === length ? '"' : "\\") ? undefined : text;
   }
 
-  // These four are of a DATE.
   maySpellNumberAt(index: number): boolean {
     return (this.places[index] & MAY_SPELL_NUMBER) !== 0;
   }

@@ -41,7 +41,7 @@ export interface Kernel extends ListKernel {
   madeEnd(): number;
   writtenEnd(): number;
   firstFormulaRow(): number;
-  endOfSame(rows: number, from: number, to: number, offset: number): number;
+  endOfSame(rows: number, stride: number, from: number, to: number, offset: number): number;
   readColumn(
     rows: number,
     stride: number,
@@ -72,7 +72,6 @@ export interface Kernel extends ListKernel {
     places: number,
     vector: number,
   ): void;
-  endOfSchema(rows: number, stride: number, from: number, to: number): number;
   addDecimals(left: number, right: number, index: number, sign: number, keepsDigits: number, out: number): number;
   readLeading(vector: number, index: number, out: number): number;
   findTexts(vector: number, count: number, way: number, parts: number, ifFound: number, out: number): void;

@@ -1,5 +1,5 @@
 import { formatIso } from "./iso.js";
-import { floorDivide, formatTicks, TICKS_PER_UNIT } from "./ticks.js";
+import { floorDivide, formatTicks, wholeOf } from "./ticks.js";
 
 /** How computed times are written. */
 export interface Spelling {
@@ -13,5 +13,5 @@ export interface Spelling {
 export function spellTicks(ticks: bigint, { places, offsetAt }: Spelling): string {
   if (!offsetAt) return formatTicks(ticks, places);
   const nanoseconds = floorDivide(ticks, 10n ** BigInt(places - 9));
-  return formatIso(nanoseconds, offsetAt(Number(floorDivide(nanoseconds, TICKS_PER_UNIT))));
+  return formatIso(nanoseconds, offsetAt(wholeOf(nanoseconds)));
 }

@@ -27,9 +27,9 @@ export class RowList {
     return this.rows[index * this.width + input];
   }
 
-  /** The first place after `from` whose row differs from that one's in this word of its header. The width must be 1. */
+  /** The first place after `from` whose row differs from that one's in this word of its header. It goes by the first input. */
   endOfSame(offset: number, from: number, to: number): number {
-    return this.memory.kernel.endOfSame(this.address, from, to, offset);
+    return this.memory.kernel.endOfSame(this.address, this.width * 4, from, to, offset);
   }
 
   private reserve(length: number): void {

@@ -7,6 +7,7 @@ import { type FieldNeeds, type Misuse, type Scope, TimeScale } from "../../core/
 import { firstPlaces, type Evaluate, type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import type { Findings } from "../../core/findings.js";
 import type { Problem } from "../../core/problem.js";
+import { remembered } from "../../core/remembered.js";
 import { TIME_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Memory } from "../../core/rows/memory.js";
 import type { RowStore } from "../../core/rows/store.js";
@@ -60,6 +61,7 @@ export class RowScope implements Scope, TimedRows {
   private readonly seen: Set<string>;
   private readonly objects: Set<string>;
   private readonly columns = new Map<string, FieldColumn>();
+  private readonly timeReaders = new Map<string, Evaluate>();
 
   /** With `hidesShift`, the time is as it was before `--shift`. */
   constructor(
@@ -180,16 +182,21 @@ export class RowScope implements Scope, TimedRows {
     return samples[0]?.timeCells.includes(samples[0].cellNamed(path)) === true;
   }
 
-  /** A reader that only picks a few has no use for dates. */
+  /** A reader that only picks a few has no use for dates. The others share one reading of each batch. */
   private timeReader(onlyPicks: boolean, name?: string): Evaluate {
     const { list, rowTime } = this;
-    const out: Vector = new Vector(this.memory, (index) => {
-      out.setValue(index, rowTime.valueOf(list.rowAt(index), name));
+    return remembered(this.timeReaders, JSON.stringify([onlyPicks, name]), () => {
+      const out: Vector = new Vector(this.memory, (index) => {
+        out.setValue(index, rowTime.valueOf(list.rowAt(index), name));
+      });
+      let version = 0;
+      return () => {
+        if (version === list.version) return out;
+        version = list.version;
+        if (onlyPicks) out.tags.fill(Tag.UNREAD, 0, list.count);
+        else rowTime.readAll(list, out, name);
+        return out;
+      };
     });
-    return () => {
-      if (onlyPicks) out.tags.fill(Tag.UNREAD, 0, list.count);
-      else rowTime.readAll(list, out, name);
-      return out;
-    };
   }
 }

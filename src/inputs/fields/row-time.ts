@@ -4,6 +4,7 @@ import type { TimeScale } from "../../core/expressions/scope.js";
 import { dateOf, Kind, Value } from "../../core/expressions/value.js";
 import { Tag, type Vector } from "../../core/expressions/vector.js";
 import { NO_CELL } from "../../core/rows/fields.js";
+import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { Schemas } from "../../core/rows/schemas.js";
 import { numberIn } from "../../core/rows/values.js";
@@ -58,7 +59,7 @@ export class RowTime {
     for (let from = 0, to; first && from < count; from = to) {
       const schema = this.schemas.of(list.rowAt(from));
       const [cell, isTyped] = [this.cellOf(schema, name), Number(schema.codec.isTyped)];
-      to = kernel.endOfSchema(rows, stride, from, count);
+      to = list.endOfSame(ROW_SCHEMA, from, count);
       if (first.kind === "number" && !(first.lacks && cell !== NO_CELL)) {
         if (cell !== NO_CELL || (!isCorrected && !offsetAt))
           kernel.readRowNumbers(rows, stride, from, to, cell, isTyped, places, out.address);

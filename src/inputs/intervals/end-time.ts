@@ -2,7 +2,7 @@
 import type { Problem } from "../../core/problem.js";
 import { AMBIGUOUS_DATE } from "../../core/rows/layout.js";
 import { isFloating, type Reading, type TimeSource } from "../../core/time/source.js";
-import { floorDivide, TICKS_PER_UNIT } from "../../core/time/ticks.js";
+import { floorDivide, TICKS_PER_UNIT, wholeOf } from "../../core/time/ticks.js";
 import { LEAP_YEAR_SECONDS, secondsToYear } from "../../core/time/yearless.js";
 import { quoted } from "../../core/words.js";
 import { DATE_ORDER_FIX } from "../../formats/time/problem.js";
@@ -73,26 +73,22 @@ function completed(end: Reading, start: Start, { source, wrap }: EndRules): bigi
     return (wall - inSameCycle) * 2n > period ? inSameCycle + period : inSameCycle;
   }
   const isNext = start.written.lacks === "year" && (start.written.ticks - end.ticks) * 2n > period;
-  const year = new Date(secondsIn(wall) * 1000).getUTCFullYear() + Number(isNext);
-  const seconds = secondsToYear(secondsIn(end.ticks), year);
+  const year = new Date(wholeOf(wall) * 1000).getUTCFullYear() + Number(isNext);
+  const seconds = secondsToYear(wholeOf(end.ticks), year);
   return Number.isNaN(seconds) ? undefined : end.ticks + ticksIn(seconds);
 }
 
 function offsetOfStart({ ticks, written }: Start, { first, zone }: TimeSource): number {
   if (written.kind === "zoned") return written.offset;
-  return zone && first?.kind !== "number" ? zone.periodAt(secondsIn(ticks)).offset : 0;
+  return zone && first?.kind !== "number" ? zone.periodAt(wholeOf(ticks)).offset : 0;
 }
 
 function offsetsOf(end: Reading, wall: bigint, { written }: Start, { source: { first, zone } }: EndRules): number[] {
   if (end.kind === "zoned" || first?.kind === "number") return [0];
   if (!zone) return [written.offset];
-  if (!end.abbreviation) return zone.offsetsAt(secondsIn(wall));
-  const offset = zone.offsetCalled(end.abbreviation, secondsIn(wall));
+  if (!end.abbreviation) return zone.offsetsAt(wholeOf(wall));
+  const offset = zone.offsetCalled(end.abbreviation, wholeOf(wall));
   return offset === undefined ? [] : [offset];
-}
-
-function secondsIn(ticks: bigint): number {
-  return Number(floorDivide(ticks, TICKS_PER_UNIT));
 }
 
 function ticksIn(seconds: number): bigint {
