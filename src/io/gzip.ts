@@ -7,6 +7,9 @@ import { nextTurn } from "./notifier.js";
 
 export const GZIP = "\x1f\x8b";
 
+/** On logs, it is two to three times as fast as zlib's usual 6, and its files are under a tenth larger. */
+const LEVEL = 4;
+
 export async function* inflate(start: Buffer, rest: AsyncIterator<Buffer>, label: string): AsyncGenerator<Buffer> {
   try {
     for (let next: Buffer | undefined = start; next;) {
@@ -69,7 +72,7 @@ async function nextOf(chunks: AsyncIterator<Buffer>): Promise<Buffer | undefined
 
 /** As one member. It takes the bytes back. */
 export function deflateNow(bytes: Buffer): Buffer {
-  const member = lazy("node:zlib").gzipSync(bytes);
+  const member = lazy("node:zlib").gzipSync(bytes, { level: LEVEL });
   giveBack(bytes);
   return member;
 }
@@ -77,7 +80,7 @@ export function deflateNow(bytes: Buffer): Buffer {
 /** The same on another thread. */
 export function deflateSoon(bytes: Buffer): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    lazy("node:zlib").gzip(bytes, { chunkSize: 1 << 18 }, (error, member) => {
+    lazy("node:zlib").gzip(bytes, { chunkSize: 1 << 18, level: LEVEL }, (error, member) => {
       giveBack(bytes);
       if (error) reject(error);
       else resolve(member);
