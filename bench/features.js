@@ -22,6 +22,8 @@ const FEATURES = {
     "--types": "join imu.csv env.csv --types vector_number",
     "--by": "join a=devices.csv b=devices.csv --by id --match backward",
     "CSV to NDJSON": "join imu.csv env.csv --to ndjson",
+    "CSV to Parquet": "join imu.csv env.csv --to parquet",
+    "CSV to gzip": "join imu.csv env.csv -o $OUT/all.gz",
     "700 columns": "join a=wide.csv b=wide.csv",
     "32 inputs": `join ${Array.from({ length: 32 }, (_, input) => `n${input}=part.csv`).join(" ")}`,
     "--how outer": "join imu.csv env.csv --how outer",
@@ -84,7 +86,8 @@ const FEATURES = {
 
 export function features({ folder, rows, runs, only }) {
   const bytesOf = (args) => inputsOf(args, folder, rows).reduce((sum, path) => sum + statSync(path).size, 0);
-  const commandOf = (args) => `streamop ${args} ${args.startsWith("demux") ? "--out-dir $OUT" : "-o $OUT/all"}`;
+  const outputOf = (args) => (args.includes(" -o ") ? "" : args.startsWith("demux") ? "--out-dir $OUT" : "-o $OUT/all");
+  const commandOf = (args) => `streamop ${args} ${outputOf(args)}`;
   printHeader("feature", "MB/s", "beside", "time for a byte");
   for (const [plain, group] of Object.entries(FEATURES)) {
     const chosen = Object.entries(group).filter(([name]) => name.includes(only));

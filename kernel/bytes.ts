@@ -100,15 +100,26 @@ export function put(out: u32, byte: u32): u32 {
   return out + 1;
 }
 
+/** Seven bits a byte, from the lowest. */
+export function putVarint(out: u32, number: u32): u32 {
+  for (; number > 0x7f; number >>= 7) out = put(out, number | 0x80);
+  return put(out, number);
+}
+
 /** One step of a hash, whose high bits are the best. */
 export function mix(hash: u64, word: u64): u64 {
   return (rotl<u64>(hash, 29) ^ word) * 0x2545f4914f6cdd1d;
 }
 
-export function isSame(left: u32, right: u32, length: u32): bool {
+/** How many bytes are the same, up to `length`. */
+export function sameLength(left: u32, right: u32, length: u32): u32 {
   for (let done: u32 = 0; done < length; done += 16) {
     const same: u32 = ctz(~i8x16.bitmask(i8x16.eq(v128.load(left + done), v128.load(right + done))));
-    if (same < 16) return done + same >= length;
+    if (same < 16) return min(done + same, length);
   }
-  return true;
+  return length;
+}
+
+export function isSame(left: u32, right: u32, length: u32): bool {
+  return sameLength(left, right, length) == length;
 }

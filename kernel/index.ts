@@ -40,3 +40,7 @@ export { clearList, copyList, pickMessages } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
 export { areRising, noteTag, stageTagged } from "./operate/tags";
 export { readDouble } from "./compute/decimal";
+export { listCells, readCells } from "./parquet/cells";
+export { writeRuns } from "./parquet/runs";
+export { compressSnappy } from "./parquet/snappy";
+export { dropNulls, findRange, makeDictionary, writeTexts } from "./parquet/values";

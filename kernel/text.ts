@@ -1,8 +1,6 @@
-// The spellings of a value that decoding and encoding both meet: quoted cells, JSON strings and numbers.
+// The spellings of a value that decoding and encoding both meet: quoted cells and numbers.
 import {
-  BACKSLASH,
   LETTER_E,
-  LETTER_U,
   MINUS,
   PLUS,
   POINT,
@@ -12,7 +10,6 @@ import {
   ZERO,
   byteAt,
   copy,
-  isDigit,
   isLineEnd,
   lowerAt,
   put,
@@ -62,54 +59,6 @@ export function unquoteCell(out: u32, start: u32, end: u32): u32 {
     out = put(out, byteAt(at));
     if (byteAt(at) == QUOTE) at++;
   }
-  return out;
-}
-
-/** Writes the text of a valid JSON string. */
-export function unquoteJson(out: u32, start: u32, end: u32): u32 {
-  for (let at = start + 1; at < end - 1; at++) {
-    const byte = byteAt(at);
-    if (byte != BACKSLASH) out = put(out, byte);
-    else if (byteAt(++at) != LETTER_U) out = put(out, escapedByte(byteAt(at)));
-    else {
-      let code = readHex(at + 1);
-      at += 4;
-      if (code >> 10 == 0x36 && load<u16>(at + 1) == 0x755c && readHex(at + 3) >> 10 == 0x37) {
-        code = 0x10000 + ((code & 0x3ff) << 10) + (readHex(at + 3) & 0x3ff);
-        at += 6;
-      }
-      out = putCodePoint(out, code >> 11 == 0x1b ? 0xfffd : code);
-    }
-  }
-  return out;
-}
-
-/** The byte that a backslash and this letter stand for, or 0. */
-export function escapedByte(letter: u32): u32 {
-  if (letter == QUOTE || letter == BACKSLASH || letter == 0x2f) return letter;
-  if (letter == 0x62) return 0x08;
-  if (letter == 0x66) return 0x0c;
-  if (letter == 0x6e) return 0x0a;
-  if (letter == 0x72) return 0x0d;
-  return letter == 0x74 ? 0x09 : 0;
-}
-
-/** Four hexadecimal digits, or more than 0xffff if they are not. */
-export function readHex(at: u32): u32 {
-  let code: u32 = 0;
-  for (const end = at + 4; at < end; at++) {
-    if (isDigit(byteAt(at))) code = code * 16 + byteAt(at) - ZERO;
-    else if (lowerAt(at) - 0x61 < 6) code = code * 16 + lowerAt(at) - 0x57;
-    else return 0x10000;
-  }
-  return code;
-}
-
-function putCodePoint(out: u32, code: u32): u32 {
-  if (code < 0x80) return put(out, code);
-  const following: u32 = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out = put(out, (0xff80 >> following) | (code >> (6 * following)));
-  for (let left = following; left > 0; left--) out = put(out, 0x80 | ((code >> (6 * (left - 1))) & 0x3f));
   return out;
 }
 

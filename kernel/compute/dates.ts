@@ -40,7 +40,7 @@ function mayHaveDigit(start: u32, end: u32): bool {
 }
 
 /** Whether its last letters are three capitals, as in CET. */
-function mayNameZone(start: u32, end: u32): bool {
+export function mayNameZone(start: u32, end: u32): bool {
   while (end > start && !isLetter(byteAt(end - 1))) end--;
   return end - start >= 3 && isCapital(byteAt(end - 1)) && isCapital(byteAt(end - 2)) && isCapital(byteAt(end - 3));
 }

@@ -53,9 +53,13 @@ export function wholeAt(vector: u32, index: u32, places: u32): f64 {
 
 /** Whether a long decimal is the one that its double is printed as, but for zeros at the end. */
 export function isShortest(vector: u32, index: u32): bool {
-  let units = unitsAt(vector, index);
+  return areShortest(unitsAt(vector, index), numberAt(vector, index));
+}
+
+/** The same for the digits of any decimal, and its nearest double. */
+export function areShortest(units: u64, number: f64): bool {
   if (f64(units) < 1e15) return true;
-  let shortest = shortestDigits(abs(numberAt(vector, index)));
+  let shortest = shortestDigits(abs(number));
   while (units % 10 == 0) units /= 10;
   while (shortest % 10 == 0) shortest /= 10;
   return units == shortest;

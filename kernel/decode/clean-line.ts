@@ -12,11 +12,12 @@ import {
 } from "../../src/core/rows/layout";
 import { COMMA, LINE_FEED, MINUS, POINT, QUOTE, RETURN, SPACE, ZERO, byteAt, isSame } from "../bytes";
 import { notDigits, valuesOf } from "../digits";
+import { stringStops } from "../json-string";
 import { LITERAL_BYTES, MOST_LITERALS, Scratch } from "../scratch";
 import { Clean, COMMAS } from "./clean-record";
 import { Json, readValue } from "./json-value";
 import { closeRow } from "./row";
-import { stringStops, wordLength } from "./short-value";
+import { wordLength } from "./short-value";
 import { hasKeys } from "./skeleton";
 
 // A literal is a stretch of the skeleton between two marks. The mask has a bit for each of its first 16 bytes.

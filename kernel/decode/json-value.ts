@@ -17,9 +17,10 @@ import {
   isLineEnd,
   put,
 } from "../bytes";
-import { escapedByte, isBlank, readHex, skipJsonNumber, skipNotFinite } from "../text";
+import { escapedByte, readHex, stringStops } from "../json-string";
+import { isBlank, skipJsonNumber, skipNotFinite } from "../text";
 import { endsLine } from "./row";
-import { stringStops, wordLength } from "./short-value";
+import { wordLength } from "./short-value";
 
 export class Json {
   static out: u32 = 0;

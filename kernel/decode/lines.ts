@@ -20,7 +20,6 @@ import {
   MOST_ESCAPE_BYTES,
 } from "../../src/core/rows/line-layout";
 import {
-  BACKSLASH,
   CAPITAL_Z,
   CLOSE_BRACE,
   COLON,
@@ -36,8 +35,8 @@ import {
   isSame,
   put,
 } from "../bytes";
-import { putEscape } from "../encode/convert";
 import { spellDate } from "../encode/time";
+import { putString } from "../json-string";
 import { skipBlanks, skipJsonNumber } from "../text";
 import { Json, readValue, skipString } from "./json-value";
 import { shortValueLength } from "./short-value";
@@ -98,7 +97,7 @@ function takeField(field: u32, at: u32, end: u32, isLast: bool): u32 {
   if (!stop) return 0;
   const out = putKey(field + FIELD_KEY);
   Json.out = put(
-    stop > at && skipJsonNumber(at) >= stop && isNumber(out, at, stop) ? out + stop - at : putText(out, at, stop),
+    stop > at && skipJsonNumber(at) >= stop && isNumber(out, at, stop) ? out + stop - at : putString(out, at, stop, 1),
     COMMA,
   );
   return skipText(field + FIELD_FOLLOWER, stop, end);
@@ -122,7 +121,7 @@ function takePayload(task: u32, field: u32, at: u32, end: u32, isLast: bool): u3
   const stop = findText(field + FIELD_FOLLOWER, at, end, isLast);
   if (!stop) return 0;
   Json.out = out;
-  Json.out = put(putText(putKey(task + LINES_VALUE_KEY), at, stop), COMMA);
+  Json.out = put(putString(putKey(task + LINES_VALUE_KEY), at, stop, 1), COMMA);
   return skipText(field + FIELD_FOLLOWER, stop, end);
 }
 
@@ -209,13 +208,4 @@ function skipText(text: u32, at: u32, end: u32): u32 {
 
 function putKey(text: u32): u32 {
   return put(copy(Json.out, load<u32>(text), lengthOf(text)), COLON);
-}
-
-function putText(out: u32, at: u32, end: u32): u32 {
-  for (out = put(out, QUOTE); at < end; at++) {
-    const byte = byteAt(at);
-    if (byte == QUOTE || byte == BACKSLASH) out = put(out, BACKSLASH);
-    out = byte < SPACE ? putEscape(out, byte) : put(out, byte);
-  }
-  return put(out, QUOTE);
 }

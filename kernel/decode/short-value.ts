@@ -12,12 +12,7 @@ import {
   digitBits,
   lowerAt,
 } from "../bytes";
-
-// V8 takes several instructions to make a constant vector, and one to load it.
-const ONES = memory.data<u64>([0x0101010101010101, 0x0101010101010101], 16);
-const SPACES = memory.data<u64>([0x2020202020202020, 0x2020202020202020], 16);
-const QUOTES = memory.data<u64>([0x2222222222222222, 0x2222222222222222], 16);
-const BACKSLASHES = memory.data<u64>([0x5c5c5c5c5c5c5c5c, 0x5c5c5c5c5c5c5c5c], 16);
+import { stringStops } from "../json-string";
 
 /** The value's length, or 0 if it needs the general path. `bytes` are the 16 at `at`. */
 export function shortValueLength(at: u32, bytes: v128): u32 {
@@ -45,12 +40,4 @@ export function wordLength(at: u32): u32 {
   const word = load<u32>(at);
   const isFalse = u32(word == WORD_FALS) & u32(byteAt(at + 4) == LETTER_E);
   return (u32(word == WORD_TRUE) | u32(word == WORD_NULL)) * 4 + isFalse * 5;
-}
-
-/** A bit for each quote, backslash, control character or invalid byte. */
-export function stringStops(bytes: v128): u32 {
-  // Adding one wraps the invalid byte round to sit beside the control characters.
-  const control = i8x16.le_u(i8x16.add(bytes, v128.load(ONES)), v128.load(SPACES));
-  const marks = v128.or(i8x16.eq(bytes, v128.load(QUOTES)), i8x16.eq(bytes, v128.load(BACKSLASHES)));
-  return i8x16.bitmask(v128.or(control, marks));
 }

@@ -1,17 +1,14 @@
 // One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
 import { BEGINS_LINE, DECIMAL_COMMA, GUARD_FORMULAS } from "../../src/core/rows/layout";
 import {
-  BACKSLASH,
   COMMA,
   HASH,
   LETTER_E,
-  LINE_FEED,
   MINUS,
   OPEN_BRACKET,
   PERCENT,
   POINT,
   QUOTE,
-  RETURN,
   SPACE,
   TAB,
   WORD_FALS,
@@ -25,7 +22,8 @@ import {
   put,
   skipDigits,
 } from "../bytes";
-import { enquote, find, isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell, unquoteJson } from "../text";
+import { putString, unquoteJson } from "../json-string";
+import { enquote, find, isDecimal, quoteIfNeeded, skipJsonNumber, skipSign, unquoteCell } from "../text";
 import { guardFormulas } from "./formulas";
 
 export function cellToTable(out: u32, start: u32, end: u32, style: u32): u32 {
@@ -77,28 +75,9 @@ export function cellToJson(out: u32, start: u32, end: u32): u32 {
   if (length == 0) return putWord(out, WORD_NULL);
   const word = load<u32>(start);
   const isLiteral = length == 4 ? word == WORD_TRUE : length == 5 && word == WORD_FALS && byteAt(end - 1) == LETTER_E;
-  return isLiteral || skipJsonNumber(start) == end ? copy(out, start, length) : cellToString(out, start, end);
-}
-
-function cellToString(out: u32, start: u32, end: u32): u32 {
-  const quoted = u32(byteAt(start) == QUOTE);
-  out = put(out, QUOTE);
-  for (let at = start + quoted; at < end - quoted; at++) {
-    const byte = byteAt(at);
-    if (byte == QUOTE) at++;
-    if (byte == QUOTE || byte == BACKSLASH) out = put(out, BACKSLASH);
-    out = byte < SPACE ? putEscape(out, byte) : put(out, byte);
-  }
-  return put(out, QUOTE);
-}
-
-export function putEscape(out: u32, byte: u32): u32 {
-  out = put(out, BACKSLASH);
-  if (byte == LINE_FEED) return put(out, 0x6e);
-  if (byte == RETURN) return put(out, 0x72);
-  if (byte == TAB) return put(out, 0x74);
-  const low = byte & 15;
-  return put(putWord(out, 0x30303075 + ((byte >> 4) << 24)), low < 10 ? ZERO + low : 0x57 + low);
+  if (isLiteral || skipJsonNumber(start) == end) return copy(out, start, length);
+  const quotes = u32(byteAt(start) == QUOTE);
+  return putString(out, start + quotes, end - quotes, 2);
 }
 
 /** Keeps the digits, and mends only what JSON forbids: a plus, leading zeros, a bare point. NaN and inf become text. */

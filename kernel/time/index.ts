@@ -1,7 +1,7 @@
 import { NO_TIME, NUMBER, ROW_BOUNDS, SCHEMA_TIME_CELLS, SCHEMA_TIME_COUNT } from "../../src/core/rows/layout";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
+import { unquoteJson } from "../json-string";
 import { Scratch } from "../scratch";
-import { unquoteJson } from "../text";
 import { forgetDate, readDate, readSameMinute } from "./date";
 import { joinFields } from "./joined";
 import { readNumber, readWholeNumber } from "./number";

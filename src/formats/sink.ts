@@ -67,7 +67,7 @@ export interface SinkContext {
   guardsFormulas: boolean;
   /** Hears of a row with a text that a spreadsheet would run. */
   onFormula(row: number): void;
-  /** Given wherever a format that is not text can be written. */
+  /** For a format that is not text. Without it, as in a partition, the output gets what another sink can `append`. */
   waiting?: Waiting;
 }
 

@@ -1,5 +1,5 @@
 import { JSON_FORMAT } from "./json/sink.js";
-import { PARQUET_FORMAT } from "./recordings/parquet/sink.js";
+import { PARQUET_FORMAT } from "./recordings/parquet/write/sink.js";
 import type { SinkFormat } from "./sink.js";
 import { tableFormat } from "./table/sink.js";
 

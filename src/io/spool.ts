@@ -4,6 +4,9 @@ import { SpillFile } from "./spill.js";
 const LINK_BYTES = 12;
 export const NO_PIECE = -1;
 
+/** Fills a room with the next bytes, and returns how many they are. They are fewer only at the end. */
+export type SpoolReader = (room: Uint8Array) => number;
+
 /** One temporary file for the bytes of any number of owners, each of which need only know its last piece. */
 export class Spool {
   private file: SpillFile | undefined;
@@ -21,19 +24,24 @@ export class Spool {
     return position;
   }
 
-  /** In the order that they were added. */
-  *pieces(last: number): Generator<Buffer> {
-    const places: [position: number, length: number][] = [];
+  /** Of an owner's pieces, in the order that they were added. */
+  readerOf(last: number): SpoolReader {
+    const unread: { position: number; length: number }[] = [];
     const link = Buffer.alloc(LINK_BYTES);
     for (let position = last; position !== NO_PIECE; position = link.readDoubleLE()) {
       this.file?.fill(link, position);
-      places.push([position + LINK_BYTES, link.readUInt32LE(8)]);
+      unread.push({ position: position + LINK_BYTES, length: link.readUInt32LE(8) });
     }
-    for (const [position, length] of places.reverse()) {
-      const bytes = Buffer.allocUnsafe(length);
-      this.file?.fill(bytes, position);
-      yield bytes;
-    }
+    return (room) => {
+      let filled = 0;
+      for (let piece = unread.at(-1); piece && filled < room.length; piece = unread.at(-1)) {
+        const length = Math.min(piece.length, room.length - filled);
+        this.file?.fill(room.subarray(filled, (filled += length)), piece.position);
+        piece.position += length;
+        if ((piece.length -= length) === 0) unread.pop();
+      }
+      return filled;
+    };
   }
 
   close(): void {

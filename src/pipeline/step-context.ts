@@ -91,7 +91,7 @@ export class StepContext {
   /** They take a while to start, so that is done before the inputs are probed. */
   startThreads(writesBytes: boolean): void {
     const { inputs, plan, resources } = this;
-    const count = writesBytes && !writesParquet(plan) ? threadsFor(plan, inputs, resources.jobs) : 0;
+    const count = writesBytes ? threadsFor(plan, inputs, resources.jobs) : 0;
     if (count > 0) this.threads = new Threads(resources, count, this.notifier.notify);
     // A run that goes on from a state may have little left to read.
     else if (plan.options.state === undefined) resources.scanAhead?.expect(bytesOf(inputs));

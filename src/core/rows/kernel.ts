@@ -105,6 +105,23 @@ export interface Kernel extends ListKernel {
   beginMerge(merge: number): void;
   enterRun(merge: number, run: number): number;
   mergeRows(merge: number, outEnd: number, list: number): number;
+  listCells(start: number, end: number, columns: number, bytes: number, isLast: boolean, list: number): number;
+  readCells(
+    list: number,
+    columns: number,
+    row: number,
+    rows: number,
+    type: number,
+    mayRound: boolean,
+    values: number,
+    levels: number,
+  ): number;
+  dropNulls(values: number, levels: number, rows: number): number;
+  makeDictionary(values: number, count: number, type: number, table: number, entries: number, picks: number): number;
+  findRange(values: number, count: number, type: number, out: number): number;
+  writeTexts(values: number, count: number, out: number): number;
+  writeRuns(list: number, step: number, count: number, width: number, out: number): number;
+  compressSnappy(start: number, end: number, table: number, out: number): number;
 }
 
 export interface SharedKernel {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { expect } from "chai";
@@ -122,7 +122,10 @@ describe("partitions", () => {
     const stats = await run([...words, ...output, "--jobs", String(jobs)], { onWarning }).catch(
       ({ message }) => message,
     );
-    const files = readdirSync(folder.path("out")).map((name) => [name, folder.read(`out/${name}`)]);
+    const files = readdirSync(folder.path("out")).map((name) => [
+      name,
+      readFileSync(folder.path(`out/${name}`), "latin1"),
+    ]);
     return { stats, files, warnings: typeof stats === "string" ? [] : warnings.sort() };
   }
 
@@ -143,6 +146,16 @@ describe("partitions", () => {
       expect(outcome.plain.stats).to.be.an("object");
       expect(outcome.taken).to.be.at.least(3);
     });
+  });
+
+  it("give the cells of Parquet as one thread does", async () => {
+    const dice = diceFrom(1);
+    const files = { a: logOf(dice, TROUBLES.nothing, "crlf"), b: logOf(dice, TROUBLES.nothing, "json") };
+    for (const command of ["join a b --how outer --to parquet", "demux a --split-by tag --out-dir out --to parquet"]) {
+      const outcome = await expectAlike(files, command, 2);
+      expect(outcome.plain.files.at(-1)[1]).to.match(/^PAR1/);
+      expect(outcome.taken, command).to.be.at.least(3);
+    }
   });
 
   it("take lines apart by a pattern as one thread does, whatever the trouble", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
 import { parquetMetadata } from "hyparquet";
-import { folderWith, lines, TINY_ENVIRONMENT } from "../../../support/command.js";
+import { folderWith, lines, TINY_ENVIRONMENT } from "../../../../support/command.js";
 
 const TINY = { env: TINY_ENVIRONMENT };
 

@@ -1,0 +1,139 @@
+// Encodes one column of a row group: a page of data, and before it a dictionary if that pays.
+import { lazy } from "../../../../core/lazy.js";
+import type { Block } from "../../../../core/rows/memory.js";
+import type { Column } from "./column.js";
+import type { RowGroup } from "./groups.js";
+import { BOOLEAN, DOUBLE, EMPTY, SNAPPY_TABLE_BYTES, STRING } from "./layout.js";
+import type { Encoding, PageHeader, Statistics } from "./thrift.js";
+
+/** More than is ever needed for lengths and tags. */
+const SPARE_BYTES = 64;
+
+export interface Page {
+  header: PageHeader;
+  /** In the kernel's memory. */
+  parts: Block[];
+}
+
+export class Chunk {
+  readonly pages: Page[] = [];
+  readonly statistics: Statistics;
+  readonly encoding: Encoding;
+  private readonly blocks: Block[] = [];
+
+  constructor(
+    private readonly group: RowGroup,
+    private readonly column: Column,
+  ) {
+    const { arena, levels, rows, values } = group;
+    column.read(group);
+    const count = arena.kernel.dropNulls(values, levels, rows);
+    const [encoding, data] = this.encode(count);
+    const runs = this.make(rows, (out) => arena.kernel.writeRuns(levels, 4, rows, 1, out));
+    this.addPage(data, [runs], {
+      type: "DATA_PAGE_V2",
+      data_page_header_v2: {
+        num_values: rows,
+        num_nulls: rows - count,
+        num_rows: rows,
+        encoding,
+        definition_levels_byte_length: lengthOf(runs),
+        repetition_levels_byte_length: 0,
+        is_compressed: true,
+      },
+    });
+    this.encoding = encoding;
+    this.statistics = this.statisticsOf(count);
+  }
+
+  /** Once its pages have been written. */
+  free(): void {
+    for (const block of this.blocks) this.group.arena.free(block);
+  }
+
+  private encode(count: number): [Encoding, Block] {
+    const { arena, values } = this.group;
+    const { kernel } = arena;
+    const { type } = this.column;
+    if (type === BOOLEAN || type === EMPTY) {
+      const truths = this.make(count, (out) => kernel.writeRuns(values, 8, count, 1, out + 4));
+      arena.view.setUint32(truths.start, lengthOf(truths) - 4, true);
+      return ["RLE", truths];
+    }
+    const [entries, picks] = [this.room(count * 4), this.room(count * 4)];
+    const size = kernel.makeDictionary(values, count, type, this.room(count * 8), entries, picks);
+    if (size === 0) return ["PLAIN", this.plain(values, count)];
+    const dictionary = { num_values: size, encoding: "PLAIN" } as const;
+    this.addPage(this.plain(entries, size), [], { type: "DICTIONARY_PAGE", dictionary_page_header: dictionary });
+    const width = 32 - Math.clz32((size - 1) | 1);
+    const data = this.make(count * 4, (out) => kernel.writeRuns(picks, 4, count, width, out + 1));
+    arena.bytes[data.start] = width;
+    return ["RLE_DICTIONARY", data];
+  }
+
+  private plain(values: number, count: number): Block {
+    const { arena, bytes } = this.group;
+    if (this.column.type !== STRING) return { start: values, end: values + count * 8 };
+    return this.make(bytes + count * 4, (out) => arena.kernel.writeTexts(values, count, out));
+  }
+
+  /** Levels go before the data, and are not compressed. */
+  private addPage(data: Block, levels: Block[], header: Omit<PageHeader, `${string}_size`>): void {
+    const { kernel } = this.group.arena;
+    const table = this.room(SNAPPY_TABLE_BYTES);
+    const packed = this.make(lengthOf(data) * 1.2, (out) => kernel.compressSnappy(data.start, data.end, table, out));
+    const sizeWith = (block: Block) => levels.reduce((sum, runs) => sum + lengthOf(runs), lengthOf(block));
+    this.pages.push({
+      header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
+      parts: [...levels, packed],
+    });
+  }
+
+  private statisticsOf(count: number): Statistics {
+    const { arena, rows, values } = this.group;
+    const { type } = this.column;
+    const range = this.room(16);
+    const nans = arena.kernel.findRange(values, count, type, range);
+    const counts = { null_count: BigInt(rows - count), ...(type === DOUBLE && { nan_count: BigInt(nans) }) };
+    return count === nans ? counts : { ...counts, ...this.boundsAt(range) };
+  }
+
+  private boundsAt(range: number): Statistics {
+    const { bytes, view, words } = this.group.arena;
+    const { element, type } = this.column;
+    // Readers take a bound of zero for either zero, so the least must be -0 and the greatest +0.
+    if (type === DOUBLE)
+      return { min_value: view.getFloat64(range, true) || -0, max_value: view.getFloat64(range + 8, true) || 0 };
+    if (type === BOOLEAN) return { min_value: bytes[range] === 1, max_value: bytes[range + 8] === 1 };
+    if (type !== STRING)
+      return { min_value: view.getBigInt64(range, true), max_value: view.getBigInt64(range + 8, true) };
+    // Bounds are kept until the footer is written, so long texts are cut here.
+    const [[least, isLeastExact], [greatest, isGreatestExact]] = [range / 4, range / 4 + 2].map((at, index) => {
+      const text = Buffer.from(bytes.subarray(words[at], words[at] + words[at + 1]));
+      const bound = lazy("hyparquet-writer/src/unconvert.js").unconvertMinMax(text, element, index === 1) as Uint8Array;
+      return [new Uint8Array(bound), text.equals(bound)] as const;
+    });
+    return {
+      min_value: least,
+      max_value: greatest,
+      is_min_value_exact: isLeastExact,
+      is_max_value_exact: isGreatestExact,
+    };
+  }
+
+  private room(bytes: number): number {
+    const block = this.group.arena.allocate(bytes + SPARE_BYTES);
+    this.blocks.push(block);
+    return block.start;
+  }
+
+  /** `write` is given room for so many bytes, and returns its end. */
+  private make(bytes: number, write: (out: number) => number): Block {
+    const start = this.room(bytes);
+    return { start, end: write(start) >>> 0 };
+  }
+}
+
+function lengthOf({ start, end }: Block): number {
+  return end - start;
+}
