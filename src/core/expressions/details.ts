@@ -20,6 +20,7 @@ import {
 import { type DateValue, Kind, ticksOf, Value } from "./value.js";
 
 const QUOTE = 0x22;
+const OPEN_BRACE = 0x7b;
 
 export class Details {
   /** Two words for each entry. */
@@ -80,6 +81,15 @@ export class Details {
     const quotes = Number(bytes[start] === QUOTE);
     const text = bytes.toString("utf8", start + quotes, start + length - quotes);
     return quotes && text.includes(marked === length ? '"' : "\\") ? undefined : text;
+  }
+
+  /** Of an entry that is TEXT: whether it is too long for a boolean, and begins as no array or object does. */
+  isProseAt(index: number): boolean {
+    const { bytes } = this.memory;
+    const start = this.spellings[index * 2] >>> 0;
+    const quotes = Number(bytes[start] === QUOTE);
+    const length = (this.spellings[index * 2 + 1] & ~IS_TYPED_CELL) - quotes * 2;
+    return length > "false".length && (bytes[start + quotes] | 0x20) !== OPEN_BRACE;
   }
 
   maySpellNumberAt(index: number): boolean {

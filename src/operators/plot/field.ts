@@ -1,6 +1,6 @@
 // One field of one input, or with `--by` of one key. What it is drawn as is known only once all its values are.
 import { Kind, type Value } from "../../core/expressions/value.js";
-import type { Vector } from "../../core/expressions/vector.js";
+import { Tag, type Vector } from "../../core/expressions/vector.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { Trace } from "./trace.js";
 
@@ -48,24 +48,27 @@ export class Field {
     this.states = isPicked ? new Map() : undefined;
   }
 
-  addNumber(time: number, number: number, row: number, path: FieldPath, isWhole: boolean, isLong: boolean): void {
-    this.numbersSeen |= isWhole && number === 0 ? Seen.ZERO : isWhole && number === 1 ? Seen.ONE : Seen.OTHER;
-    (this.numbers ??= this.newTrace()).add(time, number, row, path, isLong);
+  /** `tag` is that of a short decimal, or LONG. */
+  addNumber(time: number, number: number, tag: number, row: number, path: FieldPath, isWhole = tag === 0): void {
+    this.numbersSeen |= seenIn(number, isWhole);
+    (this.numbers ??= this.newTrace()).add(time, number, tag, row, path);
     this.addState(time, number, row);
   }
 
-  /** For short decimals that come right after a number. Returns the first that must be added. */
-  passOver(times: Float64Array, { numbers, tags }: Vector, from: number, to: number): number {
-    if (!this.numbers || this.states?.size) return from;
-    let end = this.numbers.firstKept(times, numbers, from, to);
-    // Between a 0 and a 1, only a whole number is sure to be one of those.
-    if (!(this.numbersSeen & Seen.OTHER))
-      for (let index = from; index < end; index++) if (tags[index] !== 0) end = index;
-    this.numbers.passOver(times, numbers, from, end);
-    for (let index = from; index < end && !this.hasRepeats; index++)
-      this.hasRepeats = numbers[index] === numbers[index - 1];
-    this.last = numbers[end - 1];
-    return end;
+  /** Adds at once the short decimals that come right after a number. Returns the place after them. */
+  addFollowers(times: Float64Array, { numbers, tags }: Vector, rows: Int32Array, from: number, to: number): number {
+    const trace = this.numbers;
+    if (!trace || this.states?.size) return from;
+    let { hasRepeats, numbersSeen } = this;
+    for (; from < to && tags[from] < Tag.COMPUTED; from++) {
+      trace.add(times[from], numbers[from], tags[from], rows[from]);
+      if (numbersSeen < Seen.OTHER) numbersSeen |= seenIn(numbers[from], tags[from] === 0);
+      hasRepeats ||= numbers[from] === numbers[from - 1];
+    }
+    this.hasRepeats = hasRepeats;
+    this.numbersSeen = numbersSeen;
+    this.last = numbers[from - 1];
+    return from;
   }
 
   /** `describe` gives its text and place. */
@@ -73,11 +76,11 @@ export class Field {
     const { isNumeric, kind, number, text, truth } = value;
     if (isNumeric ? Number.isNaN(number) : text === "") this.skip();
     else if (kind !== Kind.BOOLEAN && Number.isFinite(number))
-      this.addNumber(time, number, row, path, text.length === 1, true);
+      this.addNumber(time, number, Tag.LONG, row, path, text.length === 1);
     else {
       this.firstWord ??= describe();
       this.numbers?.skip();
-      if (truth !== undefined) (this.booleans ??= this.newTrace()).add(time, Number(truth), row, path);
+      if (truth !== undefined) (this.booleans ??= this.newTrace()).add(time, Number(truth), Tag.BOOLEAN, row, path);
       else {
         this.firstText ??= describe();
         this.texts++;
@@ -85,6 +88,19 @@ export class Field {
       }
       this.addState(time, text, row);
     }
+  }
+
+  /** Whether a text that is no boolean is only counted. */
+  get countsTexts(): boolean {
+    return !this.states && this.firstText !== undefined;
+  }
+
+  /** Of so many in a row. */
+  countTexts(count: number, first: string, last: string, haveRepeats: boolean): void {
+    this.skip();
+    this.texts += count;
+    this.hasRepeats ||= haveRepeats || first === this.last;
+    this.last = last;
   }
 
   skip(): void {
@@ -108,6 +124,10 @@ export class Field {
     if (this.states && typeof value === "string" && !this.states.has(value))
       this.states = this.states.size < MOST_STATES ? this.states.set(value, this.newTrace()) : undefined;
     if (this.states?.size)
-      for (const [state, trace] of this.states) trace.add(time, Number(state === value), row, undefined);
+      for (const [state, trace] of this.states) trace.add(time, Number(state === value), Tag.BOOLEAN, row);
   }
+}
+
+function seenIn(number: number, isWhole: boolean): number {
+  return isWhole && number === 0 ? Seen.ZERO : isWhole && number === 1 ? Seen.ONE : Seen.OTHER;
 }

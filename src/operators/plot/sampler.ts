@@ -1,5 +1,5 @@
 // Reads the values of a batch of rows, a field at a time, and gives each to the field that it belongs to.
-import { STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
+import { EQUAL, STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { childOf, type JsonTree, parseTree } from "../../core/rows/json-tree.js";
@@ -59,12 +59,12 @@ export class Sampler implements Rows {
         this.addColumn(column, path, from, to);
       }
     }
-    for (const trace of columns.traces) trace.endBatch(this.mostPoints);
+    for (const trace of columns.traces) trace.settle();
     columns.rowsBefore += rows.length;
   }
 
   finish(): void {
-    for (const trace of this.columns.traces) trace.finish(this.mostPoints);
+    for (const trace of this.columns.traces) trace.finish();
   }
 
   digitsOf(row: number, path: FieldPath): string {
@@ -80,8 +80,7 @@ export class Sampler implements Rows {
     return ticksAt(this.context.store.arena.times, row);
   }
 
-  /** For each series. */
-  private get mostPoints(): number {
+  get mostPoints(): number {
     return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / this.columns.traces.length));
   }
 
@@ -89,28 +88,41 @@ export class Sampler implements Rows {
     const { list, times, values } = this;
     const { keys, store } = this.context;
     let field: Field | undefined;
-    for (let index = from, endOfShort = from; index < to; index++) {
+    for (let index = from; index < to; index++) {
       const row = list.rows[index];
       // In a union, this is a key that the record lacks.
       if (values.tags[index] === Tag.MISSING && path.codec.isTyped && store.arena.isBlank(row, path.cell)) continue;
       if (keys || !field) field = this.columns.fieldOf(column, keys?.textOf(row));
       const mayBeArray = values.tags[index] === Tag.TEXT && path.indexes.length === 0;
-      const afterArrays = mayBeArray ? this.addArrays(column, path, index, to) : index;
-      if (afterArrays > index) {
-        index = afterArrays - 1;
+      let next = !keys && field.countsTexts ? this.addTexts(field, index, to) : index;
+      if (next === index && mayBeArray) next = this.addArrays(column, path, index, to);
+      if (next > index) {
+        index = next - 1;
         continue;
       }
       if (values.tags[index] > Tag.LONG || mayBeFlag(values, index)) this.operand.settle(row, path, values, index);
       const tag = values.tags[index];
       if (tag === Tag.MISSING) field.skip();
       else if (tag < Tag.COMPUTED || tag === Tag.LONG)
-        field.addNumber(times[index], values.numbers[index], row, path, tag === 0, tag === Tag.LONG);
+        field.addNumber(times[index], values.numbers[index], tag, row, path);
       else this.addValue(column, field, values.valueAt(index), index, path);
-      if (keys || tag >= Tag.COMPUTED) continue;
-      if (endOfShort <= index)
-        for (endOfShort = index; endOfShort < to && values.tags[endOfShort] < Tag.COMPUTED;) endOfShort++;
-      index = field.passOver(times, values, index + 1, endOfShort) - 1;
+      if (!keys && tag < Tag.COMPUTED) index = field.addFollowers(times, values, list.rows, index + 1, to) - 1;
     }
+  }
+
+  /** Takes the rows from here on that have plain texts. Returns the place after them. */
+  private addTexts(field: Field, from: number, to: number): number {
+    const { values } = this;
+    const { kernel } = this.context.store.arena;
+    let [end, haveRepeats] = [from, false];
+    for (; end < to && values.tags[end] === Tag.TEXT && values.details.isProseAt(end); end++) {
+      const match = kernel.matchTexts(values.address, end, values.address, Math.max(end - 1, from));
+      if (match === 0) break;
+      haveRepeats ||= end > from && match === EQUAL;
+    }
+    const textAt = (index: number) => values.plainTextAt(index) as string;
+    if (end > from) field.countTexts(end - from, textAt(from), textAt(end - 1), haveRepeats);
+    return end;
   }
 
   /** Takes the rows from here on whose arrays have the shape of this one's. Returns the place after them. */

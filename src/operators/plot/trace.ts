@@ -1,90 +1,61 @@
 // What is kept of one series as its values pass.
 import { compareValues, Value } from "../../core/expressions/value.js";
+import { Tag, textOf } from "../../core/expressions/vector.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { Band, Series } from "../../outputs/figure/figure.js";
 import { Waits } from "./gaps.js";
-import { Thinner, type TimedValue } from "./thinning.js";
+import { Part, PARTS, Points } from "./points.js";
+import { Thinner } from "./thinning.js";
 
 /** Reads the batch in hand. */
 export interface Rows {
+  /** For each series. */
+  readonly mostPoints: number;
   digitsOf(row: number, path: FieldPath): string;
   ticksOf(row: number): bigint;
 }
 
 export type TimeSpeller = (ticks: bigint, time: number) => string;
 
-interface Sample extends TimedValue {
-  /** Since the value before it, whether or not that is kept. */
-  wait: number;
-  isPastEmpty: boolean;
-  isLong: boolean;
-  /** How many values came before it, and how many of those were not zero. */
-  before: number;
-  onBefore: number;
-  /** Where it is, until the batch ends. Only those that are kept then get their digits and their exact time. */
-  row: number;
-  path: FieldPath | undefined;
+interface Extreme {
+  value: number;
   digits: string;
+  isLong: boolean;
+  time: number;
+  ticks: bigint;
 }
 
-/** A double may stand for several decimals of more digits than this. */
-const SURE_DIGITS = 15;
+/** So many values gather before they are thinned, unless the batch ends first. */
+const MOST_NEW = 1024;
 
 export class Trace {
   count = 0;
-  private readonly thinner = new Thinner<Sample>();
+  private readonly points = new Points();
+  private readonly thinner = new Thinner(this.points);
   private readonly waits = new Waits();
-  /** Most samples are dropped at once. To use them again keeps the heap small. */
-  private spare: Sample | undefined = undefined;
-  private settled = 0;
+  /** The place of the first point that has only been added. */
+  private firstNew = 0;
   private onCount = 0;
   private lastTime = NaN;
   private isPastEmpty = false;
-  private min: Sample | undefined = undefined;
-  private max: Sample | undefined = undefined;
-  private minTicks: bigint | undefined = undefined;
-  private maxTicks: bigint | undefined = undefined;
+  private min: Extreme | undefined = undefined;
+  private max: Extreme | undefined = undefined;
 
   constructor(private readonly rows: Rows) {}
 
-  /** Without a path, the value has no digits of its own. */
-  add(time: number, value: number, row: number, path: FieldPath | undefined, isLong = false): void {
-    const sample = this.spare ?? newSample();
-    sample.time = time;
-    sample.value = value;
-    sample.wait = this.count === 0 ? 0 : time - this.lastTime;
-    sample.isPastEmpty = this.isPastEmpty;
-    sample.isLong = isLong;
-    sample.before = this.count++;
-    sample.onBefore = this.onCount;
-    sample.row = row;
-    sample.path = path;
-    if (value !== 0) this.onCount++;
-    this.lastTime = time;
+  /** A value that is no short decimal has digits only if it has a path. */
+  add(time: number, value: number, tag: number, row: number, path?: FieldPath): void {
+    const { points } = this;
+    const at = points.add();
+    const { numbers } = points;
+    numbers[at + Part.TIME] = time;
+    numbers[at + Part.VALUE] = value;
+    numbers[at + Part.TAG] = tag;
+    numbers[at + Part.ROW] = row;
+    numbers[at + Part.IS_PAST_EMPTY] = this.isPastEmpty ? 1 : 0;
+    if (tag >= Tag.COMPUTED) points.digits[points.count - 1] = path ?? "";
     this.isPastEmpty = false;
-    this.waits.add(sample.wait);
-    const dropped = this.thinner.add(sample);
-    this.spare = dropped === this.min || dropped === this.max ? undefined : dropped;
-    if (!this.min || this.compare(sample, this.min) < 0) [this.min, this.minTicks] = [sample, undefined];
-    if (!this.max || this.compare(sample, this.max) > 0) [this.max, this.maxTicks] = [sample, undefined];
-  }
-
-  /** The first of these short decimals that might be kept. */
-  firstKept(times: Float64Array, values: Float64Array, from: number, to: number): number {
-    // A short decimal may be beyond a long one that has the same double.
-    return this.hasLongExtreme ? from : this.thinner.firstKept(times, values, from, to);
-  }
-
-  /** Only counts them. None may be one that would be kept. */
-  passOver(times: Float64Array, values: Float64Array, from: number, end: number): void {
-    let { lastTime, onCount } = this;
-    for (let index = from; index < end; lastTime = times[index++]) {
-      this.waits.add(times[index] - lastTime);
-      if (values[index] !== 0) onCount++;
-    }
-    this.count += end - from;
-    this.onCount = onCount;
-    this.lastTime = lastTime;
+    if (points.count - this.firstNew === MOST_NEW) this.settle();
   }
 
   /** A row has no value for it. */
@@ -92,83 +63,119 @@ export class Trace {
     this.isPastEmpty = true;
   }
 
-  /** To be called before the rows of a batch are gone. */
-  endBatch(mostPoints: number): void {
-    const { max, min, rows, thinner } = this;
-    if (!min || !max) return;
-    this.minTicks ??= rows.ticksOf(min.row);
-    this.maxTicks ??= rows.ticksOf(max.row);
-    thinner.flush();
-    for (const sample of [min, max, ...thinner.points.slice(this.settled)]) this.digitsOf(sample);
-    thinner.limit(mostPoints);
-    this.settled = thinner.points.length;
+  /** Takes in the new points. To be called before the rows of a batch are gone. */
+  settle(): void {
+    const { firstNew, points, thinner } = this;
+    if (points.count > firstNew) {
+      const [least, greatest] = this.countNew();
+      this.min = this.extremeWithNew(this.min, least, -1);
+      this.max = this.extremeWithNew(this.max, greatest, 1);
+      thinner.thinFrom(firstNew);
+      for (let place = firstNew; place < points.count; place++) if (!this.isShort(place)) this.digitsAt(place);
+    }
+    thinner.limit(this.rows.mostPoints);
+    this.firstNew = points.count;
   }
 
-  finish(mostPoints: number): void {
-    this.thinner.finish(mostPoints);
+  finish(): void {
+    this.thinner.finish(this.rows.mostPoints);
   }
 
   /** It must have had a value. */
   line(name: string, spellTime: TimeSpeller): Series {
-    const { points } = this.thinner;
+    const { max, min, points } = this;
     const isGap = this.waits.gapTest();
-    const extreme = (sample: Sample | undefined, ticks = 0n) => ({
-      digits: sample?.digits ?? "",
-      time: spellTime(ticks, sample?.time ?? 0),
-    });
+    const extremeOf = ({ digits, ticks, time }: Extreme) => ({ digits, time: spellTime(ticks, time) });
+    const values = points.list(Part.VALUE);
     return {
       name,
-      times: points.map(({ time }) => time),
-      values: points.map(({ value }) => value),
-      digits: points.map(({ digits, value }) => (digits === String(value) ? "" : digits)),
-      gaps: points.flatMap(({ isPastEmpty, wait }, place) => (isGap(wait, isPastEmpty) ? place : [])),
+      times: points.list(Part.TIME),
+      values,
+      digits: values.map((value, place) => {
+        const digits = this.digitsAt(place);
+        return digits === String(value) ? "" : digits;
+      }),
+      gaps: [...values.keys()].filter((place) => isGap(points.get(place, Part.WAIT), this.followsEmpty(place))),
       count: this.count,
-      extremes: this.min?.digits
-        ? { min: extreme(this.min, this.minTicks), max: extreme(this.max, this.maxTicks) }
-        : undefined,
+      extremes: min?.digits && max ? { min: extremeOf(min), max: extremeOf(max) } : undefined,
     };
   }
 
   /** With `holds`, only a row without a value makes a gap. */
   band(name: string, spellTime: TimeSpeller, holds: boolean): Band {
-    const { points } = this.thinner;
+    const { points } = this;
     const line = this.line(name, spellTime);
-    const shares = points.map(({ before, onBefore, value }, place) => {
-      const next = points.at(place + 1);
-      return next ? (next.onBefore - onBefore) / (next.before - before) : value;
-    });
-    return { ...line, shares, gaps: line.gaps.filter((place) => !holds || points[place].isPastEmpty) };
+    const rise = (place: number, part: Part) => points.get(place + 1, part) - points.get(place, part);
+    const shares = line.values.map((value, place) =>
+      place + 1 < points.count ? rise(place, Part.ON_BEFORE) / rise(place, Part.BEFORE) : value,
+    );
+    return { ...line, shares, gaps: line.gaps.filter((place) => !holds || this.followsEmpty(place)) };
   }
 
-  private get hasLongExtreme(): boolean {
-    return this.min?.isLong === true || this.max?.isLong === true;
+  /** Returns the least and the greatest of their values. */
+  private countNew(): [number, number] {
+    const { firstNew, points, waits } = this;
+    const { numbers } = points;
+    let { count, onCount } = this;
+    let [least, greatest] = [Infinity, -Infinity];
+    let lastTime = count === 0 ? points.get(0, Part.TIME) : this.lastTime;
+    for (let at = firstNew * PARTS; at < points.count * PARTS; at += PARTS) {
+      waits.add((numbers[at + Part.WAIT] = numbers[at + Part.TIME] - lastTime));
+      lastTime = numbers[at + Part.TIME];
+      numbers[at + Part.BEFORE] = count++;
+      numbers[at + Part.ON_BEFORE] = onCount;
+      const value = numbers[at + Part.VALUE];
+      if (value !== 0) onCount++;
+      if (value < least) least = value;
+      if (value > greatest) greatest = value;
+    }
+    this.count = count;
+    this.onCount = onCount;
+    this.lastTime = lastTime;
+    return [least, greatest];
   }
 
-  private compare(sample: Sample, extreme: Sample): number {
-    if (sample.value !== extreme.value) return sample.value - extreme.value;
-    if (!sample.isLong && this.digitsOf(extreme).length <= SURE_DIGITS) return 0;
-    const [one, other] = [this.digitsOf(sample), this.digitsOf(extreme)];
-    return one === other ? 0 : compareValues(Value.ofDigits(one), Value.ofDigits(other));
+  /** The first of the greatest, or with a `sign` of -1 of the least. `value` is that of the new points. */
+  private extremeWithNew(extreme: Extreme | undefined, value: number, sign: number): Extreme | undefined {
+    const { points } = this;
+    if (extreme && value * sign < extreme.value * sign) return extreme;
+    for (let place = this.firstNew; place < points.count; place++) {
+      if (points.get(place, Part.VALUE) !== value) continue;
+      if (extreme?.value !== value || this.compareDigits(place, extreme) * sign > 0) extreme = this.extremeAt(place);
+    }
+    return extreme;
   }
 
-  private digitsOf(sample: Sample): string {
-    if (sample.path) sample.digits = this.rows.digitsOf(sample.row, sample.path);
-    sample.path = undefined;
-    return sample.digits;
+  /** One double may stand for several decimals, if one of them is long. */
+  private compareDigits(place: number, { digits, isLong }: Extreme): number {
+    const own = isLong || this.points.get(place, Part.TAG) === Tag.LONG ? this.digitsAt(place) : digits;
+    return own === digits ? 0 : compareValues(Value.ofDigits(own), Value.ofDigits(digits));
   }
-}
 
-function newSample(): Sample {
-  return {
-    time: NaN,
-    value: NaN,
-    wait: NaN,
-    isPastEmpty: false,
-    isLong: false,
-    before: 0,
-    onBefore: 0,
-    row: 0,
-    path: undefined,
-    digits: "",
-  };
+  private extremeAt(place: number): Extreme {
+    const { points } = this;
+    return {
+      value: points.get(place, Part.VALUE),
+      digits: this.digitsAt(place),
+      isLong: points.get(place, Part.TAG) === Tag.LONG,
+      time: points.get(place, Part.TIME),
+      ticks: this.rows.ticksOf(points.get(place, Part.ROW)),
+    };
+  }
+
+  private digitsAt(place: number): string {
+    const { points } = this;
+    if (this.isShort(place)) return textOf(points.get(place, Part.TAG), points.get(place, Part.VALUE), undefined);
+    const digits = points.digits[place] as FieldPath | string;
+    if (typeof digits === "string") return digits;
+    return (points.digits[place] = this.rows.digitsOf(points.get(place, Part.ROW), digits));
+  }
+
+  private isShort(place: number): boolean {
+    return this.points.get(place, Part.TAG) < Tag.COMPUTED;
+  }
+
+  private followsEmpty(place: number): boolean {
+    return this.points.get(place, Part.IS_PAST_EMPTY) === 1;
+  }
 }

@@ -1,22 +1,37 @@
 import { expect } from "chai";
 import fc from "fast-check";
+import { Part, Points } from "../../../dist/operators/plot/points.js";
 import { Thinner } from "../../../dist/operators/plot/thinning.js";
 import { folderWith } from "../../support/command.js";
+
+/** Takes batches of points, and keeps at most so many. */
+function thinnerFor(most) {
+  const points = new Points();
+  const thinner = new Thinner(points);
+  const add = (batch) => {
+    const first = points.count;
+    for (const { time, value } of batch) {
+      const at = points.add();
+      points.numbers[at + Part.TIME] = time;
+      points.numbers[at + Part.VALUE] = value;
+    }
+    thinner.thinFrom(first);
+    thinner.limit(most);
+  };
+  const kept = () => points.list(Part.TIME).map((time, place) => ({ time, value: points.get(place, Part.VALUE) }));
+  return { add, kept, thinner };
+}
 
 describe("Thinner", () => {
   it("keeps the first, last, least and greatest of every stretch, in order and within its limit", () => {
     const step = fc.tuple(fc.oneof(fc.nat(3), fc.nat(3), fc.nat(500)), fc.integer({ min: -99, max: 99 }));
     const batches = fc.array(fc.array(step, { maxLength: 60, size: "max" }), { minLength: 1 });
     const property = fc.property(batches, (all) => {
-      const [thinner, points] = [new Thinner(), []];
+      const [{ add, kept, thinner }, points] = [thinnerFor(40), []];
       for (const batch of all) {
-        for (const [wait, value] of batch) {
-          points.push({ time: (points.at(-1)?.time ?? -40) + wait, value });
-          thinner.add(points.at(-1));
-        }
-        thinner.flush();
-        thinner.limit(40);
-        expect(thinner.points.length).to.be.at.most(40);
+        for (const [wait, value] of batch) points.push({ time: (points.at(-1)?.time ?? -40) + wait, value });
+        add(points.slice(points.length - batch.length));
+        expect(kept().length).to.be.at.most(40);
       }
       const outline = (some) => {
         const stretches = new Map();
@@ -32,8 +47,8 @@ describe("Thinner", () => {
           Math.max(...valuesOf(one)),
         ]);
       };
-      expect(outline(thinner.points)).to.deep.equal(outline(points));
-      const times = thinner.points.map(({ time }) => time);
+      expect(outline(kept())).to.deep.equal(outline(points));
+      const times = kept().map(({ time }) => time);
       expect(times).to.deep.equal(times.toSorted((one, other) => one - other));
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
@@ -45,15 +60,10 @@ describe("Thinner", () => {
       let time = 0;
       const points = steps.map(([wait, value]) => ({ time: (time += wait), value }));
       const keptWith = (size) => {
-        const thinner = new Thinner();
-        points.forEach((point, place) => {
-          thinner.add(point);
-          if (place % size > 0 && place < points.length - 1) return;
-          thinner.flush();
-          thinner.limit(80);
-        });
+        const { add, kept, thinner } = thinnerFor(80);
+        for (let place = 0; place < points.length; place += size) add(points.slice(place, place + size));
         thinner.finish(80);
-        return thinner.points;
+        return kept();
       };
       expect(keptWith(size)).to.deep.equal(keptWith(Infinity));
     });

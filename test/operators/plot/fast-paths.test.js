@@ -1,10 +1,11 @@
-// The values that a plot only counts, against its twin, in which each is added.
+// The values that a plot takes a run at a time, against its twin, in which each is added.
 import { expect } from "chai";
 import fc from "fast-check";
 import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Tag } from "../../../dist/core/expressions/vector.js";
 import { run } from "../../../dist/index.js";
 import { Field, Seen } from "../../../dist/operators/plot/field.js";
+import { Sampler } from "../../../dist/operators/plot/sampler.js";
 import { Trace } from "../../../dist/operators/plot/trace.js";
 import { folderWith, lines } from "../../support/command.js";
 import { holds } from "../../support/decode.js";
@@ -26,34 +27,33 @@ function fieldAfter(steps, passes) {
   const vector = { numbers: scalars.map(({ number }) => number), tags: scalars.map(({ tag }) => tag) };
   let time = 0;
   const times = steps.map(([wait]) => (time += wait));
-  const trace = new Trace({ digitsOf: (row) => steps[row][1], ticksOf: BigInt });
+  const trace = new Trace({ mostPoints: 16, digitsOf: (row) => steps[row][1], ticksOf: BigInt });
   const field = new Field({}, undefined, false, () => trace);
   for (let from = 0; from < steps.length; from += 20) {
     const to = Math.min(from + 20, steps.length);
     for (let row = from; row < to;) {
       const tag = vector.tags[row];
-      field.addNumber(times[row], vector.numbers[row], row++, {}, tag === 0, tag === Tag.OTHER);
-      const long = vector.tags.indexOf(Tag.OTHER, row);
-      if (passes) row = field.passOver(times, vector, row, long < 0 ? to : Math.min(long, to));
+      field.addNumber(times[row], vector.numbers[row], tag === Tag.OTHER ? Tag.LONG : tag, row++, {});
+      if (passes) row = field.addFollowers(times, vector, [...steps.keys()], row, to);
     }
-    trace.endBatch(16);
+    trace.settle();
   }
   const isFlag = field.numbersSeen === Seen.ZERO + Seen.ONE;
   return { isFlag, hasRepeats: field.hasRepeats, band: trace.band("x", String, false) };
 }
 
-async function pageOf(folder, flags, passOver) {
-  const original = Field.prototype.passOver;
-  Field.prototype.passOver = passOver;
+async function pageOf(folder, flags, addFollowers) {
+  const original = Field.prototype.addFollowers;
+  Field.prototype.addFollowers = addFollowers;
   try {
     await run(["plot", folder.path("log"), "-o", folder.path("page.html"), ...flags], { onWarning: () => undefined });
     return folder.read("page.html");
   } finally {
-    Field.prototype.passOver = original;
+    Field.prototype.addFollowers = original;
   }
 }
 
-describe("values that a plot passes over", () => {
+describe("values that a plot takes a run at a time", () => {
   it("leave a field as it is when each is added", () => {
     const usual = fc.constantFrom(["0", "1"], ["0", "0", "1"], ["0.5", "0.99999999999999999999", "0.5", "0"]);
     const odd = fc.tuple(fc.nat(199), fc.constantFrom("0", "1", "0.5", "1.0", "-3", "1.00000000000000000001"));
@@ -71,17 +71,49 @@ describe("values that a plot passes over", () => {
       return [time, ...Object.values(FIELDS).map((make) => make(row))].join();
     });
     const folder = folderWith({ log: `${lines(["time", ...Object.keys(FIELDS)].join())}${rows.join("\n")}\n` });
-    const { passOver } = Field.prototype;
+    const { addFollowers } = Field.prototype;
     let passed = 0;
-    function counting(times, values, from, to) {
-      const end = passOver.call(this, times, values, from, to);
+    function counting(times, values, rows, from, to) {
+      const end = addFollowers.call(this, times, values, rows, from, to);
       passed += end - from;
       return end;
     }
     for (const flags of [[], ["--fields", Object.keys(FIELDS).join()]]) {
-      const plain = await pageOf(folder, flags, (_times, _values, from) => from);
+      const plain = await pageOf(folder, flags, (_times, _values, _rows, from) => from);
       expect((await pageOf(folder, flags, counting)) === plain, flags.join(" ")).to.equal(true);
     }
     expect(passed).to.be.above(ROWS / 10);
+  });
+
+  it("leave the figure and the warnings as they are, where they are texts", async () => {
+    const { addTexts } = Sampler.prototype;
+    const outcomeOf = async (folder, method) => {
+      const warnings = [];
+      Sampler.prototype.addTexts = method;
+      try {
+        await run(["plot", folder.path("log"), "-o", folder.path("page.html")], {
+          onWarning: (one) => warnings.push(one.message),
+        });
+      } finally {
+        Sampler.prototype.addTexts = addTexts;
+      }
+      return [folder.read("page.html"), ...warnings];
+    };
+    // Flags that only change hold through a silence, so one repeated text among them makes it a gap.
+    const strays = [
+      ["broken"],
+      ["broken", "broken"],
+      ["broken", "mended"],
+      ['"bro""ken"', '"bro""ken"'],
+      ["broken", "false"],
+      ['"[1, 2, 3]"'],
+    ];
+    for (const some of strays) {
+      const cells = ["what", ...Array.from({ length: 40 }, (_, row) => row % 2 === 0)].toSpliced(20, 0, ...some);
+      const folder = folderWith({
+        log: lines("time,on", ...cells.map((cell, row) => `${row < 30 ? row : row + 99},${cell}`)),
+      });
+      expect(await outcomeOf(folder, addTexts), some.join()).to.deep.equal(await outcomeOf(folder, (_, from) => from));
+    }
   });
 });
