@@ -13,8 +13,10 @@ import {
   COLUMN_VALUES,
   NO_VALUE,
 } from "../../src/core/rows/column-layout";
+import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { CAPITAL_Z, COMMA, LINE_FEED, MINUS, QUOTE, copy, put } from "../bytes";
-import { spellDouble } from "./double";
+import { Scratch } from "../scratch";
+import { putDouble, spellDoubles } from "./double";
 import { spellDate, spellInt64 } from "./time";
 
 /** As little-endian words. */
@@ -24,12 +26,18 @@ const MOST_EXACT: i64 = 1 << 53;
 
 /** Writes lines of CSV, and returns the end. The caller knows that there is room. */
 export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
+  let text: u32 = 0;
+  let textsEnd: u32 = 0;
   for (let row: u32 = 0; row < rows; row++) {
     const line = out;
     for (let column = first; column < end; column += COLUMN_BYTES) {
-      const kind = load<u32>(column, COLUMN_KIND);
-      const pick = kind == AS_NOTHING ? NO_VALUE : load<i32>(load<u32>(column, COLUMN_PICKS) + row * 4);
-      if (pick != NO_VALUE) out = spellValue(out, column, kind, u32(pick));
+      const pick = pickAt(column, row);
+      if (pick != NO_VALUE && !isFinite(doubleOf(column, pick))) out = spellOther(out, column, pick);
+      else if (pick != NO_VALUE) {
+        if (text == textsEnd) textsEnd = (text = Scratch.texts) + spellAhead(first, end, rows, row, column);
+        out = putDouble(out, text);
+        text += DOUBLE_TEXT_BYTES;
+      }
       out = put(out, COMMA);
     }
     // A line with nothing on it is no row.
@@ -39,27 +47,50 @@ export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
   return out;
 }
 
-function spellValue(out: u32, column: u32, kind: u32, pick: u32): u32 {
+/** Spells the next finite doubles from this cell on, as a list of them is far quicker. Returns the bytes of their texts. */
+function spellAhead(first: u32, end: u32, rows: u32, row: u32, column: u32): u32 {
+  let count: u32 = 0;
+  for (; row < rows && count < u32(DOUBLES_AT_ONCE); row++, column = first) {
+    for (; column < end && count < u32(DOUBLES_AT_ONCE); column += COLUMN_BYTES) {
+      const pick = pickAt(column, row);
+      const value = pick == NO_VALUE ? NaN : doubleOf(column, pick);
+      store<f64>(Scratch.doubles + count * 8, value);
+      count += u32(isFinite(value));
+    }
+  }
+  spellDoubles(Scratch.doubles, count, Scratch.texts);
+  return count * DOUBLE_TEXT_BYTES;
+}
+
+function pickAt(column: u32, row: u32): i32 {
+  return load<u32>(column, COLUMN_KIND) == AS_NOTHING ? NO_VALUE : load<i32>(load<u32>(column, COLUMN_PICKS) + row * 4);
+}
+
+/** NaN unless it is a number that a double holds. */
+function doubleOf(column: u32, pick: u32): f64 {
+  const kind = load<u32>(column, COLUMN_KIND);
+  const values = load<u32>(column, COLUMN_VALUES);
+  if (kind == AS_DOUBLE) return load<f64>(values + pick * 8);
+  if (kind != AS_INT64) return kind == AS_INT32 ? f64(load<i32>(values + pick * 4)) : NaN;
+  const whole = load<i64>(values + pick * 8);
+  return whole > -MOST_EXACT && whole < MOST_EXACT ? f64(whole) : NaN;
+}
+
+function spellOther(out: u32, column: u32, pick: u32): u32 {
+  const kind = load<u32>(column, COLUMN_KIND);
   const values = load<u32>(column, COLUMN_VALUES);
   if (kind == AS_SPELT) {
     const start = load<u32>(values + pick * 4);
     return copy(out, values + start, load<u32>(values + pick * 4, 4) - start);
   }
-  if (kind == AS_INT32) return spellDouble(out, f64(load<i32>(values + pick * 4)));
-  if (kind == AS_DOUBLE) return spellAnyDouble(out, load<f64>(values + pick * 8));
+  if (kind == AS_DOUBLE) return spellNotFinite(out, load<f64>(values + pick * 8));
   const whole = load<i64>(values + pick * 8);
-  if (kind == AS_INT64) return spellWhole(out, whole);
+  if (kind == AS_INT64) return spellInt64(out, u32(whole >> 32), u32(whole), whole < 0);
   out = spellTimestamp(out, whole, i64(load<u32>(column, COLUMN_RATE)));
   return kind == AS_INSTANT ? put(out, CAPITAL_Z) : out;
 }
 
-function spellWhole(out: u32, whole: i64): u32 {
-  if (whole > -MOST_EXACT && whole < MOST_EXACT) return spellDouble(out, f64(whole));
-  return spellInt64(out, u32(whole >> 32), u32(whole), whole < 0);
-}
-
-function spellAnyDouble(out: u32, value: f64): u32 {
-  if (isFinite(value)) return spellDouble(out, value);
+function spellNotFinite(out: u32, value: f64): u32 {
   if (isNaN(value)) {
     store<u32>(out, WORD_NAN);
     return out + 3;

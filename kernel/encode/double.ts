@@ -2,25 +2,15 @@
 import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, put } from "../bytes";
 import { powerOfTen } from "../compute/vector";
-import { PLACES, valuesOf } from "../digits";
+import { valuesOf } from "../digits";
 import { Scratch } from "../scratch";
 import { Shortest, shortestDigits } from "./shortest";
+import { SIXTEEN_DIGITS, splitInEights, spread, without } from "./spread";
 import { FIRST_DIGIT, isUsual, magnitudeOf, placesOf, roundPair, scalePair, splitPair } from "./usual-digits";
 
-const EIGHT_DIGITS: u64 = 100000000;
-const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
 const ZEROS: u64 = 0x3030303030303030;
 /** "0.000000" */
 const POINT_AND_ZEROS: u64 = 0x3030303030302e30;
-
-// V8 takes several instructions to make a constant vector, and one to load it.
-const BY_MYRIAD = memory.data<u32>([109951163]);
-const MYRIAD = memory.data<u32>([10000]);
-const BY_HUNDRED = memory.data<u32>([5243]);
-const HUNDRED = memory.data<u32>([100]);
-const BY_TEN = memory.data<u16>([103, 103]);
-/** Takes ten from the high byte, and adds one to the low. */
-const CARRY = memory.data<u16>([2559, 2559]);
 
 /** Where in its room a text's length is kept. No text is written so far. */
 const TEXT_LENGTH = DOUBLE_TEXT_BYTES - 4;
@@ -73,12 +63,6 @@ function spellUnusual(out: u32, value: f64): u32 {
   return layOut(out + u32(value < 0), u32(digits / SIXTEEN_DIGITS), splitInEights(digits % SIXTEEN_DIGITS), point);
 }
 
-/** Sixteen digits as two numbers of eight, with the first in the lower half. */
-function splitInEights(digits: u64): u64 {
-  const high = digits / EIGHT_DIGITS;
-  return high | ((digits - high * EIGHT_DIGITS) << 32);
-}
-
 /** As `toFixed` does, but with the sign of -0. Gives 0 unless the double is the nearest to a decimal of 15 digits. */
 export function spellFixed(out: u32, value: f64, places: i32): u32 {
   const scale = powerOfTen(places);
@@ -121,26 +105,10 @@ function putFraction(out: u32, digits: v128, skipped: i32): u32 {
   return out + 1;
 }
 
-function without(bytes: v128, skipped: i32): v128 {
-  return i8x16.swizzle(bytes, v128.load(skipped, PLACES));
-}
-
 function putExponent(out: u32, exponent: i32): u32 {
   out = put(put(out, LETTER_E), exponent < 0 ? MINUS : PLUS);
   const digits = u64(i64x2.extract_lane(spread(abs(exponent)), 0));
   const zeros = ctz(digits) >> 3;
   store<u64>(out, (digits | ZEROS) >> (zeros * 8));
   return out + 8 - u32(zeros);
-}
-
-/** The eight digits of each half, one to a byte. Each step halves all groups at once, and divides by multiplying. */
-function spread(both: u64): v128 {
-  const eights = i64x2.splat(both);
-  const high = i64x2.shr_u(i64x2.extmul_low_i32x4_u(eights, v128.load32_splat(BY_MYRIAD)), 40);
-  const low = i32x4.sub(i64x2.extend_low_i32x4_u(eights), i32x4.dot_i16x8_s(high, v128.load32_splat(MYRIAD)));
-  const fours = v128.or(high, i64x2.shl(low, 32));
-  const hundreds = i32x4.shr_u(i32x4.dot_i16x8_s(fours, v128.load32_splat(BY_HUNDRED)), 19);
-  const twos = v128.or(hundreds, i32x4.shl(i32x4.sub(fours, i16x8.mul(hundreds, v128.load32_splat(HUNDRED))), 16));
-  const tens = i16x8.shr_u(i16x8.mul(twos, v128.load32_splat(BY_TEN)), 10);
-  return i16x8.sub(i16x8.shl(twos, 8), i16x8.mul(tens, v128.load32_splat(CARRY)));
 }

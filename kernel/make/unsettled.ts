@@ -12,7 +12,7 @@ import {
   tagAt,
   unitsAt,
 } from "../compute/vector";
-import { putDigits, spellDate, spellDecimal } from "../encode/time";
+import { putTwoDigits, spellDate, spellDecimal } from "../encode/time";
 import { find } from "../text";
 
 const MOST_CALCULATED_BYTES: u32 = 40;
@@ -58,6 +58,6 @@ function spellIso(out: u32, vector: u32, index: u32, isTyped: bool): u32 {
 }
 
 function putOffset(out: u32, minutes: i32): u32 {
-  out = putDigits(put(out, minutes < 0 ? MINUS : PLUS), abs(minutes) / 60, 2);
-  return putDigits(put(out, COLON), abs(minutes) % 60, 2);
+  out = putTwoDigits(put(out, minutes < 0 ? MINUS : PLUS), abs(minutes) / 60);
+  return putTwoDigits(put(out, COLON), abs(minutes) % 60);
 }
