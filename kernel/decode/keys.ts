@@ -1,7 +1,7 @@
 // Tells the keys that no option can name. Such a key may be kept in a cell, like a value, so that records which differ only
 // in those have one schema. A key can be named only if each of its words is somewhere among the options.
 import { WORD_HASHES } from "../../src/core/rows/layout";
-import { BACKSLASH, byteAt, isDigit, isLetter, lowerAt, skipDigits } from "../bytes";
+import { BACKSLASH, OPEN_BRACKET, POINT, byteAt, isDigit, isLetter, lowerAt, skipDigits } from "../bytes";
 
 /** The first bytes of the two letters outside ASCII that have their lower case inside it. */
 const KELVIN_START: u32 = 0xe2;
@@ -22,12 +22,15 @@ export function noteWords(table: u32, at: u32, end: u32): void {
 export function isUnnamed(table: u32, start: u32, end: u32): bool {
   if (isLikePort(start + 1, end - 1)) return false;
   let hasNewWord = false;
+  // A key like "gps.lat" counts as inside "gps", whatever follows.
+  let mayBeInner = false;
   for (let at = start + 1, hash: u32 = 0; at < end; at++) {
     const byte = byteAt(at);
     if (isInWord(byte)) hash = hashOn(hash, at);
     else if (byte == BACKSLASH || byte == KELVIN_START || byte == DOTTED_I_START) return false;
     else {
-      if (hash != 0 && !byteAt(placeOf(table, hash))) hasNewWord = true;
+      if (hash != 0 && !mayBeInner && !byteAt(placeOf(table, hash))) hasNewWord = true;
+      if ((byte == POINT || byte == OPEN_BRACKET) && needsInnerKeys(table)) mayBeInner = true;
       hash = 0;
     }
   }

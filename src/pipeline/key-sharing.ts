@@ -17,9 +17,9 @@ interface KeyUsers {
 
 /** It is safe to name too many keys. */
 export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }: KeyUsers, input: number): KeySharing {
-  const { fields, isControl, read } = plan.inputs[input];
+  const { isControl, isLimited, read } = plan.inputs[input];
   const { keyUse } = stage;
-  if (!keyUse || isControl || read.holdsIntervals) return {};
+  if (!keyUse || read.holdsIntervals) return {};
   const optionsWith = (isLenient: boolean) =>
     Object.entries(plan.raw).flatMap(([name, given = []]) =>
       (plan.command.options[name].missingIsEmpty ?? false) === isLenient ? given : [],
@@ -29,13 +29,14 @@ export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }:
   );
   const strict = [...IMPLICIT_FIELDS, ...optionsWith(false), ...times];
   const lenient = optionsWith(true);
-  const needsInner = ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
+  const needsInner =
+    isControl || ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
   // Types and controls go by how many fields a record has, and ports in columns by their order.
   const goesByShape =
     way === "columns" ||
     ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
-    namedKeys: needsInner && !fields ? undefined : { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 },
+    namedKeys: needsInner && !isLimited ? undefined : { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 },
     keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion({ strict, lenient }) : undefined,
   };
 }

@@ -20,6 +20,8 @@ export interface StepRequest {
 export interface InputPlan extends NamedInput {
   read: ReadOptions;
   fields?: string[];
+  /** Whether `--fields` limits it. A plot has no `fields` even then, as it picks them in its own way. */
+  isLimited: boolean;
   /** What the fields of `--by` are called in it. A name that has a comma is whole only in the plan that an operator gets. */
   keyFields: string[];
   unit?: TimeUnit;
@@ -88,8 +90,8 @@ export function makePlan({ command, files, raw }: StepRequest): Plan {
     const times = { unit: own("timeUnit"), zone: own("zone"), date: own("date"), wrap: own("wrap") };
     // Nothing is written of intervals that only say where data goes.
     const picked = input.isControl && raw[command.intervalOption ?? ""] ? undefined : own("fields");
-    const fields = command.draws ? undefined : picked;
-    return { ...input, read, fields, keyFields: own("by") ?? [], drift: own("drift") || undefined, ...times };
+    const picks = { fields: command.draws ? undefined : picked, isLimited: picked !== undefined };
+    return { ...input, read, ...picks, keyFields: own("by") ?? [], drift: own("drift") || undefined, ...times };
   });
   const plan = { command, files, inputs, options, raw, warnings: given.warnings, mostBufferBytes };
   for (const [input, { read }] of inputs.entries()) {

@@ -33,6 +33,8 @@ const COMMANDS = [
   "window a --every 5",
   "window a --every 5 --fields level,box --agg last(*)",
   "window a --runs site --output-format csv",
+  "plot a --fields level,box",
+  "plot a b --fields a=box --overlay level --by site --on-error skip",
 ];
 
 const PAUSED = [
@@ -126,6 +128,20 @@ describe("JSON whose keys keep changing", () => {
     expect(run("window a --agg sum(level)").stderr)
       .to.include('a:401: level is "3 W"')
       .and.include("which is an object");
+  });
+
+  it("is drawn with the keys that are spelt as inside a picked field", () => {
+    const late = '{"time":400,"gps.lat":48.1,"gps[0]":7,"温度.x":9,"id400":1}';
+    const { stdout } = folderWith({ a: lines(...many, late) }).run("plot a --fields gps,温度");
+    expect(stdout).to.include("gps.lat  always 48.1").and.include("gps[0]  always 7").and.include("温度.x  always 9");
+  });
+
+  it("gives the controls that are picked, and refuses a new one among them", () => {
+    const controls = many.map((text, time) => `{"valves":{"in":${time % 2 === 1}},${text.slice(1)}`);
+    const { run } = folderWith({ a: lines(...many), c: lines(...controls, '{"time":400,"valves":{"in":1,"out":1}}') });
+    const { stderr, stdout } = run("demux a --control c --fields c=valves -o o1=-");
+    expect(stdout).to.equal(lines(...many.filter((_, time) => time % 2 === 1)));
+    expect(stderr).to.include('c:401: the control "valves.out" is not in the first record');
   });
 
   it("is routed by its tags, or by an array of controls", () => {

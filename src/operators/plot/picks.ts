@@ -25,7 +25,7 @@ export interface Pick {
 export class Picks {
   readonly all: Pick[];
   private readonly inputNames: string[];
-  /** By input, whether `--fields` limits it. */
+  /** By input. */
   private readonly isLimited: boolean[];
 
   constructor({ plan, samples }: OperatorContext<PlotValues>) {
@@ -39,10 +39,10 @@ export class Picks {
         return { ...pick, ignoresCase: !known.some((field) => this.reaches(pick, field)) };
       });
     const inputsByList = new Map<string[], number[]>();
-    this.isLimited = plan.inputs.map((input, index) => {
+    this.isLimited = plan.inputs.map(({ isLimited }) => isLimited);
+    plan.inputs.forEach((input, index) => {
       const names = [...fields.own].findLast(([label]) => isLabelOf(label, input))?.[1] ?? fields.common;
       if (names) remembered(inputsByList, names, () => []).push(index);
-      return names !== undefined;
     });
     this.all = [
       ...[...inputsByList].flatMap(([names, inputs]) => picksOf(names, { option: "--fields", inputs })),
