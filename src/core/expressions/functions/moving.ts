@@ -19,10 +19,12 @@ abstract class Moving implements FunctionMemory {
   /** Those before `head` have expired. */
   protected terms: Term[] = [];
   protected head = 0;
+  /** As a rule one leaves for each that enters, and to use it again spares the garbage collector. */
+  private spare: Term | undefined = undefined;
 
   constructor(
     private readonly length: Instant,
-    protected readonly usage: Usage,
+    private readonly usage: Usage,
   ) {}
 
   protected abstract enter(x: Vector, index: number): void;
@@ -33,13 +35,16 @@ abstract class Moving implements FunctionMemory {
     const { terms } = this;
     for (; this.head < terms.length && terms[this.head].expiry.compare(time) <= 0; this.head++) {
       this.leave(terms[this.head].scalar);
-      terms[this.head].scalar.clear();
-      this.usage.bytes -= BYTES_PER_TERM;
+      this.release(terms[this.head]);
     }
     if (this.head * 2 > terms.length) [this.terms, this.head] = [terms.slice(this.head), 0];
     if (!x.isSkippedAt(index)) {
       this.enter(x, index);
-      this.terms.push({ scalar: new Scalar().borrow(x, index), expiry: new Instant().copy(time).add(this.length) });
+      const term = this.spare ?? { scalar: new Scalar(), expiry: new Instant() };
+      this.spare = undefined;
+      term.scalar.borrow(x, index);
+      term.expiry.copy(time).add(this.length);
+      this.terms.push(term);
       this.usage.bytes += BYTES_PER_TERM;
     }
     if (this.head < this.terms.length) this.give(index, out);
@@ -56,6 +61,12 @@ abstract class Moving implements FunctionMemory {
       expiry: new Instant().restore(expiry),
     }));
     this.usage.bytes += this.terms.length * BYTES_PER_TERM;
+  }
+
+  protected release(term: Term): void {
+    term.scalar.clear();
+    this.usage.bytes -= BYTES_PER_TERM;
+    this.spare = term;
   }
 }
 
@@ -106,10 +117,8 @@ export class MovingExtreme extends Moving {
 
   protected enter(x: Vector, index: number): void {
     const { terms } = this;
-    while (terms.length > this.head && rankOf(x, index, terms[terms.length - 1].scalar) * this.sign > 0) {
-      terms.pop()?.scalar.clear();
-      this.usage.bytes -= BYTES_PER_TERM;
-    }
+    while (terms.length > this.head && rankOf(x, index, terms[terms.length - 1].scalar) * this.sign > 0)
+      this.release(terms.pop() as Term);
   }
 
   protected leave(): void {
