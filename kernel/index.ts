@@ -43,4 +43,4 @@ export { readDouble } from "./compute/decimal";
 export { listCells, readCells } from "./parquet/cells";
 export { writeRuns } from "./parquet/runs";
 export { compressSnappy } from "./parquet/snappy";
-export { dropNulls, findRange, makeDictionary, writeTexts } from "./parquet/values";
+export { dropNulls, findRange, makeDictionary, writeBooleans, writeTexts } from "./parquet/values";

@@ -1,5 +1,5 @@
 // Cuts the cells that have waited into rows, and reads a column of them. A value takes 64 bits: a whole number, a double, or
-// the address and the length of a text. `Column.typeOf` and `valueOf` are the twins, and take what this leaves.
+// the address and the length of a text. `Column.typeOf` and `numberOf` are the twins, and take what this leaves.
 import { LOCAL_DATE, ROW_HIGH, ROW_LOW, ZONED_DATE } from "../../src/core/rows/layout";
 import {
   BOOLEAN,
@@ -24,6 +24,8 @@ import { find, skipSign } from "../text";
 
 /** A time whose high part is within this fits 64 bits, whatever its low part. */
 const MOST_HIGH: f64 = 9222;
+/** A mark and a line feed. */
+const BLANK_BYTES: u32 = 2;
 
 /**
  * Lists where each cell begins, and the last ends, up to the row with which they take `bytes`. Returns how many rows that is.
@@ -40,7 +42,7 @@ export function listCells(start: u32, end: u32, columns: u32, bytes: u32, isLast
     if (end - at < 64) feeds &= (u64(1) << u64(end - at)) - 1;
     for (; feeds; feeds &= feeds - 1) {
       const next = at + u32(ctz(feeds)) + 1;
-      taken += select<u32>(NULL_BYTES, next - start, next - start == 2);
+      taken += select<u32>(NULL_BYTES, next - start, next - start == BLANK_BYTES);
       store<u32>((list += 4), (start = next));
       if (--left) continue;
       left = columns;

@@ -14,7 +14,7 @@ export function dropNulls(values: u32, levels: u32, rows: u32): u32 {
 
 /**
  * Lists the values that differ as entries, and picks one for each value. Returns how many there are, or 0 if a dictionary would
- * not pay: over half are new, or the first sixteenth has too few repeats to expect less. `table` has room for two words a value.
+ * not pay: over half are new. `table` has room for two words a value.
  */
 export function makeDictionary(values: u32, count: u32, type: i32, table: u32, entries: u32, picks: u32): u32 {
   if (count < 2) return 0;
@@ -35,7 +35,8 @@ export function makeDictionary(values: u32, count: u32, type: i32, table: u32, e
       store<u32>(table + slot * 4, (entry = ++size));
     }
     store<u32>(picks + index * 4, entry - 1);
-    if (index == sample && index + 1 - size < sample >> 5) return 0;
+    // Numbers are given up on if the first sixteenth hardly repeats. Texts stand to gain more, as ids that come in turn do.
+    if (index == sample && type != STRING && index + 1 - size < sample >> 5) return 0;
   }
   return size;
 }
@@ -52,6 +53,16 @@ function areEqual(one: u64, other: u64, type: i32): bool {
   return type == STRING ? one >> 32 == other >> 32 && isSame(u32(one), u32(other), u32(one >> 32)) : one == other;
 }
 
+/** A bit for each. Returns the end. */
+export function writeBooleans(values: u32, count: u32, out: u32): u32 {
+  let bits: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    bits = (index & 7 ? bits : 0) | (byteAt(values + index * 8) << (index & 7));
+    store<u8>(out + (index >> 3), bits);
+  }
+  return out + ((count + 7) >> 3);
+}
+
 /** Each after its length. Returns the end. */
 export function writeTexts(values: u32, count: u32, out: u32): u32 {
   for (const end = values + count * 8; values < end; values += 8) {
@@ -61,7 +72,7 @@ export function writeTexts(values: u32, count: u32, out: u32): u32 {
   return out;
 }
 
-/** Stores the least value at `out`, and the greatest after it. Returns how many are NaN, and so were left out. */
+/** Stores the least value at `out`, and the greatest after it. Returns how many are NaN, which have no order. */
 export function findRange(values: u32, count: u32, type: i32, out: u32): u32 {
   // Each call is inlined, and becomes a loop for its type alone.
   if (type == DOUBLE) return findRangeOf(values, count, DOUBLE, out);

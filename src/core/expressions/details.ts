@@ -20,7 +20,7 @@ import {
 import { type DateValue, Kind, ticksOf, Value } from "./value.js";
 
 const QUOTE = 0x22;
-const OPEN_BRACE = 0x7b;
+const OPEN_BRACKETS = [0x5b, 0x7b];
 
 export class Details {
   /** Two words for each entry. */
@@ -89,7 +89,7 @@ export class Details {
     const start = this.spellings[index * 2] >>> 0;
     const quotes = Number(bytes[start] === QUOTE);
     const length = (this.spellings[index * 2 + 1] & ~IS_TYPED_CELL) - quotes * 2;
-    return length > "false".length && (bytes[start + quotes] | 0x20) !== OPEN_BRACE;
+    return length > "false".length && !OPEN_BRACKETS.includes(bytes[start + quotes]);
   }
 
   maySpellNumberAt(index: number): boolean {

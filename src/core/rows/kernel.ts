@@ -120,7 +120,8 @@ export interface Kernel extends ListKernel {
   makeDictionary(values: number, count: number, type: number, table: number, entries: number, picks: number): number;
   findRange(values: number, count: number, type: number, out: number): number;
   writeTexts(values: number, count: number, out: number): number;
-  writeRuns(list: number, step: number, count: number, width: number, out: number): number;
+  writeBooleans(values: number, count: number, out: number): number;
+  writeRuns(list: number, count: number, width: number, out: number): number;
   compressSnappy(start: number, end: number, table: number, out: number): number;
 }
 

@@ -22,7 +22,7 @@ export const PARTS = 8;
 export class Points {
   count = 0;
   numbers = new Float64Array(PARTS * 4);
-  /** Of those that are no short decimals: where in its row each is, until its digits have been fetched. */
+  /** It means nothing for a short decimal. Of any other, where in its row it is, until its digits have been fetched. */
   readonly digits: (FieldPath | string | undefined)[] = [];
 
   /** Returns where the numbers of a new last point begin. */

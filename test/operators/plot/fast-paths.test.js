@@ -85,6 +85,14 @@ describe("values that a plot takes a run at a time", () => {
     expect(passed).to.be.above(ROWS / 10);
   });
 
+  it("count a text as repeated when the run before ended with it", () => {
+    const field = new Field({}, undefined, false, () => undefined);
+    field.countTexts(2, "broken", "mended", false);
+    expect(field.hasRepeats).to.equal(false);
+    field.countTexts(2, "mended", "broken", false);
+    expect(field.hasRepeats).to.equal(true);
+  });
+
   it("leave the figure and the warnings as they are, where they are texts", async () => {
     const { addTexts } = Sampler.prototype;
     const outcomeOf = async (folder, method) => {

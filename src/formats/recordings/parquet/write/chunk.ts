@@ -8,6 +8,7 @@ import type { Encoding, PageHeader, Statistics } from "./thrift.js";
 
 /** More than is ever needed for lengths and tags. */
 const SPARE_BYTES = 64;
+const MOST_SNAPPY_GROWTH = 7 / 6;
 
 export interface Page {
   header: PageHeader;
@@ -18,7 +19,7 @@ export interface Page {
 export class Chunk {
   readonly pages: Page[] = [];
   readonly statistics: Statistics;
-  readonly encoding: Encoding;
+  readonly hasDictionary: boolean;
   private readonly blocks: Block[] = [];
 
   constructor(
@@ -29,7 +30,7 @@ export class Chunk {
     column.read(group);
     const count = arena.kernel.dropNulls(values, levels, rows);
     const [encoding, data] = this.encode(count);
-    const runs = this.make(rows, (out) => arena.kernel.writeRuns(levels, 4, rows, 1, out));
+    const runs = this.written(rows, (out) => arena.kernel.writeRuns(levels, rows, 1, out));
     this.addPage(data, [runs], {
       type: "DATA_PAGE_V2",
       data_page_header_v2: {
@@ -42,7 +43,7 @@ export class Chunk {
         is_compressed: true,
       },
     });
-    this.encoding = encoding;
+    this.hasDictionary = encoding === "RLE_DICTIONARY";
     this.statistics = this.statisticsOf(count);
   }
 
@@ -55,18 +56,16 @@ export class Chunk {
     const { arena, values } = this.group;
     const { kernel } = arena;
     const { type } = this.column;
-    if (type === BOOLEAN || type === EMPTY) {
-      const truths = this.make(count, (out) => kernel.writeRuns(values, 8, count, 1, out + 4));
-      arena.view.setUint32(truths.start, lengthOf(truths) - 4, true);
-      return ["RLE", truths];
-    }
-    const [entries, picks] = [this.room(count * 4), this.room(count * 4)];
-    const size = kernel.makeDictionary(values, count, type, this.room(count * 8), entries, picks);
+    // Runs would do too, but fastparquet cannot read those among nulls.
+    if (type === BOOLEAN || type === EMPTY)
+      return ["PLAIN", this.written(count, (out) => kernel.writeBooleans(values, count, out))];
+    const [entries, picks] = [this.allocate(count * 4), this.allocate(count * 4)];
+    const size = kernel.makeDictionary(values, count, type, this.allocate(count * 8), entries, picks);
     if (size === 0) return ["PLAIN", this.plain(values, count)];
     const dictionary = { num_values: size, encoding: "PLAIN" } as const;
     this.addPage(this.plain(entries, size), [], { type: "DICTIONARY_PAGE", dictionary_page_header: dictionary });
     const width = 32 - Math.clz32((size - 1) | 1);
-    const data = this.make(count * 4, (out) => kernel.writeRuns(picks, 4, count, width, out + 1));
+    const data = this.written(count * 4, (out) => kernel.writeRuns(picks, count, width, out + 1));
     arena.bytes[data.start] = width;
     return ["RLE_DICTIONARY", data];
   }
@@ -74,14 +73,16 @@ export class Chunk {
   private plain(values: number, count: number): Block {
     const { arena, bytes } = this.group;
     if (this.column.type !== STRING) return { start: values, end: values + count * 8 };
-    return this.make(bytes + count * 4, (out) => arena.kernel.writeTexts(values, count, out));
+    return this.written(bytes + count * 4, (out) => arena.kernel.writeTexts(values, count, out));
   }
 
   /** Levels go before the data, and are not compressed. */
   private addPage(data: Block, levels: Block[], header: Omit<PageHeader, `${string}_size`>): void {
     const { kernel } = this.group.arena;
-    const table = this.room(SNAPPY_TABLE_BYTES);
-    const packed = this.make(lengthOf(data) * 1.2, (out) => kernel.compressSnappy(data.start, data.end, table, out));
+    const table = this.allocate(SNAPPY_TABLE_BYTES);
+    const packed = this.written(lengthOf(data) * MOST_SNAPPY_GROWTH, (out) =>
+      kernel.compressSnappy(data.start, data.end, table, out),
+    );
     const sizeWith = (block: Block) => levels.reduce((sum, runs) => sum + lengthOf(runs), lengthOf(block));
     this.pages.push({
       header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
@@ -92,10 +93,11 @@ export class Chunk {
   private statisticsOf(count: number): Statistics {
     const { arena, rows, values } = this.group;
     const { type } = this.column;
-    const range = this.room(16);
+    const range = this.allocate(16);
     const nans = arena.kernel.findRange(values, count, type, range);
     const counts = { null_count: BigInt(rows - count), ...(type === DOUBLE && { nan_count: BigInt(nans) }) };
-    return count === nans ? counts : { ...counts, ...this.boundsAt(range) };
+    // DuckDB takes NaN for the greatest number, and would pass over a group whose bounds leave it out.
+    return count === 0 || nans > 0 ? counts : { ...counts, ...this.boundsAt(range) };
   }
 
   private boundsAt(range: number): Statistics {
@@ -121,16 +123,19 @@ export class Chunk {
     };
   }
 
-  private room(bytes: number): number {
+  /** An address that lasts until `free`. */
+  private allocate(bytes: number): number {
     const block = this.group.arena.allocate(bytes + SPARE_BYTES);
     this.blocks.push(block);
     return block.start;
   }
 
   /** `write` is given room for so many bytes, and returns its end. */
-  private make(bytes: number, write: (out: number) => number): Block {
-    const start = this.room(bytes);
-    return { start, end: write(start) >>> 0 };
+  private written(bytes: number, write: (out: number) => number): Block {
+    const start = this.allocate(bytes);
+    const end = write(start) >>> 0;
+    if (end - start > bytes + SPARE_BYTES) throw new Error("a page of Parquet has outgrown its room");
+    return { start, end };
   }
 }
 

@@ -4,7 +4,7 @@ import { compareDecimals, parseDecimal } from "../../../../core/time/ticks.js";
 import { ORDER_CODES, readTimeText, type TimeSettings } from "../../../time/text.js";
 import { cellOf, type RowGroup } from "./groups.js";
 import { BOOLEAN, DOUBLE, EMPTY, INSTANT, INT64, LOCAL_TIME, STRING, TIME_MARK, TYPED_MARK } from "./layout.js";
-import type { SchemaElement } from "./thrift.js";
+import type { ChunkEntry, SchemaElement } from "./thrift.js";
 
 const QUOTE = 0x22;
 const WHOLE = /^[+-]?\d+$/;
@@ -22,7 +22,7 @@ export class Column {
     private readonly timeSettings: TimeSettings | undefined,
   ) {}
 
-  get element(): SchemaElement {
+  get element(): SchemaElement & { type: ChunkEntry["type"] } {
     const { name, type } = this;
     const field = { name, repetition_type: "OPTIONAL" } as const;
     if (type === STRING)
@@ -56,14 +56,14 @@ export class Column {
   /** Fills the group's values and levels, once all groups have been seen. */
   read(group: RowGroup): void {
     for (let row = 0; (row = this.readFrom(group, row, true)) < group.rows; row++) {
-      const value = this.valueOf(cellOf(group, row, this.index));
+      const value = this.numberOf(cellOf(group, row, this.index));
       if (typeof value === "number") group.arena.view.setFloat64(group.values + row * 8, value, true);
       else group.arena.view.setBigInt64(group.values + row * 8, value, true);
     }
   }
 
   /** Of a number or a date. The kernel reads all others. */
-  valueOf(cell: string): bigint | number {
+  numberOf(cell: string): bigint | number {
     const text = textOf(cell);
     if (this.type === DOUBLE) return numberIn(text) as number;
     return this.type === INT64 ? BigInt(text) : (this.dateIn(text)?.ticks as bigint);

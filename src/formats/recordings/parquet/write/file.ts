@@ -50,7 +50,7 @@ export class ParquetFile {
 
   private writeChunk(group: RowGroup, column: Column): { file_offset: bigint; meta_data: ChunkEntry } {
     const chunk = new Chunk(group, column);
-    const { encoding, pages, statistics } = chunk;
+    const { hasDictionary, pages, statistics } = chunk;
     const start = this.length;
     let dataStart = start;
     let saved = 0;
@@ -65,15 +65,15 @@ export class ParquetFile {
     return {
       file_offset: BigInt(start),
       meta_data: {
-        type: column.element.type ?? "BOOLEAN",
-        encodings: [...new Set(["RLE", ...(pages.length > 1 ? ["PLAIN" as const] : []), encoding] as const)],
+        type: column.element.type,
+        encodings: hasDictionary ? ["RLE", "PLAIN", "RLE_DICTIONARY"] : ["RLE", "PLAIN"],
         path_in_schema: [column.name],
         codec: "SNAPPY",
         num_values: BigInt(group.rows),
         total_uncompressed_size: BigInt(this.length - start + saved),
         total_compressed_size: BigInt(this.length - start),
         data_page_offset: BigInt(dataStart),
-        ...(pages.length > 1 && { dictionary_page_offset: BigInt(start) }),
+        ...(hasDictionary && { dictionary_page_offset: BigInt(start) }),
         statistics,
       },
     };

@@ -33,7 +33,10 @@ const KINDS = [
     marked("t", signed(fc.tuple(digits(1, 6), digits(1, 15)).map((parts) => parts.join(".")))),
     oneOf('t"nan" t"NaN" jNaN j-Infinity t"inf" t".5" t"5." t1e3 t0.0 t-0.0 t9223372036854775808 t1e-320'),
   ],
-  [marked("@", quoted(date(["Z", "+01:00", "123456Z"]))), oneOf('@"1677-09-22T00:00:00Z" @"2262-04-11T00:00:00Z"')],
+  [
+    marked("@", quoted(date(["Z", "+01:00", "123456Z"]))),
+    oneOf('@"1677-09-22T00:00:00Z" @"2262-04-11T00:00:00Z" @"2262-04-12T00:00:00Z" @"1677-09-21T00:00:00Z"'),
+  ],
   [marked("@", quoted(date([""]))), oneOf('@"04/03/2024" @"14-MAR-2024"')],
   [marked("j", quoted(fc.string({ unit: "binary", maxLength: 24 }))), oneOf('j"" j"\\ud83d\\ude00\\/" j[1,2] t"null"')],
 ];
@@ -67,7 +70,7 @@ const columnsFor = (table) => table.map((_, index) => new Column(`c${index}`, in
 function plainValue(column, cell) {
   if (isNull(cell)) return null;
   if (column.type === layout.STRING) return cell[1] === '"' ? JSON.parse(cell.slice(1)) : cell.slice(1);
-  return column.type === layout.BOOLEAN ? cell.endsWith("true") : column.valueOf(cell);
+  return column.type === layout.BOOLEAN ? cell.endsWith("true") : column.numberOf(cell);
 }
 
 async function write(arena, table, columns) {
@@ -81,19 +84,22 @@ async function write(arena, table, columns) {
   return new Uint8Array(Buffer.concat(parts)).buffer;
 }
 
-function checkStatistics(values, { max_value: greatest, min_value: least, null_count: nulls }) {
+function checkStatistics(values, statistics) {
+  const { max_value: greatest, min_value: least, null_count: nulls } = statistics;
   expect(Number(nulls)).to.equal(values.filter((value) => value === null).length);
   const isText = values.some((value) => typeof value === "string");
   const compare = (one, other) =>
     isText ? Buffer.from(one).compare(Buffer.from(other)) : one < other ? -1 : +(one > other);
   const sorted = values.filter((value) => value !== null && !Number.isNaN(value)).sort(compare);
-  if (sorted.length === 0) return expect([least, greatest]).to.deep.equal([undefined, undefined]);
+  if (sorted.length === 0 || values.includes(NaN))
+    return expect([least, greatest]).to.deep.equal([undefined, undefined]);
   for (const [bound, value, side] of [
     [least, sorted[0], -1],
     [greatest, sorted.at(-1), 1],
   ]) {
     const isCut = isText && Buffer.byteLength(value) > 16;
     expect(compare(bound, value)).to.be.oneOf(isCut ? [0, side] : [0]);
+    expect(statistics[side < 0 ? "is_min_value_exact" : "is_max_value_exact"] ?? true).to.equal(!isCut);
     if (bound === 0) expect(1 / bound).to.equal(side * Infinity);
   }
 }
@@ -137,11 +143,26 @@ describe("the kernel's work on Parquet", () => {
 
   it("makes a dictionary only where values repeat", async () => {
     THRESHOLDS.rowGroupBytes = usual;
-    const table = [(row) => `t${row}`, (row) => `t${(row * 7) % 300}.5`, (row) => `j"state ${row % 5}"`].map((cellAt) =>
-      Array.from({ length: 20_000 }, (_, row) => cellAt(row)),
+    const table = [(row) => `t${row}`, (row) => `t${(row * 7) % 300}.5`, (row) => `j"unit ${row % 5000}"`].map(
+      (cellAt) => Array.from({ length: 20_000 }, (_, row) => cellAt(row)),
     );
     const [{ columns }] = parquetMetadata(await write(arena, table, columnsFor(table))).row_groups;
     expect(columns.map(({ meta_data: meta }) => meta.encodings.includes("RLE_DICTIONARY"))).to.eql([false, true, true]);
+  });
+
+  it("says where the data begins, and frees what it has used, also for values that do not compress", async () => {
+    THRESHOLDS.rowGroupBytes = 1 << 16;
+    const table = [(row) => `t${Math.sin(row)}`, (row) => `t${row % 3}`].map((cellAt) =>
+      Array.from({ length: 20_000 }, (_, row) => cellAt(row)),
+    );
+    const file = await write(arena, table, columnsFor(table));
+    const { dictionary_page_offset: dictionary, data_page_offset: data } =
+      parquetMetadata(file).row_groups[1].columns[1].meta_data;
+    // A page's header begins with its type, doubled.
+    expect([dictionary, data].map((offset) => new Uint8Array(file)[Number(offset) + 1] / 2)).to.deep.equal([2, 3]);
+    const { top } = arena;
+    await write(arena, table, columnsFor(table));
+    expect(arena.top).to.equal(top);
   });
 
   it("writes runs that read back, at any width", () => {
@@ -150,7 +171,7 @@ describe("the kernel's work on Parquet", () => {
     holds(300, runs, fc.integer({ min: 1, max: 24 }), (some, width) => {
       const numbers = some.flatMap(([number, length]) => Array(length).fill(number % 2 ** width));
       arena.words.set(numbers, list.start / 4);
-      const length = arena.kernel.writeRuns(list.start, 4, numbers.length, width, out.start) - out.start;
+      const length = arena.kernel.writeRuns(list.start, numbers.length, width, out.start) - out.start;
       const read = Array(numbers.length);
       readRleBitPackedHybrid(
         { view: new DataView(arena.bytes.buffer, out.start, length), offset: 0 },

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect } from "chai";
-import { parquetMetadata } from "hyparquet";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { folderWith, lines, TINY_ENVIRONMENT } from "../../../../support/command.js";
 
 const TINY = { env: TINY_ENVIRONMENT };
@@ -71,6 +71,29 @@ describe("writing Parquet", () => {
     const { groups, text, types } = convert(log, "", TINY);
     expect([text, types]).to.deep.equal([log, ["INT64", "STRING"]]);
     expect(groups).to.be.above(3);
+  });
+
+  it("reads every time by --time-format", () => {
+    const log = lines("time", "2024-03-02", "2024-04-02", "2024-05-02");
+    expect(convert(log, "--time-format %Y-%d-%m").text).to.equal(
+      lines("time", "2024-02-03T00:00:00", "2024-02-04T00:00:00", "2024-02-05T00:00:00"),
+    );
+  });
+
+  it("keeps the two zeros apart, and writes booleans plainly", async () => {
+    const rows = Array.from({ length: 40 }, (_, time) => `${time},${time % 2 ? "-0.0" : "0"},${time % 3 ? true : ""}`);
+    const folder = folderWith({ log: lines("time,zero,on", ...rows) });
+    folder.run("select log -o out.parquet");
+    const file = new Uint8Array(readFileSync(folder.path("out.parquet"))).buffer;
+    expect((await parquetReadObjects({ file, rowEnd: 2 })).map(({ zero }) => zero)).to.deep.equal([0, -0]);
+    expect(parquetMetadata(file).row_groups[0].columns[2].meta_data.encodings).to.deep.equal(["RLE", "PLAIN"]);
+  });
+
+  it("is the same at high addresses, and for whole numbers of any length", () => {
+    const wholes = [15, 16, 17, 18].flatMap((zeros) => [10n ** BigInt(zeros) - 1n, 10n ** BigInt(zeros)]);
+    const log = lines("time,n,text", ...wholes.map((whole, time) => `${time},${whole},"a,${time % 2}"`));
+    for (const address of [0, 2 ** 31])
+      expect(convert(log, "", { env: { ...TINY.env, STREAMOP_FIRST_ADDRESS: address } }).text).to.equal(log);
   });
 
   it("writes a whole file for no rows", () => {
