@@ -81,6 +81,7 @@ const FEATURES = {
     "arrays in mean(*)": "window imu.ndjson --every 1s",
     "median()": "window imu.csv --every 1s --agg 'median(ax)'",
     "integral()": "window imu.csv --every 1s --agg 'integral(ax)'",
+    plot: "plot imu.csv -o $OUT/all.html",
   },
 };
 
