@@ -142,7 +142,9 @@ describe("partitions", () => {
       const dice = diceFrom(seed);
       const format = dice.pick("csv", "crlf", "json");
       const files = { a: logOf(dice, TROUBLES.nothing, format), b: logOf(dice, TROUBLES.nothing, format) };
-      const outcome = await expectAlike(files, command, 2);
+      // Left to its timings, the main thread may keep more for itself on a busy machine.
+      THRESHOLDS.costOfTaking = 100;
+      const outcome = await expectAlike(files, command, 2).finally(() => (THRESHOLDS.costOfTaking = undefined));
       expect(outcome.plain.stats).to.be.an("object");
       expect(outcome.taken).to.be.at.least(3);
     });
