@@ -111,6 +111,12 @@ export function mix(hash: u64, word: u64): u64 {
   return (rotl<u64>(hash, 29) ^ word) * 0x2545f4914f6cdd1d;
 }
 
+/** The same for one byte or more. */
+export function mixBytes(hash: u64, at: u32, length: u32): u64 {
+  for (; length > 8; length -= 8, at += 8) hash = mix(hash, load<u64>(at));
+  return mix(hash, (load<u64>(at) << (64 - u64(length) * 8)) >> (64 - u64(length) * 8));
+}
+
 /** How many bytes are the same, up to `length`. */
 export function sameLength(left: u32, right: u32, length: u32): u32 {
   for (let done: u32 = 0; done < length; done += 16) {

@@ -27,6 +27,7 @@ import {
   TIMES_BYTES,
   TIMES_END,
 } from "../../src/operators/window/layout";
+import { LOW_LIMIT } from "../time/number";
 import { addDeviations, countValues, findExtreme, isEmpty, sumDoubles, sumShort } from "./aggregates";
 import { isShort } from "./exact";
 import { numberAt, powerOfTen, setEntry, setState, stateAt, tagAt } from "./vector";
@@ -51,7 +52,7 @@ export function measureWindows(times: u32, places: u32, first: u32, count: u32, 
     const start = times + window * TIMES_BYTES;
     const high = load<f64>(start, TIMES_END) - load<f64>(start);
     const low = load<f64>(start + 8, TIMES_END) - load<f64>(start + 8);
-    if (high > MOST_HIGH || !setShort(out, window, i64(high) * 1000000000000000 + i64(low), places)) return window;
+    if (high > MOST_HIGH || !setShort(out, window, i64(high) * LOW_LIMIT + i64(low), places)) return window;
   }
   return count;
 }

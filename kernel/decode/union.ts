@@ -15,7 +15,7 @@ import {
   UNION_VARIANT_COUNT,
   UNION_VARIANTS,
 } from "../../src/core/rows/union-layout";
-import { COMMA, OPEN_BRACE, byteAt, copy, isSame, mix, put } from "../bytes";
+import { COMMA, OPEN_BRACE, byteAt, copy, isSame, mixBytes, put } from "../bytes";
 import { Json, readValue } from "./json-value";
 import { firstCell, storeBound } from "./row";
 
@@ -95,8 +95,6 @@ function isMember(member: u32, parent: u32, key: u32, length: u32): bool {
 }
 
 function bucketOf(table: u32, parent: u32, key: u32, length: u32): u32 {
-  let hash = u64(parent);
-  for (; length > 8; length -= 8, key += 8) hash = mix(hash, load<u64>(key));
-  hash = mix(hash, (load<u64>(key) << (64 - u64(length) * 8)) >> (64 - u64(length) * 8));
+  const hash = mixBytes(parent, key, length);
   return table + UNION_BUCKETS + (u32(hash >> 54) & (MEMBER_BUCKETS - 1)) * 4;
 }

@@ -32,12 +32,11 @@ export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
     const line = out;
     for (let column = first; column < end; column += COLUMN_BYTES) {
       const pick = pickAt(column, row);
-      if (pick != NO_VALUE && !isFinite(doubleOf(column, pick))) out = spellOther(out, column, pick);
-      else if (pick != NO_VALUE) {
+      if (isFinite(doubleOf(column, pick))) {
         if (text == textsEnd) textsEnd = (text = Scratch.texts) + spellAhead(first, end, rows, row, column);
         out = putDouble(out, text);
         text += DOUBLE_TEXT_BYTES;
-      }
+      } else if (pick != NO_VALUE) out = spellOther(out, column, pick);
       out = put(out, COMMA);
     }
     // A line with nothing on it is no row.
@@ -52,8 +51,7 @@ function spellAhead(first: u32, end: u32, rows: u32, row: u32, column: u32): u32
   let count: u32 = 0;
   for (; row < rows && count < u32(DOUBLES_AT_ONCE); row++, column = first) {
     for (; column < end && count < u32(DOUBLES_AT_ONCE); column += COLUMN_BYTES) {
-      const pick = pickAt(column, row);
-      const value = pick == NO_VALUE ? NaN : doubleOf(column, pick);
+      const value = doubleOf(column, pickAt(column, row));
       store<f64>(Scratch.doubles + count * 8, value);
       count += u32(isFinite(value));
     }
@@ -67,7 +65,8 @@ function pickAt(column: u32, row: u32): i32 {
 }
 
 /** NaN unless it is a number that a double holds. */
-function doubleOf(column: u32, pick: u32): f64 {
+function doubleOf(column: u32, pick: i32): f64 {
+  if (pick == NO_VALUE) return NaN;
   const kind = load<u32>(column, COLUMN_KIND);
   const values = load<u32>(column, COLUMN_VALUES);
   if (kind == AS_DOUBLE) return load<f64>(values + pick * 8);

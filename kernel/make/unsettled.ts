@@ -14,10 +14,10 @@ import {
 } from "../compute/vector";
 import { putTwoDigits, spellDate, spellDecimal } from "../encode/time";
 import { find } from "../text";
+import { LOW_LIMIT } from "../time/number";
 
 const MOST_CALCULATED_BYTES: u32 = 40;
 const MOST_SPELT_PLACES: u32 = 30;
-const LOW_LIMIT: u64 = 1000000000000000;
 
 /** Returns 0 if it cannot, or would pass `outEnd`. */
 export function spellUnsettled(out: u32, outEnd: u32, vector: u32, index: u32, isTyped: bool): u32 {
@@ -42,7 +42,7 @@ function spellLong(out: u32, vector: u32, index: u32): u32 {
   const units = unitsAt(vector, index);
   if (placesAt(vector, index) > MOST_SPELT_PLACES) return 0;
   if (numberAt(vector, index) < 0) out = put(out, MINUS);
-  return spellDecimal(out, f64(units / LOW_LIMIT), f64(units % LOW_LIMIT), placesAt(vector, index));
+  return spellDecimal(out, f64(units / u64(LOW_LIMIT)), f64(units % u64(LOW_LIMIT)), placesAt(vector, index));
 }
 
 function spellIso(out: u32, vector: u32, index: u32, isTyped: bool): u32 {

@@ -21,6 +21,7 @@ import { areShortest } from "../compute/exact";
 import { unquoteJson } from "../json-string";
 import { Scratch } from "../scratch";
 import { find, skipSign } from "../text";
+import { LOW_LIMIT } from "../time/number";
 
 /** A time whose high part is within this fits 64 bits, whatever its low part. */
 const MOST_HIGH: f64 = 9222;
@@ -101,7 +102,7 @@ function readOtherNumber(start: u32, end: u32, type: i32, mayRound: bool, value:
   start += quotes;
   end -= quotes;
   const number = readLong(start, end);
-  store<f64>(value, isNaN(number) ? NaN : number);
+  store<f64>(value, number);
   if (isNaN(number)) return type == DOUBLE && end - start == 3 && lowerWordAt(start) == WORD_NAN;
   const units = Decimal.units;
   if (Decimal.isCode || !(mayRound || areShortest(units, number))) return false;
@@ -116,7 +117,7 @@ function readDate(start: u32, end: u32, type: i32, value: u32): bool {
   if (type == INSTANT ? kind != ZONED_DATE : kind != LOCAL_DATE || mayNameZone(start, end)) return false;
   const high = load<f64>(time, ROW_HIGH);
   if (abs(high) > MOST_HIGH) return false;
-  store<i64>(value, i64(high) * 1_000_000_000_000_000 + i64(load<f64>(time, ROW_LOW)));
+  store<i64>(value, i64(high) * LOW_LIMIT + i64(load<f64>(time, ROW_LOW)));
   return true;
 }
 

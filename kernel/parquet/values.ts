@@ -1,6 +1,6 @@
 // Works on the values of a column, as `cells.ts` leaves them.
 import { DOUBLE, INT64, STRING } from "../../src/formats/recordings/parquet/write/layout";
-import { byteAt, copy, isSame, mix, sameLength } from "../bytes";
+import { byteAt, copy, isSame, mix, mixBytes, sameLength } from "../bytes";
 
 /** Moves those that are not null together, and returns how many they are. */
 export function dropNulls(values: u32, levels: u32, rows: u32): u32 {
@@ -42,11 +42,8 @@ export function makeDictionary(values: u32, count: u32, type: i32, table: u32, e
 }
 
 function hashOfText(text: u64): u64 {
-  let hash = text >> 32;
-  let at = u32(text);
-  const end = at + u32(text >> 32);
-  for (; end - at > 8; at += 8) hash = mix(hash, load<u64>(at));
-  return at == end ? 0 : mix(hash, load<u64>(at) << u64(64 - (end - at) * 8));
+  const length = u32(text >> 32);
+  return length == 0 ? 0 : mixBytes(length, u32(text), length);
 }
 
 function areEqual(one: u64, other: u64, type: i32): bool {
@@ -72,7 +69,7 @@ export function writeTexts(values: u32, count: u32, out: u32): u32 {
   return out;
 }
 
-/** Stores the least value at `out`, and the greatest after it. Returns how many are NaN, which have no order. */
+/** Returns how many are NaN. If it has values and no NaN, the least is at `out`, and the greatest after it. */
 export function findRange(values: u32, count: u32, type: i32, out: u32): u32 {
   // Each call is inlined, and becomes a loop for its type alone.
   if (type == DOUBLE) return findRangeOf(values, count, DOUBLE, out);
@@ -80,19 +77,18 @@ export function findRange(values: u32, count: u32, type: i32, out: u32): u32 {
 }
 
 function findRangeOf(values: u32, count: u32, type: i32, out: u32): u32 {
-  let least: u64 = 0;
-  let greatest: u64 = 0;
-  let skipped: u32 = 0;
+  let least = load<u64>(values);
+  let greatest = least;
+  let nans: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const value = load<u64>(values + index * 8);
-    if (type == DOUBLE && isNaN(reinterpret<f64>(value))) skipped++;
-    else if (index == skipped) least = greatest = value;
+    if (type == DOUBLE && isNaN(reinterpret<f64>(value))) nans++;
     else if (isLess(greatest, value, type)) greatest = value;
     else if (isLess(value, least, type)) least = value;
   }
   store<u64>(out, least);
   store<u64>(out, greatest, 8);
-  return skipped;
+  return nans;
 }
 
 function isLess(one: u64, other: u64, type: i32): bool {

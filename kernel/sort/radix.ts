@@ -2,6 +2,7 @@
 // rows are sorted by the first two digits of their distance from the earliest, and those that tie are then sorted in the
 // same way among themselves. A wild outlier only costs one more round.
 import { RADIX_COUNTS_BYTES } from "../../src/core/rows/sort-layout";
+import { LOW_LIMIT } from "../time/number";
 
 // A key is a time as two integers, and the number of its row.
 export const KEY_HIGH = 0;
@@ -14,7 +15,6 @@ const ENTRY_DIGITS = 4;
 
 const MOST_DIGIT_BITS: u32 = 11;
 const MOST_INSERTED: u32 = 24;
-const LOW_LIMIT: i64 = 1_000_000_000_000_000;
 /** Up to this difference in the high parts, a distance in ticks fits in 63 bits. */
 const MOST_EXACT_SPAN: i64 = 9000;
 

@@ -10,7 +10,8 @@ const POWERS = u32(
     10000000000000, 100000000000000, 1000000000000000,
   ]),
 );
-const LOW_LIMIT: i64 = 1000000000000000;
+/** One of a time's `high` is so many of its `low`. */
+export const LOW_LIMIT: i64 = 1000000000000000;
 const EIGHT_AND_SIX = memory.data<i64>([-1, -1 << 16], 16);
 const TICKS = memory.data<f64>([1, 1e9], 16);
 

@@ -85,6 +85,14 @@ export class Memory {
     return address + text.length;
   }
 
+  /** A block of at least `size` bytes in place of this one, with the same first `length`. */
+  enlarge(block: Block, length: number, size: number): Block {
+    const larger = this.allocate(size);
+    this.bytes.copyWithin(larger.start, block.start, block.start + length);
+    this.free(block);
+    return larger;
+  }
+
   free(block: Block): void {
     const size = block.end - block.start;
     const spare = this.spare.get(size) ?? [];

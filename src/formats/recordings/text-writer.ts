@@ -139,9 +139,7 @@ export class TextWriter {
   private makeRoom(bytes: number): void {
     if (this.at + bytes <= this.block.end) return;
     const { arena, block, length } = this;
-    this.block = arena.allocate((length + bytes) * 2);
-    arena.bytes.copyWithin(this.block.start, block.start, this.at);
-    arena.free(block);
+    this.block = arena.enlarge(block, length, (length + bytes) * 2);
     this.length = length;
   }
 }

@@ -10,7 +10,7 @@ import { lineAdviceFor } from "../line-pattern.js";
 import type { Batch, Notice, Source, SourceContext, Verdict } from "../source.js";
 import type { SavedDecimals } from "../table/decimals.js";
 import { TableScanner } from "../table/scanner.js";
-import { ORDER_CODES } from "../time/text.js";
+import { orderCodeOf } from "../time/text.js";
 import { isOnlyComments, isPastLimit } from "./preamble.js";
 import { Rewriting, type SavedRewriting } from "./rewriting.js";
 import { type ScanContext, type Scanner, startAhead } from "./scanner.js";
@@ -57,7 +57,7 @@ export class TextSource implements Source {
     buffer.set(layout.SCAN_KEEP_TEXT, options.keepsText);
     buffer.set(layout.SCAN_MOST_BYTES, options.mostRecordBytes);
     buffer.set(layout.SCAN_TIME_FORMAT, this.pattern?.start ?? 0);
-    if (options.dateOrder) buffer.set(layout.SCAN_DATE_ORDER, ORDER_CODES[options.dateOrder]);
+    if (options.dateOrder) buffer.set(layout.SCAN_DATE_ORDER, orderCodeOf(options.dateOrder));
     if (dialect) this.adopt(dialect);
   }
 

@@ -8,13 +8,17 @@ import type { DateOrder, ReadOptions } from "../dialect.js";
 
 export type TimeSettings = Pick<ReadOptions, "timePattern" | "dateOrder">;
 
-export const ORDER_CODES: Record<DateOrder, number> = { dmy: layout.DAY_FIRST, mdy: layout.MONTH_FIRST };
-
+const ORDER_CODES: Record<DateOrder, number> = { dmy: layout.DAY_FIRST, mdy: layout.MONTH_FIRST };
 const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 const MOST_BYTES = 1000;
 /** After the time come its text and then the pattern. */
 const TEXT_OFFSET = layout.ROW_BOUNDS;
 const PATTERN_OFFSET = TEXT_OFFSET + MOST_BYTES * 3 + layout.SLACK;
+
+/** As the kernel takes it. */
+export function orderCodeOf(dateOrder: DateOrder | undefined): number {
+  return dateOrder ? ORDER_CODES[dateOrder] : 0;
+}
 
 /** The kind of time, or of fault, that a row with this time would have. */
 export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSettings = {}): number {
@@ -22,7 +26,7 @@ export function timeKindOf(text: string, { timePattern, dateOrder }: TimeSetting
   const { kernel, text: scratch } = anySpace();
   if (timePattern !== undefined) scratch.write(`${timePattern}\0`, PATTERN_OFFSET);
   const pattern = timePattern === undefined ? 0 : TEXT_ADDRESS + PATTERN_OFFSET;
-  kernel.useTimeSettings(pattern, dateOrder ? ORDER_CODES[dateOrder] : 0);
+  kernel.useTimeSettings(pattern, orderCodeOf(dateOrder));
   const start = TEXT_ADDRESS + TEXT_OFFSET;
   return kernel.readTime(TEXT_ADDRESS, start, start + scratch.write(`${text}\0`, TEXT_OFFSET) - 1) & layout.KIND_MASK;
 }

@@ -5,7 +5,7 @@ import type { Arena } from "../../core/rows/arena.js";
 import { spellsTimeOfDay } from "../../core/time/pattern.js";
 import type { Zone } from "../../core/time/zone.js";
 import type { DateOrder } from "../../formats/dialect.js";
-import { ORDER_CODES, readTimeText } from "../../formats/time/text.js";
+import { orderCodeOf, readTimeText } from "../../formats/time/text.js";
 import type { InputPlan } from "../../plan/plan.js";
 
 /** As in `3.10.12`, which may as well be a version, or have its year first. */
@@ -74,7 +74,7 @@ export class FieldDates {
     if (wantsPattern && timePattern) {
       this.patternAddress ||= arena.store(Buffer.from(timePattern)).start;
       arena.kernel.useTimeSettings(this.patternAddress, 0);
-    } else arena.kernel.useTimeSettings(0, dateOrder ? ORDER_CODES[dateOrder] : 0);
+    } else arena.kernel.useTimeSettings(0, orderCodeOf(dateOrder));
   }
 
   private offsetAt(wall: number, zone: Zone): number {

@@ -4,7 +4,7 @@ import { UsageError } from "../../core/errors.js";
 import { remembered } from "../../core/remembered.js";
 import { didYouMean, list, quoted } from "../../core/words.js";
 import { namesOf } from "../../inputs/ports/projection.js";
-import { isLabelOf } from "../../plan/plan.js";
+import { type InputPlan, isLabelOf } from "../../plan/plan.js";
 import { rejoin } from "../../plan/values.js";
 import type { OperatorContext } from "../definition.js";
 import type { FieldName } from "./field.js";
@@ -24,13 +24,11 @@ export interface Pick {
 
 export class Picks {
   readonly all: Pick[];
-  private readonly inputNames: string[];
-  /** By input. */
-  private readonly isLimited: boolean[];
+  private readonly inputs: readonly InputPlan[];
 
   constructor({ plan, samples }: OperatorContext<PlotValues>) {
     const { fields, overlay } = plan.options;
-    this.inputNames = plan.inputs.map(({ name }) => name);
+    this.inputs = plan.inputs;
     const known = samples.flatMap((sample, input) => (sample ? namesOf(sample).map((path) => ({ input, path })) : []));
     const spellings = known.flatMap((field) => this.spellingsOf(field));
     const picksOf = (names: readonly string[], rest: Omit<Pick, "name" | "ignoresCase">) =>
@@ -39,7 +37,6 @@ export class Picks {
         return { ...pick, ignoresCase: !known.some((field) => this.reaches(pick, field)) };
       });
     const inputsByList = new Map<string[], number[]>();
-    this.isLimited = plan.inputs.map(({ isLimited }) => isLimited);
     plan.inputs.forEach((input, index) => {
       const names = [...fields.own].findLast(([label]) => isLabelOf(label, input))?.[1] ?? fields.common;
       if (names) remembered(inputsByList, names, () => []).push(index);
@@ -60,7 +57,7 @@ export class Picks {
   }
 
   labelOf({ input, path }: FieldName): string {
-    return this.inputNames.length > 1 ? `${this.inputNames[input]}.${path}` : path;
+    return this.inputs.length > 1 ? `${this.inputs[input].name}.${path}` : path;
   }
 
   /** Those that mean it, in the order in which they were given. */
@@ -70,7 +67,7 @@ export class Picks {
 
   /** Whether it, or an element of it, is to be drawn. */
   wants(field: FieldName): boolean {
-    return !this.isLimited[field.input] || this.isNamed(field);
+    return !this.inputs[field.input].isLimited || this.isNamed(field);
   }
 
   isNamed(field: FieldName): boolean {
@@ -88,7 +85,7 @@ export class Picks {
   }
 
   private spellingsOf({ input, path }: FieldName): string[] {
-    return [path, `${this.inputNames[input]}.${path}`];
+    return [path, `${this.inputs[input].name}.${path}`];
   }
 }
 

@@ -113,10 +113,9 @@ export class Sampler implements Rows {
   /** Takes the rows from here on that have plain texts. Returns the place after them. */
   private addTexts(field: Field, from: number, to: number): number {
     const { values } = this;
-    const { kernel } = this.context.store.arena;
     let [end, haveRepeats] = [from, false];
     for (; end < to && values.tags[end] === Tag.TEXT && values.details.isProseAt(end); end++) {
-      const match = kernel.matchTexts(values.address, end, values.address, Math.max(end - 1, from));
+      const match = values.matchTexts(end, values, Math.max(end - 1, from));
       if (match === 0) break;
       haveRepeats ||= end > from && match === EQUAL;
     }

@@ -1,7 +1,7 @@
 // Finds the type of a column that is to be written, and makes its cells values of that.
 import { numberIn } from "../../../../core/rows/values.js";
 import { compareDecimals, parseDecimal } from "../../../../core/time/ticks.js";
-import { ORDER_CODES, readTimeText, type TimeSettings } from "../../../time/text.js";
+import { orderCodeOf, readTimeText, type TimeSettings } from "../../../time/text.js";
 import { cellOf, type RowGroup } from "./groups.js";
 import { BOOLEAN, DOUBLE, EMPTY, INSTANT, INT64, LOCAL_TIME, STRING, TIME_MARK, TYPED_MARK } from "./layout.js";
 import type { ChunkEntry, SchemaElement } from "./thrift.js";
@@ -77,7 +77,7 @@ export class Column {
   private readFrom({ arena, cells, columns, levels, rows, values }: RowGroup, row: number, mayRound: boolean): number {
     const { dateOrder, timePattern } = this.hasDates ? (this.timeSettings ?? {}) : {};
     const pattern = timePattern === undefined ? undefined : arena.store(Buffer.from(timePattern));
-    if (this.hasDates) arena.kernel.useTimeSettings(pattern?.start ?? 0, dateOrder ? ORDER_CODES[dateOrder] : 0);
+    if (this.hasDates) arena.kernel.useTimeSettings(pattern?.start ?? 0, orderCodeOf(dateOrder));
     const left = arena.kernel.readCells(
       cells + this.index * 4,
       columns,

@@ -1,6 +1,5 @@
 // Brings the cells that have waited back into the kernel's memory, a row group at a time.
 import type { Arena } from "../../../../core/rows/arena.js";
-import type { Block } from "../../../../core/rows/memory.js";
 import { THRESHOLDS } from "../../../../core/thresholds.js";
 import { nextTurn } from "../../../../io/notifier.js";
 import type { SpoolReader } from "../../../../io/spool.js";
@@ -41,17 +40,10 @@ export async function* rowGroupsOf(arena: Arena, read: SpoolReader, columns: num
       length -= bytes;
       await nextTurn();
     } else if (isLast) break;
-    else text = enlarge(arena, text, (size *= 2));
+    else text = arena.enlarge(text, length, (size *= 2));
   }
   arena.free(text);
   arena.free(list);
-}
-
-function enlarge(arena: Arena, block: Block, size: number): Block {
-  const larger = arena.allocate(size);
-  arena.bytes.copyWithin(larger.start, block.start, block.end);
-  arena.free(block);
-  return larger;
 }
 
 /** With its mark. */
