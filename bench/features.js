@@ -51,6 +51,7 @@ const FEATURES = {
     "30 optional keys to CSV": "join sparse.ndjson env.ndjson --to csv",
     "30 optional keys in mean(*)": "window sparse.ndjson --every 10s",
     "arrays interpolated": "join env.ndjson imu.ndjson --match linear --shift env=3ms",
+    "ever-new keys interpolated": "join env.ndjson ids.ndjson --match linear --shift env=3ms",
     "numbers in strings": "select strings.ndjson --add 'f=value*1.8 + 32'",
     "a tenth of rows malformed": "join damaged.ndjson env.ndjson --on-error skip",
     "--line": "join prefixed.ndjson env.ndjson --line 'i1={topic} {}'",

@@ -8,8 +8,6 @@ import { find } from "./text";
 export const ABSENT: u32 = 0;
 export const DOUBTFUL: u32 = 1;
 
-const MOST_COMPARED_KEYS = 40;
-
 export function opens(byte: u32): bool {
   return byte == OPEN_BRACKET || byte == OPEN_BRACE;
 }
@@ -31,7 +29,7 @@ export function skipScalar(at: u32): u32 {
   return at;
 }
 
-function skipValue(at: u32): u32 {
+export function skipValue(at: u32): u32 {
   if (!opens(byteAt(at))) return skipScalar(at);
   let depth = 0;
   do {
@@ -85,19 +83,6 @@ export function memberOf(object: u32, key: u32, length: u32): u32 {
     at = skipValue(end + 2);
   }
   return found;
-}
-
-/** Whether an object before `end` has a key twice, or has too many for that to be worth finding out. */
-export function mayRepeatKey(at: u32, end: u32): bool {
-  for (; at < end; at = byteAt(at) == QUOTE ? skipString(at) : at + 1) {
-    if (byteAt(at) != OPEN_BRACE) continue;
-    for (let member = at, count = 1; !closes(byteAt(member)) && byteAt(member + 1) == QUOTE; count++) {
-      const value = skipString(member + 1) + 1;
-      if (count > MOST_COMPARED_KEYS || memberOf(at, member + 2, value - member - 4) != value) return true;
-      member = skipValue(value);
-    }
-  }
-  return false;
 }
 
 /** Whether two arrays differ only in the values that are no arrays and no objects. */

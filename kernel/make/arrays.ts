@@ -1,11 +1,16 @@
-// Interpolates arrays that have one shape. In a table, they must hold only numbers. `blendCells` is the twin.
+// Interpolates arrays of numbers that have one shape, and spells those and any others. `blendCells` is the twin.
 import { DOUBLE_TEXT_BYTES } from "../../src/core/rows/making";
 import { CLOSE_BRACKET, COMMA, MINUS, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, isDigit, put } from "../bytes";
 import { readDouble } from "../compute/decimal";
 import { putDouble } from "../encode/double";
-import { haveOneShape, mayRepeatKey, nextScalar, skipScalar } from "../json-walk";
-import { skipJsonNumber, skipNotFinite } from "../text";
+import { skipScalar } from "../json-walk";
+import { skipJsonNumber } from "../text";
 import { HUGE, isSameLongWhole } from "./pairing";
+import { putEmpty } from "./row";
+
+// No blend is so large, so in a list of them these stand for a number that stays as it is, and for null.
+export const HELD: f64 = HUGE * 2;
+export const EMPTIED: f64 = -HELD;
 
 /** The text after those that `putArray` has used. */
 export class ArrayTexts {
@@ -48,40 +53,14 @@ export function listElements(
   return one + quotes == oneEnd && other + quotes == otherEnd ? list : 0;
 }
 
-/** The same for arrays of JSON, which may hold anything, as long as numbers stand opposite numbers. */
-export function listNumbers(
-  one: u32,
-  oneEnd: u32,
-  other: u32,
-  otherEnd: u32,
-  share: f64,
-  list: u32,
-  listEnd: u32,
-): u32 {
-  if (!haveOneShape(one, oneEnd, other, otherEnd) || mayRepeatKey(one, oneEnd)) return 0;
-  while ((one = nextScalar(one, oneEnd)) < oneEnd) {
-    other = nextScalar(other, otherEnd);
-    const afterOne = skipScalar(one);
-    const afterOther = skipScalar(other);
-    if (skipNotFinite(one)) return 0;
-    if (startsNumber(byteAt(one))) {
-      if (list >= listEnd || !listBlend(one, afterOne, other, afterOther, share, list)) return 0;
-      list += 8;
-    }
-    one = afterOne;
-    other = afterOther;
-  }
-  return list;
-}
-
-function listBlend(one: u32, oneEnd: u32, other: u32, otherEnd: u32, share: f64, list: u32): bool {
+export function listBlend(one: u32, oneEnd: u32, other: u32, otherEnd: u32, share: f64, list: u32): bool {
   const from = readDouble(one, oneEnd);
   const to = readDouble(other, otherEnd);
-  store<f64>(list, from + (to - from) * share);
-  return abs(from) < HUGE && abs(to) < HUGE && !isSameLongWhole(one, oneEnd, other, otherEnd);
+  store<f64>(list, isSameLongWhole(one, oneEnd, other, otherEnd) ? HELD : from + (to - from) * share);
+  return abs(from) < HUGE && abs(to) < HUGE;
 }
 
-function startsNumber(byte: u32): bool {
+export function startsNumber(byte: u32): bool {
   return isDigit(byte) || byte == MINUS;
 }
 
@@ -89,8 +68,8 @@ function areBoth(one: u32, other: u32, byte: u32): bool {
   return byteAt(one) == byte && byteAt(other) == byte;
 }
 
-/** Copies a cell that was listed, with these texts for its numbers and without its spaces. */
-export function putArray(out: u32, at: u32, end: u32, text: u32, isTyped: bool): u32 {
+/** Copies a cell that was listed, with these blends and their texts for its numbers, and without its spaces. */
+export function putArray(out: u32, at: u32, end: u32, blend: u32, text: u32, isTyped: bool): u32 {
   while (at < end) {
     const byte = byteAt(at);
     if (byte == SPACE) at++;
@@ -100,9 +79,12 @@ export function putArray(out: u32, at: u32, end: u32, text: u32, isTyped: bool):
       at = after;
     } else if (!startsNumber(byte)) out = put(out, byteAt(at++));
     else {
-      out = putDouble(out, text);
+      const after = skipJsonNumber(at);
+      if (load<f64>(blend) == HELD) out = copy(out, at, after - at);
+      else out = load<f64>(blend) == EMPTIED ? putEmpty(out, true) : putDouble(out, text);
+      blend += 8;
       text += DOUBLE_TEXT_BYTES;
-      at = skipJsonNumber(at);
+      at = after;
     }
   }
   ArrayTexts.end = text;

@@ -12,33 +12,57 @@ import {
   ENTRY_BYTES,
   NUMBER_BYTES,
   PAIRING_CELLS,
+  PAIRING_EARLIER,
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
+  PAIRING_NAMES,
+  PAIRING_NAMES_END,
   PAIRING_ROOM,
   PAIRING_ROOM_CELLS,
 } from "../../src/core/rows/making";
 import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
 import { differInLength } from "../json-walk";
-import { ArrayTexts, listElements, listNumbers, putArray } from "./arrays";
-import { BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, Pair, readPair, TAKE_LATER } from "./pairing";
+import { ArrayTexts, listElements, putArray } from "./arrays";
+import { BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, TAKE_LATER } from "./pairing";
+import { isPairingFor, Pair, readPair } from "./pairing";
+import { findPartners } from "./partners";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
+import { listTree } from "./trees";
 
 /** How many doubles the last call of `listCells` listed. */
 let listed: u32 = 0;
 
 /**
  * Puts new rows in place of a port's earlier ones, from this result on. Returns the first result that it has not done:
- * one that has other schemas than the pairing, is not plain, or does not fit.
+ * one that JavaScript must see first, is not plain, or does not fit.
  */
 export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32, out: u32, outEnd: u32): u32 {
   Pair.earlier = Pair.later = 0;
-  for (let end: u32; (end = listCells(task, port, result, pairing, outEnd - out)) > result; result = end) {
+  store<u32>(pairing, 0, PAIRING_EARLIER);
+  while (pairNext(task, port, result, pairing)) {
+    const end = listCells(task, port, result, pairing, outEnd - out);
+    if (end == result) break;
     spellDoubles(load<u32>(pairing, PAIRING_ROOM), listed, textsOf(pairing));
     out = makeRows(task, port, result, end, pairing, out);
+    result = end;
   }
   setMadeEnd(out);
   return result;
+}
+
+/** Readies the pairing for the next result that is to be interpolated, if there is one. */
+function pairNext(task: u32, port: u32, result: u32, pairing: u32): bool {
+  for (; result < load<u32>(task, BLEND_COUNT); result++) {
+    const slot = (result * load<u32>(task, BLEND_WIDTH) + port) * 4;
+    const later = load<u32>(load<u32>(task, BLEND_LATER) + slot) * 8;
+    if (later == 0) continue;
+    const earlier = load<u32>(load<u32>(task, BLEND_EARLIER) + slot) * 8;
+    if ((earlier == Pair.earlier && later == Pair.later) || isPairingFor(pairing, earlier, later)) return true;
+    Pair.earlier = Pair.later = 0;
+    return findPartners(pairing, earlier, later) && readPair(pairing, earlier, later);
+  }
+  return false;
 }
 
 function textsOf(pairing: u32): u32 {
@@ -65,7 +89,8 @@ function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): 
     const later = load<u32>(load<u32>(task, BLEND_LATER) + slot) * 8;
     if (later == 0) continue;
     const earlier = load<u32>(load<u32>(task, BLEND_EARLIER) + slot) * 8;
-    if ((earlier ^ Pair.earlier) | (later ^ Pair.later) && !readPair(pairing, earlier, later)) break;
+    const isNew = (earlier ^ Pair.earlier) | (later ^ Pair.later);
+    if (isNew && !(isPairingFor(pairing, earlier, later) && readPair(pairing, earlier, later))) break;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
     const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
     const next = listRow(pairing, cells, ticksBetween(earlier, time) / ticksBetween(earlier, later), actions, blends);
@@ -105,7 +130,9 @@ function listArray(pairing: u32, entry: u32, share: f64, blends: u32, action: u3
   const otherEnd = cellEnd(Pair.later, partner);
   const next = listElements(one, oneEnd, other, otherEnd, share, blends, end);
   if (next || !load<bool>(pairing, PAIRING_IS_TYPED)) return next;
-  if (!differInLength(one, other)) return listNumbers(one, oneEnd, other, otherEnd, share, blends, end);
+  const names = load<u32>(pairing, PAIRING_NAMES);
+  if (!differInLength(one, other))
+    return listTree(one, other, share, blends, end, names, load<u32>(pairing, PAIRING_NAMES_END));
   store<u8>(action, KEEP);
   return blends;
 }
@@ -136,13 +163,9 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
         text += DOUBLE_TEXT_BYTES;
       } else if (action == KEEP) out = putCell(out, earlier, cell);
       else if (action == BLEND_ARRAY) {
-        out = putArray(
-          out,
-          cellStart(earlier, cell),
-          cellEnd(earlier, cell),
-          text,
-          load<bool>(pairing, PAIRING_IS_TYPED),
-        );
+        const blend = load<u32>(pairing, PAIRING_ROOM) + ((text - textsOf(pairing)) / DOUBLE_TEXT_BYTES) * 8;
+        const isTyped = load<bool>(pairing, PAIRING_IS_TYPED);
+        out = putArray(out, cellStart(earlier, cell), cellEnd(earlier, cell), blend, text, isTyped);
         text = ArrayTexts.end;
       } else if (action == TAKE_LATER) out = putCell(out, load<u32>(slot + toLater) * 8, partnerOf(pairing, cell));
       else out = putEmpty(out, load<bool>(pairing, PAIRING_IS_TYPED));

@@ -32,7 +32,7 @@ const HAND_BACK = 5;
 
 /** Below this, nothing can overflow. */
 export const HUGE: f64 = 1e300;
-const LETTER_N: u32 = 0x6e;
+export const LETTER_N: u32 = 0x6e;
 
 /** The two rows that the entries are for. */
 export class Pair {
@@ -40,12 +40,18 @@ export class Pair {
   static later: u32 = 0;
 }
 
+/** Whether the partners in the entries hold for these rows too. */
+export function isPairingFor(pairing: u32, earlier: u32, later: u32): bool {
+  return (
+    load<u32>(earlier, ROW_SCHEMA) == load<u32>(pairing, PAIRING_EARLIER) &&
+    load<u32>(later, ROW_SCHEMA) == load<u32>(pairing, PAIRING_LATER)
+  );
+}
+
 /** Fills in the entries, which then serve all results between these two rows. */
 export function readPair(pairing: u32, earlier: u32, later: u32): bool {
   const follows = earlier == Pair.later;
   Pair.earlier = Pair.later = 0;
-  if (load<u32>(earlier, ROW_SCHEMA) != load<u32>(pairing, PAIRING_EARLIER)) return false;
-  if (load<u32>(later, ROW_SCHEMA) != load<u32>(pairing, PAIRING_LATER)) return false;
   const cells = load<u32>(pairing, PAIRING_CELLS);
   for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
     const isRead = follows && load<i32>(entry, ENTRY_ACTION) == BLEND && load<u32>(entry) == cell;
@@ -72,7 +78,7 @@ function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, 
   if (!(abs(from) < HUGE) && !isNotANumber(start, end)) {
     if (byteAt(start + u32(!isTyped && byteAt(start) == QUOTE)) != OPEN_BRACKET)
       return isText(start, end) ? KEEP : HAND_BACK;
-    return partner == NO_PARTNER ? HAND_BACK : BLEND_ARRAY;
+    return partner == NO_PARTNER ? KEEP : BLEND_ARRAY;
   }
   if (partner == NO_PARTNER) return EMPTY;
   const laterStart = cellStart(later, partner);

@@ -16,7 +16,8 @@ export const BLEND_WIDTH = 16;
 export const BLEND_COUNT = 20;
 export const BLEND_BYTES = 24;
 
-// A pairing says how to interpolate from the rows of one schema to those of another. It ends with an entry for each cell.
+// A pairing says how to interpolate from the rows of one schema to those of another. The kernel fills in the first four,
+// and an entry for each cell at the end.
 export const PAIRING_EARLIER = 0;
 export const PAIRING_LATER = 4;
 export const PAIRING_CELLS = 8;
@@ -24,7 +25,11 @@ export const PAIRING_IS_TYPED = 12;
 /** The kernel's own room lies at this address. It is for so many cells: an even number, with `DOUBLES_AT_ONCE` beyond a row's. */
 export const PAIRING_ROOM = 16;
 export const PAIRING_ROOM_CELLS = 20;
-export const PAIRING_ENTRIES = 24;
+/** The addresses between which it may list names, and that of the port's description. */
+export const PAIRING_NAMES = 24;
+export const PAIRING_NAMES_END = 28;
+export const PAIRING_PORT = 32;
+export const PAIRING_ENTRIES = 40;
 /** For each cell, the room has a double, its text, and a byte for what is to be done. */
 export const ROOM_CELL_BYTES = 8 + DOUBLE_TEXT_BYTES + 1;
 
@@ -32,6 +37,29 @@ export const ROOM_CELL_BYTES = 8 + DOUBLE_TEXT_BYTES + 1;
 export const ENTRY_BYTES = 32;
 export const NO_PARTNER = -1;
 export const NOT_BLENDED = -2;
+
+// A port's description ends with the address of the paths of so many schemas, by id, or 0 for those that have none yet.
+export const PORT_SCHEMAS = 0;
+/** Whether names like a quaternion's still earn a warning. The hashes of those that were handed back follow. */
+export const PORT_CHECKS_NAMES = 4;
+export const PORT_SEEN = 8;
+export const SEEN_HASHES = 256;
+export const PORT_PATHS = PORT_SEEN + SEEN_HASHES * 8;
+
+// The paths of a schema's cells that may be interpolated.
+export const PATHS_CELLS = 0;
+export const PATHS_COUNT = 4;
+export const PATHS_IS_TYPED = 8;
+export const PATHS_HAVE_KEYS = 12;
+/** Until this is set, its rows can only be the later of two. */
+export const PATHS_IS_CHECKED = 16;
+export const PATHS_PIECES = 20;
+
+// A piece of a path is a text, and then the key in a cell. The last has the path's own cell, with all bits flipped.
+export const PIECE_TEXT = 0;
+export const PIECE_LENGTH = 4;
+export const PIECE_CELL = 8;
+export const PIECE_BYTES = 12;
 
 // Extension. The first four are addresses: of the rows, of the doubles that say which are wanted or else 0, and of two
 // lists that the kernel adds to, and whose lengths follow. It ends with the address of a vector for each new cell.

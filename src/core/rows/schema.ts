@@ -94,6 +94,16 @@ export class Schema {
     return this.isUnion ? asIn(this.fields, parseSkeleton(this.skeletonIn(row)).fields) : this.fields;
   }
 
+  /** Some of its fields, with the names that a row has in cells. */
+  withKeysIn(row: number, fields: readonly Field[]): Field[] {
+    return fields.map(({ cell, children, key, name }) => ({
+      name: typeof key === "number" ? this.codec.textOf(row, key) : name,
+      key,
+      cell,
+      children: children && this.withKeysIn(row, children),
+    }));
+  }
+
   /** The bytes that a row takes because its schema is shared. */
   overheadOf(row: number): number {
     const { arena } = this;

@@ -45,13 +45,15 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
     const { check, interpolation } = interpolationOf(context, alignment);
     const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolation);
     const outputs = new OutputPorts(context, describeJoin(context, alignment));
+    const hasMethods = context.plan.options.interpolate.length > 0;
     return {
       operator,
       outputs,
       order: alignment.ports,
       keyUse: {
-        neededOf: (port) => (alignment.ports[port].match === "linear" ? "picked" : outputs.keyUse.neededOf(port)),
-        takesUnions: outputs.keyUse.takesUnions && context.plan.options.interpolate.length === 0,
+        neededOf: (port) =>
+          hasMethods && alignment.ports[port].match === "linear" ? "picked" : outputs.keyUse.neededOf(port),
+        takesUnions: outputs.keyUse.takesUnions && !hasMethods,
       },
       tally: tallyOf(operator),
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],

@@ -11,11 +11,10 @@ import {
   DOUBLES_AT_ONCE,
   ENTRY_BYTES,
   NUMBER_BYTES,
-  PAIRING_CELLS,
-  PAIRING_EARLIER,
   PAIRING_ENTRIES,
-  PAIRING_IS_TYPED,
-  PAIRING_LATER,
+  PAIRING_NAMES,
+  PAIRING_NAMES_END,
+  PAIRING_PORT,
   PAIRING_ROOM,
   PAIRING_ROOM_CELLS,
   ROOM_CELL_BYTES,
@@ -24,14 +23,18 @@ import type { Block } from "../../../core/rows/memory.js";
 import type { RowStore } from "../../../core/rows/store.js";
 import { THRESHOLDS } from "../../../core/thresholds.js";
 import type { Interpolation, Sets } from "../join.js";
+import type { PortPaths } from "./paths.js";
 
 /** A row's size bounds the numbers in its arrays. One with more than twice this many is left to its interpolator. */
 const MOST_COUNTED_BYTES = 1 << 14;
+/** For pairing paths and keys. Rows that need more are left to their interpolator too. */
+const LEAST_NAMES_BYTES = 1 << 16;
+const NAMES_BYTES_FOR_CELL = 256;
 
 export interface PortInterpolator {
+  /** Comes before any other work on two rows. Gives nothing if the kernel must leave them alone. */
+  prepare(earlier: number, later: number): PortPaths | undefined;
   between(earlier: number, later: number, share: number): number;
-  /** For each cell of one schema, its partner in the other. Nothing if the kernel must leave such rows alone. */
-  partnersOf(earlierSchema: number, laterSchema: number): readonly number[] | undefined;
 }
 
 export class BatchInterpolation implements Interpolation {
@@ -62,7 +65,9 @@ export class BatchInterpolation implements Interpolation {
       const at = result * width + port;
       const [earlier, later] = [messages[at], sets.later[at]];
       let next = later === NO_MESSAGE ? result + 1 : result;
-      if (next === result && this.pair(interpolator, earlier, later)) {
+      const paths = next === result && interpolator.prepare(earlier, later);
+      if (paths) {
+        this.makeRoom(paths, earlier);
         const room = arena.sizeOf(earlier) + store.schemas.of(earlier).cells * 2 * NUMBER_BYTES + THRESHOLDS.batchBytes;
         const out = store.reserve(room);
         next = arena.kernel.interpolateRows(this.task.byteOffset, port, result, this.pairing.start, out, out + room);
@@ -73,30 +78,24 @@ export class BatchInterpolation implements Interpolation {
     }
   }
 
-  /** Lays out the pairing of two rows' schemas, if they have one. */
-  private pair(interpolator: PortInterpolator, earlier: number, later: number): boolean {
-    const { arena, schemas } = this.store;
-    const { codec, id } = schemas.of(earlier);
-    const partners = interpolator.partnersOf(id, arena.schemaIdOf(later));
-    if (!partners) return false;
-    const roomOffset = PAIRING_ENTRIES + partners.length * ENTRY_BYTES;
-    const roomCells = 2 * (DOUBLES_AT_ONCE + partners.length + Math.min(arena.sizeOf(earlier), MOST_COUNTED_BYTES));
-    const size = roomOffset + roomCells * ROOM_CELL_BYTES;
+  /** For any of the port's rows, and for all the numbers in this one. */
+  private makeRoom(paths: PortPaths, row: number): void {
+    const { arena } = this.store;
+    const roomOffset = PAIRING_ENTRIES + paths.mostCells * ENTRY_BYTES;
+    const roomCells = 2 * (DOUBLES_AT_ONCE + paths.mostCells + Math.min(arena.sizeOf(row), MOST_COUNTED_BYTES));
+    const namesOffset = roomOffset + Math.ceil((roomCells * ROOM_CELL_BYTES) / 8) * 8;
+    const size = namesOffset + LEAST_NAMES_BYTES + paths.mostCells * NAMES_BYTES_FOR_CELL;
     if (this.pairing.start + size > this.pairing.end) {
       arena.free(this.pairing);
       this.pairing = arena.allocate(size);
     }
     const { words } = arena;
     const { start } = this.pairing;
-    words[(start + PAIRING_EARLIER) / 4] = id;
-    words[(start + PAIRING_LATER) / 4] = arena.schemaIdOf(later);
-    words[(start + PAIRING_CELLS) / 4] = partners.length;
-    words[(start + PAIRING_IS_TYPED) / 4] = Number(codec.isTyped);
     words[(start + PAIRING_ROOM) / 4] = start + roomOffset;
     words[(start + PAIRING_ROOM_CELLS) / 4] = roomCells;
-    for (let cell = 0; cell < partners.length; cell++)
-      words[(start + PAIRING_ENTRIES + cell * ENTRY_BYTES) / 4] = partners[cell];
-    return true;
+    words[(start + PAIRING_NAMES) / 4] = start + namesOffset;
+    words[(start + PAIRING_NAMES_END) / 4] = start + size;
+    words[(start + PAIRING_PORT) / 4] = paths.address;
   }
 
   /** The results' lists lie in the arena. */

@@ -10,6 +10,8 @@ import { quaternionsAmong } from "./quaternions.js";
 import { namesIn, type Paths, pathsNamed, pathsOf } from "./requests.js";
 
 const CHECKED = "checked";
+/** Of a port. Where keys are ids, there may be a new one in every row. */
+const MOST_QUATERNION_WARNINGS = 10;
 
 export class FieldCheck {
   /** By port: those of its template, until it has interpolated a row. */
@@ -34,21 +36,27 @@ export class FieldCheck {
     for (const port of certain) this.checkQuaternions(port);
   }
 
-  /** Takes the paths of a row that is interpolated, and is the first of its schema. */
+  /** Takes the paths of a row that is interpolated, and may be the first to have them. */
   see(port: number, paths: readonly string[]): void {
     const known = { scope: this.context.ports[port].name, paths };
     this.known.set(port, known);
     if (!this.progress.has(CHECKED)) this.progress.add(JSON.stringify([port, paths]));
     if ([...this.known.values()].every(({ areCells }) => !areCells)) this.checkNames();
+    if (!this.seeksQuaternions(port)) return;
     const named = new Set(this.context.plan.options.interpolate.flatMap((request) => pathsOf(request, known)));
     for (const parts of quaternionsAmong(paths)) {
-      if (parts.every((path) => named.has(path))) continue;
+      if (parts.every((path) => named.has(path)) || !this.seeksQuaternions(port)) continue;
       const fields = parts.join(",");
+      this.quaternionsOf(port).add(fields);
       this.warnOnce(port, `quaternion ${port} ${fields}`, {
         cause: `${list(parts)} of ${known.scope} are named like a quaternion, but are interpolated one by one, which can give a wrong rotation`,
         fix: `Add --interpolate ${shellWord(`${fields}=slerp`)}, or the same with =linear if they are plain numbers.`,
       });
     }
+  }
+
+  seeksQuaternions(port: number): boolean {
+    return this.quaternionsOf(port).size < MOST_QUATERNION_WARNINGS;
   }
 
   warnOfMisfit(port: number, paths: readonly string[]): void {
@@ -59,6 +67,10 @@ export class FieldCheck {
   /** For a run in which only some ports have interpolated a row. */
   review(): void {
     if ([...this.known.values()].some(({ areCells }) => !areCells)) this.checkNames();
+  }
+
+  private quaternionsOf(port: number): Set<string> {
+    return this.context.findings.about(`quaternions of port ${port}`);
   }
 
   private checkNames(): void {

@@ -1,7 +1,6 @@
 // Makes the rows that lie between two of a port's own.
 import { PortType } from "../../../core/messages/port-type.js";
-import { leavesOf, NO_CELL } from "../../../core/rows/fields.js";
-import { NO_PARTNER, NOT_BLENDED } from "../../../core/rows/making.js";
+import { type Field, leavesOf, NO_CELL } from "../../../core/rows/fields.js";
 import type { Schema } from "../../../core/rows/schema.js";
 import { SchemaCache } from "../../../core/rows/schemas.js";
 import type { RowStore } from "../../../core/rows/store.js";
@@ -16,10 +15,12 @@ import { addParts, blendCells } from "./cells.js";
 import { FieldCheck } from "./field-check.js";
 import { Methods, type Parts } from "./methods.js";
 import { NumberBlender } from "./numbers.js";
+import { PortPaths } from "./paths.js";
 import { pathsOf } from "./requests.js";
 
 /** The cells of a schema that may be interpolated. */
 interface Cells {
+  fields: Field[];
   byId: Map<string, number>;
   /** The ids of those that `--interpolate` names, in whole or in part. */
   named: Set<string>;
@@ -50,6 +51,7 @@ class Interpolator implements PortInterpolator {
   private readonly store: RowStore;
   private readonly cells: SchemaCache<Cells>;
   private readonly methods: Methods;
+  private readonly paths: PortPaths;
 
   constructor(
     { mapper, plan, ports, store }: OperatorContext<JoinValues>,
@@ -64,28 +66,42 @@ class Interpolator implements PortInterpolator {
     });
     this.cells = new SchemaCache(store.schemas, (id) => {
       const schema = store.schemas.get(id);
-      const leaves = leavesOf(valueFieldsOf(plan, schema, mapper.projectionOf(port, schema)));
-      const byId = new Map(leaves.filter(({ cell }) => cell !== NO_CELL).map((leaf) => [leaf.id, leaf.cell]));
+      const fields = valueFieldsOf(plan, schema, mapper.projectionOf(port, schema));
+      const byId = cellsById(fields);
       const known = { scope, paths: [...byId.keys()], areCells: true };
       const named = new Set(requests.flatMap((request) => pathsOf(request, known)));
       return {
+        fields,
         byId,
         named,
         isChecked: false,
         blender: named.size > 0 ? this.blenderOf(schema, byId, named) : undefined,
       };
     });
+    this.paths = new PortPaths(store.schemas, (id) => this.cells.get(id).fields);
+  }
+
+  prepare(earlier: number, later: number): PortPaths | undefined {
+    const { check, paths, port } = this;
+    const schema = this.store.schemas.of(earlier);
+    const cells = this.cells.get(schema.id);
+    const isKnown = cells.isChecked;
+    if (!isKnown || (schema.keyCells.length > 0 && check.seeksQuaternions(port)))
+      check.see(port, [...this.partsOf(earlier).keys()]);
+    cells.isChecked = true;
+    // A schema that has come once may never come again.
+    if (!isKnown || cells.named.size > 0) return undefined;
+    paths.describe(schema.id, this.store.arena.schemaIdOf(later), check.seeksQuaternions(port));
+    return paths;
   }
 
   /** A copy of the earlier row, with the numbers that both rows have moved towards the later one's. */
   between(earlier: number, later: number, share: number): number {
     const { arena, schemas } = this.store;
     const schema = schemas.of(earlier);
-    const laterCells = this.cells.get(arena.schemaIdOf(later));
-    const ownCells = this.cells.get(schema.id);
+    const laterCells = this.cellsOf(later);
+    const ownCells = this.cellsOf(earlier);
     const { byId, named } = ownCells;
-    if (!ownCells.isChecked) this.check.see(this.port, [...this.partsOf(earlier, byId.keys()).keys()]);
-    ownCells.isChecked = true;
     const quick = laterCells === ownCells ? ownCells.blender?.between(earlier, later, share) : undefined;
     if (quick !== undefined) return quick;
     const results =
@@ -105,15 +121,10 @@ class Interpolator implements PortInterpolator {
     return this.store.derive(earlier, spellings);
   }
 
-  partnersOf(earlierSchema: number, laterSchema: number): number[] | undefined {
-    const { schemas } = this.store;
-    const { cells, codec } = schemas.get(earlierSchema);
-    const { byId, isChecked, named } = this.cells.get(earlierSchema);
-    if (!isChecked || named.size > 0 || codec !== schemas.get(laterSchema).codec) return undefined;
-    const later = this.cells.get(laterSchema).byId;
-    const partners = new Array<number>(cells).fill(NOT_BLENDED);
-    for (const [id, cell] of byId) partners[cell] = later.get(id) ?? NO_PARTNER;
-    return partners;
+  private cellsOf(row: number): Cells {
+    const cells = this.cells.get(this.store.arena.schemaIdOf(row));
+    const schema = this.store.schemas.of(row);
+    return schema.keyCells.length > 0 ? { ...cells, byId: cellsById(schema.withKeysIn(row, cells.fields)) } : cells;
   }
 
   private blenderOf(schema: Schema, byId: Map<string, number>, named: Set<string>): NumberBlender | undefined {
@@ -126,14 +137,20 @@ class Interpolator implements PortInterpolator {
     return new NumberBlender(this.store, schema, [...byId.values()], cellTargets);
   }
 
-  private partsOf(row: number, ids: Iterable<string>): Parts {
+  private partsOf(row: number, ids?: Iterable<string>): Parts {
     const schema = this.store.schemas.of(row);
-    const { byId } = this.cells.get(schema.id);
+    const { byId } = this.cellsOf(row);
     const parts: Parts = new Map();
-    for (const id of ids) {
+    for (const id of ids ?? byId.keys()) {
       const cell = byId.get(id);
       if (cell !== undefined) addParts(parts, id, { schema, row, cell });
     }
     return parts;
   }
+}
+
+function cellsById(fields: readonly Field[]): Map<string, number> {
+  const byId = new Map<string, number>();
+  for (const { cell, id } of leavesOf(fields)) if (cell !== NO_CELL) byId.set(id, cell);
+  return byId;
 }

@@ -1,0 +1,96 @@
+// Tells the kernel the paths of a port's cells, by which it pairs those of two rows.
+import type { Arena } from "../../../core/rows/arena.js";
+import { type Field, leavesOf, NO_CELL } from "../../../core/rows/fields.js";
+import * as layout from "../../../core/rows/making.js";
+import type { Block } from "../../../core/rows/memory.js";
+import type { Schema } from "../../../core/rows/schema.js";
+import { SchemaCache, type Schemas } from "../../../core/rows/schemas.js";
+
+type Piece = [text: string, cell: number];
+
+export class PortPaths {
+  mostCells = 0;
+  private readonly arena: Arena;
+  private readonly blocks: SchemaCache<Block>;
+  private port: Block;
+
+  constructor(schemas: Schemas, fieldsOf: (schema: number) => readonly Field[]) {
+    const arena = (this.arena = schemas.arena);
+    this.port = arena.allocateZeroed(layout.PORT_PATHS);
+    this.blocks = new SchemaCache(
+      schemas,
+      (id) => this.add(schemas.get(id), fieldsOf(id)),
+      (block) => {
+        arena.free(block);
+        this.set(this.port, layout.PORT_SCHEMAS, 0);
+      },
+    );
+  }
+
+  get address(): number {
+    return this.port.start;
+  }
+
+  /** The names of the earlier schema must have been checked. */
+  describe(earlier: number, later: number, checksNames: boolean): void {
+    this.blocks.get(later);
+    this.set(this.blocks.get(earlier), layout.PATHS_IS_CHECKED, 1);
+    this.set(this.port, layout.PORT_CHECKS_NAMES, Number(checksNames));
+  }
+
+  private add({ cells, codec, id, keyCells }: Schema, fields: readonly Field[]): Block {
+    const { arena } = this;
+    const pieces = keyCells.length > 0 ? piecesWithKeysOf(fields, [], "") : piecesOf(fields);
+    const texts = pieces.map(([text]) => JSON.stringify(text).slice(1, -1));
+    const textsOffset = layout.PATHS_PIECES + pieces.length * layout.PIECE_BYTES;
+    const block = arena.allocate(textsOffset + Buffer.byteLength(texts.join("")));
+    this.set(block, layout.PATHS_CELLS, cells);
+    this.set(block, layout.PATHS_COUNT, pieces.filter(([, cell]) => cell < 0).length);
+    this.set(block, layout.PATHS_IS_TYPED, Number(codec.isTyped));
+    this.set(block, layout.PATHS_HAVE_KEYS, Number(keyCells.length > 0));
+    this.set(block, layout.PATHS_IS_CHECKED, 0);
+    let text = block.start + textsOffset;
+    pieces.forEach(([, cell], index) => {
+      const piece = layout.PATHS_PIECES + index * layout.PIECE_BYTES;
+      const end = arena.writeShort(texts[index], text);
+      this.set(block, piece + layout.PIECE_TEXT, text);
+      this.set(block, piece + layout.PIECE_LENGTH, end - text);
+      this.set(block, piece + layout.PIECE_CELL, cell);
+      text = end;
+    });
+    this.mostCells = Math.max(this.mostCells, cells);
+    this.list(id, block);
+    return block;
+  }
+
+  private list(id: number, paths: Block): void {
+    const { arena } = this;
+    const placeOf = (schema: number) => layout.PORT_PATHS + schema * 4;
+    const listed = arena.words[(this.port.start + layout.PORT_SCHEMAS) / 4];
+    if (id >= listed) {
+      if (this.port.start + placeOf(id + 1) > this.port.end)
+        this.port = arena.enlarge(this.port, placeOf(listed), placeOf(id + 1));
+      arena.bytes.fill(0, this.port.start + placeOf(listed), this.port.start + placeOf(id));
+      this.set(this.port, layout.PORT_SCHEMAS, id + 1);
+    }
+    this.set(this.port, placeOf(id), paths.start);
+  }
+
+  private set({ start }: Block, offset: number, value: number): void {
+    this.arena.words[(start + offset) / 4] = value;
+  }
+}
+
+function piecesOf(fields: readonly Field[]): Piece[] {
+  return leavesOf(fields).flatMap(({ cell, id }): Piece[] => (cell === NO_CELL ? [] : [[id, ~cell]]));
+}
+
+/** These paths are not made unique, so the kernel hands back a row that has one twice. */
+function piecesWithKeysOf(fields: readonly Field[], before: readonly Piece[], prefix: string): Piece[] {
+  return fields.flatMap(({ cell, children, key, name }): Piece[] => {
+    const pieces = typeof key === "number" ? [...before, [prefix, key] as Piece] : before;
+    const text = typeof key === "number" ? "" : prefix + name;
+    if (children) return piecesWithKeysOf(children, pieces, `${text}.`);
+    return cell === NO_CELL ? [] : [...pieces, [text, ~cell]];
+  });
+}

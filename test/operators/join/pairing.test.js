@@ -1,0 +1,98 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { folderWith, lines } from "../../support/command.js";
+import { holdsInTime, outcomeOf } from "../../support/making.js";
+
+const LEAD = lines("time,n", ...Array.from({ length: 120 }, (_, index) => `${(index * 1.3).toFixed(1)},${index}`));
+/** Some spell the same path in different ways, and `k_2` is the name of a second `k`. */
+const KEYS = ["k", "k_2", "\\u006b", "m", "m.k", "", "é", "x1", "x2", "x3", 'a\\"b', "k".repeat(40)];
+const scalar = fc.oneof(
+  { arbitrary: fc.integer({ min: -999, max: 999 }).map((tenths) => String(tenths / 10)), weight: 24 },
+  fc.constantFrom("null", "null", "true", '"7"', "1234567890123456789", "1.50", "{}", "[]"),
+  fc.constantFrom("null", "2", '"]}"', "NaN", "-Infinity", "1e305"),
+);
+const membersOf = (value) =>
+  fc
+    .array(fc.tuple(fc.constantFrom(...KEYS, "k", "k", "m", "m"), value), { maxLength: 4 })
+    .map((members) => members.map(([key, text]) => `"${key}":${text}`));
+const objectOf = (value) => membersOf(value).map((members) => `{${members}}`);
+const arrayOf = (value) => fc.array(value, { minLength: 1, maxLength: 2 }).map((elements) => `[${elements}]`);
+const nest = (value) => fc.oneof(scalar, objectOf(value), arrayOf(value));
+
+/** Most rows have the members of the one before, with other digits, and perhaps one more or in another order. */
+function logWith(members) {
+  const change = fc.tuple(fc.nat(5), members);
+  return fc.tuple(members, fc.array(change, { minLength: 2, maxLength: 40, size: "max" })).map(([current, changes]) =>
+    lines(
+      ...changes.map(([kind, others], index) => {
+        current = [others, current.toReversed(), [...others.slice(0, 1), ...current.slice(0, 3)]][kind] ?? current;
+        const shifted = current.map((member) => member.replace(/\.\d/g, `.${index % 10}`));
+        return `{${[`"time":${index * 4}`, '"label":"a"', ...shifted]}}`;
+      }),
+    ),
+  );
+}
+
+const LOGS = {
+  "records whose keys change": logWith(membersOf(nest(nest(scalar)))),
+  "arrays whose shape changes": logWith(objectOf(nest(nest(scalar))).map((object) => [`"v":[${object},1.5]`])),
+};
+
+describe("pairing the parts of two rows", () => {
+  for (const [what, log] of Object.entries(LOGS))
+    it(`gives the bytes of its twin, for ${what}`, () =>
+      holdsInTime(150, log, fc.boolean(), async (log, isTiny) => {
+        const folder = folderWith({ lead: LEAD, log });
+        const args = ["join", folder.path("lead"), folder.path("log"), "--match=linear", "--to=ndjson"];
+        // With --interpolate, each list of keys has its own schema, and the kernel takes no row that has the field.
+        const twin = await outcomeOf(folder, [...args, "--interpolate=label=hold"]);
+        expect(await outcomeOf(folder, args, isTiny)).to.eql(twin);
+      }));
+
+  const COUNT = 900;
+  const joined = (valueAt) => {
+    const log = Array.from({ length: COUNT }, (_, index) => JSON.stringify({ time: index * 2, ...valueAt(index) }));
+    const lead = Array.from({ length: COUNT - 1 }, (_, index) => index * 2 + 1);
+    const { stderr, stdout } = folderWith({ lead: lines("time", ...lead), log: lines(...log) }).run(
+      "join lead log --match linear --to ndjson",
+    );
+    const records = stdout.trim().split("\n");
+    return { stderr, values: records.map((record) => JSON.parse(record).log) };
+  };
+
+  it("follows each id to its new place, and empties the one that goes", () => {
+    const tracks = (index) => ({ [`id${index}`]: { x: 1 }, [`id${index + 1}`]: { x: 3 } });
+    const { values } = joined((index) => ({ tracks: tracks(index) }));
+    const wanted = (index) => ({ tracks: { [`id${index}`]: { x: null }, [`id${index + 1}`]: { x: 2 } } });
+    expect(values).to.eql(Array.from({ length: COUNT - 1 }, (_, index) => wanted(index)));
+  });
+
+  it("takes keys and objects that are too large for the kernel", () => {
+    const wide = (value) => Object.fromEntries(Array.from({ length: 6000 }, (_, key) => [`k${key}`, value]));
+    const large = (index) => (index < 850 ? { ["k".repeat(100_000)]: index } : { ["k".repeat(9)]: [wide(index)] });
+    const isLarge = (index) => [800, 801, 850, 851].includes(index);
+    const { values } = joined((index) => (isLarge(index) ? large(index) : { [`id${index}`]: 1 }));
+    expect([values[800], values[850]]).to.eql([large(800.5), large(850.5)]);
+  });
+
+  const four = (...keys) => Object.fromEntries(keys.map((key) => [key, 1]));
+  for (const [late, named] of [
+    [four("imu_w", "imu_X", "imu_y", "imu_z"), "imu_w, imu_X"],
+    [four("q0", "q1", "q2", "q3"), "q0, q1"],
+    ...["myquat", "orientation", "rotation", "attitude"].map((stem) => [
+      { ...four("k1", "k2", "k3"), [stem]: [1, 0, 0, 0] },
+      `${stem}[0]`,
+    ]),
+    [{ ...four("k1", "k2", "k3"), poses: [four("w", "x", "y", "z")] }, "poses[0].w"],
+  ])
+    it(`warns of ${named} in one late row, among ever-new keys`, () => {
+      const { stderr } = joined((index) => (index === 800 ? late : four(`k${index}`, "raw", "rax", "ray")));
+      expect(stderr.match(/named like a quaternion/g)).to.have.length(1);
+      expect(stderr).to.include(named);
+    });
+
+  it("warns of only ten quaternions of an input", () => {
+    const { stderr } = joined((index) => ({ [`id${index}`]: four("w", "x", "y", "z") }));
+    expect(stderr.match(/named like a quaternion/g)).to.have.length(10);
+  });
+});
