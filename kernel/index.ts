@@ -5,7 +5,8 @@ export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort 
 export { endOfSame, readColumn } from "./compute/column";
 export { readDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";
-export { countElements, endOfLength, endOfShape, readElements } from "./compute/elements";
+export { countElements, endOfLength, readElements } from "./compute/elements";
+export { listParts } from "./compute/parts";
 export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { readRowDates, readRowNumbers } from "./compute/row-times";

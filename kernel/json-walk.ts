@@ -1,5 +1,5 @@
 // Walks the JSON of a cell, which has been checked and has no space between its tokens.
-import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./bytes";
+import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./bytes";
 import { byteAt, isSame } from "./bytes";
 import { skipString } from "./decode/json-value";
 import { find } from "./text";
@@ -41,20 +41,6 @@ export function skipValue(at: u32): u32 {
   return at;
 }
 
-/** The next value that is no array and no object, or `end`. */
-export function nextScalar(at: u32, end: u32): u32 {
-  while (at < end) {
-    const byte = byteAt(at);
-    if (byte == QUOTE) {
-      const after = skipString(at);
-      if (byteAt(after) != COLON) return at;
-      at = after;
-    } else if (byte != COMMA && !opens(byte) && !closes(byte)) return at;
-    at++;
-  }
-  return end;
-}
-
 export function elementOf(array: u32, index: u32): u32 {
   if (byteAt(array) != OPEN_BRACKET || byteAt(array + 1) == CLOSE_BRACKET) return ABSENT;
   for (; index > 0; index--) if (byteAt((array = skipValue(array + 1))) != COMMA) return ABSENT;
@@ -83,17 +69,4 @@ export function memberOf(object: u32, key: u32, length: u32): u32 {
     at = skipValue(end + 2);
   }
   return found;
-}
-
-/** Whether two arrays differ only in the values that are no arrays and no objects. */
-export function haveOneShape(one: u32, oneEnd: u32, other: u32, otherEnd: u32): bool {
-  while (true) {
-    const length = nextScalar(one, oneEnd) - one;
-    if (length > otherEnd - other || !isSame(one, other, length)) return false;
-    if ((one += length) == oneEnd) return other + length == otherEnd;
-    other += length;
-    if (nextScalar(other, otherEnd) != other || other == otherEnd) return false;
-    one = skipScalar(one);
-    other = skipScalar(other);
-  }
 }

@@ -23,6 +23,7 @@ const READ_BY_KERNEL = [
   "src/core/messages/layout.ts",
   "src/core/time/abbreviations.ts",
   "src/formats/recordings/parquet/write/layout.ts",
+  "src/operators/plot/layout.ts",
   "src/operators/window/layout.ts",
 ];
 const SETTINGS = [

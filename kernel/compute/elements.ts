@@ -1,19 +1,10 @@
 // Reads what lies at a path in the arrays of a cell into a vector. `Operand.read` is the twin.
 import { END_OF_PATH, HAS_UNREAD, TAG_MISSING, TAG_UNREAD } from "../../src/core/expressions/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
-import { BACKSLASH, CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt } from "../bytes";
-import {
-  ABSENT,
-  DOUBTFUL,
-  elementOf,
-  haveOneShape,
-  memberOf,
-  opens,
-  quotesAndBrackets,
-  skipScalar,
-} from "../json-walk";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE, byteAt } from "../bytes";
+import { ABSENT, DOUBTFUL, elementOf, memberOf, opens, quotesAndBrackets, skipScalar } from "../json-walk";
 import { cellEnd, cellStart } from "../make/row";
-import { find, skipJsonNumber } from "../text";
+import { skipJsonNumber } from "../text";
 import { readCell } from "./cell";
 import { Decimal, readShort } from "./decimal";
 import { setEntry } from "./vector";
@@ -40,7 +31,7 @@ export function readElements(
   for (; from < to; from++) {
     const row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;
-    if (isFlat && (isTyped ? findInJson(cellStart(row, cell), element) : lengthOf(row, cell, false, element) > element))
+    if (isFlat && (isTyped ? findInJson(cellStart(row, cell), element) : lengthOf(row, cell, element) > element))
       flags |= readScalar(foundStart, foundEnd, isTyped, vector, from);
     else if (isTyped) flags |= readAt(follow(cellStart(row, cell), path), vector, from);
     else break;
@@ -64,44 +55,22 @@ function readAt(at: u32, vector: u32, index: u32): u32 {
   return at == ABSENT ? 0 : HAS_UNREAD;
 }
 
-function readScalar(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
+export function readScalar(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
   const short = readShort(start, end);
   if (isNaN(short)) return readCell(start, end, isTyped, vector, index);
   setEntry(vector, index, Decimal.places, short);
   return 0;
 }
 
-/**
- * The first place from `from` on whose cell of JSON is not an array of the same shape as that row's, or has a string that may
- * spell an array. They must all have one schema.
- */
-export function endOfShape(rows: u32, from: u32, to: u32, cell: u32): u32 {
-  const first = load<u32>(rows + (from << 2)) << 3;
-  if (byteAt(cellStart(first, cell)) != OPEN_BRACKET) return from;
-  for (; from < to; from++) {
-    const row = load<u32>(rows + (from << 2)) << 3;
-    const start = cellStart(row, cell);
-    const end = cellEnd(row, cell);
-    if (!haveOneShape(cellStart(first, cell), cellEnd(first, cell), start, end) || maySpellArray(start, end)) break;
-  }
-  return from;
-}
-
-function maySpellArray(at: u32, end: u32): bool {
-  for (; (at = find(at, end, QUOTE)) < end; at++)
-    if (byteAt(at + 1) == OPEN_BRACKET || byteAt(at + 1) == BACKSLASH) return true;
-  return false;
-}
-
-/** How many numbers a cell's array has, or 0 if it is no such array. */
-export function countElements(message: u32, cell: u32, isTyped: bool): u32 {
-  return lengthOf(message << 3, cell, isTyped, 0);
+/** How many numbers the array in a table's cell has, or 0 if it is no such array. */
+export function countElements(message: u32, cell: u32): u32 {
+  return lengthOf(message << 3, cell, 0);
 }
 
 /** The first place after `from` whose row has another count than that one's. They must all have one schema. */
-export function endOfLength(rows: u32, from: u32, to: u32, cell: u32, isTyped: bool): u32 {
-  const length = countElements(load<u32>(rows + (from << 2)), cell, isTyped);
-  while (++from < to && countElements(load<u32>(rows + (from << 2)), cell, isTyped) == length);
+export function endOfLength(rows: u32, from: u32, to: u32, cell: u32): u32 {
+  const length = countElements(load<u32>(rows + (from << 2)), cell);
+  while (++from < to && countElements(load<u32>(rows + (from << 2)), cell) == length);
   return from;
 }
 
@@ -126,8 +95,8 @@ function findInJson(at: u32, element: u32): bool {
   return foundEnd != 0;
 }
 
-function lengthOf(row: u32, cell: u32, isTyped: bool, element: u32): u32 {
-  const quotes = u32(!isTyped && byteAt(cellStart(row, cell)) == QUOTE);
+function lengthOf(row: u32, cell: u32, element: u32): u32 {
+  const quotes = u32(byteAt(cellStart(row, cell)) == QUOTE);
   let at = cellStart(row, cell) + quotes;
   if (byteAt(at) != OPEN_BRACKET) return 0;
   const close = cellEnd(row, cell) - quotes - 1;

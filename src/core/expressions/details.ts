@@ -20,6 +20,7 @@ import {
 import { type DateValue, Kind, ticksOf, Value } from "./value.js";
 
 const QUOTE = 0x22;
+const BOOLEAN_STARTS = [...Buffer.from("tfyno")];
 const OPEN_BRACKETS = [0x5b, 0x7b];
 
 export class Details {
@@ -83,13 +84,14 @@ export class Details {
     return quotes && text.includes(marked === length ? '"' : "\\") ? undefined : text;
   }
 
-  /** Of an entry that is TEXT: whether it is too long for a boolean, and begins as no array or object does. */
+  /** Of an entry that is TEXT: whether its length and its first byte show that it is no boolean, array or object. */
   isProseAt(index: number): boolean {
     const { bytes } = this.memory;
     const start = this.spellings[index * 2] >>> 0;
     const quotes = Number(bytes[start] === QUOTE);
     const length = (this.spellings[index * 2 + 1] & ~IS_TYPED_CELL) - quotes * 2;
-    return length > "false".length && !OPEN_BRACKETS.includes(bytes[start + quotes]);
+    const first = bytes[start + quotes];
+    return !OPEN_BRACKETS.includes(first) && (length > "false".length || !BOOLEAN_STARTS.includes(first | 0x20));
   }
 
   maySpellNumberAt(index: number): boolean {

@@ -24,9 +24,9 @@ export interface Kernel extends ListKernel {
     path: number,
     vector: number,
   ): number;
-  countElements(row: number, cell: number, isTyped: number): number;
-  endOfLength(rows: number, from: number, to: number, cell: number, isTyped: number): number;
-  endOfShape(rows: number, from: number, to: number, cell: number): number;
+  countElements(row: number, cell: number): number;
+  endOfLength(rows: number, from: number, to: number, cell: number): number;
+  listParts(rows: number, from: number, to: number, cell: number, root: number, list: number, vector: number): number;
   readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;

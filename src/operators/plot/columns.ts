@@ -2,6 +2,7 @@
 import { LimitError } from "../../core/errors.js";
 import { remembered } from "../../core/remembered.js";
 import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import type { JsonTree } from "../../core/rows/json-tree.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
 import { grouped } from "../../core/words.js";
@@ -14,6 +15,8 @@ import { type Rows, Trace } from "./trace.js";
 
 const MOST_SERIES = 500;
 const MOST_FIELDS = 20_000;
+/** A longer array is drawn only if it is named. */
+const MOST_ELEMENTS = 16;
 
 /** A field of an input, across its keys. */
 export interface Column extends FieldName {
@@ -135,6 +138,17 @@ export class Columns {
     const forKeys = this.context.keys ? ", or some keys with select --where in a step before" : "";
     return new LimitError(`plot cannot ${what}`, `Pick some fields with --fields${forKeys}.`);
   }
+}
+
+/** The places in an array, or the keys of an object in one, if they are to be drawn. */
+export function stepsOf(tree: JsonTree | undefined, column: Column): (number | string)[] | undefined {
+  if (typeof tree !== "object") return undefined;
+  if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
+  return tree.length <= mostElementsOf(column) ? [...tree.keys()] : undefined;
+}
+
+export function mostElementsOf({ isNamed }: Column): number {
+  return isNamed ? 2 ** 31 : MOST_ELEMENTS;
 }
 
 function keyOf({ input, path }: FieldName): string {

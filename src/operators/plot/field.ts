@@ -95,6 +95,15 @@ export class Field {
     return !this.states && this.firstText !== undefined;
   }
 
+  /** Takes an entry that is TEXT, if it need only be counted. */
+  countText(values: Vector, index: number): boolean {
+    if (!this.countsTexts || !values.details.isProseAt(index) || !values.isPlainAt(index)) return false;
+    // What it says matters only until one has come twice.
+    const text = this.hasRepeats ? "" : (values.plainTextAt(index) as string);
+    this.countTexts(1, text, text, false);
+    return true;
+  }
+
   /** Of so many in a row. */
   countTexts(count: number, first: string, last: string, haveRepeats: boolean): void {
     this.skip();

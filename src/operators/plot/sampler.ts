@@ -1,8 +1,8 @@
 // Reads the values of a batch of rows, a field at a time, and gives each to the field that it belongs to.
-import { EQUAL, STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
+import { EQUAL, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
-import { childOf, type JsonTree, parseTree } from "../../core/rows/json-tree.js";
+import { parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
@@ -10,15 +10,14 @@ import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
 import { RowList } from "../../inputs/fields/row-list.js";
 import type { OperatorContext } from "../definition.js";
 import { AxisScale } from "./axis-scale.js";
-import { type Column, Columns } from "./columns.js";
+import { type Column, Columns, mostElementsOf, stepsOf } from "./columns.js";
 import type { Field } from "./field.js";
+import { Parts } from "./parts.js";
 import type { Picks } from "./picks.js";
 import type { Rows } from "./trace.js";
 
 /** The series share these points, within bounds for each. */
 const [ALL_POINTS, FEWEST_POINTS, MOST_POINTS] = [1 << 18, 1 << 10, 1 << 15];
-/** A longer array is drawn only if it is named. */
-const MOST_ELEMENTS = 16;
 
 export class Sampler implements Rows {
   readonly scale: AxisScale;
@@ -30,6 +29,7 @@ export class Sampler implements Rows {
   private readonly values: Vector;
   private readonly single: Vector;
   private readonly singleRow: RowList;
+  private parts: Parts | undefined;
 
   constructor(
     private readonly context: OperatorContext,
@@ -100,12 +100,7 @@ export class Sampler implements Rows {
         index = next - 1;
         continue;
       }
-      if (values.tags[index] > Tag.LONG || mayBeFlag(values, index)) this.operand.settle(row, path, values, index);
-      const tag = values.tags[index];
-      if (tag === Tag.MISSING) field.skip();
-      else if (tag < Tag.COMPUTED || tag === Tag.LONG)
-        field.addNumber(times[index], values.numbers[index], tag, row, path);
-      else this.addValue(column, field, values.valueAt(index), index, path);
+      const tag = this.addEntry(column, field, path, values, index, index);
       if (!keys && tag < Tag.COMPUTED) index = field.addFollowers(times, values, list.rows, index + 1, to) - 1;
     }
   }
@@ -124,47 +119,67 @@ export class Sampler implements Rows {
     return end;
   }
 
-  /** Takes the rows from here on whose arrays have the shape of this one's. Returns the place after them. */
+  /** Takes some rows from here on that have arrays. Returns the place after them. */
   private addArrays(column: Column, path: FieldPath, from: number, to: number): number {
-    const { list } = this;
-    const { kernel } = this.context.store.arena;
-    const { cell, codec } = path;
-    const length = kernel.countElements(list.rows[from], cell, Number(codec.isTyped));
-    const isNested = length === 0 && codec.isTyped && kernel.endOfShape(list.address, from, from + 1, cell) > from;
-    if (!isNested && (length === 0 || !hasElementsDrawn(column, length))) return from;
-    const shape = isNested ? parseTree(codec.textOf(list.rows[from], cell)) : Array<string>(length).fill("0");
-    if (!stepsOf(shape, column)) return from;
-    const end = isNested
-      ? kernel.endOfShape(list.address, from, to, cell)
-      : kernel.endOfLength(list.address, from, to, cell, Number(codec.isTyped));
-    this.addParts(column, path, shape, from, end);
+    return path.codec.isTyped
+      ? this.addJsonArrays(column, path, from, to)
+      : this.addNumberLists(column, path, from, to);
+  }
+
+  private addJsonArrays(column: Column, path: FieldPath, from: number, to: number): number {
+    const { columns, list } = this;
+    const { keys, store } = this.context;
+    const parts = (this.parts ??= new Parts(store.arena));
+    const { values } = parts;
+    const end = parts.read(list, column, path, from, to);
+    for (let part = 0, count = parts.count; part < count; part++) {
+      const node = parts.nodeOf(part, path);
+      const index = parts.placeOf(part);
+      const field = keys
+        ? columns.fieldOf(node.column, keys.textOf(list.rows[index]))
+        : (node.field ??= columns.fieldOf(node.column, undefined));
+      if (!parts.hasValue(part)) continue;
+      if (values.tags[part] !== Tag.TEXT || !field.countText(values, part))
+        this.addEntry(node.column, field, node.path, values, part, index);
+    }
     return end;
   }
 
-  private addParts(column: Column, path: FieldPath, shape: JsonTree | undefined, from: number, to: number): void {
-    const { list, operand, values } = this;
-    const { keys } = this.context;
-    const steps = stepsOf(shape, column);
-    if (!steps) {
-      for (let at = from; at < to && (at = operand.readAll(list, 0, path, values, at, to) & STOP_MASK) < to; at++)
-        operand.read(list.rows[at], path, values, at);
-      this.addColumn(column, path, from, to);
-      return;
+  /** In a table, as long as they have one length. */
+  private addNumberLists(column: Column, path: FieldPath, from: number, to: number): number {
+    const { columns, list } = this;
+    const { keys, store } = this.context;
+    const length = store.arena.kernel.countElements(list.rows[from], path.cell);
+    if (length === 0 || length > mostElementsOf(column)) return from;
+    const end = store.arena.kernel.endOfLength(list.address, from, to, path.cell);
+    for (let index = from; keys && index < end; index++) columns.fieldOf(column, keys.textOf(list.rows[index]));
+    for (let step = 0; step < length; step++) {
+      const element = columns.elementOf(column, step, from);
+      if (!element.isWanted) continue;
+      const elementPath = { ...path, indexes: [step] };
+      this.operand.readAll(list, 0, elementPath, this.values, from, end);
+      this.addColumn(element, elementPath, from, end);
     }
-    for (let index = from; index < (keys ? to : from + 1); index++)
-      this.columns.fieldOf(column, keys?.textOf(list.rows[index]));
-    for (const step of steps) {
-      const element = this.columns.elementOf(column, step, from);
-      if (element.isWanted)
-        this.addParts(element, { ...path, indexes: [...path.indexes, step] }, childOf(shape, step), from, to);
-    }
+    return end;
+  }
+
+  /** Takes one value of the row at `index`. Returns the tag that it had. */
+  private addEntry(column: Column, field: Field, path: FieldPath, values: Vector, at: number, index: number): number {
+    const row = this.list.rows[index];
+    if (values.tags[at] > Tag.LONG || mayBeFlag(values, at)) this.operand.settle(row, path, values, at);
+    const tag = values.tags[at];
+    if (tag === Tag.MISSING) field.skip();
+    else if (tag < Tag.COMPUTED || tag === Tag.LONG)
+      field.addNumber(this.times[index], values.numbers[at], tag, row, path);
+    else this.addValue(column, field, values.valueAt(at), index, path);
+    return tag;
   }
 
   private addValue(column: Column, field: Field, value: Value, index: number, path: FieldPath): void {
     const row = this.list.rows[index];
     const { isJson, text } = value;
-    const steps =
-      text.startsWith("[") || (isJson && text.startsWith("{")) ? stepsOf(parseTree(text), column) : undefined;
+    const tree = text.startsWith("[") || (isJson && text.startsWith("{")) ? parseTree(text) : undefined;
+    const steps = stepsOf(tree, column);
     if (steps) {
       for (const step of steps) {
         const element = this.columns.elementOf(column, step, index);
@@ -179,6 +194,7 @@ export class Sampler implements Rows {
         return `${quoted(value.text)} at ${file}:${line}`;
       });
     }
+    if (tree && isJson && path.indexes.length === 0) this.parts?.learn(column, path, tree);
   }
 }
 
@@ -186,15 +202,4 @@ export class Sampler implements Rows {
 function mayBeFlag(values: Vector, index: number): boolean {
   const number = values.numbers[index];
   return values.tags[index] === Tag.LONG && (number === 0 || number === 1) && values.details.isTextAt(index);
-}
-
-/** The places in an array, or the keys of an object in one, if they are to be drawn. */
-function stepsOf(tree: JsonTree | undefined, column: Column): (number | string)[] | undefined {
-  if (typeof tree !== "object") return undefined;
-  if (!Array.isArray(tree)) return Object.keys(tree).map((key) => JSON.parse(key) as string);
-  return hasElementsDrawn(column, tree.length) ? [...tree.keys()] : undefined;
-}
-
-function hasElementsDrawn({ isNamed }: Column, elements: number): boolean {
-  return isNamed || elements <= MOST_ELEMENTS;
 }

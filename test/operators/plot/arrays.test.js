@@ -3,7 +3,8 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { run } from "../../../dist/index.js";
 import { Sampler } from "../../../dist/operators/plot/sampler.js";
-import { folderWith } from "../../support/command.js";
+import { CHANGING_LOGS } from "../../support/changing-json.js";
+import { folderWith, lines } from "../../support/command.js";
 import { arrayRecords, holdsInTime, logOf } from "../../support/making.js";
 
 async function outcomeOf(folder, flags, addArrays) {
@@ -20,6 +21,12 @@ async function outcomeOf(folder, flags, addArrays) {
   } finally {
     Sampler.prototype.addArrays = original;
   }
+}
+
+async function holdsForLog(log, flags) {
+  const folder = folderWith({ log });
+  const twin = await outcomeOf(folder, flags, (_column, _path, from) => from);
+  expect(await outcomeOf(folder, flags, Sampler.prototype.addArrays)).to.eql(twin);
 }
 
 describe("arrays in a plot", () => {
@@ -41,4 +48,29 @@ describe("arrays in a plot", () => {
       });
       expect(taken).to.be.above(200);
     });
+
+  for (const [what, log] of Object.entries(CHANGING_LOGS))
+    it(`give the figure that they do one by one, in ${what}`, () =>
+      holdsInTime(60, log, fc.constantFrom([], ["--fields=v"], ["--fields=v[0].k,m"], ["--by=label"]), holdsForLog));
+
+  const logOfArrays = (count, arrayAt) =>
+    lines(...Array.from({ length: count }, (_, time) => JSON.stringify({ time, v: arrayAt(time) })));
+
+  it("do so with more parts than a vector holds, and with more keys than are looked through", async () => {
+    const parts = (time) => Array.from({ length: 1 + (time % 7) }, (_, index) => ({ x: time + index, y: index }));
+    await holdsForLog(logOfArrays(1500, parts), []);
+    const withId = (time) => [{ x: time, [`id${time % 1200}`]: null }];
+    await holdsForLog(logOfArrays(2400, withId), ["--fields=v[0].x"]);
+  });
+
+  it("do so with short texts, booleans among them", async () => {
+    for (const words of [
+      ["up", "down", "up", "down"],
+      ["up", "down", "down", "up"],
+      ["up", "off", "on", "No"],
+    ]) {
+      const records = [...words, ...words, 1, 2, 3].map((word, index) => ({ time: index ** 3, v: [{ word }] }));
+      await holdsForLog(lines(...records.map((record) => JSON.stringify(record))), []);
+    }
+  });
 });
