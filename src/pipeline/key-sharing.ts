@@ -15,20 +15,10 @@ interface KeyUsers {
   stage: Stage;
 }
 
-/** It is safe to name too many keys. */
 export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }: KeyUsers, input: number): KeySharing {
   const { isControl, isLimited, read } = plan.inputs[input];
   const { keyUse } = stage;
   if (!keyUse || read.holdsIntervals) return {};
-  const optionsWith = (isLenient: boolean) =>
-    Object.entries(plan.raw).flatMap(([name, given = []]) =>
-      (plan.command.options[name].missingIsEmpty ?? false) === isLenient ? given : [],
-    );
-  const times = profiles.flatMap(({ dialect, sample }) =>
-    [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
-  );
-  const strict = [...IMPLICIT_FIELDS, ...optionsWith(false), ...times];
-  const lenient = optionsWith(true);
   const needsInner =
     isControl || ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
   // Types and controls go by how many fields a record has, and ports in columns by their order.
@@ -36,7 +26,24 @@ export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }:
     way === "columns" ||
     ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
-    namedKeys: needsInner && !isLimited ? undefined : { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 },
-    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion({ strict, lenient }) : undefined,
+    namedKeys: needsInner && !isLimited ? undefined : namedKeysOf(plan, profiles, needsInner),
+    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(namingTextsOf(plan, profiles)) : undefined,
   };
+}
+
+export function namedKeysOf(plan: Plan, profiles: readonly Profile[], needsInner: boolean): KeySharing["namedKeys"] {
+  const { lenient, strict } = namingTextsOf(plan, profiles);
+  return { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 };
+}
+
+/** It is safe to name too many keys. */
+function namingTextsOf({ command, raw }: Plan, profiles: readonly Profile[]): { strict: string[]; lenient: string[] } {
+  const optionsWith = (isLenient: boolean) =>
+    Object.entries(raw).flatMap(([name, given = []]) =>
+      (command.options[name].missingIsEmpty ?? false) === isLenient ? given : [],
+    );
+  const times = profiles.flatMap(({ dialect, sample }) =>
+    [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
+  );
+  return { strict: [...IMPLICIT_FIELDS, ...optionsWith(false), ...times], lenient: optionsWith(true) };
 }

@@ -80,7 +80,8 @@ export class Summary implements Consumer {
   }
 
   noteFields(schema: Schema, row?: number): void {
-    for (const { cell, id } of leavesOf(schema.fields)) {
+    const fields = row === undefined ? schema.fields : schema.withKeysIn(row, schema.fields);
+    for (const { cell, id } of leavesOf(fields)) {
       if (!this.fields.has(id) && (this.fields.size < MOST_FIELDS || schema.isFixed)) this.fields.set(id, new Set());
       if (row === undefined || schema.codec.isEmpty(row, cell)) continue;
       this.fields.get(id)?.add(schema.timeCells.includes(cell) ? "time" : typeOf(row, cell, schema.codec));

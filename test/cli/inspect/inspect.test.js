@@ -21,6 +21,14 @@ function findings(files, ...args) {
 }
 
 describe("inspect", () => {
+  it("names the fields of JSON whose keys are ever new, and follows its ports", () => {
+    const record = (row) => ({ time: row >> 1, port: `i${1 + (row % 2)}`, m: { [`id${row}`]: row % 3 ? row : "a" } });
+    const log = lines(...series(900, (row) => JSON.stringify(record(row))));
+    const { duplicates, fields } = findings({ log }, "log").inputs[0];
+    expect(fields.slice(2)).to.eql(series(900, (row) => ({ name: `m.id${row}`, type: row % 3 ? "number" : "text" })));
+    expect(duplicates).to.equal(0);
+  });
+
   it("tells the dialect, the fields, the pace and the disorder", () => {
     const rows = ["1,0;2,5;a", "2,0;3;b", "2,0;4;c", "3,0;5;d", "1,5;6;e", "9,00;7;f", "End"];
     const text = Buffer.from(lines("Cellar", "Time (s);°C;note", ...rows), "latin1");
