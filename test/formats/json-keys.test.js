@@ -2,6 +2,8 @@
 // as short as these keeps all keys in its schemas.
 import { expect } from "chai";
 import fc from "fast-check";
+import { Schemas } from "../../dist/core/rows/schemas.js";
+import * as library from "../../dist/index.js";
 import { readState } from "../../dist/pipeline/state/format.js";
 import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 
@@ -48,7 +50,7 @@ const NAMED = ["level", "LEVEL", "l\\u0065vel", "site", "box", "größe", "GRÖ�
 const key = fc.oneof(
   fc.constantFrom(...NAMED, "", "-", "a", "b", "box.level", "twice", "place"),
   fc.nat(30).map((number) => `id${number}`),
-  fc.constantFrom("level x", "é 1", 'q\\"z', "a key that is longer than thirty-two bytes"),
+  fc.constantFrom("level x", "é 1", "温度", "ТЕМП", 'q\\"z', "a key that is longer than thirty-two bytes"),
 );
 const scalar = fc.constantFrom("0", "1", "3", "7.50", "true", "null", '"x"', '"=x"', "[1, 2]", "{}", '[{"id1":1}]');
 const objectOf = (members) => `{${members.map(([name, gap, value]) => `"${name}"${gap}:${value}`).join(",")}}`;
@@ -104,6 +106,25 @@ describe("JSON whose keys keep changing", () => {
     const { run } = folderWith({ a: lines(...many, '{"time":400,"level":"=1","box":{"id":7}}') });
     const { stderr } = run("select a --add one=1 --fields level --output-format csv");
     expect(stderr).to.include('{"time":400,"level":"=1","box":{"id":7},"one":1}');
+  });
+
+  it("shares a schema among keys that have no ASCII, unless an option may name them", async () => {
+    const texts = Array.from({ length: 2000 }, (_, time) => ({ time, [String.fromCharCode(0x4e00 + time)]: 1 }));
+    const folder = folderWith({ a: lines(...texts.map((text) => JSON.stringify(text)), '{"time":2000,"ТЕМП":7}') });
+    const { add } = Schemas.prototype;
+    let added = 0;
+    Schemas.prototype.add = function (...args) {
+      added++;
+      return add.apply(this, args);
+    };
+    try {
+      await library.run(["select", folder.path("a"), "-o", folder.path("out")]);
+    } finally {
+      Schemas.prototype.add = add;
+    }
+    expect(added).to.be.below(texts.length / 2);
+    expect(folder.read("out")).to.equal(folder.read("a"));
+    expect(folder.run("select a --where `темп`==7").stdout).to.equal(lines('{"time":2000,"ТЕМП":7}'));
   });
 
   it("does not count keys among the fields of a record", () => {

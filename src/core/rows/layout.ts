@@ -71,8 +71,12 @@ export const SKELETON_BUCKETS = 4096;
 export const BUCKETS_WORDS = 16384;
 /** And then that of a union's table, or 0. */
 export const BUCKETS_UNION = 16388;
-/** The table of words has a byte for each hash, and then one for whether an object that may be named needs all its keys. */
-export const WORD_HASHES = 32767;
+/** The table of words has a byte for each hash, and then two flags. */
+export const WORD_HASHES = 32766;
+/** Whether an object that may be named needs all its keys. */
+export const WORDS_NEED_INNER = 32766;
+export const WORDS_ARE_ASCII = 32767;
+export const WORD_TABLE_BYTES = 32768;
 export const MOST_DEPTH = 256;
 
 // The settings and progress of one scanner.

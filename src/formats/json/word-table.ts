@@ -1,7 +1,7 @@
 // JSON may have new keys in every record, as when they are ids. A schema for each would cost a hundred times the scan. So once
 // an input has shown many, the keys that nothing can name are kept in cells, as `kernel/decode/keys.ts` tells them.
 import type { Arena } from "../../core/rows/arena.js";
-import { WORD_HASHES } from "../../core/rows/layout.js";
+import { WORD_TABLE_BYTES, WORDS_ARE_ASCII, WORDS_NEED_INNER } from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 
 /** Which of an input's keys must stay in its schemas. */
@@ -15,11 +15,12 @@ export interface NamedKeys {
 }
 
 export function tableOfWords(arena: Arena, { needsInner, texts }: NamedKeys, time: readonly string[]): Block {
-  const table = arena.allocateZeroed(WORD_HASHES + 1);
+  const table = arena.allocateZeroed(WORD_TABLE_BYTES);
   const text = Buffer.from(`${[...texts, ...time].join(" ").toLowerCase()} `);
   const stored = arena.store(text);
   arena.kernel.noteWords(table.start, stored.start, stored.start + text.length);
   arena.free(stored);
-  arena.bytes[table.start + WORD_HASHES] = Number(needsInner);
+  arena.bytes[table.start + WORDS_NEED_INNER] = Number(needsInner);
+  arena.bytes[table.start + WORDS_ARE_ASCII] = Number(text.every((byte) => byte < 0x80));
   return table;
 }
