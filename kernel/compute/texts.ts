@@ -1,8 +1,9 @@
-// Works on the entries that are TEXT by the bytes of their cells, where those have no escapes. The methods of strings are
-// the twin.
+// Works on the entries that are TEXT by the bytes of their cells. The methods of strings are the twin.
 import {
   ENDS_WITH,
   EQUAL,
+  IS_ABOVE,
+  IS_BELOW,
   IS_SAME_TEXT,
   STARTS_WITH,
   TAG_BOOLEAN,
@@ -10,9 +11,17 @@ import {
   TAG_UNREAD,
   UNORDERED,
 } from "../../src/core/expressions/layout";
-import { BACKSLASH, QUOTE, byteAt, isSame } from "../bytes";
+import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
+import { BACKSLASH, LETTER_U, QUOTE, SLASH, byteAt, isSame, put, sameLength } from "../bytes";
+import { unquoteJson } from "../json-string";
+import { Scratch } from "../scratch";
 import { find } from "../text";
 import { isTypedAt, setEntry, setSpelling, spellingEndAt, spellingStartAt, tagAt } from "./vector";
+
+/** What `Scratch.texts` holds. */
+const MOST_UNESCAPED_BYTES: u32 = DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
+/** That of U+FFFD, which half of a surrogate pair becomes. */
+const REPLACEMENT_START: u32 = 0xef;
 
 /** The bounds of the text that was last asked for. */
 let textStart: u32 = 0;
@@ -21,7 +30,7 @@ let textEnd: u32 = 0;
 /** As `TextSearch.run` says. Each part follows a word with its length, and a negative one ends the list. */
 export function findTexts(vector: u32, count: u32, way: u32, parts: u32, ifFound: bool, out: u32): void {
   for (let index: u32 = 0; index < count; index++) {
-    if (!findPlainText(vector, index)) continue;
+    if (!findText(vector, index)) continue;
     let part = parts;
     while (load<i32>(part) >= 0 && !holds(way, part + 4, load<u32>(part))) part += 4 + load<u32>(part);
     setEntry(out, index, TAG_BOOLEAN, f64(load<i32>(part) >= 0 == ifFound));
@@ -42,12 +51,12 @@ export function recase(vector: u32, count: u32, toUpper: bool, room: u32, roomEn
   const first = i8x16.splat(toUpper ? 0x61 : 0x41);
   for (let index: u32 = 0; index < count; index++) {
     setEntry(out, index, TAG_UNREAD, NaN);
-    if (!findPlainText(vector, index)) continue;
+    if (tagAt(vector, index) != TAG_TEXT) continue;
     const start = spellingStartAt(vector, index);
     const length = spellingEndAt(vector, index) - start;
     const isTyped = isTypedAt(vector, index);
     // An array of JSON becomes a string, and so needs quotes.
-    if (length > roomEnd - room || (isTyped && start == textStart)) continue;
+    if (length > roomEnd - room || (isTyped && byteAt(start) != QUOTE)) continue;
     let at: u32 = 0;
     for (; at < length; at += 16) {
       const bytes = v128.load(start + at);
@@ -56,11 +65,32 @@ export function recase(vector: u32, count: u32, toUpper: bool, room: u32, roomEn
       const notAscii = i8x16.bitmask(bytes);
       if (notAscii && at + ctz(notAscii) < length) break;
     }
-    if (at < length) continue;
+    if (at < length || (isTyped && !keepEscapes(start, length, room))) continue;
     setEntry(out, index, TAG_TEXT, NaN);
     setSpelling(out, index, room, length, isTyped);
     room += length;
   }
+}
+
+/** Copies the letter after each backslash as it is. It fails at an escape that `JSON.stringify` may not write. */
+function keepEscapes(start: u32, length: u32, out: u32): bool {
+  for (let at = start, end = start + length; (at = find(at, end, BACKSLASH) + 1) < end; at++) {
+    if (byteAt(at) == LETTER_U || byteAt(at) == SLASH) return false;
+    store<u8>(out + at - start, byteAt(at));
+  }
+  return true;
+}
+
+/** With any escapes undone. */
+function findText(vector: u32, index: u32): bool {
+  if (findPlainText(vector, index)) return true;
+  if (tagAt(vector, index) != TAG_TEXT || textEnd - textStart > MOST_UNESCAPED_BYTES) return false;
+  let out = Scratch.texts;
+  if (isTypedAt(vector, index)) out = unquoteJson(out, textStart - 1, textEnd + 1);
+  else for (let at = textStart; at < textEnd; at += 1 + u32(byteAt(at) == QUOTE)) out = put(out, byteAt(at));
+  textStart = Scratch.texts;
+  textEnd = out;
+  return find(textStart, textEnd, REPLACEMENT_START) == textEnd;
 }
 
 function findPlainText(vector: u32, index: u32): bool {
@@ -74,6 +104,11 @@ function findPlainText(vector: u32, index: u32): bool {
 
 function holds(way: u32, part: u32, length: u32): bool {
   const size = textEnd - textStart;
+  if (way == IS_BELOW || way == IS_ABOVE) {
+    const same = sameLength(textStart, part, min(size, length));
+    const order = same == min(size, length) ? i32(size - length) : i32(byteAt(textStart + same) - byteAt(part + same));
+    return way == IS_BELOW ? order < 0 : order > 0;
+  }
   if (length > size || (way == IS_SAME_TEXT && length != size)) return false;
   if (way == IS_SAME_TEXT || way == STARTS_WITH) return isSame(textStart, part, length);
   if (way == ENDS_WITH || length == 0) return isSame(textEnd - length, part, length);

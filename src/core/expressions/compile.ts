@@ -128,6 +128,10 @@ export class Compiler {
       this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`), about);
   }
 
+  hasWarnedOfText(node: Expression): boolean {
+    return this.warned.has(node);
+  }
+
   warnOfText(node: Expression, found: Vector, index: number, outcome = "it counts as empty"): void {
     if (this.warned.has(node) || found.isNumericAt(index) || found.settle(index) !== Tag.OTHER) return;
     const { text } = found.values[index];

@@ -1,9 +1,9 @@
 // The operations that give a boolean.
 import type { Compiler } from "./compile.js";
 import { whyNotCompared } from "./dates.js";
-import { AND, EQUAL, GREATER, IS_SAME_TEXT, LESS, NOT, OR, UNORDERED } from "./layout.js";
+import { AND, EQUAL, GREATER, IS_ABOVE, IS_BELOW, IS_SAME_TEXT, LESS, NOT, OR, UNORDERED } from "./layout.js";
 import type { Expression } from "./parse.js";
-import { DATES, DOUBLES, PICKS, TEXTS } from "./scope.js";
+import { DATES, PICKS, TEXTS } from "./scope.js";
 import { Selector } from "./selector.js";
 import { TextSearch } from "./text-search.js";
 import { areAlike, compareLetters, compareValues, Kind, orderInTime, type Value } from "./value.js";
@@ -60,9 +60,12 @@ function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Comp
 function compileComparison(holds: number, sides: Expression[], compiler: Compiler): Evaluate {
   const asksOrder = Boolean(holds & LESS) !== Boolean(holds & GREATER);
   const textSide = sides.findLastIndex((side) => side.kind === "text");
-  const search = asksOrder || textSide < 0 ? undefined : searchFor([sides[textSide]], compiler);
+  // Of the outcomes, one decides: the comparison holds for that alone, or for all others.
+  const decisive = !asksOrder ? EQUAL : holds === LESS || holds === (GREATER | EQUAL) ? LESS : GREATER;
+  const way = decisive === EQUAL ? IS_SAME_TEXT : (decisive === LESS) === (textSide === 1) ? IS_BELOW : IS_ABOVE;
+  const search = textSide < 0 ? undefined : searchFor([sides[textSide]], compiler, way);
   const mayBeDates = sides.every((side) => compiler.constantOf(side)?.date ?? !compiler.constantOf(side));
-  const [left, right] = sides.map((side) => compiler.value(side, search ? TEXTS : mayBeDates ? DATES : DOUBLES));
+  const [left, right] = sides.map((side) => compiler.value(side, mayBeDates ? DATES : TEXTS));
   const compare = valueComparison(asksOrder, sides, compiler);
   const out = compiler.pool.forTruths();
   return (rows) => {
@@ -70,7 +73,7 @@ function compileComparison(holds: number, sides: Expression[], compiler: Compile
     const second = right(rows);
     const count = reachOf(rows);
     if (!out.memory.kernel.compare(holds, first.address, second.address, count, out.address)) return out;
-    search?.run(textSide === 0 ? second : first, count, holds === EQUAL, out);
+    search?.run(textSide === 0 ? second : first, count, holds === decisive, out);
     out.forEachUnread(rows, (index) => {
       out.setBoolean(index, (holds & compare(first, second, index)) !== 0);
     });
@@ -81,12 +84,17 @@ function compileComparison(holds: number, sides: Expression[], compiler: Compile
 /** Returns the way to compare entries that are not missing, and not just two doubles. */
 function valueComparison(asksOrder: boolean, sides: Expression[], compiler: Compiler) {
   let hasWarned = false;
+  const isKnownMisuse = (side: Expression, text: Vector, number: Vector, index: number) =>
+    text.tags[index] === Tag.TEXT && number.tags[index] <= Tag.COMPUTED && compiler.hasWarnedOfText(side);
   return (first: Vector, second: Vector, index: number): number => {
     const match = asksOrder ? 0 : first.matchTexts(index, second, index);
     if (match) return match;
+    if (isKnownMisuse(sides[0], first, second, index) || isKnownMisuse(sides[1], second, first, index))
+      return UNORDERED;
     const date = first.tags[index] === Tag.DATE || second.tags[index] === Tag.DATE ? first.dateAt(index) : undefined;
     const otherDate = date && second.dateAt(index);
-    if (otherDate && areAlike(date, otherDate))
+    const areTexts = hasWarned && otherDate && !first.isNumericAt(index) && !second.isNumericAt(index);
+    if (otherDate && (areTexts || areAlike(date, otherDate)))
       return outcomeOf(orderInTime(date, otherDate) ?? compareLetters(first.textAt(index), second.textAt(index)));
     const one = first.valueAt(index);
     const other = second.valueAt(index);
@@ -131,10 +139,12 @@ function compileMembership([subject, ...members]: Expression[], compiler: Compil
   };
 }
 
-/** If these are all constant texts that are no dates, and so equal only the same text. */
-function searchFor(nodes: Expression[], compiler: Compiler): TextSearch | undefined {
+/** If these are all constant texts that are no dates, and so go by their letters. */
+function searchFor(nodes: Expression[], compiler: Compiler, way = IS_SAME_TEXT): TextSearch | undefined {
   const texts = nodes.flatMap((node) => (node.kind === "text" && !compiler.constantOf(node)?.date ? node.text : []));
-  return texts.length === nodes.length ? new TextSearch(compiler.scope.memory, IS_SAME_TEXT, texts) : undefined;
+  // From the surrogates on, UTF-8 has another order than UTF-16.
+  if (way !== IS_SAME_TEXT && /[\ud800-\uffff]/.test(texts[0])) return undefined;
+  return texts.length === nodes.length ? new TextSearch(compiler.scope.memory, way, texts) : undefined;
 }
 
 function isNull(node: Expression): boolean {

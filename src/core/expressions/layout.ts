@@ -71,6 +71,9 @@ export const IS_SAME_TEXT = 0;
 export const STARTS_WITH = 1;
 export const ENDS_WITH = 2;
 export const CONTAINS = 3;
+/** These two go by bytes. */
+export const IS_BELOW = 4;
+export const IS_ABOVE = 5;
 
 // A comparison is the outcomes for which it holds.
 export const LESS = 1;

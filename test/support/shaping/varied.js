@@ -159,7 +159,7 @@ const FORMS = [
     " in ['on',0.1]",
   ].map((rest) => `(#${rest})`),
   ...["-", "-", "+", "<", "==", "!="].map((sign) => `(#${sign}#)`),
-  ...CONSTANTS.flatMap((constant) => [`(#==${constant})`, `(${constant}!=#)`, `(#>=${constant})`]),
+  ...CONSTANTS.flatMap((constant) => [`(#==${constant})`, `(${constant}!=#)`, `(#>=${constant})`, `(${constant}>#)`]),
   ...["contains", "starts_with", "ends_with"].flatMap((name) =>
     ["'on'", "''", "#"].map((part) => `${name}(#,${part})`),
   ),
