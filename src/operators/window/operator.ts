@@ -82,7 +82,7 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, arena, finder, kind, scope, windows } = this.parts;
+    const { aggregator, arena, finder, keepsEmpty, kind, scope, windows } = this.parts;
     const { time } = this;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
@@ -93,9 +93,11 @@ export class WindowOperator extends SinglePortOperator {
       const isWanted = this.isWanted(row);
       if (!isWanted && this.isBeyondAll(time.load(arena.times, row))) continue;
       windows.reached.copy(time.load(arena.times, row));
-      if (windows.hasDue(time)) this.writeDue(time, false);
+      const hadDue = windows.hasDue(time);
+      if (hadDue) this.writeDue(time, false);
+      const mayBeginWhole = !keepsEmpty || hadDue || index === 0;
       const isMember = isWanted && truths?.numbers[index] !== 0;
-      const next = goesInBulk && isMember ? this.writeWhole(rows, index, truths) : index;
+      const next = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
       if (next > index) {
         index = next - 1;
         continue;
@@ -125,11 +127,12 @@ export class WindowOperator extends SinglePortOperator {
       if (windows.hasDue(this.time)) this.writeDue(this.time, false);
     }
     // With --keep-empty, the step of this row is open already, unless it is the first.
-    if (keepsEmpty ? finder.seriesAt(from).open?.rows !== 0 : windows.nextDue) return from;
+    const begun = keepsEmpty ? windows.keysIfAllEmpty() : undefined;
+    if (keepsEmpty ? !begun : windows.nextDue) return from;
     const { until } = this.port.range;
     const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;
-    const next = whole.run(from, to, truths, this.results);
-    if (keepsEmpty && next > from) windows.moveEmptyOn();
+    const next = whole.run(from, to, truths, this.results, begun);
+    if (begun && next > from) windows.moveEmptyOn(begun);
     let count = 0;
     if (truths) for (let at = from; at < next; at++) if (truths.numbers[at] === 0) this.outsiders[count++] = rows[at];
     if (count > 0) this.ledger.dropAll(this.outsiders, count, "filtered");

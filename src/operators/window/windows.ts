@@ -107,11 +107,18 @@ export class Windows implements Retained {
     return this.add(window);
   }
 
-  /** Replaces the one open window, which is empty and has been written in bulk, with one at its key's `lastEnd`. */
-  moveEmptyOn(): void {
-    const window = this.heap.take();
-    this.remove(window);
-    this.begin(window.series, 0, new Instant().copy(window.series.lastEnd));
+  /** All keys, if each has just one window, which is empty and is sure to be written. None may be due. */
+  keysIfAllEmpty(): KeyWindows[] | undefined {
+    if (this.heap.size === 0) return undefined;
+    const keys = [...this.byKey.values()];
+    const isSo = ({ open }: KeyWindows) => open?.rows === 0 && open.start.compare(this.parts.since) >= 0;
+    return keys.every(isSo) ? keys : undefined;
+  }
+
+  /** Those windows have been written in bulk, so each of these keys gets a new one at its `lastEnd`. */
+  moveEmptyOn(keys: readonly KeyWindows[]): void {
+    while (this.heap.size > 0) this.remove(this.heap.take());
+    for (const series of keys) this.begin(series, 0, new Instant().copy(series.lastEnd));
   }
 
   /** For a window that had no end. */

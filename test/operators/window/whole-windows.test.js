@@ -42,6 +42,8 @@ const CUTS = [
   ["--every=3s", "--by=mode,y"],
   ["--every=300ms", "--keep-empty"],
   ["--every=2s", "--keep-empty"],
+  ["--every=300ms", "--keep-empty", "--by=mode"],
+  ["--every=1s", "--keep-empty", "--by=mode,y"],
   ["--gap=250ms"],
   ["--gap=1s"],
   ["--runs=mode"],
@@ -161,6 +163,11 @@ describe("windows that lie wholly inside a batch", () => {
       "there are more empty steps than are made at once",
       each(40, (row) => `${row * 1500},a,${row}`),
       ["--every=1", "--keep-empty", "--agg=count(),mean(*)"],
+    ],
+    [
+      "the empty windows of all keys are more than are made at once",
+      each(6010, (row) => `${row < 6000 ? 0 : row - 5999},k${row % 6003},${row}`),
+      ["--every=1", "--keep-empty", "--by=k", "--agg=count(),mean(*)"],
     ],
     [
       "the clocks change between a window's last row and its end",

@@ -39,6 +39,8 @@ const MOST_CUT_IN_VAIN = 64;
 export class WholeWindows {
   /** As the batch is cut, whatever the keys. */
   private readonly cuts: WindowList;
+  /** With `--keep-empty`, the empty steps too. */
+  private readonly steps: WindowList;
   private readonly splitter: KeySplitter | undefined;
   private readonly windows: WindowList;
   private readonly summariser: Summariser;
@@ -51,7 +53,8 @@ export class WholeWindows {
     const { aggregator, copiesTimes, finder, keepsEmpty, kind, records, scope, store } = parts;
     this.cuts = new WindowList(store.arena);
     this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, finder.seriesAt) : undefined;
-    this.windows = this.splitter?.windows ?? (keepsEmpty ? new WindowList(store.arena) : this.cuts);
+    this.steps = keepsEmpty ? new WindowList(store.arena) : this.cuts;
+    this.windows = this.splitter?.windows ?? this.steps;
     this.summariser = new Summariser(store.arena, this.windows, scope.scale);
     this.maker = new RecordMaker(store, this.windows, {
       spelling: records.spelling,
@@ -64,15 +67,18 @@ export class WholeWindows {
 
   /** Nothing where a window depends on more than its own rows, or on those of other keys. */
   static of(parts: WholeWindowsParts): WholeWindows | undefined {
-    const { aggregator, finder, keepsEmpty, kind, records } = parts;
-    if (finder.isKeyed && (keepsEmpty || !kind.steps)) return undefined;
+    const { aggregator, finder, kind, records } = parts;
+    if (finder.isKeyed && !kind.steps) return undefined;
     const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never";
     return canCut && !aggregator.carries && !records.readsTimes ? new WholeWindows(parts) : undefined;
   }
 
-  /** Emits windows from the first of these rows on, before which none with rows may be open. Returns the place after the last. */
-  run(from: number, to: number, truths: Vector | undefined, results: Results): number {
-    const { cuts, parts, splitter } = this;
+  /**
+   * Emits windows from the first of these rows on, before which none with rows may be open. Returns the place after the last.
+   * With `--keep-empty`, `begun` has all keys so far, and gets the new ones.
+   */
+  run(from: number, to: number, truths: Vector | undefined, results: Results, begun?: KeyWindows[]): number {
+    const { cuts, parts, splitter, steps } = this;
     const { copiesTimes, kind, records, scope, stars, store } = parts;
     const { list } = scope;
     const cells = stars?.cellsOf(store.arena.schemaIdOf(list.rows[from])) ?? NO_CELLS;
@@ -84,16 +90,18 @@ export class WholeWindows {
     else cuts.cut(kind, list, from, to, truths);
     if (cuts.count === 0) return from;
     const most = Math.min(mostRecords(width), VECTOR_ROWS);
-    if (parts.keepsEmpty) this.windows.fillGaps(cuts, (kind.steps as Steps).length, most);
-    const listed = splitter ? cuts : this.windows;
-    const shared = this.maker.takeOffset(listed);
-    if (shared * MOST_CUT_IN_VAIN < listed.count) this.spoiltVersion = list.version;
-    if ((listed.count = Math.min(shared, most)) === 0) return from;
-    splitter?.split(cuts, most);
+    if (begun) steps.fillGaps(cuts, (kind.steps as Steps).length, most);
+    const shared = this.maker.takeOffset(steps);
+    if (shared * MOST_CUT_IN_VAIN < steps.count) this.spoiltVersion = list.version;
+    if ((steps.count = Math.min(shared, most)) === 0) return from;
+    // An empty window has no fields but those of its key's earlier ones.
+    const lackFields = splitter && begun?.some(({ starFields }) => starFields.length < cells.fields.length);
+    splitter?.split(steps, most, begun);
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
-    if (series.every((one) => suits(one, cells)) && this.emit(cells, series, results)) {
+    const areSuited = !lackFields && steps.count > 0 && series.every((one) => suits(one, cells));
+    if (areSuited && this.emit(cells, series, results)) {
       this.noteIn(series, cells);
-      return listed.to(listed.count - 1);
+      return steps.to(steps.count - 1);
     }
     this.spoiltVersion = list.version;
     return from;

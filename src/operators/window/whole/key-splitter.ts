@@ -1,4 +1,4 @@
-// Splits steps into a window for each key that has rows in them.
+// Splits steps into a window for each key that has rows in them, or with `--keep-empty` has had any.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import type { KeyWindows } from "../window.js";
@@ -20,12 +20,16 @@ export class KeySplitter {
     this.windows = new WindowList(arena);
   }
 
-  /** Stops once there are `most` windows, and leaves only the steps that it has split. */
-  split(steps: WindowList, most: number): void {
+  /**
+   * Stops once there are `most` windows, and leaves only the steps that it has split. With `begun`, those keys have a window
+   * in every step, and it gets each key that comes.
+   */
+  split(steps: WindowList, most: number, begun?: KeyWindows[]): void {
     const { ofRows, order, series, windows } = this;
     let [step, placed] = [0, 0];
     for (series.length = windows.count = 0; step < steps.count && windows.count < most; step++) {
-      const present = this.tally(steps.from(step), steps.to(step));
+      if (begun && windows.count + begun.length + steps.to(step) - steps.from(step) > VECTOR_ROWS) break;
+      const present = this.tally(steps.from(step), steps.to(step), begun);
       for (const one of present) {
         const size = one.tally;
         windows.addLike(steps, step, (one.tally = placed), (placed += size));
@@ -37,14 +41,14 @@ export class KeySplitter {
     steps.count = step;
   }
 
-  /** Counts the rows of each key, and returns those that have any, in the order of their first rows in the input. */
-  private tally(from: number, to: number): KeyWindows[] {
-    const present: KeyWindows[] = [];
+  /** Counts the rows of each key, and returns those that get a window, in the order of their first rows in the input. */
+  private tally(from: number, to: number, begun: KeyWindows[] | undefined): KeyWindows[] {
+    const present = begun ?? [];
     for (let index = from; index < to; index++) {
       const one = (this.ofRows[index] = this.seriesAt(index));
-      if (one.tally++ === 0) present.push(one);
+      if (one.tally++ === 0 && (!begun || one.number === begun.length)) present.push(one);
     }
-    return sortByNumber(present);
+    return begun ?? sortByNumber(present);
   }
 }
 
