@@ -76,6 +76,7 @@ const FEATURES = {
     "windows of 4 rows": "window imu.csv --every 40ms",
     "the same with --keep-empty": "window imu.csv --every 40ms --keep-empty",
     "--gap, 10 rows each": "window imu.csv --gap 15ms --agg 'duration(),mean(ax)'",
+    "--while and --by, 2 rows each": "window devices.csv --while 'temp > 20' --by id",
     "--while, 2 rows each": "window imu.csv --while 'ax > 0'",
     "--runs of text, 1 row each": "window devices.csv --runs id",
     "a text field in mean(*)": "window devices.csv --every 100ms",

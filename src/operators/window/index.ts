@@ -20,6 +20,7 @@ import { Records, type RecordsParts } from "./records.js";
 import { SeriesFinder } from "./series-finder.js";
 import { Stars } from "./stars.js";
 import { WholeWindows } from "./whole/index.js";
+import { InterleavedWindows } from "./whole/interleaved.js";
 import { Windows } from "./windows.js";
 
 type Context = OperatorContext<WindowValues>;
@@ -84,25 +85,16 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     });
     const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
     const finder = new SeriesFinder(arena, scope, windows, keyColumns);
-    const whole = WholeWindows.of({
-      store,
-      scope,
-      kind,
-      calls,
-      stars,
-      aggregator,
-      records,
-      finder,
-      copiesTimes,
-      keepsEmpty,
-    });
+    const shared = { scope, kind, aggregator, records, finder, keepsEmpty };
+    const wholeParts = { ...shared, store, calls, stars, copiesTimes };
+    const [whole, interleaved] = [WholeWindows.of(wholeParts), InterleavedWindows.of(wholeParts)];
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { arena, scope, kind, windows, aggregator, records, whole, finder, keepsEmpty, refuse },
+        { ...shared, arena, windows, whole, interleaved, refuse },
       ),
       outputs,
       order,

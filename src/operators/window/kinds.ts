@@ -32,6 +32,8 @@ export interface WindowKind {
   takes(window: Window, index: number, time: Instant): boolean;
   /** The first of these places whose row it would not take although it is not due, if there can be such a row. */
   endOfTaken?(window: Window, from: number, to: number): number;
+  /** Whether a row is in the window of its key's row before, which is at `last`. Without it, each that belongs in one is. */
+  joins?(last: number, index: number): boolean;
   /** The first of these places that is not in the window which the first begins, where all rows have one key. */
   endOfWindow?(from: number, to: number): number;
 }
@@ -109,23 +111,20 @@ function byGap(gap: Instant, scope: RowScope): WindowKind {
   const end = new Instant();
   // A window that the row is too far from has been written by now.
   const takes = (window: Window, _: number, time: Instant) => window.end.copy(time).add(gap).finite;
+  const joins = (last: number, index: number) => {
+    const { times } = scope.memory;
+    const { rows } = scope.list;
+    return end.load(times, rows[last]).add(gap).compareAt(times, rows[index]) >= 0;
+  };
   return {
     endsAt: "time",
     includesEnd: true,
     gap,
     begin: takes,
     takes,
+    joins,
     endOfWindow(from, to) {
-      const { times } = scope.memory;
-      const { rows } = scope.list;
-      while (++from < to)
-        if (
-          end
-            .load(times, rows[from - 1])
-            .add(gap)
-            .compareAt(times, rows[from]) < 0
-        )
-          break;
+      while (++from < to && joins(from - 1, from));
       return from;
     },
   };
@@ -153,6 +152,7 @@ function byRuns(read: Evaluate): WindowKind {
     begin: ({ label }, index) => label.take(labels, index),
     takes: ({ label }, index) => has(label, index),
     endOfTaken: ({ label }, from, to) => endOfRun(label, from, to),
+    joins: (last, index) => has(first.take(labels, last), index),
     endOfWindow: (from, to) => endOfRun(first.take(labels, from), from + 1, to),
   };
 }

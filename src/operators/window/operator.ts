@@ -16,6 +16,8 @@ import { firstWith, type Steps, type WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
 import type { SeriesFinder } from "./series-finder.js";
 import type { WholeWindows } from "./whole/index.js";
+import type { InterleavedWindows } from "./whole/interleaved.js";
+import { Role } from "./whole/sessions.js";
 import type { KeyWindows, Window } from "./window.js";
 import type { Windows } from "./windows.js";
 
@@ -27,6 +29,7 @@ export interface WindowParts {
   aggregator: Aggregator;
   records: Records;
   whole: WholeWindows | undefined;
+  interleaved: InterleavedWindows | undefined;
   finder: SeriesFinder;
   keepsEmpty: boolean;
   /** Throws, unless bad rows are skipped. */
@@ -88,7 +91,9 @@ export class WindowOperator extends SinglePortOperator {
     const truths = kind.prepare?.(scope.all);
     aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
     const goesInBulk = !aggregator.carries && scope.compiler.faults.size === 0;
+    const roles = goesInBulk ? this.makeAhead(rows, truths) : undefined;
     for (let index = 0; index < rows.length; index++) {
+      if (roles?.[index] === Role.NOTHING) continue;
       const row = rows[index];
       const isWanted = this.isWanted(row);
       if (!isWanted && this.isBeyondAll(time.load(arena.times, row))) continue;
@@ -109,13 +114,27 @@ export class WindowOperator extends SinglePortOperator {
         continue;
       }
       if (isWanted && !isMember) this.ledger.drop(row, "filtered");
-      const { open } = this.place(row, index, isMember);
-      if (!goesInBulk || !isMember) continue;
+      const isPlaced = isMember && roles?.[index] !== Role.END;
+      const { open } = this.place(row, index, isPlaced);
+      if (!goesInBulk || !isPlaced) continue;
       index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
       if (kind.takesUntilDue && finder.isKeyed) index = this.addToOpen(rows, index + 1) - 1;
     }
+    if (roles) this.writeDue(windows.reached.load(arena.times, rows[rows.length - 1]), false);
     aggregator.flush();
     aggregator.recall();
+    this.parts.interleaved?.finish(this.results);
+  }
+
+  /** Makes the records of the keys' windows that begin and end inside the batch. Returns what is left to do with each row. */
+  private makeAhead(rows: Int32Array, truths: Vector | undefined): Uint8Array | undefined {
+    const { arena, interleaved } = this.parts;
+    const { since, until } = this.port.range;
+    if (!interleaved || since.compareAt(arena.times, rows[0]) > 0) return undefined;
+    if (until.compareAt(arena.times, rows[rows.length - 1]) <= 0) return undefined;
+    const made = interleaved.begin(truths, this.results);
+    this.ledger.used += made?.rows ?? 0;
+    return made?.roles;
   }
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
@@ -240,6 +259,7 @@ export class WindowOperator extends SinglePortOperator {
     aggregator.flush();
     for (let window; (window = windows.takeDue(time));) {
       this.ledger.used += window.rows;
+      this.parts.interleaved?.emitBefore(window, this.results);
       records.add(window, this.results);
       if (mayStop && this.results.full) return false;
     }

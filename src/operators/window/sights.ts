@@ -3,6 +3,7 @@ import { leadingNumber, wayToNumber } from "../../core/expressions/leading-numbe
 import type { Value } from "../../core/expressions/value.js";
 import type { Vector } from "../../core/expressions/vector.js";
 import type { Origin } from "../../core/rows/schemas.js";
+import { Instant } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
 import type { OperatorContext } from "../definition.js";
 import type { WindowValues } from "./options.js";
@@ -13,7 +14,7 @@ export interface Sight {
   readonly field: StarField;
   hasNumber: boolean;
   /** Its first text. */
-  text?: { origin: Origin; value: Value };
+  text?: { time: Instant; origin: Origin; value: Value };
 }
 
 export class Sights {
@@ -22,6 +23,7 @@ export class Sights {
   private readonly changed = new Set<Sight>();
   /** Those whose text is new. Rows come window by window, so an earlier one may yet turn up. */
   private readonly unsettled = new Set<Sight>();
+  private isHeld = false;
   private readonly due: { window: number; name: string; origin: Origin; text: string }[] = [];
 
   constructor(
@@ -43,11 +45,25 @@ export class Sights {
 
   seeText(sight: Sight, row: number, values: Vector, index: number): void {
     if (sight.text && (this.unsettled.size === 0 || !this.unsettled.has(sight))) return;
-    const origin = this.context.store.schemas.originOf(row);
-    if (sight.text && (origin.file !== sight.text.origin.file || origin.line > sight.text.origin.line)) return;
-    sight.text = { origin, value: values.valueAt(index) };
+    const { arena, schemas } = this.context.store;
+    const order = sight.text?.time.compareAt(arena.times, row);
+    if (order !== undefined && order < 0) return;
+    const origin = schemas.originOf(row);
+    const rival = order === 0 ? sight.text?.origin : undefined;
+    if (rival && (origin.file !== rival.file || origin.line > rival.line)) return;
+    sight.text = { time: new Instant().load(arena.times, row), origin, value: values.valueAt(index) };
     this.changed.add(sight);
     this.unsettled.add(sight);
+  }
+
+  /** Until `release`, windows may be shown in any order. */
+  hold(): void {
+    this.isHeld = true;
+  }
+
+  release(): void {
+    this.isHeld = false;
+    this.review();
   }
 
   /** Gives the warnings that are due, in the order of their windows. */
@@ -60,7 +76,7 @@ export class Sights {
 
   /** For several windows that are shown a field at a time. `window` is a place among those. */
   endWindow(window: number): void {
-    if (this.changed.size === 0) return;
+    if (this.changed.size === 0 || this.isHeld) return;
     const { findings } = this.context;
     for (const sight of this.changed) {
       const { field, text } = sight;

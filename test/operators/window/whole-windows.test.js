@@ -5,6 +5,7 @@ import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { WholeWindows } from "../../../dist/operators/window/whole/index.js";
+import { InterleavedWindows } from "../../../dist/operators/window/whole/interleaved.js";
 import { folderWith, lines } from "../../support/command.js";
 
 /** Shortly before the clocks go forward in Berlin. */
@@ -50,6 +51,11 @@ const CUTS = [
   ["--runs=x"],
   ["--while=x>-9"],
   ["--while=mode!='up'"],
+  ["--gap=250ms", "--by=mode"],
+  ["--gap=1s", "--by=mode,y"],
+  ["--runs=x", "--by=mode"],
+  ["--runs=mode", "--by=y"],
+  ["--while=x>-9", "--by=mode"],
 ];
 
 const anyShort = fc.tuple(fc.integer({ min: -300, max: 300 }), fc.nat(3)).map(([n, places]) => (n / 8).toFixed(places));
@@ -77,6 +83,7 @@ const anyCase = fc.record({
   agg: fc.constantFrom(...AGGS),
   cut: fc.constantFrom(...CUTS),
   isJson: fc.boolean(),
+  batchRows: fc.constantFrom(THRESHOLDS.vectorRows, 17),
 });
 
 function logOf({ clock, cut, isJson, rows }) {
@@ -117,6 +124,12 @@ async function outcomeOf(log, flags, vectorRows) {
     taken += next - from;
     return next;
   };
+  const { begin } = InterleavedWindows.prototype;
+  InterleavedWindows.prototype.begin = function (...args) {
+    const made = begin.apply(this, args);
+    taken += made?.rows ?? 0;
+    return made;
+  };
   THRESHOLDS.vectorRows = vectorRows;
   try {
     const files = [folder.path("log"), "-o", folder.path("out"), "--state", folder.path("state")];
@@ -132,6 +145,7 @@ async function outcomeOf(log, flags, vectorRows) {
   } finally {
     stopWatching();
     WholeWindows.prototype.run = original;
+    InterleavedWindows.prototype.begin = begin;
     Object.assign(THRESHOLDS, usual);
   }
 }
@@ -141,9 +155,9 @@ describe("windows that lie wholly inside a batch", () => {
     this.timeout(600_000);
     const takenBy = new Map();
     const property = fc.asyncProperty(anyCase, async (sample) => {
-      const { agg, clock, cut } = sample;
+      const { agg, batchRows, clock, cut } = sample;
       const flags = [...cut, `--agg=${agg}`, ...clock.flags];
-      const [outcome, taken] = await outcomeOf(logOf(sample), flags, THRESHOLDS.vectorRows);
+      const [outcome, taken] = await outcomeOf(logOf(sample), flags, batchRows);
       expect([outcome, 0]).to.deep.equal(await outcomeOf(logOf(sample), flags, 1));
       for (const part of [agg, clock, cut]) takenBy.set(part, (takenBy.get(part) ?? 0) + taken);
     });
@@ -170,6 +184,16 @@ describe("windows that lie wholly inside a batch", () => {
       ["--every=1", "--keep-empty", "--by=k", "--agg=count(),mean(*)"],
     ],
     [
+      "the runs of keys that take turns are more than are made at once, and many end together",
+      each(20_000, (row) => `${row >> 4},k${(row * row) % 41},${(row % 7) >> 1}`),
+      ["--runs=x", "--by=k"],
+    ],
+    [
+      "a key's first text comes before that of one whose window ends sooner",
+      lines("1,a,1", "3,a,off", "2,a,no", "4,b,yes", "5,a,1", "7,a,1", "20,a,1", "90,a,1"),
+      ["--gap=2", "--by=k", "--lateness=2"],
+    ],
+    [
       "the clocks change between a window's last row and its end",
       each(20, (row) => `${iso(row * 3000 - 700)},a,1`),
       ["--gap=1s", "--output-zone=Europe/Berlin", "--output-time=iso"],
@@ -191,4 +215,16 @@ describe("windows that lie wholly inside a batch", () => {
       expect(taken).to.be.above(0);
     });
   }
+
+  it("have each its own offset, where the clocks change between the starts of two keys' windows", async () => {
+    const rows = [
+      [29_500, "a"],
+      [30_200, "b"],
+      [30_400, "a"],
+      [60_000, "a"],
+    ].map(([ms, key]) => `${iso(ms)},${key}`);
+    const flags = ["--gap=1s", "--by=k", "--output-zone=Europe/Berlin", "--output-time=iso", "--agg=count()"];
+    const [{ output }] = await outcomeOf(lines("time,k", ...rows), flags, THRESHOLDS.vectorRows);
+    expect(output.match(/^.*?T[^,]*/gm)).to.eql(["2024-03-31T03:00:00.200+02:00", "2024-03-31T01:59:59.500+01:00"]);
+  });
 });

@@ -41,7 +41,7 @@ export class KeySplitter {
     steps.count = step;
   }
 
-  /** Counts the rows of each key, and returns those that get a window, in the order of their first rows in the input. */
+  /** Gives each key the count of its rows as its tally, and returns those that get a window, in the order of their first rows in the input. */
   private tally(from: number, to: number, begun: KeyWindows[] | undefined): KeyWindows[] {
     const present = begun ?? [];
     for (let index = from; index < to; index++) {

@@ -84,7 +84,7 @@ export class WindowList {
     this.addSpan(from, to);
   }
 
-  private addSpan(from: number, to: number): void {
+  addSpan(from: number, to: number): void {
     this.spans[this.count * 2] = from;
     this.spans[this.count++ * 2 + 1] = to;
   }

@@ -8,7 +8,7 @@ import { NUMBER_BYTES } from "../../../core/rows/making.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { Schema } from "../../../core/rows/schema.js";
 import type { RowStore } from "../../../core/rows/store.js";
-import { ticksAt } from "../../../core/time/instant.js";
+import { compareAt, ticksAt } from "../../../core/time/instant.js";
 import { zoneSuffix } from "../../../core/time/iso.js";
 import type { Spelling } from "../../../core/time/spelling.js";
 import { floorDivide } from "../../../core/time/ticks.js";
@@ -82,7 +82,12 @@ export class RecordMaker {
     arena.times[(this.task.byteOffset + WHOLE_OFFSET) / 8] = offset ?? 0;
     this.task[WHOLE_SUFFIX_LENGTH / 4] = arena.write(suffix, this.task.byteOffset + WHOLE_SUFFIX);
     const last = lastOf(count - 1);
-    let shared = last - startOf(0) < DAY && offsetAt(last) === offset ? count : 0;
+    // Windows are in the order of their ends.
+    let earliest = 0;
+    for (let window = 1; hasEnd && window < count; window++)
+      if (compareAt(times, window * 4, earliest * 4) < 0) earliest = window;
+    const first = startOf(earliest);
+    let shared = last - first < DAY && offsetAt(first) === offset && offsetAt(last) === offset ? count : 0;
     while (shared < count && offsetAt(startOf(shared)) === offset && (!hasEnd || offsetAt(lastOf(shared)) === offset))
       shared++;
     return shared;
