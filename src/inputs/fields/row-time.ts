@@ -48,26 +48,21 @@ export class RowTime {
 
   /** Fills a vector for the whole list, with entries that are LONG, DATE or UNREAD. */
   readAll(list: RowList, out: Vector, name?: string): void {
-    const { clock } = this.scale;
-    const { first } = clock.lead;
     const { kernel } = this.schemas.arena;
-    const { offsetAt, places } = clock.spelling();
-    const isCorrected = this.correction.high !== 0 || this.correction.low !== 0;
+    const { offsetAt, places } = this.scale.clock.spelling();
     const [rows, stride, count] = [list.address, list.width * 4, list.count];
     out.tags.fill(Tag.UNREAD, 0, count);
     this.dates.useSettings(true);
-    for (let from = 0, to; first && from < count; from = to) {
+    for (let from = 0, to; from < count; from = to) {
       const schema = this.schemas.of(list.rowAt(from));
       const [cell, isTyped] = [this.cellOf(schema, name), Number(schema.codec.isTyped)];
+      const kind = this.kindInKernel(cell !== NO_CELL, offsetAt !== undefined);
       to = list.endOfSame(ROW_SCHEMA, from, count);
-      if (first.kind === "number" && !(first.lacks && cell !== NO_CELL)) {
-        if (cell !== NO_CELL || (!isCorrected && !offsetAt))
-          kernel.readRowNumbers(rows, stride, from, to, cell, isTyped, places, out.address);
-      } else if (clock.factorOf(clock.lead) === 1n) {
-        kernel.readRowDates(rows, stride, from, to, cell, isTyped, this.dateFlags, out.address);
-        if (isCorrected || cell === NO_CELL)
-          this.finishDates(list, out, from, to, cell === NO_CELL ? offsetAt : undefined);
-      }
+      if (kind === "number") kernel.readRowNumbers(rows, stride, from, to, cell, isTyped, places, out.address);
+      if (kind !== "date") continue;
+      kernel.readRowDates(rows, stride, from, to, cell, isTyped, this.dateFlags, out.address);
+      if (cell === NO_CELL) this.finishDates(list, out, from, to, offsetAt);
+      else if (this.isCorrected) this.finishDates(list, out, from, to, undefined);
     }
   }
 
@@ -88,6 +83,21 @@ export class RowTime {
         lacks,
       });
     return value;
+  }
+
+  /** Nothing if the kernel must leave such a time unread. */
+  private kindInKernel(hasCell: boolean, isSpeltAsDate: boolean): "number" | "date" | undefined {
+    const { clock } = this.scale;
+    const { first } = clock.lead;
+    if (!first) return undefined;
+    const isNumber = first.kind === "number" && !(first.lacks && hasCell);
+    if (!isNumber) return clock.factorOf(clock.lead) === 1n ? "date" : undefined;
+    // Without a cell, it has only the row's own ticks to spell, as a decimal.
+    return hasCell || !(this.isCorrected || isSpeltAsDate) ? "number" : undefined;
+  }
+
+  private get isCorrected(): boolean {
+    return this.correction.high !== 0 || this.correction.low !== 0;
   }
 
   /** The one that has its text, if any has. */
