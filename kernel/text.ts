@@ -16,6 +16,10 @@ import {
   skipDigits,
 } from "./bytes";
 
+// "NaN" and "Infinity"
+export const JSON_NAN: u32 = 0x4e614e;
+export const JSON_INFINITY: u64 = 0x7974696e69666e49;
+
 /** Puts the text from `start` to `end` in quotes, in place, if a table needs that. Returns its new end. */
 export function quoteIfNeeded(start: u32, end: u32, delimiter: u32): u32 {
   if (start == end) return end;
@@ -77,9 +81,9 @@ export function skipJsonNumber(at: u32): u32 {
 
 /** The end of a bare `NaN`, `Infinity` or `-Infinity`, or 0 if there is none. */
 export function skipNotFinite(at: u32): u32 {
-  if ((load<u32>(at) & 0xffffff) == 0x4e614e) return at + 3;
+  if ((load<u32>(at) & 0xffffff) == JSON_NAN) return at + 3;
   if (byteAt(at) == MINUS) at++;
-  return load<u64>(at) == 0x7974696e69666e49 ? at + 8 : 0;
+  return load<u64>(at) == JSON_INFINITY ? at + 8 : 0;
 }
 
 function skipExponent(at: u32): u32 {

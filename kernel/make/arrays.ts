@@ -4,13 +4,16 @@ import { CLOSE_BRACKET, COMMA, MINUS, OPEN_BRACKET, QUOTE, SPACE, byteAt, copy, 
 import { readDouble } from "../compute/decimal";
 import { putDouble } from "../encode/double";
 import { skipScalar } from "../json-walk";
-import { skipJsonNumber } from "../text";
+import { JSON_INFINITY, JSON_NAN, skipJsonNumber, skipNotFinite } from "../text";
 import { HUGE, isSameLongWhole } from "./pairing";
 import { putEmpty } from "./row";
 
-// No blend is so large, so in a list of them these stand for a number that stays as it is, and for null.
+// No blend is so large, so in a list of them these stand for a number that stays as it is, and for words.
 export const HELD: f64 = HUGE * 2;
-export const EMPTIED: f64 = -HELD;
+export const EMPTIED: f64 = HUGE * 3;
+export const NOT_A_NUMBER: f64 = HUGE * 4;
+/** With either sign. */
+export const INFINITE: f64 = HUGE * 5;
 
 /** The text after those that `putArray` has used. */
 export class ArrayTexts {
@@ -77,11 +80,12 @@ export function putArray(out: u32, at: u32, end: u32, blend: u32, text: u32, isT
       const after = skipScalar(at);
       out = copy(out, at, after - at);
       at = after;
-    } else if (!startsNumber(byte)) out = put(out, byteAt(at++));
+    } else if (!startsNumber(byte) && !(isTyped && skipNotFinite(at))) out = put(out, byteAt(at++));
     else {
-      const after = skipJsonNumber(at);
-      if (load<f64>(blend) == HELD) out = copy(out, at, after - at);
-      else out = load<f64>(blend) == EMPTIED ? putEmpty(out, true) : putDouble(out, text);
+      const after = max(skipJsonNumber(at), skipNotFinite(at));
+      const value = load<f64>(blend);
+      if (abs(value) < HELD) out = putDouble(out, text);
+      else out = value == HELD ? copy(out, at, after - at) : putWord(out, value);
       blend += 8;
       text += DOUBLE_TEXT_BYTES;
       at = after;
@@ -89,4 +93,11 @@ export function putArray(out: u32, at: u32, end: u32, blend: u32, text: u32, isT
   }
   ArrayTexts.end = text;
   return out;
+}
+
+function putWord(out: u32, mark: f64): u32 {
+  if (mark == EMPTIED) return putEmpty(out, true);
+  if (mark < 0) out = put(out, MINUS);
+  store<u64>(out, mark == NOT_A_NUMBER ? u64(JSON_NAN) : JSON_INFINITY);
+  return out + (mark == NOT_A_NUMBER ? 3 : 8);
 }

@@ -10,11 +10,11 @@ import {
   PAIRING_IS_TYPED,
   PAIRING_LATER,
 } from "../../src/core/rows/making";
-import { LETTER_E, MINUS, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
+import { LETTER_E, MINUS, OPEN_BRACE, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, isDigit, isLetter, isSame, lowerAt, skipDigits } from "../bytes";
 import { lowerWordAt, WORD_INF, WORD_NAN } from "../compute/cell";
 import { readDouble } from "../compute/decimal";
-import { skipSign } from "../text";
+import { skipNotFinite, skipSign } from "../text";
 import { cellEnd, cellStart } from "./row";
 
 // What an entry holds for the current pair of rows.
@@ -75,7 +75,7 @@ function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, 
   const partner = load<i32>(entry);
   if (partner == NOT_BLENDED || start == end) return KEEP;
   const from = isRead ? load<f64>(entry, ENTRY_TO) : readDouble(start, end);
-  if (!(abs(from) < HUGE) && !isNotANumber(start, end)) {
+  if (!(abs(from) < HUGE) && !isNotFinite(start, end)) {
     if (byteAt(start + u32(!isTyped && byteAt(start) == QUOTE)) != OPEN_BRACKET)
       return isText(start, end) ? KEEP : HAND_BACK;
     return partner == NO_PARTNER ? KEEP : BLEND_ARRAY;
@@ -84,10 +84,10 @@ function readCells(entry: u32, start: u32, end: u32, later: u32, isTyped: bool, 
   const laterStart = cellStart(later, partner);
   const laterEnd = cellEnd(later, partner);
   if (laterStart == laterEnd || (isTyped && byteAt(laterStart) == LETTER_N)) return EMPTY;
-  if (isNaN(from)) return KEEP;
+  if (!(abs(from) < HUGE)) return KEEP;
   const to = readDouble(laterStart, laterEnd);
   if (!(abs(to) < HUGE)) {
-    if (isNotANumber(laterStart, laterEnd)) return TAKE_LATER;
+    if (isNotFinite(laterStart, laterEnd)) return TAKE_LATER;
     return isText(laterStart, laterEnd) ? KEEP : HAND_BACK;
   }
   if (from == to && isSameLongWhole(start, end, laterStart, laterEnd)) return KEEP;
@@ -104,13 +104,15 @@ export function isSameLongWhole(start: u32, end: u32, otherStart: u32, otherEnd:
   return otherEnd - otherStart == end - start && isSame(start, otherStart, end - start);
 }
 
-function isNotANumber(start: u32, end: u32): bool {
-  return end - start == 3 && lowerWordAt(start) == WORD_NAN;
+function isNotFinite(start: u32, end: u32): bool {
+  const word = lowerWordAt(skipSign(start));
+  return skipNotFinite(start) == end || (end - skipSign(start) == 3 && (word == WORD_NAN || word == WORD_INF));
 }
 
 /** Whether a cell that is not empty is sure to be neither a quantity nor an array. */
 function isText(start: u32, end: u32): bool {
   const first = byteAt(start);
+  if (first == OPEN_BRACE) return true;
   if (first == QUOTE) return byteAt(start + 1) != OPEN_BRACKET;
   const word = lowerWordAt(start);
   if (isLetter(first)) return word != WORD_NAN && word != WORD_INF;

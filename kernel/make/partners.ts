@@ -22,6 +22,7 @@ import {
   PIECE_LENGTH,
   PIECE_TEXT,
   PORT_PATHS,
+  PORT_UNCHECKED_ROW,
   PORT_SCHEMAS,
 } from "../../src/core/rows/making";
 import { copy } from "../bytes";
@@ -38,6 +39,8 @@ export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   const one = pathsOf(port, earlier);
   const other = pathsOf(port, later);
   if (!one || !other || !load<bool>(one, PATHS_IS_CHECKED)) return false;
+  const hasKeys = load<bool>(one, PATHS_HAVE_KEYS);
+  if (hasKeys) store<u32>(port, earlier / 8, PORT_UNCHECKED_ROW);
   if (load<u32>(one, PATHS_IS_TYPED) != load<u32>(other, PATHS_IS_TYPED)) return false;
 
   const first = load<u32>(pairing, PAIRING_NAMES);
@@ -46,8 +49,8 @@ export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   spelt = load<u32>(pairing, PAIRING_NAMES_END);
   if (!listPaths(one, earlier, first, end) || !listPaths(other, later, second, end)) return false;
   if (!pairNames(first, second, end, spelt)) return false;
-  const hasKeys = load<bool>(one, PATHS_HAVE_KEYS);
   if (hasKeys && mayNameNewQuaternion(port, earlier, first, second)) return false;
+  store<u32>(port, 0, PORT_UNCHECKED_ROW);
 
   const cells = load<u32>(one, PATHS_CELLS);
   for (let cell: u32 = 0; cell < cells; cell++) store<i32>(pairing + cell * ENTRY_BYTES, NOT_BLENDED, PAIRING_ENTRIES);

@@ -1,11 +1,11 @@
 // A row with keys in cells shares its schema with others that have other names, so the schema's first row cannot speak
 // for it. This picks the few such rows that `quaternionsAmong` must see. It is safe to pick too many.
 import { PORT_CHECKS_NAMES, PORT_SEEN, SEEN_HASHES } from "../../src/core/rows/making";
-import { OPEN_BRACE, OPEN_BRACKET, byteAt, isLetter, lowerAt, mix } from "../bytes";
+import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, byteAt, isLetter, lowerAt, mix } from "../bytes";
+import { Scratch } from "../scratch";
 import { find } from "../text";
 import { hashOfName, hasName, NAME_BYTES, NAME_LENGTH, NAME_START, NAME_VALUE } from "./names";
 import { cellEnd, cellStart } from "./row";
-import { Scratch } from "../scratch";
 
 const LETTER_Q: u32 = 0x71;
 const LETTER_W: u32 = 0x77;
@@ -24,8 +24,11 @@ export function mayNameNewQuaternion(port: u32, row: u32, name: u32, end: u32): 
   for (; name < end; name += NAME_BYTES) {
     const start = load<u32>(name, NAME_START);
     const length = load<u32>(name, NAME_LENGTH);
-    if (holdsObjects(row, load<u32>(name, NAME_VALUE)) || mayBeInQuaternion(start, length))
-      hash = mix(hash, hashOfName(start, length));
+    const value = cellStart(row, load<u32>(name, NAME_VALUE));
+    const arrayEnd = byteAt(value) == OPEN_BRACKET ? cellEnd(row, load<u32>(name, NAME_VALUE)) : value;
+    const object = find(value, arrayEnd, OPEN_BRACE);
+    if (mayBeInQuaternion(start, length, true) || mayBeInQuaternion(object, arrayEnd - object, false))
+      hash = mix(mix(hash, hashOfName(start, length)), hashOfShape(value, arrayEnd));
   }
   const seen = port + (u32(hash >> 48) % SEEN_HASHES) * 8;
   if (!hash || load<u64>(seen, PORT_SEEN) == hash) return false;
@@ -33,18 +36,26 @@ export function mayNameNewQuaternion(port: u32, row: u32, name: u32, end: u32): 
   return true;
 }
 
-function holdsObjects(row: u32, cell: u32): bool {
-  const start = cellStart(row, cell);
-  return byteAt(start) == OPEN_BRACKET && find(start, cellEnd(row, cell), OPEN_BRACE) < cellEnd(row, cell);
+/** The paths inside an array go by its commas and the ends of its keys. */
+function hashOfShape(at: u32, end: u32): u64 {
+  let hash: u64 = 0;
+  for (; at < end; at++) {
+    if (byteAt(at) == COMMA) hash = mix(hash, COMMA);
+    else if (byteAt(at) == COLON) hash = mix(hash, load<u16>(at - 3));
+  }
+  return hash;
 }
 
-function mayBeInQuaternion(start: u32, length: u32): bool {
+/** Of a path, or of the text of objects in an array. */
+function mayBeInQuaternion(start: u32, length: u32, isPath: bool): bool {
   for (let at = start, end = start + length; at < end; at++) {
     const word = load<u32>(at) | LOWER_CASE;
     if (word == QUAT || word == NTAT || word == OTAT || word == ATTI) return true;
     const letter = lowerAt(at);
     if ((letter != LETTER_Q && letter != LETTER_W) || (at + 1 < end && isLetter(byteAt(at + 1)))) continue;
-    if (letter == LETTER_Q ? at == start || !isLetter(byteAt(at - 1)) : hasOtherAxes(start, length, at - start))
+    if (
+      letter == LETTER_Q ? at == start || !isLetter(byteAt(at - 1)) : !isPath || hasOtherAxes(start, length, at - start)
+    )
       return true;
   }
   return false;

@@ -1,11 +1,12 @@
 // Lists what becomes of each number in an array of JSON, whatever it and the later one hold. `blendTrees` is the twin.
-import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt } from "../bytes";
+import { CLOSE_BRACE, CLOSE_BRACKET, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt } from "../bytes";
+import { readDouble } from "../compute/decimal";
 import { skipString } from "../decode/json-value";
 import { differInLength, skipScalar, skipValue } from "../json-walk";
 import { skipNotFinite } from "../text";
-import { EMPTIED, HELD, listBlend, startsNumber } from "./arrays";
+import { EMPTIED, HELD, INFINITE, listBlend, NOT_A_NUMBER, startsNumber } from "./arrays";
 import { NAME_BYTES, NAME_PARTNER, NAME_VALUE, pairNames, putName, UNPAIRED } from "./names";
-import { LETTER_N } from "./pairing";
+import { HUGE, LETTER_N } from "./pairing";
 
 // In place of the later value: there is none, or the earlier one lies in an array that is held.
 const MISSING = u32(UNPAIRED);
@@ -30,8 +31,7 @@ function listValue(one: u32, other: u32, names: u32): u32 {
   const byte = byteAt(one);
   if (byte == OPEN_BRACKET) return listArray(one, other, names);
   if (byte == OPEN_BRACE) return listObject(one, other, names);
-  if (skipNotFinite(one)) return 0;
-  return startsNumber(byte) ? listNumber(one, other) : skipScalar(one);
+  return startsNumber(byte) || skipNotFinite(one) ? listNumber(one, other) : skipScalar(one);
 }
 
 function listArray(one: u32, other: u32, names: u32): u32 {
@@ -61,11 +61,18 @@ function listNumber(one: u32, other: u32): u32 {
   if (list >= listEnd) return 0;
   if (other == IN_HELD_ARRAY) store<f64>(list, HELD);
   else if (other == MISSING || byteAt(other) == LETTER_N) store<f64>(list, EMPTIED);
-  else if (skipNotFinite(other)) return 0;
-  else if (!startsNumber(byteAt(other))) store<f64>(list, HELD);
+  else if (skipNotFinite(one)) store<f64>(list, HELD);
+  else if (skipNotFinite(other)) {
+    if (!(abs(readDouble(one, end)) < HUGE)) return 0;
+    store<f64>(list, markOf(other));
+  } else if (!startsNumber(byteAt(other))) store<f64>(list, HELD);
   else if (!listBlend(one, end, other, skipScalar(other), share, list)) return 0;
   list += 8;
   return end;
+}
+
+function markOf(word: u32): f64 {
+  return skipNotFinite(word) == word + 3 ? NOT_A_NUMBER : byteAt(word) == MINUS ? -INFINITE : INFINITE;
 }
 
 /** Lists an object's keys, with their values. Returns the end of the names, or 0. */

@@ -3,7 +3,22 @@ import fc from "fast-check";
 import { lines } from "./command.js";
 
 /** Some spell the same path in different ways, and `k_2` is the name of a second `k`. */
-const KEYS = ["k", "k_2", "\\u006b", "m", "m.k", "", "é", "x1", "x2", "x3", 'a\\"b', "k".repeat(40)];
+const KEYS = [
+  "k",
+  "k_2",
+  "\\u006b",
+  "m",
+  "m.k",
+  "",
+  "é",
+  "\\ud83d",
+  "\\ud83e",
+  "x1",
+  "x2",
+  "x3",
+  'a\\"b',
+  "k".repeat(40),
+];
 const scalar = fc.oneof(
   { arbitrary: fc.integer({ min: -999, max: 999 }).map((tenths) => String(tenths / 10)), weight: 24 },
   fc.constantFrom("null", "null", "true", '"7"', "1234567890123456789", "1.50", "{}", "[]"),
@@ -17,6 +32,7 @@ const scalar = fc.oneof(
     `[${"1.5,".repeat(15)}1]`,
     `[${"1.5,".repeat(16)}1]`,
     "NaN",
+    "Infinity",
     "-Infinity",
     "1e305",
   ),

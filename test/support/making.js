@@ -19,9 +19,10 @@ const number = fc.oneof(
   fc.constantFrom("0", "-0", "-0.00", "1e+5", "9007199254740993", "1234567890123456789", "1.7e308", "-1.7e308"),
 );
 const WORDS = ["true", "false", "NaN", "-Infinity", "[1,2]", "[3,5.5]"];
-const TEXTS = "x é info nano inf nan 007 -01 0.5.1 1. .5 +1 +01 -2.5E+1 NAN - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b"
-  .split(" ")
-  .concat("5 W", "-2.5 °C", "5 \u00a0", "1 e5");
+const TEXTS =
+  "x é {} {a info nano inf -inf +INF -nan infinity nan 007 -01 0.5.1 1. .5 +1 +01 -2.5E+1 NAN - 1e 1e5x 2024-01-02 0x1F 5\u00a0 a,b"
+    .split(" ")
+    .concat("5 W", "-2.5 °C", "5 \u00a0", "1 e5");
 /** As JSON. Undefined is a key that is left out. */
 const cell = fc.oneof(
   { arbitrary: number, weight: 12 },
@@ -31,7 +32,18 @@ const cell = fc.oneof(
 
 /** With a # for each number. */
 const SHAPES = ["[#]", "[#,#,#]", "[#, #, #]", "[[#,#],[#,[#]]]", "[[#]]", `[${"#,".repeat(70)}#]`];
-const ODD_SHAPES = ["[]", "[#,#]", "[#,null,#]", '[#,"a",#]', "[#,NaN,#]", "[ #,# ,#]", "[[#,#],#,#]", "#", "null"];
+const ODD_SHAPES = [
+  "[]",
+  "[#,#]",
+  "[#,null,#]",
+  '[#,"a",#]',
+  "[#,NaN,#]",
+  "[Infinity,#,-Infinity]",
+  "[ #,# ,#]",
+  "[[#,#],#,#]",
+  "#",
+  "null",
+];
 /** Only a table can have these. */
 const BAD_SHAPES = ["[#,#,#", "[#,#,#]]", "[#],[#]", "[#,#,,#]", "[#,0#,#]", "[#,+#,#]", "[#,#,#] ", "[# # #]"];
 

@@ -40,9 +40,11 @@ export const NOT_BLENDED = -2;
 
 // A port's description ends with the address of the paths of so many schemas, by id, or 0 for those that have none yet.
 export const PORT_SCHEMAS = 0;
-/** Whether names like a quaternion's still earn a warning. The hashes of those that were handed back follow. */
+/** Whether names like a quaternion's still earn a warning. */
 export const PORT_CHECKS_NAMES = 4;
-export const PORT_SEEN = 8;
+/** A row that has been handed back for JavaScript to look for those, or 0. The hashes of such names follow. */
+export const PORT_UNCHECKED_ROW = 8;
+export const PORT_SEEN = 16;
 export const SEEN_HASHES = 256;
 export const PORT_PATHS = PORT_SEEN + SEEN_HASHES * 8;
 

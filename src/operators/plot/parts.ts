@@ -10,7 +10,7 @@ import { type Column, mostElementsOf, stepsOf } from "./columns.js";
 import type { Field } from "./field.js";
 import * as layout from "./layout.js";
 
-/** The kernel looks through all of an object's keys, which may be ids. */
+/** Beyond those of one object. The kernel may look through all the keys that a place has had, and they may be ids. */
 const MOST_MEMBERS = 1000;
 
 export interface PartNode {
@@ -29,6 +29,8 @@ export class Parts {
   readonly values: Vector;
   private readonly list: Int32Array;
   private readonly nodes: PartNode[] = [];
+  /** Those that have reached that limit, and so are learnt no more. */
+  private readonly full = new Set<Column>();
   private readonly roots = new Map<Column, PartNode>();
 
   constructor(private readonly arena: Arena) {
@@ -67,22 +69,21 @@ export class Parts {
 
   /** Takes the array of a cell, whose places have been given their columns. */
   learn(column: Column, path: FieldPath, tree: JsonTree | undefined): void {
-    this.extend(
-      remembered(this.roots, column, () => this.add(column, path, "")),
-      tree,
-    );
+    const root = remembered(this.roots, column, () => this.add(column, path, ""));
+    if (!this.full.has(column) && !this.extend(root, tree)) this.full.add(column);
   }
 
-  private extend(node: PartNode, tree: JsonTree | undefined): void {
-    for (const step of stepsOf(tree, node.column) ?? []) {
+  private extend(node: PartNode, tree: JsonTree | undefined): boolean {
+    const steps = stepsOf(tree, node.column) ?? [];
+    if (!Array.isArray(tree) && node.children.size > steps.length + MOST_MEMBERS) return false;
+    return steps.every((step) => {
       const child = node.children.get(step) ?? this.addChild(node, step);
-      if (child?.column.isWanted) this.extend(child, childOf(tree, step));
-    }
+      return !child.column.isWanted || this.extend(child, childOf(tree, step));
+    });
   }
 
-  private addChild({ children, column, ends, path }: PartNode, step: number | string): PartNode | undefined {
+  private addChild({ children, column, ends, path }: PartNode, step: number | string): PartNode {
     const chain = typeof step === "number" ? "elements" : "members";
-    if (chain === "members" && children.size >= MOST_MEMBERS) return undefined;
     const childPath = { ...path, indexes: [...path.indexes, step] };
     const child = this.add(column.elements.get(step) as Column, childPath, JSON.stringify(step));
     this.arena.words[ends[chain] / 4] = child.address;

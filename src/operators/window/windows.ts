@@ -107,7 +107,7 @@ export class Windows implements Retained {
     return this.add(window);
   }
 
-  /** All keys, if each has just one window, which is empty and is sure to be written. None may be due. */
+  /** All keys, if each has an open window that is empty and is sure to be written. Call it only when none is due. */
   keysIfAllEmpty(): KeyWindows[] | undefined {
     if (this.heap.size === 0) return undefined;
     const keys = [...this.byKey.values()];

@@ -18,9 +18,9 @@ describe("pairing the parts of two rows", () => {
       }));
 
   const COUNT = 900;
-  const joined = (valueAt) => {
-    const log = Array.from({ length: COUNT }, (_, index) => JSON.stringify({ time: index * 2, ...valueAt(index) }));
-    const lead = Array.from({ length: COUNT - 1 }, (_, index) => index * 2 + 1);
+  const joined = (valueAt, count = COUNT) => {
+    const log = Array.from({ length: count }, (_, index) => JSON.stringify({ time: index * 2, ...valueAt(index) }));
+    const lead = Array.from({ length: count - 1 }, (_, index) => index * 2 + 1);
     const { stderr, stdout } = folderWith({ lead: lines("time", ...lead), log: lines(...log) }).run(
       "join lead log --match linear --to ndjson",
     );
@@ -58,6 +58,49 @@ describe("pairing the parts of two rows", () => {
       expect(stderr.match(/named like a quaternion/g)).to.have.length(1);
       expect(stderr).to.include(named);
     });
+
+  for (const [key, early, late] of [
+    ["rotation", null, [1, 0, 0, 0]],
+    ["poses", [{ raw: 1 }], [four("w", "x", "y", "z")]],
+    ["poses", [four("w", "x", "y", "v")], [four("w", "x", "y", "z")]],
+  ])
+    it(`warns of ${key} when it is no longer ${JSON.stringify(early)}`, () => {
+      const { stderr } = joined((index) => ({ [`k${index}`]: 1, [key]: index === 800 ? late : early }));
+      expect(stderr.match(/named like a quaternion/g)).to.have.length(1);
+    });
+
+  it("warns of the fields that come after some rows without them", () => {
+    const { stderr } = joined((index) => ({ a: index, ...(index > 50 && { o: four("w", "x", "y", "z") }) }));
+    expect(stderr).to.include("o.w, o.x");
+  });
+
+  it("goes on rightly where schemas are retired, and their ids pass to others", () => {
+    const keysAt = (index) => four(...Array.from({ length: 12 }, (_, place) => `\\${index >> 2}_${place}`));
+    const { values } = joined((index) => ({ ...keysAt(index), a: index }), 4000);
+    expect(values.map(({ a }) => a)).to.eql(Array.from({ length: 3999 }, (_, index) => index + 0.5));
+    expect(values.filter((value) => Object.values(value).includes(null))).to.have.length(999);
+  });
+
+  it("blends beside an empty object and what is not finite, in an array too", () => {
+    const log = lines(
+      ...[0, 2, 4].map(
+        (time) => `{"time":${time},"o":{},"x":${time === 2 ? "Infinity" : time},"v":[NaN,Infinity,1,1,1,1]}`,
+      ),
+      '{"time":6,"o":1,"x":-Infinity,"v":[null,1,NaN,Infinity,-Infinity,2]}',
+    );
+    const { stdout } = folderWith({ lead: lines("time", 3, 5), log }).run("join lead log --match linear --to ndjson");
+    expect(stdout).to.include('"o":{},"x":Infinity,"v":[NaN,Infinity,1,1,1,1]');
+    expect(stdout).to.include('"o":{},"x":-Infinity,"v":[null,Infinity,NaN,Infinity,-Infinity,1.5]');
+  });
+
+  it("counts the quaternions of each port apart", () => {
+    const log = lines(
+      ...[0, 2, 4].map((time) => JSON.stringify({ time, m: Array(12).fill(four("w", "x", "y", "z")) })),
+    );
+    const { stderr } = folderWith({ lead: lines("time", 1, 3), a: log, b: log }).run("join lead a b --match linear");
+    expect(stderr.match(/named like a quaternion/g)).to.have.length(20);
+    expect(stderr.match(/Any more in \w will not be named/g)).to.have.length(2);
+  });
 
   it("warns of only ten quaternions of an input", () => {
     const { stderr } = joined((index) => ({ [`id${index}`]: four("w", "x", "y", "z") }));

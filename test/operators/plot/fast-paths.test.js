@@ -64,6 +64,15 @@ describe("values that a plot takes a run at a time", () => {
     });
   });
 
+  it("leave out no short word that is a boolean", async () => {
+    for (const word of ["true", "T", "Yes", "on", "False", "no"]) {
+      const folder = folderWith({
+        log: lines("time,x", ...["up", word, word, word, "up"].map((x, at) => `${at},${x}`)),
+      });
+      expect(await pageOf(folder, [], Field.prototype.addFollowers), word).to.include('"count":3');
+    }
+  });
+
   it("leave the figure as it is when each is added", async () => {
     let time = 0;
     const rows = Array.from({ length: ROWS }, (_, row) => {

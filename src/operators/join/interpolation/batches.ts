@@ -34,6 +34,7 @@ const NAMES_BYTES_FOR_CELL = 256;
 export interface PortInterpolator {
   /** Comes before any other work on two rows. Gives nothing if the kernel must leave them alone. */
   prepare(earlier: number, later: number): PortPaths | undefined;
+  checkNames(row: number): void;
   between(earlier: number, later: number, share: number): number;
 }
 
@@ -72,6 +73,8 @@ export class BatchInterpolation implements Interpolation {
         const out = store.reserve(room);
         next = arena.kernel.interpolateRows(this.task.byteOffset, port, result, this.pairing.start, out, out + room);
         store.claim(arena.kernel.madeEnd() >>> 0);
+        const unchecked = paths.takeUnchecked();
+        if (unchecked !== NO_MESSAGE) interpolator.checkNames(unchecked);
       }
       if (next === result) messages[at] = interpolator.between(earlier, later, sets.shareAt(next++, at));
       result = next;

@@ -48,9 +48,10 @@ export class FieldCheck {
       if (parts.every((path) => named.has(path)) || !this.seeksQuaternions(port)) continue;
       const fields = parts.join(",");
       this.quaternionsOf(port).add(fields);
+      const end = this.seeksQuaternions(port) ? "" : ` Any more in ${known.scope} will not be named.`;
       this.warnOnce(port, `quaternion ${port} ${fields}`, {
         cause: `${list(parts)} of ${known.scope} are named like a quaternion, but are interpolated one by one, which can give a wrong rotation`,
-        fix: `Add --interpolate ${shellWord(`${fields}=slerp`)}, or the same with =linear if they are plain numbers.`,
+        fix: `Add --interpolate ${shellWord(`${fields}=slerp`)}, or the same with =linear if they are plain numbers.${end}`,
       });
     }
   }

@@ -1,4 +1,5 @@
 // Tells the kernel the paths of a port's cells, by which it pairs those of two rows.
+import { NO_MESSAGE } from "../../../core/messages/messages.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { type Field, leavesOf, NO_CELL } from "../../../core/rows/fields.js";
 import * as layout from "../../../core/rows/making.js";
@@ -22,6 +23,7 @@ export class PortPaths {
       (id) => this.add(schemas.get(id), fieldsOf(id)),
       (block) => {
         arena.free(block);
+        // All go together, and the kernel must not find one whose id has passed to another schema.
         this.set(this.port, layout.PORT_SCHEMAS, 0);
       },
     );
@@ -36,6 +38,13 @@ export class PortPaths {
     this.blocks.get(later);
     this.set(this.blocks.get(earlier), layout.PATHS_IS_CHECKED, 1);
     this.set(this.port, layout.PORT_CHECKS_NAMES, Number(checksNames));
+  }
+
+  /** The row whose names the kernel has left to be checked, or NO_MESSAGE. */
+  takeUnchecked(): number {
+    const row = this.arena.words[(this.port.start + layout.PORT_UNCHECKED_ROW) / 4];
+    this.set(this.port, layout.PORT_UNCHECKED_ROW, NO_MESSAGE);
+    return row;
   }
 
   private add({ cells, codec, id, keyCells }: Schema, fields: readonly Field[]): Block {

@@ -86,13 +86,16 @@ class Interpolator implements PortInterpolator {
     const schema = this.store.schemas.of(earlier);
     const cells = this.cells.get(schema.id);
     const isKnown = cells.isChecked;
-    if (!isKnown || (schema.keyCells.length > 0 && check.seeksQuaternions(port)))
-      check.see(port, [...this.partsOf(earlier).keys()]);
+    if (!isKnown) this.checkNames(earlier);
     cells.isChecked = true;
     // A schema that has come once may never come again.
     if (!isKnown || cells.named.size > 0) return undefined;
     paths.describe(schema.id, this.store.arena.schemaIdOf(later), check.seeksQuaternions(port));
     return paths;
+  }
+
+  checkNames(row: number): void {
+    this.check.see(this.port, [...this.partsOf(row).keys()]);
   }
 
   /** A copy of the earlier row, with the numbers that both rows have moved towards the later one's. */
