@@ -85,45 +85,58 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, arena, finder, keepsEmpty, kind, scope, windows } = this.parts;
-    const { time } = this;
+    const { aggregator, arena, interleaved, kind, scope, windows } = this.parts;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
     aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
     const goesInBulk = !aggregator.carries && scope.compiler.faults.size === 0;
     const roles = goesInBulk ? this.makeAhead(rows, truths) : undefined;
-    for (let index = 0; index < rows.length; index++) {
-      if (roles?.[index] === Role.NOTHING) continue;
-      const row = rows[index];
-      const isWanted = this.isWanted(row);
-      if (!isWanted && this.isBeyondAll(time.load(arena.times, row))) continue;
-      windows.reached.copy(time.load(arena.times, row));
-      const hadDue = windows.hasDue(time);
-      if (hadDue) this.writeDue(time, false);
-      const mayBeginWhole = !keepsEmpty || hadDue || index === 0;
-      const isMember = isWanted && truths?.numbers[index] !== 0;
-      const next = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
-      if (next > index) {
-        index = next - 1;
-        continue;
+    for (let index = 0; index < rows.length;) {
+      const role = roles?.[index] ?? Role.PLACE;
+      if (role === Role.PLACE) index = this.takeFrom(rows, index, truths, goesInBulk);
+      else if (role === Role.NOTHING) index++;
+      else {
+        this.advanceTo(rows[index]);
+        this.place(rows[index], index++, false);
       }
-      const problem = isWanted ? scope.problemAt(index) : undefined;
-      if (problem) {
-        this.ledger.refuse();
-        this.parts.refuse(row, problem);
-        continue;
-      }
-      if (isWanted && !isMember) this.ledger.drop(row, "filtered");
-      const isPlaced = isMember && roles?.[index] !== Role.END;
-      const { open } = this.place(row, index, isPlaced);
-      if (!goesInBulk || !isPlaced) continue;
-      index = this.addFollowers(open as Window, rows, index + 1, truths) - 1;
-      if (kind.takesUntilDue && finder.isKeyed) index = this.addToOpen(rows, index + 1) - 1;
     }
     if (roles) this.writeDue(windows.reached.load(arena.times, rows[rows.length - 1]), false);
     aggregator.flush();
     aggregator.recall();
-    this.parts.interleaved?.finish(this.results);
+    interleaved?.finish(this.results);
+  }
+
+  /** Takes the row at this place, and in bulk any that can go with it. Returns the place after them. */
+  private takeFrom(rows: Int32Array, index: number, truths: Vector | undefined, goesInBulk: boolean): number {
+    const { arena, finder, keepsEmpty, kind, scope } = this.parts;
+    const row = rows[index];
+    const isWanted = this.isWanted(row);
+    if (!isWanted && this.isBeyondAll(this.time.load(arena.times, row))) return index + 1;
+    // With --keep-empty, only the first row of a step finds all windows empty.
+    const mayBeginWhole = this.advanceTo(row) || index === 0 || !keepsEmpty;
+    const isMember = isWanted && truths?.numbers[index] !== 0;
+    const afterWhole = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
+    if (afterWhole > index) return afterWhole;
+    const problem = isWanted ? scope.problemAt(index) : undefined;
+    if (problem) {
+      this.ledger.refuse();
+      this.parts.refuse(row, problem);
+      return index + 1;
+    }
+    if (isWanted && !isMember) this.ledger.drop(row, "filtered");
+    const { open } = this.place(row, index, isMember);
+    if (!goesInBulk || !isMember) return index + 1;
+    const next = this.addFollowers(open as Window, rows, index + 1, truths);
+    return kind.takesUntilDue && finder.isKeyed ? this.addToOpen(rows, next) : next;
+  }
+
+  /** Makes a row's time the one in hand, and writes the windows that are due by then. Returns whether any may have been. */
+  private advanceTo(row: number): boolean {
+    const { arena, windows } = this.parts;
+    windows.reached.copy(this.time.load(arena.times, row));
+    const hasDue = windows.hasDue(this.time);
+    if (hasDue) this.writeDue(this.time, false);
+    return hasDue;
   }
 
   /** Makes the records of the keys' windows that begin and end inside the batch. Returns what is left to do with each row. */
