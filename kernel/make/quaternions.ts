@@ -1,7 +1,9 @@
 // A row with keys in cells shares its schema with others that have other names, so the schema's first row cannot speak
 // for it. This picks the few such rows that `quaternionsAmong` must see. It is safe to pick too many.
 import { PORT_CHECKS_NAMES, PORT_SEEN, SEEN_HASHES } from "../../src/core/rows/making";
-import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, byteAt, isLetter, lowerAt, mix } from "../bytes";
+import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt, isLetter, lowerAt, mix, mixBytes } from "../bytes";
+import { skipString } from "../decode/json-value";
+import { opens } from "../json-walk";
 import { Scratch } from "../scratch";
 import { find } from "../text";
 import { hashOfName, hasName, NAME_BYTES, NAME_LENGTH, NAME_START, NAME_VALUE } from "./names";
@@ -36,12 +38,14 @@ export function mayNameNewQuaternion(port: u32, row: u32, name: u32, end: u32): 
   return true;
 }
 
-/** The paths inside an array go by its commas and the ends of its keys. */
+/** Of all in an array that its paths go by: its brackets, commas and keys. */
 function hashOfShape(at: u32, end: u32): u64 {
   let hash: u64 = 0;
-  for (; at < end; at++) {
-    if (byteAt(at) == COMMA) hash = mix(hash, COMMA);
-    else if (byteAt(at) == COLON) hash = mix(hash, load<u16>(at - 3));
+  while (at < end) {
+    const byte = byteAt(at);
+    const after = byte == QUOTE ? skipString(at) : at + 1;
+    if (byte == COMMA || opens(byte) || byteAt(after) == COLON) hash = mixBytes(hash, at, after - at);
+    at = after;
   }
   return hash;
 }

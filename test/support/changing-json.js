@@ -35,6 +35,7 @@ const scalar = fc.oneof(
     "Infinity",
     "-Infinity",
     "1e305",
+    "1e999",
   ),
 );
 const membersOf = (value) =>

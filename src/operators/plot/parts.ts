@@ -10,8 +10,10 @@ import { type Column, mostElementsOf, stepsOf } from "./columns.js";
 import type { Field } from "./field.js";
 import * as layout from "./layout.js";
 
-/** Beyond those of one object. The kernel may look through all the keys that a place has had, and they may be ids. */
+/** Keys may be ids, and the kernel looks through them all. So a place gets no more once it has so many that an object lacks. */
 const MOST_MEMBERS = 1000;
+/** After an array has met that limit, so many are not learnt, as they would likely meet it too. */
+const SKIPPED_ARRAYS = 50;
 
 export interface PartNode {
   column: Column;
@@ -29,8 +31,7 @@ export class Parts {
   readonly values: Vector;
   private readonly list: Int32Array;
   private readonly nodes: PartNode[] = [];
-  /** Those that have reached that limit, and so are learnt no more. */
-  private readonly full = new Set<Column>();
+  private toSkip = 0;
   private readonly roots = new Map<Column, PartNode>();
 
   constructor(private readonly arena: Arena) {
@@ -70,13 +71,15 @@ export class Parts {
   /** Takes the array of a cell, whose places have been given their columns. */
   learn(column: Column, path: FieldPath, tree: JsonTree | undefined): void {
     const root = remembered(this.roots, column, () => this.add(column, path, ""));
-    if (!this.full.has(column) && !this.extend(root, tree)) this.full.add(column);
+    if (this.toSkip-- <= 0 && !this.extend(root, tree)) this.toSkip = SKIPPED_ARRAYS;
   }
 
+  /** Returns false if it has met `MOST_MEMBERS`. */
   private extend(node: PartNode, tree: JsonTree | undefined): boolean {
     const steps = stepsOf(tree, node.column) ?? [];
-    if (!Array.isArray(tree) && node.children.size > steps.length + MOST_MEMBERS) return false;
+    const isFull = !Array.isArray(tree) && node.children.size > steps.length + MOST_MEMBERS;
     return steps.every((step) => {
+      if (isFull && !node.children.has(step)) return false;
       const child = node.children.get(step) ?? this.addChild(node, step);
       return !child.column.isWanted || this.extend(child, childOf(tree, step));
     });

@@ -32,7 +32,7 @@ export interface WindowKind {
   takes(window: Window, index: number, time: Instant): boolean;
   /** The first of these places whose row it would not take although it is not due, if there can be such a row. */
   endOfTaken?(window: Window, from: number, to: number): number;
-  /** Whether a row is in the window of its key's row before, which is at `last`. Without it, each that belongs in one is. */
+  /** Whether a row that belongs in a window is in that of its key's row before, which is at `last`. Without this, it always is. */
   joins?(last: number, index: number): boolean;
   /** The first of these places that is not in the window which the first begins, where all rows have one key. */
   endOfWindow?(from: number, to: number): number;

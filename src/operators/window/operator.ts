@@ -63,6 +63,7 @@ export class WindowOperator extends SinglePortOperator {
       this.parts.windows.scheduleEndless();
       return !this.writeDue(FOR_EVER, true);
     } finally {
+      this.parts.interleaved?.end();
       this.parts.aggregator.flush();
       this.parts.aggregator.recall();
       this.parts.records.flush(this.results);
@@ -85,7 +86,7 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, arena, interleaved, kind, scope, windows } = this.parts;
+    const { aggregator, interleaved, kind, scope } = this.parts;
     scope.hold(rows);
     const truths = kind.prepare?.(scope.all);
     aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
@@ -100,10 +101,11 @@ export class WindowOperator extends SinglePortOperator {
         this.place(rows[index], index++, false);
       }
     }
-    if (roles) this.writeDue(windows.reached.load(arena.times, rows[rows.length - 1]), false);
     aggregator.flush();
     aggregator.recall();
-    interleaved?.finish(this.results);
+    // The last row is in no whole window, so all others that go before them have been written.
+    interleaved?.emitBefore(undefined, this.results);
+    interleaved?.end();
   }
 
   /** Takes the row at this place, and in bulk any that can go with it. Returns the place after them. */

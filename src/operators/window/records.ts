@@ -96,7 +96,7 @@ export class Records {
     return this.scope.aggregates;
   }
 
-  /** For each key, or for the field of `--runs`, its value in each finished window. */
+  /** For each field of the key, and then that of `--runs`, its value in each finished window. */
   get labels(): readonly Vector[] {
     return this.leading.slice(this.timeCount);
   }
@@ -104,6 +104,14 @@ export class Records {
   /** Whether an expression names the start or the end. */
   get readsTimes(): boolean {
     return this.parts.columns.leading.slice(0, this.timeCount).some((name) => this.scope.used.has(name));
+  }
+
+  /** Whether an expression may warn of a text, in windows whose `aggregates` and `labels` are filled in. */
+  mayWarn(count: number): boolean {
+    const { columns, summaries } = this.parts;
+    if (summaries.items.every((item) => "star" in item || item.expression.kind === "field")) return false;
+    const named = this.leading.filter((_, place) => this.scope.used.has(columns.leading[place]));
+    return [...this.aggregates, ...named].some((vector) => vector.has(Tag.OTHER, 0, count));
   }
 
   /** Of those after the times, where `*` stands for this many fields. */

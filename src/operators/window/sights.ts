@@ -56,7 +56,7 @@ export class Sights {
     this.unsettled.add(sight);
   }
 
-  /** Until `release`, windows may be shown in any order. */
+  /** No warning is given until `release`, so windows may be shown in any order. */
   hold(): void {
     this.isHeld = true;
   }

@@ -60,6 +60,7 @@ describe("pairing the parts of two rows", () => {
     });
 
   for (const [key, early, late] of [
+    ["poses", [four("w_raw", "x_raw", "y_raw", "v_raw")], [four("w_raw", "x_raw", "y_raw", "z_raw")]],
     ["rotation", null, [1, 0, 0, 0]],
     ["poses", [{ raw: 1 }], [four("w", "x", "y", "z")]],
     ["poses", [four("w", "x", "y", "v")], [four("w", "x", "y", "z")]],

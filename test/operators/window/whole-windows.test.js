@@ -190,8 +190,13 @@ describe("windows that lie wholly inside a batch", () => {
     ],
     [
       "a key's first text comes before that of one whose window ends sooner",
-      lines("1,a,1", "3,a,off", "2,a,no", "4,b,yes", "5,a,1", "7,a,1", "20,a,1", "90,a,1"),
-      ["--gap=2", "--by=k", "--lateness=2"],
+      lines("1,a,1", "2,b,off", "3,a,no", "6,b,1", "10,b,1", "14,b,1", "15,a,1"),
+      ["--gap=5", "--by=k"],
+    ],
+    [
+      "a later batch has a row that a condition cannot take",
+      each(8300, (row) => `${row},k${row % 2},${row === 8250 ? "bad" : row % 10 < 8}`),
+      ["--while=x", "--by=k", "--on-error=skip", "--agg=count()"],
     ],
     [
       "the clocks change between a window's last row and its end",
@@ -216,14 +221,29 @@ describe("windows that lie wholly inside a batch", () => {
     });
   }
 
+  it("leave a warning to the first window that earns it, though that began in an earlier batch", async () => {
+    const log = each(200, (row) => `${row},k${row === 99 ? "" : row % 50},${{ 99: "early", 120: "later" }[row] ?? 1}`);
+    const [{ warnings }] = await outcomeOf(`time,k,x\n${log}`, ["--gap=5", "--by=k", "--agg=d=first(x)>0"], 100);
+    expect(warnings.join()).to.include("early");
+  });
+
+  it("give the records and warnings before a fault, and no others", () => {
+    const log = each(
+      8000,
+      (row) => `${row},k${row % 2},${row},${row === 6000 ? "bad" : true},${row === 9 ? "off" : 1}`,
+    );
+    const { status, stderr, stdout } = folderWith({ log: `time,k,m,y,z\n${log}` }).run(
+      "window log --by k --runs m --agg mean(*),d=if(last(y),1,0)",
+    );
+    expect(status).to.equal(1);
+    expect(stderr).to.include('z is "off"').and.include("for the window from 6000");
+    expect(stdout.trim().split("\n")).to.have.length(1 + 6000);
+  });
+
   it("have each its own offset, where the clocks change between the starts of two keys' windows", async () => {
-    const rows = [
-      [29_500, "a"],
-      [30_200, "b"],
-      [30_400, "a"],
-      [60_000, "a"],
-    ].map(([ms, key]) => `${iso(ms)},${key}`);
-    const flags = ["--gap=1s", "--by=k", "--output-zone=Europe/Berlin", "--output-time=iso", "--agg=count()"];
+    const times = ["01:59:59.499,a", "03:00:00.199,b", "03:00:00.400,a", "03:00:30.000,a"];
+    const rows = times.map((time) => `2024-03-31 ${time}`);
+    const flags = ["--gap=1s", "--by=k", "--zone=Europe/Berlin", "--shift=1ms", "--agg=count()"];
     const [{ output }] = await outcomeOf(lines("time,k", ...rows), flags, THRESHOLDS.vectorRows);
     expect(output.match(/^.*?T[^,]*/gm)).to.eql(["2024-03-31T03:00:00.200+02:00", "2024-03-31T01:59:59.500+01:00"]);
   });

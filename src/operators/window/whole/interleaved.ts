@@ -19,14 +19,14 @@ export class InterleavedWindows {
   /** The records that were made ahead, and how many of those have had their turn. */
   private readonly made: Results;
   private emitted = 0;
-  /** After each batch that was tried in vain, more are not tried. */
+  /** How many batches are skipped after one that was tried in vain, and how many of those are left. */
   private pause = 0;
-  private skipped = 0;
+  private toSkip = 0;
 
   private constructor(private readonly parts: WholeParts) {
     this.sessions = new Sessions(parts);
     this.windows = new WindowList(parts.store.arena);
-    this.writer = new ListWriter(parts, this.windows);
+    this.writer = new ListWriter(parts, this.windows, true);
     this.made = new Results(1, parts.store.arena);
   }
 
@@ -37,19 +37,18 @@ export class InterleavedWindows {
 
   /** If it can, it makes the records for the batch, all of whose rows must be in range. */
   begin(truths: Vector | undefined, results: Results): Pick<Sessions, "roles" | "rows"> | undefined {
-    if (this.skipped++ < this.pause) return undefined;
+    if (this.toSkip-- > 0) return undefined;
     this.parts.records.flush(results);
     this.parts.stars?.sights.hold();
     const hasMade = this.make(truths);
     this.pause = hasMade ? 0 : Math.min(this.pause * 2 + 1, MOST_SKIPPED_BATCHES);
-    this.skipped = 0;
+    this.toSkip = this.pause;
     if (!hasMade) this.made.count = 0;
     return hasMade ? this.sessions : undefined;
   }
 
-  /** At the end of each batch, once all other windows that are due have been written. */
-  finish(results: Results): void {
-    this.emitBefore(undefined, results);
+  /** At the end of each batch, even one that has failed. */
+  end(): void {
     this.parts.stars?.sights.release();
   }
 

@@ -39,6 +39,8 @@ export class ListWriter {
   constructor(
     private readonly parts: WholeParts,
     private readonly windows: WindowList,
+    /** Whether other windows may go before them, and so have the first claim to a warning. */
+    private readonly isAhead = false,
   ) {
     const { copiesTimes, kind, records, scope, store } = parts;
     this.summariser = new Summariser(store.arena, windows, scope.scale);
@@ -79,6 +81,7 @@ export class ListWriter {
     summariser.summariseCalls(calls, args, records.aggregates);
     if (stars) summariser.summariseStars(stars, cells, rows);
     this.fillLabels(series);
+    if (this.isAhead && records.mayWarn(windows.count)) return false;
     const vectors = records.vectorsOf(windows.count, summariser.starValues, cells.fields.length);
     return vectors !== undefined && this.maker.emit(rows, records.schemaOf(cells.fields), vectors, results);
   }
