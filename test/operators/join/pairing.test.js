@@ -94,6 +94,32 @@ describe("pairing the parts of two rows", () => {
     expect(stdout).to.include('"o":{},"x":-Infinity,"v":[null,Infinity,NaN,Infinity,-Infinity,1.5]');
   });
 
+  it("keeps a number beyond all doubles beside NaN", () => {
+    const log = lines(...["1e999", "1e999", "NaN"].map((first, index) => `{"time":${index * 2},"v":[${first},null]}`));
+    const { stdout } = folderWith({ lead: lines("time", 1, 3), log }).run("join lead log --match linear --to ndjson");
+    expect(stdout.match(/\[.*\]/g)).to.eql(["[1e999,null]", "[1e999,null]"]);
+  });
+
+  it("tells apart keys that are halves of surrogate pairs", () => {
+    const { values } = joined((index) => ({ [index % 2 ? "\ud83d" : "\ud83e"]: 1 }), 9);
+    expect(values.flatMap(Object.values)).to.eql(Array(8).fill(null));
+  });
+
+  it("pairs anew where only the later row has its keys in cells", () => {
+    // A key with an escape is in no cell, and the rows between are no one's neighbours.
+    const rows = (index) => [
+      `{"time":${index * 4},"i\\u0064":1,"k${index < 400 ? index : ""}":0}`.replace(',"k":0', ""),
+      `{"time":${index * 4 + 2},"${index % 2 ? "id" : "no"}":3}`,
+    ];
+    const indexes = Array.from({ length: 900 }, (_, index) => index);
+    const files = {
+      lead: lines("time", ...indexes.map((index) => index * 4 + 1)),
+      log: lines(...indexes.flatMap(rows)),
+    };
+    const records = folderWith(files).run("join lead log --match linear --to ndjson").stdout.trim().split("\n");
+    expect(records.map((record) => JSON.parse(record).log.id)).to.eql(indexes.map((index) => (index % 2 ? 2 : null)));
+  });
+
   it("counts the quaternions of each port apart", () => {
     const log = lines(
       ...[0, 2, 4].map((time) => JSON.stringify({ time, m: Array(12).fill(four("w", "x", "y", "z")) })),

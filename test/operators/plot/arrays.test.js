@@ -65,7 +65,14 @@ describe("arrays in a plot", () => {
 
   it("hold a boolean across a wait only if no value, not even a text, has come twice in a row", async () => {
     for (const last of ["other", "again"]) {
-      const words = ["first", ...Array.from({ length: 40 }, (_, index) => (index % 2 ? "yes" : "no")), "again", last];
+      const words = [
+        "first",
+        ...Array.from({ length: 40 }, (_, index) => index % 2 === 1),
+        "again",
+        "apart",
+        "again",
+        last,
+      ];
       const timeOf = (index) => index + (index > 20 ? 500 : 0);
       await holdsForLog(lines(...words.map((word, index) => JSON.stringify({ time: timeOf(index), v: [word] }))), []);
     }

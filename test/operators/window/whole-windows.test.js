@@ -189,13 +189,8 @@ describe("windows that lie wholly inside a batch", () => {
       ["--runs=x", "--by=k"],
     ],
     [
-      "a key's first text comes before that of one whose window ends sooner",
-      lines("1,a,1", "2,b,off", "3,a,no", "6,b,1", "10,b,1", "14,b,1", "15,a,1"),
-      ["--gap=5", "--by=k"],
-    ],
-    [
       "a later batch has a row that a condition cannot take",
-      each(8300, (row) => `${row},k${row % 2},${row === 8250 ? "bad" : row % 10 < 8}`),
+      each(8300, (row) => `${row},k${row % 2},${row === 8254 ? "bad" : row % 10 < 8}`),
       ["--while=x", "--by=k", "--on-error=skip", "--agg=count()"],
     ],
     [
@@ -227,11 +222,13 @@ describe("windows that lie wholly inside a batch", () => {
     expect(warnings.join()).to.include("early");
   });
 
+  it("warn of the first text among numbers, though a later one's window ends sooner", () => {
+    const log = lines("time,k,y", "1,a,1", "2,b,off", "3,a,no", "6,b,1", "10,b,1", "14,b,1", "15,a,1");
+    expect(folderWith({ log }).run("window log --by k --gap 5 --agg mean(*)").stderr).to.include('log:3: y is "off"');
+  });
+
   it("give the records and warnings before a fault, and no others", () => {
-    const log = each(
-      8000,
-      (row) => `${row},k${row % 2},${row},${row === 6000 ? "bad" : true},${row === 9 ? "off" : 1}`,
-    );
+    const log = each(8000, (row) => `${row},k${row % 2},${row},${row === 6000 ? "bad" : 1},${row === 9 ? "off" : 1}`);
     const { status, stderr, stdout } = folderWith({ log: `time,k,m,y,z\n${log}` }).run(
       "window log --by k --runs m --agg mean(*),d=if(last(y),1,0)",
     );
