@@ -30,6 +30,7 @@ export const WORD_FALS: u32 = 0x736c6166;
 export const WORD_NULL: u32 = 0x6c6c756e;
 export const CAPITAL_Z: u32 = 0x5a;
 export const LETTER_E: u32 = 0x65;
+export const LETTER_N: u32 = 0x6e;
 export const LETTER_U: u32 = 0x75;
 
 export function byteAt(at: u32): u32 {
@@ -115,6 +116,11 @@ export function mix(hash: u64, word: u64): u64 {
 export function mixBytes(hash: u64, at: u32, length: u32): u64 {
   for (; length > 8; length -= 8, at += 8) hash = mix(hash, load<u64>(at));
   return mix(hash, (load<u64>(at) << (64 - u64(length) * 8)) >> (64 - u64(length) * 8));
+}
+
+/** Of any number of bytes. */
+export function hashOfBytes(at: u32, length: u32): u64 {
+  return length ? mixBytes(length, at, length) : 0;
 }
 
 /** How many bytes are the same, up to `length`. */

@@ -23,9 +23,10 @@ export function useScratch(address: u32): void {
   Scratch.minuteMasks = address + 1152;
   Scratch.doubles = address + 1216;
   Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
-  Scratch.literals = Scratch.texts + DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
+  Scratch.literals = Scratch.texts + SCRATCH_TEXT_BYTES;
   if (Scratch.literals + MOST_LITERALS * LITERAL_BYTES > address + SCRATCH_BYTES) unreachable();
 }
 
+export const SCRATCH_TEXT_BYTES: u32 = DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
 export const MOST_LITERALS: u32 = 256;
 export const LITERAL_BYTES: u32 = 12;

@@ -20,6 +20,7 @@ import { skipString } from "../decode/json-value";
 import { skipScalar, skipValue } from "../json-walk";
 import { cellStart } from "../make/row";
 import { readScalar } from "./elements";
+import { rowAt } from "./steps";
 
 let parts: u32 = 0;
 let values: u32 = 0;
@@ -37,7 +38,7 @@ export function listParts(rows: u32, from: u32, to: u32, cell: u32, root: u32, l
   values = vector;
   store<u32>(list, (count = 0));
   for (place = from; place < to; place++) {
-    const start = cellStart(load<u32>(rows + (place << 2)) << 3, cell);
+    const start = cellStart(rowAt(rows, place), cell);
     if (byteAt(start) != OPEN_BRACKET || !listValue(start, root)) break;
     store<u32>(list, count);
   }

@@ -11,15 +11,12 @@ import {
   TAG_UNREAD,
   UNORDERED,
 } from "../../src/core/expressions/layout";
-import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
-import { BACKSLASH, LETTER_U, QUOTE, SLASH, byteAt, isSame, put, sameLength } from "../bytes";
+import { BACKSLASH, LETTER_U, QUOTE, SLASH, byteAt, isSame, sameLength } from "../bytes";
 import { unquoteJson } from "../json-string";
-import { Scratch } from "../scratch";
-import { find } from "../text";
+import { Scratch, SCRATCH_TEXT_BYTES } from "../scratch";
+import { find, unquoteCell } from "../text";
 import { isTypedAt, setEntry, setSpelling, spellingEndAt, spellingStartAt, tagAt } from "./vector";
 
-/** What `Scratch.texts` holds. */
-const MOST_UNESCAPED_BYTES: u32 = DOUBLES_AT_ONCE * DOUBLE_TEXT_BYTES;
 /** That of U+FFFD, which half of a surrogate pair becomes. */
 const REPLACEMENT_START: u32 = 0xef;
 
@@ -84,12 +81,11 @@ function keepEscapes(start: u32, length: u32, out: u32): bool {
 /** With any escapes undone. */
 function findText(vector: u32, index: u32): bool {
   if (findPlainText(vector, index)) return true;
-  if (tagAt(vector, index) != TAG_TEXT || textEnd - textStart > MOST_UNESCAPED_BYTES) return false;
-  let out = Scratch.texts;
-  if (isTypedAt(vector, index)) out = unquoteJson(out, textStart - 1, textEnd + 1);
-  else for (let at = textStart; at < textEnd; at += 1 + u32(byteAt(at) == QUOTE)) out = put(out, byteAt(at));
+  if (tagAt(vector, index) != TAG_TEXT || textEnd - textStart > SCRATCH_TEXT_BYTES) return false;
+  const start = textStart - 1;
+  const end = textEnd + 1;
   textStart = Scratch.texts;
-  textEnd = out;
+  textEnd = isTypedAt(vector, index) ? unquoteJson(textStart, start, end) : unquoteCell(textStart, start, end);
   return find(textStart, textEnd, REPLACEMENT_START) == textEnd;
 }
 

@@ -10,7 +10,7 @@ import {
   PAIRING_IS_TYPED,
   PAIRING_LATER,
 } from "../../src/core/rows/making";
-import { LETTER_E, MINUS, OPEN_BRACE, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
+import { LETTER_E, LETTER_N, MINUS, OPEN_BRACE, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, isDigit, isLetter, isSame, lowerAt, skipDigits } from "../bytes";
 import { lowerWordAt, WORD_INF, WORD_NAN } from "../compute/cell";
 import { readDouble } from "../compute/decimal";
@@ -32,7 +32,6 @@ const HAND_BACK = 5;
 
 /** Below this, nothing can overflow. */
 export const HUGE: f64 = 1e300;
-export const LETTER_N: u32 = 0x6e;
 
 /** The two rows that the entries are for. */
 export class Pair {

@@ -1,12 +1,13 @@
 // A row with keys in cells shares its schema with others that have other names, so the schema's first row cannot speak
 // for it. This picks the few such rows that `quaternionsAmong` must see. It is safe to pick too many.
 import { PORT_CHECKS_NAMES, PORT_SEEN, SEEN_HASHES } from "../../src/core/rows/making";
-import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt, isLetter, lowerAt, mix, mixBytes } from "../bytes";
+import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../bytes";
+import { byteAt, hashOfBytes, isLetter, lowerAt, mix, mixBytes } from "../bytes";
 import { skipString } from "../decode/json-value";
 import { opens } from "../json-walk";
 import { Scratch } from "../scratch";
 import { find } from "../text";
-import { hashOfName, hasName, NAME_BYTES, NAME_LENGTH, NAME_START, NAME_VALUE } from "./names";
+import { hasName, NAME_BYTES, NAME_LENGTH, NAME_START, NAME_VALUE } from "./names";
 import { cellEnd, cellStart } from "./row";
 
 const LETTER_Q: u32 = 0x71;
@@ -30,7 +31,7 @@ export function mayNameNewQuaternion(port: u32, row: u32, name: u32, end: u32): 
     const arrayEnd = byteAt(value) == OPEN_BRACKET ? cellEnd(row, load<u32>(name, NAME_VALUE)) : value;
     const object = find(value, arrayEnd, OPEN_BRACE);
     if (mayBeInQuaternion(start, length, true) || mayBeInQuaternion(object, arrayEnd - object, false))
-      hash = mix(mix(hash, hashOfName(start, length)), hashOfShape(value, arrayEnd));
+      hash = mix(mix(hash, hashOfBytes(start, length)), hashOfShape(value, arrayEnd));
   }
   const seen = port + (u32(hash >> 48) % SEEN_HASHES) * 8;
   if (!hash || load<u64>(seen, PORT_SEEN) == hash) return false;

@@ -1,15 +1,16 @@
 // Lists what becomes of each number in an array of JSON, whatever it and the later one hold. `blendTrees` is the twin.
-import { CLOSE_BRACE, CLOSE_BRACKET, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt } from "../bytes";
+import { NO_PARTNER } from "../../src/core/rows/making";
+import { CLOSE_BRACE, CLOSE_BRACKET, LETTER_N, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, byteAt } from "../bytes";
 import { readDouble } from "../compute/decimal";
 import { skipString } from "../decode/json-value";
 import { differInLength, skipScalar, skipValue } from "../json-walk";
 import { skipNotFinite } from "../text";
 import { EMPTIED, HELD, INFINITE, listBlend, NOT_A_NUMBER, startsNumber } from "./arrays";
-import { NAME_BYTES, NAME_PARTNER, NAME_VALUE, pairNames, putName, UNPAIRED } from "./names";
-import { HUGE, LETTER_N } from "./pairing";
+import { NAME_BYTES, NAME_PARTNER, NAME_VALUE, pairNames, putName } from "./names";
+import { HUGE } from "./pairing";
 
 // In place of the later value: there is none, or the earlier one lies in an array that is held.
-const MISSING = u32(UNPAIRED);
+const MISSING = u32(NO_PARTNER);
 const IN_HELD_ARRAY = MISSING - 1;
 
 let share: f64 = 0;

@@ -1,6 +1,6 @@
 // Works on the values of a column, as `cells.ts` leaves them.
 import { DOUBLE, INT64, STRING } from "../../src/formats/recordings/parquet/write/layout";
-import { byteAt, copy, isSame, mix, mixBytes, sameLength } from "../bytes";
+import { byteAt, copy, hashOfBytes, isSame, mix, sameLength } from "../bytes";
 
 /** Moves those that are not null together, and returns how many they are. */
 export function dropNulls(values: u32, levels: u32, rows: u32): u32 {
@@ -42,8 +42,7 @@ export function makeDictionary(values: u32, count: u32, type: i32, table: u32, e
 }
 
 function hashOfText(text: u64): u64 {
-  const length = u32(text >> 32);
-  return length == 0 ? 0 : mixBytes(length, u32(text), length);
+  return hashOfBytes(u32(text), u32(text >> 32));
 }
 
 function areEqual(one: u64, other: u64, type: i32): bool {

@@ -1,7 +1,7 @@
 // What a step must know of the keys in an input's JSON. The less that is, the more records can share a schema.
 import { PortType } from "../core/messages/port-type.js";
 import { IMPLICIT_FIELDS } from "../core/rows/implicit-fields.js";
-import { KeyUnion } from "../core/rows/key-union.js";
+import { KeyUnion, type Names } from "../core/rows/key-union.js";
 import type { KeySharing } from "../formats/dialect.js";
 import type { PortMapping } from "../inputs/ports/mapping.js";
 import type { Profile } from "../inputs/probe.js";
@@ -19,6 +19,7 @@ export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }:
   const { isControl, isLimited, read } = plan.inputs[input];
   const { keyUse } = stage;
   if (!keyUse || read.holdsIntervals) return {};
+  const names = namingTextsOf(plan, profiles);
   const needsInner =
     isControl || ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
   // Types and controls go by how many fields a record has, and ports in columns by their order.
@@ -26,18 +27,17 @@ export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }:
     way === "columns" ||
     ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
-    namedKeys: needsInner && !isLimited ? undefined : namedKeysOf(plan, profiles, needsInner),
-    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(namingTextsOf(plan, profiles)) : undefined,
+    namedKeys: needsInner && !isLimited ? undefined : namedKeysOf(names, needsInner),
+    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(names) : undefined,
   };
 }
 
-export function namedKeysOf(plan: Plan, profiles: readonly Profile[], needsInner: boolean): KeySharing["namedKeys"] {
-  const { lenient, strict } = namingTextsOf(plan, profiles);
+export function namedKeysOf({ lenient, strict }: Names, needsInner: boolean): KeySharing["namedKeys"] {
   return { texts: [...strict, ...lenient], needsInner, schemasSeen: 0 };
 }
 
 /** It is safe to name too many keys. */
-function namingTextsOf({ command, raw }: Plan, profiles: readonly Profile[]): { strict: string[]; lenient: string[] } {
+export function namingTextsOf({ command, raw }: Plan, profiles: readonly Profile[]): Names {
   const optionsWith = (isLenient: boolean) =>
     Object.entries(raw).flatMap(([name, given = []]) =>
       (command.options[name].missingIsEmpty ?? false) === isLenient ? given : [],

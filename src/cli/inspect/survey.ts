@@ -12,7 +12,7 @@ import type { Reader } from "../../inputs/reader.js";
 import { timeSourceOf, timingOf } from "../../inputs/time/plan.js";
 import { nextTurn } from "../../io/notifier.js";
 import type { Advice } from "../../operators/align/advice.js";
-import { namedKeysOf } from "../../pipeline/key-sharing.js";
+import { namedKeysOf, namingTextsOf } from "../../pipeline/key-sharing.js";
 import { settleInputs } from "../../pipeline/opening.js";
 import { Resources } from "../../pipeline/resources.js";
 import { StepContext } from "../../pipeline/step-context.js";
@@ -79,9 +79,10 @@ export async function surveyOf(plan: Plan<InspectValues>, reporter: Reporter): P
     };
     return new Recorder({ ...alone, diagnostics, findings: new Findings(), keys: undefined, store }, text);
   });
+  const names = namingTextsOf(plan, profiles);
   const readers = context.inputs.map((input, index) => {
     const timing = timingOf(inputs[index], profiles[index], clocks[index], 0n, { drift: recorders[index]?.drift });
-    input.keySharing = { namedKeys: namedKeysOf(plan, profiles, false) };
+    input.keySharing = { namedKeys: namedKeysOf(names, false) };
     return context.openReader(input, store, {
       accounts: accounts[index],
       consumer: recorders[index]?.before(summaries[index]) ?? summaries[index],

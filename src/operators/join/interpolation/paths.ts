@@ -1,7 +1,7 @@
 // Tells the kernel the paths of a port's cells, by which it pairs those of two rows.
 import { NO_MESSAGE } from "../../../core/messages/messages.js";
 import type { Arena } from "../../../core/rows/arena.js";
-import { type Field, leavesOf, NO_CELL } from "../../../core/rows/fields.js";
+import { type Field, NO_CELL } from "../../../core/rows/fields.js";
 import * as layout from "../../../core/rows/making.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { Schema } from "../../../core/rows/schema.js";
@@ -9,18 +9,24 @@ import { SchemaCache, type Schemas } from "../../../core/rows/schemas.js";
 
 type Piece = [text: string, cell: number];
 
+/** The cells of a schema that may be interpolated. */
+export interface BlendedCells {
+  fields: Field[];
+  byId: Map<string, number>;
+}
+
 export class PortPaths {
   mostCells = 0;
   private readonly arena: Arena;
   private readonly blocks: SchemaCache<Block>;
   private port: Block;
 
-  constructor(schemas: Schemas, fieldsOf: (schema: number) => readonly Field[]) {
+  constructor(schemas: Schemas, cellsOf: (schema: number) => BlendedCells) {
     const arena = (this.arena = schemas.arena);
     this.port = arena.allocateZeroed(layout.PORT_PATHS);
     this.blocks = new SchemaCache(
       schemas,
-      (id) => this.add(schemas.get(id), fieldsOf(id)),
+      (id) => this.add(schemas.get(id), cellsOf(id)),
       (block) => {
         arena.free(block);
         // All go together, and the kernel must not find one whose id has passed to another schema.
@@ -47,9 +53,10 @@ export class PortPaths {
     return row;
   }
 
-  private add({ cells, codec, id, keyCells }: Schema, fields: readonly Field[]): Block {
+  private add({ cells, codec, id, keyCells }: Schema, { byId, fields }: BlendedCells): Block {
     const { arena } = this;
-    const pieces = keyCells.length > 0 ? piecesWithKeysOf(fields, [], "") : piecesOf(fields);
+    const pieces =
+      keyCells.length > 0 ? piecesWithKeysOf(fields, [], "") : Array.from(byId, ([path, cell]): Piece => [path, ~cell]);
     const texts = pieces.map(([text]) => JSON.stringify(text).slice(1, -1));
     const textsOffset = layout.PATHS_PIECES + pieces.length * layout.PIECE_BYTES;
     const block = arena.allocate(textsOffset + Buffer.byteLength(texts.join("")));
@@ -88,10 +95,6 @@ export class PortPaths {
   private set({ start }: Block, offset: number, value: number): void {
     this.arena.words[(start + offset) / 4] = value;
   }
-}
-
-function piecesOf(fields: readonly Field[]): Piece[] {
-  return leavesOf(fields).flatMap(({ cell, id }): Piece[] => (cell === NO_CELL ? [] : [[id, ~cell]]));
 }
 
 /** These paths are not made unique, so the kernel hands back a row that has one twice. */

@@ -15,13 +15,10 @@ import { addParts, blendCells } from "./cells.js";
 import { FieldCheck } from "./field-check.js";
 import { Methods, type Parts } from "./methods.js";
 import { NumberBlender } from "./numbers.js";
-import { PortPaths } from "./paths.js";
+import { type BlendedCells, PortPaths } from "./paths.js";
 import { pathsOf } from "./requests.js";
 
-/** The cells of a schema that may be interpolated. */
-interface Cells {
-  fields: Field[];
-  byId: Map<string, number>;
+interface Cells extends BlendedCells {
   /** The ids of those that `--interpolate` names, in whole or in part. */
   named: Set<string>;
   isChecked: boolean;
@@ -78,7 +75,7 @@ class Interpolator implements PortInterpolator {
         blender: named.size > 0 ? this.blenderOf(schema, byId, named) : undefined,
       };
     });
-    this.paths = new PortPaths(store.schemas, (id) => this.cells.get(id).fields);
+    this.paths = new PortPaths(store.schemas, (id) => this.cells.get(id));
   }
 
   prepare(earlier: number, later: number): PortPaths | undefined {
@@ -125,8 +122,8 @@ class Interpolator implements PortInterpolator {
   }
 
   private cellsOf(row: number): Cells {
-    const cells = this.cells.get(this.store.arena.schemaIdOf(row));
     const schema = this.store.schemas.of(row);
+    const cells = this.cells.get(schema.id);
     return schema.keyCells.length > 0 ? { ...cells, byId: cellsById(schema.withKeysIn(row, cells.fields)) } : cells;
   }
 

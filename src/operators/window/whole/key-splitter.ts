@@ -41,7 +41,7 @@ export class KeySplitter {
     steps.count = step;
   }
 
-  /** Gives each key the count of its rows as its tally, and returns those that get a window, in the order of their first rows in the input. */
+  /** Counts each key's rows in its tally. Returns those that get a window, in the order of their first rows in the input. */
   private tally(from: number, to: number, begun: KeyWindows[] | undefined): KeyWindows[] {
     const present = begun ?? [];
     for (let index = from; index < to; index++) {
