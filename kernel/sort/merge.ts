@@ -1,6 +1,7 @@
 // Merges runs of packed rows through a tree of losers. Node 0 holds the winner. A node is a time with the number of its
 // run in the last bits, so that of equal times the earlier run's wins, which keeps the sort stable.
 import {
+  MERGE_BASE,
   MERGE_OUT,
   MERGE_PLACES,
   MERGE_ROW_SIZE,
@@ -14,16 +15,16 @@ import {
   RUN_BYTES,
   RUN_END,
   RUN_FINAL,
-  RUN_HIGH,
-  RUN_LOW,
+  RUN_ROW,
   RUN_ROW_SIZE,
+  RUN_WANTED,
 } from "../../src/core/rows/sort-layout";
-import { hasWholeRow, unpackRow, unpackTime } from "./packed";
+import { HEAD_BYTES, packedHigh, packedLength, packedLow, unpackedSize, unpackRow } from "./packed";
 import { keepFetched } from "./rows";
 
 const NODE_HIGH = 0;
 const NODE_LOW = 8;
-const NEVER: i64 = i64(1) << 62;
+const NEVER: i64 = i64(1) << 61;
 
 /** Fills the tree with times that win against any, and are pushed out as each run is entered. */
 export function beginMerge(merge: u32): void {
@@ -37,14 +38,22 @@ export function beginMerge(merge: u32): void {
 /** Enters a run's next row in the tree. Returns false if more of the run must be read first. */
 export function enterRun(merge: u32, number: u32): bool {
   const run = placeOf(merge, number);
-  const isWhole = hasWholeRow(run);
-  if (!isWhole && !load<u32>(run, RUN_FINAL)) return false;
-  if (load<u32>(run, RUN_AT) != load<u32>(run, RUN_END)) unpackTime(run);
-  else {
-    store<i64>(run, NEVER, RUN_HIGH);
+  const row = load<u32>(run, RUN_AT);
+  const left = load<u32>(run, RUN_END) - row;
+  const length = packedLength(row);
+  let high = packedHigh(row, load<u32>(merge, MERGE_BASE));
+  if (left >= max(length, HEAD_BYTES) || (left > 0 && load<u32>(run, RUN_FINAL))) {
+    store<u32>(run, row, RUN_ROW);
+    store<u32>(run, unpackedSize(row), RUN_ROW_SIZE);
+    store<u32>(run, row + length, RUN_AT);
+  } else if (load<u32>(run, RUN_FINAL)) {
+    high = NEVER;
     store<u32>(run, 0, RUN_ROW_SIZE);
+  } else {
+    store<u32>(run, length, RUN_WANTED);
+    return false;
   }
-  const winner = replay(merge, number, load<i64>(run, RUN_HIGH), (load<i64>(run, RUN_LOW) << RUN_BITS) | number);
+  const winner = replay(merge, number, high, (packedLow(row) << RUN_BITS) | number);
   store<u32>(merge, load<u32>(placeOf(merge, winner), RUN_ROW_SIZE), MERGE_ROW_SIZE);
   return true;
 }
@@ -63,7 +72,7 @@ export function mergeRows(merge: u32, end: u32, list: u32): u32 {
     const space = (load<u32>(merge, MERGE_ROW_SIZE) + 7) & ~7;
     if (space == 0 || space > end - out) break;
     const number = numberOf(load<i64>(load<u32>(merge, MERGE_TREE), NODE_LOW));
-    unpackRow(placeOf(merge, number), out);
+    unpackRow(load<u32>(placeOf(merge, number), RUN_ROW), load<u32>(merge, MERGE_BASE), out);
     store<u32>(list + count++ * 4, out >> 3);
     out += space;
     if (!enterRun(merge, number)) waitsFor = number;
@@ -80,7 +89,7 @@ function fetchRuns(merge: u32): void {
     const run = placeOf(merge, number);
     const at = load<u32>(run, RUN_AT);
     if (load<u32>(run, RUN_END) - at < 512) continue;
-    sum += load<u32>(at, 64) + load<u32>(at, 128) + load<u32>(at, 192) + load<u32>(at, 256) + load<u32>(at, 320);
+    sum += load<u32>(at, 64) + load<u32>(at, 128) + load<u32>(at, 192) + load<u32>(at, 256);
   }
   keepFetched(sum);
 }
@@ -100,7 +109,7 @@ function replay(merge: u32, number: u32, high: i64, low: i64): u32 {
     const at = tree + node * NODE_BYTES;
     const otherHigh = load<i64>(at, NODE_HIGH);
     const otherLow = load<i64>(at, NODE_LOW);
-    const loses = -i64(otherHigh < high + i64(otherLow < low));
+    const loses = (otherHigh - high + ((otherLow - low) >> 63)) >> 63;
     const highSwap = (high ^ otherHigh) & loses;
     const lowSwap = (low ^ otherLow) & loses;
     store<i64>(at, otherHigh ^ highSwap, NODE_HIGH);

@@ -26,7 +26,7 @@ export const THRESHOLDS = {
   probeChunkBytes: 1 << 16,
   /** Of rows. The JavaScript around a batch seldom gets optimised, so larger ones save more than the cache loses. */
   batchBytes: 2 << 20,
-  /** The same for scanning ahead and for the sort's merge. There it counts for more that two threads wait less for each other. */
+  /** The same for scanning ahead. There it counts for more that two threads wait less for each other. */
   aheadBatchBytes: 1 << 19,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,

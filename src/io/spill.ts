@@ -23,7 +23,7 @@ export class SpillFile {
   }
 
   append(bytes: Uint8Array): void {
-    attempt(this.doing, () => {
+    this.attempt(() => {
       writeAllNow(this.descriptor, bytes);
     });
     this.length += bytes.length;
@@ -31,8 +31,13 @@ export class SpillFile {
 
   fill(bytes: Uint8Array, position: number): void {
     for (let done = 0; done < bytes.length;) {
-      done += attempt(this.doing, () => readSync(this.descriptor, bytes, done, bytes.length - done, position + done));
+      done += this.attempt(() => readSync(this.descriptor, bytes, done, bytes.length - done, position + done));
     }
+  }
+
+  /** For any use of its descriptor, so that a failure is explained. */
+  attempt<Result>(action: () => Result): Result {
+    return attempt(this.doing, action);
   }
 
   close(): void {

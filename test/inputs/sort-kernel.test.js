@@ -27,6 +27,7 @@ const cases = fc.record({
   spread: fc.constantFrom(1, 3, 1000, 9001, 1e6),
   hasOutliers: fc.boolean(),
   isVaried: fc.boolean(),
+  texts: fc.constantFrom("words", "words", "digits", "none"),
   order: fc.constantFrom(...Object.keys(ORDERS)),
   mostBytes: fc.constantFrom(1, 100_001, 1 << 22),
   budget: fc.constantFrom(1, 1000, 1 << 20),
@@ -36,18 +37,33 @@ function byTime(left, right) {
   return Number(left.ticks - right.ticks);
 }
 
-function rowsOf({ seed, count, origin, scales, spread, hasOutliers, isVaried, order }) {
+function rowsOf({ seed, count, origin, scales, spread, hasOutliers, isVaried, texts, order }) {
   const { below, pick } = diceFrom(seed);
   const near = () => origin + BigInt(below(spread) - (spread >> 1)) * pick(...scales);
   // Around the sizes at which bounds need more bytes, and past the least room.
   const length = () => (below(200) === 0 ? pick(65_455 + below(40), 120_000) : pick(0, 7, 170 + below(40)));
+  // Digits are packed in half bytes, unless one character, wherever it stands, is just outside their sixteen.
+  const digits = () => {
+    const characters = Array.from({ length: isVaried ? length() : below(50) }, () => "+-./0123456789:"[below(15)]);
+    if (below(3) === 0) characters[below(characters.length + 1)] = pick("*", ";", "K", "\x0b", "é");
+    return characters.join("");
+  };
+  const cells = {
+    words: (index) => [
+      `é${index}`,
+      ...Array(isVaried ? pick(0, 7, 19) : 0).fill("c"),
+      "x".repeat(isVaried ? length() : 0),
+    ],
+    digits: (index) => [`${index}`, digits()],
+    none: () => [""],
+  }[texts];
   const rows = Array.from({ length: count }, (_, index) => ({
     ticks: hasOutliers && below(500) === 0 ? pick(WILD, -WILD) : near(),
-    line: isVaried ? index * pick(1, 2 ** 40) : index,
+    line: isVaried ? index * pick(0, 1, 2 ** 40) : index,
     key: isVaried ? pick(0, index, 2 ** 32 - 1) : 0,
     status: isVaried ? pick(NUMBER, NUMBER | PADDED) : NUMBER,
-    cells: [`é${index}`, ...Array(isVaried ? pick(0, 7, 19) : 0).fill("c"), "x".repeat(isVaried ? length() : 0)],
-    text: isVaried ? pick("", "as written") : "",
+    cells: cells(index),
+    text: isVaried ? pick("", "", "1,2", "as written") : "",
   }));
   return ORDERS[order](rows);
 }

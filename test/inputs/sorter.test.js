@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { mkdirSync, readdirSync } from "node:fs";
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { expectClean, expectRefused, pass } from "../support/reading.js";
 
 /** Shuffled, with many equal times and a few rows that are longer than the sorter's buffers. */
@@ -42,6 +42,17 @@ describe("--sort", () => {
     const folder = folderWith({ "log.csv": SHUFFLED });
     const env = { ...ENVIRONMENT, TMPDIR: folder.path("missing") };
     expectRefused(folder.run([...SPILLING, "log.csv"], { env }), 1, "TMPDIR");
+  });
+
+  it("says so if the temporary file cannot grow, whichever thread writes it", () => {
+    const folder = folderWith({ "log.csv": lines("time,row,text", ...ROWS.slice(8, 4000)) });
+    for (const jobs of [1, 2]) {
+      const result = folder.shell(`ulimit -f 20; streamop select log.csv --sort --jobs ${jobs}`, {
+        env: TINY_ENVIRONMENT,
+      });
+      expectRefused(result, 1, "TMPDIR", "largest size");
+      expect(result.stdout).to.equal("");
+    }
   });
 
   it("leaves no temporary file when it is interrupted", async () => {

@@ -96,12 +96,14 @@ export interface Kernel extends ListKernel {
   measureWindows(times: number, places: number, first: number, count: number, out: number): number;
   findSteps(rows: number, from: number, to: number, spans: number, times: number, high: number, low: number): number;
   makeRecords(task: number, count: number, out: number, list: number): number;
+  setSortBase(base: number, row: number): void;
   holdRows(held: number, list: number, count: number): number;
-  sortHeld(held: number, counts: number): number;
-  sortAndPack(held: number, counts: number, run: number): number;
-  copyRows(list: number, count: number, out: number, outEnd: number, copies: number): number;
+  sortHeld(held: number): void;
+  nextHeldSize(held: number): number;
+  unpackHeld(held: number, out: number, outEnd: number, list: number): number;
+  gatherHeld(held: number, spill: number): number;
+  lengthensRun(held: number, spill: number): number;
   traitsOfSorted(list: number, count: number): number;
-  packRows(run: number, list: number, count: number): number;
   beginMerge(merge: number): void;
   enterRun(merge: number, run: number): number;
   mergeRows(merge: number, outEnd: number, list: number): number;

@@ -1,8 +1,9 @@
-// A task that is one call of the kernel, made by whichever thread gets there first. Both threads run this file.
-import type { Kernel } from "../rows/kernel.js";
+// A task that is one call, made by whichever thread gets there first. Both threads run this file.
+import type { Kernel, SharedKernel } from "../rows/kernel.js";
+import { spillHeld } from "./spill-task.js";
 import { claim, STATE, TaskState } from "./task.js";
 
-export const CALLS = ["sortAndPack", "mergeRows"] as const;
+export const CALLS = ["spillHeld", "mergeRows"] as const;
 
 // Its words, after the state.
 export const FUNCTION = 1;
@@ -12,15 +13,28 @@ export const HAS_RETURNED = 6;
 export const CALL_BYTES = 32;
 
 /** Makes the call, unless the other thread has begun it. `task` is a place in words. */
-export function makeCall(kernel: Kernel, words: Int32Array, task: number): boolean {
+export function makeCall(kernel: Kernel, space: SharedKernel["space"], words: Int32Array, task: number): boolean {
   if (!claim(words, task)) return false;
   try {
-    const [first, second, third] = words.subarray(task + ARGUMENTS, task + RESULT);
-    words[task + RESULT] = kernel[CALLS[words[task + FUNCTION]]](first, second, third);
+    const [first, second, third] = Uint32Array.from(words.subarray(task + ARGUMENTS, task + RESULT));
+    words[task + RESULT] =
+      CALLS[words[task + FUNCTION]] === "mergeRows"
+        ? kernel.mergeRows(first, second, third)
+        : Number(succeedsInSpilling(kernel, space, first, second));
     words[task + HAS_RETURNED] = 1;
   } finally {
     Atomics.store(words, task + STATE, TaskState.DONE);
     Atomics.notify(words, task + STATE);
   }
   return true;
+}
+
+/** An error cannot cross to the main thread, which finds it out by trying again. */
+function succeedsInSpilling(...args: Parameters<typeof spillHeld>): boolean {
+  try {
+    spillHeld(...args);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -12,7 +12,7 @@ import type { SecondThreadData } from "./worker.js";
 
 const TASKS_OF_KIND = 4;
 
-/** Waits until a call of the kernel has been made, and gives its result. It must be used, and just once. */
+/** Waits until a call has been made, and gives its result. It must be used, and just once. */
 export type Call = () => number;
 
 /** A thread that works in the run's own memory. It starts when a task is first asked for. */
@@ -50,7 +50,7 @@ export class SecondThread {
     this.open(task);
     if (THRESHOLDS.threadHeadStart > 0) Atomics.wait(words, task + STATE, TaskState.OPEN, THRESHOLDS.threadHeadStart);
     return () => {
-      makeCall(this.arena.kernel, words, task);
+      makeCall(this.arena.kernel, this.arena.space.shared.space, words, task);
       while (Atomics.load(words, task + STATE) === TaskState.BUSY) Atomics.wait(words, task + STATE, TaskState.BUSY);
       if (!words[task + HAS_RETURNED]) throw new Error(`${name} failed on the second thread`);
       this.free.calls.push(task);

@@ -20,7 +20,7 @@ const lead = (task: number) => words[task + SCANNED] - words[task + TAKEN];
 
 for (;;) {
   const seen = Atomics.load(words, signal);
-  if (calls.some((task) => makeCall(kernel, words, task))) continue;
+  if (calls.some((task) => makeCall(kernel, shared.space, words, task))) continue;
   const unfinished = scans.filter((task) => Atomics.load(words, task + STATE) !== TaskState.DONE);
   const hasScanned = unfinished
     .sort((left, right) => lead(left) - lead(right))

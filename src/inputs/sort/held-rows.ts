@@ -1,6 +1,6 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { HELD_BYTES, HELD_COUNT, HELD_END, HELD_TOP } from "../../core/rows/sort-layout.js";
+import * as layout from "../../core/rows/sort-layout.js";
 import type { Call } from "../../core/second-thread/second-thread.js";
 
 /** Rows in order of time, to be copied out a batch at a time. */
@@ -13,41 +13,49 @@ export interface SortedRows {
   copyAhead?(start: number, end: number, list: number): Call | undefined;
 }
 
+/** The addresses that all the rows of a sorter share: the base that they are packed against, and the radix sort's tables. */
+export interface Packing {
+  base: number;
+  counts: number;
+}
+
 /** The rows that are sorted in memory at one time. */
 export class HeldRows implements SortedRows {
-  /** The address of the list that `sort` made, less those that have been copied out. */
-  list = 0;
-  count = 0;
+  readonly address: number;
 
   constructor(
     private readonly arena: Arena,
-    private readonly room: Block,
+    room: Block,
+    { base, counts }: Packing,
   ) {
-    arena.words[(room.start + HELD_TOP) / 4] = room.start + HELD_BYTES;
-    arena.words[(room.start + HELD_END) / 4] = room.end;
-    arena.words[(room.start + HELD_COUNT) / 4] = 0;
+    const { words } = arena;
+    const held = (this.address = room.start);
+    words.fill(0, held / 4, (held + layout.HELD_BYTES) / 4);
+    words[(held + layout.HELD_TOP) / 4] = held + layout.HELD_BYTES;
+    words[(held + layout.HELD_END) / 4] = room.end;
+    words[(held + layout.HELD_BASE) / 4] = base;
+    words[(held + layout.HELD_COUNTS) / 4] = counts;
+  }
+
+  /** What they take in a file. */
+  get packedBytes(): number {
+    return this.arena.words[(this.address + layout.HELD_TOP) / 4] - this.address - layout.HELD_BYTES;
   }
 
   get nextSize(): number {
-    return this.count > 0 ? this.arena.sizeOf(this.arena.words[this.list / 4]) : 0;
+    return Math.ceil(this.arena.kernel.nextHeldSize(this.address) / 8) * 8;
   }
 
   /** Returns how many of the listed rows there was room for. */
   add(list: number, count: number): number {
-    const taken = this.arena.kernel.holdRows(this.room.start, list, count);
-    this.count += taken;
-    return taken;
+    return this.arena.kernel.holdRows(this.address, list, count);
   }
 
-  /** `counts` is room for the radix sort's tables. */
-  sort(counts: number): void {
-    this.list = this.arena.kernel.sortHeld(this.room.start, counts) >>> 0;
+  sort(): void {
+    this.arena.kernel.sortHeld(this.address);
   }
 
   copyTo(start: number, end: number, list: number): number {
-    const copied = this.arena.kernel.copyRows(this.list, this.count, start, end, list);
-    this.list += copied * 4;
-    this.count -= copied;
-    return copied;
+    return this.arena.kernel.unpackHeld(this.address, start, end, list);
   }
 }

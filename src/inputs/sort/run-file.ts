@@ -1,8 +1,11 @@
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { RUN_AT, RUN_BYTES, RUN_END, RUN_IS_NEW } from "../../core/rows/sort-layout.js";
+import * as layout from "../../core/rows/sort-layout.js";
+import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
+import { spillHeld } from "../../core/second-thread/spill-task.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { SpillFile } from "../../io/spill.js";
+import { HeldRows, type Packing } from "./held-rows.js";
 
 /** Where a sorted run lies in its file. */
 export interface Run {
@@ -10,55 +13,69 @@ export interface Run {
   end: number;
 }
 
-/** Rows that have been packed in memory. They lengthen the last run if they can, so input that is in order makes just one. */
-export interface Packed extends Block {
-  beginsRun: boolean;
-}
+/** A row needs less than this, beside its own size, to be held alone. */
+const HOLDING_BYTES = 128;
 
-/** Sorted runs of packed rows, end to end in a temporary file. */
+/** Sorted runs of packed rows, end to end in a temporary file. Rows lengthen the last if they can, so input in order makes just one. */
 export class RunFile {
   readonly file = new SpillFile();
   readonly runs: Run[] = [];
   private readonly place: Block;
+  private readonly buffer: Block;
+  private writing: { held: HeldRows; succeeds: Call | undefined } | undefined;
 
-  constructor(private readonly arena: Arena) {
-    this.place = arena.allocateZeroed(RUN_BYTES);
+  constructor(
+    private readonly arena: Arena,
+    private readonly packing: Packing,
+  ) {
+    const { start } = (this.place = arena.allocateZeroed(layout.SPILL_BYTES));
+    this.buffer = arena.allocate(THRESHOLDS.sortWriteBytes);
+    arena.words[(start + layout.SPILL_DESCRIPTOR) / 4] = this.file.descriptor;
+    arena.words[(start + layout.SPILL_BUFFER) / 4] = this.buffer.start;
+    arena.words[(start + layout.SPILL_BUFFER_END) / 4] = this.buffer.end;
   }
 
-  /** Takes a list of rows in order. */
-  write(list: number, count: number): void {
+  /** Sorts and writes them. With a thread, they must be left alone until the next call, or `flush`. */
+  write(held: HeldRows, thread?: SecondThread): void {
+    this.flush();
+    if (held.packedBytes === 0) return;
+    this.writing = { held, succeeds: thread?.call("spillHeld", held.address, this.place.start, 0) };
+    if (!this.writing.succeeds) this.flush();
+  }
+
+  /** The same for a list of rows that are not held. */
+  writeListed(list: number, count: number): void {
     const { arena } = this;
     for (let done = 0; done < count;) {
-      const buffer = arena.allocate(Math.max(THRESHOLDS.sortWriteBytes, arena.sizeOf(arena.words[list / 4 + done])));
-      done += arena.kernel.packRows(this.packInto(buffer), list + done * 4, count - done);
-      this.append(this.packedIn(buffer));
-      arena.free(buffer);
+      const least = arena.sizeOf(arena.words[list / 4 + done]) + HOLDING_BYTES;
+      const room = arena.allocate(Math.max(THRESHOLDS.sortWriteBytes, least));
+      const held = new HeldRows(arena, room, this.packing);
+      done += held.add(list + done * 4, count - done);
+      this.write(held);
+      arena.free(room);
     }
   }
 
-  /** Returns the place that the kernel is to be given. */
-  packInto({ start, end }: Block): number {
-    this.arena.words[(this.place.start + RUN_AT) / 4] = start;
-    this.arena.words[(this.place.start + RUN_END) / 4] = end;
-    return this.place.start;
-  }
-
-  packedIn({ start }: Block): Packed {
-    const { arena, place } = this;
-    const beginsRun = arena.words[(place.start + RUN_IS_NEW) / 4] !== 0;
-    return { start, end: arena.words[(place.start + RUN_AT) / 4], beginsRun };
-  }
-
-  /** In the order in which they were packed. */
-  append({ beginsRun, start, end }: Packed): void {
-    const { file, runs } = this;
-    if (beginsRun || runs.length === 0) runs.push({ start: file.length, end: file.length });
-    file.append(this.arena.bytes.subarray(start, end));
-    runs[runs.length - 1].end = file.length;
+  flush(): void {
+    const { arena, file, runs, writing } = this;
+    if (!writing) return;
+    const { held, succeeds } = writing;
+    const spill = this.place.start;
+    this.writing = undefined;
+    if (!succeeds?.())
+      file.attempt(() => {
+        spillHeld(arena.kernel, arena.space.shared.space, held.address, spill);
+      });
+    const start = runs.at(-1)?.end ?? 0;
+    if (!arena.kernel.lengthensRun(held.address, spill) || runs.length === 0) runs.push({ start, end: start });
+    arena.times[(spill + layout.SPILL_POSITION) / 8] = runs[runs.length - 1].end += held.packedBytes;
   }
 
   close(): void {
+    this.writing?.succeeds?.();
+    this.writing = undefined;
     this.file.close();
     this.arena.free(this.place);
+    this.arena.free(this.buffer);
   }
 }

@@ -19,6 +19,7 @@ export class RunMerger implements SortedRows {
     private readonly arena: Arena,
     private readonly file: SpillFile,
     private readonly runs: readonly Run[],
+    base: number,
     private readonly room: Block,
     private readonly thread?: SecondThread,
   ) {
@@ -29,6 +30,7 @@ export class RunMerger implements SortedRows {
     const leaves = 2 ** Math.ceil(Math.log2(runs.length));
     const { start } = (this.state = arena.allocateZeroed(MERGE_BYTES + leaves * (NODE_BYTES + RUN_BYTES)));
     this.set(start + layout.MERGE_RUNS, leaves);
+    this.set(start + layout.MERGE_BASE, base);
     this.set(start + layout.MERGE_TREE, start + MERGE_BYTES);
     this.set(start + layout.MERGE_PLACES, start + MERGE_BYTES + leaves * NODE_BYTES);
     arena.kernel.beginMerge(start);
@@ -76,7 +78,7 @@ export class RunMerger implements SortedRows {
     ownBuffers.delete(number);
     this.fill(number, place, this.room.start + number * readBytes, readBytes);
     if (arena.kernel.enterRun(state.start, number)) return;
-    const size = this.get(place + layout.RUN_ROW_SIZE);
+    const size = this.get(place + layout.RUN_WANTED);
     const buffer = arena.allocate(size);
     ownBuffers.set(number, buffer);
     this.fill(number, place, buffer.start, size);

@@ -2,12 +2,12 @@
 // read back from all the runs. The work on each row is in `kernel/sort`.
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { RUN_BITS } from "../../core/rows/sort-layout.js";
+import { BASE_BYTES, RADIX_COUNTS_BYTES, RUN_BITS } from "../../core/rows/sort-layout.js";
 import type { Page, RowStore } from "../../core/rows/store.js";
 import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Batch } from "../../formats/source.js";
-import type { SortedRows } from "./held-rows.js";
+import type { Packing, SortedRows } from "./held-rows.js";
 import { RunFile } from "./run-file.js";
 import { RunMaker } from "./run-maker.js";
 import { RunMerger } from "./run-merger.js";
@@ -20,7 +20,9 @@ const LEAST_MERGED = 8;
 export class Sorter {
   private readonly arena: Arena;
   private readonly room: Block;
+  private readonly packing: Packing;
   private readonly maker: RunMaker;
+  private hasBase = false;
   private spilled: RunFile | undefined;
   private sorted: SortedRows | undefined;
   /** The next batch, while the second thread merges it, and where that lists its rows. */
@@ -37,11 +39,16 @@ export class Sorter {
     this.arena = store.arena;
     const { start } = this.arena.allocate(bytes);
     this.room = { start, end: start + bytes };
-    this.maker = new RunMaker(this.arena, this.room, thread);
+    this.packing = {
+      base: this.arena.allocate(BASE_BYTES).start,
+      counts: this.arena.allocate(RADIX_COUNTS_BYTES).start,
+    };
+    this.maker = new RunMaker(this.arena, this.room, this.packing, thread);
   }
 
   add(rows: Int32Array): void {
     const { block, copy } = this.store.list;
+    if (!this.hasBase && rows.length > 0) this.takeAsBase(rows[0]);
     for (let from = 0; from < rows.length; from += copy.length) {
       const some = rows.subarray(from, from + copy.length);
       this.arena.words.set(some, block.start / 4);
@@ -71,6 +78,11 @@ export class Sorter {
     } finally {
       spilled?.close();
     }
+  }
+
+  private takeAsBase(row: number): void {
+    this.arena.kernel.setSortBase(this.packing.base, row * 8);
+    this.hasBase = true;
   }
 
   private takeNow(sorted: SortedRows, budget: number): number {
@@ -115,21 +127,21 @@ export class Sorter {
     if (!this.spilled) return maker.held;
     const mostMerged = Math.min(2 ** RUN_BITS, Math.floor((room.end - room.start) / THRESHOLDS.leastSortReadBytes));
     while (this.spilled.runs.length > mostMerged) this.mergeGroups(this.spilled, mostMerged);
-    return new RunMerger(arena, this.spilled.file, this.spilled.runs, room, this.thread);
+    return new RunMerger(arena, this.spilled.file, this.spilled.runs, this.packing.base, room, this.thread);
   }
 
   /** Makes fewer and longer runs, in a new file. */
   private mergeGroups(old: RunFile, mostMerged: number): void {
-    const { arena } = this;
+    const { arena, packing, room } = this;
     const list = this.store.list.block.start;
-    const merged = (this.spilled = new RunFile(arena));
+    const merged = (this.spilled = new RunFile(arena, packing));
     try {
       for (let first = 0; first < old.runs.length; first += mostMerged) {
-        const merger = new RunMerger(arena, old.file, old.runs.slice(first, first + mostMerged), this.room);
+        const merger = new RunMerger(arena, old.file, old.runs.slice(first, first + mostMerged), packing.base, room);
         while (merger.nextSize > 0) {
           const bytes = batchBytes(merger, Infinity);
           const rows = arena.allocate(bytes);
-          merged.write(list, merger.copyTo(rows.start, rows.start + bytes, list));
+          merged.writeListed(list, merger.copyTo(rows.start, rows.start + bytes, list));
           arena.free(rows);
         }
         merger.dispose();
@@ -141,5 +153,5 @@ export class Sorter {
 }
 
 function batchBytes({ nextSize }: SortedRows, budget: number): number {
-  return Math.max(Math.min(budget, THRESHOLDS.aheadBatchBytes), nextSize);
+  return Math.max(Math.min(budget, THRESHOLDS.batchBytes), nextSize);
 }
