@@ -190,7 +190,9 @@ export class Records {
   private fillTime(place: number, index: number, time: Instant, text: string): void {
     const { columns, scope } = this.parts;
     if (!this.scope.used.has(columns.leading[place])) return;
-    const written = this.codec.textIn(text || this.spellTime(time)) || undefined;
+    // As for rows, --output-time does not change what an expression sees.
+    const isSpeltAnew = this.parts.context.plan.options.outputTime !== undefined;
+    const written = isSpeltAnew ? undefined : this.codec.textIn(text || this.spellTime(time)) || undefined;
     this.leading[place].setValue(index, time.finite ? scope.rowTime.valueAt(time, written) : MISSING_VALUE);
   }
 

@@ -102,3 +102,19 @@ describe("the time beside a constant date", () => {
     expect(lastThree("--agg sum('2024-05-01T10:00:01Z'>time)")).to.equal("2");
   });
 });
+
+describe("a window's own time in an expression", () => {
+  it("is like those of its rows, whatever --output-time is", () => {
+    const agg = "--gap 5s --agg at=time,lag=last(time)-time,rest=end-last(time)";
+    for (const [first, second] of [
+      ["1700000001", "1700000003"],
+      ["2023-11-14T22:13:21Z", "2023-11-14T22:13:23Z"],
+    ]) {
+      const table = lines("time", first, second);
+      expect(summarise(table, `${agg} --output-time ms`)).to.eql([`1700000001000,1700000008000,${first},2,5`]);
+      expect(summarise(table, `${agg} --output-time iso`)).to.eql([
+        `2023-11-14T22:13:21Z,2023-11-14T22:13:28Z,${first},2,5`,
+      ]);
+    }
+  });
+});
