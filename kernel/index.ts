@@ -29,7 +29,7 @@ export { makeRecords } from "./make/windows";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";
 export { readTime, useTimeSettings } from "./time/index";
-export { gatherHeld, holdRows, lengthensRun, nextHeldSize, sortHeld, unpackHeld } from "./sort/held";
+export { gatherHeld, holdRows, lengthensRun, nextHeldSize, noteLastTime, sortHeld, unpackHeld } from "./sort/held";
 export { beginMerge, enterRun, mergeRows } from "./sort/merge";
 export { setSortBase } from "./sort/packed";
 export { traitsOfSorted } from "./sort/rows";

@@ -19,8 +19,10 @@ import { MOST_GROWTH, packedHigh, packedLength, packedLow, packRow, unpackedSize
 import { ENTRY_BYTES, KEY_BYTES, KEY_HIGH, KEY_LOW, KEY_ROW, keyOf, sortEntries } from "./radix";
 import { highOf, keepFetched, listedRow, lowOf } from "./rows";
 
-/** So many bytes of the list. */
+/** The rows for so many bytes of the list are fetched at once. */
 const FETCHED_BYTES: u32 = 128;
+/** Where a usual row may have crossed into its next line of the cache. */
+const FETCHED_OFFSET = 44;
 
 /** Packs as many of the listed rows as leave room to sort them, and returns how many. */
 export function holdRows(held: u32, list: u32, count: u32): u32 {
@@ -105,22 +107,26 @@ export function gatherHeld(held: u32, spill: u32): u32 {
   return isTooLong ? packedLength(load<u32>(next)) : out - start;
 }
 
-/** Whether none of the rows, which have been sorted, is earlier than the last of the file. Theirs is then the last. */
+/** Whether none of the rows, which have been sorted, is earlier than the last of the file. */
 export function lengthensRun(held: u32, spill: u32): bool {
   const end = load<u32>(held, HELD_LIST_END);
   const base = load<u32>(held, HELD_BASE);
   const first = load<u32>(end - load<u32>(held, HELD_COUNT) * 4);
   const borrow = i64(packedLow(first) < load<i64>(spill, SPILL_LOW));
-  const lengthens = packedHigh(first, base) >= load<i64>(spill, SPILL_HIGH) + borrow;
-  store<i64>(spill, packedHigh(load<u32>(end - 4), base), SPILL_HIGH);
-  store<i64>(spill, packedLow(load<u32>(end - 4)), SPILL_LOW);
-  return lengthens;
+  return packedHigh(first, base) >= load<i64>(spill, SPILL_HIGH) + borrow;
+}
+
+/** Once they have been written. */
+export function noteLastTime(held: u32, spill: u32): void {
+  const last = load<u32>(load<u32>(held, HELD_LIST_END) - 4);
+  store<i64>(spill, packedHigh(last, load<u32>(held, HELD_BASE)), SPILL_HIGH);
+  store<i64>(spill, packedLow(last), SPILL_LOW);
 }
 
 /** Sorted rows lie all over memory. Touching the next few at once lets the processor wait for them side by side. */
 function fetchRows(next: u32, last: u32): void {
   let sum: u32 = 0;
   for (const to = min(last, next + FETCHED_BYTES); next < to; next += 4)
-    sum += load<u32>(load<u32>(next)) + load<u32>(load<u32>(next), 44);
+    sum += load<u32>(load<u32>(next)) + load<u32>(load<u32>(next), FETCHED_OFFSET);
   keepFetched(sum);
 }

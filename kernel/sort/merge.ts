@@ -24,6 +24,7 @@ import { keepFetched } from "./rows";
 
 const NODE_HIGH = 0;
 const NODE_LOW = 8;
+/** Later than any time, and yet small enough that no difference overflows. */
 const NEVER: i64 = i64(1) << 61;
 
 /** Fills the tree with times that win against any, and are pushed out as each run is entered. */
@@ -109,6 +110,7 @@ function replay(merge: u32, number: u32, high: i64, low: i64): u32 {
     const at = tree + node * NODE_BYTES;
     const otherHigh = load<i64>(at, NODE_HIGH);
     const otherLow = load<i64>(at, NODE_LOW);
+    // All ones if the other is earlier: the sign of their difference, with a borrow from the low parts.
     const loses = (otherHigh - high + ((otherLow - low) >> 63)) >> 63;
     const highSwap = (high ^ otherHigh) & loses;
     const lowSwap = (low ^ otherLow) & loses;

@@ -1,4 +1,4 @@
-// Shorter forms of a row's bounds and text. Each function may write up to 32 bytes too many.
+// Shorter forms of a row's bounds and text. Each function may write up to 16 bytes too many, and `widen` 32.
 import { copy } from "../bytes";
 
 /** The sixteen characters from "+" to ":" are those of most tables of numbers. */

@@ -19,7 +19,7 @@ import { copy } from "../bytes";
 import { narrow, packDigits, unpackDigits, widen } from "./narrow";
 import { highOf } from "./rows";
 
-// Where each is in the first eight bytes. Sizes and bounds have 1, 2 or 4 bytes, and the first is the power of two.
+// Where each is in the first eight bytes. Sizes and bounds have 2^width bytes: 1, 2 or 4.
 const WIDTH_MASK: u32 = 3;
 const HIGH_SHIFT: u32 = 2;
 const LINE_SHIFT: u32 = 6;
@@ -30,7 +30,7 @@ const LOW_SHIFT: u32 = 14;
 const LENGTH = 8;
 /** Enough to tell a row's length. */
 export const HEAD_BYTES: u32 = 12;
-/** Packing writes no further beyond a row's size than this. */
+/** Packing writes no further beyond a row's size: its head may be 4 bytes longer, and a copy may write 16 too many. */
 export const MOST_GROWTH: u32 = 24;
 /** For each length of a number. */
 const MASKS = memory.data<i64>([
@@ -118,7 +118,7 @@ function widthOf(packed: u32): u32 {
   return 1 << (head & WIDTH_MASK);
 }
 
-/** With its status. */
+/** The row's schema and its status, as one number. */
 function schemaOf(row: u32): u64 {
   return u64(load<u32>(row, ROW_SCHEMA)) | (u64(load<u32>(row, ROW_STATUS)) << 32);
 }

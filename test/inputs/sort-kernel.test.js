@@ -63,7 +63,7 @@ function rowsOf({ seed, count, origin, scales, spread, hasOutliers, isVaried, te
     key: isVaried ? pick(0, index, 2 ** 32 - 1) : 0,
     status: isVaried ? pick(NUMBER, NUMBER | PADDED) : NUMBER,
     cells: cells(index),
-    text: isVaried ? pick("", "", "1,2", "as written") : "",
+    text: isVaried ? pick("", "", "1,2", "1,K", "as written") : "",
   }));
   return ORDERS[order](rows);
 }

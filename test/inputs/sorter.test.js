@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
+import { ENVIRONMENT, folderWith, lines, ROOT, TINY_ENVIRONMENT } from "../support/command.js";
 import { expectClean, expectRefused, pass } from "../support/reading.js";
 
 /** Shuffled, with many equal times and a few rows that are longer than the sorter's buffers. */
@@ -9,11 +10,12 @@ const ROWS = Array.from({ length: 20_000 }, (_, row) => {
   return `${((row * 7919) % 1009) - 500},${row},${"x".repeat(row % 5000 === 7 ? 70_000 : row % 50)}`;
 });
 const SHUFFLED = lines("time,row,text", ...ROWS);
+const byTime = (left, right) => parseInt(left) - parseInt(right);
 const SPILLING = "demux --route true -o o1=- --sort --duplicates keep --max-buffer 200000".split(" ");
 
 describe("--sort", () => {
   it("is stable, in memory and through temporary files", () => {
-    const sorted = lines("time,row,text", ...ROWS.toSorted((left, right) => parseInt(left) - parseInt(right)));
+    const sorted = lines("time,row,text", ...ROWS.toSorted(byTime));
     const tiny = { ...ENVIRONMENT, STREAMOP_TINY_THRESHOLDS: "1", STREAMOP_FIRST_ADDRESS: 3.5 * 2 ** 30 };
     for (const [options, env] of [
       [SPILLING, ENVIRONMENT],
@@ -27,7 +29,7 @@ describe("--sort", () => {
   });
 
   it("sorts several inputs at once", () => {
-    const sorted = ROWS.toSorted((left, right) => parseInt(left) - parseInt(right));
+    const sorted = ROWS.toSorted(byTime);
     const folder = folderWith({
       "a.csv": SHUFFLED,
       "b.csv": SHUFFLED,
@@ -53,6 +55,29 @@ describe("--sort", () => {
       expectRefused(result, 1, "TMPDIR", "largest size");
       expect(result.stdout).to.equal("");
     }
+  });
+
+  it("loses no row to short writes, or to one that fails on the second thread", () => {
+    const folder = folderWith();
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(ROOT, "test/inputs/poor-writes.cjs"))}`;
+    const rows = ROWS.slice(8, 4000);
+    const input = lines("time,row,text", ...rows);
+    let result;
+    // The main thread does whatever the second has not begun, so it may take a few runs.
+    for (let left = 20; left > 0 && !existsSync(folder.path("failed")); left--)
+      result = folder.run("select --sort --jobs 2", { input, env: { ...TINY_ENVIRONMENT, NODE_OPTIONS } });
+    expect(existsSync(folder.path("failed"))).to.equal(true);
+    expect(result.stdout === lines("time,row,text", ...rows.toSorted(byTime))).to.equal(true);
+  });
+
+  it("needs little more room than a table of numbers has", () => {
+    const rows = Array.from({ length: 20_000 }, (_, row) => `${(row * 7919) % 20_011}${",-1234.5678".repeat(4)}`);
+    const log = lines("time,a,b,c,d", ...rows);
+    const blocks = Math.ceil((log.length * 1.1) / 1024);
+    const { stdout } = folderWith({ log }).shell(
+      `bash -c 'ulimit -f ${blocks}; streamop select log --sort --max-buffer 600kB' | wc -l`,
+    );
+    expect(Number(stdout)).to.equal(20_001);
   });
 
   it("leaves no temporary file when it is interrupted", async () => {

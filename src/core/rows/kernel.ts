@@ -102,6 +102,7 @@ export interface Kernel extends ListKernel {
   nextHeldSize(held: number): number;
   unpackHeld(held: number, out: number, outEnd: number, list: number): number;
   gatherHeld(held: number, spill: number): number;
+  noteLastTime(held: number, spill: number): void;
   lengthensRun(held: number, spill: number): number;
   traitsOfSorted(list: number, count: number): number;
   beginMerge(merge: number): void;

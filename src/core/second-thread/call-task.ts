@@ -29,12 +29,13 @@ export function makeCall(kernel: Kernel, space: SharedKernel["space"], words: In
   return true;
 }
 
-/** An error cannot cross to the main thread, which finds it out by trying again. */
+/** An error of the system cannot cross to the main thread, which finds it out by trying again. */
 function succeedsInSpilling(...args: Parameters<typeof spillHeld>): boolean {
   try {
     spillHeld(...args);
     return true;
-  } catch {
-    return false;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall) return false;
+    throw error;
   }
 }

@@ -13,16 +13,19 @@ export interface Run {
   end: number;
 }
 
-/** A row needs less than this, beside its own size, to be held alone. */
+/** To be held alone, a row needs less than this beside its own size: for a header, its key, two entries and `MOST_GROWTH`. */
 const HOLDING_BYTES = 128;
 
-/** Sorted runs of packed rows, end to end in a temporary file. Rows lengthen the last if they can, so input in order makes just one. */
+/**
+ * Sorted runs of packed rows, end to end in a temporary file. Rows lengthen the last if they can. So input in order makes just
+ * one, and so do the pieces of a merge, without which its rounds would never end.
+ */
 export class RunFile {
   readonly file = new SpillFile();
   readonly runs: Run[] = [];
   private readonly place: Block;
   private readonly buffer: Block;
-  private writing: { held: HeldRows; succeeds: Call | undefined } | undefined;
+  private writing: { held: HeldRows; call: Call | undefined } | undefined;
 
   constructor(
     private readonly arena: Arena,
@@ -39,8 +42,8 @@ export class RunFile {
   write(held: HeldRows, thread?: SecondThread): void {
     this.flush();
     if (held.packedBytes === 0) return;
-    this.writing = { held, succeeds: thread?.call("spillHeld", held.address, this.place.start, 0) };
-    if (!this.writing.succeeds) this.flush();
+    this.writing = { held, call: thread?.call("spillHeld", held.address, this.place.start, 0) };
+    if (!this.writing.call) this.flush();
   }
 
   /** The same for a list of rows that are not held. */
@@ -59,20 +62,24 @@ export class RunFile {
   flush(): void {
     const { arena, file, runs, writing } = this;
     if (!writing) return;
-    const { held, succeeds } = writing;
+    const { held, call } = writing;
     const spill = this.place.start;
     this.writing = undefined;
-    if (!succeeds?.())
+    const isWritten = call?.();
+    if (!isWritten)
       file.attempt(() => {
         spillHeld(arena.kernel, arena.space.shared.space, held.address, spill);
       });
     const start = runs.at(-1)?.end ?? 0;
-    if (!arena.kernel.lengthensRun(held.address, spill) || runs.length === 0) runs.push({ start, end: start });
-    arena.times[(spill + layout.SPILL_POSITION) / 8] = runs[runs.length - 1].end += held.packedBytes;
+    const end = start + held.packedBytes;
+    if (runs.length > 0 && arena.kernel.lengthensRun(held.address, spill)) runs[runs.length - 1].end = end;
+    else runs.push({ start, end });
+    arena.kernel.noteLastTime(held.address, spill);
+    arena.view.setFloat64(spill + layout.SPILL_POSITION, end, true);
   }
 
   close(): void {
-    this.writing?.succeeds?.();
+    this.writing?.call?.();
     this.writing = undefined;
     this.file.close();
     this.arena.free(this.place);

@@ -26,7 +26,7 @@ export class RunMaker {
   add(list: number, count: number): void {
     for (let done = 0; (done += this.held.add(list + done * 4, count - done)) < count;) {
       const spilled = (this.spilled ??= new RunFile(this.arena, this.packing));
-      if (this.held.packedBytes > 0) this.spillHeld(spilled);
+      if (this.held.packedBytes > 0) this.makeRun(spilled);
       // This row is larger than all the room.
       else spilled.writeListed(list + done++ * 4, 1);
     }
@@ -46,7 +46,7 @@ export class RunMaker {
     this.spilled = undefined;
   }
 
-  private spillHeld(spilled: RunFile): void {
+  private makeRun(spilled: RunFile): void {
     const { halves, room, thread } = this;
     spilled.write(this.held, halves && thread);
     this.halves = halves?.toReversed() ?? (thread && halvesOf(room));
