@@ -58,7 +58,7 @@ export function measureWindows(times: u32, places: u32, first: u32, count: u32, 
 }
 
 /** The first entry that is neither a short decimal, nor computed, nor missing. It may lie past `to`. */
-function endOfPlain(vector: u32, from: u32, to: u32): u32 {
+export function endOfPlain(vector: u32, from: u32, to: u32): u32 {
   for (; from < to; from += 16) {
     const tags = v128.load(vector + from, VECTOR_TAGS);
     const others = i8x16.bitmask(
@@ -113,7 +113,7 @@ function addUpDoubles(aggregate: i32, vector: u32, from: u32, to: u32, out: u32,
   return setNumber(out, window, aggregate == OF_MEAN ? mean : sqrt(mean));
 }
 
-function isEmptyAt(vector: u32, index: u32): bool {
+export function isEmptyAt(vector: u32, index: u32): bool {
   return isEmpty(tagAt(vector, index), numberAt(vector, index));
 }
 
@@ -123,12 +123,12 @@ function pick(vector: u32, index: u32, out: u32, window: u32): bool {
   return true;
 }
 
-function setNumber(out: u32, window: u32, number: f64): bool {
+export function setNumber(out: u32, window: u32, number: f64): bool {
   setEntry(out, window, TAG_COMPUTED, number);
   return true;
 }
 
-function setShort(out: u32, window: u32, units: i64, places: u32): bool {
+export function setShort(out: u32, window: u32, units: i64, places: u32): bool {
   for (; places > 0 && units % 10 == 0; places--) units /= 10;
   setEntry(out, window, places, f64(units) / powerOfTen(places));
   return isShort(abs(f64(units)), places);

@@ -8,6 +8,8 @@ import type { Engine } from "./engine.js";
 /** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
 export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
+const FEWEST_SPARE_KEYS = 1024;
+
 /** How many bytes of rows are read from an input at a time. */
 export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
   return Math.ceil(Math.min(MOST_BATCH_BYTES, Math.min(mostBufferBytes / 4, 4 << 20) / inputs.length) / 8) * 8;
@@ -20,7 +22,7 @@ export function waitingBytes({ keys, stage, store }: Engine): number {
 
 /** Frees the rows, keys and schemas that the operator no longer needs, if it is time. It must have no results in hand. */
 export function collectIfDue(engine: Engine, mostBytes: number): void {
-  const { keys, operator, readers, store } = engine;
+  const { keys, operator, readers, stage, store } = engine;
   const { fresh, kept, schemas } = store;
   const least = THRESHOLDS.bytesBetweenCollections;
   const most = Math.min(mostBytes, MOST_HELD_BYTES);
@@ -28,8 +30,9 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   // A long backlog is not moved for a few schemas. A row that waits to be sorted has one that no collection would see.
   const retires = schemas.crowded && fresh * 128 >= kept && readers.every(({ ingester }) => !ingester.sorter);
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
-  operator.tidy(fresh + waitingBytes(engine) <= most / 2);
-  const rekey = keys?.renewIfCrowded();
+  const hasRoom = fresh + waitingBytes(engine) <= most / 2;
+  operator.tidy(hasRoom);
+  const rekey = keys?.renewIfCrowded(hasRoom ? THRESHOLDS.spareKeys + (stage.retained?.keys ?? 0) : FEWEST_SPARE_KEYS);
   const isBacklog = kept >= least && !rekey && !retires;
   const visit = (name: Rename) => operator.save(name);
   if (!isBacklog || !store.keepInPlace(visit)) collect(engine, rekey, retires);

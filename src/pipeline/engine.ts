@@ -82,7 +82,7 @@ export class Engine {
     const drifts = (this.drifts = context.inputs.map((input) =>
       input.plan.drift ? new InputDrift(input.plan.drift, input, clock, store.schemas) : undefined,
     ));
-    const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena) : undefined);
+    const keys = (this.keys = isKeyed(plan) ? new Keys(store.arena, plan) : undefined);
     const reporting = {
       diagnostics,
       findings,

@@ -42,6 +42,10 @@ export class Memories implements Usage, Retained {
 
   constructor(private readonly rows: TimedRows) {}
 
+  get keys(): number {
+    return this.byKey.size;
+  }
+
   /** The result is for all rows of the batch, whichever are asked for. */
   add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
     const { rows, time } = this;

@@ -126,6 +126,13 @@ export class Sum {
     this.setUnits(BigInt(units));
   }
 
+  /** It must be empty. A double must hold the units exactly. */
+  resume(units: number, places: number, partials: Float64Array): void {
+    this.small = units;
+    this.places = places;
+    for (let place = 0; place < partials.length; place++) this.partials.push(partials[place]);
+  }
+
   private get decimals(): Exact {
     return { units: this.small === 0 ? this.large : this.large + BigInt(this.small), places: this.places };
   }

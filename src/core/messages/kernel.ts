@@ -24,6 +24,8 @@ export interface ListKernel {
   movedEnd(): number;
   stageTagged(table: number, rows: number, from: number, to: number, staged: number, ends: number): number;
   noteTag(table: number, message: number, cell: number, port: number, control: number): void;
+  findKey(table: number, message: number): number;
+  findKeys(table: number, rows: number, from: number, to: number): number;
   areRising(list: number, count: number): number;
   skipFlags(rows: number, from: number, to: number, cell: number): number;
   skipDigitFlags(rows: number, to: number, firstCell: number, cells: number): number;

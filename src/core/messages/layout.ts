@@ -52,3 +52,17 @@ export const TAG_CONTROL = 24;
 export const TAG_BYTES = 32;
 export const TAGS_SCHEMAS = 8192;
 export const TAGS_BYTES = 10240;
+
+// The spellings of the keys of `--by`. A bucket has the address of an entry, or 0. An entry is a key's number, its form,
+// and for each cell its length and its bytes, filled up to whole words.
+export const KEYS_BUCKETS = 0;
+export const KEYS_MASK = 4;
+/** Where the next entry goes. After a miss, the spelling that was sought lies there. */
+export const KEYS_TOP = 8;
+/** After a miss: where that spelling ends, or 0 if it is too long, and the bucket for it. */
+export const KEYS_MISS_END = 12;
+export const KEYS_MISS_BUCKET = 16;
+/** Twice the number of cells, plus one if they are typed. Their places follow. */
+export const KEYS_FORM = 20;
+export const KEYS_CELLS = 24;
+export const MOST_KEY_BYTES = 512;

@@ -49,6 +49,8 @@ export interface PortProgress {
 export interface Retained {
   /** Roughly. It counts towards `--max-buffer`. */
   readonly bytes: number;
+  /** How many keys of `--by` it knows, and so expects to come again. */
+  readonly keys: number;
   /** What takes the room, and how to make it less. */
   readonly whenFull: Problem;
   /** Plain JSON, in which a key `line` is a line of an input. */

@@ -95,6 +95,49 @@ export interface Kernel extends ListKernel {
   summarise(aggregate: number, vector: number, spans: number, first: number, count: number, out: number): number;
   measureWindows(times: number, places: number, first: number, count: number, out: number): number;
   findSteps(rows: number, from: number, to: number, spans: number, times: number, high: number, low: number): number;
+  findSeries(rows: number, from: number, to: number, ofKeys: number, out: number): number;
+  tallySeries(ofRows: number, from: number, to: number, tallies: number, present: number): number;
+  placeSeries(
+    ofRows: number,
+    from: number,
+    to: number,
+    tallies: number,
+    present: number,
+    count: number,
+    spans: number,
+    order: number,
+    placed: number,
+  ): void;
+  enterGroups(
+    slots: number,
+    stride: number,
+    used: number,
+    ofSeries: number,
+    present: number,
+    count: number,
+    spans: number,
+    rows: number,
+    out: number,
+  ): number;
+  accumulate(
+    aggregate: number,
+    vector: number,
+    spans: number,
+    numbers: number,
+    first: number,
+    count: number,
+    states: number,
+    stride: number,
+  ): number;
+  finishStates(
+    aggregate: number,
+    numbers: number,
+    first: number,
+    count: number,
+    states: number,
+    stride: number,
+    out: number,
+  ): number;
   makeRecords(task: number, count: number, out: number, list: number): number;
   setSortBase(base: number, row: number): void;
   holdRows(held: number, list: number, count: number): number;

@@ -57,6 +57,14 @@ export class Memory {
     return new Int32Array(this.words.buffer, start, length);
   }
 
+  /** That list if it is long enough, and otherwise a longer one with its entries. */
+  lengthen(list: Int32Array, length: number): Int32Array {
+    if (length <= list.length) return list;
+    const longer = this.newList(2 ** Math.ceil(Math.log2(length)));
+    longer.set(list);
+    return longer;
+  }
+
   /** Copies a stretch of any list to an address. */
   copyList(list: Int32Array, from: number, count: number, address: number): void {
     copyBytes(new Uint8Array(list.buffer, list.byteOffset + from * 4, count * 4), this.bytes, address);

@@ -1,5 +1,6 @@
 import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Memory } from "../../core/rows/memory.js";
+import type { Instant } from "../../core/time/instant.js";
 
 /** A batch of rows where the kernel can see it. Each row of the first input is followed by one of each other input. */
 export class RowList {
@@ -30,6 +31,16 @@ export class RowList {
   /** The first place after `from` whose row differs from that one's in this word of its header. It goes by the first input. */
   endOfSame(offset: number, from: number, to: number): number {
     return this.memory.kernel.endOfSame(this.address, this.width * 4, from, to, offset);
+  }
+
+  /** The first place from `from` on whose row is not before this time. The rows must be in order, and of one input. */
+  firstAtOrAfter(time: Instant, from: number): number {
+    for (let to = this.count; from < to;) {
+      const middle = (from + to) >> 1;
+      if (time.compareAt(this.memory.times, this.rows[middle]) > 0) from = middle + 1;
+      else to = middle;
+    }
+    return from;
   }
 
   private reserve(length: number): void {

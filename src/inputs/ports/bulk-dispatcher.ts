@@ -76,7 +76,7 @@ export class BulkDispatcher {
         count = countBooleans(list, digits, count, controlCells[index], schema);
       for (let index = 0; index < valueTargets.length; index++)
         count = countValues(list, count, valueTargets[index], schema);
-      for (let index = 0; this.keys && index < count; index++) this.keys.assign(list[index], keyCells, codec);
+      this.keys?.assignAll(list, count, keyCells, codec);
       this.stride = count < goal ? LEAST_STRIDE : Math.min(this.stride * 2, MOST_STRIDE);
       from += count;
       if (count < goal) break;

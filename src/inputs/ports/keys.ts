@@ -1,6 +1,7 @@
 import type { Arena } from "../../core/rows/arena.js";
-import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
+import type { Plan } from "../../plan/plan.js";
+import { KeySpellings } from "./key-spellings.js";
 
 const BYTES_PER_KEY = 64;
 
@@ -10,19 +11,35 @@ const BYTES_PER_KEY = 64;
  */
 export class Keys {
   bytes = 0;
+  /** It changes whenever the numbers do. */
+  version = 0;
   private numbers = new Map<string, number>();
   private texts: string[] = [];
   private sizeAfterRenewal = 0;
-  private readonly cache: CellCache<number>;
-  private parts: CellCache<string> | undefined;
+  private readonly spellings: KeySpellings;
 
-  constructor(private readonly arena: Arena) {
-    this.cache = new CellCache(arena, (row, cell, codec) => this.numberOf(codec.textOf(row, cell)));
+  constructor(
+    private readonly arena: Arena,
+    { inputs }: Pick<Plan, "inputs">,
+  ) {
+    this.spellings = new KeySpellings(arena, Math.max(...inputs.map(({ keyFields }) => keyFields.length)));
+  }
+
+  /** Every number is below this. */
+  get count(): number {
+    return this.texts.length;
   }
 
   assign(row: number, cells: readonly number[], codec: Codec): void {
-    if (cells.length === 1) this.arena.setKey(row, this.cache.get(row, cells[0], codec));
-    else this.assignText(row, this.textOfSeveral(row, cells, codec));
+    this.spellings.use(cells, codec);
+    if (!this.spellings.find(row)) this.assignMissed(row, cells, codec);
+  }
+
+  /** For the first rows of a list in the arena. */
+  assignAll(rows: Int32Array, count: number, cells: readonly number[], codec: Codec): void {
+    this.spellings.use(cells, codec);
+    for (let index = 0; (index = this.spellings.findAll(rows, index, count)) < count; index++)
+      this.assignMissed(rows[index], cells, codec);
   }
 
   assignText(row: number, text: string): void {
@@ -33,25 +50,31 @@ export class Keys {
     return this.texts[this.arena.keyOf(row)];
   }
 
-  /** Once keys have piled up, forgets them all, and returns the way to give each row that is kept a new one. */
-  renewIfCrowded(): ((row: number) => void) | undefined {
+  /**
+   * Once keys have piled up, by more than `spare`, forgets them all, and returns the way to give each row that is kept a
+   * new one.
+   */
+  renewIfCrowded(spare: number): ((row: number) => void) | undefined {
     const { texts } = this;
-    if (texts.length < 2 * this.sizeAfterRenewal + 1024) return undefined;
+    if (texts.length < 2 * this.sizeAfterRenewal + spare) return undefined;
     this.numbers = new Map();
     this.texts = [];
     this.bytes = this.sizeAfterRenewal = 0;
-    this.cache.clear();
+    this.version++;
+    this.spellings.clear();
     return (row) => {
       this.assignText(row, texts[this.arena.keyOf(row)]);
       this.sizeAfterRenewal = this.texts.length;
     };
   }
 
-  private textOfSeveral(row: number, cells: readonly number[], codec: Codec): string {
-    const parts = (this.parts ??= new CellCache(this.arena, quotedTextOf));
-    let text = parts.get(row, cells[0], codec);
-    for (let index = 1; index < cells.length; index++) text += `,${parts.get(row, cells[index], codec)}`;
-    return text;
+  private assignMissed(row: number, cells: readonly number[], codec: Codec): void {
+    const text =
+      cells.length === 1
+        ? codec.textOf(row, cells[0])
+        : cells.map((cell) => JSON.stringify(codec.textOf(row, cell))).join();
+    this.assignText(row, text);
+    this.spellings.addMissed(this.arena.keyOf(row));
   }
 
   private numberOf(text: string): number {
@@ -62,8 +85,4 @@ export class Keys {
     }
     return number;
   }
-}
-
-function quotedTextOf(row: number, cell: number, codec: Codec): string {
-  return JSON.stringify(codec.textOf(row, cell));
 }

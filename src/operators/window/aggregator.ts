@@ -113,7 +113,8 @@ export class Aggregator {
   arrange(count: number): { args: (Vector | undefined)[]; rows: RowList } {
     const { order } = this;
     const { list, memory } = this.scope;
-    for (let at = 0; at < count; at++) this.arrangedRows.rows[at] = list.rows[order[at]];
+    memory.kernel.copyList(this.arrangedRows.address, order.byteOffset, count);
+    memory.kernel.pickMessages(this.arrangedRows.address, count, list.address);
     this.args.forEach((x, place) => {
       if (!x) return;
       const out = this.arrangedArgs[place];

@@ -13,11 +13,13 @@ import type { OperatorContext, OperatorOf } from "../definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import { Aggregator } from "./aggregator.js";
 import { WindowColumns } from "./columns.js";
+import { KeyGroups } from "./key-groups.js";
 import { type WindowKind, windowKindOf } from "./kinds.js";
 import { WindowOperator } from "./operator.js";
 import { checkWindow, summariesOf, WINDOW_OPTIONS, type WindowValues } from "./options.js";
 import { Records, type RecordsParts } from "./records.js";
 import { SeriesFinder } from "./series-finder.js";
+import { SlottedWindows } from "./slots/index.js";
 import { Stars } from "./stars.js";
 import { WholeWindows } from "./whole/index.js";
 import { InterleavedWindows } from "./whole/interleaved.js";
@@ -84,9 +86,9 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       waitsPastEnd: waitsPastEnd(plan, kind, calls),
     });
     const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
-    const finder = new SeriesFinder(arena, scope, windows, keyColumns);
-    const shared = { scope, kind, aggregator, records, finder, keepsEmpty };
-    const wholeParts = { ...shared, store, calls, stars, copiesTimes };
+    const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, keyColumns });
+    const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
+    const wholeParts = { ...shared, store, calls, stars, copiesTimes, groups: new KeyGroups(arena, finder, windows) };
     const [whole, interleaved] = [WholeWindows.of(wholeParts), InterleavedWindows.of(wholeParts)];
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
@@ -94,7 +96,7 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { ...shared, arena, windows, whole, interleaved, refuse },
+        { ...shared, arena, whole, interleaved, slotted: SlottedWindows.of(wholeParts), refuse },
       ),
       outputs,
       order,

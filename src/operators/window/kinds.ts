@@ -61,11 +61,16 @@ export class Steps {
 
   /** Gives a window the step that holds this time. */
   place(window: Window, time: Instant): void {
-    this.seek(time);
-    window.start.copy(this.start);
-    window.end.copy(this.end);
+    this.enclose(time, window);
     window.followsGap = window.series.lastEnd.finite && window.series.lastEnd.compare(this.start) < 0;
     window.series.lastEnd.copy(this.end);
+  }
+
+  /** The same for bounds alone. */
+  enclose(time: Instant, { end, start }: Pick<Window, "start" | "end">): void {
+    this.seek(time);
+    start.copy(this.start);
+    end.copy(this.end);
   }
 
   startOf(time: Instant): Instant {

@@ -42,3 +42,23 @@ export const OF_MEAN = 7;
 export const OF_STD = 8;
 export const OF_RMS = 9;
 export const OF_DURATION = 10;
+
+// A slot is an open window of one key. It begins as a row does, with the time of its last row and the line of its first.
+export const SLOT_ROWS = 24;
+export const SLOT_SERIES = 32;
+/** Then comes a state for each aggregate that takes values. */
+export const SLOT_STATES = 40;
+export const STATE_BYTES = 64;
+
+// Places among the doubles of such a state. Its count is 0 while it is empty, and this once an accumulator has taken over.
+export const HANDED_OVER = -1;
+export const KEPT_COUNT = 0;
+export const KEPT_TAG = 1;
+export const KEPT_NUMBER = 2;
+export const KEPT_MEAN = 1;
+export const KEPT_SQUARES = 2;
+export const KEPT_UNITS = 1;
+export const KEPT_PLACES = 2;
+export const KEPT_LENGTH = 3;
+export const KEPT_PARTIALS = 4;
+export const MOST_KEPT_PARTIALS = 4;

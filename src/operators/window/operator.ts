@@ -1,20 +1,20 @@
-import { LimitError } from "../../core/errors.js";
 import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import { Selector } from "../../core/expressions/selector.js";
 import type { Vector } from "../../core/expressions/vector.js";
-import type { Rename } from "../../core/messages/messages.js";
 import type { Order } from "../../core/messages/order.js";
-import { type SavedSinglePort, SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
+import { SinglePortOperator, type SinglePortParts } from "../../core/messages/single-port.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
 import { ROW_KEY } from "../../core/rows/layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
-import { compareAt, Instant } from "../../core/time/instant.js";
+import { Instant } from "../../core/time/instant.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Aggregator } from "./aggregator.js";
+import { checkGap, countWithin } from "./empty-gaps.js";
 import { firstWith, type Steps, type WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
 import type { SeriesFinder } from "./series-finder.js";
+import type { SlottedWindows } from "./slots/index.js";
 import type { WholeWindows } from "./whole/index.js";
 import type { InterleavedWindows } from "./whole/interleaved.js";
 import { Role } from "./whole/sessions.js";
@@ -30,13 +30,13 @@ export interface WindowParts {
   records: Records;
   whole: WholeWindows | undefined;
   interleaved: InterleavedWindows | undefined;
+  slotted: SlottedWindows | undefined;
   finder: SeriesFinder;
   keepsEmpty: boolean;
   /** Throws, unless bad rows are skipped. */
   refuse(row: number, problem: Problem): void;
 }
 
-const MOST_EMPTY_IN_GAP = 10_000_000n;
 const FOR_EVER = new Instant().set(Infinity, 0);
 
 /** Puts each row in a window of its key, and emits a record for each window that the input has passed. */
@@ -71,23 +71,20 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   override horizon(): Instant {
-    const { kind, windows } = this.parts;
+    const { kind, slotted, windows } = this.parts;
     const next = super.horizon();
+    if (kind.steps && slotted?.isDue(next)) next.copy(slotted.step.start);
     return windows.earliestStart(next.finite && kind.steps ? kind.steps.startOf(next) : next);
   }
 
-  override load(saved: SavedSinglePort, rename: Rename): void {
-    super.load(saved, rename);
-    this.parts.finder.forget();
-  }
-
   protected override held(): number {
-    return this.parts.windows.rows;
+    return this.parts.windows.rows + (this.parts.slotted?.rows ?? 0);
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, interleaved, kind, scope } = this.parts;
+    const { aggregator, finder, interleaved, kind, scope } = this.parts;
     scope.hold(rows);
+    finder.prepare();
     const truths = kind.prepare?.(scope.all);
     aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
     const goesInBulk = !aggregator.carries && scope.compiler.faults.size === 0;
@@ -110,15 +107,19 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Takes the row at this place, and in bulk any that can go with it. Returns the place after them. */
   private takeFrom(rows: Int32Array, index: number, truths: Vector | undefined, goesInBulk: boolean): number {
-    const { arena, finder, keepsEmpty, kind, scope } = this.parts;
+    const { arena, finder, keepsEmpty, kind, scope, slotted } = this.parts;
     const row = rows[index];
     const isWanted = this.isWanted(row);
     if (!isWanted && this.isBeyondAll(this.time.load(arena.times, row))) return index + 1;
     // With --keep-empty, only the first row of a step finds all windows empty.
     const mayBeginWhole = this.advanceTo(row) || index === 0 || !keepsEmpty;
     const isMember = isWanted && truths?.numbers[index] !== 0;
-    const afterWhole = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
-    if (afterWhole > index) return afterWhole;
+    if (goesInBulk && isMember) {
+      let after = mayBeginWhole && !slotted?.rows ? this.writeWhole(rows, index, truths) : index;
+      if (after === index && slotted) after = slotted.take(index, this.port.range.until);
+      if (after > index) return after;
+    }
+    slotted?.release();
     const problem = isWanted ? scope.problemAt(index) : undefined;
     if (problem) {
       this.ledger.refuse();
@@ -134,9 +135,9 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Makes a row's time the one in hand, and writes the windows that are due by then. Returns whether any may have been. */
   private advanceTo(row: number): boolean {
-    const { arena, windows } = this.parts;
+    const { arena, slotted, windows } = this.parts;
     windows.reached.copy(this.time.load(arena.times, row));
-    const hasDue = windows.hasDue(this.time);
+    const hasDue = windows.hasDue(this.time) || slotted?.isDue(this.time) === true;
     if (hasDue) this.writeDue(this.time, false);
     return hasDue;
   }
@@ -154,7 +155,7 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
   private writeWhole(rows: Int32Array, from: number, truths: Vector | undefined): number {
-    const { arena, finder, keepsEmpty, kind, whole, windows } = this.parts;
+    const { finder, keepsEmpty, kind, scope, whole, windows } = this.parts;
     if (!whole) return from;
     if (kind.endsAt === "row") {
       if (this.openAfter(finder.seriesAt(from), rows[from], from, true)) return from;
@@ -164,7 +165,7 @@ export class WindowOperator extends SinglePortOperator {
     const begun = keepsEmpty ? windows.keysIfAllEmpty() : undefined;
     if (keepsEmpty ? !begun : windows.nextDue) return from;
     const { until } = this.port.range;
-    const to = until.finite ? firstAtOrAfter(arena.times, rows, from, until) : rows.length;
+    const to = until.finite ? scope.list.firstAtOrAfter(until, from) : rows.length;
     const next = whole.run(from, to, truths, this.results, begun);
     if (begun && next > from) windows.moveEmptyOn(begun);
     let count = 0;
@@ -212,7 +213,7 @@ export class WindowOperator extends SinglePortOperator {
   private addFollowers(window: Window, rows: Int32Array, from: number, truths: Vector | undefined): number {
     const { aggregator, arena, finder, kind, scope, windows } = this.parts;
     if (from === rows.length || arena.keyOf(rows[from]) !== arena.keyOf(rows[from - 1])) return from;
-    let to = firstAtOrAfter(arena.times, rows, from, this.nextChange);
+    let to = scope.list.firstAtOrAfter(this.nextChange, from);
     if (finder.isKeyed) to = scope.list.endOfSame(ROW_KEY, from - 1, to);
     if (truths) to = firstWith(false, truths, from, to);
     to = kind.endOfTaken?.(window, from, to) ?? to;
@@ -231,7 +232,7 @@ export class WindowOperator extends SinglePortOperator {
     const { nextChange } = this;
     let index = from;
     for (; index < rows.length && nextChange.compareAt(arena.times, rows[index]) > 0; index++) {
-      const window = finder.recentAt(index)?.open;
+      const window = finder.knownAt(index)?.open;
       if (!window?.rows) break;
       window.rows++;
       window.last.load(arena.times, rows[index]);
@@ -261,17 +262,21 @@ export class WindowOperator extends SinglePortOperator {
 
   /** No earlier row will come, and one that is as late has. Returns false if there is more to write than a batch takes. */
   private reach(time: Instant): boolean {
-    const { reached } = this.parts.windows;
-    if (!time.finite || this.parts.kind.endsAt === "never") return true;
-    if (this.parts.keepsEmpty) this.checkGap(time);
+    const { keepsEmpty, kind, windows } = this.parts;
+    const { reached } = windows;
+    const { until } = this.port.range;
+    if (!time.finite || kind.endsAt === "never") return true;
+    if (keepsEmpty && reached.finite && windows.hasDue(time))
+      checkGap(kind.steps as Steps, reached, time.compare(until) < 0 ? time : until);
     if (time.compare(reached) > 0) reached.copy(time);
     return this.writeDue(time, true);
   }
 
   /** Returns false if it has stopped for a full batch. */
   private writeDue(time: Instant, mayStop: boolean): boolean {
-    const { aggregator, records, windows } = this.parts;
+    const { aggregator, records, slotted, windows } = this.parts;
     aggregator.flush();
+    if (slotted?.isDue(time)) this.ledger.used += slotted.write(this.results);
     for (let window; (window = windows.takeDue(time));) {
       this.ledger.used += window.rows;
       this.parts.interleaved?.emitBefore(window, this.results);
@@ -281,38 +286,11 @@ export class WindowOperator extends SinglePortOperator {
     return true;
   }
 
-  /** Empty windows cost rows that no input has paid for, so a batch ends before a gap that would take many. */
+  /** With `--keep-empty`, a batch ends before a gap that would take many records. */
   private nextBatchSize(): number {
     const { arena, keepsEmpty, kind, windows } = this.parts;
-    const { queue } = this;
-    const most = Math.min(THRESHOLDS.vectorRows, queue.size);
+    const most = Math.min(THRESHOLDS.vectorRows, this.queue.size);
     if (!keepsEmpty) return most;
-    const reach = (Number(kind.steps?.grid.step) * this.results.capacity) / (windows.keys + 1);
-    let size = 1;
-    while (size < most && compareAt(arena.times, queue.at(queue.head + size), queue.first) <= reach) size++;
-    return size;
+    return countWithin(this.queue, arena.times, most, kind.steps as Steps, this.results.capacity / (windows.keys + 1));
   }
-
-  private checkGap(time: Instant): void {
-    const { kind, windows } = this.parts;
-    const { until } = this.port.range;
-    if (!windows.reached.finite || !windows.hasDue(time)) return;
-    const steps =
-      (time.compare(until) < 0 ? time : until).ticksSince(windows.reached) / (kind.steps as Steps).grid.step;
-    if (steps <= MOST_EMPTY_IN_GAP) return;
-    throw new LimitError(
-      `--keep-empty would fill one gap with ${steps.toLocaleString("en")} windows, and the limit is 10 million`,
-      "Look for a stray time in the input, which --max-jump drops, or use a longer --every.",
-    );
-  }
-}
-
-/** The rows are in order of time. */
-function firstAtOrAfter(times: Float64Array, rows: Int32Array, from: number, time: Instant): number {
-  for (let to = rows.length; from < to;) {
-    const middle = (from + to) >> 1;
-    if (time.compareAt(times, rows[middle]) > 0) from = middle + 1;
-    else to = middle;
-  }
-  return from;
 }

@@ -3,46 +3,66 @@ import { Scalar } from "../../core/expressions/scalar.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { FieldColumn } from "../../inputs/fields/column.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
+import type { Keys } from "../../inputs/ports/keys.js";
 import type { KeyWindows } from "./window.js";
 import type { Windows } from "./windows.js";
 
-const RECENT_SERIES = 4096;
+export interface FinderParts {
+  arena: Arena;
+  scope: RowScope;
+  windows: Windows;
+  keys: Keys | undefined;
+  /** The fields of `--by`. */
+  keyColumns: readonly FieldColumn[];
+}
 
 export class SeriesFinder {
   readonly isKeyed: boolean;
-  /** By the number of their key, as far as that tells them apart. */
-  private readonly recent = new Array<KeyWindows | undefined>(RECENT_SERIES).fill(undefined);
+  /** By the number of a key: one more than that of its series, or 0. */
+  private ofKeys: Int32Array;
+  private version = 0;
 
-  /** `keyColumns` are the fields of `--by`. */
-  constructor(
-    private readonly arena: Arena,
-    private readonly scope: RowScope,
-    private readonly windows: Windows,
-    private readonly keyColumns: readonly FieldColumn[],
-  ) {
-    this.isKeyed = keyColumns.length > 0;
+  constructor(private readonly parts: FinderParts) {
+    this.isKeyed = parts.keyColumns.length > 0;
+    this.ofKeys = parts.arena.newList(1);
   }
 
-  readonly seriesAt = (index: number): KeyWindows =>
-    this.recentAt(index) ?? (this.recent[this.slotAt(index)] = this.seek(index));
-
-  recentAt(index: number): KeyWindows | undefined {
-    const series = this.recent[this.slotAt(index)];
-    return series?.text === this.scope.keyAt(index) ? series : undefined;
+  /** It must be called for each batch. */
+  prepare(): void {
+    const { arena, keys, windows } = this.parts;
+    const version = windows.version + (keys?.version ?? 0);
+    if (version !== this.version) this.ofKeys.fill(0);
+    this.version = version;
+    this.ofKeys = arena.lengthen(this.ofKeys, keys?.count ?? 1);
   }
 
-  forget(): void {
-    this.recent.fill(undefined);
+  seriesAt(index: number): KeyWindows {
+    return this.knownAt(index) ?? this.seek(index);
+  }
+
+  knownAt(index: number): KeyWindows | undefined {
+    const number = this.ofKeys[this.keyAt(index)];
+    return number === 0 ? undefined : this.parts.windows.series[number - 1];
+  }
+
+  /** Puts the number of each row's series at its place in a list in the arena. */
+  numberAll(from: number, to: number, out: Int32Array): void {
+    const { arena, scope } = this.parts;
+    const { byteOffset } = this.ofKeys;
+    while ((from = arena.kernel.findSeries(scope.list.address, from, to, byteOffset, out.byteOffset)) < to)
+      this.seek(from);
   }
 
   private seek(index: number): KeyWindows {
-    const { keyColumns, scope, windows } = this;
+    const { keyColumns, scope, windows } = this.parts;
     const text = scope.keyAt(index);
     const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index)), index);
-    return windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read));
+    const series = windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read));
+    this.ofKeys[this.keyAt(index)] = series.number + 1;
+    return series;
   }
 
-  private slotAt(index: number): number {
-    return this.arena.keyOf(this.scope.list.rows[index]) & (RECENT_SERIES - 1);
+  private keyAt(index: number): number {
+    return this.isKeyed ? this.parts.arena.keyOf(this.parts.scope.list.rows[index]) : 0;
   }
 }

@@ -19,7 +19,7 @@ import type { Accumulator, AggregateContext, AggregateDefinition } from "./aggre
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowValues } from "./options.js";
 import { type Sight, Sights } from "./sights.js";
-import type { Window } from "./window.js";
+import type { KeyWindows, Window } from "./window.js";
 
 /** The names that lead to a field. There is one such object for each. */
 export type StarField = readonly string[];
@@ -92,11 +92,27 @@ export class Stars {
       for (let place = 0; place < fields.length; place++) {
         if (isUnion && arena.skipBlanks(list.rows, paths[place].cell, from, end) === end) continue;
         if (isUnion && !stars.has(fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, end));
-        const isMixed = this.read(list, paths[place], from, end);
-        this.addField(stars.of(fields[place], place), sights[place], isMixed, from, end);
+        const accumulators = stars.of(fields[place], place);
+        this.feed(list, paths[place], sights[place], from, end, (star) => {
+          accumulators[star].add(this.values, from, end);
+        });
       }
     }
-    if (stars.fields.length > series.starFields.length) series.starFields = stars.fields;
+    stars.passOnTo(series);
+  }
+
+  /** Takes a field of these rows in hand, and has `add` give it to each of the definitions, as that one is to see it. */
+  feed(list: RowList, path: FieldPath, sight: Sight, from: number, to: number, add: (star: number) => void): void {
+    const { definitions } = this;
+    const isMixed = this.read(list, path, from, to);
+    for (let star = 0; star < definitions.length; star++) if (definitions[star].reads === "value") add(star);
+    if (isMixed || !sight.hasNumber) this.keepQuantities(sight, from, to);
+    for (let star = 0; star < definitions.length; star++) if (definitions[star].reads !== "value") add(star);
+  }
+
+  /** What so many fields of a window count towards `--max-buffer`. */
+  bytesOf(fields: number): number {
+    return BYTES_PER_FIELD * this.definitions.length * fields;
   }
 
   /** Takes a field of these rows in hand. Returns whether it may have values that are no numbers. */
@@ -149,15 +165,6 @@ export class Stars {
     }
   }
 
-  private addField(accumulators: Accumulator[], sight: Sight, isMixed: boolean, from: number, to: number): void {
-    const { definitions, values } = this;
-    for (let place = 0; place < definitions.length; place++)
-      if (definitions[place].reads === "value") accumulators[place].add(values, from, to);
-    if (isMixed || !sight.hasNumber) this.keepQuantities(sight, from, to);
-    for (let place = 0; place < definitions.length; place++)
-      if (definitions[place].reads !== "value") accumulators[place].add(values, from, to);
-  }
-
   private find(schema: Schema): StarCells {
     const { mapper, plan } = this.context;
     const { runs } = plan.options;
@@ -184,8 +191,15 @@ export class Stars {
 }
 
 /** Whether a field's last value is written in place of an aggregate that has found no number. */
-export function standsIn(tag: number, value: Value | undefined): boolean {
+function standsIn(tag: number, value: Value | undefined): boolean {
   return tag === Tag.OTHER ? !value?.isQuantity : tag >= Tag.COMPUTED;
+}
+
+/** The same for the first entries of an aggregate's results, and of the field's last values. */
+export function fillFromLasts(out: Vector, lasts: Vector, count: number): void {
+  if (!out.has(Tag.MISSING, 0, count)) return;
+  for (let window = 0; window < count; window++)
+    if (out.tags[window] === Tag.MISSING && standsIn(lasts.tags[window], lasts.values[window])) out.copy(window, lasts);
 }
 
 /** Those of one window: for each field, its last value and then each aggregate. */
@@ -215,11 +229,16 @@ export class StarAccumulators {
     return this.placeOf(field) !== undefined;
   }
 
+  /** The key's later windows will have these fields too. */
+  passOnTo(series: KeyWindows): void {
+    if (this.fields.length > series.starFields.length) series.starFields = this.fields;
+  }
+
   /** For each aggregate in turn, its value for each field. It is asked once. */
   results(): Scalar[] {
     const { accumulators, stars } = this;
     const results: Scalar[] = [];
-    this.context.usage.bytes -= BYTES_PER_FIELD * stars.definitions.length * accumulators.length;
+    this.context.usage.bytes -= stars.bytesOf(accumulators.length);
     for (let star = 1; star < stars.definitions.length; star++) {
       for (let place = 0; place < accumulators.length; place++) {
         const last = accumulators[place][0].result();
@@ -252,7 +271,7 @@ export class StarAccumulators {
     const accumulators: Accumulator[] = [];
     for (const definition of stars.definitions) accumulators.push(definition.make(context, NO_OPERANDS));
     this.accumulators.push(accumulators);
-    context.usage.bytes += BYTES_PER_FIELD * accumulators.length;
+    context.usage.bytes += stars.bytesOf(1);
     this.places?.set(field, fields.length);
     return fields.push(field) - 1;
   }

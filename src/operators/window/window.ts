@@ -76,7 +76,7 @@ export class KeyWindows {
   /** The one that can take more rows. */
   open: Window | undefined = undefined;
   begun = 0;
-  /** For `KeySplitter` and `Sessions` to count in. Otherwise 0. */
+  /** For `Sessions` to count in. Otherwise 0. */
   tally = 0;
   /** The end of its last window of `--every`. */
   readonly lastEnd = new Instant();

@@ -51,7 +51,12 @@ export class Windows implements Retained {
   };
   /** The time of the input's last row so far. */
   readonly reached = new Instant();
-  private readonly usage: Usage = { bytes: 0 };
+  readonly usage: Usage = { bytes: 0 };
+  /** By their numbers. */
+  readonly series: KeyWindows[] = [];
+  /** It changes whenever those are replaced. */
+  version = 0;
+  beforeSaveOrLoad: (() => void) | undefined;
   private readonly byKey = new Map<string, KeyWindows>();
   private readonly heap = new Heap<Window>(
     (one, other) => one.due.compare(other.due) || one.series.number - other.series.number || one.number - other.number,
@@ -67,10 +72,15 @@ export class Windows implements Retained {
     return this.byKey.size;
   }
 
+  /** What a window counts for, without `*`. */
+  get bytesOfOne(): number {
+    return BYTES_PER_SERIES + this.parts.calls.length * BYTES_PER_AGGREGATE;
+  }
+
   /** How many rows are in them. */
   get rows(): number {
     let rows = 0;
-    for (const { windows } of this.byKey.values()) for (const window of windows) rows += window.rows;
+    for (const { windows } of this.series) for (const window of windows) rows += window.rows;
     return rows;
   }
 
@@ -81,7 +91,7 @@ export class Windows implements Retained {
 
   /** Of those that are yet to be written, and of one that would begin at `next`. */
   earliestStart(next: Instant): Instant {
-    for (const { windows } of this.byKey.values())
+    for (const { windows } of this.series)
       if (windows.length > 0 && windows[0].start.compare(next) < 0) next.copy(windows[0].start);
     return next;
   }
@@ -94,7 +104,8 @@ export class Windows implements Retained {
     const latest = this.parts.calls.map(() => ({ value: new Scalar(), time: new Instant() }));
     const series = new KeyWindows(this.byKey.size, text, key, latest);
     this.byKey.set(text, series);
-    this.usage.bytes += BYTES_PER_SERIES + text.length * 2 + latest.length * BYTES_PER_AGGREGATE;
+    this.series.push(series);
+    this.usage.bytes += this.bytesOfOne + text.length * 2;
     return series;
   }
 
@@ -110,7 +121,7 @@ export class Windows implements Retained {
   /** All keys, if each has an open window that is empty and is sure to be written. Call it only when none is due. */
   keysIfAllEmpty(): KeyWindows[] | undefined {
     if (this.heap.size === 0) return undefined;
-    const keys = [...this.byKey.values()];
+    const keys = [...this.series];
     const isSo = ({ open }: KeyWindows) => open?.rows === 0 && open.start.compare(this.parts.since) >= 0;
     return keys.every(isSo) ? keys : undefined;
   }
@@ -130,7 +141,7 @@ export class Windows implements Retained {
 
   /** The input has ended, so those that have no end will get none. */
   scheduleEndless(): void {
-    for (const { open } of this.byKey.values()) if (open?.due.high === -Infinity) this.schedule(open);
+    for (const { open } of this.series) if (open?.due.high === -Infinity) this.schedule(open);
   }
 
   /** Whether one may be due once the input has reached this time. */
@@ -153,22 +164,23 @@ export class Windows implements Retained {
   }
 
   save(): SavedWindows {
-    const series = Array.from(
-      this.byKey,
-      ([text, { key, lastEnd, latest, open, starFields, windows }]): SavedSeries => ({
-        text,
-        key: key.map((value) => value.save()),
-        latest: latest.map(({ time, value }) => [value.save(), time.save()]),
-        lastEnd: lastEnd.save(),
-        starFields: [...starFields],
-        windows: windows.map((window) => window.save()),
-        isOpen: open !== undefined,
-      }),
-    );
+    this.beforeSaveOrLoad?.();
+    const series = this.series.map(({ key, lastEnd, latest, open, starFields, text, windows }): SavedSeries => ({
+      text,
+      key: key.map((value) => value.save()),
+      latest: latest.map(({ time, value }) => [value.save(), time.save()]),
+      lastEnd: lastEnd.save(),
+      starFields: [...starFields],
+      windows: windows.map((window) => window.save()),
+      isOpen: open !== undefined,
+    }));
     return { reached: this.reached.save(), series, memories: this.parts.scope.memories.save() };
   }
 
   load({ memories, reached, series }: SavedWindows): void {
+    this.beforeSaveOrLoad?.();
+    this.version++;
+    this.series.length = 0;
     this.byKey.clear();
     this.heap.clear();
     this.usage.bytes = 0;
@@ -212,7 +224,7 @@ export class Windows implements Retained {
     );
     window.stars = stars && new StarAccumulators(stars, contextOf(series.latest[0]), series.starFields);
     series.windows.push((series.open = window));
-    this.usage.bytes += BYTES_PER_SERIES + calls.length * BYTES_PER_AGGREGATE;
+    this.usage.bytes += this.bytesOfOne;
     if (window.end.finite) this.schedule(window);
     return window;
   }
@@ -239,7 +251,7 @@ export class Windows implements Retained {
   private remove(window: Window): boolean {
     const { series } = window;
     series.windows.shift();
-    this.usage.bytes -= BYTES_PER_SERIES + this.parts.calls.length * BYTES_PER_AGGREGATE;
+    this.usage.bytes -= this.bytesOfOne;
     if (series.open !== window) return false;
     series.open = undefined;
     return true;

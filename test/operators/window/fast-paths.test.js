@@ -111,7 +111,7 @@ describe("warnings of text among the numbers of *", () => {
 });
 
 describe("windows of keys that take turns", () => {
-  it("keep apart more keys than are remembered by their numbers", () => {
+  it("keep thousands apart", () => {
     const keys = 4100;
     const rows = Array.from({ length: keys * 6 }, (_, time) => `${time},k${time % keys},${time % keys}`);
     const { stdout } = folderWith({ a: lines("time,id,x", ...rows) }).run(

@@ -1,9 +1,10 @@
-// The kernel's whole windows against their twin: a batch of one row holds no whole window.
+// The kernel's whole windows and slots against their twin: a batch of one row holds no whole window, and gets no slots here.
 import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
+import { SlottedWindows } from "../../../dist/operators/window/slots/index.js";
 import { WholeWindows } from "../../../dist/operators/window/whole/index.js";
 import { InterleavedWindows } from "../../../dist/operators/window/whole/interleaved.js";
 import { folderWith, lines } from "../../support/command.js";
@@ -86,6 +87,8 @@ const anyCase = fc.record({
   batchRows: fc.constantFrom(THRESHOLDS.vectorRows, 17),
 });
 
+const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
+
 function logOf({ clock, cut, isJson, rows }) {
   let ms = 0;
   const lines = rows.map(([gap, x, y, mode, shape]) => {
@@ -110,7 +113,7 @@ function watchRecords(seen) {
   return () => (WindowOperator.prototype.step = step);
 }
 
-/** All that a run leaves behind, and how many rows the kernel took. */
+/** All that a run leaves behind, and how many rows went into whole windows and into slots. */
 async function outcomeOf(log, flags, vectorRows) {
   const folder = folderWith({ log });
   const usual = { ...THRESHOLDS };
@@ -118,7 +121,7 @@ async function outcomeOf(log, flags, vectorRows) {
   const warnings = [];
   const starts = new Map();
   const stopWatching = watchRecords(starts);
-  let taken = 0;
+  let [taken, slotted] = [0, 0];
   WholeWindows.prototype.run = function (from, ...rest) {
     const next = original.call(this, from, ...rest);
     taken += next - from;
@@ -129,6 +132,12 @@ async function outcomeOf(log, flags, vectorRows) {
     const made = begin.apply(this, args);
     taken += made?.rows ?? 0;
     return made;
+  };
+  const { take } = SlottedWindows.prototype;
+  SlottedWindows.prototype.take = function (from, until) {
+    const next = vectorRows === 1 ? from : take.call(this, from, until);
+    slotted += next - from;
+    return next;
   };
   THRESHOLDS.vectorRows = vectorRows;
   try {
@@ -141,11 +150,13 @@ async function outcomeOf(log, flags, vectorRows) {
     return [
       { output: folder.read("out"), ports, rejected, saved, starts: [...starts], warnings: warnings.sort() },
       taken,
+      slotted,
     ];
   } finally {
     stopWatching();
     WholeWindows.prototype.run = original;
     InterleavedWindows.prototype.begin = begin;
+    SlottedWindows.prototype.take = take;
     Object.assign(THRESHOLDS, usual);
   }
 }
@@ -158,7 +169,7 @@ describe("windows that lie wholly inside a batch", () => {
       const { agg, batchRows, clock, cut } = sample;
       const flags = [...cut, `--agg=${agg}`, ...clock.flags];
       const [outcome, taken] = await outcomeOf(logOf(sample), flags, batchRows);
-      expect([outcome, 0]).to.deep.equal(await outcomeOf(logOf(sample), flags, 1));
+      expect([outcome, 0, 0]).to.deep.equal(await outcomeOf(logOf(sample), flags, 1));
       for (const part of [agg, clock, cut]) takenBy.set(part, (takenBy.get(part) ?? 0) + taken);
     });
     const numRuns = 400 * Number(process.env.STREAMOP_EFFORT ?? 1);
@@ -166,7 +177,6 @@ describe("windows that lie wholly inside a batch", () => {
     for (const part of [...AGGS, ...CLOCKS, ...CUTS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
   });
 
-  const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
   for (const [which, rows, flags] of [
     [
       "there are more keys and records than are sorted by insertion and made at once",
@@ -211,7 +221,7 @@ describe("windows that lie wholly inside a batch", () => {
   ]) {
     it(`do so where ${which}`, async () => {
       const [outcome, taken] = await outcomeOf(`time,k,x\n${rows}`, flags, THRESHOLDS.vectorRows);
-      expect([outcome, 0]).to.deep.equal(await outcomeOf(`time,k,x\n${rows}`, flags, 1));
+      expect([outcome, 0, 0]).to.deep.equal(await outcomeOf(`time,k,x\n${rows}`, flags, 1));
       expect(taken).to.be.above(0);
     });
   }
@@ -243,5 +253,96 @@ describe("windows that lie wholly inside a batch", () => {
     const flags = ["--gap=1s", "--by=k", "--zone=Europe/Berlin", "--shift=1ms", "--agg=count()"];
     const [{ output }] = await outcomeOf(lines("time,k", ...rows), flags, THRESHOLDS.vectorRows);
     expect(output.match(/^.*?T[^,]*/gm)).to.eql(["2024-03-31T03:00:00.200+02:00", "2024-03-31T01:59:59.500+01:00"]);
+  });
+});
+
+describe("windows of keys in the kernel's slots", () => {
+  const SLOT_CUTS = [
+    ...["3s", "10s", "1m"].map((step) => [`--every=${step}`, "--by=mode"]),
+    ["--every=10s", "--by=mode,y"],
+    ["--every=10s", "--by=mode", "--keep-empty"],
+    ["--by=mode"],
+  ];
+  const SLOT_AGGS = [...AGGS, "at=time,first(x),sum(*)", "sum(x*1e20/y+1/x),rms(x/y/y),count(mode),max(mode=='up')"];
+  const anySlotCase = fc.tuple(anyCase, fc.constantFrom(...SLOT_CUTS), fc.constantFrom(...SLOT_AGGS), fc.nat(20));
+
+  async function expectAsRowByRow(log, flags, batchRows) {
+    const [outcome, , slotted] = await outcomeOf(log, flags, batchRows);
+    expect([outcome, 0, 0]).to.deep.equal(await outcomeOf(log, flags, 1));
+    return slotted;
+  }
+
+  it("give the bytes, accounts and state that they give a row at a time", async function () {
+    this.timeout(600_000);
+    const slottedBy = new Map();
+    const property = fc.asyncProperty(anySlotCase, async ([sample, cut, agg, batchRows]) => {
+      const flags = [...cut, `--agg=${agg}`, ...sample.clock.flags];
+      const slotted = await expectAsRowByRow(logOf({ ...sample, cut }), flags, batchRows + 2);
+      for (const part of [agg, sample.clock, cut]) slottedBy.set(part, (slottedBy.get(part) ?? 0) + slotted);
+    });
+    const numRuns = 250 * Number(process.env.STREAMOP_EFFORT ?? 1);
+    await fc.assert(property, { seed: 2, numRuns, unbiased: true, endOnFailure: true });
+    for (const part of [...SLOT_AGGS, ...CLOCKS, ...SLOT_CUTS])
+      expect(slottedBy.get(part), JSON.stringify(part)).to.be.above(0);
+  });
+
+  for (const [which, log, flags, batchRows] of [
+    [
+      "a step has more keys than a list of records, in an order that changes",
+      `time,k,x\n${each(25_000, (row) => `${row},k${(row * row) % 20_011},${row % 7}`)}`,
+      ["--every=12000", "--by=k", "--agg=count(),duration(),mean(*)"],
+      THRESHOLDS.vectorRows,
+    ],
+    [
+      "steps are the days of a zone",
+      `time,k,x\n${each(90, (row) => `${iso((row - 40) * 3_600_000)},k${row % 3},${row}`)}`,
+      ["--every=1d", "--zone=Europe/Berlin", "--by=k", "--agg=duration(),sum(x)"],
+      7,
+    ],
+    [
+      "a sum outgrows a double, or has too many digits for a short decimal",
+      `time,k,x\n${each(120, (row) => `${row},k${row % 3},${["999999999999999", "99999999999999", "0.001"][row % 3]}`)}`,
+      ["--every=50", "--by=k", "--agg=sum(x),mean(x)"],
+      3,
+    ],
+    [
+      "computed terms lie too far apart for the partial sums of a slot",
+      `time,k,x\n${each(40, (row) => `${row},k${row % 2},${row >> 1}`)}`,
+      ["--every=30", "--by=k", "--agg=sum(pow(10,x*18)/3),sum(if(x<4,x,x/3))"],
+      2,
+    ],
+    [
+      "a bad row comes in the middle of a step",
+      `time,k,x\n${each(100, (row) => `${row},k${row % 3},${row === 44 ? "bad" : row % 2}`)}`,
+      ["--every=30", "--by=k", "--on-error=skip", "--agg=sum(if(x,1,2)),median(x)"],
+      8,
+    ],
+    [
+      "the fields of * change, and a key has had others before",
+      each(90, (row) => `{"time":${row},"k":${row % 3},"${row < 16 || row > 63 ? "a" : "b"}":${row}}`),
+      ["--every=25", "--by=k", "--agg=max(*)"],
+      4,
+    ],
+  ]) {
+    it(`do so where ${which}`, async () => {
+      expect(await expectAsRowByRow(log, flags, batchRows)).to.be.above(0);
+    });
+  }
+
+  it("go on from a saved state", () => {
+    const rows = (from) => each(30, (row) => `${from + row},k${row % 4},${(row * 7) % 11}.5`);
+    const folder = folderWith({ a: `time,k,x\n${rows(0)}`, b: `time,k,x\n${rows(30)}${rows(60)}` });
+    const flags = "--every 45 --by k --agg count(),std(x),min(*)";
+    const inTwo = ["a", "b"].map((file) => folder.run(`window ${file} ${flags} --state s`).stdout.split("\n").slice(1));
+    const whole = folder.run(`window - ${flags}`, { input: `time,k,x\n${rows(0)}${rows(30)}${rows(60)}` });
+    expect(inTwo.flat().filter(Boolean)).to.eql(whole.stdout.split("\n").slice(1, 5));
+  });
+
+  it("count towards --max-buffer while they are open, and no longer", () => {
+    const log = (keys) => `time,k,x\n${each(60_000, (row) => `${row},k${row % keys},1`)}`;
+    const statuses = [500, 1000].map(
+      (keys) => folderWith({ a: log(keys) }).run("window a --every 5000 --by k --max-buffer 1100kB").status,
+    );
+    expect(statuses).to.eql([0, 1]);
   });
 });

@@ -38,6 +38,7 @@ export class Quantile implements Accumulator {
   private long: string[] = [];
   /** If all values are short, that is their most places. */
   private greatestTag = 0;
+  private isCounted = true;
 
   constructor(
     private readonly share: Share,
@@ -58,7 +59,8 @@ export class Quantile implements Accumulator {
   }
 
   result(): Scalar {
-    this.usage.bytes -= this.count * BYTES_PER_NUMBER + this.long.length * BYTES_PER_LONG;
+    if (this.isCounted) this.usage.bytes -= this.count * BYTES_PER_NUMBER + this.long.length * BYTES_PER_LONG;
+    this.isCounted = false;
     if (this.count === 0) return new Scalar();
     if (this.count > MOST_INSERTED) this.numbers.subarray(0, this.count).sort();
     else sortByInsertion(this.numbers, this.count);

@@ -3,6 +3,7 @@ import { STATE_COUNT, STATE_MEAN, STATE_SQUARES } from "../../../core/expression
 import { Scalar } from "../../../core/expressions/scalar.js";
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
+import * as layout from "../layout.js";
 import type { Accumulator } from "./definition.js";
 
 export class Count implements Accumulator {
@@ -16,6 +17,10 @@ export class Count implements Accumulator {
         this.count += x.state[STATE_COUNT];
       }
     }
+  }
+
+  resume(kept: Float64Array, at: number): void {
+    this.count = kept[at + layout.KEPT_COUNT];
   }
 
   result(): Scalar {
@@ -37,6 +42,13 @@ abstract class Summing implements Accumulator {
 
   abstract add(x: Vector, from: number, to: number): void;
   protected abstract total(): Scalar;
+
+  resume(kept: Float64Array, at: number): void {
+    const first = at + layout.KEPT_PARTIALS;
+    const partials = kept.subarray(first, first + kept[at + layout.KEPT_LENGTH]);
+    this.count = kept[at + layout.KEPT_COUNT];
+    this.sum.resume(kept[at + layout.KEPT_UNITS], kept[at + layout.KEPT_PLACES] | 0, partials);
+  }
 
   result(): Scalar {
     return this.count > 0 ? this.total() : new Scalar();
@@ -91,6 +103,12 @@ export class Deviation implements Accumulator {
         this.squares = x.state[STATE_SQUARES];
       } else if (!x.isSkippedAt(from++)) this.addOne(x.numbers[from - 1]);
     }
+  }
+
+  resume(kept: Float64Array, at: number): void {
+    this.count = kept[at + layout.KEPT_COUNT];
+    this.mean = kept[at + layout.KEPT_MEAN];
+    this.squares = kept[at + layout.KEPT_SQUARES];
   }
 
   result(): Scalar {

@@ -6,7 +6,7 @@ import type { Steps } from "../kinds.js";
 import type { StarCells } from "../stars.js";
 import type { KeyWindows } from "../window.js";
 import { KeySplitter } from "./key-splitter.js";
-import { ListWriter, type WholeParts } from "./list-writer.js";
+import { ListWriter, shapeAt, type WholeParts } from "./list-writer.js";
 import { WindowList } from "./list.js";
 
 /** For each window that is written, where the offset from UTC keeps changing. */
@@ -24,9 +24,9 @@ export class WholeWindows {
   private spoiltVersion = -1;
 
   private constructor(private readonly parts: WholeParts) {
-    const { aggregator, finder, keepsEmpty, store } = parts;
+    const { aggregator, finder, groups, keepsEmpty, store } = parts;
     this.cuts = new WindowList(store.arena);
-    this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, finder.seriesAt) : undefined;
+    this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, groups) : undefined;
     this.steps = keepsEmpty ? new WindowList(store.arena) : this.cuts;
     this.windows = this.splitter?.windows ?? this.steps;
     this.writer = new ListWriter(parts, this.windows);
@@ -45,7 +45,7 @@ export class WholeWindows {
     const { cuts, parts, splitter, steps, writer } = this;
     const { copiesTimes, kind, records, scope, stars } = parts;
     const { list } = scope;
-    const shape = this.spoiltVersion === list.version ? undefined : writer.shapeAt(from);
+    const shape = this.spoiltVersion === list.version ? undefined : shapeAt(parts, from);
     if (!shape) return from;
     const { cells, most } = shape;
     // A row of another schema can end a window, unless its time is to be copied.

@@ -4,7 +4,7 @@ import type { Vector } from "../../../core/expressions/vector.js";
 import { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import type { Window } from "../window.js";
-import { ListWriter, type WholeParts } from "./list-writer.js";
+import { ListWriter, shapeAt, type WholeParts } from "./list-writer.js";
 import { WindowList } from "./list.js";
 import { Sessions } from "./sessions.js";
 
@@ -71,7 +71,7 @@ export class InterleavedWindows {
     const { made, sessions, windows, writer } = this;
     const { aggregator, copiesTimes, scope, stars } = this.parts;
     const { count } = scope.list;
-    const shape = writer.shapeAt(0);
+    const shape = shapeAt(this.parts, 0);
     if (!shape || ((stars || copiesTimes) && scope.list.endOfSame(ROW_SCHEMA, 0, count) < count)) return false;
     sessions.find(truths);
     if (sessions.whole.length * MOST_ROWS_FOR_WINDOW < count) return false;

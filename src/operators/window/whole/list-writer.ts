@@ -2,15 +2,19 @@
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
+import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import type { RowStore } from "../../../core/rows/store.js";
+import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { RowScope } from "../../../inputs/fields/row-scope.js";
 import type { Aggregator } from "../aggregator.js";
+import type { KeyGroups } from "../key-groups.js";
 import type { WindowKind } from "../kinds.js";
 import type { Records } from "../records.js";
 import type { SeriesFinder } from "../series-finder.js";
 import type { StarCells, Stars } from "../stars.js";
 import type { KeyWindows } from "../window.js";
+import type { Windows } from "../windows.js";
 import type { WindowList } from "./list.js";
 import { MOST_CELLS, mostRecords, RecordMaker } from "./record-maker.js";
 import { Summariser } from "./summariser.js";
@@ -23,9 +27,17 @@ export interface WholeParts {
   stars: Stars | undefined;
   aggregator: Aggregator;
   records: Records;
+  windows: Windows;
   finder: SeriesFinder;
+  groups: KeyGroups;
   copiesTimes: boolean;
   keepsEmpty: boolean;
+}
+
+/** The cells of `*` in some rows, and how many windows a list of them may have. */
+export interface Shape {
+  cells: StarCells;
+  most: number;
 }
 
 const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false };
@@ -59,14 +71,6 @@ export class ListWriter {
     return canCut && !aggregator.carries && !records.readsTimes;
   }
 
-  /** The cells of `*` in rows like the one at this place, and how many windows a list of them may have. */
-  shapeAt(index: number): { cells: StarCells; most: number } | undefined {
-    const { records, scope, stars, store } = this.parts;
-    const cells = stars?.cellsOf(store.arena.schemaIdOf(scope.list.rows[index])) ?? NO_CELLS;
-    const width = records.cellCount(cells.fields.length);
-    return width > MOST_CELLS || cells.isUnion ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
-  }
-
   /**
    * `series` has the key of each window, or the one of all. No record may be waiting in `Records`. Makes none, and returns
    * false, if one is not plain.
@@ -80,9 +84,22 @@ export class ListWriter {
       : { args: aggregator.args, rows: scope.list };
     summariser.summariseCalls(calls, args, records.aggregates);
     if (stars) summariser.summariseStars(stars, cells, rows);
+    return this.emit(rows, cells, series, summariser.starValues, results);
+  }
+
+  /** The same for windows whose aggregates have been worked out. */
+  emit(
+    rows: RowList,
+    cells: StarCells,
+    series: readonly KeyWindows[],
+    stars: readonly Vector[],
+    results: Results,
+  ): boolean {
+    const { windows } = this;
+    const { records } = this.parts;
     this.fillLabels(series);
     if (this.isAhead && records.mayWarn(windows.count)) return false;
-    const vectors = records.vectorsOf(windows.count, summariser.starValues, cells.fields.length);
+    const vectors = records.vectorsOf(windows.count, stars, cells.fields.length);
     return vectors !== undefined && this.maker.emit(rows, records.schemaOf(cells.fields), vectors, results);
   }
 
@@ -100,7 +117,14 @@ export class ListWriter {
   }
 }
 
+/** For rows like the one at this place. Nothing if their records cannot be made from a list. */
+export function shapeAt({ records, scope, stars, store }: WholeParts, index: number): Shape | undefined {
+  const cells = stars?.cellsOf(store.arena.schemaIdOf(scope.list.rows[index])) ?? NO_CELLS;
+  const width = records.cellCount(cells.fields.length);
+  return width > MOST_CELLS || cells.isUnion ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
+}
+
 /** A window has the fields of its key's earlier ones, and then any others of its own rows. */
-function hasNoOthers({ starFields }: KeyWindows, { fields }: StarCells): boolean {
+export function hasNoOthers({ starFields }: KeyWindows, { fields }: StarCells): boolean {
   return starFields === fields || starFields.every((field, place) => field === fields[place]);
 }

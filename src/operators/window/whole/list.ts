@@ -1,5 +1,6 @@
 // The windows that lie wholly inside a batch, where the kernel can see them.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
+import type { TimeScale } from "../../../core/expressions/scope.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { compareAt, Instant } from "../../../core/time/instant.js";
@@ -78,10 +79,15 @@ export class WindowList {
     }
   }
 
-  /** With the times of one in another list. */
-  addLike(other: WindowList, window: number, from: number, to: number): void {
+  /** Gives `out` their lengths, from the `first` on. Returns the first that is not plain. */
+  measure({ places }: TimeScale, first: number, out: Vector): number {
+    return this.arena.kernel.measureWindows(this.times.byteOffset, places, first, this.count, out.address);
+  }
+
+  /** Adds one whose span is in place already, with the times of one in another list. */
+  addTimesOf(other: WindowList, window: number): void {
     for (let part = 0; part < 4; part++) this.times[this.count * 4 + part] = other.times[window * 4 + part];
-    this.addSpan(from, to);
+    this.count++;
   }
 
   addSpan(from: number, to: number): void {

@@ -97,10 +97,10 @@ export class RecordMaker {
   emit(rows: RowList, schema: Schema, vectors: readonly Vector[], results: Results): boolean {
     const { store, style, task, windows } = this;
     const { arena } = store;
-    const [timeCell] = store.schemas.of(rows.rows[windows.from(0)]).timeCells;
+    const timeCell = style.copiesStart ? store.schemas.of(rows.rows[windows.from(0)]).timeCells[0] : NO_CELL;
     const texts = this.writeTexts(vectors.filter((vector) => vector.has(Tag.OTHER, 0, windows.count)));
     task[WHOLE_ROWS / 4] = rows.address;
-    task[WHOLE_START_CELL / 4] = style.copiesStart ? timeCell : NO_CELL;
+    task[WHOLE_START_CELL / 4] = timeCell;
     task[WHOLE_END_CELL / 4] = style.copiesEnd ? timeCell : NO_CELL;
     task[WHOLE_TEXTS / 4] = texts.start;
     task[WHOLE_SCHEMA / 4] = schema.id;

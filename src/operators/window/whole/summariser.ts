@@ -2,14 +2,14 @@
 import type { Application, Expression } from "../../../core/expressions/parse.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
-import { Tag, Vector } from "../../../core/expressions/vector.js";
+import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { AggregateContext, AggregateDefinition } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
-import { standsIn, type StarCells, type Stars } from "../stars.js";
+import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
 import type { WindowList } from "./list.js";
 
 const NO_OPERANDS: readonly Expression[] = [];
@@ -63,18 +63,11 @@ export class Summariser {
       }
       summariseThose(false);
       for (const out of outs) {
-        if (isMixed) this.fillFromLasts(out);
+        if (isMixed) fillFromLasts(out, lasts, count);
         out.copyAsWritten(out, count);
       }
     });
     stars.sights.review();
-  }
-
-  private fillFromLasts(out: Vector): void {
-    const { lasts } = this;
-    for (let window = 0; window < this.windows.count; window++)
-      if (out.tags[window] === Tag.MISSING && standsIn(lasts.tags[window], lasts.values[window]))
-        out.copy(window, lasts);
   }
 
   private summarise(
@@ -96,10 +89,9 @@ export class Summariser {
   /** Returns the first window from this one on that is not plain. */
   private runKernel({ inKernel }: AggregateDefinition, x: Vector | undefined, first: number, out: Vector): number {
     const { kernel } = this.arena;
-    const { count, spans, times } = this.windows;
+    const { count, spans } = this.windows;
     if (inKernel === undefined) return first;
-    if (inKernel === OF_DURATION)
-      return kernel.measureWindows(times.byteOffset, this.context.scale.places, first, count, out.address);
+    if (inKernel === OF_DURATION) return this.windows.measure(this.context.scale, first, out);
     return kernel.summarise(x ? inKernel : OF_ROWS, x?.address ?? 0, spans.byteOffset, first, count, out.address);
   }
 }
