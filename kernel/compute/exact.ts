@@ -24,8 +24,16 @@ export function addDecimals(left: u32, right: u32, index: u32, sign: i32, keepsD
 }
 
 /** Whether its digits and its point take up to 15 bytes. */
-export function isShort(units: f64, places: u32): bool {
+function isShort(units: f64, places: u32): bool {
   return places < 14 && units < (places == 0 ? 1e15 : 1e14);
+}
+
+/** Returns whether it is short, once it has no zeros at the end of its decimals. Otherwise the entry means nothing. */
+export function setShort(vector: u32, index: u32, units: i64, places: u32): bool {
+  for (; places > 0 && units % 10 == 0; places--) units /= 10;
+  if (!isShort(abs(f64(units)), places)) return false;
+  setEntry(vector, index, places, f64(units) / powerOfTen(places));
+  return true;
 }
 
 /** Without zeros at the end of its decimals. */

@@ -2,6 +2,7 @@
 import { TAG_OTHER } from "../../src/core/expressions/layout";
 import { NUMBER, ROW_BOUNDS, ROW_HIGH, ROW_KEY, ROW_LINE, ROW_SCHEMA, ROW_STATUS } from "../../src/core/rows/layout";
 import {
+  MOST_PICKED_BYTES,
   MOST_TIME_BYTES,
   SPAN_BYTES,
   TIMES_BYTES,
@@ -29,9 +30,6 @@ import { tagAt } from "../compute/vector";
 import { spellDate, spellDecimal } from "../encode/time";
 import { beginEntries, spellEntry } from "./entries";
 import { cellEnd, cellStart, finishRow } from "./row";
-
-/** The entries of windows are all settled. */
-const NO_ROOM_FOR_TEXTS: u32 = 0;
 
 /** Lists a record for each window, for which there must be room. Returns where they end, or 0 if one is not plain. */
 export function makeRecords(task: u32, count: u32, out: u32, list: u32): u32 {
@@ -65,7 +63,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     if (cell == cells) return finishRow(made, out);
     if (cell < 0) out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
     else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
-    else out = spellEntry(out, NO_ROOM_FOR_TEXTS, cell, window, load<bool>(task, WHOLE_IS_TYPED));
+    else out = spellEntry(out, out + MOST_PICKED_BYTES, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;
 }

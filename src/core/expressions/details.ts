@@ -57,9 +57,14 @@ export class Details {
     }
   }
 
-  // These two are of an entry that is LONG.
+  // These three are of an entry that is LONG.
   isTextAt(index: number): boolean {
     return this.places[index] >= IS_TEXT;
+  }
+
+  /** Whether it is a number whose text is its spelling. */
+  spellsNumberAt(index: number): boolean {
+    return this.spellings[index * 2 + 1] > 0 && !this.isTextAt(index);
   }
 
   exactAt(index: number): Exact {

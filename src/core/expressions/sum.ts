@@ -126,11 +126,11 @@ export class Sum {
     this.setUnits(BigInt(units));
   }
 
-  /** It must be empty. A double must hold the units exactly. */
-  resume(units: number, places: number, partials: Float64Array): void {
-    this.small = units;
+  /** It must be empty. */
+  resume({ places, units }: Exact, partials: number[]): void {
     this.places = places;
-    for (let place = 0; place < partials.length; place++) this.partials.push(partials[place]);
+    this.partials = partials;
+    this.setUnits(units);
   }
 
   private get decimals(): Exact {

@@ -116,6 +116,8 @@ export class Vector {
     if (this.readEntry) this.readEntry(index);
     else if (this.details.isCalculatedAt(index))
       this.setValue(index, this.details.calculatedAt(index, tag === Tag.DATE));
+    else if (tag === Tag.LONG && this.details.spellsNumberAt(index))
+      this.setValue(index, new Value(Kind.NUMBER, this.details.spellingAt(index), this.numbers[index]));
     else {
       const [origin, place] = [this.origins[index], this.originPlaces[index]];
       origin.settle(place);

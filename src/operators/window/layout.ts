@@ -1,5 +1,5 @@
-// The layout of a list of whole windows, and of the task that makes their records. Both compilers read this file, so it
-// holds plain numbers only. Offsets are in bytes.
+// The layout of a list of whole windows, of the task that makes their records, and of slots. Both compilers read this file,
+// so it holds plain numbers only. Offsets are in bytes.
 
 // In a `WindowList`, a span is two places in the batch, and the times are a start and an end of two doubles each.
 export const SPAN_BYTES = 8;
@@ -30,7 +30,7 @@ export const WHOLE_VECTORS = 68;
 /** A longer time is not copied. */
 export const MOST_TIME_BYTES = 56;
 
-// The aggregates that the kernel knows.
+// The aggregates that the kernel knows. From OF_MIN to OF_LAST, they pick one of their values.
 export const OF_ROWS = 0;
 export const OF_COUNT = 1;
 export const OF_MIN = 2;
@@ -48,17 +48,27 @@ export const SLOT_ROWS = 24;
 export const SLOT_SERIES = 32;
 /** Then comes a state for each aggregate that takes values. */
 export const SLOT_STATES = 40;
-export const STATE_BYTES = 64;
+export const STATE_BYTES = 72;
 
-// Places among the doubles of such a state. Its count is 0 while it is empty, and this once an accumulator has taken over.
-export const HANDED_OVER = -1;
+/** A double: how many values a state has taken, or HANDED_OVER once an accumulator has taken over. */
 export const KEPT_COUNT = 0;
-export const KEPT_TAG = 1;
-export const KEPT_NUMBER = 2;
-export const KEPT_MEAN = 1;
-export const KEPT_SQUARES = 2;
-export const KEPT_UNITS = 1;
-export const KEPT_PLACES = 2;
-export const KEPT_LENGTH = 3;
-export const KEPT_PARTIALS = 4;
-export const MOST_KEPT_PARTIALS = 4;
+export const HANDED_OVER = -1;
+// That of a sum has its decimals in 128 bits, and its computed terms as a list of doubles.
+export const KEPT_PLACES = 8;
+export const KEPT_LENGTH = 12;
+export const KEPT_LOW = 16;
+export const KEPT_HIGH = 24;
+export const KEPT_PARTIALS = 32;
+export const MOST_KEPT_PARTIALS = 5;
+// That of a deviation.
+export const KEPT_MEAN = 8;
+export const KEPT_SQUARES = 16;
+// That of a pick has an entry of a vector, with a copy of its spelling.
+export const KEPT_TAG = 8;
+export const KEPT_SPELLING_LENGTH = 12;
+export const KEPT_NUMBER = 16;
+export const KEPT_DIGITS = 24;
+export const KEPT_DIGIT_PLACES = 32;
+export const KEPT_SPELLING = 40;
+/** What NUMBER_BYTES leaves for the cell of a record. */
+export const MOST_PICKED_BYTES = 25;

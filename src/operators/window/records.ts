@@ -2,6 +2,7 @@
 import { StreamopError } from "../../core/errors.js";
 import { Compiler } from "../../core/expressions/compile.js";
 import type { Scalar } from "../../core/expressions/scalar.js";
+import { DOUBLES } from "../../core/expressions/scope.js";
 import { MISSING_VALUE } from "../../core/expressions/value.js";
 import { firstPlaces, type Evaluate, Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Results } from "../../core/messages/results.js";
@@ -67,11 +68,12 @@ export class Records {
       (scope.fields.set(name, { vector: compiler.vector(), isTime }).get(name) as AddedField).vector;
     this.timeCount = parts.columns.hasEnd ? 2 : 1;
     this.leading = parts.columns.leading.map((name, place) => addField(name, place < this.timeCount));
-    this.computations = parts.summaries.items.map((item) =>
-      "star" in item
-        ? undefined
-        : { evaluate: compiler.value(item.expression), vector: addField(item.name, compiler.isTime(item.expression)) },
-    );
+    this.computations = parts.summaries.items.map((item) => {
+      if ("star" in item) return undefined;
+      // A long decimal that is only passed on needs no string.
+      const evaluate = compiler.value(item.expression, item.expression.kind === "field" ? DOUBLES : {});
+      return { evaluate, vector: addField(item.name, compiler.isTime(item.expression)) };
+    });
     this.spare = compiler.vector();
     this.spelling = clock.spelling(plan.options.outputTime);
     this.like = samples[0]?.spec ?? { input: 0, file: plan.inputs[0].name, time: [] };

@@ -8,6 +8,7 @@ import { SlottedWindows } from "../../../dist/operators/window/slots/index.js";
 import { WholeWindows } from "../../../dist/operators/window/whole/index.js";
 import { InterleavedWindows } from "../../../dist/operators/window/whole/interleaved.js";
 import { folderWith, lines } from "../../support/command.js";
+import { diceFrom } from "../../support/logs.js";
 
 /** Shortly before the clocks go forward in Berlin. */
 const START = Date.UTC(2024, 2, 31, 0, 59, 30);
@@ -345,4 +346,51 @@ describe("windows of keys in the kernel's slots", () => {
     );
     expect(statuses).to.eql([0, 1]);
   });
+});
+
+describe("windows of long decimals", () => {
+  const agg = "--agg=mean(*),sum(x),min(x),max(*),first(x),last(x),std(x),rms(x),mean(x+x),max(x+1),d=max(x)-min(x)";
+
+  /** Some have the same double, some sums are all but midway between two, and some need more than 128 bits. */
+  function spellingsFrom(seed) {
+    const { below, pick } = diceFrom(seed);
+    const digits = (count) => `${1 + below(9)}${Array.from({ length: count - 1 }, () => below(10)).join("")}`;
+    const sign = () => pick("", "", "-");
+    const kinds = [
+      () => `${sign()}${below(1000)}.${digits(14 + below(3))}`,
+      () => `${sign()}0.${"0".repeat(below(9))}${digits(17)}`,
+      () => `${sign()}${digits(1)}.${digits(18)}e-${below(27)}`,
+      () => `${sign()}${digits(17 + below(3))}`,
+      () => `${sign()}0.3000000000000000${pick("0", "01", "010", "1", "")}`,
+      () => `${sign()}${pick("9007199254740993", "4503599627370496.5", "0.000000000000000001", "4294967296", "0.0")}`,
+      () => pick("0.3", "-0.3", "null", `"${digits(17)}"`, "1e2", "18446744073709551616", "9223372036854775808"),
+    ];
+    return () => {
+      const some = [pick(...kinds), pick(...kinds)];
+      return () => pick(...some)();
+    };
+  }
+
+  for (const [cut, batchRows] of [
+    [["--every=4"], THRESHOLDS.vectorRows],
+    [["--every=40"], THRESHOLDS.vectorRows],
+    [["--every=20", "--by=k"], 7],
+    [["--every=20", "--by=k", "--keep-empty"], 7],
+  ]) {
+    it(`give what they give a row at a time, with ${cut.join(" ")}`, async function () {
+      this.timeout(600_000);
+      for (let seed = 0; seed < 2 * Number(process.env.STREAMOP_EFFORT ?? 1); seed++) {
+        const nextKind = spellingsFrom(seed);
+        let spell;
+        const log = each(4000, (row) => {
+          const x = (spell = row % 40 === 0 ? nextKind() : spell)();
+          return seed % 2 ? `{"time":${row},"k":${row % 3},"x":${x}}` : `${row},${row % 3},${x.replace("null", "")}`;
+        });
+        const whole = seed % 2 ? log : `time,k,x\n${log}`;
+        const [outcome, taken, slotted] = await outcomeOf(whole, [...cut, agg], batchRows);
+        expect([outcome, 0, 0]).to.deep.equal(await outcomeOf(whole, [...cut, agg], 1));
+        expect(taken + slotted).to.be.above(3000);
+      }
+    });
+  }
 });

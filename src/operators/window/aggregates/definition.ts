@@ -40,8 +40,11 @@ export interface Accumulator {
   add(x: Vector, from: number, to: number): void;
   /** Is shown each value of its key until the window is written, just before that becomes the latest. */
   observe?(x: Vector, index: number, time: Instant): void;
-  /** While it is empty, it goes on from the state that the kernel has kept at this place, as `layout.ts` describes. */
-  resume?(kept: Float64Array, at: number): void;
+  /**
+   * While it is empty, it goes on from the state that the kernel has kept at this address. Without this, it is given
+   * that state's result as a value.
+   */
+  resume?(kept: DataView, at: number): void;
   /** Nothing is added after that. */
   result(): Scalar;
   /** Plain JSON. */
@@ -60,7 +63,7 @@ export interface AggregateDefinition extends Signature {
   carries?: boolean;
   /** Whether it also goes by the values at the window's end. */
   includesEnd?: boolean;
-  /** Its number in `layout.ts`, if the kernel can work it out. If it takes values, its accumulator must then `resume`. */
+  /** Its number in `layout.ts`, if the kernel can work it out. */
   inKernel?: number;
   check?(operands: readonly Expression[]): void;
   make(context: AggregateContext, operands: readonly Expression[]): Accumulator;

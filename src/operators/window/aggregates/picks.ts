@@ -2,17 +2,12 @@
 import { NO_ENTRY, UNDECIDED } from "../../../core/expressions/layout.js";
 import { rankOf, type SavedScalar, Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
-import { KEPT_NUMBER, KEPT_TAG } from "../layout.js";
 import type { Accumulator } from "./definition.js";
 
 abstract class Picking implements Accumulator {
   protected picked = new Scalar();
 
   abstract add(x: Vector, from: number, to: number): void;
-
-  resume(kept: Float64Array, at: number): void {
-    this.picked.set(kept[at + KEPT_TAG] | 0, kept[at + KEPT_NUMBER]);
-  }
 
   result(): Scalar {
     return this.picked;

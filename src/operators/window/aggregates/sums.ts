@@ -19,8 +19,8 @@ export class Count implements Accumulator {
     }
   }
 
-  resume(kept: Float64Array, at: number): void {
-    this.count = kept[at + layout.KEPT_COUNT];
+  resume(kept: DataView, at: number): void {
+    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
   }
 
   result(): Scalar {
@@ -43,11 +43,14 @@ abstract class Summing implements Accumulator {
   abstract add(x: Vector, from: number, to: number): void;
   protected abstract total(): Scalar;
 
-  resume(kept: Float64Array, at: number): void {
-    const first = at + layout.KEPT_PARTIALS;
-    const partials = kept.subarray(first, first + kept[at + layout.KEPT_LENGTH]);
-    this.count = kept[at + layout.KEPT_COUNT];
-    this.sum.resume(kept[at + layout.KEPT_UNITS], kept[at + layout.KEPT_PLACES] | 0, partials);
+  resume(kept: DataView, at: number): void {
+    const units =
+      (kept.getBigInt64(at + layout.KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + layout.KEPT_LOW, true);
+    const partials: number[] = [];
+    while (partials.length < kept.getInt32(at + layout.KEPT_LENGTH, true))
+      partials.push(kept.getFloat64(at + layout.KEPT_PARTIALS + partials.length * 8, true));
+    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
+    this.sum.resume({ units, places: kept.getInt32(at + layout.KEPT_PLACES, true) }, partials);
   }
 
   result(): Scalar {
@@ -105,10 +108,10 @@ export class Deviation implements Accumulator {
     }
   }
 
-  resume(kept: Float64Array, at: number): void {
-    this.count = kept[at + layout.KEPT_COUNT];
-    this.mean = kept[at + layout.KEPT_MEAN];
-    this.squares = kept[at + layout.KEPT_SQUARES];
+  resume(kept: DataView, at: number): void {
+    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
+    this.mean = kept.getFloat64(at + layout.KEPT_MEAN, true);
+    this.squares = kept.getFloat64(at + layout.KEPT_SQUARES, true);
   }
 
   result(): Scalar {

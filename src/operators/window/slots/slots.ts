@@ -2,7 +2,7 @@
 // not plain, an accumulator takes over from a state.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Expression } from "../../../core/expressions/parse.js";
-import type { Vector } from "../../../core/expressions/vector.js";
+import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
@@ -21,6 +21,7 @@ export class Slots {
   readonly numbers: Int32Array;
   /** For each group, the bounds of its rows. */
   readonly spans: Int32Array;
+  private readonly picked: Vector;
   private ofSeries: Int32Array;
   private block: Block;
   private stride = SLOT_STATES;
@@ -36,6 +37,7 @@ export class Slots {
     this.spans = arena.newList(VECTOR_ROWS * 2);
     this.ofSeries = arena.newList(1);
     this.block = arena.allocate(0);
+    this.picked = new Vector(arena);
   }
 
   /** None may be in use. */
@@ -124,18 +126,24 @@ export class Slots {
 
   /** From now on, this accumulator gets that aggregate's values. */
   handOver(place: number, slot: number, accumulator: Accumulator): Accumulator {
-    this.arena.times[this.stateOf(place, slot) / 8 + KEPT_COUNT] = HANDED_OVER;
+    this.arena.times[(this.stateOf(place, slot) + KEPT_COUNT) / 8] = HANDED_OVER;
     return (this.accumulators[place][slot] = accumulator);
   }
 
   /** The one that has taken over. Otherwise one does now: that which is given, and must be empty, or a new one. */
   accumulatorOf(place: number, slot: number, empty?: Accumulator): Accumulator {
-    const { times } = this.arena;
-    const state = this.stateOf(place, slot) / 8;
-    if (times[state + KEPT_COUNT] === HANDED_OVER) return this.accumulators[place][slot] as Accumulator;
+    const { arena, numbers, picked } = this;
+    const state = this.stateOf(place, slot);
+    const count = arena.times[(state + KEPT_COUNT) / 8];
+    if (count === HANDED_OVER) return this.accumulators[place][slot] as Accumulator;
     const { definition, operands } = this.aggregates[place];
     const accumulator = empty ?? definition.make(this.context, operands);
-    if (times[state + KEPT_COUNT] > 0) accumulator.resume?.(times, state);
+    if (count > 0 && accumulator.resume) accumulator.resume(arena.view, state);
+    else if (count > 0) {
+      // With no stride, any list names this state.
+      arena.kernel.finishStates(definition.inKernel as number, numbers.byteOffset, 0, 1, state, 0, picked.address);
+      accumulator.add(picked, 0, 1);
+    }
     return this.handOver(place, slot, accumulator);
   }
 

@@ -1,0 +1,78 @@
+// The exact sum of decimals, as 128 bits with a sign, in units of its last place. `Sum`, on bigints, is the twin.
+import { nearestDouble } from "./nearest";
+import { MOST_EXACT, powerOfTen } from "./vector";
+
+/** Of the upper half, so that two can be added. */
+const MOST_HIGH: i64 = i64(1) << 61;
+const LOWER_BITS: u64 = 0xffffffff;
+const MOST_DIVIDED_PLACES: u32 = 22;
+
+/** The sum in hand. */
+export class Wide {
+  static low: u64 = 0;
+  static high: i64 = 0;
+  static places: u32 = 0;
+}
+
+let scaledLow: u64 = 0;
+let scaledHigh: i64 = 0;
+
+/** Returns false if the sum may not fit, and then leaves it spoilt. */
+export function addWide(units: u64, isNegative: bool, places: u32): bool {
+  if (places > Wide.places) {
+    if (!scale(Wide.low, Wide.high, places - Wide.places)) return false;
+    Wide.low = scaledLow;
+    Wide.high = scaledHigh;
+    Wide.places = places;
+  }
+  if (!scale(units, 0, Wide.places - places)) return false;
+  // To subtract is to add the complement, and one.
+  const flip = -i64(isNegative);
+  const partial = Wide.low + (scaledLow ^ flip);
+  const low = partial + u64(isNegative);
+  Wide.high += (scaledHigh ^ flip) + i64(partial < Wide.low) + i64(low < partial);
+  Wide.low = low;
+  return abs(Wide.high) < MOST_HIGH;
+}
+
+/** Whether `Wide.low`, with a sign, is all of it. */
+export function isNarrow(): bool {
+  return Wide.high == i64(Wide.low) >> 63;
+}
+
+/** The nearest, or NaN where that is hard to tell. */
+export function doubleOfWide(): f64 {
+  const units = f64(i64(Wide.low));
+  if (isNarrow() && abs(units) <= MOST_EXACT && Wide.places <= MOST_DIVIDED_PLACES)
+    return units / powerOfTen(Wide.places);
+  const isNegative = Wide.high < 0;
+  const low = isNegative ? -Wide.low : Wide.low;
+  const high = u64(isNegative ? ~Wide.high + i64(low == 0) : Wide.high);
+  const size = high == 0 ? nearestDouble(low, -i32(Wide.places)) : nearestOfUpperBits(low, high);
+  return isNegative ? -size : size;
+}
+
+/** The number lies between its first 63 bits and those plus one, so it has their double if both have the same. */
+function nearestOfUpperBits(low: u64, high: u64): f64 {
+  const dropped = 65 - clz(high);
+  const upper = (high << (64 - dropped)) | (low >> dropped);
+  const size = nearestDouble(upper, -i32(Wide.places));
+  return size == nearestDouble(upper + 1, -i32(Wide.places)) ? size * f64(u64(1) << dropped) : NaN;
+}
+
+/** By a power of ten. */
+function scale(low: u64, high: i64, exponent: u32): bool {
+  while (exponent > 0) {
+    const digits = min<u32>(exponent, 9);
+    if (f64(abs(high) + 1) * powerOfTen(digits) > f64(MOST_HIGH)) return false;
+    const factor = u64(i32(powerOfTen(digits)));
+    const least = (low & LOWER_BITS) * factor;
+    const middle = (low >> 32) * factor + (least >> 32);
+    high = high * i64(factor) + i64(middle >> 32);
+    low = (middle << 32) | (least & LOWER_BITS);
+    exponent -= digits;
+  }
+  scaledLow = low;
+  scaledHigh = high;
+  return true;
+}
