@@ -33,11 +33,10 @@ export function enterGroups(
     const from = load<u32>(spans);
     const to = load<u32>(spans, 4);
     let number = wordAt(ofSeries, series);
-    if (number >= used || load<u32>(slots + number * stride, SLOT_SERIES) != series) {
-      store<u32>(ofSeries + series * 4, (number = used++));
-      open(slots + number * stride, stride, series, rowAt(rows, from));
-    }
+    if (number >= used || load<u32>(slots + number * stride, SLOT_SERIES) != series)
+      open(slots, stride, (number = used++), ofSeries, series);
     const slot = slots + number * stride;
+    if (load<f64>(slot, SLOT_ROWS) == 0) store<f64>(slot, load<f64>(rowAt(rows, from), ROW_LINE), ROW_LINE);
     v128.store(slot, v128.load(rowAt(rows, to - 1), ROW_HIGH), ROW_HIGH);
     store<f64>(slot, load<f64>(slot, SLOT_ROWS) + f64(to - from), SLOT_ROWS);
     store<u32>(out + group * 4, number);
@@ -45,8 +44,15 @@ export function enterGroups(
   return used;
 }
 
-function open(slot: u32, stride: u32, series: u32, first: u32): void {
-  store<f64>(slot, load<f64>(first, ROW_LINE), ROW_LINE);
+/** Gives each of so many series an empty slot. None may be in use. */
+export function openSlots(slots: u32, stride: u32, ofSeries: u32, count: u32): void {
+  for (let series: u32 = 0; series < count; series++) open(slots, stride, series, ofSeries, series);
+}
+
+function open(slots: u32, stride: u32, number: u32, ofSeries: u32, series: u32): void {
+  const slot = slots + number * stride;
+  store<u32>(ofSeries + series * 4, number);
+  store<f64>(slot, 0, ROW_LINE);
   store<f64>(slot, 0, SLOT_ROWS);
   store<u32>(slot, series, SLOT_SERIES);
   for (let state = slot + SLOT_STATES; state < slot + stride; state += STATE_BYTES) clearState(state);

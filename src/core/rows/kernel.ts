@@ -119,6 +119,7 @@ export interface Kernel extends ListKernel {
     rows: number,
     out: number,
   ): number;
+  openSlots(slots: number, stride: number, ofSeries: number, count: number): void;
   accumulate(
     aggregate: number,
     vector: number,

@@ -114,12 +114,11 @@ export class WindowOperator extends SinglePortOperator {
     // With --keep-empty, only the first row of a step finds all windows empty.
     const mayBeginWhole = this.advanceTo(row) || index === 0 || !keepsEmpty;
     const isMember = isWanted && truths?.numbers[index] !== 0;
-    if (goesInBulk && isMember) {
-      let after = mayBeginWhole && !slotted?.rows ? this.writeWhole(rows, index, truths) : index;
-      if (after === index && slotted) after = slotted.take(index, this.port.range.until);
-      if (after > index) return after;
-    }
+    const afterSlotted = goesInBulk && isMember && slotted ? slotted.take(index, this.port.range.until) : index;
+    if (afterSlotted > index) return afterSlotted;
     slotted?.release();
+    const afterWhole = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
+    if (afterWhole > index) return afterWhole;
     const problem = isWanted ? scope.problemAt(index) : undefined;
     if (problem) {
       this.ledger.refuse();
@@ -135,11 +134,15 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Makes a row's time the one in hand, and writes the windows that are due by then. Returns whether any may have been. */
   private advanceTo(row: number): boolean {
-    const { arena, slotted, windows } = this.parts;
+    const { arena, windows } = this.parts;
     windows.reached.copy(this.time.load(arena.times, row));
-    const hasDue = windows.hasDue(this.time) || slotted?.isDue(this.time) === true;
+    const hasDue = this.hasDue(this.time);
     if (hasDue) this.writeDue(this.time, false);
     return hasDue;
+  }
+
+  private hasDue(time: Instant): boolean {
+    return this.parts.windows.hasDue(time) || this.parts.slotted?.isDue(time) === true;
   }
 
   /** Makes the records of the keys' windows that begin and end inside the batch. Returns what is left to do with each row. */
@@ -266,7 +269,7 @@ export class WindowOperator extends SinglePortOperator {
     const { reached } = windows;
     const { until } = this.port.range;
     if (!time.finite || kind.endsAt === "never") return true;
-    if (keepsEmpty && reached.finite && windows.hasDue(time))
+    if (keepsEmpty && reached.finite && this.hasDue(time))
       checkGap(kind.steps as Steps, reached, time.compare(until) < 0 ? time : until);
     if (time.compare(reached) > 0) reached.copy(time);
     return this.writeDue(time, true);
@@ -276,7 +279,7 @@ export class WindowOperator extends SinglePortOperator {
   private writeDue(time: Instant, mayStop: boolean): boolean {
     const { aggregator, records, slotted, windows } = this.parts;
     aggregator.flush();
-    if (slotted?.isDue(time)) this.ledger.used += slotted.write(this.results);
+    if (slotted?.isDue(time)) this.ledger.used += slotted.write(time, this.results);
     for (let window; (window = windows.takeDue(time));) {
       this.ledger.used += window.rows;
       this.parts.interleaved?.emitBefore(window, this.results);

@@ -128,8 +128,18 @@ export class Windows implements Retained {
 
   /** Those windows have been written in bulk, so each of these keys gets a new one at its `lastEnd`. */
   moveEmptyOn(keys: readonly KeyWindows[]): void {
-    while (this.heap.size > 0) this.remove(this.heap.take());
+    this.dropEmpty();
     for (const series of keys) this.begin(series, 0, new Instant().copy(series.lastEnd));
+  }
+
+  /** Those windows go on elsewhere. */
+  dropEmpty(): void {
+    while (this.heap.size > 0) this.remove(this.heap.take());
+  }
+
+  /** Whether a key whose window ends at this time gets the next, even without a row for it. */
+  goesOnAt(end: Instant): boolean {
+    return end.compare(this.parts.emptyUntil) < 0 && end.compare(this.reached) <= 0;
   }
 
   /** For a window that had no end. */
@@ -237,7 +247,7 @@ export class Windows implements Retained {
   private close(window: Window): Window {
     const { end, series } = window;
     const wasOpen = this.remove(window);
-    if (wasOpen && end.compare(this.parts.emptyUntil) < 0 && end.compare(this.reached) <= 0) this.begin(series, 0, end);
+    if (wasOpen && this.goesOnAt(end)) this.begin(series, 0, end);
     return window;
   }
 

@@ -261,7 +261,7 @@ describe("windows of keys in the kernel's slots", () => {
   const SLOT_CUTS = [
     ...["3s", "10s", "1m"].map((step) => [`--every=${step}`, "--by=mode"]),
     ["--every=10s", "--by=mode,y"],
-    ["--every=10s", "--by=mode", "--keep-empty"],
+    ...["1s", "3s", "10s"].map((step) => [`--every=${step}`, "--by=mode", "--keep-empty"]),
     ["--by=mode"],
   ];
   const SLOT_AGGS = [...AGGS, "at=time,first(x),sum(*)", "sum(x*1e20/y+1/x),rms(x/y/y),count(mode),max(mode=='up')"];
@@ -319,6 +319,15 @@ describe("windows of keys in the kernel's slots", () => {
       8,
     ],
     [
+      "keys fall silent, and one has never had some fields of *",
+      each(
+        90,
+        (row) => `{"time":${row},"k":${row < 2 ? 9 : row % (row < 40 ? 5 : 2)},"a":1${row < 2 ? "" : ',"b":2'}}`,
+      ),
+      ["--every=10", "--by=k", "--keep-empty", "--agg=count(),max(*)"],
+      2,
+    ],
+    [
       "the fields of * change, and a key has had others before",
       each(90, (row) => `{"time":${row},"k":${row % 3},"${row < 16 || row > 63 ? "a" : "b"}":${row}}`),
       ["--every=25", "--by=k", "--agg=max(*)"],
@@ -337,6 +346,14 @@ describe("windows of keys in the kernel's slots", () => {
     const inTwo = ["a", "b"].map((file) => folder.run(`window ${file} ${flags} --state s`).stdout.split("\n").slice(1));
     const whole = folder.run(`window - ${flags}`, { input: `time,k,x\n${rows(0)}${rows(30)}${rows(60)}` });
     expect(inTwo.flat().filter(Boolean)).to.eql(whole.stdout.split("\n").slice(1, 5));
+  });
+
+  it("do not get past the limit on empty windows", () => {
+    const { stderr, stdout } = folderWith({ a: lines("time,k", "0,a", "0,b", "20000001,a") }).run(
+      "window a --every 1 --by k --keep-empty",
+    );
+    expect(stderr).to.include("20,000,001 windows");
+    expect(stdout).to.equal("");
   });
 
   it("count towards --max-buffer while they are open, and no longer", () => {

@@ -35,12 +35,11 @@ export class SlottedWindows {
   private readonly time = new Instant();
 
   private constructor(private readonly parts: WholeParts) {
-    const { keepsEmpty, kind, records, scope, store, windows } = parts;
+    const { kind, records, scope, store, windows } = parts;
     const latest = { value: new Scalar(), time: new Instant() };
     const { reached, usage } = windows;
     this.slots = new Slots(store.arena, { span: this.step, latest, scale: scope.scale, usage, reached });
-    const canWrite = kind.steps && !keepsEmpty && !records.readsTimes;
-    this.writer = canWrite ? new SlotWriter(parts, this.slots, this.step) : undefined;
+    this.writer = kind.steps && !records.readsTimes ? new SlotWriter(parts, this.slots, this.step) : undefined;
     windows.beforeSaveOrLoad = this.release.bind(this);
   }
 
@@ -50,16 +49,16 @@ export class SlottedWindows {
   }
 
   isDue(time: Instant): boolean {
-    return this.rows > 0 && this.step.end.compare(time) <= 0;
+    return this.slots.used > 0 && this.step.end.compare(time) <= 0;
   }
 
   /** Takes the rows from this place to the end of its step, or to `until`, if it can. Returns the place after them. */
   take(from: number, until: Instant): number {
-    const { step, time } = this;
-    const { kind, scope, stars, store } = this.parts;
+    const { slots, step, time, writer } = this;
+    const { keepsEmpty, kind, scope, stars, store, windows } = this.parts;
     const { list } = scope;
     if (this.spoiltVersion === list.version) return from;
-    if (this.rows === 0) kind.steps?.enclose(scope.loadTime(from, time), step);
+    if (slots.used === 0) kind.steps?.enclose(scope.loadTime(from, time), step);
     const limit = step.end.compare(until) < 0 ? step.end : until;
     if (this.rows === 0 && limit.compareAt(store.arena.times, list.rows[list.count - 1]) <= 0) return from;
     const to = list.firstAtOrAfter(limit, from);
@@ -69,22 +68,49 @@ export class SlottedWindows {
       return from;
     }
     if (shape.cells.fields !== this.shape?.cells.fields) this.layOut(shape);
+    if (keepsEmpty && writer && slots.used === 0 && windows.keysIfAllEmpty()) {
+      windows.dropEmpty();
+      this.openAll();
+    }
     this.add(from, to, shape.cells);
     return to;
   }
 
-  /** Emits the windows, or else releases them. Returns how many rows those that it has emitted had. */
-  write(results: Results): number {
+  /** Emits the windows, which are due at this time, or else releases them. Returns how many rows the emitted ones had. */
+  write(time: Instant, results: Results): number {
     const { rows, shape, slots, writer } = this;
     const numbers = slots.listSeries();
     // Any others would have to be written among them.
     const written = writer && !this.parts.windows.nextDue ? writer.write(numbers, shape as Shape, results) : 0;
-    return rows - this.releaseAll(numbers.subarray(written));
+    const released = this.releaseAll(numbers.subarray(written));
+    if (this.parts.windows.goesOnAt(this.step.end)) this.beginNext(numbers.subarray(0, written), time);
+    return rows - released;
   }
 
   /** It must be called before `Windows` is given a row. */
   release(): void {
-    if (this.rows > 0) this.releaseAll(this.slots.listSeries());
+    if (this.slots.used > 0) this.releaseAll(this.slots.listSeries());
+  }
+
+  /** With `--keep-empty`, each series whose window has been emitted gets one for the next step. */
+  private beginNext(numbers: Int32Array, time: Instant): void {
+    const { step } = this;
+    const { kind, windows } = this.parts;
+    kind.steps?.enclose(this.time.copy(step.end), step);
+    if (numbers.length === windows.keys && time.compare(step.end) < 0) this.openAll();
+    else for (const number of numbers) windows.begin(windows.series[number], 0, step.start);
+  }
+
+  private openAll(): void {
+    this.slots.openAll(this.parts.windows.keys);
+    this.countBytesOf(this.slots.used);
+  }
+
+  private countBytesOf(count: number): void {
+    const { stars, windows } = this.parts;
+    const bytes = count * (windows.bytesOfOne + (stars?.bytesOf((this.shape as Shape).cells.fields.length) ?? 0));
+    this.bytes += bytes;
+    windows.usage.bytes += bytes;
   }
 
   private layOut(shape: Shape): void {
@@ -110,9 +136,7 @@ export class SlottedWindows {
     slots.enter(groups, rows, windows.keys);
     this.rows += to - from;
     const adopted = !this.writer || windows.nextDue ? this.adoptFrom(used) : 0;
-    const bytes = (slots.used - used - adopted) * (windows.bytesOfOne + (stars?.bytesOf(cells.fields.length) ?? 0));
-    this.bytes += bytes;
-    windows.usage.bytes += bytes;
+    this.countBytesOf(slots.used - used - adopted);
     args.forEach((x, place) => {
       if (x) slots.add(place, x, groups.count);
     });
@@ -163,6 +187,7 @@ export class SlottedWindows {
     for (const number of numbers) {
       const [series, slot] = [windows.series[number], slots.slotOf(number)];
       const window = series.open ?? windows.begin(series, 0, step.start);
+      if (slots.rowsIn(slot) === 0) continue;
       if (window.rows === 0) window.line = store.arena.lineOf(slots.rowOf(slot));
       window.last.load(store.arena.times, slots.rowOf(slot));
       window.rows += slots.rowsIn(slot);

@@ -76,10 +76,8 @@ export class Slots {
 
   /** Takes in hand a slot for each group, whose spans are of `rows`. `keys` is the number of all series. */
   enter({ count, numbers }: KeyGroups, rows: RowList, keys: number): void {
-    const { arena, block, stride, used } = this;
-    const size = (used + count) * stride;
-    if (size > block.end - block.start) this.block = arena.enlarge(block, used * stride, size);
-    this.ofSeries = arena.lengthen(this.ofSeries, keys);
+    const { arena, stride, used } = this;
+    this.makeRoom(count, keys);
     this.used = arena.kernel.enterGroups(
       this.block.start,
       stride,
@@ -91,6 +89,12 @@ export class Slots {
       rows.address,
       this.numbers.byteOffset,
     );
+  }
+
+  /** Gives each series an empty slot. None may be in use. */
+  openAll(keys: number): void {
+    this.makeRoom(keys, keys);
+    this.arena.kernel.openSlots(this.block.start, this.stride, this.ofSeries.byteOffset, (this.used = keys));
   }
 
   /** Adds the values of so many groups to one aggregate of their slots. */
@@ -145,6 +149,13 @@ export class Slots {
       accumulator.add(picked, 0, 1);
     }
     return this.handOver(place, slot, accumulator);
+  }
+
+  private makeRoom(count: number, keys: number): void {
+    const { arena, block, stride, used } = this;
+    const size = (used + count) * stride;
+    if (size > block.end - block.start) this.block = arena.enlarge(block, used * stride, size);
+    this.ofSeries = arena.lengthen(this.ofSeries, keys);
   }
 
   private stateOf(place: number, slot: number): number {

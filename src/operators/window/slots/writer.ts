@@ -5,7 +5,7 @@ import { RowList } from "../../../inputs/fields/row-list.js";
 import type { WindowSpan } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION } from "../layout.js";
-import { fillFromLasts, type Stars } from "../stars.js";
+import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
 import type { KeyWindows } from "../window.js";
 import { hasNoOthers, ListWriter, type Shape, type WholeParts } from "../whole/list-writer.js";
 import { WindowList } from "../whole/list.js";
@@ -39,7 +39,7 @@ export class SlotWriter {
     this.parts.records.flush(results);
     for (let from = 0; from < numbers.length; from += most) {
       this.takeInHand(numbers.subarray(from, from + most));
-      if (!series.every((one) => hasNoOthers(one, cells)) || !this.finish(cells.fields.length)) return from;
+      if (!this.haveJust(cells) || !this.finish(cells.fields.length)) return from;
       writer.maker.takeOffset(list);
       if (!writer.emit(this.rows, cells, series, this.starValues, results)) return from;
       for (const one of series) {
@@ -60,6 +60,14 @@ export class SlotWriter {
       step.end.store(list.times, window * 4 + 2);
       list.addSpan(window, window + 1);
     }
+  }
+
+  /** Whether each window in hand has these fields and no others. An empty one has only those of its key's earlier ones. */
+  private haveJust(cells: StarCells): boolean {
+    const { series, slots } = this;
+    const hasAll = ({ starFields }: KeyWindows, window: number) =>
+      starFields.length === cells.fields.length || slots.rowsIn(slots.numbers[window]) > 0;
+    return series.every((one, window) => hasNoOthers(one, cells) && hasAll(one, window));
   }
 
   /** Returns whether it could. */
