@@ -4,6 +4,7 @@ import type { Problem } from "../core/problem.js";
 import type { Block } from "../core/rows/memory.js";
 import type { Schema } from "../core/rows/schema.js";
 import type { RowStore } from "../core/rows/store.js";
+import type { SecondThread } from "../core/second-thread/second-thread.js";
 import type { Spool } from "../io/spool.js";
 import type { ReadOptions } from "./dialect.js";
 import type { TimeSettings } from "./time/text.js";
@@ -74,6 +75,7 @@ export interface SinkContext {
 /** What a sink needs that can write nothing until it has seen all its rows. */
 export interface Waiting {
   spool: Spool;
+  secondThread: SecondThread | undefined;
   /** How the times in its records are read. Nothing if no one way holds for all. */
   timeSettings: TimeSettings | undefined;
   warn(problem: Problem): void;

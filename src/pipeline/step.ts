@@ -169,7 +169,7 @@ export class Step {
     const warn: Waiting["warn"] = ({ cause, fix }) => {
       diagnostics.warn(cause, fix);
     };
-    return { spool, timeSettings: timeReadingOf(handover), warn };
+    return { spool, secondThread: resources.secondThread, timeSettings: timeReadingOf(handover), warn };
   }
 
   private async drive(engine: Engine, watchers: Watchers): Promise<void> {

@@ -3,24 +3,29 @@ import type { Kernel, SharedKernel } from "../rows/kernel.js";
 import { spillHeld } from "./spill-task.js";
 import { claim, STATE, TaskState } from "./task.js";
 
-export const CALLS = ["spillHeld", "mergeRows"] as const;
+export const CALLS = ["spillHeld", "mergeRows", "readCells", "compressSnappy"] as const;
+export type CallName = (typeof CALLS)[number];
+export type ArgumentsOf<Name extends CallName> = Name extends keyof Kernel
+  ? Parameters<Kernel[Name]>
+  : [held: number, spill: number];
 
 // Its words, after the state.
 export const FUNCTION = 1;
 export const ARGUMENTS = 2;
-export const RESULT = 5;
-export const HAS_RETURNED = 6;
-export const CALL_BYTES = 32;
+export const RESULT = 10;
+export const HAS_RETURNED = 11;
+export const CALL_BYTES = 48;
 
 /** Makes the call, unless the other thread has begun it. `task` is a place in words. */
 export function makeCall(kernel: Kernel, space: SharedKernel["space"], words: Int32Array, task: number): boolean {
   if (!claim(words, task)) return false;
   try {
-    const [first, second, third] = Uint32Array.from(words.subarray(task + ARGUMENTS, task + RESULT));
+    const name = CALLS[words[task + FUNCTION]];
+    const args = Uint32Array.from(words.subarray(task + ARGUMENTS, task + RESULT));
     words[task + RESULT] =
-      CALLS[words[task + FUNCTION]] === "mergeRows"
-        ? kernel.mergeRows(first, second, third)
-        : Number(succeedsInSpilling(kernel, space, first, second));
+      name === "spillHeld"
+        ? Number(succeedsInSpilling(kernel, space, args[0], args[1]))
+        : (Reflect.apply(kernel[name], undefined, args) as number);
     words[task + HAS_RETURNED] = 1;
   } finally {
     Atomics.store(words, task + STATE, TaskState.DONE);

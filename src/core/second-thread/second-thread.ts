@@ -5,6 +5,7 @@ import { hasRoomForThread } from "../rows/address-space.js";
 import type { Arena } from "../rows/arena.js";
 import { SCRATCH_BYTES } from "../rows/layout.js";
 import { THRESHOLDS } from "../thresholds.js";
+import type { ArgumentsOf, CallName } from "./call-task.js";
 import { ARGUMENTS, CALL_BYTES, CALLS, FUNCTION, HAS_RETURNED, makeCall, RESULT } from "./call-task.js";
 import { TASK_BYTES } from "./scan-task.js";
 import { STATE, TaskState } from "./task.js";
@@ -40,13 +41,13 @@ export class SecondThread {
   }
 
   /** Nothing if it has too many in hand. */
-  call(name: (typeof CALLS)[number], ...args: [number, number, number]): Call | undefined {
+  call<Name extends CallName>(name: Name, ...args: ArgumentsOf<Name>): Call | undefined {
     const task = this.free.calls.pop();
     if (task === undefined) return undefined;
     const { words } = this;
     words[task + FUNCTION] = CALLS.indexOf(name);
     words[task + HAS_RETURNED] = 0;
-    words.set(args, task + ARGUMENTS);
+    words.set(args.map(Number), task + ARGUMENTS);
     this.open(task);
     if (THRESHOLDS.threadHeadStart > 0) Atomics.wait(words, task + STATE, TaskState.OPEN, THRESHOLDS.threadHeadStart);
     return () => {

@@ -42,7 +42,7 @@ export class RunFile {
   write(held: HeldRows, thread?: SecondThread): void {
     this.flush();
     if (held.packedBytes === 0) return;
-    this.writing = { held, call: thread?.call("spillHeld", held.address, this.place.start, 0) };
+    this.writing = { held, call: thread?.call("spillHeld", held.address, this.place.start) };
     if (!this.writing.call) this.flush();
   }
 

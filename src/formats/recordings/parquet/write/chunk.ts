@@ -17,17 +17,21 @@ export interface Page {
 }
 
 export class Chunk {
-  readonly pages: Page[] = [];
+  /** Each gives its page, once that has been compressed, and must be called just once. */
+  readonly pages: (() => Page)[] = [];
   readonly statistics: Statistics;
   readonly hasDictionary: boolean;
   private readonly blocks: Block[] = [];
+  /** Its own, since the next column is read while these are compressed. */
+  private readonly values: number;
 
   constructor(
     private readonly group: RowGroup,
-    private readonly column: Column,
+    readonly column: Column,
   ) {
-    const { arena, levels, rows, values } = group;
-    column.read(group);
+    const { arena, levels, rows } = group;
+    const values = (this.values = this.allocate(rows * 8));
+    column.read({ ...group, values });
     const count = arena.kernel.dropNulls(values, levels, rows);
     const [encoding, data] = this.encode(count);
     const runs = this.written(rows, (out) => arena.kernel.writeRuns(levels, rows, 1, out));
@@ -53,7 +57,8 @@ export class Chunk {
   }
 
   private encode(count: number): [Encoding, Block] {
-    const { arena, values } = this.group;
+    const { values } = this;
+    const { arena } = this.group;
     const { kernel } = arena;
     const { type } = this.column;
     // Runs would do too, but fastparquet cannot read those among nulls.
@@ -80,21 +85,25 @@ export class Chunk {
   private addPage(data: Block, levels: Block[], header: Omit<PageHeader, `${string}_size`>): void {
     const { kernel } = this.group.arena;
     const table = this.allocate(SNAPPY_TABLE_BYTES);
-    const packed = this.written(lengthOf(data) * MOST_SNAPPY_GROWTH, (out) =>
-      kernel.compressSnappy(data.start, data.end, table, out),
-    );
+    const room = lengthOf(data) * MOST_SNAPPY_GROWTH;
+    const out = this.allocate(room);
+    const args = [data.start, data.end, table, out] as const;
+    const compress = this.group.thread?.call("compressSnappy", ...args) ?? (() => kernel.compressSnappy(...args));
     const sizeWith = (block: Block) => levels.reduce((sum, runs) => sum + lengthOf(runs), lengthOf(block));
-    this.pages.push({
-      header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
-      parts: [...levels, packed],
+    this.pages.push(() => {
+      const packed = blockWithin(out, room, compress());
+      return {
+        header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
+        parts: [...levels, packed],
+      };
     });
   }
 
   private statisticsOf(count: number): Statistics {
-    const { arena, rows, values } = this.group;
+    const { arena, rows } = this.group;
     const { type } = this.column;
     const range = this.allocate(16);
-    const nans = arena.kernel.findRange(values, count, type, range);
+    const nans = arena.kernel.findRange(this.values, count, type, range);
     const counts = { null_count: BigInt(rows - count), ...(type === DOUBLE && { nan_count: BigInt(nans) }) };
     // DuckDB takes NaN for the greatest number, and would pass over a group whose bounds leave it out.
     return count === 0 || nans > 0 ? counts : { ...counts, ...this.boundsAt(range) };
@@ -133,10 +142,15 @@ export class Chunk {
   /** `write` is given room for so many bytes, and returns its end. */
   private written(bytes: number, write: (out: number) => number): Block {
     const start = this.allocate(bytes);
-    const end = write(start) >>> 0;
-    if (end - start > bytes + SPARE_BYTES) throw new Error("a page of Parquet has outgrown its room");
-    return { start, end };
+    return blockWithin(start, bytes, write(start));
   }
+}
+
+/** `end` is as the kernel returns it. */
+function blockWithin(start: number, bytes: number, end: number): Block {
+  const block = { start, end: end >>> 0 };
+  if (lengthOf(block) > bytes + SPARE_BYTES) throw new Error("a page of Parquet has outgrown its room");
+  return block;
 }
 
 function lengthOf({ start, end }: Block): number {

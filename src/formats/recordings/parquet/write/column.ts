@@ -74,20 +74,21 @@ export class Column {
   }
 
   /** Returns the first row that the kernel leaves. */
-  private readFrom({ arena, cells, columns, levels, rows, values }: RowGroup, row: number, mayRound: boolean): number {
+  private readFrom(group: RowGroup, row: number, mayRound: boolean): number {
+    const { arena, cells, columns, levels, rows, thread, values } = group;
+    const argumentsFor = (from: number, to: number) =>
+      [cells + this.index * 4, columns, from, to, this.type, mayRound, values, levels] as const;
+    // Only numbers can be read again without harm, and need no settings.
+    const isShared = row === 0 && (this.type === INT64 || this.type === DOUBLE);
+    const readRest = isShared ? thread?.call("readCells", ...argumentsFor(rows >> 1, rows)) : undefined;
+    if (readRest) {
+      const [left, leftOfRest] = [arena.kernel.readCells(...argumentsFor(0, rows >> 1)), readRest()];
+      return left < rows >> 1 ? left : leftOfRest;
+    }
     const { dateOrder, timePattern } = this.hasDates ? (this.timeSettings ?? {}) : {};
     const pattern = timePattern === undefined ? undefined : arena.store(Buffer.from(timePattern));
     if (this.hasDates) arena.kernel.useTimeSettings(pattern?.start ?? 0, orderCodeOf(dateOrder));
-    const left = arena.kernel.readCells(
-      cells + this.index * 4,
-      columns,
-      row,
-      rows,
-      this.type,
-      mayRound,
-      values,
-      levels,
-    );
+    const left = arena.kernel.readCells(...argumentsFor(row, rows));
     if (pattern) arena.free(pattern);
     return left;
   }

@@ -22,7 +22,7 @@ export class ParquetFile {
 
   async writeGroup(group: RowGroup): Promise<void> {
     const start = this.length;
-    const columns = this.columns.map((column) => this.writeChunk(group, column));
+    const columns = Array.from(this.chunksOf(group), (chunk) => this.writeChunk(group, chunk));
     this.groups.push({
       columns,
       num_rows: BigInt(group.rows),
@@ -48,13 +48,20 @@ export class ParquetFile {
     await this.output.flush?.();
   }
 
-  private writeChunk(group: RowGroup, column: Column): { file_offset: bigint; meta_data: ChunkEntry } {
-    const chunk = new Chunk(group, column);
-    const { hasDictionary, pages, statistics } = chunk;
+  /** Each is given only once the next has been made, so that the second thread can compress it meanwhile. */
+  private *chunksOf(group: RowGroup): Generator<Chunk> {
+    const made: Chunk[] = [];
+    for (const column of this.columns) if (made.push(new Chunk(group, column)) > 1) yield made.shift() as Chunk;
+    yield* made;
+  }
+
+  private writeChunk(group: RowGroup, chunk: Chunk): { file_offset: bigint; meta_data: ChunkEntry } {
+    const { column, hasDictionary, pages, statistics } = chunk;
     const start = this.length;
     let dataStart = start;
     let saved = 0;
-    for (const { header, parts } of pages) {
+    for (const page of pages) {
+      const { header, parts } = page();
       dataStart = this.length;
       lazy("hyparquet-writer/src/datapage.js").writePageHeader(this.thrift, header);
       this.writeThrift();

@@ -1,5 +1,6 @@
 // Brings the cells that have waited back into the kernel's memory, a row group at a time.
 import type { Arena } from "../../../../core/rows/arena.js";
+import type { SecondThread } from "../../../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../../../core/thresholds.js";
 import { nextTurn } from "../../../../io/notifier.js";
 import type { SpoolReader } from "../../../../io/spool.js";
@@ -19,9 +20,16 @@ export interface RowGroup {
   /** Those of the room for one column: eight bytes a row for its values, and four for its levels. */
   values: number;
   levels: number;
+  /** If the group is large enough to gain from it. */
+  thread: SecondThread | undefined;
 }
 
-export async function* rowGroupsOf(arena: Arena, read: SpoolReader, columns: number): AsyncGenerator<RowGroup> {
+export async function* rowGroupsOf(
+  arena: Arena,
+  read: SpoolReader,
+  columns: number,
+  secondThread?: SecondThread,
+): AsyncGenerator<RowGroup> {
   const { rowGroupBytes } = THRESHOLDS;
   const list = arena.allocate((Math.ceil(rowGroupBytes / LEAST_CELL_BYTES) + columns + 1) * 4);
   // A group goes on to the end of a row.
@@ -34,7 +42,9 @@ export async function* rowGroupsOf(arena: Arena, read: SpoolReader, columns: num
     if (rows > 0) {
       const bytes = arena.words[list.start / 4 + rows * columns] - text.start;
       const room = arena.allocate(rows * 12);
-      yield { arena, rows, columns, bytes, cells: list.start, values: room.start, levels: room.start + rows * 8 };
+      const [values, levels] = [room.start, room.start + rows * 8];
+      const thread = bytes >= rowGroupBytes / 2 ? secondThread : undefined;
+      yield { arena, rows, columns, bytes, cells: list.start, values, levels, thread };
       arena.free(room);
       arena.bytes.copyWithin(text.start, text.start + bytes, text.start + length);
       length -= bytes;

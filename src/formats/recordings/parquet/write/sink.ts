@@ -71,7 +71,8 @@ class ParquetSink implements Sink {
     const waiting = this.context.waiting as Waiting;
     const names = this.names?.length ? this.names : [LONE_COLUMN];
     const columns = names.map((name, index) => new Column(name, index, waiting.timeSettings));
-    const groups = () => rowGroupsOf(arena, waiting.spool.readerOf(this.lastPiece), columns.length);
+    const { secondThread, spool } = waiting;
+    const groups = () => rowGroupsOf(arena, spool.readerOf(this.lastPiece), columns.length, secondThread);
     for await (const group of groups()) for (const column of columns) column.see(group);
     for (const { firstRounded, name } of columns)
       if (firstRounded !== undefined)

@@ -4,6 +4,7 @@ import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { snappyUncompress } from "hysnappy";
 import { Arena } from "../../../../../dist/core/rows/arena.js";
+import { SecondThread } from "../../../../../dist/core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../../../../dist/core/thresholds.js";
 import { Column } from "../../../../../dist/formats/recordings/parquet/write/column.js";
 import { ParquetFile } from "../../../../../dist/formats/recordings/parquet/write/file.js";
@@ -73,9 +74,9 @@ function plainValue(column, cell) {
   return column.type === layout.BOOLEAN ? cell.endsWith("true") : column.numberOf(cell);
 }
 
-async function write(arena, table, columns) {
+async function write(arena, table, columns, thread) {
   const text = Buffer.from(table[0].map((_, row) => table.map((cells) => `${cells[row]}\n`).join("")).join(""));
-  const groups = (at = 0) => rowGroupsOf(arena, (room) => -at + (at += text.copy(room, 0, at)), columns.length);
+  const groups = (at = 0) => rowGroupsOf(arena, (room) => -at + (at += text.copy(room, 0, at)), columns.length, thread);
   for await (const group of groups()) for (const column of columns) column.see(group);
   const parts = [];
   const file = new ParquetFile({ write: (bytes) => parts.push(Buffer.from(bytes)) }, columns);
@@ -131,6 +132,24 @@ describe("the kernel's work on Parquet", () => {
       });
     });
     await fc.assert(property, { seed: 1970, numRuns: 500 * Number(process.env.STREAMOP_EFFORT ?? 1) });
+  });
+
+  it("gives the same bytes and warnings with the help of the second thread", async () => {
+    const thread = new SecondThread(arena);
+    const { threadHeadStart } = THRESHOLDS;
+    const property = fc.asyncProperty(TABLES, fc.constantFrom(40, 700), fc.boolean(), async (table, bytes, waits) => {
+      Object.assign(THRESHOLDS, { rowGroupBytes: bytes, threadHeadStart: waits ? 5000 : 0 });
+      const [columns, twins] = [columnsFor(table), columnsFor(table)];
+      expect(await write(arena, table, columns, thread)).to.deep.equal(await write(arena, table, twins));
+      expect(columns.map((one) => one.firstRounded)).to.eql(twins.map((one) => one.firstRounded));
+    });
+    try {
+      await fc.assert(property, { seed: 1971, numRuns: 100 * Number(process.env.STREAMOP_EFFORT ?? 1) });
+      expect(thread.free.calls).to.have.length(4);
+    } finally {
+      THRESHOLDS.threadHeadStart = threadHeadStart;
+      await thread.close();
+    }
   });
 
   it("ends groups at the same rows however nulls are spelt", async () => {
