@@ -83,7 +83,8 @@ function pickAmong(aggregate: i32, vector: u32, from: u32, to: u32): i32 {
     aggregate == OF_FIRST ? from : aggregate == OF_LAST ? to - 1 : findExtreme(vector, from, to, signOf(aggregate));
   if (index < 0 || tagAt(vector, index) <= u32(TAG_BOOLEAN)) return index;
   const isNumber = tagAt(vector, index) == TAG_LONG && !(placesAt(vector, index) & IS_TEXT);
-  return isNumber && lengthAt(vector, index) - 1 < u32(MOST_PICKED_BYTES) ? index : UNDECIDED;
+  const length = lengthAt(vector, index);
+  return isNumber && length > 0 && length <= u32(MOST_PICKED_BYTES) ? index : UNDECIDED;
 }
 
 function keep(vector: u32, index: u32, state: u32): void {

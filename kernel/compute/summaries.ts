@@ -34,6 +34,7 @@ export function measureWindows(times: u32, places: u32, first: u32, count: u32, 
 
 function summariseOne(aggregate: i32, vector: u32, from: u32, to: u32, out: u32, window: u32): bool {
   if (isPick(aggregate)) return pickInto(aggregate, vector, from, to, out, window);
+  // Adding uses the room for a state in `vector`, and leaves that in `out` free.
   const state = out + VECTOR_STATE;
   clearState(state);
   return addToState(aggregate, vector, from, to, state) && finishState(aggregate, state, out, window);

@@ -34,8 +34,8 @@ export const THRESHOLDS = {
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */
   bytesBetweenCollections: 4 << 20,
-  /** So many keys of `--by` that are not in use are remembered, in case they come again. */
-  spareKeys: 1 << 15,
+  /** So many bytes of `--by` keys that are not in use are remembered, in case they come again. */
+  spareKeyBytes: 3 << 20,
   /** The least size of a page of rows. */
   pageBytes: 4 << 20,
   /** Output is spelt in pieces of this size, or larger where one row needs it. */
@@ -85,7 +85,7 @@ export function makeThresholdsTiny(): void {
     vectorRows: 3,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,
-    spareKeys: 4,
+    spareKeyBytes: 256,
     pageBytes: 512,
     outputBytes: 256,
     leastUncopiedBytes: 200,

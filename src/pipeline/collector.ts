@@ -8,7 +8,7 @@ import type { Engine } from "./engine.js";
 /** A collection needs room for the rows and for their copies, so past this much it cannot be put off for long. */
 export const MOST_HELD_BYTES = MOST_BYTES * (3 / 8);
 
-const FEWEST_SPARE_KEYS = 1024;
+const LEAST_SPARE_KEY_BYTES = 1 << 16;
 
 /** How many bytes of rows are read from an input at a time. */
 export function budgetOf({ inputs, mostBufferBytes }: Plan): number {
@@ -32,7 +32,9 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
   const hasRoom = fresh + waitingBytes(engine) <= most / 2;
   operator.tidy(hasRoom);
-  const rekey = keys?.renewIfCrowded(hasRoom ? THRESHOLDS.spareKeys + (stage.retained?.keys ?? 0) : FEWEST_SPARE_KEYS);
+  const rekey = hasRoom
+    ? keys?.renewIfCrowded(THRESHOLDS.spareKeyBytes, stage.retained?.keys)
+    : keys?.renewIfCrowded(LEAST_SPARE_KEY_BYTES);
   const isBacklog = kept >= least && !rekey && !retires;
   const visit = (name: Rename) => operator.save(name);
   if (!isBacklog || !store.keepInPlace(visit)) collect(engine, rekey, retires);

@@ -51,12 +51,13 @@ export class Keys {
   }
 
   /**
-   * Once keys have piled up, by more than `spare`, forgets them all, and returns the way to give each row that is kept a
-   * new one.
+   * Once keys have piled up by `spareBytes`, beyond those that the operator has in use, forgets them all, and returns the
+   * way to give each row that is kept a new one.
    */
-  renewIfCrowded(spare: number): ((row: number) => void) | undefined {
+  renewIfCrowded(spareBytes: number, inUse = 0): ((row: number) => void) | undefined {
     const { texts } = this;
-    if (texts.length < 2 * this.sizeAfterRenewal + spare) return undefined;
+    const spare = texts.length - 2 * this.sizeAfterRenewal - inUse;
+    if (spare <= 0 || (spare * this.bytes) / texts.length < spareBytes) return undefined;
     this.numbers = new Map();
     this.texts = [];
     this.bytes = this.sizeAfterRenewal = 0;

@@ -67,7 +67,7 @@ export class KeyGroups {
   }
 }
 
-/** The first of a list. Keys mostly take turns in one order, so they are often sorted already. */
+/** Sorts the first `count` of them. Keys mostly take turns in one order, so they are often sorted already. */
 export function sortNumbers(numbers: Int32Array, count: number): void {
   let next = 1;
   while (next < count && numbers[next - 1] < numbers[next]) next++;

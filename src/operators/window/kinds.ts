@@ -66,7 +66,7 @@ export class Steps {
     window.series.lastEnd.copy(this.end);
   }
 
-  /** The same for bounds alone. */
+  /** Sets these to the bounds of the step that holds this time. */
   enclose(time: Instant, { end, start }: Pick<Window, "start" | "end">): void {
     this.seek(time);
     start.copy(this.start);

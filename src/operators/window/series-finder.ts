@@ -30,6 +30,7 @@ export class SeriesFinder {
   /** It must be called for each batch. */
   prepare(): void {
     const { arena, keys, windows } = this.parts;
+    // Neither ever falls, so their sum changes whenever one does.
     const version = windows.version + (keys?.version ?? 0);
     if (version !== this.version) this.ofKeys.fill(0);
     this.version = version;

@@ -56,6 +56,7 @@ export class Windows implements Retained {
   readonly series: KeyWindows[] = [];
   /** It changes whenever those are replaced. */
   version = 0;
+  /** Brings back the windows that are in slots, so that the state is the same on every path. */
   beforeSaveOrLoad: (() => void) | undefined;
   private readonly byKey = new Map<string, KeyWindows>();
   private readonly heap = new Heap<Window>(
@@ -132,7 +133,7 @@ export class Windows implements Retained {
     for (const series of keys) this.begin(series, 0, new Instant().copy(series.lastEnd));
   }
 
-  /** Those windows go on elsewhere. */
+  /** Forgets the windows of `keysIfAllEmpty`, for which the caller then answers. */
   dropEmpty(): void {
     while (this.heap.size > 0) this.remove(this.heap.take());
   }

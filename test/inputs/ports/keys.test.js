@@ -62,11 +62,31 @@ describe("Keys", () => {
       const rows = ["a", "b", "c"].map((key) => rowOf([key, "", ""]));
       const assign = (row) => keys.assign(row, [0], arena.plainCells);
       rows.forEach(assign);
-      expect(keys.renewIfCrowded(4)).to.equal(undefined);
-      keys.renewIfCrowded(3)(rows[2]);
+      expect(keys.renewIfCrowded(keys.bytes + 1)).to.equal(undefined);
+      expect(keys.renewIfCrowded(keys.bytes, 1)).to.equal(undefined);
+      keys.renewIfCrowded(keys.bytes)(rows[2]);
       assign(rows[0]);
       expect([rows[2], rows[0]].map((row) => `${arena.keyOf(row)}${keys.textOf(row)}`)).to.eql(["0c", "1a"]);
     });
+  });
+
+  it("are numbered anew sooner where they are long", () => {
+    withKeys((keys, rowOf, arena) => {
+      keys.assign(rowOf(["short", "", ""]), [0], arena.plainCells);
+      expect(keys.renewIfCrowded(400)).to.equal(undefined);
+      keys.assign(rowOf(["long".repeat(100), "", ""]), [0], arena.plainCells);
+      expect(keys.renewIfCrowded(400)).to.be.a("function");
+    });
+  });
+
+  it("still find their windows once they have been numbered anew", () => {
+    const log = Array.from({ length: 300_000 }, (_, row) => `${row},device ${(row * 7) % 5000},${(row * 7) % 5000}`);
+    const { stdout } = folderWith({ a: `time,k,x\n${log.join("\n")}\n` }).run(
+      "window a --every 100000 --by k --agg count(),min(x),max(x) --max-buffer 15MB",
+    );
+    const records = stdout.trim().split("\n").slice(1);
+    expect(records).to.have.length(15_000);
+    expect(records.filter((record) => !/device (\d+),20,\1,\1$/.test(record))).to.eql([]);
   });
 
   it("that never come again do not use up a small --max-buffer", () => {

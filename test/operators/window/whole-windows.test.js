@@ -295,6 +295,12 @@ describe("windows of keys in the kernel's slots", () => {
       THRESHOLDS.vectorRows,
     ],
     [
+      "only the last of more keys than a list of records has had another field of *",
+      each(27_000, (row) => `{"time":${row},"k":${row % 9000},"a":1${row === 8999 ? ',"b":2' : ""}}`),
+      ["--every=9000", "--by=k", "--agg=max(*)"],
+      1000,
+    ],
+    [
       "steps are the days of a zone",
       `time,k,x\n${each(90, (row) => `${iso((row - 40) * 3_600_000)},k${row % 3},${row}`)}`,
       ["--every=1d", "--zone=Europe/Berlin", "--by=k", "--agg=duration(),sum(x)"],
@@ -363,6 +369,20 @@ describe("windows of keys in the kernel's slots", () => {
     );
     expect(statuses).to.eql([0, 1]);
   });
+
+  it("count only once where each is an ordinary window too", () => {
+    const a = `time,k\n${each(20_000, (row) => `${row},k${row % 5000}`)}`;
+    expect(folderWith({ a }).run("window a --by k --agg count() --max-buffer 8MB").status).to.equal(0);
+  });
+
+  it("give back the room of a median only once, where its record has to be made again", () => {
+    const rowsOfSteps = [100_000, 100_000, 100_000, 400_000];
+    const steps = rowsOfSteps.map((rows, step) => `${step}000000000000000,a,1\n`.repeat(rows));
+    const { status, stderr } = folderWith({ a: `time,k,x\n${steps.join("")}` }).run(
+      "window a --by k --every 1000000000000000 --agg median(x),duration() --max-buffer 2MB",
+    );
+    expect([status, stderr.includes("--max-buffer")]).to.eql([1, true]);
+  });
 });
 
 describe("windows of long decimals", () => {
@@ -386,6 +406,18 @@ describe("windows of long decimals", () => {
       const some = [pick(...kinds), pick(...kinds)];
       return () => pick(...some)();
     };
+  }
+
+  for (const [which, values, mean] of [
+    ["outgrows 128 bits", ["0.000000000000000001", ...Array(299).fill("999999999999999999")], "996666666666666600"],
+    ["is just -2^64", Array(2).fill("-9223372036854775808"), "-9223372036854776000"],
+  ]) {
+    it(`have the right mean where their sum ${which}`, () => {
+      const a = lines("time,x", "0,1", ...values.map((x) => `1,${x}`), "2,1");
+      expect(
+        folderWith({ a }).run("window a --every 1 --agg mean(x)").stdout.split("\n")[2].split(",").at(-1),
+      ).to.equal(mean);
+    });
   }
 
   for (const [cut, batchRows] of [

@@ -38,6 +38,7 @@ export class Quantile implements Accumulator {
   private long: string[] = [];
   /** If all values are short, that is their most places. */
   private greatestTag = 0;
+  /** Whether its values count in `usage`. A result is asked for again if the slots could not write it. */
   private isCounted = true;
 
   constructor(

@@ -1,5 +1,6 @@
 // With `--by`, keeps the windows of the step that outlasts a batch in the kernel's slots, so that thousands of keys cost no
-// objects. They are released into `Windows` for anything else. `WindowOperator.place` is the twin.
+// objects. Mostly a slot is the whole window, and its record is made from it. If its key has a window open in `Windows` too, the
+// slot only takes rows on that one's behalf. It is released into `Windows` for anything else. `WindowOperator.place` is the twin.
 import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
@@ -48,6 +49,11 @@ export class SlottedWindows {
     return finder.isKeyed && kind.takesUntilDue && !aggregator.carries ? new SlottedWindows(parts) : undefined;
   }
 
+  /** Whether `Windows` has none, which would have to be written among those of the slots. */
+  private get hasAllWindows(): boolean {
+    return this.writer !== undefined && !this.parts.windows.nextDue;
+  }
+
   isDue(time: Instant): boolean {
     return this.slots.used > 0 && this.step.end.compare(time) <= 0;
   }
@@ -80,8 +86,7 @@ export class SlottedWindows {
   write(time: Instant, results: Results): number {
     const { rows, shape, slots, writer } = this;
     const numbers = slots.listSeries();
-    // Any others would have to be written among them.
-    const written = writer && !this.parts.windows.nextDue ? writer.write(numbers, shape as Shape, results) : 0;
+    const written = writer && this.hasAllWindows ? writer.write(numbers, shape as Shape, results) : 0;
     const released = this.releaseAll(numbers.subarray(written));
     if (this.parts.windows.goesOnAt(this.step.end)) this.beginNext(numbers.subarray(0, written), time);
     return rows - released;
@@ -135,7 +140,7 @@ export class SlottedWindows {
     const { used } = slots;
     slots.enter(groups, rows, windows.keys);
     this.rows += to - from;
-    const adopted = !this.writer || windows.nextDue ? this.adoptFrom(used) : 0;
+    const adopted = this.hasAllWindows ? 0 : this.adoptFrom(used);
     this.countBytesOf(slots.used - used - adopted);
     args.forEach((x, place) => {
       if (x) slots.add(place, x, groups.count);

@@ -125,7 +125,9 @@ export class Slots {
   /** The same for their numbers of rows. */
   finishRows(count: number, out: Vector): void {
     const { arena, block, numbers, stride } = this;
-    arena.kernel.finishStates(OF_ROWS, numbers.byteOffset, 0, count, block.start + SLOT_ROWS, stride, out.address);
+    // The kernel takes a slot's rows for the count of a state.
+    const states = block.start + SLOT_ROWS - KEPT_COUNT;
+    arena.kernel.finishStates(OF_ROWS, numbers.byteOffset, 0, count, states, stride, out.address);
   }
 
   /** From now on, this accumulator gets that aggregate's values. */

@@ -39,7 +39,7 @@ export class SlotWriter {
     this.parts.records.flush(results);
     for (let from = 0; from < numbers.length; from += most) {
       this.takeInHand(numbers.subarray(from, from + most));
-      if (!this.haveJust(cells) || !this.finish(cells.fields.length)) return from;
+      if (!this.allHaveFields(cells) || !this.finish(cells.fields.length)) return from;
       writer.maker.takeOffset(list);
       if (!writer.emit(this.rows, cells, series, this.starValues, results)) return from;
       for (const one of series) {
@@ -63,7 +63,7 @@ export class SlotWriter {
   }
 
   /** Whether each window in hand has these fields and no others. An empty one has only those of its key's earlier ones. */
-  private haveJust(cells: StarCells): boolean {
+  private allHaveFields(cells: StarCells): boolean {
     const { series, slots } = this;
     const hasAll = ({ starFields }: KeyWindows, window: number) =>
       starFields.length === cells.fields.length || slots.rowsIn(slots.numbers[window]) > 0;
