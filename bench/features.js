@@ -73,6 +73,9 @@ const FEATURES = {
   },
   "window-csv": {
     "window --by": "window devices.csv --every 1m --by id",
+    "5,000 keys in --every": "window fleet.csv --every 1h --by id",
+    "5,000 keys in --gap": "window fleet.csv --gap 4m --by id",
+    "5,000 keys in integral()": "window fleet.csv --every 1h --by id --agg 'integral(temp)'",
     "windows of 4 rows": "window imu.csv --every 40ms",
     "the same with --keep-empty": "window imu.csv --every 40ms --keep-empty",
     "--gap, 10 rows each": "window imu.csv --gap 15ms --agg 'duration(),mean(ax)'",

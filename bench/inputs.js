@@ -75,6 +75,11 @@ const INPUTS = {
     1,
     (row) => plain([epoch(row), `unit${Math.floor(random() * 50)}`, ...weather()]),
   ],
+  "fleet.csv": [
+    "time,id,temp,pressure\n",
+    1,
+    (row) => plain([epoch(row), `unit${Math.floor(random() * 5000)}`, ...weather()]),
+  ],
   "wide.csv": [
     plain(["time", ...numbers(700, (column) => `x${column}`)]),
     1 / 200,

@@ -78,7 +78,7 @@ export class Column {
     const { arena, cells, columns, levels, rows, thread, values } = group;
     const argumentsFor = (from: number, to: number) =>
       [cells + this.index * 4, columns, from, to, this.type, mayRound, values, levels] as const;
-    // Only numbers can be read again without harm, and need no settings.
+    // Only numbers are shared: dates need this thread's settings, and texts are rewritten in place.
     const isShared = row === 0 && (this.type === INT64 || this.type === DOUBLE);
     const readRest = isShared ? thread?.call("readCells", ...argumentsFor(rows >> 1, rows)) : undefined;
     if (readRest) {
