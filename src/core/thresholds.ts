@@ -34,7 +34,7 @@ export const THRESHOLDS = {
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */
   bytesBetweenCollections: 4 << 20,
-  /** So many bytes of `--by` keys that are not in use are remembered, in case they come again. */
+  /** About so many bytes of `--by` keys that are not in use are remembered, in case they come again. */
   spareKeyBytes: 3 << 20,
   /** The least size of a page of rows. */
   pageBytes: 4 << 20,
@@ -55,6 +55,8 @@ export const THRESHOLDS = {
   keptBlockBytes: 16 << 20,
   /** A row group of Parquet is written for about this much text. */
   rowGroupBytes: 4 << 20,
+  /** With fewer rows, its columns are too short to be worth handing to the second thread. */
+  sharedGroupRows: 4096,
   /** In a state file, a longer list is written and read in pieces. */
   longListItems: 1000,
   /** How often a live run replaces its accounts, and warns again of drops. */
@@ -97,6 +99,7 @@ export function makeThresholdsTiny(): void {
     blockBytes: 300,
     keptBlockBytes: 1000,
     rowGroupBytes: 300,
+    sharedGroupRows: 1,
     longListItems: 3,
     floodBytes: 1,
     cellsBetweenRetirements: 16,

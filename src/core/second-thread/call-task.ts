@@ -12,9 +12,11 @@ export type ArgumentsOf<Name extends CallName> = Name extends keyof Kernel
 // Its words, after the state.
 export const FUNCTION = 1;
 export const ARGUMENTS = 2;
-export const RESULT = 10;
-export const HAS_RETURNED = 11;
-export const CALL_BYTES = 48;
+/** A function that takes fewer ignores the rest. */
+const MOST_ARGUMENTS = 8;
+export const RESULT = ARGUMENTS + MOST_ARGUMENTS;
+export const HAS_RETURNED = RESULT + 1;
+export const CALL_BYTES = (HAS_RETURNED + 1) * 4;
 
 /** Makes the call, unless the other thread has begun it. `task` is a place in words. */
 export function makeCall(kernel: Kernel, space: SharedKernel["space"], words: Int32Array, task: number): boolean {
@@ -25,7 +27,7 @@ export function makeCall(kernel: Kernel, space: SharedKernel["space"], words: In
     words[task + RESULT] =
       name === "spillHeld"
         ? Number(succeedsInSpilling(kernel, space, args[0], args[1]))
-        : (Reflect.apply(kernel[name], undefined, args) as number);
+        : (kernel[name] as (...args: number[]) => number)(...args);
     words[task + HAS_RETURNED] = 1;
   } finally {
     Atomics.store(words, task + STATE, TaskState.DONE);

@@ -70,6 +70,19 @@ describe("Keys", () => {
     });
   });
 
+  it("that were kept the last time may double before the next", () => {
+    withKeys((keys, rowOf, arena) => {
+      const rows = ["a", "b", "c", "d", "e"].map((key) => rowOf([key, "", ""]));
+      const assign = (row) => keys.assign(row, [0], arena.plainCells);
+      rows.slice(0, 2).forEach(assign);
+      rows.slice(0, 2).forEach(keys.renewIfCrowded(1));
+      rows.slice(2, 4).forEach(assign);
+      expect(keys.renewIfCrowded(1)).to.equal(undefined);
+      assign(rows[4]);
+      expect(keys.renewIfCrowded(1)).to.be.a("function");
+    });
+  });
+
   it("are numbered anew sooner where they are long", () => {
     withKeys((keys, rowOf, arena) => {
       keys.assign(rowOf(["short", "", ""]), [0], arena.plainCells);

@@ -75,22 +75,32 @@ export class Column {
 
   /** Returns the first row that the kernel leaves. */
   private readFrom(group: RowGroup, row: number, mayRound: boolean): number {
-    const { arena, cells, columns, levels, rows, thread, values } = group;
-    const argumentsFor = (from: number, to: number) =>
-      [cells + this.index * 4, columns, from, to, this.type, mayRound, values, levels] as const;
-    // Only numbers are shared: dates need this thread's settings, and texts are rewritten in place.
+    const { arena, rows } = group;
+    // A column with a cell for JavaScript is likely to have more, so only the first try is shared.
     const isShared = row === 0 && (this.type === INT64 || this.type === DOUBLE);
-    const readRest = isShared ? thread?.call("readCells", ...argumentsFor(rows >> 1, rows)) : undefined;
-    if (readRest) {
-      const [left, leftOfRest] = [arena.kernel.readCells(...argumentsFor(0, rows >> 1)), readRest()];
-      return left < rows >> 1 ? left : leftOfRest;
-    }
+    const shared = isShared ? this.readInHalves(group, mayRound) : undefined;
+    if (shared !== undefined) return shared;
     const { dateOrder, timePattern } = this.hasDates ? (this.timeSettings ?? {}) : {};
     const pattern = timePattern === undefined ? undefined : arena.store(Buffer.from(timePattern));
     if (this.hasDates) arena.kernel.useTimeSettings(pattern?.start ?? 0, orderCodeOf(dateOrder));
-    const left = arena.kernel.readCells(...argumentsFor(row, rows));
+    const left = arena.kernel.readCells(...this.argumentsFor(group, row, rows, mayRound));
     if (pattern) arena.free(pattern);
     return left;
+  }
+
+  /** The same with the second thread, if that is to be had. It lacks the settings for dates. */
+  private readInHalves(group: RowGroup, mayRound: boolean): number | undefined {
+    const { arena, rows, thread } = group;
+    const middle = rows >> 1;
+    const awaitSecondHalf = thread?.call("readCells", ...this.argumentsFor(group, middle, rows, mayRound));
+    if (!awaitSecondHalf) return undefined;
+    const leftInFirst = arena.kernel.readCells(...this.argumentsFor(group, 0, middle, mayRound));
+    const leftInSecond = awaitSecondHalf();
+    return leftInFirst < middle ? leftInFirst : leftInSecond;
+  }
+
+  private argumentsFor({ cells, columns, levels, values }: RowGroup, from: number, to: number, mayRound: boolean) {
+    return [cells + this.index * 4, columns, from, to, this.type, mayRound, values, levels] as const;
   }
 
   private typeOf(cell: string): number {

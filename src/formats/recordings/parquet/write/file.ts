@@ -50,9 +50,13 @@ export class ParquetFile {
 
   /** Each is given only once the next has been made, so that the second thread can compress it meanwhile. */
   private *chunksOf(group: RowGroup): Generator<Chunk> {
-    const made: Chunk[] = [];
-    for (const column of this.columns) if (made.push(new Chunk(group, column)) > 1) yield made.shift() as Chunk;
-    yield* made;
+    let previous: Chunk | undefined;
+    for (const column of this.columns) {
+      const chunk = new Chunk(group, column);
+      if (previous) yield previous;
+      previous = chunk;
+    }
+    if (previous) yield previous;
   }
 
   private writeChunk(group: RowGroup, chunk: Chunk): { file_offset: bigint; meta_data: ChunkEntry } {

@@ -17,7 +17,7 @@ export interface RowGroup {
   bytes: number;
   /** The address of the list of where each cell begins, row after row. */
   cells: number;
-  /** Those of the room for one column: eight bytes a row for its values, and four for its levels. */
+  /** Those of the room for one column: eight bytes a row for its values, and four for its levels. The next one overwrites it. */
   values: number;
   levels: number;
   /** If the group is large enough to gain from it. */
@@ -30,7 +30,7 @@ export async function* rowGroupsOf(
   columns: number,
   secondThread?: SecondThread,
 ): AsyncGenerator<RowGroup> {
-  const { rowGroupBytes } = THRESHOLDS;
+  const { rowGroupBytes, sharedGroupRows } = THRESHOLDS;
   const list = arena.allocate((Math.ceil(rowGroupBytes / LEAST_CELL_BYTES) + columns + 1) * 4);
   // A group goes on to the end of a row.
   let size = rowGroupBytes + (rowGroupBytes >> 5);
@@ -43,7 +43,7 @@ export async function* rowGroupsOf(
       const bytes = arena.words[list.start / 4 + rows * columns] - text.start;
       const room = arena.allocate(rows * 12);
       const [values, levels] = [room.start, room.start + rows * 8];
-      const thread = bytes >= rowGroupBytes / 2 ? secondThread : undefined;
+      const thread = bytes >= rowGroupBytes / 2 && rows >= sharedGroupRows ? secondThread : undefined;
       yield { arena, rows, columns, bytes, cells: list.start, values, levels, thread };
       arena.free(room);
       arena.bytes.copyWithin(text.start, text.start + bytes, text.start + length);

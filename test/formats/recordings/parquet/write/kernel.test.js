@@ -136,18 +136,18 @@ describe("the kernel's work on Parquet", () => {
 
   it("gives the same bytes and warnings with the help of the second thread", async () => {
     const thread = new SecondThread(arena);
-    const { threadHeadStart } = THRESHOLDS;
+    const { sharedGroupRows, threadHeadStart } = THRESHOLDS;
     const property = fc.asyncProperty(TABLES, fc.constantFrom(40, 700), fc.boolean(), async (table, bytes, waits) => {
-      Object.assign(THRESHOLDS, { rowGroupBytes: bytes, threadHeadStart: waits ? 5000 : 0 });
+      Object.assign(THRESHOLDS, { rowGroupBytes: bytes, sharedGroupRows: 1, threadHeadStart: waits ? 5000 : 0 });
       const [columns, twins] = [columnsFor(table), columnsFor(table)];
       expect(await write(arena, table, columns, thread)).to.deep.equal(await write(arena, table, twins));
       expect(columns.map((one) => one.firstRounded)).to.eql(twins.map((one) => one.firstRounded));
     });
     try {
       await fc.assert(property, { seed: 1971, numRuns: 100 * Number(process.env.STREAMOP_EFFORT ?? 1) });
-      expect(thread.free.calls).to.have.length(4);
+      expect([thread.isStarted, thread.free.calls.length]).to.eql([true, 4]);
     } finally {
-      THRESHOLDS.threadHeadStart = threadHeadStart;
+      Object.assign(THRESHOLDS, { sharedGroupRows, threadHeadStart });
       await thread.close();
     }
   });
