@@ -16,6 +16,7 @@ export interface SavedWindow {
 }
 
 export const NO_GROUP = -1;
+const NO_FIELDS: readonly StarField[] = [];
 
 export class Window implements WindowSpan {
   readonly start = new Instant();
@@ -81,7 +82,7 @@ export class KeyWindows {
   /** The end of its last window of `--every`. */
   readonly lastEnd = new Instant();
   /** The fields that `*` has stood for in its rows. */
-  starFields: readonly StarField[] = [];
+  starFields = NO_FIELDS;
 
   constructor(
     /** In the order of the keys' first rows. */

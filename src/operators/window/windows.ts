@@ -4,9 +4,10 @@ import type { Application } from "../../core/expressions/parse.js";
 import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
 import { Heap } from "../../core/heap.js";
 import type { Retained } from "../../core/messages/operator.js";
+import type { Problem } from "../../core/problem.js";
 import { Instant } from "../../core/time/instant.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
-import type { Latest } from "./aggregates/definition.js";
+import { Latest } from "./aggregates/definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowKind } from "./kinds.js";
 import { StarAccumulators, type StarField, type Stars } from "./stars.js";
@@ -44,11 +45,16 @@ interface SavedWindows {
 const BYTES_PER_SERIES = 400;
 const BYTES_PER_AGGREGATE = 250;
 
+const FULL_OF_KEYS = {
+  cause: "the keys of --by",
+  fix: "Each key is kept even after its windows are written, so they grow with every new one.",
+};
+const FULL_OF_WINDOWS = {
+  cause: "the open windows",
+  fix: "They grow with the keys of --by, and with the values that a median or a quantile must keep.",
+};
+
 export class Windows implements Retained {
-  readonly whenFull = {
-    cause: "the open windows",
-    fix: "They grow with the keys of --by, and with the values that a median or a quantile must keep.",
-  };
   /** The time of the input's last row so far. */
   readonly reached = new Instant();
   readonly usage: Usage = { bytes: 0 };
@@ -63,10 +69,27 @@ export class Windows implements Retained {
     (one, other) => one.due.compare(other.due) || one.series.number - other.series.number || one.number - other.number,
   );
 
-  constructor(private readonly parts: WindowsParts) {}
+  /** What the keys count for, without their windows. */
+  private keyBytes = 0;
+  /** By call, whether it goes by a key's latest value. */
+  private readonly carries: readonly boolean[];
+  /** For the calls that do not, all keys share these. */
+  private readonly blanks: readonly Latest[];
+
+  constructor(private readonly parts: WindowsParts) {
+    this.carries = parts.calls.map(({ name }) => AGGREGATES[name].carries ?? false);
+    this.blanks = parts.calls.map(() => new Latest());
+  }
 
   get bytes(): number {
-    return this.usage.bytes + this.parts.scope.memories.bytes;
+    return this.keyBytes + this.usage.bytes + this.parts.scope.memories.bytes;
+  }
+
+  /** It names what takes the most. */
+  get whenFull(): Problem {
+    const { memories } = this.parts.scope;
+    if (memories.bytes > Math.max(this.keyBytes, this.usage.bytes)) return memories.whenFull;
+    return this.keyBytes > this.usage.bytes ? FULL_OF_KEYS : FULL_OF_WINDOWS;
   }
 
   get keys(): number {
@@ -102,11 +125,13 @@ export class Windows implements Retained {
   }
 
   addSeries(text: string, key: readonly Scalar[]): KeyWindows {
-    const latest = this.parts.calls.map(() => ({ value: new Scalar(), time: new Instant() }));
+    const { blanks, carries } = this;
+    const carried = carries.filter(Boolean).length;
+    const latest = carried > 0 ? blanks.map((blank, place) => (carries[place] ? new Latest() : blank)) : blanks;
     const series = new KeyWindows(this.byKey.size, text, key, latest);
     this.byKey.set(text, series);
     this.series.push(series);
-    this.usage.bytes += this.bytesOfOne + text.length * 2;
+    this.keyBytes += BYTES_PER_SERIES + carried * BYTES_PER_AGGREGATE + text.length * 2;
     return series;
   }
 
@@ -194,7 +219,7 @@ export class Windows implements Retained {
     this.series.length = 0;
     this.byKey.clear();
     this.heap.clear();
-    this.usage.bytes = 0;
+    this.keyBytes = this.usage.bytes = 0;
     this.reached.restore(reached);
     this.parts.scope.memories.load(memories);
     for (const saved of series) this.loadSeries(saved);

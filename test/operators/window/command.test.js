@@ -66,6 +66,30 @@ describe("window", () => {
     );
   });
 
+  describe("with keys that never come again", () => {
+    const rows = Array.from({ length: 20_000 }, (_, time) => `${time},k${time},1\n`);
+    const sessions = folderWith({ a: `time,k,x\n${rows.join("")}` });
+    const run = (words) => sessions.shell(`streamop window a --by k --gap 2 ${words}`);
+
+    it("blames the keys when they fill --max-buffer, as few windows are open", () => {
+      const { status, stderr } = run("--agg 'mean(x)' --max-buffer 4M");
+      expect(status).to.equal(1);
+      expect(stderr).to.include("the keys of --by would take more").and.include("Raise --max-buffer");
+    });
+
+    it("keeps a value for each key only for the aggregates that go by one", () => {
+      const statusOf = (aggregates) => run(`--agg '${aggregates}' --max-buffer 12M`).status;
+      expect(statusOf("mean(x),min(x),max(x),sum(x)")).to.equal(0);
+      expect(statusOf("mean(x),min(x),change(x),integral(x)")).to.equal(1);
+    });
+  });
+
+  it("blames what the expressions remember when that fills --max-buffer", () => {
+    const { status, stderr } = window("long.csv --agg 'm=max(moving_sum(x, 200000))' --max-buffer 1M");
+    expect(status).to.equal(1);
+    expect(stderr).to.include("what the expressions remember").and.include("moving function");
+  });
+
   it("holds the values of a quantile to --max-buffer, and gives them back with each window", () => {
     const refused = window("long.csv --agg 'median(x)' --max-buffer 1M");
     expect(refused.status).to.equal(1);

@@ -2,10 +2,10 @@
 import type { Signature } from "../../../core/expressions/check.js";
 import type { Usage } from "../../../core/expressions/memories.js";
 import type { Expression } from "../../../core/expressions/parse.js";
-import type { Scalar } from "../../../core/expressions/scalar.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
 import type { Vector } from "../../../core/expressions/vector.js";
-import type { Instant } from "../../../core/time/instant.js";
+import { Instant } from "../../../core/time/instant.js";
 
 /** What an aggregate can know of its window. */
 export interface WindowSpan {
@@ -20,9 +20,9 @@ export interface WindowSpan {
 }
 
 /** The latest value that a key has had, in any window or none, and when it came. */
-export interface Latest {
-  readonly value: Scalar;
-  readonly time: Instant;
+export class Latest {
+  readonly value = new Scalar();
+  readonly time = new Instant();
 }
 
 export interface AggregateContext {

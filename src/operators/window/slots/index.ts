@@ -1,12 +1,11 @@
 // With `--by`, keeps the windows of the step that outlasts a batch in the kernel's slots, so that thousands of keys cost no
 // objects. Mostly a slot is the whole window, and its record is made from it. If its key has a window open in `Windows` too, the
 // slot only takes rows on that one's behalf. It is released into `Windows` for anything else. `WindowOperator.place` is the twin.
-import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
-import type { Accumulator } from "../aggregates/definition.js";
+import { type Accumulator, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import type { StarCells, Stars } from "../stars.js";
 import type { Window } from "../window.js";
@@ -37,7 +36,7 @@ export class SlottedWindows {
 
   private constructor(private readonly parts: WholeParts) {
     const { kind, records, scope, store, windows } = parts;
-    const latest = { value: new Scalar(), time: new Instant() };
+    const latest = new Latest();
     const { reached, usage } = windows;
     this.slots = new Slots(store.arena, { span: this.step, latest, scale: scope.scale, usage, reached });
     this.writer = kind.steps && !records.readsTimes ? new SlotWriter(parts, this.slots, this.step) : undefined;

@@ -1,12 +1,11 @@
 // Works out each aggregate for a list of windows at once: in the kernel, or by an accumulator where one is not plain.
 import type { Application, Expression } from "../../../core/expressions/parse.js";
-import { Scalar } from "../../../core/expressions/scalar.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
 import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
-import type { AggregateContext, AggregateDefinition } from "../aggregates/definition.js";
+import { type AggregateContext, type AggregateDefinition, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
@@ -27,7 +26,7 @@ export class Summariser {
     scale: TimeScale,
   ) {
     // Only an aggregate that carries goes by the last row, or by any outside its window.
-    const latest = { value: new Scalar(), time: new Instant() };
+    const latest = new Latest();
     this.context = { span: this.span, latest, scale, usage: { bytes: 0 }, reached: new Instant() };
     this.lasts = new Vector(arena);
   }
