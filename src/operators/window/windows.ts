@@ -85,11 +85,11 @@ export class Windows implements Retained {
     return this.keyBytes + this.usage.bytes + this.parts.scope.memories.bytes;
   }
 
-  /** It names what takes the most. */
+  /** A key counts about as much as its open window, so the keys are named only if most have none. */
   get whenFull(): Problem {
     const { memories } = this.parts.scope;
     if (memories.bytes > Math.max(this.keyBytes, this.usage.bytes)) return memories.whenFull;
-    return this.keyBytes > this.usage.bytes ? FULL_OF_KEYS : FULL_OF_WINDOWS;
+    return this.keyBytes > 2 * this.usage.bytes ? FULL_OF_KEYS : FULL_OF_WINDOWS;
   }
 
   get keys(): number {
@@ -126,12 +126,14 @@ export class Windows implements Retained {
 
   addSeries(text: string, key: readonly Scalar[]): KeyWindows {
     const { blanks, carries } = this;
-    const carried = carries.filter(Boolean).length;
-    const latest = carried > 0 ? blanks.map((blank, place) => (carries[place] ? new Latest() : blank)) : blanks;
+    const latest = carries.includes(true)
+      ? blanks.map((blank, place) => (carries[place] ? new Latest() : blank))
+      : blanks;
     const series = new KeyWindows(this.byKey.size, text, key, latest);
     this.byKey.set(text, series);
     this.series.push(series);
-    this.keyBytes += BYTES_PER_SERIES + carried * BYTES_PER_AGGREGATE + text.length * 2;
+    // The blanks count too, as a state file has them for each key.
+    this.keyBytes += this.bytesOfOne + text.length * 2;
     return series;
   }
 

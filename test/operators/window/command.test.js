@@ -77,10 +77,14 @@ describe("window", () => {
       expect(stderr).to.include("the keys of --by would take more").and.include("Raise --max-buffer");
     });
 
-    it("keeps a value for each key only for the aggregates that go by one", () => {
-      const statusOf = (aggregates) => run(`--agg '${aggregates}' --max-buffer 12M`).status;
-      expect(statusOf("mean(x),min(x),max(x),sum(x)")).to.equal(0);
-      expect(statusOf("mean(x),min(x),change(x),integral(x)")).to.equal(1);
+    it("blames the windows where those are all still open", () => {
+      const { stderr } = sessions.shell("streamop window a --by k --agg 'change(x)' --max-buffer 4M");
+      expect(stderr).to.include("the open windows would take more");
+    });
+
+    it("counts every aggregate for each key, since a state file would hold them", () => {
+      const statusOf = (aggregates) => run(`--agg '${aggregates}' --max-buffer 16M`).status;
+      expect(["mean(x)", "mean(x),min(x),max(x),sum(x)"].map(statusOf)).to.eql([0, 1]);
     });
   });
 
