@@ -11,7 +11,7 @@ export { listParts } from "./compute/parts";
 export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { readRowDates, readRowNumbers } from "./compute/row-times";
-export { accumulate, enterGroups, finishStates, openSlots } from "./compute/slots";
+export { accumulate, countGroups, findSlots, finishStates, openSlot, openSlots } from "./compute/slots";
 export { findTexts, matchTexts, recase } from "./compute/texts";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

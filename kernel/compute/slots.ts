@@ -14,31 +14,17 @@ import { addToState, clearState, finishState } from "./states";
 import { rowAt } from "./steps";
 
 /**
- * Lists in `out` the slot of each group of rows, and counts the rows there. `ofSeries` may name any slot for a series that
+ * Lists in `out` the slot of each of these series, and opens any that is new. `ofSeries` may name any slot for a series that
  * has none. Returns how many slots are then in use.
  */
-export function enterGroups(
-  slots: u32,
-  stride: u32,
-  used: u32,
-  ofSeries: u32,
-  present: u32,
-  count: u32,
-  spans: u32,
-  rows: u32,
-  out: u32,
-): u32 {
-  for (let group: u32 = 0; group < count; group++, spans += SPAN_BYTES) {
+export function findSlots(slots: u32, stride: u32, used: u32, ofSeries: u32, present: u32, count: u32, out: u32): u32 {
+  for (let group: u32 = 0; group < count; group++) {
     const series = wordAt(present, group);
-    const from = load<u32>(spans);
-    const to = load<u32>(spans, 4);
     let number = wordAt(ofSeries, series);
-    if (number >= used || load<u32>(slots + number * stride, SLOT_SERIES) != series)
-      open(slots, stride, (number = used++), ofSeries, series);
-    const slot = slots + number * stride;
-    if (load<f64>(slot, SLOT_ROWS) == 0) store<f64>(slot, load<f64>(rowAt(rows, from), ROW_LINE), ROW_LINE);
-    v128.store(slot, v128.load(rowAt(rows, to - 1), ROW_HIGH), ROW_HIGH);
-    store<f64>(slot, load<f64>(slot, SLOT_ROWS) + f64(to - from), SLOT_ROWS);
+    if (number >= used || load<u32>(slots + number * stride, SLOT_SERIES) != series) {
+      store<u32>(ofSeries + series * 4, (number = used++));
+      openSlot(slots + number * stride, stride, series);
+    }
     store<u32>(out + group * 4, number);
   }
   return used;
@@ -46,16 +32,29 @@ export function enterGroups(
 
 /** Gives each of so many series an empty slot. None may be in use. */
 export function openSlots(slots: u32, stride: u32, ofSeries: u32, count: u32): void {
-  for (let series: u32 = 0; series < count; series++) open(slots, stride, series, ofSeries, series);
+  for (let series: u32 = 0; series < count; series++) {
+    store<u32>(ofSeries + series * 4, series);
+    openSlot(slots + series * stride, stride, series);
+  }
 }
 
-function open(slots: u32, stride: u32, number: u32, ofSeries: u32, series: u32): void {
-  const slot = slots + number * stride;
-  store<u32>(ofSeries + series * 4, number);
+export function openSlot(slot: u32, stride: u32, series: u32): void {
   store<f64>(slot, 0, ROW_LINE);
   store<f64>(slot, 0, SLOT_ROWS);
   store<u32>(slot, series, SLOT_SERIES);
   for (let state = slot + SLOT_STATES; state < slot + stride; state += STATE_BYTES) clearState(state);
+}
+
+/** Counts each group of rows in its slot. */
+export function countGroups(slots: u32, stride: u32, numbers: u32, count: u32, spans: u32, rows: u32): void {
+  for (let group: u32 = 0; group < count; group++, spans += SPAN_BYTES) {
+    const from = load<u32>(spans);
+    const to = load<u32>(spans, 4);
+    const slot = slots + wordAt(numbers, group) * stride;
+    if (load<f64>(slot, SLOT_ROWS) == 0) store<f64>(slot, load<f64>(rowAt(rows, from), ROW_LINE), ROW_LINE);
+    v128.store(slot, v128.load(rowAt(rows, to - 1), ROW_HIGH), ROW_HIGH);
+    store<f64>(slot, load<f64>(slot, SLOT_ROWS) + f64(to - from), SLOT_ROWS);
+  }
 }
 
 /**

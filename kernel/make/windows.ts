@@ -12,6 +12,9 @@ import {
   WHOLE_HAS_END,
   WHOLE_IS_DATE,
   WHOLE_IS_TYPED,
+  WHOLE_KEY_BASE,
+  WHOLE_KEY_CELLS,
+  WHOLE_KEY_LIST,
   WHOLE_OFFSET,
   WHOLE_PLACES,
   WHOLE_ROWS,
@@ -28,6 +31,7 @@ import { COMMA, QUOTE, copy, put } from "../bytes";
 import { rowAt } from "../compute/steps";
 import { tagAt } from "../compute/vector";
 import { spellDate, spellDecimal } from "../encode/time";
+import { wordAt } from "../operate/lists";
 import { beginEntries, spellEntry } from "./entries";
 import { cellEnd, cellStart, finishRow } from "./row";
 
@@ -44,6 +48,8 @@ export function makeRecords(task: u32, count: u32, out: u32, list: u32): u32 {
 function makeRecord(made: u32, task: u32, window: u32): u32 {
   const cells = load<u32>(task, WHOLE_CELLS);
   const hasEnd = load<u32>(task, WHOLE_HAS_END);
+  const keyCells = load<u32>(task, WHOLE_KEY_CELLS);
+  let key = load<u32>(task, WHOLE_KEY_BASE) + wordAt(load<u32>(task, WHOLE_KEY_LIST), window);
   const span = load<u32>(task, WHOLE_SPANS) + window * SPAN_BYTES;
   const times = load<u32>(task, WHOLE_TIMES) + window * TIMES_BYTES;
   v128.store(made, v128.load(times), ROW_HIGH);
@@ -54,15 +60,19 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
   store<u32>(made, 0, ROW_KEY);
   store<u32>(made, NUMBER, ROW_STATUS);
   let bound = made + ROW_BOUNDS;
-  let out = bound + (cells + hasEnd + 2) * 4;
+  let out = bound + (cells + keyCells + hasEnd + 2) * 4;
   store<u32>(bound, out - made);
   out = putTime(out, task, times, load<u32>(span), load<i32>(task, WHOLE_START_CELL));
-  for (let cell = -i32(hasEnd); out != 0; cell++) {
+  for (let cell = -i32(hasEnd + keyCells); out != 0; cell++) {
     out = put(out, COMMA);
     store<u32>((bound += 4), out - made);
     if (cell == cells) return finishRow(made, out);
-    if (cell < 0) out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
-    else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
+    if (cell < -i32(keyCells))
+      out = putTime(out, task, times + TIMES_END, load<u32>(span, 4), load<i32>(task, WHOLE_END_CELL));
+    else if (cell < 0) {
+      out = copy(out, key + 4, load<u32>(key));
+      key += 4 + load<u32>(key);
+    } else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
     else out = spellEntry(out, out + MOST_PICKED_BYTES, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;

@@ -126,6 +126,27 @@ export class Sum {
     this.setUnits(BigInt(units));
   }
 
+  /** Returns whether it needs no bigint, and fits before `end`. */
+  pack(doubles: Float64Array, at: number, end: number): boolean {
+    const { partials } = this;
+    if (this.large !== 0n || this.above + this.below > 0 || at + 3 + partials.length > end) return false;
+    doubles[at] = this.small;
+    doubles[at + 1] = this.places;
+    doubles[at + 2] = partials.length;
+    for (let place = 0; place < partials.length; place++) doubles[at + 3 + place] = partials[place];
+    return true;
+  }
+
+  /** Its own state must be one that fits. */
+  unpack(doubles: Float64Array, at: number): void {
+    const { partials } = this;
+    const length = doubles[at + 2];
+    this.small = doubles[at];
+    this.places = doubles[at + 1] | 0;
+    for (let place = 0; place < length; place++) partials[place] = doubles[at + 3 + place];
+    while (partials.length > length) partials.pop();
+  }
+
   /** It must be empty. */
   resume({ places, units }: Exact, partials: number[]): void {
     this.places = places;

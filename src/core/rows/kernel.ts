@@ -108,17 +108,17 @@ export interface Kernel extends ListKernel {
     order: number,
     placed: number,
   ): void;
-  enterGroups(
+  findSlots(
     slots: number,
     stride: number,
     used: number,
     ofSeries: number,
     present: number,
     count: number,
-    spans: number,
-    rows: number,
     out: number,
   ): number;
+  countGroups(slots: number, stride: number, numbers: number, count: number, spans: number, rows: number): void;
+  openSlot(slot: number, stride: number, series: number): void;
   openSlots(slots: number, stride: number, ofSeries: number, count: number): void;
   accumulate(
     aggregate: number,

@@ -18,7 +18,7 @@ export class Aggregator {
   readonly carries: boolean;
   private readonly evaluators: (Evaluate | undefined)[];
   /** The places of those calls. */
-  private readonly carrying: number[];
+  readonly carrying: number[];
   /** For each call, the values of its argument in the batch. */
   args: (Vector | undefined)[] = [];
   private readonly grouping: Grouping;

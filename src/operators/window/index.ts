@@ -19,10 +19,10 @@ import { WindowOperator } from "./operator.js";
 import { checkWindow, summariesOf, WINDOW_OPTIONS, type WindowValues } from "./options.js";
 import { Records, type RecordsParts } from "./records.js";
 import { SeriesFinder } from "./series-finder.js";
-import { SlottedWindows } from "./slots/index.js";
+import { slottedWindowsOf } from "./slots/index.js";
 import { Stars } from "./stars.js";
 import { WholeWindows } from "./whole/index.js";
-import { InterleavedWindows } from "./whole/interleaved.js";
+import { KeyCells } from "./whole/key-cells.js";
 import { Windows } from "./windows.js";
 
 type Context = OperatorContext<WindowValues>;
@@ -88,15 +88,15 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
     const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, keyColumns });
     const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
-    const wholeParts = { ...shared, store, calls, stars, copiesTimes, groups: new KeyGroups(arena, finder, windows) };
-    const [whole, interleaved] = [WholeWindows.of(wholeParts), InterleavedWindows.of(wholeParts)];
+    const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records)];
+    const wholeParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { ...shared, arena, whole, interleaved, slotted: SlottedWindows.of(wholeParts), refuse },
+        { ...shared, arena, whole: WholeWindows.of(wholeParts), slotted: slottedWindowsOf(wholeParts), refuse },
       ),
       outputs,
       order,

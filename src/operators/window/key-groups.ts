@@ -12,7 +12,8 @@ export class KeyGroups {
   count = 0;
   /** By group, the number of its series. */
   readonly numbers: Int32Array;
-  private readonly ofRows: Int32Array;
+  /** By place, the number of the row's series. */
+  readonly ofRows: Int32Array;
   /** By series, how many rows it has in the stretch. */
   private tallies: Int32Array;
   private from = 0;
@@ -34,10 +35,25 @@ export class KeyGroups {
 
   /** The groups come in the order of their first rows here. `place` must follow. */
   find(from: number, to: number): void {
+    this.finder.numberAll(from, to, this.ofRows);
+    this.tally(from, to, this.windows.keys);
+  }
+
+  /** The same for whatever numbers below `limit` the caller has put in `ofRows`. */
+  tally(from: number, to: number, limit: number): void {
     const { arena, numbers, ofRows } = this;
-    this.finder.numberAll((this.from = from), (this.to = to), ofRows);
-    const tallies = (this.tallies = arena.lengthen(this.tallies, this.windows.keys));
+    const tallies = (this.tallies = arena.lengthen(this.tallies, limit));
+    [this.from, this.to] = [from, to];
     this.count = arena.kernel.tallySeries(ofRows.byteOffset, from, to, tallies.byteOffset, numbers.byteOffset);
+  }
+
+  /** Moves the group with this number behind the others. Returns whether there is one. */
+  putLast(number: number): boolean {
+    const { count, numbers, tallies } = this;
+    if (tallies[number] === 0) return false;
+    numbers[numbers.indexOf(number)] = numbers[count - 1];
+    numbers[count - 1] = number;
+    return true;
   }
 
   /** Into the order of their first rows in the input. */
@@ -68,7 +84,7 @@ export class KeyGroups {
 }
 
 /** Sorts the first `count` of them. Keys mostly take turns in one order, so they are often sorted already. */
-export function sortNumbers(numbers: Int32Array, count: number): void {
+export function sortNumbers(numbers: Int32Array | Float64Array, count: number): void {
   let next = 1;
   while (next < count && numbers[next - 1] < numbers[next]) next++;
   if (next < count && count > MOST_INSERTED) numbers.subarray(0, count).sort();

@@ -9,7 +9,11 @@ import { checkField } from "../../inputs/ports/projection.js";
 import type { Grid } from "../align/matcher.js";
 import type { OperatorContext } from "../definition.js";
 import type { WindowValues } from "./options.js";
+import { TimeTable } from "./time-table.js";
 import type { Window } from "./window.js";
+
+/** What a kind sees of a window. */
+export type Bounds = Pick<Window, "start" | "end" | "label" | "followsGap">;
 
 export interface WindowKind {
   /** What ends a window: nothing, its key's next row, or a time that is known while it is open. */
@@ -23,17 +27,15 @@ export interface WindowKind {
   /** That of `--gap`. */
   gap?: Instant;
   /** The batch's values in the field of `--runs`. */
-  labels?(): Vector;
+  labels?: () => Vector;
   /** Is shown each batch. Returns the rows that belong in windows, if not all do. */
   prepare?(all: Selection): Vector | undefined;
   /** Sets what a window has from its first row, but for a start that is that row's time. */
-  begin?(window: Window, index: number, time: Instant): void;
+  begin?(window: Bounds, index: number, time: Instant, series: number): void;
   /** Whether an open window takes this row too. */
-  takes(window: Window, index: number, time: Instant): boolean;
+  takes(window: Bounds, index: number, time: Instant): boolean;
   /** The first of these places whose row it would not take although it is not due, if there can be such a row. */
   endOfTaken?(window: Window, from: number, to: number): number;
-  /** Whether a row that belongs in a window is in that of its key's row before, which is at `last`. Without this, it always is. */
-  joins?(last: number, index: number): boolean;
   /** The first of these places that is not in the window which the first begins, where all rows have one key. */
   endOfWindow?(from: number, to: number): number;
 }
@@ -49,9 +51,12 @@ export function windowKindOf(context: OperatorContext<WindowValues>, scope: RowS
   return { endsAt: "row", prepare: scope.compiler.test(parseExpression(condition)), takes: () => true };
 }
 
-/** The grid of `--every`, which remembers the step that was last asked for. */
+/** The grid of `--every`. It remembers the step that was last asked for. */
 export class Steps {
   readonly length: Instant;
+  /** By series, the end of its last window. */
+  readonly lastEnds = new TimeTable();
+  private readonly lastEnd = new Instant();
   private readonly start = new Instant();
   private readonly end = new Instant();
 
@@ -60,10 +65,11 @@ export class Steps {
   }
 
   /** Gives a window the step that holds this time. */
-  place(window: Window, time: Instant): void {
+  place(window: Bounds, time: Instant, series: number): void {
+    const lastEnd = this.lastEnds.load(series, this.lastEnd);
     this.enclose(time, window);
-    window.followsGap = window.series.lastEnd.finite && window.series.lastEnd.compare(this.start) < 0;
-    window.series.lastEnd.copy(this.end);
+    window.followsGap = lastEnd.finite && lastEnd.compare(this.start) < 0;
+    this.lastEnds.store(series, this.end);
   }
 
   /** Sets these to the bounds of the step that holds this time. */
@@ -105,8 +111,8 @@ function byStep(steps: Steps): WindowKind {
     endsAt: "time",
     takesUntilDue: true,
     steps,
-    begin(window, _, time) {
-      steps.place(window, time);
+    begin(window, _, time, series) {
+      steps.place(window, time, series);
     },
     takes: (window, _, time) => time.compare(window.end) < 0,
   };
@@ -115,7 +121,7 @@ function byStep(steps: Steps): WindowKind {
 function byGap(gap: Instant, scope: RowScope): WindowKind {
   const end = new Instant();
   // A window that the row is too far from has been written by now.
-  const takes = (window: Window, _: number, time: Instant) => window.end.copy(time).add(gap).finite;
+  const takes = (window: Bounds, _: number, time: Instant) => window.end.copy(time).add(gap).finite;
   const joins = (last: number, index: number) => {
     const { times } = scope.memory;
     const { rows } = scope.list;
@@ -127,7 +133,6 @@ function byGap(gap: Instant, scope: RowScope): WindowKind {
     gap,
     begin: takes,
     takes,
-    joins,
     endOfWindow(from, to) {
       while (++from < to && joins(from - 1, from));
       return from;
@@ -157,7 +162,6 @@ function byRuns(read: Evaluate): WindowKind {
     begin: ({ label }, index) => label.take(labels, index),
     takes: ({ label }, index) => has(label, index),
     endOfTaken: ({ label }, from, to) => endOfRun(label, from, to),
-    joins: (last, index) => has(first.take(labels, last), index),
     endOfWindow: (from, to) => endOfRun(first.take(labels, from), from + 1, to),
   };
 }

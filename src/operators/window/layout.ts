@@ -23,9 +23,13 @@ export const WHOLE_HAS_END = 48;
 export const WHOLE_START_CELL = 52;
 export const WHOLE_END_CELL = 56;
 export const WHOLE_SCHEMA = 60;
-/** The number of cells after the times. The address of a vector for each follows. */
-export const WHOLE_CELLS = 64;
-export const WHOLE_VECTORS = 68;
+// The cells of the key come after the times. The list has for each window where those lie, counted from the base.
+export const WHOLE_KEY_CELLS = 64;
+export const WHOLE_KEY_LIST = 68;
+export const WHOLE_KEY_BASE = 72;
+/** The number of cells after those. The address of a vector for each follows. */
+export const WHOLE_CELLS = 76;
+export const WHOLE_VECTORS = 80;
 
 /** A longer time is not copied. */
 export const MOST_TIME_BYTES = 56;

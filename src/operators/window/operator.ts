@@ -14,10 +14,8 @@ import { checkGap, countWithin } from "./empty-gaps.js";
 import { firstWith, type Steps, type WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
 import type { SeriesFinder } from "./series-finder.js";
-import type { SlottedWindows } from "./slots/index.js";
+import type { SlottedWindows } from "./slots/slotted.js";
 import type { WholeWindows } from "./whole/index.js";
-import type { InterleavedWindows } from "./whole/interleaved.js";
-import { Role } from "./whole/sessions.js";
 import type { KeyWindows, Window } from "./window.js";
 import type { Windows } from "./windows.js";
 
@@ -29,7 +27,6 @@ export interface WindowParts {
   aggregator: Aggregator;
   records: Records;
   whole: WholeWindows | undefined;
-  interleaved: InterleavedWindows | undefined;
   slotted: SlottedWindows | undefined;
   finder: SeriesFinder;
   keepsEmpty: boolean;
@@ -60,10 +57,10 @@ export class WindowOperator extends SinglePortOperator {
         this.processNext(this.nextBatchSize());
       }
       if (!this.isClosed) return !this.reach(this.time.copy((this.order as Order).watermark()));
+      if (this.parts.kind.endsAt !== "time") this.parts.slotted?.release();
       this.parts.windows.scheduleEndless();
       return !this.writeDue(FOR_EVER, true);
     } finally {
-      this.parts.interleaved?.end();
       this.parts.aggregator.flush();
       this.parts.aggregator.recall();
       this.parts.records.flush(this.results);
@@ -73,7 +70,7 @@ export class WindowOperator extends SinglePortOperator {
   override horizon(): Instant {
     const { kind, slotted, windows } = this.parts;
     const next = super.horizon();
-    if (kind.steps && slotted?.isDue(next)) next.copy(slotted.step.start);
+    slotted?.lowerToStart(next);
     return windows.earliestStart(next.finite && kind.steps ? kind.steps.startOf(next) : next);
   }
 
@@ -82,39 +79,28 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected process(rows: Int32Array): void {
-    const { aggregator, finder, interleaved, kind, scope } = this.parts;
+    const { aggregator, finder, kind, scope } = this.parts;
     scope.hold(rows);
     finder.prepare();
     const truths = kind.prepare?.(scope.all);
     aggregator.prepare(truths ? this.members.where(truths, true, scope.all) : scope.all);
-    const goesInBulk = !aggregator.carries && scope.compiler.faults.size === 0;
-    const roles = goesInBulk ? this.makeAhead(rows, truths) : undefined;
-    for (let index = 0; index < rows.length;) {
-      const role = roles?.[index] ?? Role.PLACE;
-      if (role === Role.PLACE) index = this.takeFrom(rows, index, truths, goesInBulk);
-      else if (role === Role.NOTHING) index++;
-      else {
-        this.advanceTo(rows[index]);
-        this.place(rows[index], index++, false);
-      }
-    }
+    for (let index = 0; index < rows.length;) index = this.takeFrom(rows, index, truths);
     aggregator.flush();
     aggregator.recall();
-    // The last row is in no whole window, so all others that go before them have been written.
-    interleaved?.emitBefore(undefined, this.results);
-    interleaved?.end();
   }
 
   /** Takes the row at this place, and in bulk any that can go with it. Returns the place after them. */
-  private takeFrom(rows: Int32Array, index: number, truths: Vector | undefined, goesInBulk: boolean): number {
-    const { arena, finder, keepsEmpty, kind, scope, slotted } = this.parts;
+  private takeFrom(rows: Int32Array, index: number, truths: Vector | undefined): number {
+    const { aggregator, arena, finder, keepsEmpty, kind, scope, slotted } = this.parts;
     const row = rows[index];
     const isWanted = this.isWanted(row);
     if (!isWanted && this.isBeyondAll(this.time.load(arena.times, row))) return index + 1;
     // With --keep-empty, only the first row of a step finds all windows empty.
     const mayBeginWhole = this.advanceTo(row) || index === 0 || !keepsEmpty;
     const isMember = isWanted && truths?.numbers[index] !== 0;
-    const afterSlotted = goesInBulk && isMember && slotted ? slotted.take(index, this.port.range.until) : index;
+    const isSound = scope.compiler.faults.size === 0;
+    const goesInBulk = isSound && !aggregator.carries;
+    const afterSlotted = isSound && isWanted ? this.addToSlots(rows, index, truths) : index;
     if (afterSlotted > index) return afterSlotted;
     slotted?.release();
     const afterWhole = goesInBulk && isMember && mayBeginWhole ? this.writeWhole(rows, index, truths) : index;
@@ -145,15 +131,13 @@ export class WindowOperator extends SinglePortOperator {
     return this.parts.windows.hasDue(time) || this.parts.slotted?.isDue(time) === true;
   }
 
-  /** Makes the records of the keys' windows that begin and end inside the batch. Returns what is left to do with each row. */
-  private makeAhead(rows: Int32Array, truths: Vector | undefined): Uint8Array | undefined {
-    const { arena, interleaved } = this.parts;
-    const { since, until } = this.port.range;
-    if (!interleaved || since.compareAt(arena.times, rows[0]) > 0) return undefined;
-    if (until.compareAt(arena.times, rows[rows.length - 1]) <= 0) return undefined;
-    const made = interleaved.begin(truths, this.results);
-    this.ledger.used += made?.rows ?? 0;
-    return made?.roles;
+  /** Returns the place after the rows that they have taken. */
+  private addToSlots(rows: Int32Array, from: number, truths: Vector | undefined): number {
+    const next = this.parts.slotted?.take(from, this.port.range.until, truths) ?? from;
+    if (next === from) return from;
+    this.dropOutsiders(rows, from, next, truths);
+    this.advanceTo(rows[next - 1]);
+    return next;
   }
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
@@ -171,11 +155,16 @@ export class WindowOperator extends SinglePortOperator {
     const to = until.finite ? scope.list.firstAtOrAfter(until, from) : rows.length;
     const next = whole.run(from, to, truths, this.results, begun);
     if (begun && next > from) windows.moveEmptyOn(begun);
-    let count = 0;
-    if (truths) for (let at = from; at < next; at++) if (truths.numbers[at] === 0) this.outsiders[count++] = rows[at];
-    if (count > 0) this.ledger.dropAll(this.outsiders, count, "filtered");
-    this.ledger.used += next - from - count;
+    this.ledger.used += next - from - this.dropOutsiders(rows, from, next, truths);
     return next;
+  }
+
+  /** Those of these rows that fail the condition of `--while`. Returns how many do. */
+  private dropOutsiders(rows: Int32Array, from: number, to: number, truths: Vector | undefined): number {
+    let count = 0;
+    if (truths) for (let at = from; at < to; at++) if (truths.numbers[at] === 0) this.outsiders[count++] = rows[at];
+    if (count > 0) this.ledger.dropAll(this.outsiders, count, "filtered");
+    return count;
   }
 
   /** Returns the key's open window if that takes the row. Otherwise the row ends it, if rows do. */
@@ -279,10 +268,10 @@ export class WindowOperator extends SinglePortOperator {
   private writeDue(time: Instant, mayStop: boolean): boolean {
     const { aggregator, records, slotted, windows } = this.parts;
     aggregator.flush();
-    if (slotted?.isDue(time)) this.ledger.used += slotted.write(time, this.results);
+    if (slotted?.isDue(time)) this.ledger.used += slotted.write(time, this.results, mayStop);
+    if (slotted?.isDue(time)) return false;
     for (let window; (window = windows.takeDue(time));) {
       this.ledger.used += window.rows;
-      this.parts.interleaved?.emitBefore(window, this.results);
       records.add(window, this.results);
       if (mayStop && this.results.full) return false;
     }

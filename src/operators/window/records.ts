@@ -21,7 +21,7 @@ import { buildRecord, type RecordCell } from "./record-row.js";
 import type { StarField, Stars } from "./stars.js";
 import type { Summaries } from "./summaries.js";
 import { SummaryScope } from "./summary-scope.js";
-import type { Window } from "./window.js";
+import type { KeyWindows, Window, WindowTimes } from "./window.js";
 
 export interface RecordsParts {
   context: OperatorContext<WindowValues>;
@@ -45,6 +45,8 @@ const MOST_FINISHED = 128;
 export class Records {
   readonly spelling: Spelling;
   readonly codec: Codec;
+  /** How many fields the key has. */
+  readonly keyCount: number;
   private readonly scope: SummaryScope;
   private readonly compiler: Compiler;
   private readonly leading: Vector[];
@@ -66,6 +68,7 @@ export class Records {
     const compiler = (this.compiler = new Compiler(scope));
     const addField = (name: string, isTime: boolean) =>
       (scope.fields.set(name, { vector: compiler.vector(), isTime }).get(name) as AddedField).vector;
+    this.keyCount = plan.inputs[0].keyFields.length;
     this.timeCount = parts.columns.hasEnd ? 2 : 1;
     this.leading = parts.columns.leading.map((name, place) => addField(name, place < this.timeCount));
     this.computations = parts.summaries.items.map((item) => {
@@ -98,22 +101,19 @@ export class Records {
     return this.scope.aggregates;
   }
 
-  /** For each field of the key, and then that of `--runs`, its value in each finished window. */
-  get labels(): readonly Vector[] {
-    return this.leading.slice(this.timeCount);
+  /** The value of the field of `--runs` in each finished window. */
+  get labels(): Vector | undefined {
+    return this.leading.at(this.timeCount + this.keyCount);
+  }
+
+  /** Whether an expression names a field of the key. */
+  get readsKey(): boolean {
+    return this.reads(this.timeCount, this.timeCount + this.keyCount);
   }
 
   /** Whether an expression names the start or the end. */
   get readsTimes(): boolean {
-    return this.parts.columns.leading.slice(0, this.timeCount).some((name) => this.scope.used.has(name));
-  }
-
-  /** Whether an expression may warn of a text, in windows whose `aggregates` and `labels` are filled in. */
-  mayWarn(count: number): boolean {
-    const { columns, summaries } = this.parts;
-    if (summaries.items.every((item) => "star" in item || item.expression.kind === "field")) return false;
-    const named = this.leading.filter((_, place) => this.scope.used.has(columns.leading[place]));
-    return [...this.aggregates, ...named].some((vector) => vector.has(Tag.OTHER, 0, count));
+    return this.reads(0, this.timeCount);
   }
 
   /** Of those after the times, where `*` stands for this many fields. */
@@ -124,7 +124,7 @@ export class Records {
     );
   }
 
-  /** The values of those cells, for windows whose `aggregates` and `labels` are filled in. Nothing if one has a fault. */
+  /** The values of those after the key, for windows that have been filled in. Nothing if one has a fault. */
   vectorsOf(count: number, stars: readonly Vector[], starWidth: number): Vector[] | undefined {
     const { faults } = this.compiler;
     this.compute(count);
@@ -132,7 +132,7 @@ export class Records {
       faults.clear();
       return undefined;
     }
-    const vectors = [...this.labels];
+    const vectors = this.leading.slice(this.timeCount + this.keyCount);
     let taken = 0;
     for (const one of this.computations) {
       if (one) vectors.push(one.vector);
@@ -148,6 +148,23 @@ export class Records {
     return arena.spellingOf(row, schemas.of(row).timeCells[0]);
   }
 
+  /** Gives the expressions that name them the start and the end of the window at this place. */
+  fillTimes({ end, endText, start, startText }: WindowTimes, index: number): void {
+    this.fillTime(0, index, start, startText);
+    if (this.timeCount > 1) this.fillTime(1, index, end, endText);
+  }
+
+  fillKey({ key }: KeyWindows, index: number): void {
+    for (let place = 0; place < key.length; place++) this.leading[this.timeCount + place].put(index, key[place]);
+  }
+
+  spellKey({ key }: KeyWindows): string[] {
+    return key.map((value) => {
+      this.spare.put(0, value);
+      return this.spare.spell(0, this.codec);
+    });
+  }
+
   add(window: Window, results: Results): void {
     const index = this.finished.push({ window, stars: window.stars?.results() ?? [] }) - 1;
     for (let place = 0; place < window.accumulators.length; place++) {
@@ -155,7 +172,9 @@ export class Records {
       aggregate.put(index, window.accumulators[place].result());
       if (aggregate.isEmptyAt(index)) aggregate.tags[index] = Tag.MISSING;
     }
-    this.fillLeading(window, index);
+    this.fillTimes(window, index);
+    this.fillKey(window.series, index);
+    this.labels?.put(index, window.label);
     if (this.finished.length === Math.min(MOST_FINISHED, THRESHOLDS.vectorRows)) this.flush(results);
   }
 
@@ -181,12 +200,9 @@ export class Records {
     for (const one of this.computations) one?.vector.copyAsWritten(one.evaluate(all), count);
   }
 
-  private fillLeading({ end, endText, label, series, start, startText }: Window, index: number): void {
-    const { leading, timeCount } = this;
-    this.fillTime(0, index, start, startText);
-    if (timeCount > 1) this.fillTime(1, index, end, endText);
-    for (let place = timeCount; place < leading.length; place++)
-      leading[place].put(index, series.key.at(place - timeCount) ?? label);
+  /** Whether an expression names one of these leading fields. */
+  private reads(from: number, to: number): boolean {
+    return this.parts.columns.leading.slice(from, to).some((name) => this.scope.used.has(name));
   }
 
   private fillTime(place: number, index: number, time: Instant, text: string): void {

@@ -23,7 +23,6 @@ export class Sights {
   private readonly changed = new Set<Sight>();
   /** Those whose text is new. Rows come window by window, so an earlier one may yet turn up. */
   private readonly unsettled = new Set<Sight>();
-  private isHeld = false;
   private readonly due: { window: number; name: string; origin: Origin; text: string }[] = [];
 
   constructor(
@@ -56,16 +55,6 @@ export class Sights {
     this.unsettled.add(sight);
   }
 
-  /** No warning is given until `release`, so windows may be shown in any order. */
-  hold(): void {
-    this.isHeld = true;
-  }
-
-  release(): void {
-    this.isHeld = false;
-    this.review();
-  }
-
   /** Gives the warnings that are due, in the order of their windows. */
   review(): void {
     this.endWindow(Number.MAX_SAFE_INTEGER);
@@ -76,7 +65,7 @@ export class Sights {
 
   /** For several windows that are shown a field at a time. `window` is a place among those. */
   endWindow(window: number): void {
-    if (this.changed.size === 0 || this.isHeld) return;
+    if (this.changed.size === 0) return;
     const { findings } = this.context;
     for (const sight of this.changed) {
       const { field, text } = sight;

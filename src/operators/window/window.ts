@@ -15,6 +15,8 @@ export interface SavedWindow {
   stars: SavedStars;
 }
 
+export type WindowTimes = Pick<Window, "start" | "end" | "startText" | "endText">;
+
 export const NO_GROUP = -1;
 const NO_FIELDS: readonly StarField[] = [];
 
@@ -77,10 +79,6 @@ export class KeyWindows {
   /** The one that can take more rows. */
   open: Window | undefined = undefined;
   begun = 0;
-  /** For `Sessions` to count in. Otherwise 0. */
-  tally = 0;
-  /** The end of its last window of `--every`. */
-  readonly lastEnd = new Instant();
   /** The fields that `*` has stood for in its rows. */
   starFields = NO_FIELDS;
 

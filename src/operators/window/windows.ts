@@ -142,8 +142,26 @@ export class Windows implements Retained {
     const window = new Window(series, series.begun++);
     this.parts.stars?.checkCarried(series.starFields);
     window.start.copy(time);
-    this.parts.kind.begin?.(window, index, time);
+    this.parts.kind.begin?.(window, index, time, series.number);
     return this.add(window);
+  }
+
+  /** For one that was begun elsewhere. It becomes its key's open one. */
+  resume(series: KeyWindows, end: Instant): Window {
+    const window = new Window(series, series.begun++);
+    window.end.copy(end);
+    return this.add(window);
+  }
+
+  /** Forgets all, for which the caller then answers. */
+  dropAll(): void {
+    this.heap.clear();
+    for (const series of this.series) {
+      for (const { stars } of series.windows)
+        this.usage.bytes -= this.bytesOfOne + (this.parts.stars?.bytesOf(stars?.fields.length ?? 0) ?? 0);
+      series.windows.length = 0;
+      series.open = undefined;
+    }
   }
 
   /** All keys, if each has an open window that is empty and is sure to be written. Call it only when none is due. */
@@ -154,10 +172,10 @@ export class Windows implements Retained {
     return keys.every(isSo) ? keys : undefined;
   }
 
-  /** Those windows have been written in bulk, so each of these keys gets a new one at its `lastEnd`. */
+  /** Those windows have been written in bulk, so each of these keys gets a new one where its last has ended. */
   moveEmptyOn(keys: readonly KeyWindows[]): void {
     this.dropEmpty();
-    for (const series of keys) this.begin(series, 0, new Instant().copy(series.lastEnd));
+    for (const series of keys) this.begin(series, 0, this.lastEndOf(series.number));
   }
 
   /** Forgets the windows of `keysIfAllEmpty`, for which the caller then answers. */
@@ -184,9 +202,12 @@ export class Windows implements Retained {
 
   /** Whether one may be due once the input has reached this time. */
   hasDue(time: Instant): boolean {
-    const { heap } = this;
-    if (heap.size === 0) return false;
-    const order = heap.first.due.compare(time);
+    return this.heap.size > 0 && this.isPast(this.heap.first.due, time);
+  }
+
+  /** Whether one with this end is due by then. */
+  isPast(end: Instant, time: Instant): boolean {
+    const order = end.compare(time);
     return order < 0 || (order === 0 && (!this.parts.waitsPastEnd || !time.finite));
   }
 
@@ -203,11 +224,11 @@ export class Windows implements Retained {
 
   save(): SavedWindows {
     this.beforeSaveOrLoad?.();
-    const series = this.series.map(({ key, lastEnd, latest, open, starFields, text, windows }): SavedSeries => ({
+    const series = this.series.map(({ key, latest, number, open, starFields, text, windows }): SavedSeries => ({
       text,
       key: key.map((value) => value.save()),
       latest: latest.map(({ time, value }) => [value.save(), time.save()]),
-      lastEnd: lastEnd.save(),
+      lastEnd: this.lastEndOf(number).save(),
       starFields: [...starFields],
       windows: windows.map((window) => window.save()),
       isOpen: open !== undefined,
@@ -221,6 +242,7 @@ export class Windows implements Retained {
     this.series.length = 0;
     this.byKey.clear();
     this.heap.clear();
+    this.parts.kind.steps?.lastEnds.clear();
     this.keyBytes = this.usage.bytes = 0;
     this.reached.restore(reached);
     this.parts.scope.memories.load(memories);
@@ -232,19 +254,20 @@ export class Windows implements Retained {
       text,
       key.map((value) => Scalar.load(value)),
     );
-    series.lastEnd.restore(lastEnd);
+    this.parts.kind.steps?.lastEnds.store(series.number, new Instant().restore(lastEnd));
     latest.forEach(([value, time], place) => {
       Object.assign(series.latest[place].value, Scalar.load(value));
       series.latest[place].time.restore(time);
     });
-    for (const saved of windows) {
-      const window = new Window(series, series.begun++);
-      window.end.restore(saved.times[1]);
-      this.add(window).load(saved);
-    }
+    for (const saved of windows) this.resume(series, new Instant().restore(saved.times[1])).load(saved);
     // Only now, since an earlier window may lack the fields that a later one has.
     series.starFields = starFields.map((path) => (this.parts.stars as Stars).fieldAt(path));
     if (!isOpen) series.open = undefined;
+  }
+
+  private lastEndOf(series: number): Instant {
+    const time = new Instant();
+    return this.parts.kind.steps?.lastEnds.load(series, time) ?? time;
   }
 
   private add(window: Window): Window {
@@ -282,7 +305,7 @@ export class Windows implements Retained {
   /** The key's first window is then still to come. */
   private discard(window: Window): void {
     this.remove(window);
-    if (window.series.windows.length === 0) window.series.lastEnd.set(-Infinity, 0);
+    if (window.series.windows.length === 0) this.parts.kind.steps?.lastEnds.store(window.series.number, new Instant());
   }
 
   /** Returns whether it was its key's open one. */

@@ -5,7 +5,11 @@ import { Windows } from "../../../dist/operators/window/windows.js";
 
 describe("Windows", () => {
   it("counts its keys once, however often a partition's state is loaded into it", () => {
-    const windows = new Windows({ calls: [{ name: "mean" }, { name: "change" }], scope: { memories: new Memories() } });
+    const windows = new Windows({
+      kind: {},
+      calls: [{ name: "mean" }, { name: "change" }],
+      scope: { memories: new Memories() },
+    });
     for (const key of ["1", "2"]) windows.addSeries(key, [Scalar.ofDigits(key)]);
     const { bytes } = windows;
     windows.load(windows.save());

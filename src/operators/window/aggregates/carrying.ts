@@ -6,12 +6,12 @@ import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Instant } from "../../../core/time/instant.js";
 import { TICK_PLACES } from "../../../core/time/ticks.js";
-import type { Accumulator, AggregateContext } from "./definition.js";
+import { type AggregateContext, type CarryingAccumulator, PACKED_DOUBLES } from "./definition.js";
 
 /** Within both, a decimal has at most 15 characters after its sign. */
 const [SHORT_UNITS, MOST_SHORT_PLACES] = [1e14, 13];
 
-export class Change implements Accumulator {
+export class Change implements CarryingAccumulator {
   private from: Scalar;
   /** Whether it starts from the end of the window before, so that what changed in between is not lost. */
   private isSettled: boolean;
@@ -33,6 +33,18 @@ export class Change implements Accumulator {
   result(): Scalar {
     const { value } = this.context.latest;
     return shortDifference(value, this.from) ?? difference(value, this.from);
+  }
+
+  pack(doubles: Float64Array, at: number): boolean {
+    doubles[at] = Number(this.isSettled);
+    doubles[at + 1] = this.from.tag;
+    doubles[at + 2] = this.from.number;
+    return this.from.tag !== Tag.OTHER;
+  }
+
+  unpack(doubles: Float64Array, at: number): void {
+    this.isSettled = doubles[at] !== 0;
+    this.from.set(doubles[at + 1] | 0, doubles[at + 2]);
   }
 
   save(): [SavedScalar, boolean] {
@@ -69,7 +81,7 @@ function unitsOf({ number, tag }: Scalar, places: number): number {
   return Math.round(number * POWERS_OF_TEN[tag]) * POWERS_OF_TEN[places - tag];
 }
 
-export class Integral implements Accumulator {
+export class Integral implements CarryingAccumulator {
   private readonly sum = new Sum();
   private hasValue = false;
 
@@ -86,6 +98,16 @@ export class Integral implements Accumulator {
   result(): Scalar {
     this.holdUntil(this.context.reached);
     return this.hasValue ? Scalar.ofNumber(this.sum.toNumber()) : new Scalar();
+  }
+
+  pack(doubles: Float64Array, at: number): boolean {
+    doubles[at] = Number(this.hasValue);
+    return this.sum.pack(doubles, at + 1, at + PACKED_DOUBLES);
+  }
+
+  unpack(doubles: Float64Array, at: number): void {
+    this.hasValue = doubles[at] !== 0;
+    this.sum.unpack(doubles, at + 1);
   }
 
   save(): [boolean, SavedSum] {

@@ -19,6 +19,11 @@ export interface WindowSpan {
   readonly followsGap: boolean;
 }
 
+/** For accumulators that have no `Window`. */
+export function blankSpan() {
+  return { start: new Instant(), end: new Instant(), last: new Instant(), rows: 0, followsGap: false };
+}
+
 /** The latest value that a key has had, in any window or none, and when it came. */
 export class Latest {
   readonly value = new Scalar();
@@ -51,6 +56,17 @@ export interface Accumulator {
   save(): unknown;
   load(saved: unknown): void;
 }
+
+/** One that goes by the values around its window. Its state mostly fits in `PACKED_DOUBLES`, so one object can serve many. */
+export interface CarryingAccumulator extends Accumulator {
+  observe(x: Vector, index: number, time: Instant): void;
+  /** Returns whether it fits. */
+  pack(doubles: Float64Array, at: number): boolean;
+  /** It must be new, or have fitted when it was last changed. */
+  unpack(doubles: Float64Array, at: number): void;
+}
+
+export const PACKED_DOUBLES = 7;
 
 export interface AggregateDefinition extends Signature {
   /** What its first argument must be. To be `ordered` is to be a number or a date. */

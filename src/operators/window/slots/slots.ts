@@ -1,14 +1,25 @@
-// The kernel's memory for the open windows of one step: a slot for each key, with a state for each aggregate. Where values are
-// not plain, an accumulator takes over from a state.
+// The kernel's memory for open windows: a slot for each, with a state for each aggregate. Where values are not plain, an
+// accumulator takes over from a state.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Expression } from "../../../core/expressions/parse.js";
-import { Vector } from "../../../core/expressions/vector.js";
+import type { Scalar } from "../../../core/expressions/scalar.js";
+import { Tag, Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
+import { ROW_LINE } from "../../../core/rows/layout.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { Accumulator, AggregateContext, AggregateDefinition } from "../aggregates/definition.js";
-import { type KeyGroups, sortNumbers } from "../key-groups.js";
-import { HANDED_OVER, KEPT_COUNT, OF_ROWS, SLOT_ROWS, SLOT_SERIES, SLOT_STATES, STATE_BYTES } from "../layout.js";
+import {
+  HANDED_OVER,
+  KEPT_COUNT,
+  KEPT_NUMBER,
+  KEPT_TAG,
+  OF_ROWS,
+  SLOT_ROWS,
+  SLOT_STATES,
+  STATE_BYTES,
+} from "../layout.js";
+import type { Window } from "../window.js";
 
 export interface SlotAggregate {
   definition: AggregateDefinition;
@@ -16,26 +27,23 @@ export interface SlotAggregate {
 }
 
 export class Slots {
-  used = 0;
   /** The slots in hand: of each group of rows, or of each window that is being written. */
   readonly numbers: Int32Array;
   /** For each group, the bounds of its rows. */
   readonly spans: Int32Array;
   private readonly picked: Vector;
-  private ofSeries: Int32Array;
-  private block: Block;
-  private stride = SLOT_STATES;
+  protected block: Block;
+  protected stride = SLOT_STATES;
   private aggregates: readonly SlotAggregate[] = [];
   /** By aggregate, and then by slot. */
   private accumulators: (Accumulator | undefined)[][] = [];
 
   constructor(
-    private readonly arena: Arena,
+    protected readonly arena: Arena,
     private readonly context: AggregateContext,
   ) {
     this.numbers = arena.newList(VECTOR_ROWS);
     this.spans = arena.newList(VECTOR_ROWS * 2);
-    this.ofSeries = arena.newList(1);
     this.block = arena.allocate(0);
     this.picked = new Vector(arena);
   }
@@ -48,11 +56,10 @@ export class Slots {
   }
 
   clear(): void {
-    this.used = 0;
     for (const ofSlots of this.accumulators) ofSlots.length = 0;
   }
 
-  /** A slot begins as a row does, and this is its number as one. It lasts until the next `enter`. */
+  /** A slot begins as a row does, and this is its number as one. It lasts until the next `makeRoom`. */
   rowOf(slot: number): number {
     return (this.block.start + slot * this.stride) / 8;
   }
@@ -61,40 +68,41 @@ export class Slots {
     return this.arena.times[this.rowOf(slot) + SLOT_ROWS / 8];
   }
 
-  slotOf(series: number): number {
-    return this.ofSeries[series];
+  /** For so many in all. */
+  makeRoom(count: number): void {
+    const { arena, block, stride } = this;
+    const size = block.end - block.start;
+    if (count * stride > size) this.block = arena.enlarge(block, size, count * stride);
   }
 
-  /** The numbers of those that have a slot, in rising order. */
-  listSeries(): Int32Array {
-    const { words } = this.arena;
-    const numbers = new Int32Array(this.used);
-    for (let slot = 0; slot < this.used; slot++) numbers[slot] = words[this.rowOf(slot) * 2 + SLOT_SERIES / 4];
-    sortNumbers(numbers, this.used);
-    return numbers;
+  open(slot: number, series: number): void {
+    this.arena.kernel.openSlot(this.rowOf(slot) * 8, this.stride, series);
   }
 
-  /** Takes in hand a slot for each group, whose spans are of `rows`. `keys` is the number of all series. */
-  enter({ count, numbers }: KeyGroups, rows: RowList, keys: number): void {
-    const { arena, stride, used } = this;
-    this.makeRoom(count, keys);
-    this.used = arena.kernel.enterGroups(
-      this.block.start,
-      stride,
-      used,
-      this.ofSeries.byteOffset,
-      numbers.byteOffset,
-      count,
-      this.spans.byteOffset,
-      rows.address,
-      this.numbers.byteOffset,
-    );
+  close(slot: number): void {
+    for (const ofSlots of this.accumulators) if (slot < ofSlots.length) ofSlots[slot] = undefined;
   }
 
-  /** Gives each series an empty slot. None may be in use. */
-  openAll(keys: number): void {
-    this.makeRoom(keys, keys);
-    this.arena.kernel.openSlots(this.block.start, this.stride, this.ofSeries.byteOffset, (this.used = keys));
+  /** Counts the rows of so many groups, whose spans are of `rows`, in the slots in hand. */
+  countRows(count: number, rows: RowList): void {
+    const { arena, block, numbers, spans, stride } = this;
+    arena.kernel.countGroups(block.start, stride, numbers.byteOffset, count, spans.byteOffset, rows.address);
+  }
+
+  /** An empty slot counts the rows of this window as its own. */
+  takeRowsOf({ last, line, rows }: Window, slot: number): void {
+    const { times } = this.arena;
+    const row = this.rowOf(slot);
+    last.store(times, row);
+    times[row + ROW_LINE / 8] = line;
+    times[row + SLOT_ROWS / 8] = rows;
+  }
+
+  /** The window counts the slot's rows after its own. */
+  giveRowsTo(window: Window, slot: number): void {
+    if (window.rows === 0) window.line = this.arena.lineOf(this.rowOf(slot));
+    window.last.load(this.arena.times, this.rowOf(slot));
+    window.rows += this.rowsIn(slot);
   }
 
   /** Adds the values of so many groups to one aggregate of their slots. */
@@ -130,6 +138,22 @@ export class Slots {
     arena.kernel.finishStates(OF_ROWS, numbers.byteOffset, 0, count, states, stride, out.address);
   }
 
+  /** For an empty state of `last`. */
+  setPicked(place: number, slot: number, value: Scalar): void {
+    const { number, tag } = value;
+    if (tag === Tag.MISSING) return;
+    // The kernel would pass over a number that is not finite.
+    if (tag === Tag.OTHER || !Number.isFinite(number)) {
+      this.accumulatorOf(place, slot).load(value.save());
+      return;
+    }
+    const { times, words } = this.arena;
+    const state = this.stateOf(place, slot);
+    times[(state + KEPT_COUNT) / 8] = 1;
+    times[(state + KEPT_NUMBER) / 8] = number;
+    words[(state + KEPT_TAG) / 4] = tag;
+  }
+
   /** From now on, this accumulator gets that aggregate's values. */
   handOver(place: number, slot: number, accumulator: Accumulator): Accumulator {
     this.arena.times[(this.stateOf(place, slot) + KEPT_COUNT) / 8] = HANDED_OVER;
@@ -151,13 +175,6 @@ export class Slots {
       accumulator.add(picked, 0, 1);
     }
     return this.handOver(place, slot, accumulator);
-  }
-
-  private makeRoom(count: number, keys: number): void {
-    const { arena, block, stride, used } = this;
-    const size = (used + count) * stride;
-    if (size > block.end - block.start) this.block = arena.enlarge(block, used * stride, size);
-    this.ofSeries = arena.lengthen(this.ofSeries, keys);
   }
 
   private stateOf(place: number, slot: number): number {

@@ -1,73 +1,85 @@
 // Makes the records of the windows in slots. `Records.add` is the twin.
+import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
+import type { Scalar } from "../../../core/expressions/scalar.js";
 import { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { RowList } from "../../../inputs/fields/row-list.js";
-import type { WindowSpan } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
-import type { KeyWindows } from "../window.js";
-import { hasNoOthers, ListWriter, type Shape, type WholeParts } from "../whole/list-writer.js";
+import type { WindowTimes } from "../window.js";
+import { hasNoOthers, ListWriter, type WholeParts } from "../whole/list-writer.js";
 import { WindowList } from "../whole/list.js";
 import type { Slots } from "./slots.js";
+import { TIME_CELL } from "./written-times.js";
 
 export class SlotWriter {
   private readonly list: WindowList;
   private readonly writer: ListWriter;
-  /** The slots of the list's windows, each of which stands for a first row. */
+  /** For each window, what stands for its first row, and for any that ends it. */
   private readonly rows: RowList;
-  private readonly series: KeyWindows[] = [];
+  /** By window, the number of its series. */
+  private readonly series = new Int32Array(VECTOR_ROWS);
   private readonly lasts: Vector;
   private readonly starValues: Vector[] = [];
+  private readonly readsTimes: boolean;
 
+  /** `labelOf` gives a slot's value in the field of `--runs`. */
   constructor(
     private readonly parts: WholeParts,
     private readonly slots: Slots,
-    private readonly step: WindowSpan,
+    labelOf?: (slot: number) => Scalar,
   ) {
     const { arena } = parts.store;
     this.list = new WindowList(arena);
-    this.writer = new ListWriter(parts, this.list);
+    this.writer = new ListWriter(parts, this.list, labelOf && ((window) => labelOf(slots.numbers[window])));
     this.rows = new RowList(arena);
     this.lasts = new Vector(arena);
+    this.readsTimes = parts.records.readsTimes;
   }
 
-  /** Emits the windows of the series with these numbers, as far as they are plain. Returns how many that is. */
-  write(numbers: Int32Array, shape: Shape, results: Results): number {
-    const { list, series, step, writer } = this;
-    const { cells, most } = shape;
+  /** Begins a list of windows. */
+  begin(results: Results): void {
     this.parts.records.flush(results);
-    for (let from = 0; from < numbers.length; from += most) {
-      this.takeInHand(numbers.subarray(from, from + most));
-      if (!this.allHaveFields(cells) || !this.finish(cells.fields.length)) return from;
-      writer.maker.takeOffset(list);
-      if (!writer.emit(this.rows, cells, series, this.starValues, results)) return from;
-      for (const one of series) {
-        one.starFields = cells.fields;
-        one.lastEnd.copy(step.end);
-      }
-    }
-    return numbers.length;
+    this.list.count = 0;
   }
 
-  private takeInHand(numbers: Int32Array): void {
-    const { list, rows, series, slots, step } = this;
-    series.length = list.count = 0;
-    for (let window = 0; window < numbers.length; window++) {
-      series.push(this.parts.windows.series[numbers[window]]);
-      rows.rows[window] = slots.rowOf((slots.numbers[window] = slots.slotOf(numbers[window])));
-      step.start.store(list.times, window * 4);
-      step.end.store(list.times, window * 4 + 2);
-      list.addSpan(window, window + 1);
-    }
+  /** Takes a slot in hand. `first` has the line of its first row. Only where times are copied must there be an `ender`. */
+  add(slot: number, series: number, times: WindowTimes, first: number, ender?: number): void {
+    const { list } = this;
+    const { rows } = this.rows;
+    const window = list.count;
+    const place = ender === undefined ? window : window * 2;
+    this.series[window] = series;
+    this.slots.numbers[window] = slot;
+    rows[place] = first;
+    if (ender !== undefined) rows[place + 1] = ender;
+    times.start.store(list.times, window * 4);
+    times.end.store(list.times, window * 4 + 2);
+    list.addSpan(place, place + 1);
+    if (this.readsTimes) this.parts.records.fillTimes(times, window);
+  }
+
+  /** Emits the first of them that share an offset from UTC, if all those are plain. Returns how many. */
+  write(cells: StarCells, results: Results): number {
+    const { list, rows, series, writer } = this;
+    const { stars, windows } = this.parts;
+    const count = (list.count = writer.maker.takeOffset(list));
+    if (count === 0 || (stars && !this.allHaveFields(cells)) || !this.finish(cells.fields.length)) return 0;
+    if (!writer.emit({ rows, timeCell: TIME_CELL, series }, cells, this.starValues, results)) return 0;
+    if (stars) for (let window = 0; window < count; window++) windows.series[series[window]].starFields = cells.fields;
+    return count;
   }
 
   /** Whether each window in hand has these fields and no others. An empty one has only those of its key's earlier ones. */
   private allHaveFields(cells: StarCells): boolean {
-    const { series, slots } = this;
-    const hasAll = ({ starFields }: KeyWindows, window: number) =>
-      starFields.length === cells.fields.length || slots.rowsIn(slots.numbers[window]) > 0;
-    return series.every((one, window) => hasNoOthers(one, cells) && hasAll(one, window));
+    const { list, series, slots } = this;
+    for (let window = 0; window < list.count; window++) {
+      const one = this.parts.windows.series[series[window]];
+      const hasAll = one.starFields.length === cells.fields.length || slots.rowsIn(slots.numbers[window]) > 0;
+      if (!hasAll || !hasNoOthers(one, cells)) return false;
+    }
+    return true;
   }
 
   /** Returns whether it could. */

@@ -1,7 +1,9 @@
 // Writes at once the windows that follow one another inside a batch. `WindowOperator.place` is the twin.
+import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
+import { Instant } from "../../../core/time/instant.js";
 import type { Steps } from "../kinds.js";
 import type { StarCells } from "../stars.js";
 import type { KeyWindows } from "../window.js";
@@ -24,17 +26,21 @@ export class WholeWindows {
   private spoiltVersion = -1;
 
   private constructor(private readonly parts: WholeParts) {
-    const { aggregator, finder, groups, keepsEmpty, store } = parts;
+    const { aggregator, finder, groups, keepsEmpty, kind, store } = parts;
     this.cuts = new WindowList(store.arena);
     this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, groups) : undefined;
     this.steps = keepsEmpty ? new WindowList(store.arena) : this.cuts;
     this.windows = this.splitter?.windows ?? this.steps;
-    this.writer = new ListWriter(parts, this.windows);
+    const [{ labels }, label] = [kind, new Scalar()];
+    const labelOf = labels && ((window: number) => label.take(labels(), this.windows.from(window)));
+    this.writer = new ListWriter(parts, this.windows, labelOf);
   }
 
-  /** Only steps end at the same times for all keys. */
+  /** Not where a window depends on more than its own rows. Only steps end at the same times for all keys. */
   static of(parts: WholeParts): WholeWindows | undefined {
-    return ListWriter.suits(parts) && (!parts.finder.isKeyed || parts.kind.steps) ? new WholeWindows(parts) : undefined;
+    const { aggregator, finder, kind, records } = parts;
+    const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never" && !finder.isKeyed;
+    return canCut && !aggregator.carries && !records.readsTimes ? new WholeWindows(parts) : undefined;
   }
 
   /**
@@ -74,9 +80,10 @@ export class WholeWindows {
   private noteIn(series: readonly KeyWindows[], { fields }: StarCells): void {
     const { kind } = this.parts;
     const { splitter, windows } = this;
+    const end = new Instant();
     for (let place = 0; place < series.length; place++) {
       series[place].starFields = fields;
-      if (kind.steps) windows.loadEnd(splitter ? place : windows.count - 1, series[place].lastEnd);
+      kind.steps?.lastEnds.store(series[place].number, windows.loadEnd(splitter ? place : windows.count - 1, end));
     }
   }
 }

@@ -1,11 +1,11 @@
 // Makes the records of a list of windows, which get no Window, and mostly no accumulators. `Records.add` is the twin.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
-import { Scalar } from "../../../core/expressions/scalar.js";
+import type { Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
+import { NO_CELL } from "../../../core/rows/fields.js";
 import type { RowStore } from "../../../core/rows/store.js";
-import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { RowScope } from "../../../inputs/fields/row-scope.js";
 import type { Aggregator } from "../aggregator.js";
 import type { KeyGroups } from "../key-groups.js";
@@ -15,8 +15,9 @@ import type { SeriesFinder } from "../series-finder.js";
 import type { StarCells, Stars } from "../stars.js";
 import type { KeyWindows } from "../window.js";
 import type { Windows } from "../windows.js";
+import type { KeyCells } from "./key-cells.js";
 import type { WindowList } from "./list.js";
-import { MOST_CELLS, mostRecords, RecordMaker } from "./record-maker.js";
+import { MOST_CELLS, mostRecords, RecordMaker, type RecordSources } from "./record-maker.js";
 import { Summariser } from "./summariser.js";
 
 export interface WholeParts {
@@ -30,6 +31,7 @@ export interface WholeParts {
   windows: Windows;
   finder: SeriesFinder;
   groups: KeyGroups;
+  keyCells: KeyCells;
   copiesTimes: boolean;
   keepsEmpty: boolean;
 }
@@ -45,30 +47,25 @@ const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false 
 export class ListWriter {
   readonly maker: RecordMaker;
   private readonly summariser: Summariser;
-  private readonly label = new Scalar();
+  private readonly numbers = new Int32Array(VECTOR_ROWS);
 
   /** With `--by`, the spans of the windows are places in the aggregator's order. */
   constructor(
     private readonly parts: WholeParts,
     private readonly windows: WindowList,
-    /** Whether other windows may go before them, and so have the first claim to a warning. */
-    private readonly isAhead = false,
+    /** A window's value in the field of `--runs`. */
+    private readonly labelOf?: (window: number) => Scalar,
   ) {
-    const { copiesTimes, kind, records, scope, store } = parts;
+    const { copiesTimes, keyCells, kind, records, scope, store } = parts;
     this.summariser = new Summariser(store.arena, windows, scope.scale);
-    this.maker = new RecordMaker(store, windows, {
+    this.maker = new RecordMaker(store, windows, keyCells, {
       spelling: records.spelling,
       codec: records.codec,
       hasEnd: !kind.steps,
+      keyCount: records.keyCount,
       copiesStart: copiesTimes,
       copiesEnd: copiesTimes && kind.endsAt === "row",
     });
-  }
-
-  /** Not where a window depends on more than its own rows. */
-  static suits({ aggregator, kind, records }: WholeParts): boolean {
-    const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never";
-    return canCut && !aggregator.carries && !records.readsTimes;
   }
 
   /**
@@ -76,44 +73,30 @@ export class ListWriter {
    * false, if one is not plain.
    */
   write(cells: StarCells, series: readonly KeyWindows[], results: Results): boolean {
-    const { aggregator, calls, finder, kind, records, scope, stars } = this.parts;
+    const { aggregator, calls, copiesTimes, finder, records, scope, stars, store } = this.parts;
     const { summariser, windows } = this;
     if (!series.every((one) => hasNoOthers(one, cells))) return false;
     const { args, rows } = finder.isKeyed
-      ? aggregator.arrange(windows.to(windows.count - 1) + Number(kind.endsAt === "row"))
+      ? aggregator.arrange(windows.to(windows.count - 1))
       : { args: aggregator.args, rows: scope.list };
     summariser.summariseCalls(calls, args, records.aggregates);
     if (stars) summariser.summariseStars(stars, cells, rows);
-    return this.emit(rows, cells, series, summariser.starValues, results);
+    const timeCell = copiesTimes ? store.schemas.of(rows.rows[windows.from(0)]).timeCells[0] : NO_CELL;
+    for (let window = 0; window < series.length; window++) this.numbers[window] = series[window].number;
+    return this.emit({ rows, timeCell, series: this.numbers }, cells, summariser.starValues, results);
   }
 
   /** The same for windows whose aggregates have been worked out. */
-  emit(
-    rows: RowList,
-    cells: StarCells,
-    series: readonly KeyWindows[],
-    stars: readonly Vector[],
-    results: Results,
-  ): boolean {
-    const { windows } = this;
-    const { records } = this.parts;
-    this.fillLabels(series);
-    if (this.isAhead && records.mayWarn(windows.count)) return false;
-    const vectors = records.vectorsOf(windows.count, stars, cells.fields.length);
-    return vectors !== undefined && this.maker.emit(rows, records.schemaOf(cells.fields), vectors, results);
-  }
-
-  private fillLabels(series: readonly KeyWindows[]): void {
-    const { label, windows } = this;
-    const { aggregator, finder, kind, records } = this.parts;
-    const values = kind.labels?.();
-    const firstOf = (window: number) =>
-      finder.isKeyed ? aggregator.order[windows.from(window)] : windows.from(window);
-    records.labels.forEach((out, place) => {
-      const isKey = !values || place < series[0].key.length;
-      for (let window = 0; window < windows.count; window++)
-        out.put(window, isKey ? series[window].key[place] : label.take(values, firstOf(window)));
-    });
+  emit(sources: RecordSources, cells: StarCells, stars: readonly Vector[], results: Results): boolean {
+    const { labelOf } = this;
+    const { count } = this.windows;
+    const { records, windows } = this.parts;
+    const { labels } = records;
+    if (records.readsKey)
+      for (let window = 0; window < count; window++) records.fillKey(windows.series[sources.series[window]], window);
+    if (labels && labelOf) for (let window = 0; window < count; window++) labels.put(window, labelOf(window));
+    const vectors = records.vectorsOf(count, stars, cells.fields.length);
+    return vectors !== undefined && this.maker.emit(sources, records.schemaOf(cells.fields), vectors, results);
   }
 }
 

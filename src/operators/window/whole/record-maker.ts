@@ -20,6 +20,9 @@ import {
   WHOLE_HAS_END,
   WHOLE_IS_DATE,
   WHOLE_IS_TYPED,
+  WHOLE_KEY_BASE,
+  WHOLE_KEY_CELLS,
+  WHOLE_KEY_LIST,
   WHOLE_OFFSET,
   WHOLE_PLACES,
   WHOLE_ROWS,
@@ -32,15 +35,26 @@ import {
   WHOLE_TIMES,
   WHOLE_VECTORS,
 } from "../layout.js";
+import { type KeyCells, putTexts, roomForTexts } from "./key-cells.js";
 import type { WindowList } from "./list.js";
 
 export interface RecordStyle {
   spelling: Spelling;
   codec: Codec;
   hasEnd: boolean;
+  keyCount: number;
   /** Whether the start and the end are those of rows, and are written as they came. */
   copiesStart: boolean;
   copiesEnd: boolean;
+}
+
+/** Where the windows of a list get their lines, their times as written and their keys. */
+export interface RecordSources {
+  /** Those that the spans are of, and the cell that has their times. */
+  rows: RowList;
+  timeCell: number;
+  /** By window, the number of its series. */
+  series: Int32Array;
 }
 
 /** Each cell of a record takes a vector. */
@@ -57,11 +71,14 @@ export class RecordMaker {
   constructor(
     private readonly store: RowStore,
     private readonly windows: WindowList,
+    private readonly keys: KeyCells,
     private readonly style: RecordStyle,
   ) {
     const task = (this.task = store.arena.newList(WHOLE_VECTORS / 4 + MOST_CELLS));
     task[WHOLE_SPANS / 4] = windows.spans.byteOffset;
     task[WHOLE_TIMES / 4] = windows.times.byteOffset;
+    task[WHOLE_KEY_CELLS / 4] = style.keyCount;
+    task[WHOLE_KEY_LIST / 4] = keys.list.byteOffset;
     task[WHOLE_PLACES / 4] = style.spelling.places;
     task[WHOLE_IS_DATE / 4] = Number(style.spelling.offsetAt !== undefined);
     task[WHOLE_IS_TYPED / 4] = Number(style.codec.isTyped);
@@ -94,20 +111,24 @@ export class RecordMaker {
   }
 
   /** Each record gets a cell from each vector. Makes none, and returns false, if one is not plain. */
-  emit(rows: RowList, schema: Schema, vectors: readonly Vector[], results: Results): boolean {
-    const { store, style, task, windows } = this;
+  emit(sources: RecordSources, schema: Schema, vectors: readonly Vector[], results: Results): boolean {
+    const { rows, series, timeCell } = sources;
+    const { keys, store, style, task, windows } = this;
     const { arena } = store;
-    const timeCell = style.copiesStart ? store.schemas.of(rows.rows[windows.from(0)]).timeCells[0] : NO_CELL;
     const texts = this.writeTexts(vectors.filter((vector) => vector.has(Tag.OTHER, 0, windows.count)));
+    const keyBytes = keys.find(series, windows.count);
+    task[WHOLE_KEY_BASE / 4] = keys.block.start;
     task[WHOLE_ROWS / 4] = rows.address;
-    task[WHOLE_START_CELL / 4] = timeCell;
+    task[WHOLE_START_CELL / 4] = style.copiesStart ? timeCell : NO_CELL;
     task[WHOLE_END_CELL / 4] = style.copiesEnd ? timeCell : NO_CELL;
     task[WHOLE_TEXTS / 4] = texts.start;
     task[WHOLE_SCHEMA / 4] = schema.id;
     task[WHOLE_CELLS / 4] = vectors.length;
     for (let cell = 0; cell < vectors.length; cell++) task[WHOLE_VECTORS / 4 + cell] = vectors[cell].address;
     results.makeRoom(windows.count);
-    const out = store.reserve(windows.count * sizeOf(vectors.length) + texts.end - texts.start);
+    const out = store.reserve(
+      windows.count * sizeOf(vectors.length + style.keyCount) + keyBytes + texts.end - texts.start,
+    );
     const list = results.messages.byteOffset + results.count * 4;
     const end = arena.kernel.makeRecords(task.byteOffset, windows.count, out, list) >>> 0;
     arena.free(texts);
@@ -125,13 +146,8 @@ export class RecordMaker {
       for (const vector of vectors)
         if (vector.tags[window] === Tag.OTHER) texts.push(vector.spell(window, style.codec));
     }
-    const block = store.arena.allocate(texts.reduce((room, { length }) => room + 4 + length * 3, 0));
-    let at = block.start;
-    for (const text of texts) {
-      const end = store.arena.writeShort(text, at + 4);
-      store.arena.view.setUint32(at, end - at - 4, true);
-      at = end;
-    }
+    const block = store.arena.allocate(roomForTexts(texts));
+    putTexts(store.arena, texts, block.start);
     return block;
   }
 }

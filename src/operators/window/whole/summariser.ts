@@ -5,7 +5,7 @@ import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
-import { type AggregateContext, type AggregateDefinition, Latest } from "../aggregates/definition.js";
+import { type AggregateContext, type AggregateDefinition, blankSpan, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
@@ -16,7 +16,7 @@ const NO_OPERANDS: readonly Expression[] = [];
 export class Summariser {
   /** For each aggregate of `*` in turn, its values for each field. */
   readonly starValues: Vector[] = [];
-  private readonly span = { start: new Instant(), end: new Instant(), last: new Instant(), rows: 0, followsGap: false };
+  private readonly span = blankSpan();
   private readonly context: AggregateContext;
   private readonly lasts: Vector;
 

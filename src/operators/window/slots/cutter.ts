@@ -1,0 +1,114 @@
+// Cuts each key's rows in a batch into the windows of a queue. `WindowOperator.place` is the twin.
+import { Scalar } from "../../../core/expressions/scalar.js";
+import type { Vector } from "../../../core/expressions/vector.js";
+import { Instant } from "../../../core/time/instant.js";
+import type { Window } from "../window.js";
+import type { WholeParts } from "../whole/list-writer.js";
+import type { CarriedValues } from "./carried.js";
+import { NO_SLOT, type WindowQueue } from "./queue.js";
+import type { Slots } from "./slots.js";
+import type { WrittenTimes } from "./written-times.js";
+
+/** All that is kept by the slot. */
+export interface QueueParts {
+  queue: WindowQueue;
+  slots: Slots;
+  texts: WrittenTimes | undefined;
+  carried: CarriedValues | undefined;
+}
+
+export class Cutter {
+  /** By series, the slot that can take more rows. */
+  private open: Int32Array;
+  /** The one in hand. */
+  private readonly window = { start: new Instant(), end: new Instant(), label: new Scalar(), followsGap: false };
+  private readonly time = new Instant();
+
+  constructor(
+    private readonly parts: WholeParts,
+    private readonly kept: QueueParts,
+  ) {
+    this.open = parts.store.arena.newList(1);
+  }
+
+  /** For so many more windows. */
+  makeRoom(count: number): void {
+    const { carried, queue, slots, texts } = this.kept;
+    const { store, windows } = this.parts;
+    const limit = queue.makeRoom(count);
+    slots.makeRoom(limit);
+    texts?.makeRoom(limit);
+    carried?.makeRoom(limit, windows.keys);
+    this.open = store.arena.lengthen(this.open, windows.keys);
+  }
+
+  isOpen(slot: number): boolean {
+    return this.open[this.kept.queue.seriesOf(slot)] === slot;
+  }
+
+  /** For one that is about to leave the queue. */
+  close(slot: number): void {
+    if (this.isOpen(slot)) this.open[this.kept.queue.seriesOf(slot)] = NO_SLOT;
+  }
+
+  /** Returns its slot. None may have a later end. */
+  adopt(window: Window): number {
+    const { number, open } = window.series;
+    const slot = this.kept.queue.add(number, window);
+    this.kept.slots.open(slot, number);
+    if (open === window) this.open[number] = slot;
+    return slot;
+  }
+
+  /** Puts each row's slot in place of its series. Returns `to`, or the place of a row whose time cannot be copied. */
+  cut(ofRows: Int32Array, from: number, to: number, truths: Vector | undefined): number {
+    const { open, time, window } = this;
+    const { carried, queue, texts } = this.kept;
+    const { kind, scope, store } = this.parts;
+    const { rows } = scope.list;
+    for (let index = from; index < to; index++) {
+      const row = rows[index];
+      const series = ofRows[index];
+      const isMember = truths?.numbers[index] !== 0;
+      let slot = open[series];
+      time.load(store.arena.times, row);
+      if (isMember && slot !== NO_SLOT && this.takes(slot, index)) {
+        if (kind.gap) queue.moveEnd(slot, window.end);
+      } else if (isMember || slot !== NO_SLOT) {
+        if (texts && !texts.fits(row)) return index;
+        if (slot !== NO_SLOT && kind.endsAt === "row") {
+          queue.endAt(slot, time);
+          texts?.copy(texts.enderOf(slot), row);
+        }
+        slot = open[series] = isMember ? this.begin(series, index) : NO_SLOT;
+        if (isMember) texts?.copy(texts.firstOf(slot), row);
+      }
+      carried?.observe(series, slot, index, time);
+      ofRows[index] = slot;
+    }
+    return to;
+  }
+
+  /** Unlike those of `Windows`, it may be one that is due. */
+  private takes(slot: number, index: number): boolean {
+    const { time, window } = this;
+    const { kind } = this.parts;
+    const { queue } = this.kept;
+    if (kind.labels) queue.loadLabel(slot, window.label);
+    return queue.loadEnd(slot, window.end).compare(time) >= 0 && kind.takes(window, index, time);
+  }
+
+  private begin(series: number, index: number): number {
+    const { time, window } = this;
+    const { carried, queue, slots } = this.kept;
+    const { kind, stars, windows } = this.parts;
+    stars?.checkCarried(windows.series[series].starFields);
+    window.start.copy(time);
+    window.end.set(Infinity, 0);
+    kind.begin?.(window, index, time, series);
+    const slot = queue.add(series, window);
+    slots.open(slot, series);
+    carried?.begin(series, slot);
+    return slot;
+  }
+}

@@ -1,0 +1,185 @@
+// Windows that each have bounds of their own, or that go by the rows around them. It has either all that are yet to be written,
+// or none. A batch is cut as a whole, so a key may have several, which then wait in the order of their ends.
+import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
+import { Scalar } from "../../../core/expressions/scalar.js";
+import type { Vector } from "../../../core/expressions/vector.js";
+import type { Results } from "../../../core/messages/results.js";
+import { Instant } from "../../../core/time/instant.js";
+import type { Window } from "../window.js";
+import type { WholeParts } from "../whole/list-writer.js";
+import { CarriedValues } from "./carried.js";
+import { Cutter } from "./cutter.js";
+import { NO_SLOT, WindowQueue } from "./queue.js";
+import { Slots } from "./slots.js";
+import { SlottedWindows } from "./slotted.js";
+import { SlotWriter } from "./writer.js";
+import { WrittenTimes } from "./written-times.js";
+
+/** To move the windows to and fro costs about as much as so many rows for each key do without slots. */
+const ROWS_FOR_MOVE = 4;
+/** A list has two rows for each. */
+const MOST_AT_ONCE = VECTOR_ROWS / 2;
+
+export class SlottedQueue extends SlottedWindows {
+  protected readonly slots: Slots;
+  private readonly queue = new WindowQueue();
+  private readonly texts: WrittenTimes | undefined;
+  private readonly carried: CarriedValues | undefined;
+  private readonly cutter: Cutter;
+  private readonly writer: SlotWriter;
+  private hasAll = false;
+  /** How many rows go by before it tries to have all again. */
+  private pause = 0;
+  /** Of the window in hand. */
+  private readonly times = { start: new Instant(), end: new Instant(), startText: "", endText: "" };
+
+  constructor(parts: WholeParts) {
+    super(parts);
+    const { queue } = this;
+    const { aggregator, copiesTimes, kind, store } = parts;
+    const slots = (this.slots = new Slots(store.arena, this.context));
+    const texts = (this.texts = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
+    const carried = (this.carried = aggregator.carries ? new CarriedValues(parts, queue, slots) : undefined);
+    const label = new Scalar();
+    this.cutter = new Cutter(parts, { queue, slots, texts, carried });
+    this.writer = new SlotWriter(parts, slots, (slot) => queue.loadLabel(slot, label));
+  }
+
+  take(from: number, until: Instant, truths: Vector | undefined): number {
+    const { cutter, queue } = this;
+    const { groups, finder, scope, windows } = this.parts;
+    const { list } = scope;
+    if (this.spoiltVersion === list.version) return from;
+    let to = list.firstAtOrAfter(until, from);
+    if (!this.prepare(from, to)) return from;
+    if (!this.hasAll && ((this.pause -= to - from) > 0 || !this.adopt())) {
+      this.spoiltVersion = list.version;
+      return from;
+    }
+    const { count } = queue;
+    finder.numberAll(from, to, groups.ofRows);
+    cutter.makeRoom(to - from);
+    if ((to = cutter.cut(groups.ofRows, from, to, truths)) === from) return from;
+    this.countBytesOf(queue.count - count);
+    this.add(from, to);
+    scope.loadTime(to - 1, windows.reached);
+    return to;
+  }
+
+  isDue(time: Instant): boolean {
+    return this.queue.first !== NO_SLOT && this.isDueAt(this.queue.first, time);
+  }
+
+  write(time: Instant, results: Results, mayStop: boolean): number {
+    const { queue, rows } = this;
+    const isDue = (slot: number) => this.isDueAt(slot, time);
+    let isPlain = true;
+    while (isPlain && this.isDue(time) && !(mayStop && results.full))
+      isPlain = this.emit(queue.listDue(isDue, MOST_AT_ONCE), results);
+    const emitted = rows - this.rows;
+    if (!isPlain) this.release();
+    return emitted;
+  }
+
+  release(): void {
+    const { carried, cutter, queue, texts } = this;
+    const { windows } = this.parts;
+    if (!this.hasAll) return;
+    for (const slot of queue.listAll()) {
+      const series = windows.series[queue.seriesOf(slot)];
+      const window = windows.resume(series, queue.loadEnd(slot, this.times.end));
+      if (!cutter.isOpen(slot)) series.open = undefined;
+      cutter.close(slot);
+      queue.loadStart(slot, window.start);
+      queue.loadLabel(slot, window.label);
+      window.followsGap = queue.followsGap(slot);
+      texts?.giveTo(window, slot);
+      carried?.releaseInto(window, slot);
+      this.releaseInto(window, slot);
+    }
+    carried?.clear();
+    queue.clear();
+    this.clear();
+    this.hasAll = false;
+    this.pause = windows.keys * ROWS_FOR_MOVE;
+  }
+
+  lowerToStart(time: Instant): void {
+    const { start } = this.times;
+    for (const slot of this.queue.listAll()) if (this.queue.loadStart(slot, start).compare(time) < 0) time.copy(start);
+  }
+
+  private isDueAt(slot: number, time: Instant): boolean {
+    return this.parts.windows.isPast(this.queue.loadEnd(slot, this.times.end), time);
+  }
+
+  /** For rows that have been cut. */
+  private add(from: number, to: number): void {
+    const { numbers, spans } = this.slots;
+    const { aggregator, groups, store } = this.parts;
+    groups.tally(from, to, this.queue.limit);
+    const hasOutsiders = groups.putLast(NO_SLOT);
+    groups.place(spans.byteOffset, aggregator.order, 0);
+    if (hasOutsiders) groups.count--;
+    store.arena.kernel.copyList(numbers.byteOffset, groups.numbers.byteOffset, groups.count);
+    if (groups.count > 0) this.addGroups(spans[groups.count * 2 - 1]);
+  }
+
+  /** As far as they are plain. Returns whether all are. */
+  private emit(due: readonly number[], results: Results): boolean {
+    const { carried, queue, slots, texts, times, writer } = this;
+    const { readsTimes } = this.parts.records;
+    const most = Math.min(this.shape.most, MOST_AT_ONCE);
+    for (let from = 0; from < due.length;) {
+      writer.begin(results);
+      for (let at = from; at < Math.min(from + most, due.length); at++) {
+        const slot = due[at];
+        carried?.finish(slot);
+        queue.loadStart(slot, times.start);
+        queue.loadEnd(slot, times.end);
+        if (readsTimes) texts?.giveTo(times, slot);
+        writer.add(slot, queue.seriesOf(slot), times, texts?.firstOf(slot) ?? slots.rowOf(slot), texts?.enderOf(slot));
+      }
+      const count = writer.write(this.shape.cells, results);
+      if (count === 0) return false;
+      this.countBytesOf(-count);
+      for (const to = from + count; from < to; from++) this.remove(due[from]);
+    }
+    return true;
+  }
+
+  private remove(slot: number): void {
+    this.rows -= this.slots.rowsIn(slot);
+    this.cutter.close(slot);
+    this.slots.close(slot);
+    this.queue.remove(slot);
+  }
+
+  /** Takes over all from `Windows`, if it can. Returns whether it could. */
+  private adopt(): boolean {
+    const { aggregator, windows } = this.parts;
+    aggregator.flush();
+    const all = windows.series.flatMap((series) => series.windows);
+    this.pause = windows.keys * ROWS_FOR_MOVE;
+    if (!all.every((window) => this.canAdopt(window))) return false;
+    this.cutter.makeRoom(all.length);
+    for (const window of all.sort((one, other) => one.end.compare(other.end))) {
+      const slot = this.cutter.adopt(window);
+      this.slots.takeRowsOf(window, slot);
+      this.rows += window.rows;
+      this.texts?.adopt(window, slot);
+      this.carried?.adopt(window, slot);
+      this.handOver(window, slot);
+    }
+    windows.dropAll();
+    this.countBytesOf(all.length);
+    return (this.hasAll = true);
+  }
+
+  private canAdopt(window: Window): boolean {
+    const { fields } = this.shape.cells;
+    const own = window.stars?.fields ?? [];
+    const hasFields = own.length === fields.length && own.every((field, place) => field === fields[place]);
+    return window.rows > 0 && hasFields && (this.texts?.canAdopt(window) ?? window.startText === "");
+  }
+}
