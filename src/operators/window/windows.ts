@@ -164,11 +164,16 @@ export class Windows implements Retained {
     }
   }
 
+  /** Whether it is to be written, even if it gets no more rows. */
+  isWanted({ rows, start }: Window): boolean {
+    return rows > 0 || start.compare(this.parts.since) >= 0;
+  }
+
   /** All keys, if each has an open window that is empty and is sure to be written. Call it only when none is due. */
   keysIfAllEmpty(): KeyWindows[] | undefined {
     if (this.heap.size === 0) return undefined;
     const keys = [...this.series];
-    const isSo = ({ open }: KeyWindows) => open?.rows === 0 && open.start.compare(this.parts.since) >= 0;
+    const isSo = ({ open }: KeyWindows) => open?.rows === 0 && this.isWanted(open);
     return keys.every(isSo) ? keys : undefined;
   }
 
@@ -216,7 +221,7 @@ export class Windows implements Retained {
     while (this.hasDue(time)) {
       const window = this.heap.take();
       if (window.due.compare(window.end) !== 0) this.schedule(window);
-      else if (window.rows > 0 || window.start.compare(this.parts.since) >= 0) return this.close(window);
+      else if (this.isWanted(window)) return this.close(window);
       else this.discard(window);
     }
     return undefined;

@@ -16,6 +16,8 @@ const OTHER_CUTS = [
   ["--every=1s", "--by=mode"],
   ["--every=10s", "--by=mode"],
   ["--every=500ms"],
+  ["--every=500ms", "--by=mode", "--keep-empty"],
+  ["--every=3s", "--by=mode,y", "--keep-empty"],
   ["--gap=500ms"],
   ["--runs=mode"],
   ["--while=x>-9"],
@@ -65,8 +67,8 @@ describe("windows in a queue of slots", () => {
       each(19_000, (row) => `${Math.floor(row / 9000) * 10},k${(row * 7919) % 9001},${row % 7}`),
       ["--gap=3", "--by=k", "--agg=count(),sum(x)"],
     ],
-    ...[["--gap=4"], ["--while=x>0"], ["--runs=x"], ["--every=8"], []].map((cut) => [
-      `bad rows keep sending them back to objects, with ${cut[0] ?? "one window"}`,
+    ...[["--gap=4"], ["--while=x>0"], ["--runs=x"], ["--every=8"], ["--every=2", "--keep-empty"], []].map((cut) => [
+      `bad rows keep sending them back to objects, with ${cut.join(" ") || "one window"}`,
       each(900, (row) => `${row >> 1},k${(row * row) % 7},${row % 97 === 50 ? "bad" : ((row % 13) >> 2) % 2}`),
       [...cut, "--by=k", "--on-error=skip", "--agg=sum(if(x,1,2)),median(x),change(x),integral(x),last(*)"],
       7,

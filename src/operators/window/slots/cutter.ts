@@ -51,6 +51,12 @@ export class Cutter {
     if (this.isOpen(slot)) this.open[this.kept.queue.seriesOf(slot)] = NO_SLOT;
   }
 
+  /** For `--keep-empty`. None may have a later end. */
+  beginEmpty(series: number, start: Instant): void {
+    this.time.copy(start);
+    this.open[series] = this.begin(series, 0);
+  }
+
   /** Returns its slot. None may have a later end. */
   adopt(window: Window): number {
     const { number, open } = window.series;

@@ -4,8 +4,8 @@ import { SlottedQueue } from "./queued.js";
 import type { SlottedWindows } from "./slotted.js";
 
 export function slottedWindowsOf(parts: WholeParts): SlottedWindows | undefined {
-  const { aggregator, finder, keepsEmpty, kind } = parts;
-  if (aggregator.carries) return keepsEmpty ? undefined : new SlottedQueue(parts);
+  const { aggregator, finder, kind } = parts;
+  if (aggregator.carries) return new SlottedQueue(parts);
   if (!finder.isKeyed) return undefined;
   return kind.takesUntilDue ? new SlottedStep(parts) : new SlottedQueue(parts);
 }

@@ -143,7 +143,7 @@ export class SlottedStep extends SlottedWindows {
     for (const number of numbers) {
       const [series, slot] = [windows.series[number], slots.slotOf(number)];
       const window = series.open ?? windows.begin(series, 0, step.start);
-      if (slots.rowsIn(slot) > 0) this.releaseInto(window, slot);
+      this.releaseInto(window, slot);
       rows += slots.rowsIn(slot);
     }
     this.clear();

@@ -17,6 +17,8 @@ import { WrittenTimes } from "./written-times.js";
 
 /** To move the windows to and fro costs about as much as so many rows for each key do without slots. */
 const ROWS_FOR_MOVE = 4;
+/** With `--keep-empty`, each step costs as much as the windows of so many keys do without slots. */
+const FEWEST_KEYS_FOR_EMPTY = 4;
 /** A list has two rows for each. */
 const MOST_AT_ONCE = VECTOR_ROWS / 2;
 
@@ -47,10 +49,10 @@ export class SlottedQueue extends SlottedWindows {
 
   take(from: number, until: Instant, truths: Vector | undefined): number {
     const { cutter, queue } = this;
-    const { groups, finder, scope, windows } = this.parts;
+    const { finder, groups, keepsEmpty, scope, windows } = this.parts;
     const { list } = scope;
-    if (this.spoiltVersion === list.version) return from;
-    let to = list.firstAtOrAfter(until, from);
+    if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < FEWEST_KEYS_FOR_EMPTY)) return from;
+    let to = list.firstAtOrAfter(this.limitAt(from, until), from);
     if (!this.prepare(from, to)) return from;
     if (!this.hasAll && ((this.pause -= to - from) > 0 || !this.adopt())) {
       this.spoiltVersion = list.version;
@@ -73,9 +75,11 @@ export class SlottedQueue extends SlottedWindows {
   write(time: Instant, results: Results, mayStop: boolean): number {
     const { queue, rows } = this;
     const isDue = (slot: number) => this.isDueAt(slot, time);
+    // With --keep-empty, to write one step adds windows to the next.
+    const most = this.parts.keepsEmpty ? 1 : MOST_AT_ONCE;
     let isPlain = true;
     while (isPlain && this.isDue(time) && !(mayStop && results.full))
-      isPlain = this.emit(queue.listDue(isDue, MOST_AT_ONCE), results);
+      isPlain = this.emit(queue.listDue(isDue, most), results);
     const emitted = rows - this.rows;
     if (!isPlain) this.release();
     return emitted;
@@ -107,6 +111,15 @@ export class SlottedQueue extends SlottedWindows {
   lowerToStart(time: Instant): void {
     const { start } = this.times;
     for (const slot of this.queue.listAll()) if (this.queue.loadStart(slot, start).compare(time) < 0) time.copy(start);
+  }
+
+  /** With `--keep-empty`, it cuts no more than a step at a time, as keys with no rows get their windows in between. */
+  private limitAt(index: number, until: Instant): Instant {
+    const { keepsEmpty, kind, scope } = this.parts;
+    const { times } = this;
+    if (!keepsEmpty) return until;
+    kind.steps?.enclose(scope.loadTime(index, times.start), times);
+    return times.end.compare(until) < 0 ? times.end : until;
   }
 
   private isDueAt(slot: number, time: Instant): boolean {
@@ -142,17 +155,23 @@ export class SlottedQueue extends SlottedWindows {
       }
       const count = writer.write(this.shape.cells, results);
       if (count === 0) return false;
-      this.countBytesOf(-count);
+      const before = queue.count;
       for (const to = from + count; from < to; from++) this.remove(due[from]);
+      this.countBytesOf(queue.count - before);
     }
     return true;
   }
 
   private remove(slot: number): void {
-    this.rows -= this.slots.rowsIn(slot);
-    this.cutter.close(slot);
-    this.slots.close(slot);
-    this.queue.remove(slot);
+    const { cutter, queue, slots } = this;
+    const { keepsEmpty, windows } = this.parts;
+    const series = queue.seriesOf(slot);
+    const goesOn = keepsEmpty && cutter.isOpen(slot) && windows.goesOnAt(queue.loadEnd(slot, this.times.end));
+    this.rows -= slots.rowsIn(slot);
+    cutter.close(slot);
+    slots.close(slot);
+    queue.remove(slot);
+    if (goesOn) cutter.beginEmpty(series, this.times.end);
   }
 
   /** Takes over all from `Windows`, if it can. Returns whether it could. */
@@ -180,6 +199,8 @@ export class SlottedQueue extends SlottedWindows {
     const { fields } = this.shape.cells;
     const own = window.stars?.fields ?? [];
     const hasFields = own.length === fields.length && own.every((field, place) => field === fields[place]);
-    return window.rows > 0 && hasFields && (this.texts?.canAdopt(window) ?? window.startText === "");
+    return (
+      this.parts.windows.isWanted(window) && hasFields && (this.texts?.canAdopt(window) ?? window.startText === "")
+    );
   }
 }

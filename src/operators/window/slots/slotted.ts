@@ -101,6 +101,7 @@ export abstract class SlottedWindows {
   }
 
   protected releaseInto(window: Window, slot: number): void {
+    if (this.slots.rowsIn(slot) === 0) return;
     this.slots.giveRowsTo(window, slot);
     this.replaceAccumulators(window, (place, own) => this.slots.accumulatorOf(place, slot, own));
   }
