@@ -20,7 +20,10 @@ export class SeriesFinder {
   readonly isKeyed: boolean;
   /** By the number of a key: one more than that of its series, or 0. */
   private ofKeys: Int32Array;
+  /** Until keys are numbered anew, or series are loaded, `ofKeys` knows all. */
+  private byText: Map<string, KeyWindows> | undefined;
   private version = 0;
+  private keysVersion = 0;
 
   constructor(private readonly parts: FinderParts) {
     this.isKeyed = parts.keyColumns.length > 0;
@@ -30,10 +33,13 @@ export class SeriesFinder {
   /** It must be called for each batch. */
   prepare(): void {
     const { arena, keys, windows } = this.parts;
-    // Neither ever falls, so their sum changes whenever one does.
-    const version = windows.version + (keys?.version ?? 0);
-    if (version !== this.version) this.ofKeys.fill(0);
-    this.version = version;
+    const keysVersion = keys?.version ?? 0;
+    if (windows.version !== this.version || keysVersion !== this.keysVersion) {
+      if (windows.version !== this.version || !this.byText)
+        this.byText = new Map(windows.series.map((series) => [series.text, series]));
+      [this.version, this.keysVersion] = [windows.version, keysVersion];
+      this.ofKeys.fill(0);
+    }
     this.ofKeys = arena.lengthen(this.ofKeys, keys?.count ?? 1);
   }
 
@@ -58,7 +64,8 @@ export class SeriesFinder {
     const { keyColumns, scope, windows } = this.parts;
     const text = scope.keyAt(index);
     const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index)), index);
-    const series = windows.seriesOf(text) ?? windows.addSeries(text, keyColumns.map(read));
+    const series = this.byText?.get(text) ?? windows.addSeries(text, keyColumns.map(read));
+    this.byText?.set(text, series);
     this.ofKeys[this.keyAt(index)] = series.number + 1;
     return series;
   }

@@ -64,7 +64,6 @@ export class Windows implements Retained {
   version = 0;
   /** Brings back the windows that are in slots, so that the state is the same on every path. */
   beforeSaveOrLoad: (() => void) | undefined;
-  private readonly byKey = new Map<string, KeyWindows>();
   private readonly heap = new Heap<Window>(
     (one, other) => one.due.compare(other.due) || one.series.number - other.series.number || one.number - other.number,
   );
@@ -93,7 +92,7 @@ export class Windows implements Retained {
   }
 
   get keys(): number {
-    return this.byKey.size;
+    return this.series.length;
   }
 
   /** What a window counts for, without `*`. */
@@ -120,17 +119,12 @@ export class Windows implements Retained {
     return next;
   }
 
-  seriesOf(text: string): KeyWindows | undefined {
-    return this.byKey.get(text);
-  }
-
   addSeries(text: string, key: readonly Scalar[]): KeyWindows {
     const { blanks, carries } = this;
     const latest = carries.includes(true)
       ? blanks.map((blank, place) => (carries[place] ? new Latest() : blank))
       : blanks;
-    const series = new KeyWindows(this.byKey.size, text, key, latest);
-    this.byKey.set(text, series);
+    const series = new KeyWindows(this.keys, text, key, latest);
     this.series.push(series);
     // The blanks count too, as a state file has them for each key.
     this.keyBytes += this.bytesOfOne + text.length * 2;
@@ -245,7 +239,6 @@ export class Windows implements Retained {
     this.beforeSaveOrLoad?.();
     this.version++;
     this.series.length = 0;
-    this.byKey.clear();
     this.heap.clear();
     this.parts.kind.steps?.lastEnds.clear();
     this.keyBytes = this.usage.bytes = 0;
