@@ -28,7 +28,7 @@ export interface Counts {
 
 /** A state with more costs more to pass around than a partition gains. */
 const MOST_ROWS = 2000;
-const MOST_RETAINED_BYTES = 1 << 20;
+const MOST_RETAINED_BYTES = 1 << 17;
 /** A thread cannot know how many lines come before its partition, so it counts each input's from a multiple of this. */
 const LINE_BASE = 2 ** 40;
 
