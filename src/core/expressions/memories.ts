@@ -23,6 +23,9 @@ export interface TimedRows {
   readonly memory: Memory;
   readonly all: Selection;
   keyAt(index: number): string;
+  /** A small number for that text. It holds until `keysVersion` changes. */
+  keyNumberAt(index: number): number;
+  readonly keysVersion: number;
   loadTime(index: number, time: Instant): Instant;
 }
 
@@ -38,6 +41,9 @@ export class Memories implements Usage, Retained {
   };
   private readonly makers: (() => FunctionMemory)[] = [];
   private readonly byKey = new Map<string, FunctionMemory[]>();
+  /** For each call, its memories by the numbers of the keys, as far as they have been looked up. */
+  private readonly byNumber: (FunctionMemory | undefined)[][] = [];
+  private keysVersion = 0;
   private readonly time = new Instant();
 
   constructor(private readonly rows: TimedRows) {}
@@ -50,14 +56,16 @@ export class Memories implements Usage, Retained {
   add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
     const { rows, time } = this;
     const place = this.makers.push(make) - 1;
+    const known: (FunctionMemory | undefined)[] = (this.byNumber[place] = []);
     const out = new Vector(rows.memory);
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
-      let [lastKey, memory] = [] as [string?, FunctionMemory?];
+      if (this.keysVersion !== rows.keysVersion) this.forgetNumbers();
       for (let index = 0; index < rows.all.length; index++) {
-        const key = rows.keyAt(index);
-        if (key !== lastKey) memory = this.of((lastKey = key))[place];
-        memory?.next(args, index, out, rows.loadTime(index, time));
+        const number = rows.keyNumberAt(index);
+        while (known.length <= number) known.push(undefined);
+        const memory = (known[number] ??= this.of(rows.keyAt(index))[place]);
+        memory.next(args, index, out, rows.loadTime(index, time));
       }
       for (const arg of args) arg.recall();
       return out;
@@ -70,12 +78,18 @@ export class Memories implements Usage, Retained {
 
   load(saved: SavedMemories): void {
     this.byKey.clear();
+    this.forgetNumbers();
     this.bytes = 0;
     for (const [key, all] of saved) {
       this.of(key).forEach((memory, place) => {
         memory.load(all[place]);
       });
     }
+  }
+
+  private forgetNumbers(): void {
+    this.keysVersion = this.rows.keysVersion;
+    for (const known of this.byNumber) known.length = 0;
   }
 
   private of(key: string): FunctionMemory[] {

@@ -90,12 +90,17 @@ export class Queue {
   }
 
   private grow(): void {
-    const entries = new Int32Array(this.entries.length * 2);
-    entries.set(this.entries);
-    entries.set(this.entries, this.entries.length);
-    this.entries = entries;
-    this.mask = entries.length - 1;
+    this.entries = doubledRing(this.entries);
+    this.mask = this.entries.length - 1;
   }
+}
+
+/** Every position keeps its entry. */
+export function doubledRing(ring: Int32Array): Int32Array<ArrayBuffer> {
+  const doubled = new Int32Array(ring.length * 2);
+  doubled.set(ring);
+  doubled.set(ring, ring.length);
+  return doubled;
 }
 
 // An entry is a message, with one high bit that says whether it has been used.

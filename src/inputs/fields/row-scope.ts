@@ -79,6 +79,10 @@ export class RowScope implements Scope, TimedRows {
     this.rowTime = new RowTime(store.schemas, this.scale, this.dates[0], plan.inputs[0], context.shifts[0], hidesShift);
   }
 
+  get keysVersion(): number {
+    return this.context.keys?.version ?? 0;
+  }
+
   /** Takes the next batch, in which each row of the first input is followed by one of each other input. */
   hold(set: Int32Array, width = 1): void {
     this.list.hold(set, width);
@@ -88,6 +92,11 @@ export class RowScope implements Scope, TimedRows {
 
   keyAt(index: number): string {
     return this.context.keys?.textOf(this.list.rowAt(index)) ?? "";
+  }
+
+  keyNumberAt(index: number): number {
+    const { keys, store } = this.context;
+    return keys ? store.arena.keyOf(this.list.rowAt(index)) : 0;
   }
 
   loadTime(index: number, time: Instant): Instant {

@@ -1,12 +1,14 @@
 import type { Messages } from "../../core/messages/messages.js";
-import { messageOf, type Queue } from "../../core/messages/queue.js";
+import { doubledRing, messageOf, type Queue } from "../../core/messages/queue.js";
 
 export const NOWHERE = -1;
 
 /** Finds the first queued message with a given key, looking at each message once. */
 export class KeyIndex {
-  private readonly chains = new Map<number, { first: number; last: number }>();
-  private readonly following = new Map<number, number>();
+  /** By key, the positions of its first and of its last message among those that it has looked at. */
+  private chains = new Float64Array(0);
+  /** A ring like the queue's: how far each of those is from the next with its key, or 0. */
+  private distances: Int32Array = new Int32Array(1);
   private indexed = 0;
 
   constructor(
@@ -15,17 +17,18 @@ export class KeyIndex {
   ) {}
 
   positionOf(key: number): number {
-    const { chains, queue } = this;
-    const known = chains.get(key);
-    if (known) return known.first;
+    if (this.firstOf(key) !== NOWHERE) return this.chains[key * 2];
+    const { queue } = this;
+    const distances = this.growWithQueue();
     for (this.indexed = Math.max(this.indexed, queue.head); this.indexed < queue.tail;) {
       const position = this.indexed++;
       const found = this.messages.keyOf(messageOf(queue.at(position)));
-      const chain = chains.get(found);
-      if (chain) {
-        this.following.set(chain.last, position);
-        chain.last = position;
-      } else chains.set(found, { first: position, last: position });
+      const chains = this.makeRoomFor(found);
+      const last = chains[found * 2 + 1];
+      if (chains[found * 2] === NOWHERE) chains[found * 2] = position;
+      else distances[last & queue.mask] = position - last;
+      chains[found * 2 + 1] = position;
+      distances[position & queue.mask] = 0;
       if (found === key) return position;
     }
     return NOWHERE;
@@ -33,11 +36,26 @@ export class KeyIndex {
 
   /** To be called as a message with this key leaves the queue. */
   noteTaken(key: number): void {
-    const chain = this.chains.get(key);
-    if (!chain) return;
-    const next = this.following.get(chain.first);
-    this.following.delete(chain.first);
-    if (next === undefined) this.chains.delete(key);
-    else chain.first = next;
+    const first = this.firstOf(key);
+    if (first === NOWHERE) return;
+    const distance = this.distances[first & (this.distances.length - 1)];
+    this.chains[key * 2] = distance === 0 ? NOWHERE : first + distance;
+  }
+
+  private firstOf(key: number): number {
+    return key * 2 < this.chains.length ? this.chains[key * 2] : NOWHERE;
+  }
+
+  private makeRoomFor(key: number): Float64Array {
+    const { chains } = this;
+    if (key * 2 < chains.length) return chains;
+    this.chains = new Float64Array((key + 1) * 4).fill(NOWHERE);
+    this.chains.set(chains);
+    return this.chains;
+  }
+
+  private growWithQueue(): Int32Array {
+    while (this.distances.length <= this.queue.mask) this.distances = doubledRing(this.distances);
+    return this.distances;
   }
 }

@@ -32,8 +32,8 @@ export class SeriesFinder {
 
   /** It must be called for each batch. */
   prepare(): void {
-    const { arena, keys, windows } = this.parts;
-    const keysVersion = keys?.version ?? 0;
+    const { arena, keys, scope, windows } = this.parts;
+    const { keysVersion } = scope;
     if (windows.version !== this.version || keysVersion !== this.keysVersion) {
       if (windows.version !== this.version || !this.byText)
         this.byText = new Map(windows.series.map((series) => [series.text, series]));
@@ -48,7 +48,7 @@ export class SeriesFinder {
   }
 
   knownAt(index: number): KeyWindows | undefined {
-    const number = this.ofKeys[this.keyAt(index)];
+    const number = this.ofKeys[this.parts.scope.keyNumberAt(index)];
     return number === 0 ? undefined : this.parts.windows.series[number - 1];
   }
 
@@ -66,11 +66,7 @@ export class SeriesFinder {
     const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index)), index);
     const series = this.byText?.get(text) ?? windows.addSeries(text, keyColumns.map(read));
     this.byText?.set(text, series);
-    this.ofKeys[this.keyAt(index)] = series.number + 1;
+    this.ofKeys[scope.keyNumberAt(index)] = series.number + 1;
     return series;
-  }
-
-  private keyAt(index: number): number {
-    return this.isKeyed ? this.parts.arena.keyOf(this.parts.scope.list.rows[index]) : 0;
   }
 }

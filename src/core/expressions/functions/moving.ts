@@ -1,30 +1,20 @@
 // Sums and extremes over the latest stretch of time.
 import { Instant } from "../../time/instant.js";
 import type { FunctionMemory, Usage } from "../memories.js";
-import { rankOf, type SavedScalar, Scalar } from "../scalar.js";
+import { rankOf, type Scalar } from "../scalar.js";
 import { type SavedSum, Sum } from "../sum.js";
 import { Tag, type Vector } from "../vector.js";
-
-interface Term {
-  scalar: Scalar;
-  /** The first time at which it is too old. */
-  expiry: Instant;
-}
-
-type SavedTerms = [SavedScalar, string][];
+import { type SavedTerms, Terms } from "./terms.js";
 
 const BYTES_PER_TERM = 160;
+const EXPIRY = new Instant();
 
 abstract class Moving implements FunctionMemory {
-  /** Those before `head` have expired. */
-  protected terms: Term[] = [];
-  protected head = 0;
-  /** As a rule one leaves for each that enters, and to use it again spares the garbage collector. */
-  private spare: Term | undefined = undefined;
+  protected readonly terms = new Terms();
 
   constructor(
     private readonly length: Instant,
-    private readonly usage: Usage,
+    protected readonly usage: Usage,
   ) {}
 
   protected abstract enter(x: Vector, index: number): void;
@@ -33,40 +23,27 @@ abstract class Moving implements FunctionMemory {
 
   next([x]: readonly Vector[], index: number, out: Vector, time: Instant): void {
     const { terms } = this;
-    for (; this.head < terms.length && terms[this.head].expiry.compare(time) <= 0; this.head++) {
-      this.leave(terms[this.head].scalar);
-      this.release(terms[this.head]);
+    while (terms.hasExpired(time)) {
+      this.leave(terms.first);
+      terms.dropFirst();
+      this.usage.bytes -= BYTES_PER_TERM;
     }
-    if (this.head * 2 > terms.length) [this.terms, this.head] = [terms.slice(this.head), 0];
     if (!x.isSkippedAt(index)) {
       this.enter(x, index);
-      const term = this.spare ?? { scalar: new Scalar(), expiry: new Instant() };
-      this.spare = undefined;
-      term.scalar.borrow(x, index);
-      term.expiry.copy(time).add(this.length);
-      this.terms.push(term);
+      terms.push(x, index, EXPIRY.copy(time).add(this.length));
       this.usage.bytes += BYTES_PER_TERM;
     }
-    if (this.head < this.terms.length) this.give(index, out);
+    if (terms.count > 0) this.give(index, out);
     else out.tags[index] = Tag.MISSING;
   }
 
   save(): unknown {
-    return this.terms.slice(this.head).map(({ expiry, scalar }) => [scalar.save(), expiry.save()]);
+    return this.terms.save();
   }
 
   load(saved: unknown): void {
-    this.terms = (saved as SavedTerms).map(([scalar, expiry]) => ({
-      scalar: Scalar.load(scalar),
-      expiry: new Instant().restore(expiry),
-    }));
-    this.usage.bytes += this.terms.length * BYTES_PER_TERM;
-  }
-
-  protected release(term: Term): void {
-    term.scalar.clear();
-    this.usage.bytes -= BYTES_PER_TERM;
-    this.spare = term;
+    this.terms.load(saved as SavedTerms);
+    this.usage.bytes += this.terms.count * BYTES_PER_TERM;
   }
 }
 
@@ -100,7 +77,7 @@ export class MovingSum extends Moving {
   }
 
   protected give(index: number, out: Vector): void {
-    out.setNumber(index, this.sum.toNumber() / (this.isMean ? this.terms.length - this.head : 1));
+    out.setNumber(index, this.sum.toNumber() / (this.isMean ? this.terms.count : 1));
   }
 }
 
@@ -117,8 +94,10 @@ export class MovingExtreme extends Moving {
 
   protected enter(x: Vector, index: number): void {
     const { terms } = this;
-    while (terms.length > this.head && rankOf(x, index, terms[terms.length - 1].scalar) * this.sign > 0)
-      this.release(terms.pop() as Term);
+    while (terms.count > 0 && rankOf(x, index, terms.last) * this.sign > 0) {
+      terms.dropLast();
+      this.usage.bytes -= BYTES_PER_TERM;
+    }
   }
 
   protected leave(): void {
@@ -126,6 +105,6 @@ export class MovingExtreme extends Moving {
   }
 
   protected give(index: number, out: Vector): void {
-    out.put(index, this.terms[this.head].scalar);
+    out.put(index, this.terms.first);
   }
 }

@@ -1,0 +1,111 @@
+// The values that a moving function has in its stretch of time, from the oldest. Most are only doubles in one list, as objects
+// for them would lie all over memory.
+import { Instant } from "../../time/instant.js";
+import { type SavedScalar, Scalar } from "../scalar.js";
+import { Tag, type Vector } from "../vector.js";
+
+export type SavedTerms = [value: SavedScalar, expiry: string][];
+
+// Each begins with the first time at which it is too old.
+const NUMBER = 2;
+const TAG = 3;
+const LENGTH = 4;
+const NO_SCALARS: Scalar[] = [];
+
+/** It stands for a term that is only a double, until the next is asked for. */
+const SHORT = new Scalar();
+
+export class Terms {
+  /** Those from `head` to `tail` are in use. */
+  private readonly doubles: number[] = [];
+  private head = 0;
+  private tail = 0;
+  /** For each term that is more than a double, from `firstScalar` on. */
+  private scalars = NO_SCALARS;
+  private firstScalar = 0;
+
+  get count(): number {
+    return (this.tail - this.head) / LENGTH;
+  }
+
+  get first(): Scalar {
+    return this.valueAt(this.head, this.firstScalar);
+  }
+
+  get last(): Scalar {
+    return this.valueAt(this.tail - LENGTH, this.scalars.length - 1);
+  }
+
+  /** Whether the first is too old at this time. */
+  hasExpired(time: Instant): boolean {
+    const { doubles, head } = this;
+    return head < this.tail && (time.high - doubles[head] || time.low - doubles[head + 1]) >= 0;
+  }
+
+  /** It may borrow the entry. */
+  push(x: Vector, index: number, expiry: Instant): void {
+    const tag = x.tags[index];
+    this.add(tag, x.numbers[index], expiry, tag < Tag.OTHER ? undefined : new Scalar().borrow(x, index));
+  }
+
+  dropFirst(): void {
+    if (this.doubles[this.head + TAG] >= Tag.OTHER) {
+      // One that has borrowed then need not be settled.
+      this.scalars[this.firstScalar++].clear();
+      if (this.firstScalar * 2 > this.scalars.length + LENGTH) {
+        this.scalars = this.scalars.slice(this.firstScalar);
+        this.firstScalar = 0;
+      }
+    }
+    this.head += LENGTH;
+  }
+
+  dropLast(): void {
+    if (this.doubles[(this.tail -= LENGTH) + TAG] >= Tag.OTHER) this.scalars.pop()?.clear();
+  }
+
+  save(): SavedTerms {
+    const { doubles } = this;
+    const saved: SavedTerms = [];
+    for (let at = this.head, scalar = this.firstScalar; at < this.tail; at += LENGTH) {
+      saved.push([this.valueAt(at, scalar).save(), new Instant().set(doubles[at], doubles[at + 1]).save()]);
+      if (doubles[at + TAG] >= Tag.OTHER) scalar++;
+    }
+    return saved;
+  }
+
+  /** It must be empty. */
+  load(saved: SavedTerms): void {
+    for (const [value, expiry] of saved) {
+      const scalar = Scalar.load(value);
+      this.add(scalar.tag, scalar.number, new Instant().restore(expiry), scalar.tag < Tag.OTHER ? undefined : scalar);
+    }
+  }
+
+  private valueAt(at: number, scalar: number): Scalar {
+    const tag = this.doubles[at + TAG] | 0;
+    return tag < Tag.OTHER ? SHORT.set(tag, this.doubles[at + NUMBER]) : this.scalars[scalar];
+  }
+
+  private add(tag: number, number: number, { high, low }: Instant, scalar: Scalar | undefined): void {
+    const { doubles } = this;
+    if (this.head * 2 >= this.tail && this.head > 0) this.moveToFront();
+    const at = this.tail;
+    doubles[at] = high;
+    doubles[at + 1] = low;
+    doubles[at + NUMBER] = number;
+    doubles[at + TAG] = tag;
+    this.tail += LENGTH;
+    if (!scalar) return;
+    if (this.scalars === NO_SCALARS) this.scalars = [];
+    this.scalars.push(scalar);
+  }
+
+  private moveToFront(): void {
+    const { doubles, head, tail } = this;
+    for (let at = head; at < tail; at++) doubles[at - head] = doubles[at];
+    this.head = 0;
+    this.tail -= head;
+    if (doubles.length > 4 * (this.tail + 16 * LENGTH)) doubles.length = this.tail;
+  }
+}
