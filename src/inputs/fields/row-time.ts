@@ -67,22 +67,28 @@ export class RowTime {
   }
 
   /** Only the order of the rows tells the hour that a zone repeats, or the day of a time of day, so a date is the time's. */
-  valueAt({ high, low }: Instant, written?: string): Value {
-    const { clock, readDate } = this.scale;
+  valueAt(time: Instant, written?: string): Value {
+    const { clock } = this.scale;
     const { first } = clock.lead;
-    const ticks = () => new Instant().set(high, low).ticks;
-    const text = written ?? clock.spell(ticks());
+    const text = written ?? clock.spell(time.ticks);
     if (first?.kind === "number" && !(first.lacks && written)) return Value.ofDigits(text);
     const value = new Value(Kind.TEXT, text, numberIn(text));
     const lacks = this.isShifted ? undefined : first?.lacks;
     const isZoned = first?.kind !== "number" && !clock.floats;
-    value.date = (needsOffset) =>
-      dateOf(ticks() / clock.factorOf(clock.lead), {
-        isZoned,
-        offset: needsOffset && isZoned ? (readDate(text) ?? readDate(clock.spell(ticks())))?.offset : undefined,
-        lacks,
-      });
+    const factor = clock.factorOf(clock.lead);
+    const { high, low, whole } = time;
+    const date =
+      factor === 1n
+        ? { seconds: whole, nanoseconds: (low % 1e9) | 0, isZoned, offset: undefined, lacks }
+        : dateOf(time.ticks / factor, { isZoned, lacks });
+    value.date = (needsOffset) => (needsOffset && isZoned ? { ...date, offset: this.offsetOf(text, high, low) } : date);
     return value;
+  }
+
+  /** As it was written, or else as the clock would write it. */
+  private offsetOf(text: string, high: number, low: number): number | undefined {
+    const { clock, readDate } = this.scale;
+    return (readDate(text) ?? readDate(clock.spell(new Instant().set(high, low).ticks)))?.offset;
   }
 
   /** Nothing if the kernel must leave such a time unread. */
