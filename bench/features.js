@@ -38,6 +38,8 @@ const FEATURES = {
   },
   "join-asof": {
     "--match nearest": "join imu-ns.csv env-ns.csv --match nearest",
+    "5,000 keys in --match nearest":
+      "join a=fleet.csv b=fleet.csv --shift b=3ms --by id --match nearest --tolerance 5m",
     "--match linear": "join imu-ns.csv env-ns.csv --match linear",
     "--interpolate": "join imu-ns.csv env-ns.csv --match linear --interpolate temp=degrees",
     "--one-to-one, 1 interval": "join imu-ns.csv env-ns.csv --one-to-one --tolerance 20ms",
@@ -64,6 +66,8 @@ const FEATURES = {
   "select-csv": {
     "prev()": "select imu.csv --add 'd=ax - prev(ax)'",
     "moving_mean()": "select imu.csv --add 'm=moving_mean(ax, 1s)'",
+    "5,000 keys in prev()": "select fleet.csv --by id --add 'd=temp - prev(temp)'",
+    "5,000 keys in moving_mean()": "select fleet.csv --by id --add 'm=moving_mean(temp, 10m)'",
     "hour() of dates": "select imu-iso.csv --add 'h=hour(time)'",
     "a text compared": `select devices.csv --where 'id == "unit1"'`,
     "time - prev(time) of dates": "select imu-iso.csv --add 'dt=time-prev(time)'",
@@ -76,6 +80,8 @@ const FEATURES = {
     "5,000 keys in --every": "window fleet.csv --every 1h --by id",
     "5,000 keys in --gap": "window fleet.csv --gap 4m --by id",
     "5,000 keys in integral()": "window fleet.csv --every 1h --by id --agg 'integral(temp)'",
+    "5,000 keys in change()": "window fleet.csv --every 1h --by id --agg 'change(temp)'",
+    "5,000 keys, sessions of 3 rows": "window fleet.csv --gap 1m --by id --agg 'mean(temp)'",
     "windows of 4 rows": "window imu.csv --every 40ms",
     "the same with --keep-empty": "window imu.csv --every 40ms --keep-empty",
     "--gap, 10 rows each": "window imu.csv --gap 15ms --agg 'duration(),mean(ax)'",
