@@ -61,6 +61,7 @@ export class Memories implements Usage, Retained {
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
       if (this.keysVersion !== rows.keysVersion) this.forgetNumbers();
+      this.keysVersion = rows.keysVersion;
       for (let index = 0; index < rows.all.length; index++) {
         const number = rows.keyNumberAt(index);
         while (known.length <= number) known.push(undefined);
@@ -88,7 +89,6 @@ export class Memories implements Usage, Retained {
   }
 
   private forgetNumbers(): void {
-    this.keysVersion = this.rows.keysVersion;
     for (const known of this.byNumber) known.length = 0;
   }
 

@@ -13,7 +13,7 @@ import type { OperatorContext, OperatorOf } from "../definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import { Aggregator } from "./aggregator.js";
 import { WindowColumns } from "./columns.js";
-import { KeyGroups } from "./key-groups.js";
+import { KeyGroups } from "./bulk/key-groups.js";
 import { type WindowKind, windowKindOf } from "./kinds.js";
 import { WindowOperator } from "./operator.js";
 import { checkWindow, summariesOf, WINDOW_OPTIONS, type WindowValues } from "./options.js";
@@ -22,7 +22,7 @@ import { SeriesFinder } from "./series-finder.js";
 import { slottedWindowsOf } from "./slots/index.js";
 import { Stars } from "./stars.js";
 import { WholeWindows } from "./whole/index.js";
-import { KeyCells } from "./whole/key-cells.js";
+import { KeyCells } from "./bulk/key-cells.js";
 import { Windows } from "./windows.js";
 
 type Context = OperatorContext<WindowValues>;
@@ -89,14 +89,14 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, keyColumns });
     const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
     const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records)];
-    const wholeParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
+    const bulkParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { ...shared, arena, whole: WholeWindows.of(wholeParts), slotted: slottedWindowsOf(wholeParts), refuse },
+        { ...shared, arena, whole: WholeWindows.of(bulkParts), slotted: slottedWindowsOf(bulkParts), refuse },
       ),
       outputs,
       order,

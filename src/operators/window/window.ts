@@ -4,7 +4,7 @@ import { Instant } from "../../core/time/instant.js";
 import type { Accumulator, Latest, WindowSpan } from "./aggregates/definition.js";
 import type { SavedStars, StarAccumulators, StarField } from "./stars.js";
 
-export interface SavedWindow {
+interface SavedWindow {
   times: [start: string, end: string, last: string];
   rows: number;
   line: number;
@@ -13,6 +13,16 @@ export interface SavedWindow {
   label: SavedScalar;
   accumulators: unknown[];
   stars: SavedStars;
+}
+
+export interface SavedSeries {
+  text: string;
+  key: SavedScalar[];
+  latest: [value: SavedScalar, time: string][];
+  lastEnd: string;
+  starFields: readonly StarField[];
+  windows: SavedWindow[];
+  isOpen: boolean;
 }
 
 export type WindowTimes = Pick<Window, "start" | "end" | "startText" | "endText">;
@@ -92,4 +102,24 @@ export class KeyWindows {
     /** One for each aggregate that is called. */
     readonly latest: readonly Latest[],
   ) {}
+
+  /** `lastEnd` is that of its last window of `--every`. */
+  save(lastEnd: Instant): SavedSeries {
+    return {
+      text: this.text,
+      key: this.key.map((value) => value.save()),
+      latest: this.latest.map(({ time, value }) => [value.save(), time.save()]),
+      lastEnd: lastEnd.save(),
+      starFields: [...this.starFields],
+      windows: this.windows.map((window) => window.save()),
+      isOpen: this.open !== undefined,
+    };
+  }
+
+  loadLatest(saved: SavedSeries["latest"]): void {
+    saved.forEach(([value, time], place) => {
+      Object.assign(this.latest[place].value, Scalar.load(value));
+      this.latest[place].time.restore(time);
+    });
+  }
 }

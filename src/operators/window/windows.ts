@@ -1,7 +1,7 @@
 // The windows that are yet to be written, and the order in which they will be.
 import type { SavedMemories, Usage } from "../../core/expressions/memories.js";
 import type { Application } from "../../core/expressions/parse.js";
-import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
+import { Scalar } from "../../core/expressions/scalar.js";
 import { Heap } from "../../core/heap.js";
 import type { Retained } from "../../core/messages/operator.js";
 import type { Problem } from "../../core/problem.js";
@@ -10,8 +10,8 @@ import type { RowScope } from "../../inputs/fields/row-scope.js";
 import { Latest } from "./aggregates/definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowKind } from "./kinds.js";
-import { StarAccumulators, type StarField, type Stars } from "./stars.js";
-import { type SavedWindow, KeyWindows, Window } from "./window.js";
+import { StarAccumulators, type Stars } from "./stars.js";
+import { type SavedSeries, KeyWindows, Window } from "./window.js";
 
 export interface WindowsParts {
   kind: WindowKind;
@@ -24,16 +24,6 @@ export interface WindowsParts {
   emptyUntil: Instant;
   /** A step that begins before this is written only if it gets a row. */
   since: Instant;
-}
-
-interface SavedSeries {
-  text: string;
-  key: SavedScalar[];
-  latest: [SavedScalar, string][];
-  lastEnd: string;
-  starFields: readonly StarField[];
-  windows: SavedWindow[];
-  isOpen: boolean;
 }
 
 interface SavedWindows {
@@ -223,15 +213,7 @@ export class Windows implements Retained {
 
   save(): SavedWindows {
     this.beforeSaveOrLoad?.();
-    const series = this.series.map(({ key, latest, number, open, starFields, text, windows }): SavedSeries => ({
-      text,
-      key: key.map((value) => value.save()),
-      latest: latest.map(({ time, value }) => [value.save(), time.save()]),
-      lastEnd: this.lastEndOf(number).save(),
-      starFields: [...starFields],
-      windows: windows.map((window) => window.save()),
-      isOpen: open !== undefined,
-    }));
+    const series = this.series.map((one) => one.save(this.lastEndOf(one.number)));
     return { reached: this.reached.save(), series, memories: this.parts.scope.memories.save() };
   }
 
@@ -253,10 +235,7 @@ export class Windows implements Retained {
       key.map((value) => Scalar.load(value)),
     );
     this.parts.kind.steps?.lastEnds.store(series.number, new Instant().restore(lastEnd));
-    latest.forEach(([value, time], place) => {
-      Object.assign(series.latest[place].value, Scalar.load(value));
-      series.latest[place].time.restore(time);
-    });
+    series.loadLatest(latest);
     for (const saved of windows) this.resume(series, new Instant().restore(saved.times[1])).load(saved);
     // Only now, since an earlier window may lack the fields that a later one has.
     series.starFields = starFields.map((path) => (this.parts.stars as Stars).fieldAt(path));

@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { folderWith, lines } from "../../support/command.js";
 import { AGGS, anyCase, CLOCKS, each, expectAsRowByRow, iso, logOf, outcomeOf } from "./row-by-row.js";
 
@@ -85,7 +86,13 @@ describe("windows in a queue of slots", () => {
     [
       "the clocks change while some are open",
       each(300, (row) => `${iso(row * 250)},k${(row * row) % 5},${row}`),
-      ["--gap=600ms", "--by=k", "--zone=Europe/Berlin", "--shift=1ms", "--agg=change(x),integral(x),count()"],
+      [
+        "--gap=600ms",
+        "--by=k",
+        "--output-zone=Europe/Berlin",
+        "--output-time=iso",
+        "--agg=change(x),integral(x),count()",
+      ],
       40,
     ],
     [
@@ -112,6 +119,31 @@ describe("windows in a queue of slots", () => {
       expect(inTwo.flat().filter(Boolean)).to.eql(whole.stdout.trim().split("\n").slice(1)).and.have.length.above(9);
     });
   }
+
+  it("can be saved between two batches of records, even where those had to be made from objects", async () => {
+    const log = `time,k,x\n${each(81, (row) => `${iso(row < 80 ? 29_000 + row : 60_000)},k${row % 40},${row}`)}`;
+    const flags = [
+      "--gap=2s",
+      "--by=k",
+      "--output-zone=Europe/Berlin",
+      "--output-time=iso",
+      "--agg=change(x),integral(x)",
+    ];
+    const [expected] = await outcomeOf(log, flags, 1);
+    const { step } = WindowOperator.prototype;
+    WindowOperator.prototype.step = function () {
+      const { windows } = this.parts;
+      this.results.capacity = 1;
+      const isBusy = step.call(this);
+      if (isBusy) windows.load(JSON.parse(JSON.stringify(windows.save())));
+      return isBusy;
+    };
+    try {
+      expect((await outcomeOf(log, flags, 20))[0]).to.deep.equal(expected);
+    } finally {
+      WindowOperator.prototype.step = step;
+    }
+  });
 
   it("count towards --max-buffer while they are open, and no longer", () => {
     const a = `time,k,x\n${each(60_000, (row) => `${row},k${row % 1000},1`)}`;

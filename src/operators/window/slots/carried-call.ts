@@ -11,7 +11,7 @@ import {
   type WindowSpan,
 } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 
 /** One more than the tag, or 0 where the key's own `Latest` holds. Then come the number and the time. */
 const LATEST_DOUBLES = 4;
@@ -30,7 +30,7 @@ export class CarriedCall {
 
   /** The caller sets `span` to that of each slot before it names it. */
   constructor(
-    private readonly parts: WholeParts,
+    private readonly parts: BulkParts,
     /** Among all calls. */
     readonly place: number,
     span: WindowSpan,

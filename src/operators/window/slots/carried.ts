@@ -2,7 +2,7 @@
 import type { Instant } from "../../../core/time/instant.js";
 import { blankSpan } from "../aggregates/definition.js";
 import type { Window } from "../window.js";
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 import { CarriedCall } from "./carried-call.js";
 import { NO_SLOT, type WindowQueue } from "./queue.js";
 import type { Slots } from "./slots.js";
@@ -18,7 +18,7 @@ export class CarriedValues {
   private nexts: Int32Array;
 
   constructor(
-    private readonly parts: WholeParts,
+    private readonly parts: BulkParts,
     private readonly queue: WindowQueue,
     private readonly slots: Slots,
   ) {

@@ -3,7 +3,7 @@ import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Window } from "../window.js";
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 import type { CarriedValues } from "./carried.js";
 import { NO_SLOT, type WindowQueue } from "./queue.js";
 import type { Slots } from "./slots.js";
@@ -25,7 +25,7 @@ export class Cutter {
   private readonly time = new Instant();
 
   constructor(
-    private readonly parts: WholeParts,
+    private readonly parts: BulkParts,
     private readonly kept: QueueParts,
   ) {
     this.open = parts.store.arena.newList(1);

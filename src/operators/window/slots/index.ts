@@ -1,9 +1,9 @@
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 import { SlottedStep } from "./one-step.js";
 import { SlottedQueue } from "./queued.js";
 import type { SlottedWindows } from "./slotted.js";
 
-export function slottedWindowsOf(parts: WholeParts): SlottedWindows | undefined {
+export function slottedWindowsOf(parts: BulkParts): SlottedWindows | undefined {
   const { aggregator, finder, kind } = parts;
   if (aggregator.carries) return new SlottedQueue(parts);
   if (!finder.isKeyed) return undefined;

@@ -1,7 +1,7 @@
 // Slots of which each key has at most one, and which all become free together.
 import type { Arena } from "../../../core/rows/arena.js";
 import type { AggregateContext } from "../aggregates/definition.js";
-import { type KeyGroups, sortNumbers } from "../key-groups.js";
+import { type KeyGroups, sortNumbers } from "../bulk/key-groups.js";
 import { SLOT_SERIES } from "../layout.js";
 import { Slots } from "./slots.js";
 

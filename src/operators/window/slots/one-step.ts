@@ -3,7 +3,7 @@
 import type { Results } from "../../../core/messages/results.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Steps } from "../kinds.js";
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 import { KeySlots } from "./key-slots.js";
 import { SlottedWindows } from "./slotted.js";
 import { SlotWriter } from "./writer.js";
@@ -16,7 +16,7 @@ export class SlottedStep extends SlottedWindows {
   private readonly writer: SlotWriter | undefined;
   private readonly time = new Instant();
 
-  constructor(parts: WholeParts) {
+  constructor(parts: BulkParts) {
     super(parts);
     this.slots = new KeySlots(parts.store.arena, this.context);
     this.writer = parts.kind.steps && new SlotWriter(parts, this.slots);

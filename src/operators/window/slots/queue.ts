@@ -4,7 +4,7 @@ import type { Scalar } from "../../../core/expressions/scalar.js";
 import type { Value } from "../../../core/expressions/value.js";
 import { Tag } from "../../../core/expressions/vector.js";
 import { compareAt, type Instant } from "../../../core/time/instant.js";
-import { sortNumbers } from "../key-groups.js";
+import { sortNumbers } from "../bulk/key-groups.js";
 import type { Bounds } from "../kinds.js";
 
 /** No window has this slot. Its links are the two ends of the list. */

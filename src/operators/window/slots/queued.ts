@@ -6,7 +6,7 @@ import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Window } from "../window.js";
-import type { WholeParts } from "../whole/list-writer.js";
+import type { BulkParts } from "../bulk/parts.js";
 import { CarriedValues } from "./carried.js";
 import { Cutter } from "./cutter.js";
 import { NO_SLOT, WindowQueue } from "./queue.js";
@@ -35,7 +35,7 @@ export class SlottedQueue extends SlottedWindows {
   /** Of the window in hand. */
   private readonly times = { start: new Instant(), end: new Instant(), startText: "", endText: "" };
 
-  constructor(parts: WholeParts) {
+  constructor(parts: BulkParts) {
     super(parts);
     const { queue } = this;
     const { aggregator, copiesTimes, kind, store } = parts;
@@ -77,12 +77,12 @@ export class SlottedQueue extends SlottedWindows {
     const isDue = (slot: number) => this.isDueAt(slot, time);
     // With --keep-empty, to write one step adds windows to the next.
     const most = this.parts.keepsEmpty ? 1 : MOST_AT_ONCE;
-    let isPlain = true;
-    while (isPlain && this.isDue(time) && !(mayStop && results.full))
-      isPlain = this.emit(queue.listDue(isDue, most), results);
-    const emitted = rows - this.rows;
-    if (!isPlain) this.release();
-    return emitted;
+    while (this.isDue(time) && !(mayStop && results.full)) {
+      const due = queue.listDue(isDue, most);
+      const left = due.length - this.emit(due, results);
+      if (left > 0) return rows - this.rows + this.emitAsObjects(left, time, results);
+    }
+    return rows - this.rows;
   }
 
   release(): void {
@@ -138,8 +138,8 @@ export class SlottedQueue extends SlottedWindows {
     if (groups.count > 0) this.addGroups(spans[groups.count * 2 - 1]);
   }
 
-  /** As far as they are plain. Returns whether all are. */
-  private emit(due: readonly number[], results: Results): boolean {
+  /** As far as they are plain. Returns how many that is. */
+  private emit(due: readonly number[], results: Results): number {
     const { carried, queue, slots, texts, times, writer } = this;
     const { readsTimes } = this.parts.records;
     const most = Math.min(this.shape.most, MOST_AT_ONCE);
@@ -154,12 +154,25 @@ export class SlottedQueue extends SlottedWindows {
         writer.add(slot, queue.seriesOf(slot), times, texts?.firstOf(slot) ?? slots.rowOf(slot), texts?.enderOf(slot));
       }
       const count = writer.write(this.shape.cells, results);
-      if (count === 0) return false;
+      if (count === 0) return from;
       const before = queue.count;
       for (const to = from + count; from < to; from++) this.remove(due[from]);
       this.countBytesOf(queue.count - before);
     }
-    return true;
+    return due.length;
+  }
+
+  /** Releases all, and emits so many at once, as they may have results that cannot be saved. Returns how many rows they had. */
+  private emitAsObjects(count: number, time: Instant, results: Results): number {
+    const { records, windows } = this.parts;
+    let rows = 0;
+    this.release();
+    for (; count > 0; count--) {
+      const window = windows.takeDue(time) as Window;
+      rows += window.rows;
+      records.add(window, results);
+    }
+    return rows;
   }
 
   private remove(slot: number): void {

@@ -9,7 +9,7 @@ import { type Accumulator, type AggregateContext, blankSpan, Latest } from "../a
 import { AGGREGATES } from "../aggregates/index.js";
 import type { Stars } from "../stars.js";
 import type { Window } from "../window.js";
-import { type Shape, shapeAt, type WholeParts } from "../whole/list-writer.js";
+import { type Shape, shapeAt, type BulkParts } from "../bulk/parts.js";
 import type { Slots } from "./slots.js";
 
 export abstract class SlottedWindows {
@@ -18,7 +18,7 @@ export abstract class SlottedWindows {
   protected abstract readonly slots: Slots;
   /** For the accumulators that take over from slots, none of which goes by its span or by a latest value. */
   protected readonly context: AggregateContext;
-  /** That of the slots' windows. */
+  /** That of the slots' windows. At first it is none that rows have. */
   protected shape: Shape = { cells: { fields: [], paths: [], sights: [], isUnion: false }, most: 0 };
   /** That of a batch which was found not to suit. */
   protected spoiltVersion = -1;
@@ -27,7 +27,7 @@ export abstract class SlottedWindows {
   /** The places of the calls whose values go to slots. */
   private readonly fed: number[];
 
-  constructor(protected readonly parts: WholeParts) {
+  constructor(protected readonly parts: BulkParts) {
     const { reached, usage } = parts.windows;
     this.context = { span: blankSpan(), latest: new Latest(), scale: parts.scope.scale, usage, reached };
     this.fed = parts.calls.flatMap(({ name, operands }, place) =>
@@ -43,7 +43,7 @@ export abstract class SlottedWindows {
 
   abstract isDue(time: Instant): boolean;
 
-  /** Emits the windows that are due, or else releases all. Returns how many rows the emitted ones had. */
+  /** Emits the windows that are due, but may release some of them instead. Returns how many rows the emitted ones had. */
   abstract write(time: Instant, results: Results, mayStop: boolean): number;
 
   /** It must be called before `Windows` is given a row. */

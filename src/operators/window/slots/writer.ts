@@ -8,8 +8,9 @@ import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
 import type { WindowTimes } from "../window.js";
-import { hasNoOthers, ListWriter, type WholeParts } from "../whole/list-writer.js";
-import { WindowList } from "../whole/list.js";
+import { ListWriter } from "../bulk/list-writer.js";
+import { hasNoOthers, type BulkParts } from "../bulk/parts.js";
+import { WindowList } from "../bulk/list.js";
 import type { Slots } from "./slots.js";
 import { TIME_CELL } from "./written-times.js";
 
@@ -26,7 +27,7 @@ export class SlotWriter {
 
   /** `labelOf` gives a slot's value in the field of `--runs`. */
   constructor(
-    private readonly parts: WholeParts,
+    private readonly parts: BulkParts,
     private readonly slots: Slots,
     labelOf?: (slot: number) => Scalar,
   ) {

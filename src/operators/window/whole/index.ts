@@ -1,15 +1,19 @@
 // Writes at once the windows that follow one another inside a batch. `WindowOperator.place` is the twin.
+import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
+import { NO_CELL } from "../../../core/rows/fields.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Steps } from "../kinds.js";
 import type { StarCells } from "../stars.js";
 import type { KeyWindows } from "../window.js";
+import { ListWriter } from "../bulk/list-writer.js";
+import { WindowList } from "../bulk/list.js";
+import { hasNoOthers, shapeAt, type BulkParts } from "../bulk/parts.js";
 import { KeySplitter } from "./key-splitter.js";
-import { ListWriter, shapeAt, type WholeParts } from "./list-writer.js";
-import { WindowList } from "./list.js";
+import { Summariser } from "./summariser.js";
 
 /** For each window that is written, where the offset from UTC keeps changing. */
 const MOST_CUT_IN_VAIN = 64;
@@ -20,24 +24,29 @@ export class WholeWindows {
   /** With `--keep-empty`, the empty steps too. */
   private readonly steps: WindowList;
   private readonly splitter: KeySplitter | undefined;
+  /** With `--by`, their spans are places in the aggregator's order. */
   private readonly windows: WindowList;
+  /** By window, the number of its series. */
+  private readonly numbers = new Int32Array(VECTOR_ROWS);
+  private readonly summariser: Summariser;
   private readonly writer: ListWriter;
   /** Work on windows that turn out not to be plain is wasted, so the rest of their batch is not tried. */
   private spoiltVersion = -1;
 
-  private constructor(private readonly parts: WholeParts) {
-    const { aggregator, finder, groups, keepsEmpty, kind, store } = parts;
+  private constructor(private readonly parts: BulkParts) {
+    const { aggregator, finder, groups, keepsEmpty, kind, scope, store } = parts;
     this.cuts = new WindowList(store.arena);
     this.splitter = finder.isKeyed ? new KeySplitter(store.arena, aggregator.order, groups) : undefined;
     this.steps = keepsEmpty ? new WindowList(store.arena) : this.cuts;
     this.windows = this.splitter?.windows ?? this.steps;
+    this.summariser = new Summariser(store.arena, this.windows, scope.scale);
     const [{ labels }, label] = [kind, new Scalar()];
     const labelOf = labels && ((window: number) => label.take(labels(), this.windows.from(window)));
     this.writer = new ListWriter(parts, this.windows, labelOf);
   }
 
   /** Not where a window depends on more than its own rows. Only steps end at the same times for all keys. */
-  static of(parts: WholeParts): WholeWindows | undefined {
+  static of(parts: BulkParts): WholeWindows | undefined {
     const { aggregator, finder, kind, records } = parts;
     const canCut = kind.steps ? !kind.steps.grid.calendar : kind.endsAt !== "never" && !finder.isKeyed;
     return canCut && !aggregator.carries && !records.readsTimes ? new WholeWindows(parts) : undefined;
@@ -68,12 +77,27 @@ export class WholeWindows {
     splitter?.split(steps, most, begun);
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
     records.flush(results);
-    if (!lackFields && steps.count > 0 && writer.write(cells, series, results)) {
+    if (!lackFields && steps.count > 0 && this.write(cells, series, results)) {
       this.noteIn(series, cells);
       return steps.to(steps.count - 1);
     }
     this.spoiltVersion = list.version;
     return from;
+  }
+
+  /** `series` has the key of each window, or the one of all. Returns whether all are plain, and else makes none. */
+  private write(cells: StarCells, series: readonly KeyWindows[], results: Results): boolean {
+    const { aggregator, calls, copiesTimes, finder, records, scope, stars, store } = this.parts;
+    const { summariser, windows } = this;
+    if (!series.every((one) => hasNoOthers(one, cells))) return false;
+    const { args, rows } = finder.isKeyed
+      ? aggregator.arrange(windows.to(windows.count - 1))
+      : { args: aggregator.args, rows: scope.list };
+    summariser.summariseCalls(calls, args, records.aggregates);
+    if (stars) summariser.summariseStars(stars, cells, rows);
+    const timeCell = copiesTimes ? store.schemas.of(rows.rows[windows.from(0)]).timeCells[0] : NO_CELL;
+    for (let window = 0; window < series.length; window++) this.numbers[window] = series[window].number;
+    return this.writer.emit({ rows, timeCell, series: this.numbers }, cells, summariser.starValues, results);
   }
 
   /** Leaves their keys in the state that a row at a time would, since partitions compare that. */

@@ -1,10 +1,10 @@
 // Splits steps into a window for each key that has rows in them, or with `--keep-empty` has had any.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Arena } from "../../../core/rows/arena.js";
-import type { KeyGroups } from "../key-groups.js";
+import type { KeyGroups } from "../bulk/key-groups.js";
 import { SPAN_BYTES } from "../layout.js";
 import type { KeyWindows } from "../window.js";
-import { WindowList } from "./list.js";
+import { WindowList } from "../bulk/list.js";
 
 export class KeySplitter {
   /** In the order of writing. Their spans are places in `order`. */

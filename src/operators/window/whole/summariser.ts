@@ -9,7 +9,7 @@ import { type AggregateContext, type AggregateDefinition, blankSpan, Latest } fr
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
-import type { WindowList } from "./list.js";
+import type { WindowList } from "../bulk/list.js";
 
 const NO_OPERANDS: readonly Expression[] = [];
 

@@ -1,9 +1,9 @@
 // Has the kernel bring together the rows of each key in a stretch of the batch.
-import { VECTOR_ROWS } from "../../core/expressions/layout.js";
-import type { Arena } from "../../core/rows/arena.js";
-import type { SeriesFinder } from "./series-finder.js";
-import type { KeyWindows } from "./window.js";
-import type { Windows } from "./windows.js";
+import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
+import type { Arena } from "../../../core/rows/arena.js";
+import type { SeriesFinder } from "../series-finder.js";
+import type { KeyWindows } from "../window.js";
+import type { Windows } from "../windows.js";
 
 /** To call `sort` costs more than so many do by insertion. */
 const MOST_INSERTED = 16;

@@ -1,4 +1,4 @@
-// The windows that lie wholly inside a batch, where the kernel can see them.
+// Some windows whose records are made at once, where the kernel can see them.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { TimeScale } from "../../../core/expressions/scope.js";
 import type { Vector } from "../../../core/expressions/vector.js";
