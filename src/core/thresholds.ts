@@ -30,6 +30,8 @@ export const THRESHOLDS = {
   aheadBatchBytes: 1 << 19,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
+  /** With `--keep-empty`, a step in a queue of slots costs as much as the windows of so many keys do as objects. */
+  keysForEmptySlots: 8,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */
@@ -85,6 +87,7 @@ export function makeThresholdsTiny(): void {
     batchBytes: 128,
     aheadBatchBytes: 96,
     vectorRows: 3,
+    keysForEmptySlots: 1,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,
     spareKeyBytes: 256,

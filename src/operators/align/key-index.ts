@@ -1,3 +1,4 @@
+import { lengthened } from "../../core/doubles.js";
 import type { Messages } from "../../core/messages/messages.js";
 import { doubledRing, messageOf, type Queue } from "../../core/messages/queue.js";
 
@@ -23,7 +24,7 @@ export class KeyIndex {
     for (this.indexed = Math.max(this.indexed, queue.head); this.indexed < queue.tail;) {
       const position = this.indexed++;
       const found = this.messages.keyOf(messageOf(queue.at(position)));
-      const chains = this.makeRoomFor(found);
+      const chains = (this.chains = lengthened(this.chains, found * 2 + 2, NOWHERE));
       const last = chains[found * 2 + 1];
       if (chains[found * 2] === NOWHERE) chains[found * 2] = position;
       else distances[last & queue.mask] = position - last;
@@ -44,14 +45,6 @@ export class KeyIndex {
 
   private firstOf(key: number): number {
     return key * 2 < this.chains.length ? this.chains[key * 2] : NOWHERE;
-  }
-
-  private makeRoomFor(key: number): Float64Array {
-    const { chains } = this;
-    if (key * 2 < chains.length) return chains;
-    this.chains = new Float64Array((key + 1) * 4).fill(NOWHERE);
-    this.chains.set(chains);
-    return this.chains;
   }
 
   private growWithQueue(): Int32Array {

@@ -1,3 +1,4 @@
+import { lengthened } from "../../core/doubles.js";
 import type { Instant } from "../../core/time/instant.js";
 
 /** A time for each number, side by side in memory. At first each is before all others. */
@@ -5,16 +6,12 @@ export class TimeTable {
   private doubles = new Float64Array(0);
 
   load(number: number, time: Instant): Instant {
-    return number * 2 < this.doubles.length ? time.load(this.doubles, number * 2) : time.set(-Infinity, 0);
+    const isSet = number * 2 < this.doubles.length && this.doubles[number * 2] > -Infinity;
+    return isSet ? time.load(this.doubles, number * 2) : time.set(-Infinity, 0);
   }
 
   store(number: number, time: Instant): void {
-    const { doubles } = this;
-    if (number * 2 >= doubles.length) {
-      this.doubles = new Float64Array((number + 1) * 4);
-      this.doubles.set(doubles);
-      for (let at = doubles.length; at < this.doubles.length; at += 2) this.doubles[at] = -Infinity;
-    }
+    this.doubles = lengthened(this.doubles, number * 2 + 2, -Infinity);
     time.store(this.doubles, number * 2);
   }
 

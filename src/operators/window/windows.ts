@@ -86,7 +86,7 @@ export class Windows implements Retained {
   }
 
   /** What a window counts for, without `*`. */
-  get bytesOfOne(): number {
+  private get bytesOfOne(): number {
     return BYTES_PER_SERIES + this.parts.calls.length * BYTES_PER_AGGREGATE;
   }
 
@@ -100,6 +100,11 @@ export class Windows implements Retained {
   /** None is due before this. */
   get nextDue(): Instant | undefined {
     return this.heap.size > 0 ? this.heap.first.due : undefined;
+  }
+
+  /** What a window counts for, where `*` stands for so many fields. */
+  bytesWith(fields: number): number {
+    return this.bytesOfOne + (this.parts.stars?.bytesOf(fields) ?? 0);
   }
 
   /** Of those that are yet to be written, and of one that would begin at `next`. */
@@ -141,8 +146,7 @@ export class Windows implements Retained {
   dropAll(): void {
     this.heap.clear();
     for (const series of this.series) {
-      for (const { stars } of series.windows)
-        this.usage.bytes -= this.bytesOfOne + (this.parts.stars?.bytesOf(stars?.fields.length ?? 0) ?? 0);
+      for (const { stars } of series.windows) this.usage.bytes -= this.bytesWith(stars?.fields.length ?? 0);
       series.windows.length = 0;
       series.open = undefined;
     }
@@ -169,7 +173,7 @@ export class Windows implements Retained {
 
   /** Forgets the windows of `keysIfAllEmpty`, for which the caller then answers. */
   dropEmpty(): void {
-    while (this.heap.size > 0) this.remove(this.heap.take());
+    while (this.heap.size > 0) this.drop(this.heap.take());
   }
 
   /** Whether a key whose window ends at this time gets the next, even without a row for it. */
@@ -281,8 +285,14 @@ export class Windows implements Retained {
 
   /** The key's first window is then still to come. */
   private discard(window: Window): void {
-    this.remove(window);
+    this.drop(window);
     if (window.series.windows.length === 0) this.parts.kind.steps?.lastEnds.store(window.series.number, new Instant());
+  }
+
+  /** For an empty one that is never asked for its results, which is when the fields of `*` would stop counting. */
+  private drop(window: Window): void {
+    this.remove(window);
+    this.usage.bytes -= this.parts.stars?.bytesOf(window.stars?.fields.length ?? 0) ?? 0;
   }
 
   /** Returns whether it was its key's open one. */

@@ -75,12 +75,16 @@ export function logOf({ clock, cut, isJson, rows }) {
   return (isJson ? "" : "time,x,y,mode\n") + lines.join("");
 }
 
-/** The writer spells times anew and writes no line numbers, so those are read from the records as they are made. */
-function watchRecords(seen) {
+/**
+ * The writer spells times anew and writes no line numbers, so those are read from the records as they are made. `last` gets what
+ * the operator tells the loop.
+ */
+function watchRecords(seen, last) {
   const { step } = WindowOperator.prototype;
   WindowOperator.prototype.step = function () {
     const isBusy = step.call(this);
-    const { arena } = this.parts;
+    const { arena, windows } = this.parts;
+    Object.assign(last, { bytes: windows.bytes, horizon: this.horizon().save() });
     for (const row of this.results.messages.subarray(0, this.results.count))
       seen.set(arena.lineOf(row), arena.spellingOf(row, 0));
     return isBusy;
@@ -95,7 +99,8 @@ export async function outcomeOf(log, flags, vectorRows) {
   const original = WholeWindows.prototype.run;
   const warnings = [];
   const starts = new Map();
-  const stopWatching = watchRecords(starts);
+  const last = {};
+  const stopWatching = watchRecords(starts, last);
   let [taken, slotted] = [0, 0];
   WholeWindows.prototype.run = function (from, ...rest) {
     const next = original.call(this, from, ...rest);
@@ -108,16 +113,18 @@ export async function outcomeOf(log, flags, vectorRows) {
     slotted += next - from;
     return next;
   };
-  THRESHOLDS.vectorRows = vectorRows;
+  Object.assign(THRESHOLDS, { vectorRows, keysForEmptySlots: 1 });
   try {
     const files = [folder.path("log"), "-o", folder.path("out"), "--state", folder.path("state")];
     const onWarning = (warning) => warnings.push(JSON.stringify(warning).replaceAll(folder.path(), ""));
     const rejects = ["--rejects", folder.path("rejects")];
     const { ports } = await run(["window", ...files, ...rejects, ...flags, "--jobs=1"], { onWarning });
+    // Slots count the fields of * only roughly, as they do not know each key's.
+    if (flags.join().includes("(*)")) delete last.bytes;
     const rejected = folder.read("rejects").replaceAll(folder.path(), "");
     const [saved] = /"reached".*"memories"/s.exec(folder.read("state"));
     return [
-      { output: folder.read("out"), ports, rejected, saved, starts: [...starts], warnings: warnings.sort() },
+      { output: folder.read("out"), last, ports, rejected, saved, starts: [...starts], warnings: warnings.sort() },
       taken,
       slotted,
     ];

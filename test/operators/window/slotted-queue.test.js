@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
+import { RowStore } from "../../../dist/core/rows/store.js";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { folderWith, lines } from "../../support/command.js";
@@ -142,6 +143,40 @@ describe("windows in a queue of slots", () => {
       expect((await outcomeOf(log, flags, 20))[0]).to.deep.equal(expected);
     } finally {
       WindowOperator.prototype.step = step;
+    }
+  });
+
+  it("go on from a state in which the time of an end is too long for a slot", () => {
+    const end = `2.${"0".repeat(150)}`;
+    const folder = folderWith({
+      a: lines("time,k,x", "1,a,1", "1,b,1", `${end},a,0`),
+      b: lines("time,k,x", "2,b,1", "3,b,4"),
+    });
+    const flags = "--by k --while x>0 --agg change(x) --state s";
+    folder.run(`window a ${flags}`);
+    expect(folder.run(`window b ${flags} --finish`).stdout).to.equal(
+      lines("time,end,k,x_change", `1,${end},a,-1`, "1,,b,3"),
+    );
+  });
+
+  it("are tried ever less often while their records cannot be made", async () => {
+    const log = each(4000, (row) => `{"time":${row},"k":${row % 8},"x":1${row === 85 ? ',"z":1' : ""}}`);
+    const { slotted } = await expectAsRowByRow(log, ["--gap=0.5", "--by=k", "--agg=mean(*)"], 40);
+    expect(slotted).to.be.within(81, 600);
+  });
+
+  it("have room for records with long keys", async () => {
+    const log = `time,k\n${each(200, (row) => `${row >> 6},${String(row).padEnd(5000, "k")}`)}`;
+    const [{ claim }, { pageBytes }] = [RowStore.prototype, THRESHOLDS];
+    RowStore.prototype.claim = function (end) {
+      expect(end).to.be.at.most(this.end);
+      claim.call(this, end);
+    };
+    THRESHOLDS.pageBytes = 512;
+    try {
+      expect((await expectAsRowByRow(log, ["--gap=0.5", "--by=k"], THRESHOLDS.vectorRows)).slotted).to.be.above(0);
+    } finally {
+      [RowStore.prototype.claim, THRESHOLDS.pageBytes] = [claim, pageBytes];
     }
   });
 

@@ -111,6 +111,19 @@ describe("the windows of one step in slots", () => {
     expect(statuses).to.eql([0, 1]);
   });
 
+  for (const [what, time] of [
+    ["rows", (row) => row >> 8],
+    ["no rows", (row) => (row >> 7) * 3],
+  ]) {
+    it(`give back the room of * with --keep-empty, after steps with ${what}`, () => {
+      const a = `time,k,x,y,z\n${each(60_000, (row) => `${time(row)},${row % 100},1,2,3`)}`;
+      const { stderr } = folderWith({ a }).run(
+        "window a --every 1 --by k --keep-empty --agg mean(*) --max-buffer 500kB",
+      );
+      expect(stderr).to.equal("");
+    });
+  }
+
   it("count only once where each is an ordinary window too", () => {
     const a = `time,k\n${each(20_000, (row) => `${row},k${row % 5000}`)}`;
     expect(folderWith({ a }).run("window a --by k --agg count() --max-buffer 8MB").status).to.equal(0);

@@ -1,5 +1,6 @@
 // One call that carries: each key's latest value and each slot's accumulator, as doubles where they fit. Objects would lie all
 // over memory, and to fetch them costs more than the work.
+import { lengthened } from "../../../core/doubles.js";
 import type { Scalar } from "../../../core/expressions/scalar.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import type { Instant } from "../../../core/time/instant.js";
@@ -151,11 +152,4 @@ export class CarriedCall {
     objects[slot] = accumulator;
     if (accumulator === this.accumulator) this.accumulator = this.make();
   }
-}
-
-function lengthened(doubles: Float64Array<ArrayBuffer>, length: number): Float64Array<ArrayBuffer> {
-  if (length <= doubles.length) return doubles;
-  const longer = new Float64Array(length * 2);
-  longer.set(doubles);
-  return longer;
 }

@@ -10,48 +10,48 @@ import type { Slots } from "./slots.js";
 import type { WrittenTimes } from "./written-times.js";
 
 /** All that is kept by the slot. */
-export interface QueueParts {
+export interface SlotTables {
   queue: WindowQueue;
   slots: Slots;
-  texts: WrittenTimes | undefined;
+  written: WrittenTimes | undefined;
   carried: CarriedValues | undefined;
 }
 
 export class Cutter {
   /** By series, the slot that can take more rows. */
   private open: Int32Array;
-  /** The one in hand. */
-  private readonly window = { start: new Instant(), end: new Instant(), label: new Scalar(), followsGap: false };
+  /** Of the window in hand. */
+  private readonly bounds = { start: new Instant(), end: new Instant(), label: new Scalar(), followsGap: false };
   private readonly time = new Instant();
 
   constructor(
     private readonly parts: BulkParts,
-    private readonly kept: QueueParts,
+    private readonly tables: SlotTables,
   ) {
     this.open = parts.store.arena.newList(1);
   }
 
   /** For so many more windows. */
   makeRoom(count: number): void {
-    const { carried, queue, slots, texts } = this.kept;
+    const { carried, queue, slots, written } = this.tables;
     const { store, windows } = this.parts;
     const limit = queue.makeRoom(count);
     slots.makeRoom(limit);
-    texts?.makeRoom(limit);
+    written?.makeRoom(limit);
     carried?.makeRoom(limit, windows.keys);
     this.open = store.arena.lengthen(this.open, windows.keys);
   }
 
   isOpen(slot: number): boolean {
-    return this.open[this.kept.queue.seriesOf(slot)] === slot;
+    return this.open[this.tables.queue.seriesOf(slot)] === slot;
   }
 
   /** For one that is about to leave the queue. */
   close(slot: number): void {
-    if (this.isOpen(slot)) this.open[this.kept.queue.seriesOf(slot)] = NO_SLOT;
+    if (this.isOpen(slot)) this.open[this.tables.queue.seriesOf(slot)] = NO_SLOT;
   }
 
-  /** For `--keep-empty`. None may have a later end. */
+  /** For `--keep-empty`, whose steps need no row. None may have a later end. */
   beginEmpty(series: number, start: Instant): void {
     this.time.copy(start);
     this.open[series] = this.begin(series, 0);
@@ -60,16 +60,16 @@ export class Cutter {
   /** Returns its slot. None may have a later end. */
   adopt(window: Window): number {
     const { number, open } = window.series;
-    const slot = this.kept.queue.add(number, window);
-    this.kept.slots.open(slot, number);
+    const slot = this.tables.queue.add(number, window);
+    this.tables.slots.open(slot, number);
     if (open === window) this.open[number] = slot;
     return slot;
   }
 
   /** Puts each row's slot in place of its series. Returns `to`, or the place of a row whose time cannot be copied. */
   cut(ofRows: Int32Array, from: number, to: number, truths: Vector | undefined): number {
-    const { open, time, window } = this;
-    const { carried, queue, texts } = this.kept;
+    const { open, time, bounds } = this;
+    const { carried, queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
     for (let index = from; index < to; index++) {
@@ -79,15 +79,15 @@ export class Cutter {
       let slot = open[series];
       time.load(store.arena.times, row);
       if (isMember && slot !== NO_SLOT && this.takes(slot, index)) {
-        if (kind.gap) queue.moveEnd(slot, window.end);
+        if (kind.gap) queue.moveEnd(slot, bounds.end);
       } else if (isMember || slot !== NO_SLOT) {
-        if (texts && !texts.fits(row)) return index;
+        if (written && !written.fits(row)) return index;
         if (slot !== NO_SLOT && kind.endsAt === "row") {
           queue.endAt(slot, time);
-          texts?.copy(texts.enderOf(slot), row);
+          written?.copy(written.enderOf(slot), row);
         }
         slot = open[series] = isMember ? this.begin(series, index) : NO_SLOT;
-        if (isMember) texts?.copy(texts.firstOf(slot), row);
+        if (isMember) written?.copy(written.firstOf(slot), row);
       }
       carried?.observe(series, slot, index, time);
       ofRows[index] = slot;
@@ -95,24 +95,24 @@ export class Cutter {
     return to;
   }
 
-  /** Unlike those of `Windows`, it may be one that is due. */
+  /** Unlike those of `Windows`, it may be one that is due. If it takes the row, `bounds` has the end that it then gets. */
   private takes(slot: number, index: number): boolean {
-    const { time, window } = this;
+    const { time, bounds } = this;
     const { kind } = this.parts;
-    const { queue } = this.kept;
-    if (kind.labels) queue.loadLabel(slot, window.label);
-    return queue.loadEnd(slot, window.end).compare(time) >= 0 && kind.takes(window, index, time);
+    const { queue } = this.tables;
+    if (kind.labels) queue.loadLabel(slot, bounds.label);
+    return queue.loadEnd(slot, bounds.end).compare(time) >= 0 && kind.takes(bounds, index, time);
   }
 
   private begin(series: number, index: number): number {
-    const { time, window } = this;
-    const { carried, queue, slots } = this.kept;
+    const { time, bounds } = this;
+    const { carried, queue, slots } = this.tables;
     const { kind, stars, windows } = this.parts;
     stars?.checkCarried(windows.series[series].starFields);
-    window.start.copy(time);
-    window.end.set(Infinity, 0);
-    kind.begin?.(window, index, time, series);
-    const slot = queue.add(series, window);
+    bounds.start.copy(time);
+    bounds.end.set(Infinity, 0);
+    kind.begin?.(bounds, index, time, series);
+    const slot = queue.add(series, bounds);
     slots.open(slot, series);
     carried?.begin(series, slot);
     return slot;

@@ -1,5 +1,6 @@
 // The bounds of windows in slots, and a linked list of those that have an end, in the order of their ends. All that a row
 // needs of its window lies in 64 bytes.
+import { lengthened } from "../../../core/doubles.js";
 import type { Scalar } from "../../../core/expressions/scalar.js";
 import type { Value } from "../../../core/expressions/value.js";
 import { Tag } from "../../../core/expressions/vector.js";
@@ -12,6 +13,7 @@ export const NO_SLOT = 0;
 
 // The places in a slot's entry, among doubles and then among words.
 const DOUBLES = 8;
+const END = 0;
 const START = 2;
 const LABEL = 4;
 const WORDS = 16;
@@ -50,7 +52,7 @@ export class WindowQueue {
   }
 
   loadEnd(slot: number, time: Instant): Instant {
-    return time.load(this.doubles, slot * DOUBLES);
+    return time.load(this.doubles, slot * DOUBLES + END);
   }
 
   loadLabel(slot: number, label: Scalar): Scalar {
@@ -64,7 +66,7 @@ export class WindowQueue {
     const slots: number[] = [];
     for (let slot = this.first; slot !== NO_SLOT; slot = words[slot * WORDS + NEXT]) slots.push(slot);
     for (let slot = 1; slots.length < this.count; slot++)
-      if (this.seriesOf(slot) !== FREE && doubles[slot * DOUBLES] === Infinity) slots.push(slot);
+      if (this.seriesOf(slot) !== FREE && doubles[slot * DOUBLES + END] === Infinity) slots.push(slot);
     return slots;
   }
 
@@ -74,7 +76,7 @@ export class WindowQueue {
    */
   listDue(isDue: (slot: number) => boolean, most: number): number[] {
     const { doubles, words } = this;
-    const byEnd = (one: number, other: number) => compareAt(doubles, one * DOUBLES, other * DOUBLES);
+    const byEnd = (one: number, other: number) => compareAt(doubles, one * DOUBLES + END, other * DOUBLES + END);
     const due: number[] = [];
     for (let slot = this.first; slot !== NO_SLOT && due.length < most && isDue(slot);) {
       const from = due.length;
@@ -87,12 +89,9 @@ export class WindowQueue {
 
   /** Returns the `limit` that so many more can bring. */
   makeRoom(count: number): number {
-    const { doubles } = this;
     const limit = Math.max(this.limit, this.count + 1 + count);
-    if (limit * DOUBLES <= doubles.length) return limit;
-    this.doubles = new Float64Array(limit * 2 * DOUBLES);
+    this.doubles = lengthened(this.doubles, limit * DOUBLES);
     this.words = new Int32Array(this.doubles.buffer);
-    this.words.set(new Int32Array(doubles.buffer));
     return limit;
   }
 
@@ -108,7 +107,7 @@ export class WindowQueue {
     this.labelValues[slot] = label.value;
     start.store(doubles, slot * DOUBLES + START);
     if (end.finite) this.endAt(slot, end);
-    else end.store(doubles, slot * DOUBLES);
+    else end.store(doubles, slot * DOUBLES + END);
     return slot;
   }
 
@@ -116,7 +115,7 @@ export class WindowQueue {
   endAt(slot: number, end: Instant): void {
     const { words } = this;
     const last = words[NO_SLOT * WORDS + PREVIOUS];
-    end.store(this.doubles, slot * DOUBLES);
+    end.store(this.doubles, slot * DOUBLES + END);
     words[slot * WORDS + PREVIOUS] = last;
     words[slot * WORDS + NEXT] = NO_SLOT;
     words[last * WORDS + NEXT] = words[NO_SLOT * WORDS + PREVIOUS] = slot;
@@ -154,8 +153,7 @@ export class WindowQueue {
   private sortBySeries(slots: number[], from: number): void {
     const tied = slots.splice(from);
     const count = tied.length;
-    if (this.ranks.length < count) this.ranks = new Float64Array(count * 2);
-    const { ranks } = this;
+    const ranks = (this.ranks = lengthened(this.ranks, count));
     for (let place = 0; place < count; place++) ranks[place] = this.seriesOf(tied[place]) * count + place;
     sortNumbers(ranks, count);
     for (let place = 0; place < count; place++) slots.push(tied[ranks[place] % count]);

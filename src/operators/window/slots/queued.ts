@@ -1,12 +1,14 @@
-// Windows that each have bounds of their own, or that go by the rows around them. It has either all that are yet to be written,
-// or none. A batch is cut as a whole, so a key may have several, which then wait in the order of their ends.
+// Windows that each have bounds of their own, or that go by the rows around them. Either this or `Windows` has all the windows
+// that are yet to be written. A batch is cut as a whole, so a key may have several, which wait in the order of their ends.
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
+import { THRESHOLDS } from "../../../core/thresholds.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Window } from "../window.js";
 import type { BulkParts } from "../bulk/parts.js";
+import { Backoff } from "./backoff.js";
 import { CarriedValues } from "./carried.js";
 import { Cutter } from "./cutter.js";
 import { NO_SLOT, WindowQueue } from "./queue.js";
@@ -15,23 +17,18 @@ import { SlottedWindows } from "./slotted.js";
 import { SlotWriter } from "./writer.js";
 import { WrittenTimes } from "./written-times.js";
 
-/** To move the windows to and fro costs about as much as so many rows for each key do without slots. */
-const ROWS_FOR_MOVE = 4;
-/** With `--keep-empty`, each step costs as much as the windows of so many keys do without slots. */
-const FEWEST_KEYS_FOR_EMPTY = 4;
-/** A list has two rows for each. */
+/** Each window takes two places in a list of rows. */
 const MOST_AT_ONCE = VECTOR_ROWS / 2;
 
 export class SlottedQueue extends SlottedWindows {
   protected readonly slots: Slots;
   private readonly queue = new WindowQueue();
-  private readonly texts: WrittenTimes | undefined;
+  private readonly written: WrittenTimes | undefined;
   private readonly carried: CarriedValues | undefined;
   private readonly cutter: Cutter;
   private readonly writer: SlotWriter;
   private hasAll = false;
-  /** How many rows go by before it tries to have all again. */
-  private pause = 0;
+  private readonly backoff = new Backoff();
   /** Of the window in hand. */
   private readonly times = { start: new Instant(), end: new Instant(), startText: "", endText: "" };
 
@@ -40,10 +37,10 @@ export class SlottedQueue extends SlottedWindows {
     const { queue } = this;
     const { aggregator, copiesTimes, kind, store } = parts;
     const slots = (this.slots = new Slots(store.arena, this.context));
-    const texts = (this.texts = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
+    const written = (this.written = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
     const carried = (this.carried = aggregator.carries ? new CarriedValues(parts, queue, slots) : undefined);
     const label = new Scalar();
-    this.cutter = new Cutter(parts, { queue, slots, texts, carried });
+    this.cutter = new Cutter(parts, { queue, slots, written, carried });
     this.writer = new SlotWriter(parts, slots, (slot) => queue.loadLabel(slot, label));
   }
 
@@ -51,10 +48,10 @@ export class SlottedQueue extends SlottedWindows {
     const { cutter, queue } = this;
     const { finder, groups, keepsEmpty, scope, windows } = this.parts;
     const { list } = scope;
-    if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < FEWEST_KEYS_FOR_EMPTY)) return from;
+    if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < THRESHOLDS.keysForEmptySlots)) return from;
     let to = list.firstAtOrAfter(this.limitAt(from, until), from);
     if (!this.prepare(from, to)) return from;
-    if (!this.hasAll && ((this.pause -= to - from) > 0 || !this.adopt())) {
+    if (!this.hasAll && !(this.backoff.isOverAfter(to - from) && this.adopt())) {
       this.spoiltVersion = list.version;
       return from;
     }
@@ -64,6 +61,7 @@ export class SlottedQueue extends SlottedWindows {
     if ((to = cutter.cut(groups.ofRows, from, to, truths)) === from) return from;
     this.countBytesOf(queue.count - count);
     this.add(from, to);
+    this.backoff.noteTaken(to - from);
     scope.loadTime(to - 1, windows.reached);
     return to;
   }
@@ -86,7 +84,7 @@ export class SlottedQueue extends SlottedWindows {
   }
 
   release(): void {
-    const { carried, cutter, queue, texts } = this;
+    const { carried, cutter, queue, written } = this;
     const { windows } = this.parts;
     if (!this.hasAll) return;
     for (const slot of queue.listAll()) {
@@ -97,7 +95,7 @@ export class SlottedQueue extends SlottedWindows {
       queue.loadStart(slot, window.start);
       queue.loadLabel(slot, window.label);
       window.followsGap = queue.followsGap(slot);
-      texts?.giveTo(window, slot);
+      written?.giveTo(window, slot);
       carried?.releaseInto(window, slot);
       this.releaseInto(window, slot);
     }
@@ -105,7 +103,7 @@ export class SlottedQueue extends SlottedWindows {
     queue.clear();
     this.clear();
     this.hasAll = false;
-    this.pause = windows.keys * ROWS_FOR_MOVE;
+    this.backoff.noteMove(windows.keys);
   }
 
   lowerToStart(time: Instant): void {
@@ -140,7 +138,7 @@ export class SlottedQueue extends SlottedWindows {
 
   /** As far as they are plain. Returns how many that is. */
   private emit(due: readonly number[], results: Results): number {
-    const { carried, queue, slots, texts, times, writer } = this;
+    const { carried, queue, slots, written, times, writer } = this;
     const { readsTimes } = this.parts.records;
     const most = Math.min(this.shape.most, MOST_AT_ONCE);
     for (let from = 0; from < due.length;) {
@@ -150,8 +148,14 @@ export class SlottedQueue extends SlottedWindows {
         carried?.finish(slot);
         queue.loadStart(slot, times.start);
         queue.loadEnd(slot, times.end);
-        if (readsTimes) texts?.giveTo(times, slot);
-        writer.add(slot, queue.seriesOf(slot), times, texts?.firstOf(slot) ?? slots.rowOf(slot), texts?.enderOf(slot));
+        if (readsTimes) written?.giveTo(times, slot);
+        writer.add(
+          slot,
+          queue.seriesOf(slot),
+          times,
+          written?.firstOf(slot) ?? slots.rowOf(slot),
+          written?.enderOf(slot),
+        );
       }
       const count = writer.write(this.shape.cells, results);
       if (count === 0) return from;
@@ -164,8 +168,9 @@ export class SlottedQueue extends SlottedWindows {
 
   /** Releases all, and emits so many at once, as they may have results that cannot be saved. Returns how many rows they had. */
   private emitAsObjects(count: number, time: Instant, results: Results): number {
-    const { records, windows } = this.parts;
+    const { records, scope, windows } = this.parts;
     let rows = 0;
+    this.backoff.noteFailure(scope.list.count);
     this.release();
     for (; count > 0; count--) {
       const window = windows.takeDue(time) as Window;
@@ -182,7 +187,7 @@ export class SlottedQueue extends SlottedWindows {
     const goesOn = keepsEmpty && cutter.isOpen(slot) && windows.goesOnAt(queue.loadEnd(slot, this.times.end));
     this.rows -= slots.rowsIn(slot);
     cutter.close(slot);
-    slots.close(slot);
+    slots.free(slot);
     queue.remove(slot);
     if (goesOn) cutter.beginEmpty(series, this.times.end);
   }
@@ -192,14 +197,14 @@ export class SlottedQueue extends SlottedWindows {
     const { aggregator, windows } = this.parts;
     aggregator.flush();
     const all = windows.series.flatMap((series) => series.windows);
-    this.pause = windows.keys * ROWS_FOR_MOVE;
+    this.backoff.noteMove(windows.keys);
     if (!all.every((window) => this.canAdopt(window))) return false;
     this.cutter.makeRoom(all.length);
     for (const window of all.sort((one, other) => one.end.compare(other.end))) {
       const slot = this.cutter.adopt(window);
       this.slots.takeRowsOf(window, slot);
       this.rows += window.rows;
-      this.texts?.adopt(window, slot);
+      this.written?.adopt(window, slot);
       this.carried?.adopt(window, slot);
       this.handOver(window, slot);
     }
@@ -213,7 +218,7 @@ export class SlottedQueue extends SlottedWindows {
     const own = window.stars?.fields ?? [];
     const hasFields = own.length === fields.length && own.every((field, place) => field === fields[place]);
     return (
-      this.parts.windows.isWanted(window) && hasFields && (this.texts?.canAdopt(window) ?? window.startText === "")
+      this.parts.windows.isWanted(window) && hasFields && (this.written?.canAdopt(window) ?? window.startText === "")
     );
   }
 }

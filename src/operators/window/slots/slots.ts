@@ -79,7 +79,8 @@ export class Slots {
     this.arena.kernel.openSlot(this.rowOf(slot) * 8, this.stride, series);
   }
 
-  close(slot: number): void {
+  /** Lets go of its accumulators. */
+  free(slot: number): void {
     for (const ofSlots of this.accumulators) if (slot < ofSlots.length) ofSlots[slot] = undefined;
   }
 

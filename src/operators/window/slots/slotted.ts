@@ -89,8 +89,8 @@ export abstract class SlottedWindows {
 
   /** For so many more windows, or fewer. */
   protected countBytesOf(count: number): void {
-    const { stars, windows } = this.parts;
-    const bytes = count * (windows.bytesOfOne + (stars?.bytesOf(this.shape.cells.fields.length) ?? 0));
+    const { windows } = this.parts;
+    const bytes = count * windows.bytesWith(this.shape.cells.fields.length);
     this.bytes += bytes;
     windows.usage.bytes += bytes;
   }
