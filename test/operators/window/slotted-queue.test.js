@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { RowStore } from "../../../dist/core/rows/store.js";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { RecordMaker } from "../../../dist/operators/window/bulk/record-maker.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { folderWith, lines } from "../../support/command.js";
 import { AGGS, anyCase, CLOCKS, each, expectAsRowByRow, iso, logOf, outcomeOf } from "./row-by-row.js";
@@ -167,17 +168,23 @@ describe("windows in a queue of slots", () => {
 
   it("have room for records with long keys", async () => {
     const log = `time,k\n${each(200, (row) => `${row >> 6},${String(row).padEnd(5000, "k")}`)}`;
-    const [{ claim }, { pageBytes }] = [RowStore.prototype, THRESHOLDS];
-    RowStore.prototype.claim = function (end) {
-      expect(end).to.be.at.most(this.end);
-      claim.call(this, end);
+    const { emit } = RecordMaker.prototype;
+    const spare = [];
+    RecordMaker.prototype.emit = function (...args) {
+      const { store } = this;
+      let limit;
+      store.reserve = (size) => (limit = RowStore.prototype.reserve.call(store, size) + size) - size;
+      const isPlain = emit.apply(this, args);
+      delete store.reserve;
+      spare.push(limit - store.top);
+      return isPlain;
     };
-    THRESHOLDS.pageBytes = 512;
     try {
-      expect((await expectAsRowByRow(log, ["--gap=0.5", "--by=k"], THRESHOLDS.vectorRows)).slotted).to.be.above(0);
+      await expectAsRowByRow(log, ["--gap=0.5", "--by=k"], THRESHOLDS.vectorRows);
     } finally {
-      [RowStore.prototype.claim, THRESHOLDS.pageBytes] = [claim, pageBytes];
+      RecordMaker.prototype.emit = emit;
     }
+    expect(Math.min(...spare)).to.be.within(0, 100_000);
   });
 
   it("count towards --max-buffer while they are open, and no longer", () => {
