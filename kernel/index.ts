@@ -37,7 +37,7 @@ export { setSortBase } from "./sort/packed";
 export { traitsOfSorted } from "./sort/rows";
 export { fillJobs } from "./encode/fill";
 export { routeByControls, routedCount, skipDigitFlags, skipFlags, skipValues, unroutedCount } from "./operate/controls";
-export { findKey, findKeys } from "./operate/keys";
+export { findKey, findKeys, noteKeySpelling, numberKey, rehashKeys } from "./operate/keys";
 export { mergeLists } from "./operate/merge";
 export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSets, sweepUse } from "./operate/sweep";
 export { clearList, copyList, pickMessages } from "./operate/lists";

@@ -1,78 +1,189 @@
-// Gives rows the numbers of their keys, by a hash table of spellings. `Keys.assignText` is the twin.
+// Gives rows the numbers of their keys, by a hash table. A map of their texts is the twin.
 import {
+  KEY_BYTES,
+  KEY_FORM_BITS,
+  KEY_IN_ASCII,
+  KEY_IN_UTF16,
+  KEY_SIZE,
+  KEY_SPELT,
   KEYS_BUCKETS,
+  KEYS_CELL_COUNT,
   KEYS_CELLS,
-  KEYS_FORM,
+  KEYS_CHARACTERS,
+  KEYS_COUNT,
+  KEYS_ENTRIES,
+  KEYS_IS_TYPED,
+  KEYS_LAST_TOP,
   KEYS_MASK,
-  KEYS_MISS_BUCKET,
-  KEYS_MISS_END,
+  KEYS_PLACES,
+  KEYS_ROOM,
   KEYS_TOP,
   MOST_KEY_BYTES,
 } from "../../src/core/messages/layout";
 import { ROW_KEY } from "../../src/core/rows/layout";
+import { BACKSLASH, byteAt, COMMA, copy, LETTER_N, mix, put, QUOTE, SPACE } from "../bytes";
 import { cellEnd, cellStart } from "../make/row";
 import { rowOf, wordAt } from "./lists";
 
-const MIX: u64 = 0x9e3779b97f4a7c15;
+/** Of the entry that was last sought. */
+let hash: u32 = 0;
 
-/** Of the spelling that was last copied. */
-let hash: u64 = 0;
-
-/** Returns the place of the first row whose spelling is not in the table. */
+/** Returns the place of the first row that `findKey` leaves. */
 export function findKeys(table: u32, rows: u32, from: u32, to: u32): u32 {
   for (; from < to && findKey(table, wordAt(rows, from)); from++);
   return from;
 }
 
+/** It adds a new key itself, if its text is plain and there is room. */
 export function findKey(table: u32, message: u32): bool {
   const row = rowOf(message);
-  const sought = load<u32>(table, KEYS_TOP);
-  const end = copySpelling(table, row, sought);
-  const buckets = load<u32>(table, KEYS_BUCKETS);
-  for (let place = u32(hash >> 32); end != 0; place++) {
-    const bucket = buckets + (place & load<u32>(table, KEYS_MASK)) * 4;
-    const entry = load<u32>(bucket);
-    if (entry == 0) {
-      store<u32>(table, bucket, KEYS_MISS_BUCKET);
-      break;
-    }
-    if (areAlike(entry, sought, end)) {
-      store<u32>(row, load<u32>(entry), ROW_KEY);
-      return true;
-    }
+  const sought = soughtIn(table);
+  const isPlain = copyText(table, row, sought);
+  if (!isPlain && !copySpelling(table, row, sought)) return false;
+  const bucket = seek(table, sought);
+  if (isFree(bucket)) {
+    if (!isPlain || load<u32>(table, KEYS_ROOM) == 0 || sought > load<u32>(table, KEYS_LAST_TOP)) return false;
+    addText(table, bucket, sought);
   }
-  store<u32>(table, end, KEYS_MISS_END);
-  return false;
+  store<u32>(row, numberIn(table, bucket), ROW_KEY);
+  return true;
 }
 
-/** Lays it out as an entry. Returns its end, or 0 if it is too long. */
-function copySpelling(table: u32, row: u32, entry: u32): u32 {
-  const form = load<u32>(table, KEYS_FORM);
-  store<u32>(entry, form, 4);
-  let out = entry + 8;
-  let mixed: u64 = 0;
-  for (let place: u32 = 0; place < form >> 1; place++) {
+/** For the text that has been laid out as the next entry. There must be room. */
+export function numberKey(table: u32): u32 {
+  const sought = soughtIn(table);
+  const bucket = seek(table, sought);
+  if (isFree(bucket)) addText(table, bucket, sought);
+  return numberIn(table, bucket);
+}
+
+/** Lets `findKey` know the row's spelling from now on, where it cannot tell the text. There must be room. */
+export function noteKeySpelling(table: u32, message: u32): void {
+  const row = rowOf(message);
+  const sought = soughtIn(table);
+  if (copyText(table, row, sought) || !copySpelling(table, row, sought)) return;
+  const bucket = seek(table, sought);
+  if (isFree(bucket)) add(table, bucket, sought, load<u32>(row, ROW_KEY));
+}
+
+/** Into the table's own buckets, which are free. */
+export function rehashKeys(table: u32, from: u32, to: u32): void {
+  for (; from < to; from += 8) {
+    if (isFree(from)) continue;
+    let place = load<u32>(from, 4);
+    while (!isFree(bucketAt(table, place))) place++;
+    store<u64>(bucketAt(table, place), load<u64>(from));
+  }
+}
+
+function soughtIn(table: u32): u32 {
+  return load<u32>(table, KEYS_ENTRIES) + load<u32>(table, KEYS_TOP);
+}
+
+function bucketAt(table: u32, place: u32): u32 {
+  return load<u32>(table, KEYS_BUCKETS) + (place & load<u32>(table, KEYS_MASK)) * 8;
+}
+
+function isFree(bucket: u32): bool {
+  return load<u32>(bucket) == 0;
+}
+
+function numberIn(table: u32, bucket: u32): u32 {
+  return load<u32>(load<u32>(table, KEYS_ENTRIES) + load<u32>(bucket));
+}
+
+function sizeOf(entry: u32): u32 {
+  return load<u32>(entry, KEY_SIZE) >> KEY_FORM_BITS;
+}
+
+/** Lays out the key's text as an entry, if it is plain: short, in ASCII, and with nothing that CSV or JSON would escape. */
+function copyText(table: u32, row: u32, entry: u32): bool {
+  const count = load<u32>(table, KEYS_CELL_COUNT);
+  const start = entry + KEY_BYTES;
+  let out = start;
+  for (let place: u32 = 0; place < count; place++) {
     const cell = load<u32>(table + place * 4, KEYS_CELLS);
     let at = cellStart(row, cell);
-    let left = cellEnd(row, cell) - at;
-    if (left + (out - entry) > u32(MOST_KEY_BYTES)) return 0;
-    store<u32>(out, left);
-    for (out += 4; left >= 8; left -= 8, at += 8, out += 8) mixed = mix(mixed, out, load<u64>(at));
-    mixed = mix(mixed, out, load<u64>(at) & ((u64(1) << (left * 8)) - 1));
-    out += (left + 3) & ~3;
+    let end = cellEnd(row, cell);
+    if (byteAt(at) == QUOTE) {
+      at++;
+      end--;
+    } else if (load<u32>(table, KEYS_IS_TYPED) != 0 && byteAt(at) == LETTER_N) end = at;
+    if (end - at + (out - start) > u32(MOST_KEY_BYTES)) return false;
+    if (place > 0) out = put(out, COMMA);
+    if (count > 1) out = put(out, QUOTE);
+    if (!copyPlain(out, at, end - at)) return false;
+    out += end - at;
+    if (count > 1) out = put(out, QUOTE);
   }
-  hash = mixed;
-  return out;
-}
-
-function mix(mixed: u64, out: u32, bytes: u64): u64 {
-  store<u64>(out, bytes);
-  mixed = (mixed ^ bytes) * MIX;
-  return (mixed ^ (mixed >> 32)) * MIX;
-}
-
-/** With its form and its lengths, one entry cannot be the start of another. */
-function areAlike(entry: u32, sought: u32, end: u32): bool {
-  while ((sought += 4) < end) if (load<u32>(sought) != load<u32>((entry += 4))) return false;
+  store<u32>(entry, ((out - start) << KEY_FORM_BITS) | KEY_IN_ASCII, KEY_SIZE);
   return true;
+}
+
+function copyPlain(out: u32, from: u32, length: u32): bool {
+  for (let done: u32 = 0; done < length; done += 16) {
+    const bytes = v128.load(from + done);
+    const escaped = v128.or(i8x16.eq(bytes, i8x16.splat(i8(QUOTE))), i8x16.eq(bytes, i8x16.splat(i8(BACKSLASH))));
+    // With their sign, the bytes beyond ASCII are below a space too.
+    const odd = u32(i8x16.bitmask(v128.or(escaped, i8x16.lt_s(bytes, i8x16.splat(i8(SPACE))))));
+    if (odd != 0 && done + ctz(odd) < length) return false;
+    v128.store(out + done, bytes);
+  }
+  return true;
+}
+
+/** Lays out its cells as an entry, each after its length, if they are short. */
+function copySpelling(table: u32, row: u32, entry: u32): bool {
+  const start = entry + KEY_BYTES;
+  let out = start;
+  for (let place: u32 = 0; place < load<u32>(table, KEYS_CELL_COUNT); place++) {
+    const cell = load<u32>(table + place * 4, KEYS_CELLS);
+    const length = cellEnd(row, cell) - cellStart(row, cell);
+    if (length + (out - start) > u32(MOST_KEY_BYTES)) return false;
+    store<u16>(out, length);
+    out = copy(out + 2, cellStart(row, cell), length);
+  }
+  store<u32>(entry, ((out - start) << KEY_FORM_BITS) | (KEY_SPELT + load<u32>(table, KEYS_IS_TYPED)), KEY_SIZE);
+  return true;
+}
+
+/** Returns the bucket of the entry that is like this one, or else the free one where that belongs. */
+function seek(table: u32, sought: u32): u32 {
+  const size = sizeOf(sought);
+  const last = sought + KEY_BYTES + (size & ~7);
+  const tail = load<u64>(last) & ((u64(1) << ((size & 7) * 8)) - 1);
+  store<u64>(last, tail);
+  let mixed: u64 = 0;
+  for (let at = sought + KEY_BYTES; at < last; at += 8) mixed = mix(mixed, load<u64>(at));
+  hash = u32(mix(mix(mixed, tail), size) >> 32);
+  const entries = load<u32>(table, KEYS_ENTRIES);
+  let bucket = bucketAt(table, hash);
+  for (let place = hash; !isFree(bucket); bucket = bucketAt(table, ++place))
+    if (load<u32>(bucket, 4) == hash && areAlike(entries + load<u32>(bucket), sought)) break;
+  return bucket;
+}
+
+function areAlike(entry: u32, sought: u32): bool {
+  if (load<u32>(entry, KEY_SIZE) != load<u32>(sought, KEY_SIZE)) return false;
+  for (let done: u32 = 0, size = sizeOf(sought); done < size; done += 8)
+    if (load<u64>(entry + done, KEY_BYTES) != load<u64>(sought + done, KEY_BYTES)) return false;
+  return true;
+}
+
+function addText(table: u32, bucket: u32, sought: u32): void {
+  const number = load<u32>(table, KEYS_COUNT);
+  const length = sizeOf(sought) >> (load<u32>(sought, KEY_SIZE) & KEY_IN_UTF16);
+  store<u32>(table, number + 1, KEYS_COUNT);
+  store<u32>(table, load<u32>(table, KEYS_CHARACTERS) + length, KEYS_CHARACTERS);
+  store<u32>(load<u32>(table, KEYS_PLACES) + number * 4, load<u32>(table, KEYS_TOP));
+  add(table, bucket, sought, number);
+}
+
+function add(table: u32, bucket: u32, sought: u32, number: u32): void {
+  const top = load<u32>(table, KEYS_TOP);
+  store<u32>(sought, number);
+  store<u32>(bucket, top);
+  store<u32>(bucket, hash, 4);
+  store<u32>(table, top + KEY_BYTES + ((sizeOf(sought) + 7) & ~7), KEYS_TOP);
+  store<u32>(table, load<u32>(table, KEYS_ROOM) - 1, KEYS_ROOM);
 }

@@ -30,6 +30,8 @@ export const THRESHOLDS = {
   aheadBatchBytes: 1 << 19,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
+  /** `window` keeps the values of so many keys, and of later ones only the texts. */
+  keysWithValues: 1 << 14,
   /** With `--keep-empty`, a step in a queue of slots costs as much as the windows of so many keys do as objects. */
   keysForEmptySlots: 8,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
@@ -87,6 +89,7 @@ export function makeThresholdsTiny(): void {
     batchBytes: 128,
     aheadBatchBytes: 96,
     vectorRows: 3,
+    keysWithValues: 1,
     keysForEmptySlots: 1,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,

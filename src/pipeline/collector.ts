@@ -32,16 +32,18 @@ export function collectIfDue(engine: Engine, mostBytes: number): void {
   if (fresh < Math.max(least, kept * (kept < 4 * least ? 4 : 1)) && !mayBeOverLimit && !retires) return;
   const hasRoom = fresh + waitingBytes(engine) <= most / 2;
   operator.tidy(hasRoom);
-  const rekey = hasRoom
-    ? keys?.renewIfCrowded(THRESHOLDS.spareKeyBytes, stage.retained?.keys)
-    : keys?.renewIfCrowded(LEAST_SPARE_KEY_BYTES);
-  const isBacklog = kept >= least && !rekey && !retires;
   const visit = (name: Rename) => operator.save(name);
-  if (!isBacklog || !store.keepInPlace(visit)) collect(engine, rekey, retires);
+  if (
+    hasRoom ? keys?.isCrowded(THRESHOLDS.spareKeyBytes, stage.retained?.keys) : keys?.isCrowded(LEAST_SPARE_KEY_BYTES)
+  )
+    keys?.renew((rekey) => {
+      collect(engine, retires, rekey);
+    });
+  else if (kept < least || retires || !store.keepInPlace(visit)) collect(engine, retires);
   if (waitingBytes(engine) > most / 2) store.countOverhead(visit);
 }
 
-function collect({ operator, store }: Engine, rekey: ((row: number) => void) | undefined, retires: boolean): void {
+function collect({ operator, store }: Engine, retires: boolean, rekey?: (row: number) => void): void {
   const used = new Set<number>();
   const onKept = (row: number) => {
     rekey?.(row);

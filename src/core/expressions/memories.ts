@@ -32,6 +32,7 @@ export interface TimedRows {
 export type SavedMemories = [key: string, memories: unknown[]][];
 
 const BYTES_PER_MEMORY = 120;
+const UNKNOWN = -1;
 
 export class Memories implements Usage, Retained {
   bytes = 0;
@@ -40,23 +41,29 @@ export class Memories implements Usage, Retained {
     fix: "It grows with the keys of --by, and with the length of a moving function.",
   };
   private readonly makers: (() => FunctionMemory)[] = [];
-  private readonly byKey = new Map<string, FunctionMemory[]>();
-  /** For each call, its memories by the numbers of the keys, as far as they have been looked up. */
-  private readonly byNumber: (FunctionMemory | undefined)[][] = [];
+  /** Those of the keys, in the order of their first rows. */
+  private readonly texts: string[] = [];
+  /** For each call, its memories in that order. */
+  private readonly lists: FunctionMemory[][] = [];
+  /** By the number of a key, its place in that order, as far as they have been looked up. */
+  private readonly places: number[] = [];
+  /** Until keys are numbered anew, or memories are loaded, `places` knows all. */
+  private byText: Map<string, number> | undefined;
   private keysVersion = 0;
   private readonly time = new Instant();
 
   constructor(private readonly rows: TimedRows) {}
 
   get keys(): number {
-    return this.byKey.size;
+    return this.texts.length;
   }
 
   /** The result is for all rows of the batch, whichever are asked for. */
   add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
-    const { rows, time } = this;
-    const place = this.makers.push(make) - 1;
-    const known: (FunctionMemory | undefined)[] = (this.byNumber[place] = []);
+    const { places, rows, time } = this;
+    const memories: FunctionMemory[] = [];
+    this.makers.push(make);
+    this.lists.push(memories);
     const out = new Vector(rows.memory);
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
@@ -64,9 +71,9 @@ export class Memories implements Usage, Retained {
       this.keysVersion = rows.keysVersion;
       for (let index = 0; index < rows.all.length; index++) {
         const number = rows.keyNumberAt(index);
-        while (known.length <= number) known.push(undefined);
-        const memory = (known[number] ??= this.of(rows.keyAt(index))[place]);
-        memory.next(args, index, out, rows.loadTime(index, time));
+        while (places.length <= number) places.push(UNKNOWN);
+        if (places[number] === UNKNOWN) places[number] = this.placeOf(rows.keyAt(index));
+        memories[places[number]].next(args, index, out, rows.loadTime(index, time));
       }
       for (const arg of args) arg.recall();
       return out;
@@ -74,29 +81,34 @@ export class Memories implements Usage, Retained {
   }
 
   save(): SavedMemories {
-    return Array.from(this.byKey, ([key, memories]) => [key, memories.map((memory) => memory.save())]);
+    return this.texts.map((text, place) => [text, this.lists.map((memories) => memories[place].save())]);
   }
 
   load(saved: SavedMemories): void {
-    this.byKey.clear();
+    for (const list of [this.texts, ...this.lists]) list.length = 0;
+    this.byText = undefined;
     this.forgetNumbers();
     this.bytes = 0;
-    for (const [key, all] of saved) {
-      this.of(key).forEach((memory, place) => {
-        memory.load(all[place]);
+    for (const [text, all] of saved) {
+      const place = this.placeOf(text);
+      this.lists.forEach((memories, call) => {
+        memories[place].load(all[call]);
       });
     }
   }
 
   private forgetNumbers(): void {
-    for (const known of this.byNumber) known.length = 0;
+    this.places.length = 0;
+    this.byText ??= new Map(this.texts.map((text, place) => [text, place]));
   }
 
-  private of(key: string): FunctionMemory[] {
-    let memories = this.byKey.get(key);
-    if (memories) return memories;
-    this.byKey.set(key, (memories = this.makers.map((make) => make())));
-    this.bytes += key.length + memories.length * BYTES_PER_MEMORY;
-    return memories;
+  private placeOf(text: string): number {
+    const { byText, lists, makers, texts } = this;
+    const known = byText?.get(text);
+    if (known !== undefined) return known;
+    byText?.set(text, texts.length);
+    for (let call = 0; call < lists.length; call++) lists[call].push(makers[call]());
+    this.bytes += text.length + lists.length * BYTES_PER_MEMORY;
+    return texts.push(text) - 1;
   }
 }

@@ -26,6 +26,9 @@ export interface ListKernel {
   noteTag(table: number, message: number, cell: number, port: number, control: number): void;
   findKey(table: number, message: number): number;
   findKeys(table: number, rows: number, from: number, to: number): number;
+  numberKey(table: number): number;
+  noteKeySpelling(table: number, message: number): void;
+  rehashKeys(table: number, from: number, to: number): void;
   areRising(list: number, count: number): number;
   skipFlags(rows: number, from: number, to: number, cell: number): number;
   skipDigitFlags(rows: number, to: number, firstCell: number, cells: number): number;

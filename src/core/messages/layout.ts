@@ -53,16 +53,32 @@ export const TAG_BYTES = 32;
 export const TAGS_SCHEMAS = 8192;
 export const TAGS_BYTES = 10240;
 
-// The spellings of the keys of `--by`. A bucket has the address of an entry, or 0. An entry is a key's number, its form,
-// and for each cell its length and its bytes, filled up to whole words.
+// The table of the keys of `--by`. A bucket has two words: where an entry lies among the entries, or 0, and its hash.
 export const KEYS_BUCKETS = 0;
 export const KEYS_MASK = 4;
-/** Where the next entry goes. After a miss, the spelling that was sought lies there. */
-export const KEYS_TOP = 8;
-/** After a miss: where that spelling ends, or 0 if it is too long, and the bucket for it. */
-export const KEYS_MISS_END = 12;
-export const KEYS_MISS_BUCKET = 16;
-/** Twice the number of cells, plus one if they are typed. Their places follow. */
-export const KEYS_FORM = 20;
-export const KEYS_CELLS = 24;
+export const KEYS_ENTRIES = 8;
+/** Where among those the next goes. The one that is being sought is laid out there. */
+export const KEYS_TOP = 12;
+/** The last address at which the kernel may add one, and how many more the buckets may take. */
+export const KEYS_LAST_TOP = 16;
+export const KEYS_ROOM = 20;
+/** A list, by a key's number, of where its text lies among the entries. */
+export const KEYS_PLACES = 24;
+export const KEYS_COUNT = 28;
+export const KEYS_CHARACTERS = 32;
+/** Of the rows in hand. */
+export const KEYS_IS_TYPED = 36;
+export const KEYS_CELL_COUNT = 40;
+export const KEYS_CELLS = 44;
+
+// An entry is a key's number, a word with its size above its form, and its bytes, filled up with zeros to a multiple of eight.
+export const KEY_SIZE = 4;
+export const KEY_BYTES = 8;
+export const KEY_FORM_BITS = 2;
+/** Each key has an entry for its text, in one of these two forms. */
+export const KEY_IN_ASCII = 0;
+export const KEY_IN_UTF16 = 1;
+/** It may have more for cells from which the kernel cannot tell that text. Typed ones have the form after this. */
+export const KEY_SPELT = 2;
+/** The kernel lays out none with many more. */
 export const MOST_KEY_BYTES = 512;

@@ -77,6 +77,11 @@ export class FieldColumn {
     return input !== undefined && (this.pathAt(index, input) as FieldPath).cell === NO_CELL;
   }
 
+  pathAt(index: number, input: number): FieldPath | false {
+    const { list, store } = this.parts;
+    return this.paths.get(store.arena.schemaIdOf(list.rowAt(index, input)));
+  }
+
   private readAll(): void {
     const { list, operands, sources } = this.parts;
     const { input } = sources[0];
@@ -99,10 +104,5 @@ export class FieldColumn {
   private inputAt(index: number): number | undefined {
     for (const { input } of this.parts.sources) if (this.pathAt(index, input)) return input;
     return undefined;
-  }
-
-  private pathAt(index: number, input: number): FieldPath | false {
-    const { list, store } = this.parts;
-    return this.paths.get(store.arena.schemaIdOf(list.rowAt(index, input)));
   }
 }

@@ -81,14 +81,15 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
       calls,
       stars,
       scope,
+      seriesKeys: records.keys,
+      isSaved: plan.options.state !== undefined,
       emptyUntil,
       since: range.since,
       waitsPastEnd: waitsPastEnd(plan, kind, calls),
     });
-    const keyColumns = plan.inputs[0].keyFields.map((path) => scope.columnOf([{ input: 0, path }]));
-    const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, keyColumns });
+    const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, seriesKeys: records.keys });
     const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
-    const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records)];
+    const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records.keys)];
     const bulkParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });

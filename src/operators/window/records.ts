@@ -18,6 +18,7 @@ import type { OperatorContext } from "../definition.js";
 import type { WindowColumns } from "./columns.js";
 import type { WindowValues } from "./options.js";
 import { buildRecord, type RecordCell } from "./record-row.js";
+import { SeriesKeys } from "./series-keys.js";
 import type { StarField, Stars } from "./stars.js";
 import type { Summaries } from "./summaries.js";
 import { SummaryScope } from "./summary-scope.js";
@@ -45,6 +46,7 @@ const MOST_FINISHED = 128;
 export class Records {
   readonly spelling: Spelling;
   readonly codec: Codec;
+  readonly keys: SeriesKeys;
   /** How many fields the key has. */
   readonly keyCount: number;
   private readonly scope: SummaryScope;
@@ -81,6 +83,7 @@ export class Records {
     this.spelling = clock.spelling(plan.options.outputTime);
     this.like = samples[0]?.spec ?? { input: 0, file: plan.inputs[0].name, time: [] };
     this.codec = this.like.skeleton ? store.arena.typedCells : store.arena.plainCells;
+    this.keys = new SeriesKeys(parts.context, parts.scope, this.codec);
     store.schemas.beforeRetiring(() => {
       for (const [id, { isFixed }] of this.schemas) if (!isFixed) this.schemas.delete(id);
       this.last = undefined;
@@ -154,15 +157,9 @@ export class Records {
     if (this.timeCount > 1) this.fillTime(1, index, end, endText);
   }
 
-  fillKey({ key }: KeyWindows, index: number): void {
+  fillKey(series: KeyWindows, index: number): void {
+    const key = this.keys.valuesOf(series);
     for (let place = 0; place < key.length; place++) this.leading[this.timeCount + place].put(index, key[place]);
-  }
-
-  spellKey({ key }: KeyWindows): string[] {
-    return key.map((value) => {
-      this.spare.put(0, value);
-      return this.spare.spell(0, this.codec);
-    });
   }
 
   add(window: Window, results: Results): void {

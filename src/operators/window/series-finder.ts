@@ -1,9 +1,8 @@
 // From a row of the batch to the windows of its key.
-import { Scalar } from "../../core/expressions/scalar.js";
 import type { Arena } from "../../core/rows/arena.js";
-import type { FieldColumn } from "../../inputs/fields/column.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Keys } from "../../inputs/ports/keys.js";
+import type { SeriesKeys } from "./series-keys.js";
 import type { KeyWindows } from "./window.js";
 import type { Windows } from "./windows.js";
 
@@ -12,8 +11,7 @@ export interface FinderParts {
   scope: RowScope;
   windows: Windows;
   keys: Keys | undefined;
-  /** The fields of `--by`. */
-  keyColumns: readonly FieldColumn[];
+  seriesKeys: SeriesKeys;
 }
 
 export class SeriesFinder {
@@ -26,7 +24,7 @@ export class SeriesFinder {
   private keysVersion = 0;
 
   constructor(private readonly parts: FinderParts) {
-    this.isKeyed = parts.keyColumns.length > 0;
+    this.isKeyed = parts.seriesKeys.fields > 0;
     this.ofKeys = parts.arena.newList(1);
   }
 
@@ -61,10 +59,9 @@ export class SeriesFinder {
   }
 
   private seek(index: number): KeyWindows {
-    const { keyColumns, scope, windows } = this.parts;
+    const { scope, seriesKeys, windows } = this.parts;
     const text = scope.keyAt(index);
-    const read = (column: FieldColumn) => new Scalar().take(column.read(Int32Array.of(index)), index);
-    const series = this.byText?.get(text) ?? windows.addSeries(text, keyColumns.map(read));
+    const series = this.byText?.get(text) ?? windows.addSeries(text, seriesKeys.keyAt(index, windows.keys));
     this.byText?.set(text, series);
     this.ofKeys[scope.keyNumberAt(index)] = series.number + 1;
     return series;

@@ -2,6 +2,7 @@
 import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
 import { Instant } from "../../core/time/instant.js";
 import type { Accumulator, Latest, WindowSpan } from "./aggregates/definition.js";
+import type { KeyForm } from "./series-keys.js";
 import type { SavedStars, StarAccumulators, StarField } from "./stars.js";
 
 interface SavedWindow {
@@ -97,17 +98,17 @@ export class KeyWindows {
     readonly number: number,
     /** Its key, as `Keys` spells it. */
     readonly text: string,
-    /** The values of its key's fields. */
-    readonly key: readonly Scalar[],
+    /** The values of its key's fields, or how to get them from the text. */
+    readonly key: readonly Scalar[] | KeyForm,
     /** One for each aggregate that is called. */
     readonly latest: readonly Latest[],
   ) {}
 
   /** `lastEnd` is that of its last window of `--every`. */
-  save(lastEnd: Instant): SavedSeries {
+  save(key: readonly Scalar[], lastEnd: Instant): SavedSeries {
     return {
       text: this.text,
-      key: this.key.map((value) => value.save()),
+      key: key.map((value) => value.save()),
       latest: this.latest.map(({ time, value }) => [value.save(), time.save()]),
       lastEnd: lastEnd.save(),
       starFields: [...this.starFields],

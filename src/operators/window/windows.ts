@@ -10,6 +10,7 @@ import type { RowScope } from "../../inputs/fields/row-scope.js";
 import { Latest } from "./aggregates/definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowKind } from "./kinds.js";
+import type { SeriesKeys } from "./series-keys.js";
 import { StarAccumulators, type Stars } from "./stars.js";
 import { type SavedSeries, KeyWindows, Window } from "./window.js";
 
@@ -18,6 +19,9 @@ export interface WindowsParts {
   calls: readonly Application[];
   stars: Stars | undefined;
   scope: RowScope;
+  seriesKeys: SeriesKeys;
+  /** Whether there is a state file. */
+  isSaved: boolean;
   /** Whether a window waits until the input is past its end, and not only at it. */
   waitsPastEnd: boolean;
   /** Steps with no rows get a window if they begin before this. */
@@ -33,6 +37,7 @@ interface SavedWindows {
 }
 
 const BYTES_PER_SERIES = 400;
+const BYTES_PER_TEXT_KEY = 250;
 const BYTES_PER_AGGREGATE = 250;
 
 const FULL_OF_KEYS = {
@@ -114,15 +119,16 @@ export class Windows implements Retained {
     return next;
   }
 
-  addSeries(text: string, key: readonly Scalar[]): KeyWindows {
+  addSeries(text: string, key: KeyWindows["key"]): KeyWindows {
     const { blanks, carries } = this;
     const latest = carries.includes(true)
       ? blanks.map((blank, place) => (carries[place] ? new Latest() : blank))
       : blanks;
     const series = new KeyWindows(this.keys, text, key, latest);
     this.series.push(series);
-    // The blanks count too, as a state file has them for each key.
-    this.keyBytes += this.bytesOfOne + text.length * 2;
+    // A state file has the values and the blanks of each key too.
+    const isSmall = typeof key === "number" && !this.parts.isSaved && latest === blanks;
+    this.keyBytes += (isSmall ? BYTES_PER_TEXT_KEY : this.bytesOfOne) + text.length * 2;
     return series;
   }
 
@@ -217,7 +223,7 @@ export class Windows implements Retained {
 
   save(): SavedWindows {
     this.beforeSaveOrLoad?.();
-    const series = this.series.map((one) => one.save(this.lastEndOf(one.number)));
+    const series = this.series.map((one) => one.save(this.parts.seriesKeys.valuesOf(one), this.lastEndOf(one.number)));
     return { reached: this.reached.save(), series, memories: this.parts.scope.memories.save() };
   }
 

@@ -1,4 +1,4 @@
-// The kernel's table of spellings against its twin, which goes by texts.
+// The kernel's table of keys against its twin, a map of their texts.
 import { expect } from "chai";
 import fc from "fast-check";
 import { Arena } from "../../../dist/core/rows/arena.js";
@@ -25,8 +25,21 @@ describe("Keys", () => {
       const { below, pick } = diceFrom(seed);
       // They differ in one byte or in length, around the ends of words and of what an entry may have.
       const word = () => {
-        const bare = `${"x".repeat(pick(0, 0, 2, 6, 7, 14, 245, 495 + below(20)))}${below(variety)}${pick("", "é")}`;
-        return pick(bare, bare, `"${bare}"`, "", "null", "\0");
+        const bare = `${"x".repeat(pick(0, 0, 2, 6, 7, 14, 245, 495 + below(20), 5000))}${below(variety)}`;
+        const odd = pick("é", "\\u00e9", "\\u0031", "\\\\", "\\ud800", "\ufffd", ",", "\\t");
+        return pick(
+          bare,
+          bare,
+          `"${bare}"`,
+          bare + odd,
+          `"${bare}${odd}"`,
+          `["${bare}"]`,
+          "",
+          '""',
+          "null",
+          "\0",
+          "\t",
+        );
       };
       withKeys((keys, rowOf, arena) => {
         const list = arena.newList(50);
@@ -47,26 +60,63 @@ describe("Keys", () => {
     });
   });
 
-  it("read a spelling only a few times, however many keys there are", () => {
+  for (const [what, key, most] of [
+    ["never read a plain spelling, but to make room", "device", 30],
+    ["read any other spelling only once", "Gerät", 20_000],
+  ]) {
+    it(what, () => {
+      withKeys((keys, rowOf, arena) => {
+        const rows = Array.from({ length: 20_000 }, (_, number) => rowOf([`${key} ${number}`, "", ""]));
+        let reads = 0;
+        const codec = { isTyped: false, textOf: (...at) => (reads++, arena.plainCells.textOf(...at)) };
+        for (let round = 0; round < 3; round++) for (const row of rows) keys.assign(row, [0], codec);
+        expect(reads).to.be.within(1, most);
+        expect(rows.map((row) => keys.textOf(row))).to.eql(rows.map((_, number) => `${key} ${number}`));
+      });
+    });
+  }
+
+  it("tell doubled quotes in a table from those of JSON", () => {
     withKeys((keys, rowOf, arena) => {
-      const rows = Array.from({ length: 20_000 }, (_, key) => rowOf([`device ${key}`, "", ""]));
-      let reads = 0;
-      const codec = { isTyped: false, textOf: (...at) => (reads++, arena.plainCells.textOf(...at)) };
-      for (let round = 0; round < 10; round++) for (const row of rows) keys.assign(row, [0], codec);
-      expect(reads).to.be.within(rows.length, rows.length * 2);
+      const rows = ['"a""b"', '"a\\"b"', '"a\\n"', '"a\\n"'].map((key) => rowOf([key, "", ""]));
+      rows.forEach((row, place) => keys.assign(row, [0], place % 2 ? arena.typedCells : arena.plainCells));
+      expect(rows.map((row) => arena.keyOf(row))).to.eql([0, 0, 1, 2]);
     });
   });
 
-  it("are numbered anew once more than the spare ones have piled up", () => {
+  it("do not keep every spelling of one text", () => {
     withKeys((keys, rowOf, arena) => {
-      const rows = ["a", "b", "c"].map((key) => rowOf([key, "", ""]));
+      const spell = (bits) => bits.toString(2).padStart(12, "0").replaceAll("0", "a").replaceAll("1", "\\u0061");
+      const rows = Array.from({ length: 4096 }, (_, bits) => rowOf([`"${spell(bits)}"`, "", ""]));
+      const { start } = arena.allocate(1 << 20);
+      for (const row of rows) keys.assign(row, [0], arena.typedCells);
+      expect(keys.count).to.equal(1);
+      expect(arena.allocate(1 << 20).start - start).to.be.below((1 << 20) + 20_000);
+    });
+  });
+
+  it("count their characters, in any alphabet", () => {
+    withKeys((keys, rowOf, arena) => {
+      const growth = ["abc", "äöü", "abc", "abcde"].map((key) => {
+        const { bytes } = keys;
+        keys.assign(rowOf([key, "", ""]), [0], arena.plainCells);
+        return keys.bytes - bytes;
+      });
+      expect(growth).to.eql([67, 67, 0, 69]);
+    });
+  });
+
+  it("are crowded once more than the spare ones have piled up, and can then be numbered anew", () => {
+    withKeys((keys, rowOf, arena) => {
+      const rows = ["a", "b", "c", "c"].map((key) => rowOf([key, "", ""]));
       const assign = (row) => keys.assign(row, [0], arena.plainCells);
       rows.forEach(assign);
-      expect(keys.renewIfCrowded(keys.bytes + 1)).to.equal(undefined);
-      expect(keys.renewIfCrowded(keys.bytes, 1)).to.equal(undefined);
-      keys.renewIfCrowded(keys.bytes)(rows[2]);
+      expect(rows.map((row) => keys.textOf(row)).join("")).to.equal("abcc");
+      expect([keys.isCrowded(keys.bytes + 1), keys.isCrowded(keys.bytes, 1)]).to.eql([false, false]);
+      expect(keys.isCrowded(keys.bytes)).to.equal(true);
+      keys.renew((rekey) => rows.slice(2).forEach(rekey));
       assign(rows[0]);
-      expect([rows[2], rows[0]].map((row) => `${arena.keyOf(row)}${keys.textOf(row)}`)).to.eql(["0c", "1a"]);
+      expect([3, 2, 0].map((at) => `${arena.keyOf(rows[at])}${keys.textOf(rows[at])}`)).to.eql(["0c", "0c", "1a"]);
     });
   });
 
@@ -75,20 +125,23 @@ describe("Keys", () => {
       const rows = ["a", "b", "c", "d", "e"].map((key) => rowOf([key, "", ""]));
       const assign = (row) => keys.assign(row, [0], arena.plainCells);
       rows.slice(0, 2).forEach(assign);
-      rows.slice(0, 2).forEach(keys.renewIfCrowded(1));
+      keys.renew((rekey) => rows.slice(0, 2).forEach(rekey));
       rows.slice(2, 4).forEach(assign);
-      expect(keys.renewIfCrowded(1)).to.equal(undefined);
+      expect(keys.isCrowded(1)).to.equal(false);
       assign(rows[4]);
-      expect(keys.renewIfCrowded(1)).to.be.a("function");
+      expect(keys.isCrowded(1)).to.equal(true);
     });
   });
 
-  it("are numbered anew sooner where they are long", () => {
+  it("take no more room however often they are numbered anew", () => {
     withKeys((keys, rowOf, arena) => {
-      keys.assign(rowOf(["short", "", ""]), [0], arena.plainCells);
-      expect(keys.renewIfCrowded(400)).to.equal(undefined);
-      keys.assign(rowOf(["long".repeat(100), "", ""]), [0], arena.plainCells);
-      expect(keys.renewIfCrowded(400)).to.be.a("function");
+      const rows = Array.from({ length: 2000 }, (_, number) => rowOf([`k${number}`, "", ""]));
+      const tops = Array.from({ length: 4 }, () => {
+        for (const row of rows) keys.assign(row, [0], arena.plainCells);
+        keys.renew(() => undefined);
+        return arena.allocate(1 << 20).start;
+      });
+      expect(tops[3] - tops[2]).to.be.below((1 << 20) + 1000);
     });
   });
 

@@ -82,9 +82,12 @@ describe("window", () => {
       expect(stderr).to.include("the open windows would take more");
     });
 
-    it("counts every aggregate for each key, since a state file would hold them", () => {
-      const statusOf = (aggregates) => run(`--agg '${aggregates}' --max-buffer 16M`).status;
-      expect(["mean(x)", "mean(x),min(x),max(x),sum(x)"].map(statusOf)).to.eql([0, 1]);
+    it("counts every aggregate for each key where a state file would hold them", () => {
+      const rows = Array.from({ length: 100_000 }, (_, time) => `${time},k${time},1\n`);
+      const many = folderWith({ a: `time,k,x\n${rows.join("")}` });
+      const statusOf = (words) => many.run(`window a --by k --gap 2 --max-buffer 90M ${words}`).status;
+      const four = "--agg mean(x),min(x),max(x),sum(x)";
+      expect([four, `${four} --state s`, "--agg mean(x) --state t"].map(statusOf)).to.eql([0, 1, 0]);
     });
   });
 

@@ -6,7 +6,7 @@ describe("KeyCells", () => {
   it("spells a series anew once others have been loaded", () => {
     const arena = new Arena();
     const windows = { version: 0, keys: 1, series: ["north"] };
-    const cells = new KeyCells(arena, windows, { keyCount: 1, spellKey: (key) => [key] });
+    const cells = new KeyCells(arena, windows, { fields: 1, spellingsOf: (key) => [key] });
     const first = () => {
       const length = cells.find([0], 1);
       const start = cells.block.start + cells.list[0];

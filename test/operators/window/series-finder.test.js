@@ -12,7 +12,8 @@ describe("SeriesFinder", () => {
       addSeries: (text) => (series[series.length] = { number: series.length, text }),
     };
     const scope = { keysVersion: 0, keyNumberAt: (index) => index };
-    const finder = new SeriesFinder({ arena, scope, windows, keys: { count: 3 }, keyColumns: [] });
+    const seriesKeys = { fields: 1, keyAt: () => [] };
+    const finder = new SeriesFinder({ arena, scope, windows, keys: { count: 3 }, seriesKeys });
     const numbersOf = (texts) => {
       scope.keyAt = (index) => texts[index];
       finder.prepare();

@@ -2,7 +2,7 @@
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import type { Block } from "../../../core/rows/memory.js";
-import type { Records } from "../records.js";
+import type { SeriesKeys } from "../series-keys.js";
 import type { Windows } from "../windows.js";
 
 export class KeyCells {
@@ -17,7 +17,7 @@ export class KeyCells {
   constructor(
     private readonly arena: Arena,
     private readonly windows: Windows,
-    private readonly records: Records,
+    private readonly keys: SeriesKeys,
   ) {
     this.list = arena.newList(VECTOR_ROWS);
     this.ofSeries = arena.newList(2);
@@ -26,8 +26,8 @@ export class KeyCells {
 
   /** Takes in hand so many windows, of the series with these numbers. Returns how many bytes their cells take at most. */
   find(series: ArrayLike<number>, count: number): number {
-    const { arena, list, records, windows } = this;
-    if (records.keyCount === 0) return 0;
+    const { arena, keys, list, windows } = this;
+    if (keys.fields === 0) return 0;
     if (this.version !== windows.version) this.forget();
     const ofSeries = (this.ofSeries = arena.lengthen(this.ofSeries, windows.keys * 2));
     let bytes = 0;
@@ -47,7 +47,7 @@ export class KeyCells {
 
   private spell(series: number): void {
     const { arena, block, length } = this;
-    const texts = this.records.spellKey(this.windows.series[series]);
+    const texts = this.keys.spellingsOf(this.windows.series[series]);
     const size = length + roomForTexts(texts);
     if (size > block.end - block.start) this.block = arena.enlarge(block, length, size);
     this.length = putTexts(arena, texts, this.block.start + length) - this.block.start;
