@@ -80,6 +80,11 @@ const INPUTS = {
     1,
     (row) => plain([epoch(row), `unit${Math.floor(random() * 5000)}`, ...weather()]),
   ],
+  "visits.csv": [
+    "time,id,temp,pressure\n",
+    1,
+    (row) => plain([epoch(row), `visit${Math.floor(row / 15 + random() * 300)}`, ...weather()]),
+  ],
   "wide.csv": [
     plain(["time", ...numbers(700, (column) => `x${column}`)]),
     1 / 200,

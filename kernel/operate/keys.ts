@@ -19,32 +19,29 @@ import {
   KEYS_ROOM,
   KEYS_TOP,
   MOST_KEY_BYTES,
+  NEW_KEY_ENTRIES,
 } from "../../src/core/messages/layout";
 import { ROW_KEY } from "../../src/core/rows/layout";
-import { BACKSLASH, byteAt, COMMA, copy, LETTER_N, mix, put, QUOTE, SPACE } from "../bytes";
+import { BACKSLASH, byteAt, COMMA, LETTER_N, mix, put, QUOTE, SPACE } from "../bytes";
 import { cellEnd, cellStart } from "../make/row";
 import { rowOf, wordAt } from "./lists";
 
-/** Of the entry that was last sought. */
+/** Of the entry that was last laid out. */
 let hash: u32 = 0;
 
 /** Returns the place of the first row that `findKey` leaves. */
 export function findKeys(table: u32, rows: u32, from: u32, to: u32): u32 {
-  for (; from < to && findKey(table, wordAt(rows, from)); from++);
+  for (; from < to && inline.always(findKey(table, wordAt(rows, from))); from++);
   return from;
 }
 
-/** It adds a new key itself, if its text is plain and there is room. */
+/** It learns a new spelling itself, if the text is plain and there is room. */
 export function findKey(table: u32, message: u32): bool {
   const row = rowOf(message);
   const sought = soughtIn(table);
-  const isPlain = copyText(table, row, sought);
-  if (!isPlain && !copySpelling(table, row, sought)) return false;
+  if (!inline.always(copySpelling(table, row, sought))) return false;
   const bucket = seek(table, sought);
-  if (isFree(bucket)) {
-    if (!isPlain || load<u32>(table, KEYS_ROOM) == 0 || sought > load<u32>(table, KEYS_LAST_TOP)) return false;
-    addText(table, bucket, sought);
-  }
+  if (isFree(bucket)) return learn(table, message);
   store<u32>(row, numberIn(table, bucket), ROW_KEY);
   return true;
 }
@@ -52,16 +49,18 @@ export function findKey(table: u32, message: u32): bool {
 /** For the text that has been laid out as the next entry. There must be room. */
 export function numberKey(table: u32): u32 {
   const sought = soughtIn(table);
+  const size = sizeOf(sought);
+  finish(mixIn(0, sought + KEY_BYTES, sought + KEY_BYTES, size), size);
   const bucket = seek(table, sought);
   if (isFree(bucket)) addText(table, bucket, sought);
   return numberIn(table, bucket);
 }
 
-/** Lets `findKey` know the row's spelling from now on, where it cannot tell the text. There must be room. */
+/** For a row that has its key. There must be room. */
 export function noteKeySpelling(table: u32, message: u32): void {
   const row = rowOf(message);
   const sought = soughtIn(table);
-  if (copyText(table, row, sought) || !copySpelling(table, row, sought)) return;
+  if (!copySpelling(table, row, sought)) return;
   const bucket = seek(table, sought);
   if (isFree(bucket)) add(table, bucket, sought, load<u32>(row, ROW_KEY));
 }
@@ -74,6 +73,15 @@ export function rehashKeys(table: u32, from: u32, to: u32): void {
     while (!isFree(bucketAt(table, place))) place++;
     store<u64>(bucketAt(table, place), load<u64>(from));
   }
+}
+
+function learn(table: u32, message: u32): bool {
+  const sought = soughtIn(table);
+  const hasRoom = load<u32>(table, KEYS_ROOM) >= u32(NEW_KEY_ENTRIES) && sought <= load<u32>(table, KEYS_LAST_TOP);
+  if (!hasRoom || !copyText(table, rowOf(message), sought)) return false;
+  store<u32>(rowOf(message), numberKey(table), ROW_KEY);
+  noteKeySpelling(table, message);
+  return true;
 }
 
 function soughtIn(table: u32): u32 {
@@ -132,30 +140,49 @@ function copyPlain(out: u32, from: u32, length: u32): bool {
   return true;
 }
 
-/** Lays out its cells as an entry, each after its length, if they are short. */
+/** Lays out its cells as an entry, if they are short. Where there are several, each comes after its length. */
 function copySpelling(table: u32, row: u32, entry: u32): bool {
+  const count = load<u32>(table, KEYS_CELL_COUNT);
   const start = entry + KEY_BYTES;
-  let out = start;
-  for (let place: u32 = 0; place < load<u32>(table, KEYS_CELL_COUNT); place++) {
+  let form = KEY_SPELT + load<u32>(table, KEYS_IS_TYPED);
+  let mixed: u64 = 0;
+  let size: u32 = 0;
+  for (let place: u32 = 0, out = start; place < count; place++) {
     const cell = load<u32>(table + place * 4, KEYS_CELLS);
-    const length = cellEnd(row, cell) - cellStart(row, cell);
+    const at = cellStart(row, cell);
+    const length = cellEnd(row, cell) - at;
     if (length + (out - start) > u32(MOST_KEY_BYTES)) return false;
-    store<u16>(out, length);
-    out = copy(out + 2, cellStart(row, cell), length);
+    if (count > 1) {
+      store<u64>(out, length);
+      mixed = mix(mixed, length);
+      out += 8;
+    } else if (form == KEY_SPELT && byteAt(at) != QUOTE) form = KEY_IN_ASCII;
+    mixed = mixIn(mixed, out, at, length);
+    size = out + length - start;
+    out += (length & ~7) + 8;
   }
-  store<u32>(entry, ((out - start) << KEY_FORM_BITS) | (KEY_SPELT + load<u32>(table, KEYS_IS_TYPED)), KEY_SIZE);
+  store<u32>(entry, (size << KEY_FORM_BITS) | form, KEY_SIZE);
+  finish(mixed, size);
   return true;
+}
+
+/** Copies bytes, with one to eight zeros after them, and adds them to a hash. */
+function mixIn(mixed: u64, out: u32, at: u32, length: u32): u64 {
+  for (; length >= 8; length -= 8, at += 8, out += 8) {
+    store<u64>(out, load<u64>(at));
+    mixed = mix(mixed, load<u64>(at));
+  }
+  const tail = load<u64>(at) & ((u64(1) << (length * 8)) - 1);
+  store<u64>(out, tail);
+  return mix(mixed, tail);
+}
+
+function finish(mixed: u64, size: u32): void {
+  hash = u32(mix(mixed, size) >> 32);
 }
 
 /** Returns the bucket of the entry that is like this one, or else the free one where that belongs. */
 function seek(table: u32, sought: u32): u32 {
-  const size = sizeOf(sought);
-  const last = sought + KEY_BYTES + (size & ~7);
-  const tail = load<u64>(last) & ((u64(1) << ((size & 7) * 8)) - 1);
-  store<u64>(last, tail);
-  let mixed: u64 = 0;
-  for (let at = sought + KEY_BYTES; at < last; at += 8) mixed = mix(mixed, load<u64>(at));
-  hash = u32(mix(mix(mixed, tail), size) >> 32);
   const entries = load<u32>(table, KEYS_ENTRIES);
   let bucket = bucketAt(table, hash);
   for (let place = hash; !isFree(bucket); bucket = bucketAt(table, ++place))

@@ -78,7 +78,8 @@ export const KEY_FORM_BITS = 2;
 /** Each key has an entry for its text, in one of these two forms. */
 export const KEY_IN_ASCII = 0;
 export const KEY_IN_UTF16 = 1;
-/** It may have more for cells from which the kernel cannot tell that text. Typed ones have the form after this. */
+/** It has more for its spellings, of which typed ones have the form after this. One bare cell of a table is laid out as a text. */
 export const KEY_SPELT = 2;
+export const NEW_KEY_ENTRIES = 2;
 /** The kernel lays out none with many more. */
 export const MOST_KEY_BYTES = 512;

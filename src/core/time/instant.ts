@@ -92,6 +92,11 @@ export class Instant {
     return this.high * HIGH_UNITS + Math.floor(this.low / UNIT_TICKS);
   }
 
+  /** The ticks after that. */
+  get fraction(): number {
+    return (this.low - Math.floor(this.low / UNIT_TICKS) * UNIT_TICKS) | 0;
+  }
+
   /** Multiplies by a power of ten of at most 10^9. */
   scale(factor: number): this {
     const divisor = LOW_LIMIT / factor;

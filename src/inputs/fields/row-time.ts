@@ -76,10 +76,10 @@ export class RowTime {
     const lacks = this.isShifted ? undefined : first?.lacks;
     const isZoned = first?.kind !== "number" && !clock.floats;
     const factor = clock.factorOf(clock.lead);
-    const { high, low, whole } = time;
+    const { fraction, high, low, whole } = time;
     const date =
       factor === 1n
-        ? { seconds: whole, nanoseconds: (low % 1e9) | 0, isZoned, offset: undefined, lacks }
+        ? { seconds: whole, nanoseconds: fraction, isZoned, offset: undefined, lacks }
         : dateOf(time.ticks / factor, { isZoned, lacks });
     value.date = (needsOffset) => (needsOffset && isZoned ? { ...date, offset: this.offsetOf(text, high, low) } : date);
     return value;
@@ -132,10 +132,10 @@ export class RowTime {
     offsetAt: Spelling["offsetAt"],
   ): void {
     for (let index = from; index < to; index++) {
-      const { low, whole } = this.timeOf(list.rowAt(index));
+      const { fraction, whole } = this.timeOf(list.rowAt(index));
       const date = details.dateAt(index);
       date.seconds = whole;
-      date.nanoseconds = low - Math.floor(low / 1e9) * 1e9;
+      date.nanoseconds = fraction;
       if (offsetAt) date.offset = offsetAt(whole);
       details.correctDate(index, date);
       if (offsetAt && date.isZoned === (date.offset !== undefined)) details.markCalculated(index);

@@ -1,4 +1,4 @@
-// The kernel's table of the keys' texts, so that a key costs no string until one is asked for.
+// The kernel's table of the keys' texts and spellings, so that a key costs no string until one is asked for.
 import * as layout from "../../core/messages/layout.js";
 import type { Arena } from "../../core/rows/arena.js";
 import type { Codec } from "../../core/rows/codec.js";
@@ -6,8 +6,8 @@ import type { Block } from "../../core/rows/memory.js";
 
 const LEAST_BYTES = 1 << 12;
 const BUCKET_BYTES = 8;
-/** For the entry that is being sought. */
-const SPARE_BYTES = 2 * layout.MOST_KEY_BYTES;
+/** For the entries of a new key, and for the one that is sought after them. */
+const SPARE_BYTES = 4 * layout.MOST_KEY_BYTES;
 /** Escapes can spell one text in endless ways, and only texts count towards `--max-buffer`. */
 const MOST_ENTRIES_FOR_KEY = 4;
 
@@ -100,23 +100,23 @@ export class KeyTable {
     for (const block of [this.block, this.buckets, this.entries, this.places]) this.arena.free(block);
   }
 
-  /** For one more entry, with so many bytes or as many as the kernel lays out. */
+  /** For a text with so many bytes, or for what the kernel adds for one key. */
   private makeRoom(size: number): void {
     const { arena, entries, table } = this;
     const top = table[layout.KEYS_TOP / 4];
-    const end = top + size + 2 * SPARE_BYTES;
+    const end = top + size + SPARE_BYTES;
     if (end > sizeOf(entries)) {
       this.entries = arena.enlarge(entries, top, end);
       this.pointToBlocks();
     }
-    if (table[layout.KEYS_ROOM / 4] === 0) this.doubleBuckets();
+    if (table[layout.KEYS_ROOM / 4] < layout.NEW_KEY_ENTRIES) this.doubleBuckets();
   }
 
   private doubleBuckets(): void {
     const { arena, buckets, capacity } = this;
     this.buckets = arena.allocateZeroed(sizeOf(buckets) * 2);
     this.places = arena.enlarge(this.places, this.count * 4, this.capacity * 4);
-    this.table[layout.KEYS_ROOM / 4] = capacity;
+    this.table[layout.KEYS_ROOM / 4] += capacity;
     this.pointToBlocks();
     arena.kernel.rehashKeys(this.block.start, buckets.start, buckets.end);
     arena.free(buckets);
@@ -127,7 +127,7 @@ export class KeyTable {
     table[layout.KEYS_BUCKETS / 4] = buckets.start;
     table[layout.KEYS_MASK / 4] = sizeOf(buckets) / BUCKET_BYTES - 1;
     table[layout.KEYS_ENTRIES / 4] = entries.start;
-    table[layout.KEYS_LAST_TOP / 4] = entries.end - 2 * SPARE_BYTES;
+    table[layout.KEYS_LAST_TOP / 4] = entries.end - SPARE_BYTES;
     table[layout.KEYS_PLACES / 4] = places.start;
   }
 }

@@ -179,7 +179,7 @@ export class Windows implements Retained {
 
   /** Forgets the windows of `keysIfAllEmpty`, for which the caller then answers. */
   dropEmpty(): void {
-    while (this.heap.size > 0) this.drop(this.heap.take());
+    while (this.heap.size > 0) this.removeUnwritten(this.heap.take());
   }
 
   /** Whether a key whose window ends at this time gets the next, even without a row for it. */
@@ -291,12 +291,12 @@ export class Windows implements Retained {
 
   /** The key's first window is then still to come. */
   private discard(window: Window): void {
-    this.drop(window);
+    this.removeUnwritten(window);
     if (window.series.windows.length === 0) this.parts.kind.steps?.lastEnds.store(window.series.number, new Instant());
   }
 
-  /** For an empty one that is never asked for its results, which is when the fields of `*` would stop counting. */
-  private drop(window: Window): void {
+  /** In one that is written, the fields of `*` stop counting as they give their results. */
+  private removeUnwritten(window: Window): void {
     this.remove(window);
     this.usage.bytes -= this.parts.stars?.bytesOf(window.stars?.fields.length ?? 0) ?? 0;
   }

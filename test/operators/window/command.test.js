@@ -66,6 +66,12 @@ describe("window", () => {
     );
   });
 
+  it("gives the start of a window to expressions with its fraction and its offset", () => {
+    const a = lines("time,x", "2024-01-01T00:00:00.25+02:00,1", "2024-01-01T00:00:01.75+02:00,2");
+    const { stdout } = folderWith({ a }).run("window a --gap 5s --agg d=last(time)-time,h=hour(time)+count()");
+    expect(stdout).to.match(/,d,h\n.*,1\.50?,2\n$/);
+  });
+
   describe("with keys that never come again", () => {
     const rows = Array.from({ length: 20_000 }, (_, time) => `${time},k${time},1\n`);
     const sessions = folderWith({ a: `time,k,x\n${rows.join("")}` });

@@ -8,6 +8,7 @@ describe("Windows", () => {
     const windows = new Windows({
       kind: {},
       calls: [{ name: "mean" }, { name: "change" }],
+      seriesKeys: { valuesOf: ({ key }) => key },
       scope: { memories: new Memories() },
     });
     for (const key of ["1", "2"]) windows.addSeries(key, [Scalar.ofDigits(key)]);

@@ -6,13 +6,15 @@ import { Tag, type Vector } from "../vector.js";
 
 export type SavedTerms = [value: SavedScalar, expiry: string][];
 
-// Each begins with the first time at which it is too old.
+// The doubles of one. Its expiry, which takes two, is the first time at which it is too old.
+const EXPIRY = 0;
 const NUMBER = 2;
 const TAG = 3;
 const LENGTH = 4;
+const SPARE_SCALARS = 4;
 const NO_SCALARS: Scalar[] = [];
 
-/** It stands for a term that is only a double, until the next is asked for. */
+/** It stands for a term that is only a double. */
 const SHORT = new Scalar();
 
 export class Terms {
@@ -28,6 +30,7 @@ export class Terms {
     return (this.tail - this.head) / LENGTH;
   }
 
+  /** This and `last` hold only until either is asked for again. */
   get first(): Scalar {
     return this.valueAt(this.head, this.firstScalar);
   }
@@ -39,7 +42,7 @@ export class Terms {
   /** Whether the first is too old at this time. */
   hasExpired(time: Instant): boolean {
     const { doubles, head } = this;
-    return head < this.tail && (time.high - doubles[head] || time.low - doubles[head + 1]) >= 0;
+    return head < this.tail && (time.high - doubles[head + EXPIRY] || time.low - doubles[head + EXPIRY + 1]) >= 0;
   }
 
   /** It may borrow the entry. */
@@ -52,7 +55,7 @@ export class Terms {
     if (this.doubles[this.head + TAG] >= Tag.OTHER) {
       // One that has borrowed then need not be settled.
       this.scalars[this.firstScalar++].clear();
-      if (this.firstScalar * 2 > this.scalars.length + LENGTH) {
+      if (this.firstScalar * 2 > this.scalars.length + SPARE_SCALARS) {
         this.scalars = this.scalars.slice(this.firstScalar);
         this.firstScalar = 0;
       }
@@ -68,7 +71,10 @@ export class Terms {
     const { doubles } = this;
     const saved: SavedTerms = [];
     for (let at = this.head, scalar = this.firstScalar; at < this.tail; at += LENGTH) {
-      saved.push([this.valueAt(at, scalar).save(), new Instant().set(doubles[at], doubles[at + 1]).save()]);
+      saved.push([
+        this.valueAt(at, scalar).save(),
+        new Instant().set(doubles[at + EXPIRY], doubles[at + EXPIRY + 1]).save(),
+      ]);
       if (doubles[at + TAG] >= Tag.OTHER) scalar++;
     }
     return saved;
@@ -91,8 +97,8 @@ export class Terms {
     const { doubles } = this;
     if (this.head * 2 >= this.tail && this.head > 0) this.moveToFront();
     const at = this.tail;
-    doubles[at] = high;
-    doubles[at + 1] = low;
+    doubles[at + EXPIRY] = high;
+    doubles[at + EXPIRY + 1] = low;
     doubles[at + NUMBER] = number;
     doubles[at + TAG] = tag;
     this.tail += LENGTH;

@@ -2,17 +2,17 @@
 
 /** To move the windows to and fro costs about as much as so many rows for each key do without slots. */
 const ROWS_FOR_MOVE = 4;
-/** In batches. Where records cannot be made from slots, a whole batch has been cut in vain. */
-const FIRST_SETBACK = 4;
-const MOST_SETBACK = 64;
+/** Where records cannot be made from slots, a whole batch has been cut in vain, so the setback goes by batches. */
+const FIRST_SETBACK_BATCHES = 4;
+const MOST_SETBACK_BATCHES = 64;
 
 export class Backoff {
   private rowsToWait = 0;
   /** In rows. It doubles with each failure, and wears off as slots take rows. */
   private setback = 0;
 
-  /** Returns whether slots are worth trying again, after so many more rows. */
-  isOverAfter(rows: number): boolean {
+  /** Counts so many more rows, and returns whether slots are then worth trying again. */
+  countDown(rows: number): boolean {
     return (this.rowsToWait -= rows) <= 0;
   }
 
@@ -21,7 +21,7 @@ export class Backoff {
   }
 
   noteFailure(batchRows: number): void {
-    this.setback = Math.min(this.setback * 2 + batchRows * FIRST_SETBACK, batchRows * MOST_SETBACK);
+    this.setback = Math.min(this.setback * 2 + batchRows * FIRST_SETBACK_BATCHES, batchRows * MOST_SETBACK_BATCHES);
   }
 
   noteTaken(rows: number): void {

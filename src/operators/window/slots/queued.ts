@@ -51,7 +51,7 @@ export class SlottedQueue extends SlottedWindows {
     if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < THRESHOLDS.keysForEmptySlots)) return from;
     let to = list.firstAtOrAfter(this.limitAt(from, until), from);
     if (!this.prepare(from, to)) return from;
-    if (!this.hasAll && !(this.backoff.isOverAfter(to - from) && this.adopt())) {
+    if (!this.hasAll && !(this.backoff.countDown(to - from) && this.adopt())) {
       this.spoiltVersion = list.version;
       return from;
     }
@@ -166,7 +166,7 @@ export class SlottedQueue extends SlottedWindows {
     return due.length;
   }
 
-  /** Releases all, and emits so many at once, as they may have results that cannot be saved. Returns how many rows they had. */
+  /** Releases all, and emits so many. Those may be finished, so no checkpoint may come first. Returns how many rows they had. */
   private emitAsObjects(count: number, time: Instant, results: Results): number {
     const { records, scope, windows } = this.parts;
     let rows = 0;
