@@ -20,6 +20,8 @@ export interface Rename {
   (message: number): number;
   /** A way to save all the entries of a queue that takes less time or room than an array of them, if it has one. */
   queue?: (queue: Queue) => SavedQueue | undefined;
+  /** Where states are to be compared: an order of the messages' keys that does not go by their numbers. */
+  compareKeys?: (one: number, other: number) => number;
 }
 
 export const MOST_PORTS = 1024;

@@ -262,7 +262,9 @@ export class Cursor implements Neighbours {
 
   save(rename: Rename): SavedCursor {
     const save = (entry: number) => saveEntry(entry, rename);
+    const { compareKeys } = rename;
     const held = this.heldEntries();
+    if (compareKeys) held.sort((one, other) => compareKeys(messageOf(one), messageOf(other)));
     return {
       ledger: this.ledger.save(),
       order: this.order.save(rename),

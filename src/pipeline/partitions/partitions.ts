@@ -40,6 +40,8 @@ export class Partitions {
   private readonly sizes: Sizes;
   private readonly costs = new Costs();
   private misses = 0;
+  /** How often the state could not be saved. To find that it is too large costs as much as to save it. */
+  private unsaved = 0;
   /** How many boundaries are to pass before a thread is tried again. */
   private pause = 0;
 
@@ -97,6 +99,7 @@ export class Partitions {
     const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? saveAtBoundary(engine) : undefined;
     if (this.pause > 0) this.pause--;
     else if (state) this.assignMore(state);
+    else if (isAtBoundary && planned.length === 0) this.pause = Math.min(this.unsaved++, MOST_PAUSE);
     const next = planned.shift() ?? this.plan();
     const reply = next?.assignment && (await this.replyTo(next.assignment));
     if (!next || !reply || !this.useReply(next, state, reply)) this.readOn(next);
@@ -132,6 +135,7 @@ export class Partitions {
   /** Leaves the main thread enough partitions of its own that it need not wait for these. */
   private assignMore(state: StateAtBoundary): void {
     const { boundaries, planned, threads, warmUpBytes } = this;
+    this.unsaved = 0;
     const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
     const findings = this.engine.findings.save();
     const costOfTaking = this.costs.ofTaking;

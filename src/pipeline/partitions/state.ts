@@ -58,7 +58,7 @@ export function saveOperator(engine: Engine): Omit<StateAtBoundary, "readers" | 
   const saver = new RowSaver(engine);
   engine.operator.tidy();
   const counts = ledgers.map((ledger) => ledger.take());
-  const operator = engine.operator.save(saver.numberOf);
+  const operator = engine.operator.save(saver.comparably);
   ledgers.forEach((ledger, port) => {
     ledger.add(counts[port]);
   });

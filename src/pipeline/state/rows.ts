@@ -60,6 +60,15 @@ export class RowSaver implements Iterable<SavedRow> {
     queue: (queue: Queue) => (queue.size > THRESHOLDS.longListItems ? this.streamOf(queue) : undefined),
   });
 
+  /** Like `numberOf`, but states that differ only in the numbers of their keys come out alike. */
+  readonly comparably: Rename = Object.assign((row: number) => this.numberOf(row), {
+    compareKeys: (one: number, other: number) => {
+      const { keys } = this.holder;
+      const [first, second] = [keys?.textOf(one) ?? "", keys?.textOf(other) ?? ""];
+      return first < second ? -1 : Number(first > second);
+    },
+  });
+
   private streamOf(queue: Queue): SavedQueue {
     const { numberOf } = this;
     for (let position = queue.head; position < queue.tail; position++) numberOf(messageOf(queue.at(position)));

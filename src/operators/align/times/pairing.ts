@@ -35,6 +35,10 @@ export class Pairing {
     private readonly other: Pick<Cursor, "rule" | "tolerance">,
   ) {}
 
+  get isEmpty(): boolean {
+    return this.oldest === undefined;
+  }
+
   /** Candidates must be added in order of time. */
   add(candidate: Candidate, isLead: boolean): void {
     const { times } = this.messages;

@@ -37,14 +37,19 @@ class Line {
 /** The lead's times, with each message of the two ports used at most once. */
 export class PairedTimes implements OutputTimes {
   private lines = [new Line(), new Line()];
-  /** By key. */
-  private pairings: (Pairing | undefined)[] = [];
+  /** By key, while it has candidates that are not decided. */
+  private readonly pairings: (Pairing | undefined)[] = [];
+  /** Empty ones serve other keys, so that thousands of keys take no more of the processor's cache than a few. */
+  private readonly spare: Pairing[] = [];
   /** No message that has yet to be taken is earlier than this. */
   private readonly now = new Instant();
   private readonly otherNext = new Instant();
   private lastOther = NO_MESSAGE;
+  private readonly isKeyed: boolean;
 
-  constructor(private readonly matcher: Matcher) {}
+  constructor(private readonly matcher: Matcher) {
+    this.isKeyed = matcher.cursors[LEAD].rules.keyed;
+  }
 
   run(): void {
     const { matcher } = this;
@@ -90,7 +95,7 @@ export class PairedTimes implements OutputTimes {
     }));
     const others = (saved.others ?? []).map((message) => ({ message: rename(message), partner: NO_MESSAGE }));
     this.lines = [new Line(leads), new Line(others)];
-    this.pairings = [];
+    this.pairings.fill(undefined);
     this.lastOther = NO_MESSAGE;
     const unpaired = [...leads, ...others]
       .map((candidate, index) => ({ candidate, isLead: index < leads.length }))
@@ -140,6 +145,7 @@ export class PairedTimes implements OutputTimes {
       if (!isPaired(candidate) && !pairing.abandon(candidate, port === LEAD, this.now)) return undefined;
     }
     this.lines[port].take();
+    if (this.isKeyed) this.retireIfEmpty(candidate);
     return candidate;
   }
 
@@ -162,7 +168,18 @@ export class PairedTimes implements OutputTimes {
 
   private pairingOf({ message }: Candidate): Pairing {
     const { cursors, messages } = this.matcher;
+    const { pairings } = this;
     const key = messages.keyOf(message);
-    return (this.pairings[key] ??= new Pairing(messages, cursors[OTHER]));
+    while (pairings.length <= key) pairings.push(undefined);
+    return (pairings[key] ??= this.spare.pop() ?? new Pairing(messages, cursors[OTHER]));
+  }
+
+  private retireIfEmpty({ message }: Candidate): void {
+    const { pairings } = this;
+    const key = this.matcher.messages.keyOf(message);
+    const pairing = key < pairings.length ? pairings[key] : undefined;
+    if (!pairing?.isEmpty) return;
+    this.spare.push(pairing);
+    pairings[key] = undefined;
   }
 }
