@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect } from "chai";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
+import { Reader } from "../../../dist/inputs/reader.js";
 import { Background } from "../../../dist/io/background.js";
 import { Partitions } from "../../../dist/pipeline/partitions/partitions.js";
 import { folderWith } from "../../support/command.js";
@@ -42,6 +43,7 @@ const COMMANDS = [
   "join a b --how outer --to ndjson",
   "join a b --every 5ms",
   "join a b --tolerance 2ms --one-to-one --shift b=1ms",
+  "join a b --tolerance 3ms --one-to-one --by tag",
   "join a b --match nearest --drift a=-40ppm --drift b=900ppm",
   "join a b --lateness 10ms --duplicates last",
   "join a --port-field tag --ports a,b,c --match backward",
@@ -81,6 +83,7 @@ function logOf(dice, trouble, format) {
 describe("partitions", () => {
   const usual = { ...THRESHOLDS };
   const { take } = Partitions.prototype;
+  let offered = 0;
   let taken = 0;
   let onTake;
 
@@ -94,6 +97,7 @@ describe("partitions", () => {
     });
     Partitions.prototype.take = function (...parts) {
       const isTaken = take.apply(this, parts);
+      offered++;
       taken += Number(isTaken);
       onTake?.();
       return isTaken;
@@ -132,9 +136,9 @@ describe("partitions", () => {
   async function expectAlike(files, command, jobs) {
     const folder = folderWith(files);
     const plain = await outcomeOf(folder, command, 1);
-    const before = taken;
+    const before = { offered, taken };
     expect(await outcomeOf(folder, command, jobs), `${command} --jobs ${jobs}`).to.deep.equal(plain);
-    return { plain, taken: taken - before };
+    return { plain, offered: offered - before.offered, taken: taken - before.taken };
   }
 
   COMMANDS.forEach((command, seed) => {
@@ -148,6 +152,35 @@ describe("partitions", () => {
       expect(outcome.plain.stats).to.be.an("object");
       expect(outcome.taken).to.be.at.least(3);
     });
+  });
+
+  for (const rule of ["--match backward", "--match nearest", "--match linear --fields v"]) {
+    it(`are taken though each thread meets the keys in another order, in join --by with ${rule}`, async () => {
+      const withKeys = (rows, dice) => rows.map((row) => ({ ...row, tag: `k${dice.below(8)}` }));
+      const dice = diceFrom(7);
+      const files = { a: logOf(dice, withKeys, "csv"), b: logOf(dice, withKeys, "csv") };
+      THRESHOLDS.costOfTaking = 100;
+      const outcome = await expectAlike(files, `join a b --by tag --tolerance 40ms ${rule}`, 2).finally(
+        () => (THRESHOLDS.costOfTaking = undefined),
+      );
+      expect(outcome.plain.stats).to.be.an("object");
+      expect(outcome.taken).to.be.above(outcome.offered / 2);
+    });
+  }
+
+  it("are tried ever less often while the state is too large to pass", async () => {
+    const rows = Array.from({ length: 30_000 }, (_, row) => `${row},k${row % 3000},1\n`);
+    const a = `time,tag,v\n${rows.join("")}`;
+    const { saveAtBoundary } = Reader.prototype;
+    let tries = 0;
+    Reader.prototype.saveAtBoundary = function () {
+      tries++;
+      return saveAtBoundary.call(this);
+    };
+    await expectAlike({ a }, "select a --add d=prev(v) --by tag", 2).finally(
+      () => (Reader.prototype.saveAtBoundary = saveAtBoundary),
+    );
+    expect(tries).to.be.within(1, a.length / THRESHOLDS.partitionBytes / 3);
   });
 
   it("give the cells of Parquet as one thread does", async () => {
