@@ -105,7 +105,9 @@ export class Loop {
     if (this.failures.has(awaited)) return undefined;
     if (awaited.status === "open" && !context.isInterrupted) return awaited;
     const open = engine.readers.filter((reader) => reader.status === "open" && !this.failures.has(reader));
-    const room = Math.min(engine.maxWait ? Infinity : READ_AHEAD_BYTES, context.plan.mostBufferBytes / 4);
+    // A partition's end is near, and a thread's work can be taken only if all inputs have come to it.
+    const mustCatchUp = engine.maxWait !== undefined || awaited.status === "boundary";
+    const room = Math.min(mustCatchUp ? Infinity : READ_AHEAD_BYTES, context.plan.mostBufferBytes / 4);
     const hasRoom = engine.store.fresh + waitingBytes(engine) < room;
     // What has been taken from a pipe cannot be read again, so it is worked through even after a signal.
     const piped = open.find(({ input, isMidStream }) => {

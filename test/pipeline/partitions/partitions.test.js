@@ -183,6 +183,25 @@ describe("partitions", () => {
     expect(tries).to.be.within(1, a.length / THRESHOLDS.partitionBytes / 3);
   });
 
+  it("end where all of many inputs have been read, however many rows have yet to be freed", async () => {
+    const a = `time,v\n${Array.from({ length: 100_000 }, (_, row) => `${row},1\n`).join("")}`;
+    const inputs = Array.from({ length: 8 }, (_, input) => `n${input}=a.csv`);
+    const { passBoundary } = Partitions.prototype;
+    const { bytesBetweenCollections, partitionBytes } = THRESHOLDS;
+    const unread = [];
+    Partitions.prototype.passBoundary = function (hasFailed) {
+      unread.push(this.engine.readers.filter(({ status }) => status === "open").length);
+      return passBoundary.call(this, hasFailed);
+    };
+    Object.assign(THRESHOLDS, { bytesBetweenCollections: 1 << 30, partitionBytes: 1 << 17 });
+    await expectAlike({ "a.csv": a }, `join ${inputs.join(" ")}`, 2).finally(() => {
+      Partitions.prototype.passBoundary = passBoundary;
+      Object.assign(THRESHOLDS, { bytesBetweenCollections, partitionBytes });
+    });
+    expect(unread).to.have.length.above(10);
+    expect(Math.max(...unread)).to.equal(0);
+  });
+
   it("give the cells of Parquet as one thread does", async () => {
     const dice = diceFrom(1);
     const files = { a: logOf(dice, TROUBLES.nothing, "crlf"), b: logOf(dice, TROUBLES.nothing, "json") };
