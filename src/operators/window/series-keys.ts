@@ -71,10 +71,9 @@ export class SeriesKeys {
       const path = columns[place].pathAt(index, 0);
       if (!path || path.codec !== codec) return undefined;
       if (!codec.isTyped) continue;
-      const start = arena.cellStart(row, path.cell);
-      const first = arena.bytes[start];
+      const first = arena.bytes[arena.cellStart(row, path.cell)];
       if (first >= ZERO && first <= NINE) form |= 1 << place;
-      else if (first !== QUOTE || arena.bytes[start + 1] === QUOTE) return undefined;
+      else if (first !== QUOTE) return undefined;
     }
     return form;
   }

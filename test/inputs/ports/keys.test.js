@@ -76,6 +76,16 @@ describe("Keys", () => {
     });
   }
 
+  it("tell texts of one length apart where there are so many that some share a hash", () => {
+    const { below } = diceFrom(1);
+    const texts = new Set();
+    while (texts.size < 300_000) texts.add(`device-0${1e8 + below(9e8)}`);
+    withKeys((keys, rowOf, arena) => {
+      for (const text of texts) keys.assign(rowOf([text, "", ""]), [0], arena.plainCells);
+      expect(keys.count).to.equal(texts.size);
+    });
+  });
+
   it("tell doubled quotes in a table from those of JSON", () => {
     withKeys((keys, rowOf, arena) => {
       const rows = ['"a""b"', '"a\\"b"', '"a\\n"', '"a\\n"'].map((key) => rowOf([key, "", ""]));
