@@ -52,6 +52,8 @@ export class Queue {
     const start = this.head & this.mask;
     const taken = this.entries.subarray(start, start + Math.min(most, this.size));
     this.head += taken.length;
+    // So that the ring's end does not cut the next batch in two.
+    if (this.size === 0) this.clear();
     return taken;
   }
 
