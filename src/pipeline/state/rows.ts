@@ -1,4 +1,5 @@
 // Waiting rows as plain JSON, one at a time. They are saved as text, so the format does not depend on their layout.
+import { compareLetters } from "../../core/expressions/value.js";
 import { LazyList } from "../../core/lazy-list.js";
 import { NO_MESSAGE, type Rename } from "../../core/messages/messages.js";
 import { messageOf, Queue, saveEntry, type SavedQueue } from "../../core/messages/queue.js";
@@ -64,8 +65,7 @@ export class RowSaver implements Iterable<SavedRow> {
   readonly comparably: Rename = Object.assign((row: number) => this.numberOf(row), {
     compareKeys: (one: number, other: number) => {
       const { keys } = this.holder;
-      const [first, second] = [keys?.textOf(one) ?? "", keys?.textOf(other) ?? ""];
-      return first < second ? -1 : Number(first > second);
+      return keys ? compareLetters(keys.textOf(one), keys.textOf(other)) : 0;
     },
   });
 
