@@ -4,10 +4,8 @@ import { SLACK } from "../../dist/core/rows/layout.js";
 import { Memory } from "../../dist/core/rows/memory.js";
 import { takeSpace } from "../../dist/core/rows/spaces.js";
 import { RowStore } from "../../dist/core/rows/store.js";
-import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
+import { each, ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../support/command.js";
 import { diceFrom } from "../support/logs.js";
-
-const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 
 /** A tagged table in which every row of the first port waits for the second. */
 function backlog(rows, rowBytes) {

@@ -3,9 +3,8 @@ import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
-import { folderWith, lines } from "../support/command.js";
+import { each, folderWith, lines } from "../support/command.js";
 
-const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 const MARKUP = "</script><img src=x onerror=alert(1)><!--$&";
 const BLUE = { light: [9, 105, 184], dark: [88, 176, 245] };
 

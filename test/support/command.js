@@ -44,6 +44,11 @@ export function lines(...texts) {
   return texts.map((text) => `${text}\n`).join("");
 }
 
+/** The text of so many lines, each made from its number and ended. */
+export function each(count, line) {
+  return Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
+}
+
 function listOf(args) {
   return Array.isArray(args) ? args : args.split(" ");
 }

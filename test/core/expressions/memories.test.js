@@ -1,7 +1,5 @@
 import { expect } from "chai";
-import { folderWith } from "../../support/command.js";
-
-const each = (count, spell) => Array.from({ length: count }, (_, row) => `${spell(row)}\n`).join("");
+import { each, folderWith } from "../../support/command.js";
 
 describe("what expressions remember", () => {
   it("stays with its key when the keys are numbered anew, as they are near --max-buffer", () => {

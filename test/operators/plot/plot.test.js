@@ -2,10 +2,9 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { expect } from "chai";
 import { pipeline } from "../../../dist/index.js";
-import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
+import { each, ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { figureIn, plotted } from "../../support/figures.js";
 
-const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 const FILES = {
   a: lines("time,x,on,mode,none", "1,1.50,true,auto,", "2,-2.0,false,hand,", "3,1e3,true,auto,"),
   b: lines('{"time":2,"x":7,"pose":{"y":2,"z":3},"q":[4,{"w":5}],"flag":0}', '{"time":5,"x":8,"flag":1}'),

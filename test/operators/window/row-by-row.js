@@ -62,8 +62,6 @@ export const anyCase = fc.record({
   isJson: fc.boolean(),
 });
 
-export const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
-
 export function logOf({ clock, cut, isJson, rows }) {
   let ms = 0;
   const lines = rows.map(([gap, x, y, mode, shape]) => {

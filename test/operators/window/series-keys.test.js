@@ -3,7 +3,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { SeriesKeys } from "../../../dist/operators/window/series-keys.js";
-import { folderWith, lines } from "../../support/command.js";
+import { each, folderWith, lines } from "../../support/command.js";
 import { outcomeOf } from "./row-by-row.js";
 
 const NUMBERS = ["0", "-0", "7", "7.0", "-7.50", "1e3", "1E+3", "12345678901234567890", "0.1234567890123456789"];
@@ -62,8 +62,8 @@ describe("keys that are kept as their texts", () => {
   });
 
   it("are not those of a table's rows among JSON", () => {
-    const first = Array.from({ length: THRESHOLDS.keysWithValues }, (_, key) => `{"time":1,"k":"k${key}"}\n`);
-    const folder = folderWith({ "a.ndjson": first.join(""), "b.csv": lines("time,k", "2,007", "2,7 up", "2,7") });
+    const first = each(THRESHOLDS.keysWithValues, (key) => `{"time":1,"k":"k${key}"}`);
+    const folder = folderWith({ "a.ndjson": first, "b.csv": lines("time,k", "2,007", "2,7 up", "2,7") });
     const { stdout } = folder.run("window a=a.ndjson a=b.csv --by k --agg count()");
     const last = stdout.trim().split("\n").slice(-3);
     expect(last.map((line) => JSON.parse(line).k)).to.eql(["007", "7 up", 7]);

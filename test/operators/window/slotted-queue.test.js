@@ -4,8 +4,8 @@ import { RowStore } from "../../../dist/core/rows/store.js";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { RecordMaker } from "../../../dist/operators/window/bulk/record-maker.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
-import { folderWith, lines } from "../../support/command.js";
-import { AGGS, anyCase, CLOCKS, each, expectAsRowByRow, iso, logOf, outcomeOf } from "./row-by-row.js";
+import { each, folderWith, lines } from "../../support/command.js";
+import { AGGS, anyCase, CLOCKS, expectAsRowByRow, iso, logOf, outcomeOf } from "./row-by-row.js";
 
 const SESSION_CUTS = [
   ["--gap=250ms", "--by=mode"],

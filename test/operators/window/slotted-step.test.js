@@ -1,8 +1,8 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
-import { folderWith, lines } from "../../support/command.js";
-import { AGGS, anyCase, CLOCKS, each, expectAsRowByRow, iso, logOf } from "./row-by-row.js";
+import { each, folderWith, lines } from "../../support/command.js";
+import { AGGS, anyCase, CLOCKS, expectAsRowByRow, iso, logOf } from "./row-by-row.js";
 
 describe("the windows of one step in slots", () => {
   const SLOT_CUTS = [

@@ -1,9 +1,9 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
-import { folderWith, lines } from "../../support/command.js";
+import { each, folderWith, lines } from "../../support/command.js";
 import { diceFrom } from "../../support/logs.js";
-import { AGGS, anyCase, CLOCKS, each, expectAsRowByRow, iso, logOf } from "./row-by-row.js";
+import { AGGS, anyCase, CLOCKS, expectAsRowByRow, iso, logOf } from "./row-by-row.js";
 
 const CUTS = [
   ...["1s", "300ms", "10s"].map((step) => [`--every=${step}`]),

@@ -3,10 +3,8 @@ import { PLOT } from "../../../dist/operators/plot/index.js";
 import { textOf } from "../../../dist/outputs/figure/text.js";
 import { Run } from "../../../dist/pipeline/run.js";
 import { planChain } from "../../../dist/plan/chain.js";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { each, ENVIRONMENT, folderWith, lines } from "../../support/command.js";
 import { plotted } from "../../support/figures.js";
-
-const each = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join("");
 
 function drawn(log, options, COLUMNS, LINES = 8) {
   const { status, stderr, stdout } = folderWith({ log }).run(`plot log ${options}`.trim(), {

@@ -7,7 +7,7 @@ import { run } from "../../../dist/index.js";
 import { Reader } from "../../../dist/inputs/reader.js";
 import { Background } from "../../../dist/io/background.js";
 import { Partitions } from "../../../dist/pipeline/partitions/partitions.js";
-import { folderWith } from "../../support/command.js";
+import { each, folderWith } from "../../support/command.js";
 import { diceFrom } from "../../support/logs.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
@@ -169,8 +169,7 @@ describe("partitions", () => {
   }
 
   it("are tried ever less often while the state is too large to pass", async () => {
-    const rows = Array.from({ length: 30_000 }, (_, row) => `${row},k${row % 3000},1\n`);
-    const a = `time,tag,v\n${rows.join("")}`;
+    const a = `time,tag,v\n${each(30_000, (row) => `${row},k${row % 3000},1`)}`;
     const { saveAtBoundary } = Reader.prototype;
     let tries = 0;
     Reader.prototype.saveAtBoundary = function () {
@@ -184,7 +183,7 @@ describe("partitions", () => {
   });
 
   it("end where all of many inputs have been read, however many rows have yet to be freed", async () => {
-    const a = `time,v\n${Array.from({ length: 100_000 }, (_, row) => `${row},1\n`).join("")}`;
+    const a = `time,v\n${each(100_000, (row) => `${row},1`)}`;
     const inputs = Array.from({ length: 8 }, (_, input) => `n${input}=a.csv`);
     const { passBoundary } = Partitions.prototype;
     const { bytesBetweenCollections, partitionBytes } = THRESHOLDS;
