@@ -1,6 +1,6 @@
-// Spells the entries of some vectors, each of which gives a row one cell. `Vector.spell` is the twin.
+// Spells the entries of some columns, each of which gives a row one cell. `Vector.spell` is the twin.
 import { TAG_BOOLEAN, TAG_COMPUTED, TAG_LONG, TAG_MISSING, TAG_UNREAD } from "../../src/core/expressions/layout";
-import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
+import { COLUMN_BYTES, COLUMN_FIRST, DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
 import { numberAt, tagAt } from "../compute/vector";
 import { putDouble, spellDoubles, spellFixed } from "../encode/double";
@@ -8,7 +8,7 @@ import { Scratch } from "../scratch";
 import { spellUnsettled } from "./unsettled";
 import { putEmpty } from "./row";
 
-let vectors: u32 = 0;
+let columns: u32 = 0;
 let cells: u32 = 0;
 let count: u32 = 0;
 let truths: u32 = 0;
@@ -20,7 +20,7 @@ let reach: u32 = 0;
 
 /** `wanted` is 0, or the address of doubles that are 0 for the rows which the caller will skip. */
 export function beginEntries(list: u32, length: u32, rows: u32, wanted: u32): void {
-  vectors = list;
+  columns = list;
   cells = length;
   count = rows;
   truths = wanted;
@@ -32,11 +32,12 @@ export function beginEntries(list: u32, length: u32, rows: u32, wanted: u32): vo
  * The caller must go row by row, and leave out no computed entry. Returns 0 if this one is not plain, or is
  * longer than a number can be and would end after `outEnd`.
  */
-export function spellEntry(out: u32, outEnd: u32, cell: u32, index: u32, isTyped: bool): u32 {
-  const vector = load<u32>(vectors + cell * 4);
+export function spellEntry(out: u32, outEnd: u32, cell: u32, row: u32, isTyped: bool): u32 {
+  const vector = vectorOf(cell);
+  const index = indexOf(cell, row);
   const tag = i32(tagAt(vector, index));
   if (tag == TAG_COMPUTED) {
-    if (nextText == textsEnd) spellAhead(cell, index);
+    if (nextText == textsEnd) spellAhead(cell, row);
     nextText += DOUBLE_TEXT_BYTES;
     return putDouble(out, nextText - DOUBLE_TEXT_BYTES);
   }
@@ -50,17 +51,30 @@ export function spellEntry(out: u32, outEnd: u32, cell: u32, index: u32, isTyped
   return out + 4 + u32(number == 0);
 }
 
-function spellAhead(cell: u32, index: u32): void {
+export function tagOfEntry(cell: u32, row: u32): u32 {
+  return tagAt(vectorOf(cell), indexOf(cell, row));
+}
+
+function vectorOf(cell: u32): u32 {
+  return load<u32>(columns + cell * COLUMN_BYTES);
+}
+
+function indexOf(cell: u32, row: u32): u32 {
+  return load<u32>(columns + cell * COLUMN_BYTES, COLUMN_FIRST) + row;
+}
+
+function spellAhead(cell: u32, row: u32): void {
   let listed: u32 = 0;
   reach = min<u32>(reach * 2, DOUBLES_AT_ONCE);
-  for (let left = reach; left > 0 && index < count; left--) {
-    const vector = load<u32>(vectors + cell * 4);
+  for (let left = reach; left > 0 && row < count; left--) {
+    const vector = vectorOf(cell);
+    const index = indexOf(cell, row);
     store<f64>(Scratch.doubles + listed * 8, numberAt(vector, index));
-    const isWanted = truths == 0 || load<f64>(truths + index * 8) != 0;
+    const isWanted = truths == 0 || load<f64>(truths + row * 8) != 0;
     listed += select<u32>(u32(isWanted), 0, tagAt(vector, index) == TAG_COMPUTED);
     if (++cell < cells) continue;
     cell = 0;
-    index++;
+    row++;
   }
   spellDoubles(Scratch.doubles, listed, (nextText = Scratch.texts));
   textsEnd = nextText + listed * DOUBLE_TEXT_BYTES;

@@ -2,6 +2,7 @@
 import { TAG_BOOLEAN, TAG_COMPUTED, TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA, ROW_SIZE } from "../../src/core/rows/layout";
 import {
+  EXTEND_COLUMNS,
   EXTEND_COUNT,
   EXTEND_FILTERED,
   EXTEND_FILTERED_COUNT,
@@ -14,7 +15,6 @@ import {
   EXTEND_OWN_SCHEMA,
   EXTEND_ROWS,
   EXTEND_TRUTHS,
-  EXTEND_VECTORS,
   NUMBER_BYTES,
 } from "../../src/core/rows/making";
 import { COMMA, copyBlock, copyLong, put } from "../bytes";
@@ -29,7 +29,7 @@ import { cellStart, finishRow, setMadeEnd } from "./row";
 export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
   const truths = load<u32>(task, EXTEND_TRUTHS);
   const growth = load<u32>(task, EXTEND_NEW_CELLS) * NUMBER_BYTES;
-  beginEntries(task + EXTEND_VECTORS, load<u32>(task, EXTEND_NEW_CELLS), load<u32>(task, EXTEND_COUNT), truths);
+  beginEntries(task + EXTEND_COLUMNS, load<u32>(task, EXTEND_NEW_CELLS), load<u32>(task, EXTEND_COUNT), truths);
   for (; index < load<u32>(task, EXTEND_COUNT); index++) {
     let row = load<u32>(load<u32>(task, EXTEND_ROWS) + index * 4) * 8;
     if (truths != 0 && load<f64>(truths + index * 8) == 0) {
@@ -51,12 +51,12 @@ export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
 }
 
 /** Does as `Vector.copyAsWritten`, which the vectors of new cells go through. Returns false if an entry is not plain. */
-export function copyAsWritten(to: u32, from: u32, count: u32): bool {
+export function copyAsWritten(to: u32, first: u32, from: u32, count: u32): bool {
   for (let index: u32 = 0; index < count; index++) {
     const tag = i32(tagAt(from, index));
     const number = numberAt(from, index);
     if (tag > TAG_BOOLEAN && tag != TAG_MISSING) return false;
-    setEntry(to, index, tag == TAG_COMPUTED && !isFinite(number) ? TAG_MISSING : tag, number);
+    setEntry(to, first + index, tag == TAG_COMPUTED && !isFinite(number) ? TAG_MISSING : tag, number);
   }
   return true;
 }

@@ -8,6 +8,7 @@ import {
   TIMES_BYTES,
   TIMES_END,
   WHOLE_CELLS,
+  WHOLE_COLUMNS,
   WHOLE_END_CELL,
   WHOLE_HAS_END,
   WHOLE_IS_DATE,
@@ -25,19 +26,17 @@ import {
   WHOLE_SUFFIX_LENGTH,
   WHOLE_TEXTS,
   WHOLE_TIMES,
-  WHOLE_VECTORS,
 } from "../../src/operators/window/layout";
 import { COMMA, QUOTE, copy, put } from "../bytes";
 import { rowAt } from "../compute/steps";
-import { tagAt } from "../compute/vector";
 import { spellDate, spellDecimal } from "../encode/time";
 import { wordAt } from "../operate/lists";
-import { beginEntries, spellEntry } from "./entries";
+import { beginEntries, spellEntry, tagOfEntry } from "./entries";
 import { cellEnd, cellStart, finishRow } from "./row";
 
 /** Lists a record for each window, for which there must be room. Returns where they end, or 0 if one is not plain. */
 export function makeRecords(task: u32, count: u32, out: u32, list: u32): u32 {
-  beginEntries(task + WHOLE_VECTORS, load<u32>(task, WHOLE_CELLS), count, 0);
+  beginEntries(load<u32>(task, WHOLE_COLUMNS), load<u32>(task, WHOLE_CELLS), count, 0);
   for (let window: u32 = 0; window < count && out != 0; window++) {
     store<u32>(list + window * 4, out / 8);
     out = makeRecord(out, task, window);
@@ -72,7 +71,7 @@ function makeRecord(made: u32, task: u32, window: u32): u32 {
     else if (cell < 0) {
       out = copy(out, key + 4, load<u32>(key));
       key += 4 + load<u32>(key);
-    } else if (tagAt(load<u32>(task + cell * 4, WHOLE_VECTORS), window) == TAG_OTHER) out = putText(out, task);
+    } else if (tagOfEntry(cell, window) == TAG_OTHER) out = putText(out, task);
     else out = spellEntry(out, out + MOST_PICKED_BYTES, cell, window, load<bool>(task, WHOLE_IS_TYPED));
   }
   return 0;

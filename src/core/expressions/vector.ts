@@ -194,12 +194,15 @@ export class Vector {
     }
   }
 
-  /** Copies the first entries. A number that would be written as an empty cell becomes missing, as it would for a next step. */
-  copyAsWritten(from: Vector, count: number): void {
-    if (this.memory.kernel.copyAsWritten(this.address, from.address, count)) return;
+  /**
+   * Copies the first entries, to the places from `first` on. A number that would be written as an empty cell becomes missing, as
+   * it would for a next step.
+   */
+  copyAsWritten(from: Vector, count: number, first = 0): void {
+    if (this.memory.kernel.copyAsWritten(this.address, first, from.address, count)) return;
     for (let index = 0; index < count; index++) {
-      if (from.isEmptyAt(index)) this.tags[index] = Tag.MISSING;
-      else this.copy(index, from);
+      if (from.isEmptyAt(index)) this.tags[first + index] = Tag.MISSING;
+      else this.copy(first + index, from, index);
     }
   }
 

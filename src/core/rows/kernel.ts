@@ -36,7 +36,7 @@ export interface Kernel extends ListKernel {
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   interpolateRows(task: number, port: number, result: number, pairing: number, out: number, outEnd: number): number;
-  copyAsWritten(to: number, from: number, count: number): number;
+  copyAsWritten(to: number, first: number, from: number, count: number): number;
   extendRows(task: number, index: number, out: number, outEnd: number): number;
   madeEnd(): number;
   writtenEnd(): number;

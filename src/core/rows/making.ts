@@ -7,6 +7,10 @@ export const NUMBER_BYTES = 30;
 export const DOUBLES_AT_ONCE = 128;
 export const DOUBLE_TEXT_BYTES = 48;
 
+// A column gives each row that is made one cell. It is the address of a vector, and the entry that is the first row's.
+export const COLUMN_FIRST = 4;
+export const COLUMN_BYTES = 8;
+
 // Interpolation. The first four are the addresses of the results' arrays.
 export const BLEND_EARLIER = 0;
 export const BLEND_LATER = 4;
@@ -64,7 +68,7 @@ export const PIECE_CELL = 8;
 export const PIECE_BYTES = 12;
 
 // Extension. The first four are addresses: of the rows, of the doubles that say which are wanted or else 0, and of two
-// lists that the kernel adds to, and whose lengths follow. It ends with the address of a vector for each new cell.
+// lists that the kernel adds to, and whose lengths follow. It ends with a column for each new cell.
 export const EXTEND_ROWS = 0;
 export const EXTEND_TRUTHS = 4;
 export const EXTEND_MADE = 8;
@@ -77,4 +81,4 @@ export const EXTEND_OWN_CELLS = 32;
 export const EXTEND_NEW_SCHEMA = 36;
 export const EXTEND_NEW_CELLS = 40;
 export const EXTEND_IS_TYPED = 44;
-export const EXTEND_VECTORS = 48;
+export const EXTEND_COLUMNS = 48;

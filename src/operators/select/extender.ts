@@ -4,6 +4,8 @@ import type { Vector } from "../../core/expressions/vector.js";
 import type { Ledger } from "../../core/messages/ledger.js";
 import type { Results } from "../../core/messages/results.js";
 import {
+  COLUMN_BYTES,
+  EXTEND_COLUMNS,
   EXTEND_COUNT,
   EXTEND_FILTERED,
   EXTEND_FILTERED_COUNT,
@@ -16,7 +18,6 @@ import {
   EXTEND_OWN_SCHEMA,
   EXTEND_ROWS,
   EXTEND_TRUTHS,
-  EXTEND_VECTORS,
   NUMBER_BYTES,
 } from "../../core/rows/making.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -36,11 +37,11 @@ export class Extender {
     private readonly ledger: Ledger,
   ) {
     const { arena } = store;
-    const task = (this.task = arena.newList(EXTEND_VECTORS / 4 + vectors.length));
+    const task = (this.task = arena.newList((EXTEND_COLUMNS + vectors.length * COLUMN_BYTES) / 4));
     task[EXTEND_ROWS / 4] = (this.rows = arena.newList(VECTOR_ROWS)).byteOffset;
     task[EXTEND_FILTERED / 4] = (this.filtered = arena.newList(VECTOR_ROWS)).byteOffset;
     task[EXTEND_NEW_CELLS / 4] = vectors.length;
-    vectors.forEach(({ address }, place) => (task[EXTEND_VECTORS / 4 + place] = address));
+    vectors.forEach(({ address }, place) => (task[(EXTEND_COLUMNS + place * COLUMN_BYTES) / 4] = address));
   }
 
   /** That of the rows which it takes. */

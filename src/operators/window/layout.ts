@@ -27,9 +27,10 @@ export const WHOLE_SCHEMA = 60;
 export const WHOLE_KEY_CELLS = 64;
 export const WHOLE_KEY_LIST = 68;
 export const WHOLE_KEY_BASE = 72;
-/** The number of cells after those. The address of a vector for each follows. */
+// The number of cells after those, and the address of a column for each.
 export const WHOLE_CELLS = 76;
-export const WHOLE_VECTORS = 80;
+export const WHOLE_COLUMNS = 80;
+export const WHOLE_BYTES = 84;
 
 /** A longer time is not copied. */
 export const MOST_TIME_BYTES = 56;

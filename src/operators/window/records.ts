@@ -15,6 +15,7 @@ import { type Spelling, spellTicks } from "../../core/time/spelling.js";
 import type { AddedField, RowScope } from "../../inputs/fields/row-scope.js";
 import type { Projection } from "../../inputs/ports/mapping.js";
 import type { OperatorContext } from "../definition.js";
+import type { Column } from "./bulk/star-values.js";
 import type { WindowColumns } from "./columns.js";
 import type { WindowValues } from "./options.js";
 import { buildRecord, type RecordCell } from "./record-row.js";
@@ -128,20 +129,20 @@ export class Records {
   }
 
   /** The values of those after the key, for windows that have been filled in. Nothing if one has a fault. */
-  vectorsOf(count: number, stars: readonly Vector[], starWidth: number): Vector[] | undefined {
+  columnsOf(count: number, stars: readonly Column[], starWidth: number): Column[] | undefined {
     const { faults } = this.compiler;
     this.compute(count);
     if (faults.size > 0) {
       faults.clear();
       return undefined;
     }
-    const vectors = this.leading.slice(this.timeCount + this.keyCount);
+    const columns = this.leading.slice(this.timeCount + this.keyCount).map((vector) => ({ vector, first: 0 }));
     let taken = 0;
     for (const one of this.computations) {
-      if (one) vectors.push(one.vector);
-      else for (let left = starWidth; left > 0; left--) vectors.push(stars[taken++]);
+      if (one) columns.push({ vector: one.vector, first: 0 });
+      else for (let left = starWidth; left > 0; left--) columns.push(stars[taken++]);
     }
-    return vectors;
+    return columns;
   }
 
   /** Empty where times are spelt anew. */

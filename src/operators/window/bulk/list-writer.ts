@@ -1,11 +1,11 @@
 // Makes the records of a list of windows, which get no Window, and mostly no accumulators. `Records.add` is the twin.
 import type { Scalar } from "../../../core/expressions/scalar.js";
-import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import type { StarCells } from "../stars.js";
 import type { WindowList } from "./list.js";
 import type { BulkParts } from "./parts.js";
 import { RecordMaker, type RecordSources } from "./record-maker.js";
+import type { StarValues } from "./star-values.js";
 
 export class ListWriter {
   readonly maker: RecordMaker;
@@ -31,7 +31,7 @@ export class ListWriter {
    * Their aggregates must have been worked out, and no record may be waiting in `Records`. Makes none, and returns false, if
    * one is not plain.
    */
-  emit(sources: RecordSources, cells: StarCells, stars: readonly Vector[], results: Results): boolean {
+  emit(sources: RecordSources, cells: StarCells, stars: StarValues, results: Results): boolean {
     const { labelOf } = this;
     const { count } = this.windows;
     const { records, windows } = this.parts;
@@ -39,7 +39,7 @@ export class ListWriter {
     if (records.readsKey)
       for (let window = 0; window < count; window++) records.fillKey(windows.series[sources.series[window]], window);
     if (labels && labelOf) for (let window = 0; window < count; window++) labels.put(window, labelOf(window));
-    const vectors = records.vectorsOf(count, stars, cells.fields.length);
-    return vectors !== undefined && this.maker.emit(sources, records.schemaOf(cells.fields), vectors, results);
+    const columns = records.columnsOf(count, stars.columns, cells.fields.length);
+    return columns !== undefined && this.maker.emit(sources, records.schemaOf(cells.fields), columns, results);
   }
 }

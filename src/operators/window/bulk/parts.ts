@@ -12,7 +12,7 @@ import type { KeyWindows } from "../window.js";
 import type { Windows } from "../windows.js";
 import type { KeyCells } from "./key-cells.js";
 import type { KeyGroups } from "./key-groups.js";
-import { MOST_CELLS, mostRecords } from "./record-maker.js";
+import { mostRecords } from "./record-maker.js";
 
 export interface BulkParts {
   store: RowStore;
@@ -42,7 +42,7 @@ const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false 
 export function shapeAt({ records, scope, stars, store }: BulkParts, index: number): Shape | undefined {
   const cells = stars?.cellsOf(store.arena.schemaIdOf(scope.list.rows[index])) ?? NO_CELLS;
   const width = records.cellCount(cells.fields.length);
-  return width > MOST_CELLS || cells.isUnion ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
+  return cells.isUnion ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
 }
 
 /** A window has the fields of its key's earlier ones, and then any others of its own rows. */

@@ -1,10 +1,10 @@
 // Has the kernel make the records of a list of windows. `Records.build` is the twin.
-import { Tag, type Vector } from "../../../core/expressions/vector.js";
+import { Tag } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import type { Codec } from "../../../core/rows/codec.js";
 import { NO_CELL } from "../../../core/rows/fields.js";
 import { ROW_BOUNDS } from "../../../core/rows/layout.js";
-import { NUMBER_BYTES } from "../../../core/rows/making.js";
+import { COLUMN_BYTES, COLUMN_FIRST, NUMBER_BYTES } from "../../../core/rows/making.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { Schema } from "../../../core/rows/schema.js";
 import type { RowStore } from "../../../core/rows/store.js";
@@ -15,7 +15,9 @@ import { floorDivide } from "../../../core/time/ticks.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import {
   MOST_TIME_BYTES,
+  WHOLE_BYTES,
   WHOLE_CELLS,
+  WHOLE_COLUMNS,
   WHOLE_END_CELL,
   WHOLE_HAS_END,
   WHOLE_IS_DATE,
@@ -33,10 +35,10 @@ import {
   WHOLE_SUFFIX_LENGTH,
   WHOLE_TEXTS,
   WHOLE_TIMES,
-  WHOLE_VECTORS,
 } from "../layout.js";
 import { type KeyCells, putTexts, roomForTexts } from "./key-cells.js";
 import type { WindowList } from "./list.js";
+import type { Column } from "./star-values.js";
 
 export interface RecordStyle {
   spelling: Spelling;
@@ -57,8 +59,6 @@ export interface RecordSources {
   series: Int32Array;
 }
 
-/** Each cell of a record takes a vector. */
-export const MOST_CELLS = 512;
 const MOST_BYTES_AT_ONCE = 2 << 20;
 /** For the header and the times, and for what the kernel writes past a cell's end. */
 const BYTES_BESIDE_CELLS = ROW_BOUNDS + 2 * MOST_TIME_BYTES + 64;
@@ -67,6 +67,7 @@ const DAY = 86_400;
 
 export class RecordMaker {
   private readonly task: Int32Array;
+  private columns: Int32Array = new Int32Array(0);
 
   constructor(
     private readonly store: RowStore,
@@ -74,7 +75,7 @@ export class RecordMaker {
     private readonly keys: KeyCells,
     private readonly style: RecordStyle,
   ) {
-    const task = (this.task = store.arena.newList(WHOLE_VECTORS / 4 + MOST_CELLS));
+    const task = (this.task = store.arena.newList(WHOLE_BYTES / 4));
     task[WHOLE_SPANS / 4] = windows.spans.byteOffset;
     task[WHOLE_TIMES / 4] = windows.times.byteOffset;
     task[WHOLE_KEY_CELLS / 4] = style.keyCount;
@@ -110,12 +111,12 @@ export class RecordMaker {
     return shared;
   }
 
-  /** Each record gets a cell from each vector. Makes none, and returns false, if one is not plain. */
-  emit(sources: RecordSources, schema: Schema, vectors: readonly Vector[], results: Results): boolean {
+  /** Each record gets a cell from each column. Makes none, and returns false, if one is not plain. */
+  emit(sources: RecordSources, schema: Schema, columns: readonly Column[], results: Results): boolean {
     const { rows, series, timeCell } = sources;
     const { keys, store, style, task, windows } = this;
     const { arena } = store;
-    const texts = this.writeTexts(vectors.filter((vector) => vector.has(Tag.OTHER, 0, windows.count)));
+    const texts = this.writeTexts(withValues(columns, windows.count));
     const keyBytes = keys.find(series, windows.count);
     task[WHOLE_KEY_BASE / 4] = keys.block.start;
     task[WHOLE_ROWS / 4] = rows.address;
@@ -123,11 +124,11 @@ export class RecordMaker {
     task[WHOLE_END_CELL / 4] = style.copiesEnd ? timeCell : NO_CELL;
     task[WHOLE_TEXTS / 4] = texts.start;
     task[WHOLE_SCHEMA / 4] = schema.id;
-    task[WHOLE_CELLS / 4] = vectors.length;
-    for (let cell = 0; cell < vectors.length; cell++) task[WHOLE_VECTORS / 4 + cell] = vectors[cell].address;
+    task[WHOLE_CELLS / 4] = columns.length;
+    task[WHOLE_COLUMNS / 4] = this.list(columns);
     results.makeRoom(windows.count);
     const out = store.reserve(
-      windows.count * sizeOf(vectors.length + style.keyCount) + keyBytes + texts.end - texts.start,
+      windows.count * sizeOf(columns.length + style.keyCount) + keyBytes + texts.end - texts.start,
     );
     const list = results.messages.byteOffset + results.count * 4;
     const end = arena.kernel.makeRecords(task.byteOffset, windows.count, out, list) >>> 0;
@@ -138,13 +139,23 @@ export class RecordMaker {
     return true;
   }
 
+  /** Returns their address. */
+  private list(columns: readonly Column[]): number {
+    const words = (this.columns = this.store.arena.lengthen(this.columns, (columns.length * COLUMN_BYTES) / 4));
+    for (let cell = 0; cell < columns.length; cell++) {
+      words[(cell * COLUMN_BYTES) / 4] = columns[cell].vector.address;
+      words[(cell * COLUMN_BYTES + COLUMN_FIRST) / 4] = columns[cell].first;
+    }
+    return words.byteOffset;
+  }
+
   /** Spells the entries that the kernel cannot, in the order in which it will need them, each after its length. */
-  private writeTexts(vectors: readonly Vector[]): Block {
+  private writeTexts(columns: readonly Column[]): Block {
     const { store, style, windows } = this;
     const texts: string[] = [];
-    for (let window = 0; window < windows.count && vectors.length > 0; window++) {
-      for (const vector of vectors)
-        if (vector.tags[window] === Tag.OTHER) texts.push(vector.spell(window, style.codec));
+    for (let window = 0; window < windows.count && columns.length > 0; window++) {
+      for (const { first, vector } of columns)
+        if (vector.tags[first + window] === Tag.OTHER) texts.push(vector.spell(first + window, style.codec));
     }
     const block = store.arena.allocate(roomForTexts(texts));
     putTexts(store.arena, texts, block.start);
@@ -154,7 +165,12 @@ export class RecordMaker {
 
 /** How many records of so many cells are made at once. */
 export function mostRecords(cells: number): number {
-  return Math.floor(MOST_BYTES_AT_ONCE / sizeOf(cells));
+  return Math.ceil(MOST_BYTES_AT_ONCE / sizeOf(cells));
+}
+
+/** Those that have an OTHER among so many entries. */
+function withValues(columns: readonly Column[], count: number): Column[] {
+  return columns.filter(({ first, vector }) => vector.has(Tag.OTHER, first, first + count));
 }
 
 function sizeOf(cells: number): number {

@@ -11,6 +11,7 @@ import type { WindowTimes } from "../window.js";
 import { ListWriter } from "../bulk/list-writer.js";
 import { hasNoOthers, type BulkParts } from "../bulk/parts.js";
 import { WindowList } from "../bulk/list.js";
+import { StarValues } from "../bulk/star-values.js";
 import type { Slots } from "./slots.js";
 import { TIME_CELL } from "./written-times.js";
 
@@ -22,7 +23,8 @@ export class SlotWriter {
   /** By window, the number of its series. */
   private readonly series = new Int32Array(VECTOR_ROWS);
   private readonly lasts: Vector;
-  private readonly starValues: Vector[] = [];
+  private readonly results: Vector;
+  private readonly starValues: StarValues;
   private readonly readsTimes: boolean;
 
   /** `labelOf` gives a slot's value in the field of `--runs`. */
@@ -36,6 +38,8 @@ export class SlotWriter {
     this.writer = new ListWriter(parts, this.list, labelOf && ((window) => labelOf(slots.numbers[window])));
     this.rows = new RowList(arena);
     this.lasts = new Vector(arena);
+    this.results = new Vector(arena);
+    this.starValues = new StarValues(arena);
     this.readsTimes = parts.records.readsTimes;
   }
 
@@ -100,18 +104,17 @@ export class SlotWriter {
   }
 
   private finishStars({ definitions, names }: Stars, width: number): void {
-    const { lasts, slots, starValues } = this;
-    const { calls, store } = this.parts;
+    const { lasts, results, slots, starValues } = this;
+    const { calls } = this.parts;
     const { count } = this.list;
-    while (starValues.length < width * names.length) starValues.push(new Vector(store.arena));
+    starValues.layOut(names.length, width, count);
     for (let field = 0; field < width; field++) {
       const first = calls.length + field * definitions.length;
       slots.finish(first, count, lasts);
       for (let star = 0; star < names.length; star++) {
-        const out = starValues[star * width + field];
-        slots.finish(first + 1 + star, count, out);
-        fillFromLasts(out, lasts, count);
-        out.copyAsWritten(out, count);
+        slots.finish(first + 1 + star, count, results);
+        fillFromLasts(results, lasts, count);
+        starValues.put(star, field, results);
       }
     }
   }

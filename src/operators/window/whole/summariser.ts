@@ -10,15 +10,16 @@ import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
 import type { WindowList } from "../bulk/list.js";
+import { StarValues } from "../bulk/star-values.js";
 
 const NO_OPERANDS: readonly Expression[] = [];
 
 export class Summariser {
-  /** For each aggregate of `*` in turn, its values for each field. */
-  readonly starValues: Vector[] = [];
+  readonly starValues: StarValues;
   private readonly span = blankSpan();
   private readonly context: AggregateContext;
   private readonly lasts: Vector;
+  private readonly results: Vector;
 
   constructor(
     private readonly arena: Arena,
@@ -29,6 +30,8 @@ export class Summariser {
     const latest = new Latest();
     this.context = { span: this.span, latest, scale, usage: { bytes: 0 }, reached: new Instant() };
     this.lasts = new Vector(arena);
+    this.results = new Vector(arena);
+    this.starValues = new StarValues(arena);
   }
 
   /** For each call, `args` has the values of its argument, and `out` gets its results. */
@@ -41,19 +44,20 @@ export class Summariser {
 
   /** `Stars.add` and `StarAccumulators.results` are the twin. */
   summariseStars(stars: Stars, { paths, sights }: StarCells, rows: RowList): void {
-    const { lasts, starValues, windows } = this;
+    const { lasts, results, starValues, windows } = this;
     const { count } = windows;
     const [last, ...definitions] = stars.definitions;
-    while (starValues.length < paths.length * definitions.length) starValues.push(new Vector(this.arena));
+    starValues.layOut(definitions.length, paths.length, count);
     paths.forEach((path, place) => {
-      const outs = definitions.map((_, star) => starValues[star * paths.length + place]);
+      const isMixed = stars.read(rows, path, windows.from(0), windows.to(count - 1));
       const summariseThose = (readValues: boolean) => {
         definitions.forEach((definition, star) => {
-          if ((definition.reads === "value") === readValues)
-            this.summarise(definition, NO_OPERANDS, stars.values, outs[star]);
+          if ((definition.reads === "value") !== readValues) return;
+          this.summarise(definition, NO_OPERANDS, stars.values, results);
+          if (isMixed) fillFromLasts(results, lasts, count);
+          starValues.put(star, place, results);
         });
       };
-      const isMixed = stars.read(rows, path, windows.from(0), windows.to(count - 1));
       if (isMixed) this.summarise(last, NO_OPERANDS, stars.values, lasts);
       summariseThose(true);
       for (let window = 0; window < count && (isMixed || !sights[place].hasNumber); window++) {
@@ -61,10 +65,6 @@ export class Summariser {
         if (!windows.endsWithNext(window)) stars.sights.endWindow(window);
       }
       summariseThose(false);
-      for (const out of outs) {
-        if (isMixed) fillFromLasts(out, lasts, count);
-        out.copyAsWritten(out, count);
-      }
     });
     stars.sights.review();
   }
