@@ -43,6 +43,13 @@ describe("the kernel's memory", () => {
     }
   });
 
+  it("is said to be too small for the expressions, where those have taken it", () => {
+    const sums = Array.from({ length: 9000 }, (_, place) => `--agg=s${place}=sum(x*${place})`);
+    const { status, stderr } = folderWith({ a: lines("time,x", "1,2") }).run(["window", "a", ...sums]);
+    expect(status).to.equal(1);
+    expect(stderr).to.include("the expressions need more memory than a run has").and.not.include("--lateness");
+  });
+
   it("holds a backlog of long rows in a few times its size", () => {
     const { run } = folderWith({ log: backlog(1200, 100_000) });
     for (const jobs of [1, 2]) {

@@ -54,10 +54,11 @@ export class Compiler {
     // Texts are passed over here, for which they need not be settled.
     const evaluate = this.value(node, needs.keeps === Tag.LONG ? TEXTS : needs);
     if (this.constantOf(node)?.toValue().isNumeric) return evaluate;
-    const out = this.vector();
+    let out: Vector | undefined;
     return (rows) => {
       const found = evaluate(rows);
       if (!hasText(found, rows)) return found;
+      out ??= this.vector();
       for (const index of rows) {
         if (found.isNumericAt(index) || (needs.readsDates && found.dateAt(index))) out.copy(index, found);
         else {

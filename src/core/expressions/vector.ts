@@ -85,7 +85,7 @@ export class Vector {
     readonly memory: Memory,
     private readonly readEntry?: (index: number) => void,
   ) {
-    this.address = memory.allocate(VECTOR_BYTES).start;
+    this.address = memory.allocateVector(VECTOR_BYTES);
     // Views of a shared memory stay valid when it grows.
     this.numbers = new Float64Array(memory.bytes.buffer, this.address, VECTOR_ROWS);
     this.state = new Float64Array(memory.bytes.buffer, this.address + VECTOR_STATE, (VECTOR_BYTES - VECTOR_STATE) / 8);

@@ -35,3 +35,10 @@ export function outOfMemory(limitedBy: "kernel" | "system"): LimitError {
       )
     : new LimitError("the system gives no more memory for rows", `${FEWER_ROWS} Or raise ulimit -v, if it is set.`);
 }
+
+export function tooManyExpressions(): LimitError {
+  return new LimitError(
+    "the expressions need more memory than a run has: it has room for about 16,000 of their fields, constants and operations",
+    "Spread them over several runs of streamop. In --agg, a * for all fields takes no such room, as in mean(*).",
+  );
+}

@@ -1,6 +1,6 @@
 // Hands out blocks of the kernel's memory.
 import { copyBytes } from "../bytes.js";
-import { outOfMemory } from "./address-space.js";
+import { outOfMemory, tooManyExpressions } from "./address-space.js";
 import { type Kernel, MOST_PAGES, PAGE } from "./kernel.js";
 import { SLACK } from "./layout.js";
 import { FIRST_FREE_ADDRESS, type Space } from "./spaces.js";
@@ -21,6 +21,7 @@ export class Memory {
   view: DataView;
   readonly kernel: Kernel;
   private top = FIRST_FREE_ADDRESS;
+  private vectorBytes = 0;
   private readonly spare = new Map<number, Block[]>();
 
   constructor(readonly space: Space) {
@@ -42,6 +43,12 @@ export class Memory {
     this.top = block.end + SLACK;
     this.space.unused = Math.max(this.space.unused, this.top);
     return block;
+  }
+
+  /** Returns its address. It is never freed. */
+  allocateVector(size: number): number {
+    this.vectorBytes += size;
+    return this.allocate(size).start;
   }
 
   allocateZeroed(size: number): Block {
@@ -114,7 +121,7 @@ export class Memory {
   }
 
   private grow(needed: number): void {
-    if (needed > MOST_BYTES) throw outOfMemory("kernel");
+    if (needed > MOST_BYTES) throw this.vectorBytes > MOST_BYTES / 2 ? tooManyExpressions() : outOfMemory("kernel");
     if (!this.growTo(Math.min(needed * 1.5, MOST_BYTES)) && !this.growTo(needed)) throw outOfMemory("system");
     const { buffer } = this.space.shared.space;
     this.bytes = Buffer.from(buffer);

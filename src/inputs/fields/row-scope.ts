@@ -180,8 +180,10 @@ export class RowScope implements Scope, TimedRows {
   private addedField(name: string): AddedField | undefined {
     const { added } = this;
     const [sample] = this.context.samples;
-    if (added.size === 0 || added.has(name) || (sample && namesOf(sample).includes(name))) return added.get(name);
-    return [...added].find(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
+    if (added.has(name)) return added.get(name);
+    const folded = name.toLowerCase();
+    const alike = [...added.keys()].find((other) => other.toLowerCase() === folded);
+    return alike === undefined || (sample && namesOf(sample).includes(name)) ? undefined : added.get(alike);
   }
 
   /** Beside a field for the date, one called `time` keeps its text, but stands for the whole time. */

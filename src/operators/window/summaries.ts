@@ -5,6 +5,7 @@ import { FUNCTIONS } from "../../core/expressions/functions/index.js";
 import { REMEMBERING } from "../../core/expressions/functions/remembering.js";
 import { type Application, type Expression, parseExpression, partsOf } from "../../core/expressions/parse.js";
 import { type Lexeme, tokensOf } from "../../core/expressions/tokens.js";
+import { remembered } from "../../core/remembered.js";
 import { quoted } from "../../core/words.js";
 import { AGGREGATES } from "./aggregates/index.js";
 
@@ -25,15 +26,18 @@ export interface Summaries {
   calls: Application[];
 }
 
+/** The calls so far, by their spellings. */
+type Lifted = Map<string, { call: Application; place: number }>;
+
 /** No name that a user can type begins so. */
 const MARK = "\0";
 
 export function parseSummaries(lists: readonly string[]): Summaries {
-  const calls: Application[] = [];
+  const lifted: Lifted = new Map();
   const items = lists.flatMap(splitList).map(([given, source]) => {
     const expression = withoutCountedStar(parseExpression(source));
     if (!isAggregate(expression) || expression.operands.at(0)?.kind !== "all")
-      return { name: given ?? usualNameOf(expression) ?? source.trim(), expression: lift(expression, calls) };
+      return { name: given ?? usualNameOf(expression) ?? source.trim(), expression: lift(expression, lifted) };
     checkCall(expression, AGGREGATES);
     if (given === undefined && AGGREGATES[expression.name].takesAll) return { star: expression.name };
     throw new UsageError(
@@ -47,7 +51,7 @@ export function parseSummaries(lists: readonly string[]): Summaries {
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice)
     throw new UsageError(`--agg has two fields called ${quoted(twice)}`, "Give each its own, with NAME= in front.");
-  return { items, calls };
+  return { items, calls: Array.from(lifted.values(), ({ call }) => call) };
 }
 
 /** The place among the calls of the aggregate that a field stands for, if it does. */
@@ -56,9 +60,14 @@ export function placeOfAggregate(name: string): number | undefined {
 }
 
 function splitList(text: string): [name: string | undefined, source: string][] {
-  const [name, rest] = splitName(text);
-  const { at } = tokensOf(rest, true).at(-1) as Lexeme;
-  return [[name, rest.slice(0, at)], ...(at < rest.length ? splitList(rest.slice(at + 1)) : [])];
+  const items: [string | undefined, string][] = [];
+  for (;;) {
+    const [name, rest] = splitName(text);
+    const { at } = tokensOf(rest, true).at(-1) as Lexeme;
+    items.push([name, rest.slice(0, at)]);
+    if (at === rest.length) return items;
+    text = rest.slice(at + 1);
+  }
 }
 
 /** With several arguments, `min` and `max` are the functions. */
@@ -86,14 +95,15 @@ function usualNameOf(node: Expression): string | undefined {
 }
 
 /** Moves an expression's aggregates to the list. */
-function lift(part: Expression, calls: Application[]): Expression {
+function lift(part: Expression, lifted: Lifted): Expression {
   const aggregate = [part].find(isAggregate);
   if (aggregate) {
     checkAggregate(aggregate);
-    const spell = (call: Application) =>
-      JSON.stringify(call, (_, value: unknown) => (value instanceof RegExp ? String(value) : value));
-    const known = calls.findIndex((call) => spell(call) === spell(aggregate));
-    return { kind: "field", name: MARK + String(known < 0 ? calls.push(aggregate) - 1 : known) };
+    const spelling = JSON.stringify(aggregate, (_, value: unknown) =>
+      value instanceof RegExp ? String(value) : value,
+    );
+    const { place } = remembered(lifted, spelling, () => ({ call: aggregate, place: lifted.size }));
+    return { kind: "field", name: MARK + String(place) };
   }
   if (part.kind === "all") checkExpression(part);
   if (part.kind === "call") checkCall(part, { ...AGGREGATES, ...FUNCTIONS });
@@ -103,7 +113,7 @@ function lift(part: Expression, calls: Application[]): Expression {
       "To go by windows, name the aggregate, and use it in a next step: then select --add",
     );
   }
-  return "operands" in part ? { ...part, operands: part.operands.map((operand) => lift(operand, calls)) } : part;
+  return "operands" in part ? { ...part, operands: part.operands.map((operand) => lift(operand, lifted)) } : part;
 }
 
 function checkAggregate(call: Application): void {
