@@ -13,6 +13,43 @@ export interface FunctionMemory {
   load(saved: unknown): void;
 }
 
+/** What one call knows of all keys, each by its place in the order of their first rows. */
+export interface CallMemory {
+  addKey(): void;
+  next(key: number, args: readonly Vector[], index: number, out: Vector, time: Instant): void;
+  /** Plain JSON for each key. */
+  save(): unknown[];
+  /** In place of all that it knew. */
+  load(saved: readonly unknown[]): void;
+}
+
+/** For a function whose keys have nothing in common. */
+export class EachKey implements CallMemory {
+  private memories: FunctionMemory[] = [];
+
+  constructor(private readonly make: () => FunctionMemory) {}
+
+  addKey(): void {
+    this.memories.push(this.make());
+  }
+
+  next(key: number, args: readonly Vector[], index: number, out: Vector, time: Instant): void {
+    this.memories[key].next(args, index, out, time);
+  }
+
+  save(): unknown[] {
+    return this.memories.map((memory) => memory.save());
+  }
+
+  load(saved: readonly unknown[]): void {
+    this.memories = saved.map((one) => {
+      const memory = this.make();
+      memory.load(one);
+      return memory;
+    });
+  }
+}
+
 /** A rough count of the memory that is held outside the rows, for `--max-buffer`. */
 export interface Usage {
   bytes: number;
@@ -40,11 +77,9 @@ export class Memories implements Usage, Retained {
     cause: "what the expressions remember",
     fix: "It grows with the keys of --by, and with the length of a moving function.",
   };
-  private readonly makers: (() => FunctionMemory)[] = [];
+  private readonly calls: CallMemory[] = [];
   /** Those of the keys, in the order of their first rows. */
-  private readonly texts: string[] = [];
-  /** For each call, its memories in that order. */
-  private readonly lists: FunctionMemory[][] = [];
+  private texts: string[] = [];
   /** By the number of a key, its place in that order, as far as they have been looked up. */
   private readonly places: number[] = [];
   /** Until keys are numbered anew, or memories are loaded, `places` knows all. */
@@ -59,11 +94,9 @@ export class Memories implements Usage, Retained {
   }
 
   /** The result is for all rows of the batch, whichever are asked for. */
-  add(evaluators: readonly Evaluate[], make: () => FunctionMemory): Evaluate {
+  add(evaluators: readonly Evaluate[], memory: CallMemory): Evaluate {
     const { places, rows, time } = this;
-    const memories: FunctionMemory[] = [];
-    this.makers.push(make);
-    this.lists.push(memories);
+    this.calls.push(memory);
     const out = new Vector(rows.memory);
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
@@ -73,7 +106,7 @@ export class Memories implements Usage, Retained {
         const number = rows.keyNumberAt(index);
         while (places.length <= number) places.push(UNKNOWN);
         if (places[number] === UNKNOWN) places[number] = this.placeOf(rows.keyAt(index));
-        memories[places[number]].next(args, index, out, rows.loadTime(index, time));
+        memory.next(places[number], args, index, out, rows.loadTime(index, time));
       }
       for (const arg of args) arg.recall();
       return out;
@@ -81,20 +114,22 @@ export class Memories implements Usage, Retained {
   }
 
   save(): SavedMemories {
-    return this.texts.map((text, place) => [text, this.lists.map((memories) => memories[place].save())]);
+    const byCall = this.calls.map((call) => call.save());
+    return this.texts.map((text, place) => [text, byCall.map((saved) => saved[place])]);
   }
 
   load(saved: SavedMemories): void {
-    for (const list of [this.texts, ...this.lists]) list.length = 0;
+    this.texts = saved.map(([text]) => text);
     this.byText = undefined;
     this.forgetNumbers();
-    this.bytes = 0;
-    for (const [text, all] of saved) {
-      const place = this.placeOf(text);
-      this.lists.forEach((memories, call) => {
-        memories[place].load(all[call]);
-      });
-    }
+    this.bytes = this.texts.reduce((sum, text) => sum + this.bytesOf(text), 0);
+    this.calls.forEach((call, place) => {
+      call.load(saved.map(([, all]) => all[place]));
+    });
+  }
+
+  private bytesOf(key: string): number {
+    return key.length + this.calls.length * BYTES_PER_MEMORY;
   }
 
   private forgetNumbers(): void {
@@ -103,12 +138,12 @@ export class Memories implements Usage, Retained {
   }
 
   private placeOf(text: string): number {
-    const { byText, lists, makers, texts } = this;
+    const { byText, calls, texts } = this;
     const known = byText?.get(text);
     if (known !== undefined) return known;
     byText?.set(text, texts.length);
-    for (let call = 0; call < lists.length; call++) lists[call].push(makers[call]());
-    this.bytes += text.length + lists.length * BYTES_PER_MEMORY;
+    for (let call = 0; call < calls.length; call++) calls[call].addKey();
+    this.bytes += this.bytesOf(text);
     return texts.push(text) - 1;
   }
 }

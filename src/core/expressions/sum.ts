@@ -24,6 +24,11 @@ import { Tag, type Vector } from "./vector.js";
 
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
 
+/** The digits of a short decimal, as a whole number. `Math.round` has a branch that no processor can foresee. */
+export function unitsOf(number: number, places: number): number {
+  return Math.floor(number * POWERS_OF_TEN[places] + 0.5);
+}
+
 export class Sum {
   /** The decimals are `small` and `large` together, in units of the last of `places`. A double is far quicker while it is exact. */
   private small = 0;
@@ -39,7 +44,7 @@ export class Sum {
   add(tag: number, number: number, value: Value | undefined, sign = 1): void {
     if (tag < Tag.COMPUTED || tag === Tag.BOOLEAN) {
       const places = tag === Tag.BOOLEAN ? 0 : tag;
-      this.addUnits(Math.round(number * sign * POWERS_OF_TEN[places]), places);
+      this.addUnits(unitsOf(number * sign, places), places);
     } else if (number === -Infinity) this.below += sign;
     else if (!Number.isFinite(number)) this.above += sign;
     else if (tag === Tag.OTHER) this.addLong(exactOf((value as Value).text), sign);
@@ -83,7 +88,7 @@ export class Sum {
     const own = tag < Tag.COMPUTED ? tag : 0;
     const exact =
       lender?.details.exactAt(place) ??
-      (value ? exactOf(value.text) : { units: BigInt(Math.round(number * POWERS_OF_TEN[own])), places: own });
+      (value ? exactOf(value.text) : { units: BigInt(unitsOf(number, own)), places: own });
     this.addLong(multiplyExact(exact, { units: factor, places }), 1);
   }
 
@@ -94,7 +99,7 @@ export class Sum {
       this.add(tag, number * (factor / POWERS_OF_TEN[places]), undefined);
       return true;
     }
-    const units = Math.round(number * POWERS_OF_TEN[tag]) * factor;
+    const units = unitsOf(number, tag) * factor;
     if (!Number.isSafeInteger(units)) return false;
     this.addUnits(units, tag + places);
     return true;
@@ -105,7 +110,9 @@ export class Sum {
     if (above + below > 0) return below === 0 ? Infinity : above === 0 ? -Infinity : NaN;
     const decimals =
       large === 0n && places < POWERS_OF_TEN.length ? small / POWERS_OF_TEN[places] : numberOfExact(this.decimals);
-    return partials.reduceRight((sum, partial) => sum + partial, 0) + decimals;
+    let sum = 0;
+    for (let place = partials.length - 1; place >= 0; place--) sum += partials[place];
+    return sum + decimals;
   }
 
   /** An exact decimal, unless computed terms are in it. */

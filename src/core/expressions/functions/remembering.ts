@@ -2,13 +2,13 @@
 import { UsageError } from "../../errors.js";
 import { Instant } from "../../time/instant.js";
 import type { Compiler } from "../compile.js";
-import type { FunctionMemory, Memories, Usage } from "../memories.js";
+import { type CallMemory, EachKey, type FunctionMemory, type Memories, type Usage } from "../memories.js";
 import type { Expression } from "../parse.js";
 import { type SavedScalar, Scalar } from "../scalar.js";
 import { DATES, DOUBLES } from "../scope.js";
 import { Tag, type Vector } from "../vector.js";
 import type { FunctionDefinition, FunctionTable } from "./definition.js";
-import { MovingExtreme, MovingSum } from "./moving.js";
+import { MovingExtreme, MovingSums } from "./moving.js";
 
 /** The base of those that keep one value. */
 abstract class Holding implements FunctionMemory {
@@ -94,7 +94,11 @@ class Lasted implements FunctionMemory {
   }
 }
 
-type MakeMemory = (length: Instant, usage: Usage) => FunctionMemory;
+type MakeMemory = (length: Instant, usage: Usage) => CallMemory;
+
+function forEachKey(make: (length: Instant, usage: Usage) => FunctionMemory): MakeMemory {
+  return (length, usage) => new EachKey(() => make(length, usage));
+}
 
 /** `reads` says how all its arguments are read, but for one called `length`. */
 function remembering(
@@ -115,7 +119,7 @@ function remembering(
       .map((operand) =>
         reads === "test" ? compiler.test(operand) : compiler[reads](operand, reads === "value" ? DATES : DOUBLES),
       );
-    return memories.add(evaluators, () => make(length, memories));
+    return memories.add(evaluators, make(length, memories));
   };
   return { parameters, help, compile };
 }
@@ -130,32 +134,62 @@ function moving(what: string, make: MakeMemory): FunctionDefinition {
 }
 
 export const REMEMBERING: FunctionTable = {
-  prev: { ...remembering(["x"], "value", "x in the row before", () => new Previous()), passesOn: true },
-  fill: {
-    ...remembering(["x"], "value", "the latest x that is not missing, from this row back", () => new Filled()),
+  prev: {
+    ...remembering(
+      ["x"],
+      "value",
+      "x in the row before",
+      forEachKey(() => new Previous()),
+    ),
     passesOn: true,
   },
-  changed: remembering(["x"], "value", "whether x differs from the row before; true in the first", () => new Changed()),
+  fill: {
+    ...remembering(
+      ["x"],
+      "value",
+      "the latest x that is not missing, from this row back",
+      forEachKey(() => new Filled()),
+    ),
+    passesOn: true,
+  },
+  changed: remembering(
+    ["x"],
+    "value",
+    "whether x differs from the row before; true in the first",
+    forEachKey(() => new Changed()),
+  ),
   rose: remembering(
     ["condition"],
     "test",
     "whether the condition is true, and was not in the row before",
-    () => new Rose(),
+    forEachKey(() => new Rose()),
   ),
   lasted: remembering(
     ["condition", "length"],
     "test",
     "whether it has been true in every row since one at least this long ago",
-    (length) => new Lasted(length),
+    forEachKey((length) => new Lasted(length)),
   ),
   latch: remembering(
     ["on", "off"],
     "test",
     "true from a row where on holds until one where off does; off wins",
-    () => new Latch(),
+    forEachKey(() => new Latch()),
   ),
-  moving_mean: moving("mean", (length, usage) => new MovingSum(length, usage, true)),
-  moving_sum: moving("sum", (length, usage) => new MovingSum(length, usage, false)),
-  moving_min: { ...moving("least", (length, usage) => new MovingExtreme(length, usage, -1)), passesOn: true },
-  moving_max: { ...moving("greatest", (length, usage) => new MovingExtreme(length, usage, 1)), passesOn: true },
+  moving_mean: moving("mean", (length, usage) => new MovingSums(length, usage, true)),
+  moving_sum: moving("sum", (length, usage) => new MovingSums(length, usage, false)),
+  moving_min: {
+    ...moving(
+      "least",
+      forEachKey((length, usage) => new MovingExtreme(length, usage, -1)),
+    ),
+    passesOn: true,
+  },
+  moving_max: {
+    ...moving(
+      "greatest",
+      forEachKey((length, usage) => new MovingExtreme(length, usage, 1)),
+    ),
+    passesOn: true,
+  },
 };

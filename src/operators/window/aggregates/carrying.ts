@@ -1,6 +1,6 @@
 // The aggregates for which a value holds until the next, from one window into another.
 import { type SavedScalar, Scalar } from "../../../core/expressions/scalar.js";
-import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
+import { type SavedSum, Sum, unitsOf } from "../../../core/expressions/sum.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
@@ -68,7 +68,7 @@ export function shortDifference(to: Scalar, from: Scalar): Scalar | undefined {
   // The tag of a short decimal is its number of places, and all other tags are higher.
   let places = Math.max(to.tag, from.tag);
   if (places > MOST_SHORT_PLACES) return undefined;
-  const [toUnits, fromUnits] = [unitsOf(to, places), unitsOf(from, places)];
+  const [toUnits, fromUnits] = [unitsWith(places, to), unitsWith(places, from)];
   // Never -0.
   let units = toUnits - fromUnits || 0;
   if (!Number.isSafeInteger(toUnits) || !Number.isSafeInteger(fromUnits) || Math.abs(units) >= SHORT_UNITS)
@@ -77,8 +77,8 @@ export function shortDifference(to: Scalar, from: Scalar): Scalar | undefined {
   return new Scalar().set(places, units / POWERS_OF_TEN[places]);
 }
 
-function unitsOf({ number, tag }: Scalar, places: number): number {
-  return Math.round(number * POWERS_OF_TEN[tag]) * POWERS_OF_TEN[places - tag];
+function unitsWith(places: number, { number, tag }: Scalar): number {
+  return unitsOf(number, tag) * POWERS_OF_TEN[places - tag];
 }
 
 export class Integral implements CarryingAccumulator {
