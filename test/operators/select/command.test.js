@@ -22,6 +22,12 @@ describe("select", () => {
     expect(outputOf("log.csv --until 2 --to ndjson")).to.equal(lines('{"time":1,"sym":"a","temp":5.0}'));
   });
 
+  it("takes a name for an added field's in another case, unless the input has that very name", () => {
+    expect(outputOf("log.csv --until 2 --add Hot=1 --add TEMP=6 --add a=hot --add b=temp")).to.equal(
+      lines("time,sym,temp,Hot,TEMP,a,b", "1,a,5.0,1,6,1,5.0"),
+    );
+  });
+
   it("replaces a field where it stands, shows later expressions the earlier, and filters after all of them", () => {
     expect(outputOf("log.csv --add 'a=temp*2' --add 'sym=a+1' --add k=1.50 --where 'sym > 11'")).to.equal(
       lines("time,sym,temp,a,k", "2,15,7,14,1.50", "4,19,9,18,1.50"),

@@ -120,7 +120,7 @@ describe("a window's own time in an expression", () => {
 });
 
 describe("a list of thousands of items in --agg", () => {
-  it("gives a field for each, and works out like calls once", () => {
+  it("gives a field for each", () => {
     const names = Array.from({ length: 7000 }, (_, place) => `n${place}`);
     const agg = names.map((name, place) => `${name}=${place % 2 ? "sum" : "max"}(x)`);
     const { stdout } = folderWith({ a: lines("time,x", "1,2", "2,3") }).run(`window a --every 5 --agg ${agg}`);

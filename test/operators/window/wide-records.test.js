@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { mostRecords } from "../../../dist/operators/window/bulk/record-maker.js";
 import { each, folderWith } from "../../support/command.js";
 import { expectAsRowByRow } from "./row-by-row.js";
 
@@ -32,6 +33,18 @@ describe("records of thousands of cells", () => {
       expect(taken[path]).to.be.above(40);
     });
   }
+
+  it("are made as a row at a time where later lists have more windows, so that fewer columns share a vector", async () => {
+    const names = Array.from({ length: 12 }, (_, field) => `c${field}`);
+    const lineAt = (row) => `${row < 2000 ? row / 100 : row},${names.map((_, field) => (row * 7 + field) % 101)}`;
+    const log = `time,${names}\n${each(4000, lineAt)}`;
+    const { whole } = await expectAsRowByRow(log, ["--every=2", "--agg=min(*),max(*)"], 2000);
+    expect(whole).to.be.above(3000);
+  });
+
+  it("are made at least one at a time", () => {
+    expect(mostRecords(1e7)).to.equal(1);
+  });
 
   it("are made where a single one is more than is made at once", () => {
     const names = Array.from({ length: 20_000 }, (_, field) => `c${field}`);

@@ -33,6 +33,7 @@ export class StarValues {
     this.count = count;
   }
 
+  /** Unsettled entries stay so: the kernel only spells them, which needs no `origins`. */
   put(star: number, field: number, results: Vector): void {
     const { first, vector } = this.columns[star * this.width + field];
     vector.copyAsWritten(results, this.count, first);
