@@ -124,6 +124,7 @@ export class Input {
 
   private async profileOfFile(index: number): Promise<Profile> {
     const { arena, background, stop } = this.settings;
+    await nextTurn();
     const probe = new Probe(arena, this.index, this.plan.read, {
       pauses: true,
       checksOrder: false,

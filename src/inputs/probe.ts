@@ -63,7 +63,7 @@ export class Probe {
       readings: readonly (PartReading | undefined)[];
     },
   ) {
-    this.store = new RowStore(arena);
+    this.store = new RowStore(arena, BUDGET);
   }
 
   /** Leaves the chunk as it is. */

@@ -1,5 +1,8 @@
 import { read, readSync, write, writeSync } from "node:fs";
 
+/** These are read in less time than it takes to hand the work to a thread. */
+const SHORT_READ_BYTES = 1 << 16;
+
 /** Reads and writes regular files on other threads, so that the system's copying overlaps the work on rows. */
 export class Background {
   private mostRunning: number;
@@ -28,8 +31,9 @@ export class Background {
     this.readsAtOnce = false;
   }
 
-  read(descriptor: number, buffer: Buffer, position: number | null): Promise<number> | number {
-    if (this.isDirect || this.readsAtOnce) return readSync(descriptor, buffer, 0, buffer.length, position);
+  read(descriptor: number, buffer: Buffer, position: number | null, expected = Infinity): Promise<number> | number {
+    if (this.isDirect || this.readsAtOnce || expected <= SHORT_READ_BYTES)
+      return readSync(descriptor, buffer, 0, buffer.length, position);
     return this.run((done) => {
       read(descriptor, buffer, 0, buffer.length, position, done);
     });

@@ -32,19 +32,20 @@ export function readAt(descriptor: number, position: number, length: number): Bu
   return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
 }
 
-/** A regular file from `position` to its end, or to `limit`. The next chunk is being read while this one is worked on. */
+/**
+ * A regular file from `position` to its end, or to `limit`. The next chunk is being read while this one is worked on.
+ * `size` is only what the file is expected to have.
+ */
 export async function* readRegular(
   descriptor: number,
   position: number,
   { background, chunkBytes }: ReadSettings,
-  limit = Infinity,
+  { limit, size } = { limit: Infinity, size: Infinity },
 ): AsyncGenerator<Buffer> {
   const start = async (at: number) => {
     const buffer = borrow(chunkBytes);
-    return filledPart(
-      buffer,
-      await background.read(descriptor, buffer.subarray(0, Math.min(chunkBytes, limit - at)), at),
-    );
+    const room = buffer.subarray(0, Math.min(chunkBytes, limit - at));
+    return filledPart(buffer, await background.read(descriptor, room, at, Math.min(room.length, size - at)));
   };
   let next = start(position);
   try {
@@ -99,7 +100,7 @@ export class IntactFile {
   }
 
   async *read(position: number, settings: ReadSettings, limit = Infinity): AsyncGenerator<Buffer> {
-    for await (const chunk of readRegular(this.descriptor, position, settings, limit)) {
+    for await (const chunk of readRegular(this.descriptor, position, settings, { limit, size: this.size })) {
       this.check();
       this.lastEnd = position += chunk.length;
       this.last = Buffer.from(chunk.subarray(-CHECKED_BYTES));

@@ -25,7 +25,7 @@ import { type Destination, destinationsOf } from "../outputs/destinations.js";
 import { Writer } from "../outputs/writer.js";
 import { isKeyed, type Plan } from "../plan/plan.js";
 import { copiedInputsOf, timeReadingOf } from "./handover.js";
-import { keySharingOf } from "./key-sharing.js";
+import { keySharingsOf } from "./key-sharing.js";
 import { DropReporter } from "./report/drops.js";
 import type { Stats } from "./report/stats.js";
 import type { StepContext } from "./step-context.js";
@@ -128,8 +128,8 @@ export class Engine {
     this.copiedInputs = isHandedOn && !respellsAll ? copiedInputsOf(handover) : [];
     this.writer = new Writer({ clock, destinations, drifts, plan, respellsAll, store }, this.stage.outputs);
     this.dispatcher = this.makeDispatcher();
-    for (const input of context.inputs)
-      input.keySharing = keySharingOf({ mapping: this.mapping, plan, profiles, stage: this.stage }, input.index);
+    const keySharings = keySharingsOf({ mapping: this.mapping, plan, profiles, stage: this.stage });
+    for (const input of context.inputs) input.keySharing = keySharings[input.index];
     this.readers = context.inputs.map((input) =>
       context.openReader(input, store, {
         accounts: accounts[input.index],

@@ -15,11 +15,16 @@ interface KeyUsers {
   stage: Stage;
 }
 
-export function keySharingOf({ mapping: { ports, way }, plan, profiles, stage }: KeyUsers, input: number): KeySharing {
+/** For each input. */
+export function keySharingsOf(users: KeyUsers): KeySharing[] {
+  const names = namingTextsOf(users.plan, users.profiles);
+  return users.plan.inputs.map((_, input) => keySharingOf(users, names, input));
+}
+
+function keySharingOf({ mapping: { ports, way }, plan, stage }: KeyUsers, names: Names, input: number): KeySharing {
   const { isControl, isLimited, read } = plan.inputs[input];
   const { keyUse } = stage;
   if (!keyUse || read.holdsIntervals) return {};
-  const names = namingTextsOf(plan, profiles);
   const needsInner =
     isControl || ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
   // Types and controls go by how many fields a record has, and ports in columns by their order.
@@ -45,5 +50,5 @@ export function namingTextsOf({ command, raw }: Plan, profiles: readonly Profile
   const times = profiles.flatMap(({ dialect, sample }) =>
     [sample?.names ?? [], dialect?.time.map(String) ?? []].flat(),
   );
-  return { strict: [...IMPLICIT_FIELDS, ...optionsWith(false), ...times], lenient: optionsWith(true) };
+  return { strict: [...new Set([...IMPLICIT_FIELDS, ...optionsWith(false), ...times])], lenient: optionsWith(true) };
 }

@@ -24,6 +24,15 @@ describe("reading and writing in the background", () => {
     expect(background.read(descriptor, Buffer.alloc(2), 0)).to.equal(2);
   });
 
+  it("reads at once only what is expected to be short", async () => {
+    const background = new Background(1);
+    await background.write(descriptor, Buffer.from("abc"));
+    expect(background.read(descriptor, Buffer.alloc(9), 0, 3)).to.equal(3);
+    const long = background.read(descriptor, Buffer.alloc(9), 1, 1 << 20);
+    expect(long).to.be.a("promise");
+    expect(await long).to.equal(2);
+  });
+
   it("ends a write that has begun when no writer is left, and does the next at once", async () => {
     const background = new Background(1);
     const writes = ["a", "b"].map((text) => background.write(descriptor, Buffer.from(text)));

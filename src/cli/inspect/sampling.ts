@@ -19,6 +19,7 @@ export class Sampling {
   readonly times: number[] = [];
   private readonly longest = new Heap<Gap>((left, right) => left.length - right.length);
   private intervals: number[] = [];
+  private sorted: Float64Array | undefined;
   private stride = 1;
   private steps = 0;
 
@@ -48,7 +49,8 @@ export class Sampling {
 
   /** The one that this share of the intervals do not exceed. */
   intervalAt(share: number): bigint | undefined {
-    const found = this.intervals.toSorted((left, right) => left - right).at((this.intervals.length - 1) * share);
+    const sorted = (this.sorted ??= Float64Array.from(this.intervals).sort());
+    const found = sorted.at((sorted.length - 1) * share);
     return found === undefined ? found : BigInt(Math.round(found));
   }
 
@@ -58,6 +60,7 @@ export class Sampling {
   }
 
   private sample(length: number): void {
+    this.sorted = undefined;
     if (this.intervals.push(length) < MOST_INTERVALS) return;
     this.intervals = this.intervals.filter((_, index) => index % 3 === 0);
     this.stride *= 3;

@@ -1,7 +1,7 @@
 import { MOST_PORTS } from "../../core/messages/messages.js";
 import { CellCache } from "../../core/rows/cell-cache.js";
 import type { Codec } from "../../core/rows/codec.js";
-import { leavesOf, NO_CELL } from "../../core/rows/fields.js";
+import { type Leaf, leavesOf, NO_CELL } from "../../core/rows/fields.js";
 import { PORT_FIELD } from "../../core/rows/implicit-fields.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { SchemaCache, type Schemas } from "../../core/rows/schemas.js";
@@ -35,7 +35,9 @@ export class Summary implements Consumer {
   /** The newest time of each port. An input without tags has one, called "". */
   readonly ports = new Map<string, Instant>();
   private readonly tagCells: SchemaCache<number>;
-  private readonly newestOfTag: CellCache<Instant>;
+  private readonly leaves: SchemaCache<Leaf[]>;
+  /** It is large, and most inputs have no tags. */
+  private newestOfTag: CellCache<Instant> | undefined;
   private earliestRow = 0;
   private latestRow = 0;
 
@@ -43,7 +45,7 @@ export class Summary implements Consumer {
     private readonly schemas: Schemas,
     private readonly settings: TimeSettings,
   ) {
-    this.newestOfTag = new CellCache(schemas.arena, (row, cell, codec) => this.newestOf(codec.textOf(row, cell)));
+    this.leaves = new SchemaCache(schemas, (id) => leavesOf(schemas.get(id).fields));
     this.tagCells = new SchemaCache(schemas, (id) => schemas.get(id).cellNamed(PORT_FIELD));
   }
 
@@ -53,7 +55,7 @@ export class Summary implements Consumer {
     const tagCell = this.tagCells.get(this.schemas.arena.schemaIdOf(row));
     if (this.rows < ROWS_ALL_TYPED || this.rows % TYPED_ONE_IN === 0) this.noteFields(schema, row);
     this.rows++;
-    const newest = tagCell === NO_CELL ? this.newestOf("") : this.newestOfTag.get(row, tagCell, schema.codec);
+    const newest = tagCell === NO_CELL ? this.newestOf("") : this.newestOfTagIn(row, tagCell, schema.codec);
     const behind = newest.compareAt(times, row);
     if (behind < 0) newest.load(times, row);
     else if (behind === 0) this.duplicates++;
@@ -80,12 +82,20 @@ export class Summary implements Consumer {
   }
 
   noteFields(schema: Schema, row?: number): void {
-    const fields = row === undefined ? schema.fields : schema.withKeysIn(row, schema.fields);
-    for (const { cell, id } of leavesOf(fields)) {
+    const hasOwnKeys = row !== undefined && schema.isShared;
+    const leaves = hasOwnKeys ? leavesOf(schema.withKeysIn(row, schema.fields)) : this.leaves.get(schema.id);
+    for (const { cell, id } of leaves) {
       if (!this.fields.has(id) && (this.fields.size < MOST_FIELDS || schema.isFixed)) this.fields.set(id, new Set());
       if (row === undefined || schema.codec.isEmpty(row, cell)) continue;
-      this.fields.get(id)?.add(schema.timeCells.includes(cell) ? "time" : typeOf(row, cell, schema.codec));
+      this.fields.get(id)?.add(schema.timeCells.includes(cell) ? "time" : typeOf(row, cell, schema));
     }
+  }
+
+  private newestOfTagIn(row: number, cell: number, codec: Codec): Instant {
+    this.newestOfTag ??= new CellCache(this.schemas.arena, (row, cell, codec) =>
+      this.newestOf(codec.textOf(row, cell)),
+    );
+    return this.newestOfTag.get(row, cell, codec);
   }
 
   private newestOf(tag: string): Instant {
@@ -102,7 +112,8 @@ export function describeTypes(types: ReadonlySet<string>): string {
   return [...new Set(names)].sort().join(" or ") || "empty";
 }
 
-function typeOf(row: number, cell: number, codec: Codec): string {
+function typeOf(row: number, cell: number, { arena, codec }: Schema): string {
+  if (!Number.isNaN(arena.plainNumberOf(row, cell))) return "number";
   const text = codec.textOf(row, cell);
   const isString = codec.declaredTypeOf(row, cell) === "text";
   if (!isString && numberIn(text) !== undefined) return "number";

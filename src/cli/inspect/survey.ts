@@ -26,6 +26,8 @@ import { findingsOf, type InputFindings } from "./findings.js";
 import { suggest, type Suggestion } from "./suggest.js";
 import { Summary } from "./summary.js";
 
+const MOST_OPEN_FILES = 16;
+
 export interface Survey {
   findings: InputFindings[];
   summaries: Summary[];
@@ -141,7 +143,7 @@ function commonClock(
   return { inputs, needed: [{ reason, options: [] }] };
 }
 
-/** All inputs are read in turns, since one producer may be feeding several. */
+/** Pipes are all read in turns, since one producer may be feeding several. Files need not all be open at once. */
 async function readAll(
   { notifier }: StepContext,
   readers: readonly Reader[],
@@ -149,7 +151,8 @@ async function readAll(
   endBatch: (input: number) => void,
 ): Promise<void> {
   for (let open; (open = readers.filter(({ status }) => status === "open")).length > 0;) {
-    const stepped = open.filter((reader) => {
+    const stepped = open.filter((reader, place) => {
+      if (place >= MOST_OPEN_FILES && !reader.input.isLive) return false;
       const hasStepped = reader.step(MOST_BATCH_BYTES);
       if (!hasStepped) reader.input.queue.pull();
       endBatch(reader.input.index);

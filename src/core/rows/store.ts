@@ -9,7 +9,6 @@ import { Schemas } from "./schemas.js";
 
 /** A batch is at most about this many bytes of rows. */
 export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
-const MOST_BATCH_ROWS = Math.ceil(MOST_BATCH_BYTES / ROW_BOUNDS) + 1;
 /** The kernel copies in blocks. */
 const COPY_OVERRUN = 16;
 const COMMA = 0x2c;
@@ -49,16 +48,18 @@ export class RowStore {
   private top = 0;
   private end = 0;
 
-  constructor(readonly arena: Arena) {
+  /** No batch may be asked for that has more than `batchBytes`. */
+  constructor(
+    readonly arena: Arena,
+    private readonly batchBytes = MOST_BATCH_BYTES,
+  ) {
     this.schemas = new Schemas(arena);
   }
 
   /** Where the kernel lists the rows of a batch, and a copy of that list, which lasts until the next batch. */
   get list(): { block: Block; copy: Int32Array } {
-    return (this.batchList ??= {
-      block: this.arena.allocate(MOST_BATCH_ROWS * 4),
-      copy: new Int32Array(MOST_BATCH_ROWS),
-    });
+    const rows = Math.ceil(this.batchBytes / ROW_BOUNDS) + 1;
+    return (this.batchList ??= { block: this.arena.allocate(rows * 4), copy: new Int32Array(rows) });
   }
 
   /** An address with this much room after it. Nothing is taken until `claim`. */

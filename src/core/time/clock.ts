@@ -1,9 +1,11 @@
 import { UsageError } from "../errors.js";
+import { remembered } from "../remembered.js";
 import { Calendar, fixedOffset } from "./calendar.js";
 import { convertDuration, type Duration, formatDuration, NANOSECONDS, TIME_UNITS, type TimeUnit } from "./duration.js";
 import {
   ambiguousHours,
   checkComparable,
+  comparabilityOf,
   isFloating,
   lacksDate,
   lacksZone,
@@ -26,6 +28,10 @@ export class Clock {
   readonly lead: TimeSource;
   private readonly guessesUnits: boolean;
   private readonly timed: TimeSource[];
+  /** The first two of each sort stand for it in checks, as one of them may be the input that is checked. */
+  private readonly examples: TimeSource[];
+  /** The first input whose times have no known unit. */
+  private readonly unitless: TimeSource | undefined;
   /** The unit taken for numbers that have none. */
   private readonly assumedUnit: TimeUnit | undefined;
   /** Whether times are dates without a zone, compared as written. */
@@ -48,7 +54,10 @@ export class Clock {
     // An input that has yet to show a time may turn out to have the finest unit.
     const finest = timed.length < sources.length ? "ns" : TIME_UNITS.findLast((unit) => units.includes(unit));
     this.unit = this.assumedUnit && finest;
+    this.unitless = timed.find((source) => !this.ownUnitOf(source));
     this.floats = timed.length > 0 && timed.every(isFloating);
+    const sorts = new Map<string, TimeSource[]>();
+    this.examples = timed.filter((source) => remembered(sorts, comparabilityOf(source), () => []).push(source) <= 2);
     for (const source of timed) this.check(source);
     const servesAnother =
       this.lead.first?.kind !== "local" && timed.some(({ first, zone }) => zone && first?.kind === "local");
@@ -58,7 +67,7 @@ export class Clock {
   /** Refuses an input whose times cannot be compared with the others. */
   check(source: TimeSource): void {
     if (!source.first) return;
-    const others = this.timed.filter(({ name }) => name !== source.name);
+    const others = this.examples.filter(({ name }) => name !== source.name);
     for (const other of others) {
       checkComparable(source, other);
       checkComparable(other, source);
@@ -108,13 +117,12 @@ export class Clock {
 
   /** Ticks as a DURATION that `ticksOf` reads back. */
   spellDuration(ticks: bigint): string {
-    const hasUnit = this.unit && this.timed.every((source) => this.ownUnitOf(source));
-    return hasUnit ? formatDuration(ticks, this.unit) : formatTicks(ticks, this.leadPlaces());
+    return this.unit && !this.unitless ? formatDuration(ticks, this.unit) : formatTicks(ticks, this.leadPlaces());
   }
 
   /** The unit, which `purpose` needs every input to have. */
   knownUnit(purpose: string): TimeUnit {
-    const unknown = this.timed.find((source) => !this.ownUnitOf(source));
+    const unknown = this.unitless;
     if (!unknown) return this.unit ?? "ns";
     if (unknown.spellsHours) throw ambiguousHours(unknown);
     throw new UsageError(

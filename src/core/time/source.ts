@@ -78,6 +78,12 @@ export function isFloating({ first, zone }: TimeSource): boolean {
   return first?.kind === "local" && !zone;
 }
 
+/** Inputs that agree in this can be compared with the same others. */
+export function comparabilityOf(source: TimeSource): string {
+  const { first, isShifted, spellsHours, unit } = source;
+  return [first?.kind, first?.lacks, isFloating(source), isShifted, spellsHours, unit, likelyUnitOf(source)].join();
+}
+
 /** Refuses two inputs, both with a first time, of which the first lacks something to be compared with the second. */
 export function checkComparable(source: TimeSource, other: TimeSource): void {
   const [first, rival] = [source.first, other.first] as Reading[];

@@ -41,7 +41,9 @@ export function splitFrom(line: Line, start: number, { delimiter, arrow, ignores
   const all = delimiter === " " && !pieces.some(isValue) ? withUnitsAttached(pieces) : pieces;
   const cells = all.slice(0, all.findLastIndex((cell) => !isEmptyRow(cell)) + 1);
   const values = cells.filter(isValue).length;
-  return { ...line, cells, width: all.length, marked: start > 0, broken: !parsed, values };
+  const { end, number, offset } = line;
+  // Spreading the line would take most of the time that a small file needs.
+  return { text: line.text, number, offset, end, cells, width: all.length, marked: start > 0, broken: !parsed, values };
 }
 
 /** Between runs of spaces, `Time (s)` is one name. */

@@ -17,6 +17,7 @@ export function ownValues<Value>(
   { own }: PerInput<Value>,
   sparesLead = false,
 ): (Value | undefined)[] {
+  if (own.size === 0) return ports.map(() => undefined);
   const labels = ports.map(({ aliases = [], id, name, input }, port) => {
     // A name comes before a number.
     const numbers = [id, ...aliases].filter(

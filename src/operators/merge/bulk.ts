@@ -1,4 +1,4 @@
-// The fast path of a merge of a few ports, while each has messages or has ended. Its twin is the operator's heap.
+// The fast path of a merge of a few ports, while each has messages or has ended. Its twin is the operator's own loop.
 import * as layout from "../../core/messages/layout.js";
 import type { Ledger } from "../../core/messages/ledger.js";
 import type { Order } from "../../core/messages/order.js";

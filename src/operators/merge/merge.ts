@@ -1,4 +1,3 @@
-import { Heap } from "../../core/heap.js";
 import { type DropListener, Ledger, type PortAccounts } from "../../core/messages/ledger.js";
 import type { Messages, Rename } from "../../core/messages/messages.js";
 import type { Operator, PortProgress } from "../../core/messages/operator.js";
@@ -9,11 +8,10 @@ import type { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
 import { BulkMerge, MOST_BULK_PORTS } from "./bulk.js";
+import { Tournament } from "./tournament.js";
 
 interface MergePort extends OrderedPort {
   number: number;
-  /** Given up for its silence: until it speaks again, nothing waits for it. */
-  idle: boolean;
   /** The time of its first queued message, or else the earliest that may still come. */
   next: Instant;
 }
@@ -24,9 +22,11 @@ export class MergeOperator implements Operator<SavedPorts> {
   readonly ledgers: Ledger[];
   awaited = 0;
   private readonly ports: MergePort[];
-  private readonly heap = new Heap<MergePort>(
-    (left, right) => left.next.compare(right.next) || left.number - right.number,
-  );
+  private readonly tournament: Tournament;
+  /** The ports whose `next` may be out of date. A step must not cost something for each of hundreds of ports. */
+  private readonly changed = new Set<MergePort>();
+  /** Those given up for their silence: until one speaks again, nothing waits for it. */
+  private readonly idle = new Set<MergePort>();
   private readonly emitted = new Instant();
   private readonly bulk: BulkMerge | undefined;
 
@@ -41,9 +41,10 @@ export class MergeOperator implements Operator<SavedPorts> {
       number,
       ledger,
       order: new Order(messages, rules[number], ledger),
-      idle: false,
       next: new Instant(),
     }));
+    this.tournament = new Tournament(rules.length);
+    this.changeAll();
     const { memory } = messages;
     this.results = new Results(1, memory);
     if (memory && !range.isBounded && rules.length <= MOST_BULK_PORTS)
@@ -59,18 +60,19 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   close(port: number): void {
-    this.ports[port].order.close();
+    this.change(port).order.close();
   }
 
   giveUp(port: number): boolean {
-    const silent = this.ports[port];
-    if (silent.idle || !this.isWaitedFor(port)) return false;
+    const silent = this.change(port);
+    if (this.idle.has(silent) || !this.isWaitedFor(port)) return false;
     silent.order.releaseAll();
-    return (silent.idle = true);
+    this.idle.add(silent);
+    return true;
   }
 
   limitWait(most: Instant): boolean {
-    const { order } = this.ports[this.awaited];
+    const { order } = this.change(this.awaited);
     const through = behindOthers(
       this.ports.map((port) => port.order),
       this.awaited,
@@ -82,11 +84,11 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   pass(port: number, time: Instant): void {
-    this.ports[port].order.passThrough(time);
+    this.change(port).order.passThrough(time);
   }
 
   horizon(): Instant {
-    return new Instant().copy(this.look(this.ports[this.awaited]).next);
+    return new Instant().copy(this.nextOf(this.ports[this.awaited]));
   }
 
   progress(): PortProgress[] {
@@ -98,22 +100,25 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   step(): boolean {
-    const { heap, results } = this;
-    while (this.bulk?.run()) this.emitted.load(this.messages.times, results.messages[results.count - 1]);
-    heap.clear();
-    for (const port of this.ports) heap.push(this.look(port));
-    while (!results.full && heap.first.order.queue.size > 0) {
-      const port = heap.first;
+    const { changed, ports, results, tournament } = this;
+    while (this.bulk?.run()) {
+      this.emitted.load(this.messages.times, results.messages[results.count - 1]);
+      this.changeAll();
+    }
+    for (const port of changed) tournament.set(port.number, this.nextOf(port));
+    changed.clear();
+    let port;
+    while ((port = ports[tournament.winner]).order.queue.size > 0 && !results.full) {
       const message = port.order.queue.take();
       this.emitted.copy(port.next);
       if (this.range.admits(this.messages.times, message, port.ledger)) {
         port.ledger.used++;
         results.add(port.number, message);
       }
-      heap.replaceFirst(this.look(port));
+      tournament.set(port.number, this.nextOf(port));
     }
-    for (const { idle, order } of this.ports) if (idle) order.raiseFloor(this.emitted);
-    if (heap.first.next.high < Infinity) this.awaited = heap.first.number;
+    for (const { order } of this.idle) order.raiseFloor(this.emitted);
+    if (port.next.high < Infinity) this.awaited = port.number;
     return results.full;
   }
 
@@ -131,6 +136,7 @@ export class MergeOperator implements Operator<SavedPorts> {
 
   load(saved: SavedPorts, rename: Rename): void {
     loadPorts(this.ports, saved, rename);
+    this.changeAll();
   }
 
   private isWaitedFor(port: number): boolean {
@@ -138,17 +144,24 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   private hear(number: number, count: number): Order {
-    const port = this.ports[number];
+    const port = this.change(number);
     port.ledger.read += count;
-    port.idle = false;
+    if (this.idle.size > 0) this.idle.delete(port);
     return port.order;
   }
 
-  private look(port: MergePort): MergePort {
-    const { idle, next, order } = port;
-    if (order.queue.size > 0) next.load(this.messages.times, order.queue.first);
-    else if (idle) next.set(Infinity, 0);
-    else next.copy(order.watermark());
-    return port;
+  private change(number: number): MergePort {
+    this.changed.add(this.ports[number]);
+    return this.ports[number];
+  }
+
+  private changeAll(): void {
+    for (const port of this.ports) this.changed.add(port);
+  }
+
+  private nextOf(port: MergePort): Instant {
+    const { next, order } = port;
+    if (order.queue.size > 0) return next.load(this.messages.times, order.queue.first);
+    return this.idle.has(port) ? next.set(Infinity, 0) : next.copy(order.watermark());
   }
 }

@@ -32,7 +32,7 @@ export class Layouts {
     private readonly outputs: OutputPorts,
     private readonly stamps: Stamps,
   ) {
-    const known = [...context.destinations.named, ...outputs.destinations.flat()];
+    const known = [...new Set([...context.destinations.named, ...outputs.destinations.flat()])];
     const sourceTimes = known.flatMap((destination) =>
       this.of(destination).ports.map(({ hasSourceTime }) => hasSourceTime),
     );

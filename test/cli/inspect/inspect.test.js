@@ -29,6 +29,13 @@ describe("inspect", () => {
     expect(duplicates).to.equal(0);
   });
 
+  it("reads each of many files to its end, and a pipe among them", () => {
+    const files = series(40, (file) => [`f${file}`, lines("time,x", ...series(file + 1, (row) => `${row},1.5`))]);
+    const folder = folderWith(Object.fromEntries(files));
+    const { stdout } = folder.shell(`cat f6 | streamop inspect --json ${files.map(([name]) => name).join(" ")} -`);
+    expect(JSON.parse(stdout).inputs.map(({ rows }) => rows)).to.eql([...series(40, (file) => file + 1), 7]);
+  });
+
   it("tells the dialect, the fields, the pace and the disorder", () => {
     const rows = ["1,0;2,5;a", "2,0;3;b", "2,0;4;c", "3,0;5;d", "1,5;6;e", "9,00;7;f", "End"];
     const text = Buffer.from(lines("Cellar", "Time (s);°C;note", ...rows), "latin1");

@@ -18,7 +18,10 @@ function modelMerge(inputs, lateness) {
 describe("merge against a model", () => {
   const steps = fc.array(fc.constantFrom(0, 0, 1, 1, 2, 7, -1, -3), { maxLength: 150, size: "max" });
   const merges = fc.record({
-    inputs: fc.array(steps, { minLength: 1, maxLength: 5 }),
+    inputs: fc.oneof(
+      fc.array(steps, { minLength: 1, maxLength: 5 }),
+      fc.array(steps, { minLength: 17, maxLength: 40 }),
+    ),
     lateness: fc.constantFrom(0, 2),
     cut: fc.nat(100),
   });
@@ -32,7 +35,7 @@ describe("merge against a model", () => {
   };
   const textOf = (records) => lines(...records.map((record) => JSON.stringify(record)));
 
-  fc.sample(merges, { seed: 3, numRuns: 4 * EFFORT, unbiased: true }).forEach(({ inputs, lateness, cut }, index) => {
+  fc.sample(merges, { seed: 3, numRuns: 6 * EFFORT, unbiased: true }).forEach(({ inputs, lateness, cut }, index) => {
     it(`agrees in one run and in two, on ${inputs.length} inputs with --lateness ${lateness}`, () => {
       const rows = inputs.map(rowsOf);
       const files = rows.map((own, input) => [`f${input}`, textOf(own)]);
@@ -77,6 +80,19 @@ describe("the times of a merge", () => {
   ]) {
     it(`can all be read from one column: ${args}`, () => {
       expect(folderWith(files).run(`merge ${args} --quiet`)).to.include({ status: 0, stdout: lines(...expected) });
+    });
+  }
+
+  for (const [odd, text, message] of [
+    ["local", files.local, "the dates of local have no zone, so they cannot be compared with the times of f0"],
+    ["day", files.day, "day has times of day with no date, so they cannot be compared with the times of f0"],
+    ["counter", lines("time", "7"), "f0 has dates, but the times of counter are numbers of unknown unit"],
+  ]) {
+    it(`are refused where one of many inputs differs: ${odd}`, () => {
+      const many = Object.fromEntries(Array.from({ length: 9 }, (_, place) => [`f${place}`, files.iso]));
+      const { status, stderr } = folderWith({ ...many, [odd]: text }).run(["merge", ...Object.keys(many), odd]);
+      expect(status).to.equal(2);
+      expect(stderr).to.include(message);
     });
   }
 
