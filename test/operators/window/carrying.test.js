@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { difference, shortDifference } from "../../../dist/operators/window/aggregates/carrying.js";
+import { folderWith, lines } from "../../support/command.js";
 
 const digits = fc.string({ unit: fc.constantFrom(..."0001599"), maxLength: 15, size: "max" });
 const decimal = fc
@@ -26,5 +27,12 @@ describe("the difference of two short decimals", () => {
     });
     fc.assert(property, { examples, numRuns: 20_000, seed: 1 });
     expect(shorts).to.be.above(2000);
+  });
+});
+
+describe("an integral", () => {
+  it("is 0, not empty, where the only value comes as its window ends", () => {
+    const { run } = folderWith({ a: lines("time,on,x", "0,1,", "1,1,", "2,1,5", "2,0,") });
+    expect(run("window a --while on --agg area=integral(x)").stdout).to.equal(lines("time,end,area", "0,2,0"));
   });
 });

@@ -3,7 +3,7 @@
 import { lengthened } from "../../../core/doubles.js";
 import type { Scalar } from "../../../core/expressions/scalar.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
-import type { Instant } from "../../../core/time/instant.js";
+import { Instant } from "../../../core/time/instant.js";
 import {
   type AggregateContext,
   type CarryingAccumulator,
@@ -26,6 +26,7 @@ export class CarriedCall {
   /** What stands for any that is packed. */
   private readonly latest = new Latest();
   private accumulator: CarryingAccumulator;
+  private readonly time = new Instant();
   /** All accumulators share it. */
   private readonly context: AggregateContext;
 
@@ -83,6 +84,26 @@ export class CarriedCall {
     if (isOwn) accumulator.add(x, index, index + 1);
     accumulator.observe(x, index, time);
     if (accumulator === this.accumulator) this.keep(slot, accumulator);
+  }
+
+  /** All three steps for each of these rows of the slot, with nothing packed in between. */
+  observeAll(series: number, slot: number, from: number, to: number): void {
+    const { context, latest, time, x } = this;
+    const { rows } = this.parts.scope.list;
+    const { times } = this.parts.store.arena;
+    const accumulator = this.accumulatorOf(slot);
+    let last = -1;
+    this.loadLatest(series);
+    accumulator.add(x, from, to);
+    for (let index = from; index < to; index++) {
+      if (x.isSkippedAt(index)) continue;
+      accumulator.observe(x, index, time.load(times, rows[index]));
+      latest.value.standFor(x, (last = index));
+      latest.time.copy(time);
+      context.latest = latest;
+    }
+    if (accumulator === this.accumulator) this.keep(slot, accumulator);
+    if (last >= 0) this.makeLatest(series, last, time);
   }
 
   makeLatest(series: number, index: number, time: Instant): void {

@@ -70,6 +70,17 @@ export class CarriedValues {
     }
   }
 
+  /** Of a key's open window: whether no earlier one waits for results. */
+  isOnly(series: number, slot: number): boolean {
+    return this.firsts[series] === slot;
+  }
+
+  /** The same as `observe` for each of these rows, which must all be in such a slot. */
+  observeAll(slot: number, from: number, to: number): void {
+    this.loadSpan(slot);
+    for (const call of this.calls) call.observeAll(this.queue.seriesOf(slot), slot, from, to);
+  }
+
   /** Gives its slot the results, unless that has them. Its key's earlier windows must have theirs. */
   finish(slot: number): void {
     const { calls, firsts, nexts } = this;

@@ -72,15 +72,23 @@ export class Cutter {
     const { carried, queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
+    // Rows that only go on with the window of the one before are observed together.
+    let unobserved = from;
     for (let index = from; index < to; index++) {
       const row = rows[index];
       const series = ofRows[index];
       const isMember = truths?.numbers[index] !== 0;
       let slot = open[series];
       time.load(store.arena.times, row);
-      if (isMember && slot !== NO_SLOT && this.takes(slot, index)) {
-        if (kind.gap) queue.moveEnd(slot, bounds.end);
-      } else if (isMember || slot !== NO_SLOT) {
+      const isTaken = isMember && slot !== NO_SLOT && this.takes(slot, index);
+      if (isTaken && kind.gap) queue.moveEnd(slot, bounds.end);
+      if (isTaken && index > from && ofRows[index - 1] === slot && carried?.isOnly(series, slot)) {
+        ofRows[index] = slot;
+        continue;
+      }
+      if (unobserved < index) carried?.observeAll(ofRows[index - 1], unobserved, index);
+      unobserved = index + 1;
+      if (!isTaken && (isMember || slot !== NO_SLOT)) {
         if (written && !written.fits(row)) return index;
         if (slot !== NO_SLOT && kind.endsAt === "row") {
           queue.endAt(slot, time);
@@ -92,6 +100,7 @@ export class Cutter {
       carried?.observe(series, slot, index, time);
       ofRows[index] = slot;
     }
+    if (unobserved < to) carried?.observeAll(ofRows[to - 1], unobserved, to);
     return to;
   }
 
