@@ -57,7 +57,7 @@ export class Details {
     }
   }
 
-  // These three are of an entry that is LONG.
+  // From here to `exactAt`, the entry must be LONG.
   isTextAt(index: number): boolean {
     return this.places[index] >= IS_TEXT;
   }
@@ -67,9 +67,27 @@ export class Details {
     return this.spellings[index * 2 + 1] > 0 && !this.isTextAt(index);
   }
 
+  placesAt(index: number): number {
+    return this.places[index] & ~IS_TEXT;
+  }
+
+  /** The two words of its digits. */
+  upperAt(index: number): number {
+    return this.digits[index * 2 + 1] >>> 0;
+  }
+
+  lowerAt(index: number): number {
+    return this.digits[index * 2] >>> 0;
+  }
+
+  /** With its sign. They are rounded unless they are a safe integer. */
+  unitsAt(index: number): number {
+    return Math.sign(this.numbers[index]) * (this.upperAt(index) * 2 ** 32 + this.lowerAt(index));
+  }
+
   exactAt(index: number): Exact {
     const units = this.units[index];
-    return { units: this.numbers[index] < 0 ? -units : units, places: this.places[index] & ~IS_TEXT };
+    return { units: this.numbers[index] < 0 ? -units : units, places: this.placesAt(index) };
   }
 
   /** Of an entry that the kernel has read from a cell. */

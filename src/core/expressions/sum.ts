@@ -7,6 +7,7 @@ import {
   multiplyExact,
   numberOfExact,
   spellExact,
+  trimmed,
 } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
 import {
@@ -24,6 +25,9 @@ import { Tag, type Vector } from "./vector.js";
 
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
 
+const [LEAST_SAFE, MOST_SAFE] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].map(BigInt);
+const TERMS_BETWEEN_TRIMS = 64;
+
 /** The digits of a short decimal, as a whole number. `Math.round` has a branch that no processor can foresee. */
 export function unitsOf(number: number, places: number): number {
   return Math.floor(number * POWERS_OF_TEN[places] + 0.5);
@@ -39,6 +43,7 @@ export class Sum {
   /** How many terms are infinite, of either sign. */
   private above = 0;
   private below = 0;
+  private longTerms = 0;
 
   /** Of an entry that is a number. With a `sign` of -1 it is taken out. */
   add(tag: number, number: number, value: Value | undefined, sign = 1): void {
@@ -53,8 +58,11 @@ export class Sum {
   }
 
   addAt(x: Vector, index: number, sign = 1): void {
-    if (x.tags[index] === Tag.LONG) this.addLong(x.details.exactAt(index), sign);
-    else this.add(x.tags[index], x.numbers[index], x.values[index], sign);
+    const { details } = x;
+    if (x.tags[index] !== Tag.LONG) this.add(x.tags[index], x.numbers[index], x.values[index], sign);
+    else if (Number.isSafeInteger(details.unitsAt(index)))
+      this.addUnits(details.unitsAt(index) * sign, details.placesAt(index));
+    else this.addLong(details.exactAt(index), sign);
   }
 
   /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */
@@ -93,15 +101,16 @@ export class Sum {
   }
 
   /** The same without a bigint, for a factor that may be NaN. Returns whether doubles would do. */
-  addShortProduct({ number, tag }: Scalar, factor: number, places: number): boolean {
-    if (Number.isNaN(factor) || places < 0 || places >= POWERS_OF_TEN.length || tag > Tag.COMPUTED) return false;
+  addShortProduct({ lender, number, place, tag }: Scalar, factor: number, places: number): boolean {
+    if (Number.isNaN(factor) || places < 0 || places >= POWERS_OF_TEN.length || (tag > Tag.COMPUTED && !lender))
+      return false;
     if (tag === Tag.COMPUTED) {
       this.add(tag, number * (factor / POWERS_OF_TEN[places]), undefined);
       return true;
     }
-    const units = unitsOf(number, tag) * factor;
+    const units = (lender?.details.unitsAt(place) ?? unitsOf(number, tag)) * factor;
     if (!Number.isSafeInteger(units)) return false;
-    this.addUnits(units, tag + places);
+    this.addUnits(units, (lender?.details.placesAt(place) ?? tag) + places);
     return true;
   }
 
@@ -123,8 +132,7 @@ export class Sum {
 
   save(): SavedSum {
     // Zeros at the end depend on the way that the terms came.
-    let { places, units } = this.decimals;
-    for (; places > 0 && units % 10n === 0n; places--) units /= 10n;
+    const { places, units } = trimmed(this.decimals);
     return [String(units), places, [...this.partials], [this.above, this.below]];
   }
 
@@ -217,13 +225,15 @@ export class Sum {
   }
 
   private addLong(term: Exact, sign: number): void {
-    const { places, units } = addExact(this.decimals, term, sign);
+    const sum = addExact(this.decimals, term, sign);
+    // A term with many places may have left again, and then doubles may do once more.
+    const { places, units } = ++this.longTerms % TERMS_BETWEEN_TRIMS === 0 ? trimmed(sum) : sum;
     this.places = places;
     this.setUnits(units);
   }
 
   private setUnits(units: bigint): void {
-    const fits = this.places < POWERS_OF_TEN.length && Number.isSafeInteger(Number(units));
+    const fits = this.places < POWERS_OF_TEN.length && units <= MOST_SAFE && units >= LEAST_SAFE;
     this.small = fits ? Number(units) : 0;
     this.large = fits ? 0n : units;
   }

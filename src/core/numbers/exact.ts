@@ -31,6 +31,12 @@ export function spellExact({ places, units }: Exact): string {
   return formatTicks(units, places);
 }
 
+/** Without zeros at the end of its decimals. */
+export function trimmed({ places, units }: Exact): Exact {
+  for (; places > 0 && units % 10n === 0n; places--) units /= 10n;
+  return { units, places };
+}
+
 /** The nearest double. */
 export function numberOfExact(exact: Exact): number {
   const { places, units } = exact;

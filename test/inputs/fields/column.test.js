@@ -214,6 +214,30 @@ describe("a column that the kernel reads", () => {
     expect([fast.tags[0], fast.numbers[0]]).to.eql([2, 2.5]);
   });
 
+  it("has the moving sums and the products of its settled cells", () => {
+    const factors = fc.array(fc.constantFrom(1, 10, 99_999, 2 ** 40), { minLength: 1 });
+    const property = fc.property(columnOf(decimal, ordinary), factors, (cells, factors) => {
+      read(cells);
+      const [moving, settledMoving, products, settledProducts] = Array.from({ length: 4 }, () => new Sum());
+      const places = [...cells.keys()].filter((index) => fast.tags[index] === Tag.LONG || fast.tags[index] < Tag.OTHER);
+      places.forEach((index, at) => {
+        for (const [sum, vector] of [
+          [moving, fast],
+          [settledMoving, plain],
+        ]) {
+          sum.addAt(vector, index);
+          if (at > 2) sum.addAt(vector, places[at - 3], -1);
+        }
+        const [factor, value] = [factors[at % factors.length], new Scalar().standFor(fast, index)];
+        if (!products.addShortProduct(value, factor, 3)) products.addProduct(value, BigInt(factor), 3);
+        settledProducts.addProduct(new Scalar().take(plain, index), BigInt(factor), 3);
+        deepStrictEqual([moving.save(), moving.toNumber()], [settledMoving.save(), settledMoving.toNumber()]);
+      });
+      deepStrictEqual([products.save(), products.toNumber()], [settledProducts.save(), settledProducts.toNumber()]);
+    });
+    fc.assert(property, SETTINGS);
+  });
+
   it("has the sums of its cells added one by one, wherever it is cut", () => {
     const cells = columnOf(decimal, ordinary, digits(15, 15), fc.constantFrom("", "+1.50", "-.5", "7.", "+007"));
     const property = fc.property(cells, fc.nat(), fc.boolean(), (cells, cut, squares) => {

@@ -87,6 +87,45 @@ describe("a quantile of short decimals", () => {
   });
 });
 
+describe("a sum that has lost its term of many places", () => {
+  it("comes back to doubles", () => {
+    const sum = new Sum();
+    const [tiny, usual] = [Scalar.ofDigits("1e-30"), Scalar.ofDigits("1.5")];
+    for (const sign of [1, -1]) sum.add(tiny.tag, tiny.number, tiny.value, sign);
+    for (let count = 0; count < 100; count++) sum.add(usual.tag, usual.number, undefined);
+    expect([sum.pack(new Float64Array(3), 0, 3), sum.toNumber()]).to.eql([true, 150]);
+  });
+});
+
+describe("a quantile of decimals that share their doubles", () => {
+  // Their doubles cancel, so only the digits give these medians. The longest are more than the kernel reads.
+  const cells = [
+    "-1.000000000000000001e+0",
+    "1.000000000000000005e+0",
+    "1.00000000000000000300001",
+    "-1",
+    "-1.000000000000000009",
+    "1",
+  ];
+  const rows = cells.map((cell, time) => `${time},${cell}`);
+
+  for (const [count, median] of [
+    [2, "2e-18"],
+    [3, "1"],
+    [4, "1.500005e-18"],
+    [6, "0"],
+  ]) {
+    it(`goes by the digits of ${count}, in one run and across a pause`, () => {
+      const folder = folderWith({ a: lines("time,x", ...rows.slice(0, count - 1)) });
+      const args = "window a --every 10 --agg m=median(x)";
+      const first = folder.run(`${args} --state state`).stdout;
+      folder.write("a", lines("time,x", ...rows.slice(0, count)));
+      const outputs = [first + folder.run(`${args} --state state --finish`).stdout, folder.run(args).stdout];
+      for (const output of outputs) expect(Number(output.split(",").at(-1))).to.equal(Number(median));
+    });
+  }
+});
+
 describe("the values that a median keeps", () => {
   it("count for eight bytes each, wherever batches end", () => {
     const rows = Array.from({ length: 20_000 }, (_, time) => `${time},${time % 97}`);

@@ -12,6 +12,7 @@ import {
 } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
+import { LongDecimals } from "./long-decimals.js";
 
 /** Spare room is not counted, since how much there is depends on where batches end. */
 const BYTES_PER_NUMBER = 8;
@@ -35,7 +36,7 @@ export class Share {
 export class Quantile implements Accumulator {
   private numbers = NO_NUMBERS;
   private count = 0;
-  private long: string[] = [];
+  private long: LongDecimals | undefined;
   /** If all values are short, that is their most places. */
   private greatestTag = 0;
   /** Whether its values count in `usage`. A result is asked for again if the slots could not write it. */
@@ -54,13 +55,13 @@ export class Quantile implements Accumulator {
       this.usage.bytes += BYTES_PER_NUMBER;
       this.greatestTag = Math.max(this.greatestTag, x.tags[index]);
       if (x.tags[index] < Tag.OTHER || !Number.isFinite(number) || isShortest(x, index)) continue;
-      this.long.push(x.textAt(index));
+      (this.long ??= new LongDecimals()).add(x, index, to - index);
       this.usage.bytes += BYTES_PER_LONG;
     }
   }
 
   result(): Scalar {
-    if (this.isCounted) this.usage.bytes -= this.count * BYTES_PER_NUMBER + this.long.length * BYTES_PER_LONG;
+    if (this.isCounted) this.usage.bytes -= this.count * BYTES_PER_NUMBER + (this.long?.count ?? 0) * BYTES_PER_LONG;
     this.isCounted = false;
     if (this.count === 0) return new Scalar();
     if (this.count > MOST_INSERTED) this.numbers.subarray(0, this.count).sort();
@@ -72,14 +73,14 @@ export class Quantile implements Accumulator {
   save(): [(number | string)[], string[]] {
     return [
       Array.from(this.numbers.subarray(0, this.count), (one) => (Number.isFinite(one) ? one : String(one))),
-      this.long,
+      this.long?.save() ?? [],
     ];
   }
 
   load([numbers, long]: [(number | string)[], string[]]): void {
     this.makeRoom(numbers.length);
     for (const number of numbers) this.numbers[this.count++] = Number(number);
-    this.long = long;
+    if (long.length > 0) (this.long = new LongDecimals()).load(long);
     if (numbers.length > 0) this.greatestTag = Tag.OTHER;
     this.usage.bytes += numbers.length * BYTES_PER_NUMBER + long.length * BYTES_PER_LONG;
   }
@@ -113,11 +114,11 @@ export class Quantile implements Accumulator {
   /** Several decimals may have the double of this rank. */
   private exactAt(sorted: Float64Array, rank: number): Exact {
     const number = sorted[rank];
-    const alike = this.long.filter((text) => Number(text) === number).map(exactOf);
-    const usual = exactOf(String(number));
-    if (alike.length === 0) return usual;
+    const alike = this.long?.withNumber(number) ?? [];
+    const usual = () => exactOf(String(number));
+    if (alike.length === 0) return usual();
     const first = sorted.indexOf(number);
-    for (let left = sorted.lastIndexOf(number) + 1 - first - alike.length; left > 0; left--) alike.push(usual);
+    for (let left = sorted.lastIndexOf(number) + 1 - first - alike.length; left > 0; left--) alike.push(usual());
     return alike.sort((one, other) => Number(addExact(one, other, -1).units))[rank - first];
   }
 
@@ -131,7 +132,8 @@ export class Quantile implements Accumulator {
 
 /** Whether the entry's double gives its decimal back. */
 function isShortest(x: Vector, index: number): boolean {
-  if (x.tags[index] === Tag.LONG) return x.memory.kernel.isShortest(x.address, index) !== 0;
+  if (x.tags[index] === Tag.LONG)
+    return Math.abs(x.details.unitsAt(index)) < MOST_SCALED || x.memory.kernel.isShortest(x.address, index) !== 0;
   const [text, shortest] = [x.textAt(index), String(x.numbers[index])];
   return text === shortest || addExact(exactOf(text), exactOf(shortest), -1).units === 0n;
 }
