@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { RowStore } from "../../../dist/core/rows/store.js";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
+import { run } from "../../../dist/index.js";
 import { RecordMaker } from "../../../dist/operators/window/bulk/record-maker.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { each, folderWith, lines } from "../../support/command.js";
@@ -147,6 +148,26 @@ describe("windows in a queue of slots", () => {
     }
   });
 
+  it("are written a batch at a time where the input's end closes thousands", async () => {
+    const log = `time,k\n${each(13_000, (row) => `${row},k${row}`)}`;
+    const { step } = WindowOperator.prototype;
+    const counts = [];
+    WindowOperator.prototype.step = function () {
+      this.results.capacity = 1000;
+      const isBusy = step.call(this);
+      counts.push(this.results.count);
+      return isBusy;
+    };
+    try {
+      const folder = folderWith({ log });
+      await run(["window", folder.path("log"), "--gap=99999", "--by=k", "-o", folder.path("out")]);
+    } finally {
+      WindowOperator.prototype.step = step;
+    }
+    expect(counts.reduce((sum, count) => sum + count)).to.equal(13_000);
+    expect(Math.max(...counts)).to.be.within(1001, THRESHOLDS.vectorRows);
+  });
+
   it("go on from a state in which the time of an end is too long for a slot", () => {
     const end = `2.${"0".repeat(150)}`;
     const folder = folderWith({
@@ -164,6 +185,21 @@ describe("windows in a queue of slots", () => {
     const log = each(4000, (row) => `{"time":${row},"k":${row % 8},"x":1${row === 85 ? ',"z":1' : ""}}`);
     const { slotted } = await expectAsRowByRow(log, ["--gap=0.5", "--by=k", "--agg=mean(*)"], 40);
     expect(slotted).to.be.within(81, 600);
+  });
+
+  it("refuse to carry thousands of fields of which no row has many", () => {
+    const wide = (batch) => Object.fromEntries(Array.from({ length: 700 }, (_, field) => [`f${batch}_${field}`, 1]));
+    const records = [0, 1, 2].map((batch) => ({ time: 0, k: "a", ...wide(batch) }));
+    const folder = folderWith({ a: lines(...records.map((record) => JSON.stringify(record))) });
+    folder.write(
+      "b",
+      each(40, (row) => `{"time":${row * 9 + 9},"k":"${row < 20 ? "b" : "a"}","x":1}`),
+    );
+    for (const cut of ["--gap 5 --by k", "--every 5"]) {
+      const { status, stderr } = folder.run(`window i=a i=b ${cut} --agg mean(*)`);
+      expect(status, cut).to.equal(1);
+      expect(stderr).to.match(/\* stands for 2,10[01] fields, of which each row has few/);
+    }
   });
 
   it("have room for records with long keys", async () => {
