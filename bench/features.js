@@ -66,6 +66,8 @@ const FEATURES = {
   "select-csv": {
     "prev()": "select imu.csv --add 'd=ax - prev(ax)'",
     "moving_mean()": "select imu.csv --add 'm=moving_mean(ax, 1s)'",
+    "moving_mean() with exponents": "select imu-exponents.csv --add 'm=moving_mean(ax, 1s)'",
+    "moving_mean() of 17 digits": "select imu-doubles.csv --add 'm=moving_mean(ax, 1s)'",
     "5,000 keys in prev()": "select fleet.csv --by id --add 'd=temp - prev(temp)'",
     "5,000 keys in moving_mean()": "select fleet.csv --by id --add 'm=moving_mean(temp, 10m)'",
     "a new key every 15 rows in prev()": "select visits.csv --by id --add 'd=temp - prev(temp)'",
@@ -93,7 +95,9 @@ const FEATURES = {
     "a text field in mean(*)": "window devices.csv --every 100ms",
     "arrays in mean(*)": "window imu.ndjson --every 1s",
     "median()": "window imu.csv --every 1s --agg 'median(ax)'",
+    "median(*) of 19 digits": "window imu-digits.csv --every 1s --agg 'median(*)'",
     "integral()": "window imu.csv --every 1s --agg 'integral(ax)'",
+    "integral() of 17 digits": "window imu-doubles.csv --every 1s --agg 'integral(ax)'",
     plot: "plot imu.csv -o $OUT/all.html",
   },
 };

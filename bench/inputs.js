@@ -11,6 +11,7 @@ function random() {
 }
 
 const reading = (centre, spread) => (centre + (random() - 0.5) * spread).toFixed(4);
+const swing = () => ((random() - 0.5) * 40) / 9;
 const motion = () => [reading(0, 4), reading(0, 4), reading(9.81, 4)];
 const weather = () => [reading(21, 10), reading(1013, 40)];
 const flag = () => random() < 0.4;
@@ -40,6 +41,17 @@ const lossy = (line) => (row) => (random() < 0.1 ? "" : line(row));
 const INPUTS = {
   "imu-ns.csv": ["time,ax,ay,az\n", 1, (row) => plain([jittered(5e6)(row), ...motion()])],
   "env-ns.csv": ["time,temp,pressure\n", 1 / 4, (row) => plain([jittered(20e6)(row), ...weather()])],
+  "imu-exponents.csv": [
+    "time,ax,ay,az\n",
+    1 / 2,
+    (row) => plain([epoch(row), ...numbers(3, () => swing().toExponential(6))]),
+  ],
+  "imu-doubles.csv": ["time,ax,ay,az\n", 1 / 2, (row) => plain([epoch(row), ...numbers(3, swing)])],
+  "imu-digits.csv": [
+    "time,ax,ay,az\n",
+    1 / 2,
+    (row) => plain([epoch(row), ...numbers(3, () => swing().toExponential(18))]),
+  ],
   "imu.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "env.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":${reading(21, 10)}}\n`)],
   "strings.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":"${reading(21, 10)}"}\n`)],
