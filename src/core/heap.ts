@@ -25,13 +25,7 @@ export class Heap<Item> {
     const { items } = this;
     const least = items[0];
     const item = items.pop() as Item;
-    if (items.length > 0) this.replaceFirst(item);
-    return least;
-  }
-
-  /** Quicker than taking the first and pushing another. */
-  replaceFirst(item: Item): void {
-    const { items } = this;
+    if (items.length === 0) return least;
     let index = 0;
     for (let child; (child = index * 2 + 1) < items.length; index = child) {
       if (child + 1 < items.length && this.compare(items[child + 1], items[child]) < 0) child++;
@@ -39,6 +33,7 @@ export class Heap<Item> {
       items[index] = items[child];
     }
     items[index] = item;
+    return least;
   }
 
   sorted(): Item[] {

@@ -124,6 +124,7 @@ export class Input {
 
   private async profileOfFile(index: number): Promise<Profile> {
     const { arena, background, stop } = this.settings;
+    // Short files are read at once, so thousands in a row would give signals no turn.
     await nextTurn();
     const probe = new Probe(arena, this.index, this.plan.read, {
       pauses: true,

@@ -58,11 +58,11 @@ export class Sum {
   }
 
   addAt(x: Vector, index: number, sign = 1): void {
-    const { details } = x;
-    if (x.tags[index] !== Tag.LONG) this.add(x.tags[index], x.numbers[index], x.values[index], sign);
-    else if (Number.isSafeInteger(details.unitsAt(index)))
-      this.addUnits(details.unitsAt(index) * sign, details.placesAt(index));
-    else this.addLong(details.exactAt(index), sign);
+    if (x.tags[index] === Tag.LONG) {
+      const units = x.details.unitsAt(index);
+      if (Number.isSafeInteger(units)) this.addUnits(units * sign, x.details.placesAt(index));
+      else this.addLong(x.details.exactAt(index), sign);
+    } else this.add(x.tags[index], x.numbers[index], x.values[index], sign);
   }
 
   /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */

@@ -1,6 +1,7 @@
 import { MOST_SCALED } from "../../../core/expressions/layout.js";
 import type { Usage } from "../../../core/expressions/memories.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
+import { unitsOf } from "../../../core/expressions/sum.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import {
   addExact,
@@ -94,8 +95,8 @@ export class Quantile implements Accumulator {
     const rest = position % scale;
     const rank = (position - rest) / scale;
     if (position > MOST_SCALED) return undefined;
-    const low = Math.round(numbers[rank] * POWERS_OF_TEN[places]);
-    const high = Math.round(numbers[rest > 0 ? rank + 1 : rank] * POWERS_OF_TEN[places]);
+    const low = unitsOf(numbers[rank], places);
+    const high = unitsOf(numbers[rest > 0 ? rank + 1 : rank], places);
     if (!(Math.max(-low, high) * scale <= MOST_SCALED)) return undefined;
     return (low * scale + (high - low) * rest) / POWERS_OF_TEN[places + share.exact.places];
   }
