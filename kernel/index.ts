@@ -48,3 +48,4 @@ export { listCells, readCells } from "./parquet/cells";
 export { writeRuns } from "./parquet/runs";
 export { compressSnappy } from "./parquet/snappy";
 export { dropNulls, findRange, makeDictionary, writeBooleans, writeTexts } from "./parquet/values";
+export { deflate, roomToDeflate } from "./deflate/blocks";

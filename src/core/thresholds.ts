@@ -46,6 +46,9 @@ export const THRESHOLDS = {
   outputBytes: 1 << 19,
   /** To copy more output than this costs more than a call to the system. */
   leastUncopiedBytes: 1 << 15,
+  /** The most in one member of a gzip file, and the least that the kernel compresses. */
+  memberBytes: 1 << 19,
+  leastDeflatedBytes: 1 << 12,
   /** The most that all output files together gather before they are written. */
   backlogBytes: 48 << 20,
   /** The most that is sorted in memory, and the most that is written to or read from a sorted run at once. */
@@ -97,6 +100,8 @@ export function makeThresholdsTiny(): void {
     pageBytes: 512,
     outputBytes: 256,
     leastUncopiedBytes: 200,
+    memberBytes: 500,
+    leastDeflatedBytes: 1,
     backlogBytes: 1 << 12,
     sortBytes: 1024,
     sortWriteBytes: 256,

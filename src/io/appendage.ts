@@ -6,7 +6,7 @@ import { attempt, codeOf } from "./failure.js";
 import type { Location } from "./location.js";
 import { openLocation, readAt } from "./read-file.js";
 
-/** Compression adds less than this to a header. */
+/** Compressed, a header has less than this beyond twice its length. */
 const SPARE_BYTES = 1 << 12;
 /** The last member of a gzip file is looked for this far back. Those that streamop writes are much shorter. */
 const TAIL_BYTES = 4 << 20;
@@ -37,7 +37,7 @@ export class Appendage {
     const file = attempt(`read ${label}`, () => openLocation(this.location));
     try {
       const isPacked = /\.gz$/i.test(path);
-      const head = readAt(file.descriptor, 0, Math.min(this.length, (this.start?.length ?? 0) + SPARE_BYTES));
+      const head = readAt(file.descriptor, 0, Math.min(this.length, (this.start?.length ?? 0) * 2 + SPARE_BYTES));
       const end = isPacked ? this.lastMember(file.descriptor) : readAt(file.descriptor, this.length - 1, 1);
       const endsLine = (end?.at(-1) ?? 0x0a) === 0x0a;
       this.compare(plain(isPacked ? inflated(head) : head) + (endsLine ? "" : "\n"));

@@ -11,7 +11,7 @@ export class Background {
   private readonly waiting: (() => void)[] = [];
 
   /** With no `threads`, all is done at once on the main one. */
-  constructor(readonly threads: number) {
+  constructor(private readonly threads: number) {
     this.mostRunning = threads;
   }
 

@@ -1,4 +1,4 @@
-// Writes gzip a member at a time, and inflates every member of a gzip file. Zeros may come between and after them, as on a tape or after a power cut.
+// Inflates every member of a gzip file. Zeros may come between and after them, as on a tape or after a power cut.
 import { FileError } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { giveBack } from "./buffers.js";
@@ -6,9 +6,6 @@ import { codeOf } from "./failure.js";
 import { nextTurn } from "./notifier.js";
 
 export const GZIP = "\x1f\x8b";
-
-/** On logs, it is two to three times as fast as zlib's usual 6, and its files are under a tenth larger. */
-const LEVEL = 4;
 
 export async function* inflate(start: Buffer, rest: AsyncIterator<Buffer>, label: string): AsyncGenerator<Buffer> {
   try {
@@ -68,22 +65,4 @@ async function skipZeros(chunk: Buffer | undefined, rest: AsyncIterator<Buffer>)
 async function nextOf(chunks: AsyncIterator<Buffer>): Promise<Buffer | undefined> {
   const next = await chunks.next();
   return next.done ? undefined : next.value;
-}
-
-/** As one member. It takes the bytes back. */
-export function deflateNow(bytes: Buffer): Buffer {
-  const member = lazy("node:zlib").gzipSync(bytes, { level: LEVEL });
-  giveBack(bytes);
-  return member;
-}
-
-/** The same on another thread. */
-export function deflateSoon(bytes: Buffer): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    lazy("node:zlib").gzip(bytes, { chunkSize: 1 << 18, level: LEVEL }, (error, member) => {
-      giveBack(bytes);
-      if (error) reject(error);
-      else resolve(member);
-    });
-  });
 }

@@ -19,7 +19,7 @@ export interface Buffering {
   onProgress: () => void;
   onFailure: (output: Output) => void;
   /** Compresses each buffer by itself, so that the file is whole after each, and can be cut back to there. */
-  pack?: ((bytes: Buffer) => Promise<Buffer> | Buffer) | undefined;
+  pack?: ((bytes: Buffer) => Buffer) | undefined;
 }
 
 /** Gathers bytes for a target, and passes them on in order. A failure is kept in `error`, and later bytes are dropped. */
@@ -31,7 +31,7 @@ export class Output {
   appendage: Appendage | undefined;
   private buffer: Buffer | undefined;
   private filled = 0;
-  private readonly queue: (Buffer | Promise<Buffer>)[] = [];
+  private readonly queue: Buffer[] = [];
   private pumping: Promise<void> | undefined;
   private syncedLength: number;
   /** That of its file once it is flushed, which compression makes less than `length`. */
@@ -177,7 +177,7 @@ export class Output {
     this.pumping = undefined;
     for (let bytes; !this.pumping && (bytes = this.queue.shift());) {
       try {
-        const writing = bytes instanceof Promise ? bytes.then((packed) => this.store(packed)) : this.store(bytes);
+        const writing = this.store(bytes);
         if (writing) this.pumping = this.pumpAfter(writing);
       } catch (error) {
         this.fail(error);

@@ -1,11 +1,11 @@
 import { UsageError } from "../core/errors.js";
 import type { Background } from "./background.js";
 import { Appendage } from "./appendage.js";
+import type { Deflater } from "./deflate.js";
 import { Folders } from "./folders.js";
 import { Backlog } from "./backlog.js";
 import { attempt, codeOf } from "./failure.js";
 import { wouldMatch } from "./glob.js";
-import { deflateNow, deflateSoon } from "./gzip.js";
 import { isReplaceable, type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
 import { DescriptorTarget, DeviceTarget, PipeTarget, type StandardStream } from "./stream-targets.js";
@@ -29,6 +29,7 @@ export interface OutputSettings {
   /** Whether files keep what they hold. */
   appends: boolean;
   background: Background;
+  deflater: Deflater;
   continuity: Continuity | undefined;
   onProgress: () => void;
   standardStream: StandardStream;
@@ -106,11 +107,7 @@ export class Outputs {
         : this.streamTarget(location),
     );
     const isAsynchronous = isFavoured || !isFile;
-    const pack = /\.gz$/i.test(path)
-      ? isAsynchronous && this.settings.background.threads > 0
-        ? deflateSoon
-        : deflateNow
-      : undefined;
+    const pack = /\.gz$/i.test(path) ? this.settings.deflater.pack : undefined;
     const sizes = isFavoured ? LARGE_BUFFERS : SMALL_BUFFERS;
     const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, pack, ...sizes };
     const output = new Output(location, target, buffering, length);

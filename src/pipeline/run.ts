@@ -3,6 +3,7 @@ import { Diagnostics } from "../core/diagnostics.js";
 import { StreamopError, UsageError } from "../core/errors.js";
 import { Rejects } from "../inputs/rejects.js";
 import { Background } from "../io/background.js";
+import { Deflater } from "../io/deflate.js";
 import { Channel } from "../io/channel.js";
 import { Outputs, refuseIfMatched } from "../io/outputs.js";
 import type { OperatorDefinition } from "../operators/definition.js";
@@ -106,6 +107,7 @@ export class Run {
       inPlace: isLive || stateFile !== undefined,
       // A live run writes a line at a time, and handing each to another thread would only delay it.
       background: isLive ? new Background(0) : resources.background,
+      deflater: new Deflater(resources.arena, resources.secondThread),
       continuity: stateFile,
       onProgress: resources.notifyAll,
       standardStream: this.host.standardStream,

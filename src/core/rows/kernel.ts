@@ -170,6 +170,8 @@ export interface Kernel extends ListKernel {
   writeBooleans(values: number, count: number, out: number): number;
   writeRuns(list: number, count: number, width: number, out: number): number;
   compressSnappy(start: number, end: number, table: number, out: number): number;
+  roomToDeflate(): number;
+  deflate(start: number, end: number, room: number, out: number): number;
 }
 
 export interface SharedKernel {

@@ -1,0 +1,128 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { expect } from "chai";
+import fc from "fast-check";
+import { Arena } from "../../dist/core/rows/arena.js";
+import { SecondThread } from "../../dist/core/second-thread/second-thread.js";
+import { THRESHOLDS } from "../../dist/core/thresholds.js";
+import { Deflater } from "../../dist/io/deflate.js";
+import { each, folderWith } from "../support/command.js";
+import { holds } from "../support/decode.js";
+import { diceFrom } from "../support/logs.js";
+
+function noise(length, seed, alphabet) {
+  const dice = diceFrom(seed);
+  return Buffer.from(
+    Array.from({ length }, () => (alphabet ? alphabet[dice.below(alphabet.length)] : dice.below(256))),
+  );
+}
+
+function logsOf(rows) {
+  const { below, pick } = diceFrom(1);
+  const reading = () => (below(40_000) / 1000 - 20).toFixed(3);
+  return {
+    "a table": each(rows, (row) => `${1_700_000_000_000 + row * 20},${reading()},${reading()},${pick("on", "off")}`),
+    JSON: each(rows, (row) => `{"time":${row / 4},"device":"pump-${below(9)}","flow":${reading()}}`),
+    "long numbers that repeat": each(rows, (row) => `${row},${below(99) / 7001},${below(99) / 7013}`),
+  };
+}
+
+describe("the writing of gzip", () => {
+  const usual = { ...THRESHOLDS };
+  let arena;
+  before(() => (arena = new Arena()));
+  after(() => arena.release());
+  beforeEach(() => (THRESHOLDS.leastDeflatedBytes = 1));
+  afterEach(() => Object.assign(THRESHOLDS, usual));
+
+  const packed = (bytes, thread) => new Deflater(arena, thread).pack(Buffer.from(bytes));
+  const comesBack = (bytes) => gunzipSync(packed(bytes)).equals(Buffer.from(bytes));
+
+  it("gives back any mix of new and repeated bytes", () => {
+    const alphabet = fc.constantFrom(undefined, ...["0123456789", "0123456789,.-\n", "01,", "a"].map(Buffer.from));
+    const length = fc.oneof(fc.nat(20), fc.nat(600), fc.nat(9000));
+    const part = fc.record({ length, alphabet, seed: fc.nat(2), back: fc.option(fc.nat(300), { freq: 2 }) });
+    holds(150, fc.array(part, { maxLength: 40, size: "max" }), (parts) => {
+      const add = (all, { alphabet, back, length, seed }) =>
+        Buffer.concat([
+          all,
+          back && all.length ? Buffer.alloc(length, all.subarray(-back)) : noise(length, seed, alphabet),
+        ]);
+      expect(comesBack(parts.reduce(add, Buffer.alloc(0)))).to.equal(true);
+    });
+  });
+
+  it("spells matches of every length", () => {
+    for (let length = 1; length < 540; length++) {
+      const piece = noise(length, length);
+      expect(comesBack(Buffer.concat([piece, noise(3, 1), piece, noise(20, 2)])), String(length)).to.equal(true);
+    }
+  });
+
+  it("reaches back as far as the format allows, and no further", () => {
+    const piece = noise(200, 1);
+    const sizes = [32_767, 32_768, 32_769, 65_536, 65_537].map((distance) => {
+      const bytes = Buffer.concat([piece, Buffer.alloc(distance - piece.length), piece]);
+      expect(comesBack(bytes), String(distance)).to.equal(true);
+      return packed(bytes).length;
+    });
+    expect(sizes[2] - sizes[1]).to.be.above(100);
+  });
+
+  it("keeps codes within 15 bits where some bytes are very rare", () => {
+    const { below } = diceFrom(1);
+    const counts = [4, 7];
+    while (counts.length < 19) counts.push(counts.at(-1) + counts.at(-2) + 1);
+    const bytes = counts.flatMap((count, rank) => Array(count).fill("abcdefghi0123456789".charCodeAt(rank)));
+    for (let last = bytes.length - 1; last > 0; last--) {
+      const other = below(last + 1);
+      [bytes[last], bytes[other]] = [bytes[other], bytes[last]];
+    }
+    expect(comesBack(bytes)).to.equal(true);
+  });
+
+  it("hardly grows what cannot be compressed", () => {
+    const bytes = noise(300_000, 1);
+    expect(comesBack(bytes)).to.equal(true);
+    expect(packed(bytes).length).to.be.below(bytes.length * 1.01);
+  });
+
+  for (const [name, text] of Object.entries(logsOf(10_000)))
+    it(`makes ${name} about as small as zlib's level 4 does`, () => {
+      expect(comesBack(text)).to.equal(true);
+      expect(packed(text).length).to.be.below(gzipSync(text, { level: 4 }).length * 1.1);
+    });
+
+  it("gives the same bytes whatever was in memory before", () => {
+    const text = each(9, () => "time,0.00000000001234567890123456");
+    for (let length = 60; length < text.length; length++) {
+      const [one, other] = ["7", ","].map((filling) => {
+        packed(text.slice(0, length).padEnd(2 ** Math.ceil(Math.log2(length)), filling));
+        return packed(text.slice(0, length)).toString("hex");
+      });
+      expect(one).to.equal(other);
+    }
+  });
+
+  it("gives the same bytes with a second thread", async () => {
+    const thread = new SecondThread(arena);
+    Object.assign(THRESHOLDS, { memberBytes: 20_000, threadHeadStart: 10_000 });
+    const text = logsOf(3000).JSON;
+    try {
+      expect(packed(text, thread).equals(packed(text))).to.equal(true);
+      expect([thread.isStarted, comesBack(text)]).to.eql([true, true]);
+    } finally {
+      await thread.close();
+    }
+  });
+
+  it("makes one file for any --jobs, which gzip itself reads and --append goes on with", () => {
+    const text = `time,x,y,state\n${logsOf(50_000)["a table"]}`;
+    const folder = folderWith({ "a.csv": text, "b.csv": "time,x,y,state\n1800000000000,1,2,on\n" });
+    const run = (args) => expect(folder.run(args).status).to.equal(0);
+    for (const jobs of [1, 3]) run(`select a.csv -o ${jobs}.csv.gz --jobs ${jobs}`);
+    expect(readFileSync(folder.path("1.csv.gz")).equals(readFileSync(folder.path("3.csv.gz")))).to.equal(true);
+    run("select b.csv -o 3.csv.gz --append");
+    expect(folder.shell("gzip -dc 3.csv.gz").stdout === `${text}1800000000000,1,2,on\n`).to.equal(true);
+  });
+});
