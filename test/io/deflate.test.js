@@ -69,15 +69,15 @@ describe("the writing of gzip", () => {
     expect(sizes[2] - sizes[1]).to.be.above(100);
   });
 
+  it("does not reach back before the start", () => {
+    const piece = noise(40, 1);
+    for (let byte = 0; byte < 256; byte++) expect(comesBack([...piece, byte, ...piece])).to.equal(true);
+  });
+
   it("keeps codes within 15 bits where some bytes are very rare", () => {
-    const { below } = diceFrom(1);
-    const counts = [4, 7];
-    while (counts.length < 19) counts.push(counts.at(-1) + counts.at(-2) + 1);
-    const bytes = counts.flatMap((count, rank) => Array(count).fill("abcdefghi0123456789".charCodeAt(rank)));
-    for (let last = bytes.length - 1; last > 0; last--) {
-      const other = below(last + 1);
-      [bytes[last], bytes[other]] = [bytes[other], bytes[last]];
-    }
+    const bytes = noise(65_000, 1, Buffer.from("0123456789"));
+    const letters = Array.from({ length: 14 }, (_, rank) => Array(Math.ceil(4 * 1.7 ** rank)).fill(0x61 + rank));
+    letters.flat().forEach((letter, place) => (bytes[(place * 7919) % bytes.length] = letter));
     expect(comesBack(bytes)).to.equal(true);
   });
 
