@@ -4,6 +4,7 @@ import { Terms } from "../../../dist/core/expressions/functions/terms.js";
 import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
+import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { Instant } from "../../../dist/core/time/instant.js";
 
 const anyStep = fc.oneof(
@@ -13,10 +14,14 @@ const anyStep = fc.oneof(
 );
 
 describe("Terms", () => {
-  it("holds what a plain list does", () => {
+  const { longArrayItems } = THRESHOLDS;
+  after(() => Object.assign(THRESHOLDS, { longArrayItems }));
+
+  it("holds what a plain list does, in either kind of array", () => {
     const arena = new Arena();
     const x = new Vector(arena);
-    const property = fc.property(fc.array(anyStep, { maxLength: 400, size: "max" }), (steps) => {
+    const property = fc.property(fc.array(anyStep, { maxLength: 400, size: "max" }), fc.boolean(), (steps, isLong) => {
+      THRESHOLDS.longArrayItems = isLong ? 8 : longArrayItems;
       let terms = new Terms();
       const list = [];
       steps.forEach((step, turn) => {

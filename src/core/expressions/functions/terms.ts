@@ -1,5 +1,7 @@
 // The values that a moving function has in its stretch of time, from the oldest. Most are only doubles in one list, as objects
 // for them would lie all over memory.
+import { lengthened } from "../../doubles.js";
+import { THRESHOLDS } from "../../thresholds.js";
 import { Instant } from "../../time/instant.js";
 import { type SavedScalar, Scalar } from "../scalar.js";
 import { Tag, type Vector } from "../vector.js";
@@ -18,8 +20,11 @@ const NO_SCALARS: Scalar[] = [];
 const SHORT = new Scalar();
 
 export class Terms {
-  /** Those from `head` to `tail` are in use. */
-  private readonly doubles: number[] = [];
+  /**
+   * Those from `head` to `tail` are in use. A plain array is lighter, which counts with many keys, but Node aborts when one grows
+   * too long.
+   */
+  private doubles: number[] | Float64Array<ArrayBuffer> = [];
   private head = 0;
   private tail = 0;
   /** For each term that is more than a double, from `firstScalar` on. */
@@ -94,9 +99,12 @@ export class Terms {
   }
 
   private add(tag: number, number: number, { high, low }: Instant, scalar: Scalar | undefined): void {
-    const { doubles } = this;
     if (this.head * 2 >= this.tail && this.head > 0) this.moveToFront();
     const at = this.tail;
+    let { doubles } = this;
+    if (!Array.isArray(doubles)) this.doubles = doubles = lengthened(doubles, at + LENGTH);
+    else if (at >= THRESHOLDS.longArrayItems)
+      this.doubles = doubles = lengthened(new Float64Array(doubles), at + LENGTH);
     doubles[at + EXPIRY] = high;
     doubles[at + EXPIRY + 1] = low;
     doubles[at + NUMBER] = number;
@@ -112,6 +120,6 @@ export class Terms {
     for (let at = head; at < tail; at++) doubles[at - head] = doubles[at];
     this.head = 0;
     this.tail -= head;
-    if (doubles.length > 4 * (this.tail + 16 * LENGTH)) doubles.length = this.tail;
+    if (doubles.length > 4 * (this.tail + 16 * LENGTH)) this.doubles = doubles.slice(0, this.tail);
   }
 }
