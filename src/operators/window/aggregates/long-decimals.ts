@@ -17,10 +17,8 @@ export class LongDecimals {
   private doubles = NO_DOUBLES;
   private readonly texts: string[] = [];
 
-  /** `coming` is how many may be added in a row, with this one. */
-  add(x: Vector, index: number, coming: number): void {
+  add(x: Vector, index: number): void {
     const { details } = x;
-    this.doubles = lengthened(this.doubles, (this.count + coming) * LENGTH);
     if (x.tags[index] !== Tag.LONG) this.addText(x.textAt(index));
     else this.push(x.numbers[index], details.placesAt(index), details.upperAt(index), details.lowerAt(index));
   }
@@ -39,7 +37,6 @@ export class LongDecimals {
   }
 
   load(texts: readonly string[]): void {
-    this.doubles = lengthened(this.doubles, (this.count + texts.length) * LENGTH);
     for (const text of texts) this.addText(text);
   }
 
@@ -48,8 +45,8 @@ export class LongDecimals {
   }
 
   private push(number: number, places: number, upper: number, lower: number): void {
-    const { doubles } = this;
     const at = this.count++ * LENGTH;
+    const doubles = (this.doubles = lengthened(this.doubles, at + LENGTH));
     doubles[at + NUMBER] = number;
     doubles[at + PLACES] = places;
     doubles[at + UPPER] = upper;

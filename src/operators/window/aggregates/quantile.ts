@@ -56,7 +56,7 @@ export class Quantile implements Accumulator {
       this.usage.bytes += BYTES_PER_NUMBER;
       this.greatestTag = Math.max(this.greatestTag, x.tags[index]);
       if (x.tags[index] < Tag.OTHER || !Number.isFinite(number) || isShortest(x, index)) continue;
-      (this.long ??= new LongDecimals()).add(x, index, to - index);
+      (this.long ??= new LongDecimals()).add(x, index);
       this.usage.bytes += BYTES_PER_LONG;
     }
   }
