@@ -100,7 +100,7 @@ export class Sum {
     this.addLong(multiplyExact(exact, { units: factor, places }), 1);
   }
 
-  /** The same without a bigint, for a factor that may be NaN. Returns whether doubles would do. */
+  /** The same without a bigint, for the same values and a factor that may be NaN. Returns whether doubles would do. */
   addShortProduct({ lender, number, place, tag }: Scalar, factor: number, places: number): boolean {
     if (Number.isNaN(factor) || places < 0 || places >= POWERS_OF_TEN.length || (tag > Tag.COMPUTED && !lender))
       return false;

@@ -78,7 +78,7 @@ export function isFloating({ first, zone }: TimeSource): boolean {
   return first?.kind === "local" && !zone;
 }
 
-/** Inputs that agree in this can be compared with the same others. */
+/** All that `checkComparable` goes by, so inputs that agree in it can be compared with the same others. */
 export function comparabilityOf(source: TimeSource): string {
   const { first, isShifted, spellsHours, unit } = source;
   return [first?.kind, first?.lacks, isFloating(source), isShifted, spellsHours, unit, likelyUnitOf(source)].join();

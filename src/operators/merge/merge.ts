@@ -24,7 +24,7 @@ export class MergeOperator implements Operator<SavedPorts> {
   private readonly ports: MergePort[];
   private readonly tournament: Tournament;
   /** The ports whose `next` may be out of date. A step must not cost something for each of hundreds of ports. */
-  private readonly changed = new Set<MergePort>();
+  private readonly stale = new Set<MergePort>();
   /** Those given up for their silence: until one speaks again, nothing waits for it. */
   private readonly idle = new Set<MergePort>();
   private readonly emitted = new Instant();
@@ -44,7 +44,7 @@ export class MergeOperator implements Operator<SavedPorts> {
       next: new Instant(),
     }));
     this.tournament = new Tournament(rules.length);
-    this.changeAll();
+    this.markAllStale();
     const { memory } = messages;
     this.results = new Results(1, memory);
     if (memory && !range.isBounded && rules.length <= MOST_BULK_PORTS)
@@ -60,11 +60,11 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   close(port: number): void {
-    this.change(port).order.close();
+    this.markStale(port).order.close();
   }
 
   giveUp(port: number): boolean {
-    const silent = this.change(port);
+    const silent = this.markStale(port);
     if (this.idle.has(silent) || !this.isWaitedFor(port)) return false;
     silent.order.releaseAll();
     this.idle.add(silent);
@@ -72,7 +72,7 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   limitWait(most: Instant): boolean {
-    const { order } = this.change(this.awaited);
+    const { order } = this.markStale(this.awaited);
     const through = behindOthers(
       this.ports.map((port) => port.order),
       this.awaited,
@@ -84,7 +84,7 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   pass(port: number, time: Instant): void {
-    this.change(port).order.passThrough(time);
+    this.markStale(port).order.passThrough(time);
   }
 
   horizon(): Instant {
@@ -100,13 +100,13 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   step(): boolean {
-    const { changed, ports, results, tournament } = this;
+    const { ports, results, stale, tournament } = this;
     while (this.bulk?.run()) {
       this.emitted.load(this.messages.times, results.messages[results.count - 1]);
-      this.changeAll();
+      this.markAllStale();
     }
-    for (const port of changed) tournament.set(port.number, this.nextOf(port));
-    changed.clear();
+    for (const port of stale) tournament.set(port.number, this.nextOf(port));
+    stale.clear();
     let port;
     while ((port = ports[tournament.winner]).order.queue.size > 0 && !results.full) {
       const message = port.order.queue.take();
@@ -136,7 +136,7 @@ export class MergeOperator implements Operator<SavedPorts> {
 
   load(saved: SavedPorts, rename: Rename): void {
     loadPorts(this.ports, saved, rename);
-    this.changeAll();
+    this.markAllStale();
   }
 
   private isWaitedFor(port: number): boolean {
@@ -144,19 +144,19 @@ export class MergeOperator implements Operator<SavedPorts> {
   }
 
   private hear(number: number, count: number): Order {
-    const port = this.change(number);
+    const port = this.markStale(number);
     port.ledger.read += count;
-    if (this.idle.size > 0) this.idle.delete(port);
+    this.idle.delete(port);
     return port.order;
   }
 
-  private change(number: number): MergePort {
-    this.changed.add(this.ports[number]);
+  private markStale(number: number): MergePort {
+    this.stale.add(this.ports[number]);
     return this.ports[number];
   }
 
-  private changeAll(): void {
-    for (const port of this.ports) this.changed.add(port);
+  private markAllStale(): void {
+    for (const port of this.ports) this.stale.add(port);
   }
 
   private nextOf(port: MergePort): Instant {

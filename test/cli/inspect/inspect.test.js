@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { ENVIRONMENT, folderWith, lines } from "../../support/command.js";
+import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 
 const series = (length, rowOf) => Array.from({ length }, (_, row) => rowOf(row));
 const START = 1_700_000_000_000;
@@ -34,6 +34,19 @@ describe("inspect", () => {
     const folder = folderWith(Object.fromEntries(files));
     const { stdout } = folder.shell(`cat f6 | streamop inspect --json ${files.map(([name]) => name).join(" ")} -`);
     expect(JSON.parse(stdout).inputs.map(({ rows }) => rows)).to.eql([...series(40, (file) => file + 1), 7]);
+  });
+
+  it("reads many pipes in turns, since one producer may feed them all", () => {
+    const pipes = series(20, (pipe) => `p${pipe}`).join(" ");
+    const producer = `awk 'BEGIN { for (row = 0; row <= 30000; row++) for (pipe = 0; pipe < 20; pipe++)
+      print (row ? row ",1.5" : "time,x") > ("p" pipe) }'`;
+    const { stdout } = folderWith().shell(
+      `mkfifo ${pipes}; ${producer} & timeout 60 streamop inspect --json ${pipes}`,
+      {
+        env: TINY_ENVIRONMENT,
+      },
+    );
+    expect(JSON.parse(stdout).inputs.map(({ rows }) => rows)).to.eql(series(20, () => 30_000));
   });
 
   it("tells the dialect, the fields, the pace and the disorder", () => {

@@ -1,5 +1,8 @@
 import { expect } from "chai";
 import fc from "fast-check";
+import { Range } from "../../../dist/core/messages/range.js";
+import { Instant } from "../../../dist/core/time/instant.js";
+import { MergeOperator } from "../../../dist/operators/merge/merge.js";
 import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { watch } from "../../support/live.js";
 
@@ -112,6 +115,27 @@ describe("merge", () => {
     expect(folderWith(files).run("merge a.csv b.csv").stdout).to.equal(
       lines("port,time,x,y,z", "a,1,a,b,", "a,2,c,d,", "b,2,,e,f", "b,3,,g,h"),
     );
+  });
+
+  it("waits again for an input that was given up, once that has spoken", () => {
+    const times = new Float64Array(32);
+    const rules = { duplicates: "keep", lateness: 0n, keyed: false };
+    const merge = new MergeOperator({ times, keyOf: () => 0 }, [rules, rules], new Range(), () => true);
+    const offer = (port, time) => {
+      Instant.of(BigInt(time)).store(times, time * 2);
+      merge.offer(port, time * 2);
+      merge.step();
+    };
+    const written = () => Array.from(merge.results.messages.subarray(0, merge.results.count), (message) => message / 2);
+    offer(0, 1);
+    offer(0, 2);
+    expect(merge.giveUp(1)).to.equal(true);
+    offer(0, 3);
+    offer(1, 4);
+    offer(0, 10);
+    expect(written()).to.eql([1, 2, 3, 4]);
+    offer(1, 5);
+    expect(written()).to.eql([1, 2, 3, 4, 5]);
   });
 
   it("moves a field out of the way of the time's name", () => {

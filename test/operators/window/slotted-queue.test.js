@@ -99,6 +99,12 @@ describe("windows in a queue of slots", () => {
       40,
     ],
     [
+      "a step that --since cuts short has only earlier rows of a key",
+      each(900, (row) => `${iso(row * 2)},k${row < 9 ? row : row % 3},${row}`),
+      ["--every=1s", `--since=${iso(100)}`, "--by=k", "--agg=change(x),count()"],
+      7,
+    ],
+    [
       "steps are the days of a zone",
       each(200, (row) => `${iso((row - 40) * 3_600_000)},k${row % 3},${row}`),
       ["--every=1d", "--zone=Europe/Berlin", "--by=k", "--agg=change(x),integral(x)"],

@@ -15,7 +15,7 @@ type SavedMovingSum = [SavedTerms, SavedSum];
 /** Terms expire in the order in which they came, whatever their keys, so all wait in one list, which is read from end to end. */
 export class MovingSums implements CallMemory {
   private terms = new Terms();
-  /** That of each term. */
+  /** The key of each term, in the same order. */
   private keys = new Queue();
   // These two are by key.
   private sums: Sum[] = [];
@@ -40,7 +40,7 @@ export class MovingSums implements CallMemory {
     if (!x.isSkippedAt(index)) {
       sum.addAt(x, index);
       terms.push(x, index, EXPIRY.copy(time).add(this.length));
-      this.count(key);
+      this.noteTerm(key);
     }
     if (counts[key] > 0) out.setNumber(index, sum.toNumber() / (this.isMean ? counts[key] : 1));
     else out.tags[index] = Tag.MISSING;
@@ -63,10 +63,10 @@ export class MovingSums implements CallMemory {
       this.sums[key].load(sum);
     });
     this.terms.load(all.map(({ term }) => term));
-    for (const { key } of all) this.count(key);
+    for (const { key } of all) this.noteTerm(key);
   }
 
-  private count(key: number): void {
+  private noteTerm(key: number): void {
     this.keys.push(key);
     this.counts[key]++;
     this.usage.bytes += BYTES_PER_TERM;

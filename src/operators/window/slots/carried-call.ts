@@ -86,7 +86,7 @@ export class CarriedCall {
     if (accumulator === this.accumulator) this.keep(slot, accumulator);
   }
 
-  /** All three steps for each of these rows of the slot, with nothing packed in between. */
+  /** `takeInHand`, `observe` and `makeLatest` for each of these rows of the slot, with nothing packed in between. */
   observeAll(series: number, slot: number, from: number, to: number): void {
     const { context, latest, time, x } = this;
     const { rows } = this.parts.scope.list;

@@ -75,7 +75,7 @@ export class CarriedValues {
     return this.firsts[series] === slot;
   }
 
-  /** The same as `observe` for each of these rows, which must all be in such a slot. */
+  /** The same as `observe` for each of these rows, which must all be in their key's only unfinished window. */
   observeAll(slot: number, from: number, to: number): void {
     this.loadSpan(slot);
     for (const call of this.calls) call.observeAll(this.queue.seriesOf(slot), slot, from, to);

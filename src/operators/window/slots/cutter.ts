@@ -72,7 +72,7 @@ export class Cutter {
     const { carried, queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
-    // Rows that only go on with the window of the one before are observed together.
+    // Rows that only go on with the window of the one before are observed together, from here, once another row comes.
     let unobserved = from;
     for (let index = from; index < to; index++) {
       const row = rows[index];
@@ -82,11 +82,12 @@ export class Cutter {
       time.load(store.arena.times, row);
       const isTaken = isMember && slot !== NO_SLOT && this.takes(slot, index);
       if (isTaken && kind.gap) queue.moveEnd(slot, bounds.end);
-      if (isTaken && index > from && ofRows[index - 1] === slot && carried?.isOnly(series, slot)) {
+      const previousSlot = index > from ? ofRows[index - 1] : NO_SLOT;
+      if (isTaken && slot === previousSlot && carried?.isOnly(series, slot)) {
         ofRows[index] = slot;
         continue;
       }
-      if (unobserved < index) carried?.observeAll(ofRows[index - 1], unobserved, index);
+      if (unobserved < index) carried?.observeAll(previousSlot, unobserved, index);
       unobserved = index + 1;
       if (!isTaken && (isMember || slot !== NO_SLOT)) {
         if (written && !written.fits(row)) return index;
