@@ -1,5 +1,5 @@
 // Reads a decimal. Each reader gives the nearest double, or NaN for what it does not take.
-import { LETTER_E, MINUS, PLUS, POINT, ZERO, byteAt, countDigits, lowerAt, skipDigits } from "../bytes";
+import { LETTER_E, MINUS, PLUS, POINT, ZERO, byteAt, countDigits, digitBits, lowerAt, skipDigits } from "../bytes";
 import { lastBytes, notDigits, numberOf, valuesOf } from "../digits";
 import { nearestDouble } from "./nearest";
 import { powerOfTen } from "./vector";
@@ -46,6 +46,20 @@ export function readShort(start: u32, end: u32): f64 {
   const units = numberOf(v128.and(valuesOf(bytes), lastBytes(length)));
   Decimal.places = places;
   return signed(f64(i64(units)) / powerOfTen(places), isNegative);
+}
+
+/** Whether `readShort` would take it, at a third of the cost. */
+export function isShort(start: u32, end: u32, mayHavePoint: bool): bool {
+  const first = start + u32(byteAt(start) == MINUS);
+  const length = end - first;
+  if (length - 1 >= 15) return false;
+  const others = ~digitBits(v128.load(first)) & ((1 << length) - 1);
+  const whole = ctz(others | (1 << length));
+  if (others) {
+    if (!mayHavePoint || ((others >> whole) ^ 1) | (byteAt(first + whole) ^ POINT)) return false;
+    if (whole * (length - 1 - whole) == 0) return false;
+  }
+  return ((byteAt(first) ^ ZERO) | u32(whole == 1)) != 0;
 }
 
 /** Up to 19 digits, not counting zeros in front. It may have a plus, or a point at either end. */

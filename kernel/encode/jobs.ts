@@ -18,6 +18,7 @@ import {
   TIME_TO_TABLE,
 } from "../../src/core/rows/layout";
 import { COMMA, EQUALS, QUOTE, byteAt, copy, copyLong, put } from "../bytes";
+import { isShort } from "../compute/decimal";
 import { cellEnd, cellStart } from "../make/row";
 import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
 
@@ -82,7 +83,7 @@ function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u
     case CELL_TO_TABLE:
       return cellToTable(out, start, end, style);
     case CELL_TO_JSON:
-      return cellToJson(out, start, end);
+      return isShort(start, end, true) ? copy(out, start, end - start) : cellToJson(out, start, end);
     case CELL_TO_NUMBER:
       return cellToNumber(out, start, end);
     case CELL_TO_BOOLEAN:

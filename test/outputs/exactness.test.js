@@ -110,3 +110,16 @@ describe("a route", () => {
     expect(routed(log, "number(p) > 100")).to.include({ stdout: lines("time,p", "1,120 W", '2,"1,200"'), stderr: "" });
   });
 });
+
+describe("a table's cell in JSON", () => {
+  it("is a number only if JSON would spell one so", () => {
+    const longer = (texts) => texts.flatMap((text) => [..."-.07x"].map((mark) => text + mark));
+    const short = [1, 2, 3, 4].flatMap((length) => Array.from({ length }).reduce(longer, [""]));
+    const cells = [...short, ...short.map((text) => text.replace("7", "7654321098765"))];
+    const folder = folderWith({ a: lines("time,v", ...cells.map((cell, row) => `${row},${cell}`)) });
+    const spell = (cell) => (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(cell) ? cell : `"${cell}"`);
+    expect(folder.run("select a --to ndjson").stdout).to.equal(
+      lines(...cells.map((cell, row) => `{"time":${row},"v":${spell(cell)}}`)),
+    );
+  });
+});
