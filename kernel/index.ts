@@ -44,7 +44,7 @@ export { clearList, copyList, pickMessages } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
 export { areRising, noteTag, stageTagged } from "./operate/tags";
 export { readDouble } from "./compute/decimal";
-export { listCells, readCells } from "./parquet/cells";
+export { listCells, readCells, skipShortCells } from "./parquet/cells";
 export { writeRuns } from "./parquet/runs";
 export { compressSnappy } from "./parquet/snappy";
 export { dropNulls, findRange, makeDictionary, writeBooleans, writeTexts } from "./parquet/values";

@@ -16,7 +16,7 @@ import { BACKSLASH, LINE_FEED, MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } f
 import { byteAt, skipDigits } from "../bytes";
 import { lowerWordAt, WORD_NAN } from "../compute/cell";
 import { kindOf, mayNameZone } from "../compute/dates";
-import { Decimal, readLong, readShort } from "../compute/decimal";
+import { Decimal, isShort, readLong, readShort } from "../compute/decimal";
 import { areShortest } from "../compute/exact";
 import { unquoteJson } from "../json-string";
 import { Scratch } from "../scratch";
@@ -58,6 +58,21 @@ function feedsAt(at: u32): u64 {
   return u64(i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(i8(LINE_FEED)))));
 }
 
+/** Returns the first row whose cell is neither a null nor a short number of this type. */
+export function skipShortCells(list: u32, columns: u32, rows: u32, type: i32): u32 {
+  let row: u32 = 0;
+  for (; row < rows; row++, list += columns * 4) {
+    const start = load<u32>(list) + 1;
+    const end = load<u32>(list, 4) - 1;
+    if (!isShort(start, end, type == DOUBLE) && !isNull(start, end)) break;
+  }
+  return row;
+}
+
+function isNull(start: u32, end: u32): bool {
+  return start == end || load<u32>(start) == WORD_NULL;
+}
+
 /**
  * Gives each row from `row` on its value, and its level: 1, or 0 for a null. Returns the first row that it leaves, as it does
  * one whose digits a double loses unless it `mayRound`. Dates are read by the settings of `useTimeSettings`.
@@ -72,12 +87,29 @@ export function readCells(
   values: u32,
   levels: u32,
 ): u32 {
+  if (type == INT64 || type == DOUBLE) row = readShortCells(list, columns, row, rows, type, values, levels);
   for (; row < rows; row++) {
     const start = load<u32>(list + row * columns * 4) + 1;
     const end = load<u32>(list + row * columns * 4, 4) - 1;
-    const isNull = start == end || load<u32>(start) == WORD_NULL;
-    store<u32>(levels + row * 4, u32(!isNull));
-    if (!isNull && !readValue(start, end, type, mayRound, values + row * 8)) break;
+    const hasValue = !isNull(start, end);
+    store<u32>(levels + row * 4, u32(hasValue));
+    if (hasValue && !readValue(start, end, type, mayRound, values + row * 8)) break;
+  }
+  return row;
+}
+
+/** The same for short numbers and nulls alone, which makes a much tighter loop. */
+function readShortCells(list: u32, columns: u32, row: u32, rows: u32, type: i32, values: u32, levels: u32): u32 {
+  for (list += row * columns * 4; row < rows; row++, list += columns * 4) {
+    const start = load<u32>(list) + 1;
+    const end = load<u32>(list, 4) - 1;
+    const number = readShort(start, end);
+    store<u32>(levels + row * 4, u32(!isNaN(number)));
+    if (isNaN(number)) {
+      if (!isNull(start, end)) break;
+    } else if (type == DOUBLE) store<f64>(values + row * 8, number);
+    else if (Decimal.places == 0) store<i64>(values + row * 8, i64(number));
+    else break;
   }
   return row;
 }

@@ -153,6 +153,7 @@ export interface Kernel extends ListKernel {
   enterRun(merge: number, run: number): number;
   mergeRows(merge: number, outEnd: number, list: number): number;
   listCells(start: number, end: number, columns: number, bytes: number, isLast: boolean, list: number): number;
+  skipShortCells(list: number, columns: number, rows: number, type: number): number;
   readCells(
     list: number,
     columns: number,

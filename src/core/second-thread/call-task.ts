@@ -3,7 +3,15 @@ import type { Kernel, SharedKernel } from "../rows/kernel.js";
 import { spillHeld } from "./spill-task.js";
 import { claim, STATE, TaskState } from "./task.js";
 
-export const CALLS = ["spillHeld", "mergeRows", "readCells", "compressSnappy", "deflate"] as const;
+export const CALLS = [
+  "spillHeld",
+  "mergeRows",
+  "skipShortCells",
+  "readCells",
+  "makeDictionary",
+  "compressSnappy",
+  "deflate",
+] as const;
 export type CallName = (typeof CALLS)[number];
 export type ArgumentsOf<Name extends CallName> = Name extends keyof Kernel
   ? Parameters<Kernel[Name]>

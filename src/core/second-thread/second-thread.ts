@@ -11,10 +11,15 @@ import { TASK_BYTES } from "./scan-task.js";
 import { STATE, TaskState } from "./task.js";
 import type { SecondThreadData } from "./worker.js";
 
-const TASKS_OF_KIND = 4;
+export const TASKS_OF_KIND = 4;
 
 /** Waits until a call has been made, and gives its result. It must be used, and just once. */
 export type Call = () => number;
+
+export interface WatchedCall extends Call {
+  /** A `TaskState`, until it is used. */
+  state(): number;
+}
 
 /** A thread that works in the run's own memory. It starts when a task is first asked for. */
 export class SecondThread {
@@ -41,7 +46,7 @@ export class SecondThread {
   }
 
   /** Nothing if it has too many in hand. */
-  call<Name extends CallName>(name: Name, ...args: ArgumentsOf<Name>): Call | undefined {
+  call<Name extends CallName>(name: Name, ...args: ArgumentsOf<Name>): WatchedCall | undefined {
     const task = this.free.calls.pop();
     if (task === undefined) return undefined;
     const { words } = this;
@@ -50,13 +55,14 @@ export class SecondThread {
     words.set(args.map(Number), task + ARGUMENTS);
     this.open(task);
     if (THRESHOLDS.threadHeadStart > 0) Atomics.wait(words, task + STATE, TaskState.OPEN, THRESHOLDS.threadHeadStart);
-    return () => {
+    const finish = () => {
       makeCall(this.arena.kernel, this.arena.space.shared.space, words, task);
       while (Atomics.load(words, task + STATE) === TaskState.BUSY) Atomics.wait(words, task + STATE, TaskState.BUSY);
       if (!words[task + HAS_RETURNED]) throw new Error(`${name} failed on the second thread`);
       this.free.calls.push(task);
       return words[task + RESULT];
     };
+    return Object.assign(finish, { state: () => Atomics.load(words, task + STATE) });
   }
 
   start(): Pick<SecondThreadData, "calls" | "scans"> {

@@ -1,6 +1,7 @@
 // Encodes one column of a row group: a page of data, and before it a dictionary if that pays.
 import { lazy } from "../../../../core/lazy.js";
 import type { Block } from "../../../../core/rows/memory.js";
+import type { Work } from "../../../../core/second-thread/interleave.js";
 import type { Column } from "./column.js";
 import type { RowGroup } from "./groups.js";
 import { BOOLEAN, DOUBLE, EMPTY, SNAPPY_TABLE_BYTES, STRING } from "./layout.js";
@@ -16,26 +17,37 @@ export interface Page {
   parts: Block[];
 }
 
-export class Chunk {
-  /** Each gives its page, once that has been compressed, and must be called just once. */
-  readonly pages: (() => Page)[] = [];
-  readonly statistics: Statistics;
-  readonly hasDictionary: boolean;
+export interface Chunk {
+  column: Column;
+  pages: Page[];
+  statistics: Statistics;
+  /** Once its pages have been written. */
+  free(): void;
+}
+
+export function encodeChunk(group: RowGroup, column: Column): Work<Chunk> {
+  return new ChunkEncoder(group, column).run();
+}
+
+class ChunkEncoder {
+  private readonly pages: Page[] = [];
   private readonly blocks: Block[] = [];
-  /** Its own, since the next column is read while these are compressed. */
-  private readonly values: number;
 
   constructor(
     private readonly group: RowGroup,
-    readonly column: Column,
-  ) {
-    const { arena, levels, rows } = group;
-    const values = (this.values = this.allocate(rows * 8));
-    column.read({ ...group, values });
+    private readonly column: Column,
+  ) {}
+
+  *run(): Work<Chunk> {
+    const { blocks, column, group, pages } = this;
+    const { arena, rows } = group;
+    const [values, levels] = [this.allocate(rows * 8), this.allocate(rows * 4)];
+    yield* column.read(group, { values, levels });
     const count = arena.kernel.dropNulls(values, levels, rows);
-    const [encoding, data] = this.encode(count);
+    const statistics = this.statisticsOf(values, count);
     const runs = this.written(rows, (out) => arena.kernel.writeRuns(levels, rows, 1, out));
-    this.addPage(data, [runs], {
+    const [encoding, data] = yield* this.encode(values, count);
+    yield* this.addPage(data, [runs], {
       type: "DATA_PAGE_V2",
       data_page_header_v2: {
         num_values: rows,
@@ -47,17 +59,13 @@ export class Chunk {
         is_compressed: true,
       },
     });
-    this.hasDictionary = encoding === "RLE_DICTIONARY";
-    this.statistics = this.statisticsOf(count);
+    const free = () => {
+      for (const block of blocks) arena.free(block);
+    };
+    return { column, pages, statistics, free };
   }
 
-  /** Once its pages have been written. */
-  free(): void {
-    for (const block of this.blocks) this.group.arena.free(block);
-  }
-
-  private encode(count: number): [Encoding, Block] {
-    const { values } = this;
+  private *encode(values: number, count: number): Work<[Encoding, Block]> {
     const { arena } = this.group;
     const { kernel } = arena;
     const { type } = this.column;
@@ -65,10 +73,10 @@ export class Chunk {
     if (type === BOOLEAN || type === EMPTY)
       return ["PLAIN", this.written(count, (out) => kernel.writeBooleans(values, count, out))];
     const [entries, picks] = [this.allocate(count * 4), this.allocate(count * 4)];
-    const size = kernel.makeDictionary(values, count, type, this.allocate(count * 8), entries, picks);
+    const size = yield ["makeDictionary", values, count, type, this.allocate(count * 8), entries, picks];
     if (size === 0) return ["PLAIN", this.plain(values, count)];
     const dictionary = { num_values: size, encoding: "PLAIN" } as const;
-    this.addPage(this.plain(entries, size), [], { type: "DICTIONARY_PAGE", dictionary_page_header: dictionary });
+    yield* this.addPage(this.plain(entries, size), [], { type: "DICTIONARY_PAGE", dictionary_page_header: dictionary });
     const width = 32 - Math.clz32((size - 1) | 1);
     const data = this.written(count * 4, (out) => kernel.writeRuns(picks, count, width, out + 1));
     arena.bytes[data.start] = width;
@@ -82,28 +90,23 @@ export class Chunk {
   }
 
   /** Levels go before the data, and are not compressed. */
-  private addPage(data: Block, levels: Block[], header: Omit<PageHeader, `${string}_size`>): void {
-    const { kernel } = this.group.arena;
+  private *addPage(data: Block, levels: Block[], header: Omit<PageHeader, `${string}_size`>): Work<void> {
     const table = this.allocate(SNAPPY_TABLE_BYTES);
     const room = lengthOf(data) * MOST_SNAPPY_GROWTH;
     const out = this.allocate(room);
-    const args = [data.start, data.end, table, out] as const;
-    const compress = this.group.thread?.call("compressSnappy", ...args) ?? (() => kernel.compressSnappy(...args));
+    const packed = blockWithin(out, room, yield ["compressSnappy", data.start, data.end, table, out]);
     const sizeWith = (block: Block) => levels.reduce((sum, runs) => sum + lengthOf(runs), lengthOf(block));
-    this.pages.push(() => {
-      const packed = blockWithin(out, room, compress());
-      return {
-        header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
-        parts: [...levels, packed],
-      };
+    this.pages.push({
+      header: { ...header, uncompressed_page_size: sizeWith(data), compressed_page_size: sizeWith(packed) },
+      parts: [...levels, packed],
     });
   }
 
-  private statisticsOf(count: number): Statistics {
+  private statisticsOf(values: number, count: number): Statistics {
     const { arena, rows } = this.group;
     const { type } = this.column;
     const range = this.allocate(16);
-    const nans = arena.kernel.findRange(this.values, count, type, range);
+    const nans = arena.kernel.findRange(values, count, type, range);
     const counts = { null_count: BigInt(rows - count), ...(type === DOUBLE && { nan_count: BigInt(nans) }) };
     // DuckDB takes NaN for the greatest number, and would pass over a group whose bounds leave it out.
     return count === 0 || nans > 0 ? counts : { ...counts, ...this.boundsAt(range) };

@@ -1,5 +1,8 @@
 // Finds the type of a column that is to be written, and makes its cells values of that.
+import type { Arena } from "../../../../core/rows/arena.js";
+import type { Kernel } from "../../../../core/rows/kernel.js";
 import { numberIn } from "../../../../core/rows/values.js";
+import { interleave, type Work } from "../../../../core/second-thread/interleave.js";
 import { compareDecimals, parseDecimal } from "../../../../core/time/ticks.js";
 import { orderCodeOf, readTimeText, type TimeSettings } from "../../../time/text.js";
 import { cellOf, type RowGroup } from "./groups.js";
@@ -9,6 +12,14 @@ import type { ChunkEntry, SchemaElement } from "./thrift.js";
 const QUOTE = 0x22;
 const WHOLE = /^[+-]?\d+$/;
 const LIKE_CODE = /^[+-]?0\d/;
+
+/** The addresses of a column's values in a group, with eight bytes a row, and of its levels, with four. */
+export interface ColumnLists {
+  values: number;
+  levels: number;
+}
+
+type ReadArguments = Parameters<Kernel["readCells"]>;
 
 export class Column {
   /** The first that fits all the cells so far. */
@@ -37,12 +48,19 @@ export class Column {
   }
 
   /** The kernel passes over the cells that change nothing. */
-  see(group: RowGroup): void {
-    for (let row = 0; this.type !== STRING; row++) {
-      row = this.readFrom(group, row, this.inexact !== undefined);
-      if (row === group.rows) return;
+  *see(group: RowGroup): Work<void> {
+    const { arena, columns, rows } = group;
+    if (this.type === STRING) return;
+    const first = this.hasNumbers ? yield ["skipShortCells", this.cellsIn(group), columns, rows, this.type] : 0;
+    if (first === rows) return;
+    const room = arena.allocate(rows * 12);
+    const lists = { values: room.start, levels: room.start + rows * 8 };
+    const argumentsFrom = (row: number) => this.argumentsFor(group, row, this.inexact !== undefined, lists);
+    for (let row = yield* this.readFirst(arena, argumentsFrom(first)); row < rows;) {
       this.seeCell(cellOf(group, row, this.index));
+      row = this.type === STRING ? rows : this.readHere(arena, argumentsFrom(row + 1));
     }
+    arena.free(room);
   }
 
   /** Of one that is not null. */
@@ -53,12 +71,15 @@ export class Column {
     this.type = type === EMPTY || type === own ? own : areNumbers ? DOUBLE : STRING;
   }
 
-  /** Fills the group's values and levels, once all groups have been seen. */
-  read(group: RowGroup): void {
-    for (let row = 0; (row = this.readFrom(group, row, true)) < group.rows; row++) {
+  /** Once all groups have been seen. */
+  *read(group: RowGroup, lists: ColumnLists): Work<void> {
+    const { arena, rows } = group;
+    const argumentsFrom = (row: number) => this.argumentsFor(group, row, true, lists);
+    for (let row = yield* this.readFirst(arena, argumentsFrom(0)); row < rows;) {
       const value = this.numberOf(cellOf(group, row, this.index));
-      if (typeof value === "number") group.arena.view.setFloat64(group.values + row * 8, value, true);
-      else group.arena.view.setBigInt64(group.values + row * 8, value, true);
+      if (typeof value === "number") arena.view.setFloat64(lists.values + row * 8, value, true);
+      else arena.view.setBigInt64(lists.values + row * 8, value, true);
+      row = this.readHere(arena, argumentsFrom(row + 1));
     }
   }
 
@@ -69,38 +90,43 @@ export class Column {
     return this.type === INT64 ? BigInt(text) : (this.dateIn(text)?.ticks as bigint);
   }
 
+  private get hasNumbers(): boolean {
+    return this.type === INT64 || this.type === DOUBLE;
+  }
+
   private get hasDates(): boolean {
     return this.type === INSTANT || this.type === LOCAL_TIME;
   }
 
+  /**
+   * A column with a cell for JavaScript is likely to have more, so only its first try is shared. The second thread lacks the
+   * settings for dates.
+   */
+  private *readFirst(arena: Arena, args: ReadArguments): Work<number> {
+    return this.hasDates ? this.readHere(arena, args) : yield ["readCells", ...args];
+  }
+
   /** Returns the first row that the kernel leaves. */
-  private readFrom(group: RowGroup, row: number, mayRound: boolean): number {
-    const { arena, rows } = group;
-    // A column with a cell for JavaScript is likely to have more, so only the first try is shared.
-    const isShared = row === 0 && (this.type === INT64 || this.type === DOUBLE);
-    const shared = isShared ? this.readInHalves(group, mayRound) : undefined;
-    if (shared !== undefined) return shared;
+  private readHere(arena: Arena, args: ReadArguments): number {
     const { dateOrder, timePattern } = this.hasDates ? (this.timeSettings ?? {}) : {};
     const pattern = timePattern === undefined ? undefined : arena.store(Buffer.from(timePattern));
     if (this.hasDates) arena.kernel.useTimeSettings(pattern?.start ?? 0, orderCodeOf(dateOrder));
-    const left = arena.kernel.readCells(...this.argumentsFor(group, row, rows, mayRound));
+    const left = arena.kernel.readCells(...args);
     if (pattern) arena.free(pattern);
     return left;
   }
 
-  /** The same with the second thread, if that is to be had. It lacks the settings for dates. */
-  private readInHalves(group: RowGroup, mayRound: boolean): number | undefined {
-    const { arena, rows, thread } = group;
-    const middle = rows >> 1;
-    const awaitSecondHalf = thread?.call("readCells", ...this.argumentsFor(group, middle, rows, mayRound));
-    if (!awaitSecondHalf) return undefined;
-    const leftInFirst = arena.kernel.readCells(...this.argumentsFor(group, 0, middle, mayRound));
-    const leftInSecond = awaitSecondHalf();
-    return leftInFirst < middle ? leftInFirst : leftInSecond;
+  private argumentsFor(
+    group: RowGroup,
+    row: number,
+    mayRound: boolean,
+    { levels, values }: ColumnLists,
+  ): ReadArguments {
+    return [this.cellsIn(group), group.columns, row, group.rows, this.type, mayRound, values, levels];
   }
 
-  private argumentsFor({ cells, columns, levels, values }: RowGroup, from: number, to: number, mayRound: boolean) {
-    return [cells + this.index * 4, columns, from, to, this.type, mayRound, values, levels] as const;
+  private cellsIn({ cells }: RowGroup): number {
+    return cells + this.index * 4;
   }
 
   private typeOf(cell: string): number {
@@ -135,4 +161,10 @@ function isSameNumber(one: string, other: string): boolean {
   if (one === other) return true;
   const [left, right] = [parseDecimal(one), parseDecimal(other)];
   return left !== undefined && right !== undefined && compareDecimals(left, right) === 0;
+}
+
+/** Lets each column see its cells of this group. */
+export function seeGroup(group: RowGroup, columns: readonly Column[]): void {
+  const works = columns.map((column) => column.see(group));
+  Array.from(interleave(works, group.arena.kernel, group.thread));
 }

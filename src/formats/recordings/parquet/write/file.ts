@@ -1,7 +1,8 @@
 // Lays out a Parquet file: the pages of each row group, and a footer that lists them. The library spells what is Thrift.
 import { lazy } from "../../../../core/lazy.js";
+import { interleave } from "../../../../core/second-thread/interleave.js";
 import type { ByteOutput } from "../../../sink.js";
-import { Chunk } from "./chunk.js";
+import { type Chunk, encodeChunk } from "./chunk.js";
 import type { Column } from "./column.js";
 import type { RowGroup } from "./groups.js";
 import type { ChunkEntry, GroupEntry } from "./thrift.js";
@@ -22,7 +23,9 @@ export class ParquetFile {
 
   async writeGroup(group: RowGroup): Promise<void> {
     const start = this.length;
-    const columns = Array.from(this.chunksOf(group), (chunk) => this.writeChunk(group, chunk));
+    const works = this.columns.map((column) => encodeChunk(group, column));
+    const chunks = interleave(works, group.arena.kernel, group.thread);
+    const columns = Array.from(chunks, (chunk) => this.writeChunk(group, chunk));
     this.groups.push({
       columns,
       num_rows: BigInt(group.rows),
@@ -48,24 +51,13 @@ export class ParquetFile {
     await this.output.flush?.();
   }
 
-  /** Each is given only once the next has been made, so that the second thread can compress it meanwhile. */
-  private *chunksOf(group: RowGroup): Generator<Chunk> {
-    let previous: Chunk | undefined;
-    for (const column of this.columns) {
-      const chunk = new Chunk(group, column);
-      if (previous) yield previous;
-      previous = chunk;
-    }
-    if (previous) yield previous;
-  }
-
   private writeChunk(group: RowGroup, chunk: Chunk): { file_offset: bigint; meta_data: ChunkEntry } {
-    const { column, hasDictionary, pages, statistics } = chunk;
+    const { column, pages, statistics } = chunk;
+    const hasDictionary = pages.length > 1;
     const start = this.length;
     let dataStart = start;
     let saved = 0;
-    for (const page of pages) {
-      const { header, parts } = page();
+    for (const { header, parts } of pages) {
       dataStart = this.length;
       lazy("hyparquet-writer/src/datapage.js").writePageHeader(this.thrift, header);
       this.writeThrift();

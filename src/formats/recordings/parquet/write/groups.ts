@@ -17,9 +17,6 @@ export interface RowGroup {
   bytes: number;
   /** The address of the list of where each cell begins, row after row. */
   cells: number;
-  /** Those of the room for one column: eight bytes a row for its values, and four for its levels. The next one overwrites it. */
-  values: number;
-  levels: number;
   /** If the group is large enough to gain from it. */
   thread: SecondThread | undefined;
 }
@@ -41,11 +38,8 @@ export async function* rowGroupsOf(
     const rows = arena.kernel.listCells(text.start, text.start + length, columns, rowGroupBytes, isLast, list.start);
     if (rows > 0) {
       const bytes = arena.words[list.start / 4 + rows * columns] - text.start;
-      const room = arena.allocate(rows * 12);
-      const [values, levels] = [room.start, room.start + rows * 8];
       const thread = bytes >= rowGroupBytes / 2 && rows >= sharedGroupRows ? secondThread : undefined;
-      yield { arena, rows, columns, bytes, cells: list.start, values, levels, thread };
-      arena.free(room);
+      yield { arena, rows, columns, bytes, cells: list.start, thread };
       arena.bytes.copyWithin(text.start, text.start + bytes, text.start + length);
       length -= bytes;
       await nextTurn();

@@ -15,7 +15,7 @@ import {
   type Waiting,
 } from "../../../sink.js";
 import { compileProgram, runPrograms } from "../../../text/program.js";
-import { Column } from "./column.js";
+import { Column, seeGroup } from "./column.js";
 import { ParquetFile } from "./file.js";
 import { rowGroupsOf } from "./groups.js";
 import { TIME_MARK, TYPED_MARK, UNTYPED_MARK } from "./layout.js";
@@ -73,7 +73,7 @@ class ParquetSink implements Sink {
     const columns = names.map((name, index) => new Column(name, index, waiting.timeSettings));
     const { secondThread, spool } = waiting;
     const groups = () => rowGroupsOf(arena, spool.readerOf(this.lastPiece), columns.length, secondThread);
-    for await (const group of groups()) for (const column of columns) column.see(group);
+    for await (const group of groups()) seeGroup(group, columns);
     for (const { firstRounded, name } of columns)
       if (firstRounded !== undefined)
         waiting.warn({

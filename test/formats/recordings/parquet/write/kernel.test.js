@@ -6,7 +6,7 @@ import { snappyUncompress } from "hysnappy";
 import { Arena } from "../../../../../dist/core/rows/arena.js";
 import { SecondThread } from "../../../../../dist/core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../../../../dist/core/thresholds.js";
-import { Column } from "../../../../../dist/formats/recordings/parquet/write/column.js";
+import { Column, seeGroup } from "../../../../../dist/formats/recordings/parquet/write/column.js";
 import { ParquetFile } from "../../../../../dist/formats/recordings/parquet/write/file.js";
 import { rowGroupsOf } from "../../../../../dist/formats/recordings/parquet/write/groups.js";
 import * as layout from "../../../../../dist/formats/recordings/parquet/write/layout.js";
@@ -63,7 +63,7 @@ const cellsOf = (rows) =>
     );
 const TABLES = fc
   .integer({ min: 1, max: 150 })
-  .chain((rows) => fc.array(cellsOf(rows), { minLength: 1, maxLength: 3 }));
+  .chain((rows) => fc.array(cellsOf(rows), { minLength: 1, maxLength: 6 }));
 
 const isNull = (cell) => cell.length === 1 || cell === "jnull";
 const columnsFor = (table) => table.map((_, index) => new Column(`c${index}`, index, { dateOrder: "dmy" }));
@@ -77,7 +77,7 @@ function plainValue(column, cell) {
 async function write(arena, table, columns, thread) {
   const text = Buffer.from(table[0].map((_, row) => table.map((cells) => `${cells[row]}\n`).join("")).join(""));
   const groups = (at = 0) => rowGroupsOf(arena, (room) => -at + (at += text.copy(room, 0, at)), columns.length, thread);
-  for await (const group of groups()) for (const column of columns) column.see(group);
+  for await (const group of groups()) seeGroup(group, columns);
   const parts = [];
   const file = new ParquetFile({ write: (bytes) => parts.push(Buffer.from(bytes)) }, columns);
   for await (const group of groups()) await file.writeGroup(group);
