@@ -8,6 +8,8 @@ import { MOST_EXACT, numberAt, placesAt, powerOfTen, setDigits, setEntry, setSpe
 const MOST_UNITS: f64 = 4.6e18;
 const MOST_PLACES: u32 = 18;
 const NO_DECIMAL: u32 = 0xff;
+/** No double needs more than 17 digits. */
+const PAST_SHORTEST: u64 = 100000000000000000;
 
 /** Makes the entry of `out` a sum or a difference: as a decimal, or as the nearest double. Returns false if it cannot. */
 export function addDecimals(left: u32, right: u32, index: u32, sign: i32, keepsDigits: bool, out: u32): bool {
@@ -67,8 +69,9 @@ export function isShortest(vector: u32, index: u32): bool {
 /** The same for the digits of any decimal, and its nearest double. */
 export function areShortest(units: u64, number: f64): bool {
   if (f64(units) < 1e15) return true;
-  let shortest = shortestDigits(abs(number));
   while (units % 10 == 0) units /= 10;
+  if (units >= PAST_SHORTEST) return false;
+  let shortest = shortestDigits(abs(number));
   while (shortest % 10 == 0) shortest /= 10;
   return units == shortest;
 }

@@ -52,6 +52,8 @@ export interface Accumulator {
   resume?(kept: DataView, at: number): void;
   /** Nothing is added after that. */
   result(): Scalar;
+  /** After its result, it becomes empty for another window. That is for one whose room is costly to make. */
+  clear?(): void;
   /** Plain JSON. */
   save(): unknown;
   load(saved: unknown): void;

@@ -23,6 +23,10 @@ export class LongDecimals {
     else this.push(x.numbers[index], details.placesAt(index), details.upperAt(index), details.lowerAt(index));
   }
 
+  clear(): void {
+    this.count = this.texts.length = 0;
+  }
+
   /** Those that have this double. */
   withNumber(number: number): Exact[] {
     const found = [];

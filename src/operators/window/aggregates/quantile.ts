@@ -70,6 +70,12 @@ export class Quantile implements Accumulator {
     return Scalar.ofNumber(this.onDoubles() ?? this.onBigints());
   }
 
+  clear(): void {
+    this.count = this.greatestTag = 0;
+    this.isCounted = true;
+    this.long?.clear();
+  }
+
   /** JSON has no infinities, so those are texts. */
   save(): [(number | string)[], string[]] {
     return [

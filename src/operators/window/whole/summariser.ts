@@ -5,7 +5,7 @@ import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
-import { type AggregateContext, type AggregateDefinition, blankSpan, Latest } from "../aggregates/definition.js";
+import { type Accumulator, type AggregateContext, type AggregateDefinition, blankSpan, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
@@ -76,10 +76,12 @@ export class Summariser {
     out: Vector,
   ): void {
     const { context, span, windows } = this;
+    let accumulator: Accumulator | undefined;
     for (let window = 0; (window = this.runKernel(definition, x, window, out)) < windows.count; window++) {
       windows.loadStart(window, span.start);
       windows.loadEnd(window, span.end);
-      const accumulator = definition.make(context, operands);
+      if (accumulator?.clear) accumulator.clear();
+      else accumulator = definition.make(context, operands);
       if (x) accumulator.add(x, windows.from(window), windows.to(window));
       out.put(window, accumulator.result());
     }
