@@ -63,29 +63,57 @@ export function sumShort(vector: u32, from: u32, to: u32): u32 {
   return from;
 }
 
-/** The same for 16 or more that are all short, two at a time. Returns false if they are not, or are too large. */
+/** The same for 16 or more that are all short or missing. Returns false if they are not, or are too large. */
 function sumAllShort(vector: u32, from: u32, to: u32): bool {
-  let tags = v128.load(vector + to - 16, VECTOR_TAGS);
-  for (let at = from; at + 16 < to; at += 16) tags = i8x16.max_u(tags, v128.load(vector + at, VECTOR_TAGS));
-  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 32));
-  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 16));
-  tags = i8x16.max_u(tags, i64x2.shr_u(tags, 8));
-  const places: u32 = max(i8x16.extract_lane_u(tags, 0), i8x16.extract_lane_u(tags, 8));
+  let greatest = i8x16.splat(0);
+  let gaps = i8x16.splat(0);
+  for (let at = from; at < to; at += 16) {
+    const tags = v128.load(vector + min(at, to - 16), VECTOR_TAGS);
+    const missing = i8x16.eq(tags, i8x16.splat(i8(TAG_MISSING)));
+    greatest = i8x16.max_u(greatest, v128.andnot(tags, missing));
+    gaps = v128.or(gaps, missing);
+  }
+  greatest = i8x16.max_u(greatest, i64x2.shr_u(greatest, 32));
+  greatest = i8x16.max_u(greatest, i64x2.shr_u(greatest, 16));
+  greatest = i8x16.max_u(greatest, i64x2.shr_u(greatest, 8));
+  const places: u32 = max(i8x16.extract_lane_u(greatest, 0), i8x16.extract_lane_u(greatest, 8));
   if (places >= u32(TAG_COMPUTED)) return false;
-  const scale = f64x2.splat(powerOfTen(places));
+  setState(vector, STATE_PLACES, places);
+  const scale = powerOfTen(places);
+  return (v128.any_true(gaps) ? sumAmongGaps(vector, from, to, scale) : sumPairs(vector, from, to, scale)) <= MOST_SCALED;
+}
+
+// These two add up the units, and return the total of their sizes.
+function sumPairs(vector: u32, from: u32, to: u32, scale: f64): f64 {
+  const scales = f64x2.splat(scale);
   const isOdd = (to - from) & 1;
-  let totals = isOdd ? f64x2.nearest(f64x2.mul(v128.load64_zero(vector + (from << 3)), scale)) : f64x2.splat(0);
+  let totals = isOdd ? f64x2.nearest(f64x2.mul(v128.load64_zero(vector + (from << 3)), scales)) : f64x2.splat(0);
   let sizes = f64x2.abs(totals);
   for (let at = vector + ((from + isOdd) << 3); at < vector + (to << 3); at += 16) {
-    const units = f64x2.nearest(f64x2.mul(v128.load(at), scale));
+    const units = f64x2.nearest(f64x2.mul(v128.load(at), scales));
     totals = f64x2.add(totals, units);
     sizes = f64x2.add(sizes, f64x2.abs(units));
   }
-  if (sumOfLanes(sizes) > MOST_SCALED) return false;
   setState(vector, STATE_COUNT, to - from);
   setState(vector, STATE_TOTAL, sumOfLanes(totals));
-  setState(vector, STATE_PLACES, places);
-  return true;
+  return sumOfLanes(sizes);
+}
+
+/** Gaps come at random, so they are masked and not branched on. */
+function sumAmongGaps(vector: u32, from: u32, to: u32, scale: f64): f64 {
+  let total: f64 = 0;
+  let size: f64 = 0;
+  let count: i64 = 0;
+  for (; from < to; from++) {
+    const mask = (i64(tagAt(vector, from)) - TAG_COMPUTED) >> 63;
+    const units = nearest(reinterpret<f64>(reinterpret<i64>(numberAt(vector, from)) & mask) * scale);
+    total += units;
+    size += abs(units);
+    count -= mask;
+  }
+  setState(vector, STATE_COUNT, f64(count));
+  setState(vector, STATE_TOTAL, total);
+  return size;
 }
 
 function sumOfLanes(lanes: v128): f64 {

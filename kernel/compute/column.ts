@@ -5,7 +5,7 @@ import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
 import { cellStart } from "../make/row";
 import { readCell } from "./cell";
 import { Decimal, readShort } from "./decimal";
-import { readPairs } from "./pairs";
+import { readPairs, readPairsOrBlanks } from "./pairs";
 import { setEntry } from "./vector";
 
 /** After a pair that was not short enough, so many rows are read singly before pairs are tried again. */
@@ -23,6 +23,8 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
   let flags: u32 = 0;
   while ((from = readPairs(rows, stride, from, to, schema, cell, vector)) < to) {
+    if (isBlank(load<u32>(rows + from * stride) << 3, schema, cell))
+      from = readPairsOrBlanks(rows, stride, from, to, schema, cell, vector);
     const stop = min(from + SINGLE_ROWS, to);
     if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
     let row = load<u32>(rows + from * stride) << 3;
@@ -32,6 +34,10 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
     while (++from < to && hasWord((row = load<u32>(rows + from * stride) << 3), schema, cell));
   }
   return from | flags;
+}
+
+function isBlank(row: u32, schema: u32, cell: u32): bool {
+  return load<u32>(row, ROW_SCHEMA) == schema && cellStart(row, cell) + 1 == cellStart(row, cell + 1);
 }
 
 function hasWord(row: u32, schema: u32, cell: u32): bool {

@@ -1,6 +1,6 @@
 // The quickest path for a column: decimals of up to eight bytes after the sign, two rows at a time, one in each half of
 // a SIMD vector.
-import { VECTOR_TAGS } from "../../src/core/expressions/layout";
+import { TAG_MISSING, VECTOR_TAGS } from "../../src/core/expressions/layout";
 import { ROW_BOUNDS, ROW_SCHEMA } from "../../src/core/rows/layout";
 import { MINUS, byteAt } from "../bytes";
 import { eightsOf, halves, notDigits, valuesOf } from "../digits";
@@ -9,11 +9,22 @@ import { eightsOf, halves, notDigits, valuesOf } from "../digits";
 const LAST_BYTES = u32(memory.data<i64>([0, -1], 16));
 const POINTS = memory.data<u64>([0x1e1e1e1e1e1e1e1e, 0x1e1e1e1e1e1e1e1e], 16);
 const ONES = memory.data<u64>([1, 1], 16);
-/** By the number of places, and then by the sign. */
-const DIVISORS = u32(memory.data<f64>([1, -1, 1e1, -1e1, 1e2, -1e2, 1e3, -1e3, 1e4, -1e4, 1e5, -1e5, 1e6, -1e6]));
+/** By the number of places, and then by the sign. A blank takes the last, and 0 / 0 is NaN. */
+const DIVISORS = u32(memory.data<f64>([1, -1, 1e1, -1e1, 1e2, -1e2, 1e3, -1e3, 1e4, -1e4, 1e5, -1e5, 1e6, -1e6, 0]));
+const BLANK_PLACES: u32 = 7;
 
 /** Goes on while both rows of a pair have such decimals. Returns the place of the first row that it has not read. */
 export function readPairs(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
+  return readPairsOf(rows, stride, from, to, schema, cell, vector, false);
+}
+
+/** The same where there may be blanks too. They come at random, so no branch depends on them. */
+export function readPairsOrBlanks(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
+  return readPairsOf(rows, stride, from, to, schema, cell, vector, true);
+}
+
+/** Each call is inlined, so the first pays nothing for blanks. */
+function readPairsOf(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32, takesBlanks: bool): u32 {
   const bound = cell << 2;
   for (rows += from * stride; from + 1 < to; from += 2, rows += stride << 1) {
     const rowA = load<u32>(rows) << 3;
@@ -27,7 +38,9 @@ export function readPairs(rows: u32, stride: u32, from: u32, to: u32, schema: u3
     const signB = u32(byteAt(rowB + startB) == MINUS);
     const lastA = nextA - startA - signA - 2;
     const lastB = nextB - startB - signB - 2;
-    if ((lastA | lastB) > 7) break;
+    const blankA = takesBlanks ? u32(nextA - startA == 1) : 0;
+    const blankB = takesBlanks ? u32(nextB - startB == 1) : 0;
+    if (((lastA + blankA) | (lastB + blankB)) > 7) break;
     const kept = halves(LAST_BYTES + 1 + lastA, LAST_BYTES + 1 + lastB);
     const values = v128.and(valuesOf(halves(rowA + nextA - 9, rowB + nextB - 9)), kept);
     const points = i8x16.eq(values, v128.load(POINTS));
@@ -39,11 +52,15 @@ export function readPairs(rows: u32, stride: u32, from: u32, to: u32, schema: u3
     const bits = u32(i8x16.bitmask(points));
     const placesA = clz(bits << 24) & 7;
     const placesB = clz((bits << 16) & 0xff000000) & 7;
-    const divisors = halves(DIVISORS + (placesA << 4) + (signA << 3), DIVISORS + (placesB << 4) + (signB << 3));
+    const divisors = halves(divisorOf(placesA, signA, blankA), divisorOf(placesB, signB, blankB));
     v128.store(vector + (from << 3), f64x2.div(f64x2.convert_low_i32x4_s(eightsOf(digits)), divisors));
-    store<u16>(vector + from, placesA | (placesB << 8), VECTOR_TAGS);
+    store<u16>(vector + from, placesA | (placesB << 8) | ((blankA | (blankB << 8)) * TAG_MISSING), VECTOR_TAGS);
   }
   return from;
+}
+
+function divisorOf(places: u32, sign: u32, blank: u32): u32 {
+  return DIVISORS + ((places + blank * BLANK_PLACES) << 4) + (sign << 3);
 }
 
 /** Marks a point that is first or last, and a digit after a first that is zero. */
