@@ -80,7 +80,9 @@ function sumAllShort(vector: u32, from: u32, to: u32): bool {
   if (places >= u32(TAG_COMPUTED)) return false;
   setState(vector, STATE_PLACES, places);
   const scale = powerOfTen(places);
-  return (v128.any_true(gaps) ? sumAmongGaps(vector, from, to, scale) : sumPairs(vector, from, to, scale)) <= MOST_SCALED;
+  return (
+    (v128.any_true(gaps) ? sumAmongGaps(vector, from, to, scale) : sumPairs(vector, from, to, scale)) <= MOST_SCALED
+  );
 }
 
 // These two add up the units, and return the total of their sizes.

@@ -19,12 +19,29 @@ export function readPairs(rows: u32, stride: u32, from: u32, to: u32, schema: u3
 }
 
 /** The same where there may be blanks too. They come at random, so no branch depends on them. */
-export function readPairsOrBlanks(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
+export function readPairsOrBlanks(
+  rows: u32,
+  stride: u32,
+  from: u32,
+  to: u32,
+  schema: u32,
+  cell: u32,
+  vector: u32,
+): u32 {
   return readPairsOf(rows, stride, from, to, schema, cell, vector, true);
 }
 
 /** Each call is inlined, so the first pays nothing for blanks. */
-function readPairsOf(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32, takesBlanks: bool): u32 {
+function readPairsOf(
+  rows: u32,
+  stride: u32,
+  from: u32,
+  to: u32,
+  schema: u32,
+  cell: u32,
+  vector: u32,
+  takesBlanks: bool,
+): u32 {
   const bound = cell << 2;
   for (rows += from * stride; from + 1 < to; from += 2, rows += stride << 1) {
     const rowA = load<u32>(rows) << 3;

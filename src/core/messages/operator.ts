@@ -51,6 +51,8 @@ export interface Retained {
   readonly bytes: number;
   /** How many keys of `--by` it knows, and so expects to come again. */
   readonly keys: number;
+  /** How many rows it has summed up and not yet written. It holds just after `save`. */
+  readonly openRows?: number;
   /** What takes the room, and how to make it less. */
   readonly whenFull: Problem;
   /** Plain JSON, in which a key `line` is a line of an input. */

@@ -75,7 +75,7 @@ export class WindowOperator extends SinglePortOperator {
   }
 
   protected override held(): number {
-    return this.parts.windows.rows + (this.parts.slotted?.rows ?? 0);
+    return this.parts.windows.openRows + (this.parts.slotted?.rows ?? 0);
   }
 
   protected process(rows: Int32Array): void {

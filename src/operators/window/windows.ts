@@ -96,7 +96,7 @@ export class Windows implements Retained {
   }
 
   /** How many rows are in them. */
-  get rows(): number {
+  get openRows(): number {
     let rows = 0;
     for (const { windows } of this.series) for (const window of windows) rows += window.rows;
     return rows;

@@ -16,6 +16,7 @@ import { Sizes } from "./sizes.js";
 import { addCounts, loadAtBoundary, saveAtBoundary, spellState, type StateAtBoundary } from "./state.js";
 import type { Piece, Reply, Worked } from "./task.js";
 import type { Assignment, Threads } from "./threads.js";
+import { WarmUp } from "./warm-up.js";
 
 interface Partition {
   from: Boundary[];
@@ -36,7 +37,7 @@ export class Partitions {
   private boundaries: Boundary[];
   /** Those after that. */
   private readonly planned: Partition[] = [];
-  private warmUpBytes = THRESHOLDS.warmUpBytes;
+  private readonly warmUp = new WarmUp();
   private readonly sizes: Sizes;
   private readonly costs = new Costs();
   private misses = 0;
@@ -134,8 +135,9 @@ export class Partitions {
 
   /** Leaves the main thread enough partitions of its own that it need not wait for these. */
   private assignMore(state: StateAtBoundary): void {
-    const { boundaries, planned, threads, warmUpBytes } = this;
+    const { boundaries, planned, threads, warmUp } = this;
     this.unsaved = 0;
+    warmUp.noteState(bytesInWindows(this.engine));
     const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
     const findings = this.engine.findings.save();
     const costOfTaking = this.costs.ofTaking;
@@ -153,7 +155,7 @@ export class Partitions {
         to: next.to,
         known: { state, boundaries },
         findings,
-        warmUpBytes,
+        warmUpBytes: warmUp.bytes,
       });
     }
   }
@@ -166,7 +168,7 @@ export class Partitions {
     const hasFirstRows = engine.operator.ledgers.some(({ read }, port) => read === 0 && counts.ports[port].read > 0);
     if (hasFirstRows) return false;
     if (spellState(guess, shifts) !== spellState(state)) {
-      this.warmUpBytes = Math.min(this.warmUpBytes * 4, THRESHOLDS.partitionBytes / 2);
+      this.warmUp.noteMiss();
       return false;
     }
     loadAtBoundary(engine, JSON.parse(spellState(end, shifts)) as StateAtBoundary, to);
@@ -215,6 +217,12 @@ export class Partitions {
       if (reader.status === "boundary") reader.status = "open";
     });
   }
+}
+
+/** Going by the rows so far. */
+function bytesInWindows({ operator, readers, stage }: Engine): number {
+  const rows = stage.retained?.openRows;
+  return rows ? (rows * readers[0].bytesRead) / operator.ledgers[0].read : 0;
 }
 
 function bytesIn(pieces: readonly Piece[]): number {

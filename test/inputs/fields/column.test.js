@@ -100,6 +100,7 @@ describe("a column that the kernel reads", () => {
         if (tag > Tag.MISSING && tag !== Tag.UNREAD)
           expect(value.isQuantity, cell).to.equal(tag === Tag.LONG && !fast.details.isTextAt(index));
       }
+      if (cell === "") deepStrictEqual(fast.numbers[index], NaN);
       if (tag === Tag.TEXT) deepStrictEqual([cell, value.isNumeric, plain.isSkippedAt(index)], [cell, false, false]);
       if (tag === Tag.LONG) {
         deepStrictEqual(
@@ -122,6 +123,8 @@ describe("a column that the kernel reads", () => {
     const columns = fc.oneof(
       columnOf(decimal, printed, ordinary, garbled, edge, loose, word),
       columnOf(brief),
+      columnOf(brief, brief, fc.constantFrom("", "", "", "-", "0")),
+      pair.map((two) => ["", "", ...two]),
       pair,
       pair.map((two) => two.toReversed()),
     );

@@ -66,6 +66,14 @@ describe("the sum of a window of short decimals", () => {
   });
 });
 
+describe("the sum of a window with gaps", () => {
+  it("is exact beyond what a double holds", () => {
+    const rows = Array.from({ length: 82 }, (_, time) => `${time},${time % 2 ? "" : "999999999999999"}`);
+    const { stdout } = folderWith({ a: lines("time,x", ...rows) }).run("window a --every 80 --agg s=sum(x)");
+    expect(stdout).to.equal(lines("time,s", "0,39999999999999960", "80,999999999999999"));
+  });
+});
+
 describe("a quantile of short decimals", () => {
   const values = fc.tuple(fc.nat(14), fc.nat(13)).chain(([digits, mostPlaces]) => {
     const units = fc.noBias(fc.integer({ min: -(10 ** digits), max: 10 ** digits }));
@@ -108,6 +116,12 @@ describe("a quantile of decimals that share their doubles", () => {
     "1",
   ];
   const rows = cells.map((cell, time) => `${time},${cell}`);
+
+  it("goes by the digits of each window alone", () => {
+    const windows = [9, 5, 7, 3].flatMap((digit, at) => [`${at},-1`, `${at},1.00000000000000000${digit}`]);
+    const { stdout } = folderWith({ a: lines("time,x", ...windows) }).run("window a --every 1 --agg m=median(x)");
+    expect(stdout).to.equal(lines("time,m", "0,4.5e-18", "1,2.5e-18", "2,3.5e-18", "3,1.5e-18"));
+  });
 
   for (const [count, median] of [
     [2, "2e-18"],

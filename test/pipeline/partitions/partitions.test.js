@@ -168,6 +168,12 @@ describe("partitions", () => {
     });
   }
 
+  it("are taken from the first, where windows reach further back than a thread would read at first", async () => {
+    const a = `time,v\n${each(9000, (row) => `${16_000 + row},${row % 7}`)}`;
+    const outcome = await expectAlike({ a }, "window a --every 160", 2);
+    expect(outcome.taken).to.equal(outcome.offered).and.be.above(0);
+  });
+
   it("are tried ever less often while the state is too large to pass", async () => {
     const a = `time,tag,v\n${each(30_000, (row) => `${row},k${row % 3000},1`)}`;
     const { saveAtBoundary } = Reader.prototype;
