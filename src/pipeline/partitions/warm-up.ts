@@ -4,14 +4,19 @@ import { THRESHOLDS } from "../../core/thresholds.js";
 const GROWTH = 4;
 /** A boundary falls anywhere in a window, so the next may have more of it behind it. */
 const MARGIN = 3;
+const FADING = 0.8;
 
 export class WarmUp {
   bytes = THRESHOLDS.warmUpBytes;
   private readonly most = THRESHOLDS.partitionBytes / 2;
+  /** The most that open windows have had, fading with each state. */
+  private lately = 0;
 
-  /** A true state has rows from so many bytes in its open windows. One that is out of reach may be a quiet key's, which needs none. */
-  noteState(bytes: number): void {
-    if (bytes <= this.most) this.raise(bytes * MARGIN);
+  /** Is told of a true state whose open windows have rows from so many bytes. Returns whether guesses stand a chance. */
+  reaches(bytes: number): boolean {
+    this.raise(bytes * MARGIN);
+    this.lately = Math.max(bytes, this.lately * FADING);
+    return this.lately <= this.most;
   }
 
   noteMiss(): void {

@@ -174,6 +174,11 @@ describe("partitions", () => {
     expect(outcome.taken).to.equal(outcome.offered).and.be.above(0);
   });
 
+  it("are not given out while windows reach further back than a thread may read", async () => {
+    const a = `time,v\n${each(30_000, (row) => `${row},${row % 7}`)}`;
+    expect((await expectAlike({ a }, "window a --every 50000", 2)).offered).to.be.at.most(2);
+  });
+
   it("are tried ever less often while the state is too large to pass", async () => {
     const a = `time,tag,v\n${each(30_000, (row) => `${row},k${row % 3000},1`)}`;
     const { saveAtBoundary } = Reader.prototype;
