@@ -85,7 +85,7 @@ function sumAllShort(vector: u32, from: u32, to: u32): bool {
   );
 }
 
-// These two add up the units, and return the total of their sizes.
+/** Adds up the units, and returns the total of their sizes. */
 function sumPairs(vector: u32, from: u32, to: u32, scale: f64): f64 {
   const scales = f64x2.splat(scale);
   const isOdd = (to - from) & 1;
@@ -101,7 +101,7 @@ function sumPairs(vector: u32, from: u32, to: u32, scale: f64): f64 {
   return sumOfLanes(sizes);
 }
 
-/** Gaps come at random, so they are masked and not branched on. */
+/** The same among gaps. They come at random, so they are masked and not branched on. */
 function sumAmongGaps(vector: u32, from: u32, to: u32, scale: f64): f64 {
   let total: f64 = 0;
   let size: f64 = 0;

@@ -95,9 +95,10 @@ function putHeader(codes: u32, isLast: bool): void {
   }
 }
 
+/** The first code of five bits is twice the first that four bits leave unused. */
 function putLengthSymbol(symbol: u32): void {
   if (symbol < FIRST_LONGER) putBits(reversed(symbol, 4), 4);
-  else putBits(reversed(symbol + FIRST_LONGER, 5), 5);
+  else putBits(reversed(FIRST_LONGER * 2 + (symbol - FIRST_LONGER), 5), 5);
 }
 
 function putBits(bits: u32, count: u32): void {

@@ -7,7 +7,7 @@ const PARENT = 4;
 const SYMBOL = 6;
 export const LENGTH = 2;
 
-/** `counts` has a word for each symbol, and is spoilt. `nodes` has room for two a symbol. */
+/** `counts` has a word for each symbol, and is halved until no code is too long. `nodes` has room for two a symbol. */
 export function makeCodes(counts: u32, symbols: u32, nodes: u32, codes: u32): void {
   // Readers want at least two codes.
   store<u32>(counts, max<u32>(load<u32>(counts), 1));

@@ -98,13 +98,13 @@ export class Output {
   /** Passes on what has been gathered, without waiting for it to be written. */
   send(): void {
     if (!this.buffer) return;
-    this.settings.backlog.count(this, -this.buffer.length);
     const bytes = this.buffer.subarray(0, this.filled);
+    this.queue.push(this.settings.pack?.(bytes) ?? bytes);
+    this.settings.backlog.count(this, -this.buffer.length);
     this.buffer = undefined;
     this.filled = 0;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.queue.push(this.settings.pack?.(bytes) ?? bytes);
     if (!this.pumping) this.pump();
   }
 

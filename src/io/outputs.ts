@@ -29,7 +29,7 @@ export interface OutputSettings {
   /** Whether files keep what they hold. */
   appends: boolean;
   background: Background;
-  deflater: Deflater;
+  makeDeflater: () => Deflater;
   continuity: Continuity | undefined;
   onProgress: () => void;
   standardStream: StandardStream;
@@ -63,6 +63,7 @@ export class Outputs {
   private readonly realFolders = new Map<string, string>();
   private openCount = 0;
   private readonly folders = new Folders();
+  private deflater: Deflater | undefined;
 
   constructor(private readonly settings: OutputSettings) {
     this.taken = new Map(settings.taken.map(([{ identity }, what]) => [identity, what]));
@@ -107,7 +108,7 @@ export class Outputs {
         : this.streamTarget(location),
     );
     const isAsynchronous = isFavoured || !isFile;
-    const pack = /\.gz$/i.test(path) ? this.settings.deflater.pack : undefined;
+    const pack = /\.gz$/i.test(path) ? (this.deflater ??= this.settings.makeDeflater()).pack : undefined;
     const sizes = isFavoured ? LARGE_BUFFERS : SMALL_BUFFERS;
     const buffering = { backlog: this.backlog, onProgress, onFailure: this.onFailure, pack, ...sizes };
     const output = new Output(location, target, buffering, length);

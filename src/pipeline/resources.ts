@@ -27,7 +27,7 @@ export class Resources {
   readonly onPipeThread: PipeThreadWatcher | undefined;
   /** Set once the run has been asked to end early. */
   isInterrupted = false;
-  private hasPartitionThreads = false;
+  private partitionThreadCount = 0;
   private hasPipeThread = false;
   private readonly stopper = new AbortController();
   private readonly closer = new AbortController();
@@ -56,6 +56,11 @@ export class Resources {
 
   get closed(): AbortSignal {
     return this.closer.signal;
+  }
+
+  /** The second thread, unless others have all the jobs now. */
+  get spareThread(): SecondThread | undefined {
+    return 1 + this.partitionThreadCount + Number(this.hasPipeThread) < this.jobs ? this.secondThread : undefined;
   }
 
   /** Each warning is passed on once. */
@@ -89,13 +94,14 @@ export class Resources {
   set partitionThreads(count: number) {
     if (count > 0) this.background.yieldCores(this.jobs - 1 - count);
     else this.background.regainCores();
-    this.hasPartitionThreads = count > 0;
+    this.partitionThreadCount = count;
     this.restOrScan();
   }
 
   /** Scanning ahead gains nothing where other threads have all the cores. */
   private restOrScan(): void {
-    if (this.scanAhead) this.scanAhead.isResting = this.hasPartitionThreads || (this.hasPipeThread && this.jobs === 2);
+    if (this.scanAhead)
+      this.scanAhead.isResting = this.partitionThreadCount > 0 || (this.hasPipeThread && this.jobs === 2);
   }
 
   interrupt(): void {

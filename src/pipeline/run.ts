@@ -107,7 +107,7 @@ export class Run {
       inPlace: isLive || stateFile !== undefined,
       // A live run writes a line at a time, and handing each to another thread would only delay it.
       background: isLive ? new Background(0) : resources.background,
-      deflater: new Deflater(resources.arena, resources.secondThread),
+      makeDeflater: () => new Deflater(resources),
       continuity: stateFile,
       onProgress: resources.notifyAll,
       standardStream: this.host.standardStream,

@@ -6,7 +6,7 @@ import { Arena } from "../../dist/core/rows/arena.js";
 import { SecondThread } from "../../dist/core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../dist/core/thresholds.js";
 import { Deflater } from "../../dist/io/deflate.js";
-import { each, folderWith } from "../support/command.js";
+import { each, folderWith, TINY_ENVIRONMENT } from "../support/command.js";
 import { holds } from "../support/decode.js";
 import { diceFrom } from "../support/logs.js";
 
@@ -29,13 +29,13 @@ function logsOf(rows) {
 
 describe("the writing of gzip", () => {
   const usual = { ...THRESHOLDS };
-  let arena;
-  before(() => (arena = new Arena()));
+  let arena, deflater;
+  before(() => (deflater = new Deflater({ arena: (arena = new Arena()) })));
   after(() => arena.release());
   beforeEach(() => (THRESHOLDS.leastDeflatedBytes = 1));
   afterEach(() => Object.assign(THRESHOLDS, usual));
 
-  const packed = (bytes, thread) => new Deflater(arena, thread).pack(Buffer.from(bytes));
+  const packed = (bytes) => deflater.pack(Buffer.from(bytes));
   const comesBack = (bytes) => gunzipSync(packed(bytes)).equals(Buffer.from(bytes));
 
   it("gives back any mix of new and repeated bytes", () => {
@@ -81,6 +81,35 @@ describe("the writing of gzip", () => {
     expect(comesBack(bytes)).to.equal(true);
   });
 
+  it("keeps within its room, however many tokens a block has", () => {
+    const size = arena.kernel.roomToDeflate();
+    const bytes = Buffer.concat([noise(31_000, 1), Buffer.alloc(65_536 - 31_000), noise(70_000, 2)]);
+    const [text, room, out] = [arena.store(bytes), arena.allocateZeroed(size * 2), arena.allocate(1 << 19)];
+    arena.kernel.deflate(text.start, text.start + bytes.length, room.start, out.start);
+    expect(arena.bytes.subarray(room.start + size, room.end).some(Boolean)).to.equal(false);
+  });
+
+  it("needs no more memory once it has begun", () => {
+    const full = new Arena();
+    const { pack } = new Deflater({ arena: full });
+    full.allocate = () => expect.fail("the memory is used up");
+    const bytes = noise(600_000, 1);
+    expect(gunzipSync(pack(bytes)).equals(bytes)).to.equal(true);
+    full.release();
+  });
+
+  it("lets --append check a header that has grown by being compressed", () => {
+    const { below, pick } = diceFrom(1);
+    const letter = () => String.fromCharCode(pick(0x3f + below(60), 0x100 + below(0x600), 0x4e00 + below(0x5000)));
+    const header = `time,${Array.from({ length: 150_000 }, letter).join("")}\n`;
+    const folder = folderWith({ a: `${header}1,2\n`, b: `${header}3,4\n` });
+    for (const input of ["a", "b"])
+      expect(folder.run(`select ${input} -o out.csv.gz --append`, { env: TINY_ENVIRONMENT }).status).to.equal(0);
+    const file = readFileSync(folder.path("out.csv.gz"));
+    expect(file.length).to.be.above(Buffer.byteLength(header) + 5000);
+    expect(gunzipSync(file).toString() === `${header}1,2\n3,4\n`).to.equal(true);
+  });
+
   it("hardly grows what cannot be compressed", () => {
     const bytes = noise(300_000, 1);
     expect(comesBack(bytes)).to.equal(true);
@@ -97,7 +126,7 @@ describe("the writing of gzip", () => {
     const text = each(9, () => "time,0.00000000001234567890123456");
     for (let length = 60; length < text.length; length++) {
       const [one, other] = ["7", ","].map((filling) => {
-        packed(text.slice(0, length).padEnd(2 ** Math.ceil(Math.log2(length)), filling));
+        packed(text.slice(0, length) + filling.repeat(32));
         return packed(text.slice(0, length)).toString("hex");
       });
       expect(one).to.equal(other);
@@ -109,7 +138,7 @@ describe("the writing of gzip", () => {
     Object.assign(THRESHOLDS, { memberBytes: 20_000, threadHeadStart: 10_000 });
     const text = logsOf(3000).JSON;
     try {
-      expect(packed(text, thread).equals(packed(text))).to.equal(true);
+      expect(new Deflater({ arena, spareThread: thread }).pack(Buffer.from(text)).equals(packed(text))).to.equal(true);
       expect([thread.isStarted, comesBack(text)]).to.eql([true, true]);
     } finally {
       await thread.close();

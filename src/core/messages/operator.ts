@@ -51,7 +51,7 @@ export interface Retained {
   readonly bytes: number;
   /** How many keys of `--by` it knows, and so expects to come again. */
   readonly keys: number;
-  /** How many rows it has summed up and not yet written. It holds just after `save`. */
+  /** How many rows it has summed up and not yet written. Some may be missed unless `save` has just been called. */
   readonly openRows?: number;
   /** What takes the room, and how to make it less. */
   readonly whenFull: Problem;

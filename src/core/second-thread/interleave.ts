@@ -17,15 +17,16 @@ export function* interleave<Result>(
 ): Generator<Result> {
   const calls = new Map<number, WatchedCall>();
   const results = new Map<number, Result>();
-  const resume = (index: number, answer: number) => {
+  const resume = (index: number, answer: number): void => {
     calls.delete(index);
-    for (let step = works[index].next(answer); ; step = works[index].next(answer)) {
-      if (step.done) return results.set(index, step.value);
-      const [name, ...args] = step.value;
-      const call = thread?.call(name, ...args);
-      if (call) return calls.set(index, call);
-      answer = (kernel[name] as (...values: typeof args) => number)(...args);
-    }
+    const step = works[index].next(answer);
+    if (step.done) results.set(index, step.value);
+    else handOut(index, step.value);
+  };
+  const handOut = (index: number, [name, ...args]: KernelCall): void => {
+    const call = thread?.call(name, ...args);
+    if (call) calls.set(index, call);
+    else resume(index, (kernel[name] as (...values: typeof args) => number)(...args));
   };
   for (let next = 0, begun = 0; next < works.length; next++) {
     while (begun < Math.min(next + (thread ? TASKS_OF_KIND : 1), works.length)) resume(begun++, 0);

@@ -42,7 +42,7 @@ export class Partitions {
   private readonly costs = new Costs();
   private misses = 0;
   /** How often in a row the state could not be saved, or not be guessed. To find that out costs as much as to save it. */
-  private unfit = 0;
+  private unusableStates = 0;
   /** How many boundaries are to pass before a thread is tried again. */
   private pause = 0;
 
@@ -98,9 +98,10 @@ export class Partitions {
     while (THRESHOLDS.threadHeadStart > 0 && !threads.areReady) await context.notifier.wait();
     const isAtBoundary = engine.readers.every(({ status }) => status !== "open");
     const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? saveAtBoundary(engine) : undefined;
+    if (state) this.warmUp.noteWindows(bytesInWindows(engine));
     if (this.pause > 0) this.pause--;
-    else if (state && this.warmUp.reaches(bytesInWindows(engine))) this.assignMore(state);
-    else if (isAtBoundary && planned.length === 0) this.pause = Math.min(this.unfit++, MOST_PAUSE);
+    else if (state && this.warmUp.isEnough) this.assignMore(state);
+    else if (isAtBoundary && planned.length === 0) this.pause = Math.min(this.unusableStates++, MOST_PAUSE);
     const next = planned.shift() ?? this.plan();
     const reply = next?.assignment && (await this.replyTo(next.assignment));
     if (!next || !reply || !this.useReply(next, state, reply)) this.readOn(next);
@@ -136,7 +137,7 @@ export class Partitions {
   /** Leaves the main thread enough partitions of its own that it need not wait for these. */
   private assignMore(state: StateAtBoundary): void {
     const { boundaries, planned, threads, warmUp } = this;
-    this.unfit = 0;
+    this.unusableStates = 0;
     const isInTheseFiles = ({ to }: Partition) => to.every(({ file }, input) => file === boundaries[input].file);
     const findings = this.engine.findings.save();
     const costOfTaking = this.costs.ofTaking;

@@ -12,11 +12,15 @@ export class WarmUp {
   /** The most that open windows have had, fading with each state. */
   private lately = 0;
 
-  /** Is told of a true state whose open windows have rows from so many bytes. Returns whether guesses stand a chance. */
-  reaches(bytes: number): boolean {
+  /** Whether guesses stand a chance. */
+  get isEnough(): boolean {
+    return this.lately <= this.most;
+  }
+
+  /** Of a true state, whose open windows have rows from so many bytes. */
+  noteWindows(bytes: number): void {
     this.raise(bytes * MARGIN);
     this.lately = Math.max(bytes, this.lately * FADING);
-    return this.lately <= this.most;
   }
 
   noteMiss(): void {

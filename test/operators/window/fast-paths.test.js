@@ -72,6 +72,12 @@ describe("the sum of a window with gaps", () => {
     const { stdout } = folderWith({ a: lines("time,x", ...rows) }).run("window a --every 80 --agg s=sum(x)");
     expect(stdout).to.equal(lines("time,s", "0,39999999999999960", "80,999999999999999"));
   });
+
+  it("is exact where large values cancel", () => {
+    const cells = [...Array(21).fill("999999999999999"), "", ...Array(21).fill("-999999999999999")];
+    const folder = folderWith({ a: lines("time,x", ...cells.map((cell, time) => `${time},${cell}`), "100,1") });
+    expect(folder.run("window a --every 100 --agg s=sum(x)").stdout).to.equal(lines("time,s", "0,0", "100,1"));
+  });
 });
 
 describe("a quantile of short decimals", () => {
@@ -141,6 +147,17 @@ describe("a quantile of decimals that share their doubles", () => {
 });
 
 describe("the values that a median keeps", () => {
+  it("count only until the result, in each window that it serves", () => {
+    const [usage, vector] = [{ bytes: 0 }, new Vector(new Arena())];
+    const median = new Quantile(new Share("0.5"), usage);
+    for (const text of ["1.5", "7"]) {
+      vector.put(0, Scalar.ofDigits(text));
+      median.add(vector, 0, 1);
+      expect([usage.bytes, median.result().number, usage.bytes]).to.eql([8, Number(text), 0]);
+      median.clear();
+    }
+  });
+
   it("count for eight bytes each, wherever batches end", () => {
     const rows = Array.from({ length: 20_000 }, (_, time) => `${time},${time % 97}`);
     const { run } = folderWith({ a: lines("time,x", ...rows) });

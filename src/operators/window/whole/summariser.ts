@@ -5,7 +5,13 @@ import { Vector } from "../../../core/expressions/vector.js";
 import type { Arena } from "../../../core/rows/arena.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
-import { type Accumulator, type AggregateContext, type AggregateDefinition, blankSpan, Latest } from "../aggregates/definition.js";
+import {
+  type Accumulator,
+  type AggregateContext,
+  type AggregateDefinition,
+  blankSpan,
+  Latest,
+} from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
 import { fillFromLasts, type StarCells, type Stars } from "../stars.js";

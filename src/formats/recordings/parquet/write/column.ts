@@ -166,5 +166,6 @@ function isSameNumber(one: string, other: string): boolean {
 /** Lets each column see its cells of this group. */
 export function seeGroup(group: RowGroup, columns: readonly Column[]): void {
   const works = columns.map((column) => column.see(group));
+  // They are done only as their results are taken.
   Array.from(interleave(works, group.arena.kernel, group.thread));
 }

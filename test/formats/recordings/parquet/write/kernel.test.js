@@ -152,6 +152,20 @@ describe("the kernel's work on Parquet", () => {
     }
   });
 
+  it("reads dates by their pattern, which the second thread does not know", async () => {
+    const thread = new SecondThread(arena);
+    const { sharedGroupRows, threadHeadStart } = THRESHOLDS;
+    Object.assign(THRESHOLDS, { rowGroupBytes: 100, sharedGroupRows: 1, threadHeadStart: 5000 });
+    const columns = [new Column("time", 0, { timePattern: "%Y-%d-%m" })];
+    try {
+      const file = await write(arena, [Array(40).fill('@"2024-01-03"')], columns, thread);
+      expect(await parquetReadObjects({ file })).to.eql(Array(40).fill({ time: new Date("2024-03-01") }));
+    } finally {
+      Object.assign(THRESHOLDS, { sharedGroupRows, threadHeadStart });
+      await thread.close();
+    }
+  });
+
   it("ends groups at the same rows however nulls are spelt", async () => {
     THRESHOLDS.rowGroupBytes = 100;
     const [blank, spelt] = ["j", "jnull"].map((cell) => [Array(99).fill("j1"), Array(99).fill(cell)]);
