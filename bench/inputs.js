@@ -47,6 +47,11 @@ const INPUTS = {
     (row) => plain([epoch(row), ...numbers(3, () => swing().toExponential(6))]),
   ],
   "imu-doubles.csv": ["time,ax,ay,az\n", 1 / 2, (row) => plain([epoch(row), ...numbers(3, swing)])],
+  "imu-gaps.csv": [
+    "time,ax,ay,az\n",
+    1,
+    (row) => plain([epoch(row), ...motion().map((cell) => (random() < 0.3 ? "" : cell))]),
+  ],
   "imu-digits.csv": [
     "time,ax,ay,az\n",
     1 / 2,
