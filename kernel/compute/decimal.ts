@@ -48,7 +48,7 @@ export function readShort(start: u32, end: u32): f64 {
   return signed(f64(i64(units)) / powerOfTen(places), isNegative);
 }
 
-/** Whether `readShort` would take it, at a third of the cost. */
+/** Whether `readShort` would take it, at about half the cost. */
 export function isShort(start: u32, end: u32, mayHavePoint: bool): bool {
   const first = start + u32(byteAt(start) == MINUS);
   const length = end - first;

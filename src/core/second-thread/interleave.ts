@@ -1,7 +1,7 @@
 // Shares several pieces of work with the second thread. Each piece runs on the main one, and hands out its long calls.
 import type { Kernel } from "../rows/kernel.js";
 import type { CallName } from "./call-task.js";
-import { type WatchedCall, type SecondThread, TASKS_OF_KIND } from "./second-thread.js";
+import { type SecondThread, TASKS_OF_KIND, type WatchedCall } from "./second-thread.js";
 import { TaskState } from "./task.js";
 
 type KernelCall = { [Name in CallName & keyof Kernel]: [Name, ...Parameters<Kernel[Name]>] }[CallName & keyof Kernel];
