@@ -2,10 +2,10 @@
 import { TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
-import { cellStart } from "../make/row";
+import { cellStart, hasBytes } from "../make/row";
 import { readCell } from "./cell";
 import { Decimal, readShort } from "./decimal";
-import { readPairs, readPairsOrBlanks } from "./pairs";
+import { readPairs } from "./pairs";
 import { setEntry } from "./vector";
 
 /** After a pair that was not short enough, so many rows are read singly before pairs are tried again. */
@@ -22,9 +22,9 @@ export function endOfSame(rows: u32, stride: u32, from: u32, to: u32, offset: u3
 export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32, isTyped: bool, vector: u32): u32 {
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
   let flags: u32 = 0;
-  while ((from = readPairs(rows, stride, from, to, schema, cell, vector)) < to) {
+  while ((from = readPairs(rows, stride, from, to, schema, cell, vector, false)) < to) {
     if (isBlank(load<u32>(rows + from * stride) << 3, schema, cell))
-      from = readPairsOrBlanks(rows, stride, from, to, schema, cell, vector);
+      from = readPairs(rows, stride, from, to, schema, cell, vector, true);
     const stop = min(from + SINGLE_ROWS, to);
     if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
     let row = load<u32>(rows + from * stride) << 3;
@@ -37,7 +37,7 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
 }
 
 function isBlank(row: u32, schema: u32, cell: u32): bool {
-  return load<u32>(row, ROW_SCHEMA) == schema && cellStart(row, cell) + 1 == cellStart(row, cell + 1);
+  return load<u32>(row, ROW_SCHEMA) == schema && !hasBytes(row, cell);
 }
 
 function hasWord(row: u32, schema: u32, cell: u32): bool {

@@ -49,7 +49,7 @@ export function readShort(start: u32, end: u32): f64 {
 }
 
 /** Whether `readShort` would take it, at about half the cost. */
-export function isShort(start: u32, end: u32, mayHavePoint: bool): bool {
+export function isShortNumber(start: u32, end: u32, mayHavePoint: bool): bool {
   const first = start + u32(byteAt(start) == MINUS);
   const length = end - first;
   if (length - 1 >= 15) return false;

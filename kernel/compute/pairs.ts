@@ -13,26 +13,11 @@ const ONES = memory.data<u64>([1, 1], 16);
 const DIVISORS = u32(memory.data<f64>([1, -1, 1e1, -1e1, 1e2, -1e2, 1e3, -1e3, 1e4, -1e4, 1e5, -1e5, 1e6, -1e6, 0]));
 const BLANK_PLACES: u32 = 7;
 
-/** Goes on while both rows of a pair have such decimals. Returns the place of the first row that it has not read. */
-export function readPairs(rows: u32, stride: u32, from: u32, to: u32, schema: u32, cell: u32, vector: u32): u32 {
-  return readPairsOf(rows, stride, from, to, schema, cell, vector, false);
-}
-
-/** The same where there may be blanks too. They come at random, so no branch depends on them. */
-export function readPairsOrBlanks(
-  rows: u32,
-  stride: u32,
-  from: u32,
-  to: u32,
-  schema: u32,
-  cell: u32,
-  vector: u32,
-): u32 {
-  return readPairsOf(rows, stride, from, to, schema, cell, vector, true);
-}
-
-/** Each call is inlined, so the first pays nothing for blanks. */
-function readPairsOf(
+/**
+ * Goes on while both rows of a pair have such decimals. Returns the place of the first row that it has not read. Blanks come at
+ * random, so no branch depends on them. Each call is inlined, so one that takes none pays nothing for them.
+ */
+export function readPairs(
   rows: u32,
   stride: u32,
   from: u32,

@@ -18,8 +18,8 @@ import {
   TIME_TO_TABLE,
 } from "../../src/core/rows/layout";
 import { COMMA, EQUALS, QUOTE, byteAt, copy, copyLong, put } from "../bytes";
-import { isShort } from "../compute/decimal";
-import { cellEnd, cellStart } from "../make/row";
+import { isShortNumber } from "../compute/decimal";
+import { cellEnd, cellStart, hasBytes } from "../make/row";
 import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
 
 /** A control character grows to six bytes in JSON, and a time may be written twice. */
@@ -60,11 +60,6 @@ export function firstFormulaRow(): u32 {
   return formulaRow;
 }
 
-/** In a union, most cells may have none. */
-function hasBytes(row: u32, cell: u32): bool {
-  return cellStart(row, cell) != cellEnd(row, cell);
-}
-
 function copyCells(out: u32, row: u32, first: u32, last: u32): u32 {
   const start = load<u32>(row + first * 4, ROW_BOUNDS);
   return copyLong(out, row + start, load<u32>(row + last * 4, ROW_BOUNDS + 4) - 1 - start);
@@ -83,7 +78,8 @@ function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u
     case CELL_TO_TABLE:
       return cellToTable(out, start, end, style);
     case CELL_TO_JSON:
-      return isShort(start, end, true) ? copy(out, start, end - start) : cellToJson(out, start, end);
+      // Here and not in `cellToJson`, since the call alone costs a twentieth of a run.
+      return isShortNumber(start, end, true) ? copy(out, start, end - start) : cellToJson(out, start, end);
     case CELL_TO_NUMBER:
       return cellToNumber(out, start, end);
     case CELL_TO_BOOLEAN:

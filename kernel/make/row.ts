@@ -21,6 +21,11 @@ export function cellEnd(row: u32, cell: u32): u32 {
   return cellStart(row, cell + 1) - 1;
 }
 
+/** In a union, most cells may have none. */
+export function hasBytes(row: u32, cell: u32): bool {
+  return cellStart(row, cell) != cellEnd(row, cell);
+}
+
 export function putEmpty(out: u32, isTyped: bool): u32 {
   store<u32>(out, WORD_NULL);
   return isTyped ? out + 4 : out;

@@ -16,7 +16,7 @@ import { BACKSLASH, LINE_FEED, MINUS, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } f
 import { byteAt, skipDigits } from "../bytes";
 import { lowerWordAt, WORD_NAN } from "../compute/cell";
 import { kindOf, mayNameZone } from "../compute/dates";
-import { Decimal, isShort, readLong, readShort } from "../compute/decimal";
+import { Decimal, isShortNumber, readLong, readShort } from "../compute/decimal";
 import { areShortest } from "../compute/exact";
 import { unquoteJson } from "../json-string";
 import { Scratch } from "../scratch";
@@ -64,7 +64,7 @@ export function skipShortCells(list: u32, columns: u32, rows: u32, type: i32): u
   for (; row < rows; row++, list += columns * 4) {
     const start = load<u32>(list) + 1;
     const end = load<u32>(list, 4) - 1;
-    if (!isShort(start, end, type == DOUBLE) && !isNull(start, end)) break;
+    if (!isShortNumber(start, end, type == DOUBLE) && !isNull(start, end)) break;
   }
   return row;
 }

@@ -99,6 +99,7 @@ export class Output {
   send(): void {
     if (!this.buffer) return;
     const bytes = this.buffer.subarray(0, this.filled);
+    // If this throws, the bytes must still be here for the last flush.
     this.queue.push(this.settings.pack?.(bytes) ?? bytes);
     this.settings.backlog.count(this, -this.buffer.length);
     this.buffer = undefined;

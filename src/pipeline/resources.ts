@@ -100,8 +100,7 @@ export class Resources {
 
   /** Scanning ahead gains nothing where other threads have all the cores. */
   private restOrScan(): void {
-    if (this.scanAhead)
-      this.scanAhead.isResting = this.partitionThreadCount > 0 || (this.hasPipeThread && this.jobs === 2);
+    if (this.scanAhead) this.scanAhead.isResting = this.partitionThreadCount > 0 || !this.spareThread;
   }
 
   interrupt(): void {

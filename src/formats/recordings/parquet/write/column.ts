@@ -55,11 +55,10 @@ export class Column {
     if (first === rows) return;
     const room = arena.allocate(rows * 12);
     const lists = { values: room.start, levels: room.start + rows * 8 };
-    const argumentsFrom = (row: number) => this.argumentsFor(group, row, this.inexact !== undefined, lists);
-    for (let row = yield* this.readFirst(arena, argumentsFrom(first)); row < rows;) {
-      this.seeCell(cellOf(group, row, this.index));
-      row = this.type === STRING ? rows : this.readHere(arena, argumentsFrom(row + 1));
-    }
+    const mayRound = () => this.inexact !== undefined;
+    yield* this.readFrom(group, first, lists, mayRound, (cell) => {
+      this.seeCell(cell);
+    });
     arena.free(room);
   }
 
@@ -72,15 +71,13 @@ export class Column {
   }
 
   /** Once all groups have been seen. */
-  *read(group: RowGroup, lists: ColumnLists): Work<void> {
-    const { arena, rows } = group;
-    const argumentsFrom = (row: number) => this.argumentsFor(group, row, true, lists);
-    for (let row = yield* this.readFirst(arena, argumentsFrom(0)); row < rows;) {
-      const value = this.numberOf(cellOf(group, row, this.index));
-      if (typeof value === "number") arena.view.setFloat64(lists.values + row * 8, value, true);
-      else arena.view.setBigInt64(lists.values + row * 8, value, true);
-      row = this.readHere(arena, argumentsFrom(row + 1));
-    }
+  read(group: RowGroup, lists: ColumnLists): Work<void> {
+    const store = (cell: string, row: number) => {
+      const value = this.numberOf(cell);
+      if (typeof value === "number") group.arena.view.setFloat64(lists.values + row * 8, value, true);
+      else group.arena.view.setBigInt64(lists.values + row * 8, value, true);
+    };
+    return this.readFrom(group, 0, lists, () => true, store);
   }
 
   /** Of a number or a date. The kernel reads all others. */
@@ -98,12 +95,32 @@ export class Column {
     return this.type === INSTANT || this.type === LOCAL_TIME;
   }
 
-  /**
-   * A column with a cell for JavaScript is likely to have more, so only its first try is shared. The second thread lacks the
-   * settings for dates.
-   */
-  private *readFirst(arena: Arena, args: ReadArguments): Work<number> {
-    return this.hasDates ? this.readHere(arena, args) : yield ["readCells", ...args];
+  /** `take` gets each cell that the kernel leaves. It leaves none of a column of strings. */
+  private *readFrom(
+    group: RowGroup,
+    first: number,
+    { levels, values }: ColumnLists,
+    mayRound: () => boolean,
+    take: (cell: string, row: number) => void,
+  ): Work<void> {
+    const { arena, columns, rows } = group;
+    const from = (row: number): ReadArguments => [
+      this.cellsIn(group),
+      columns,
+      row,
+      rows,
+      this.type,
+      mayRound(),
+      values,
+      levels,
+    ];
+    // A column with a cell for JavaScript is likely to have more, so only its first try is shared. The second thread lacks the
+    // settings for dates.
+    let row = this.hasDates ? this.readHere(arena, from(first)) : yield ["readCells", ...from(first)];
+    while (row < rows) {
+      take(cellOf(group, row, this.index), row);
+      row = this.type === STRING ? rows : this.readHere(arena, from(row + 1));
+    }
   }
 
   /** Returns the first row that the kernel leaves. */
@@ -114,15 +131,6 @@ export class Column {
     const left = arena.kernel.readCells(...args);
     if (pattern) arena.free(pattern);
     return left;
-  }
-
-  private argumentsFor(
-    group: RowGroup,
-    row: number,
-    mayRound: boolean,
-    { levels, values }: ColumnLists,
-  ): ReadArguments {
-    return [this.cellsIn(group), group.columns, row, group.rows, this.type, mayRound, values, levels];
   }
 
   private cellsIn({ cells }: RowGroup): number {
