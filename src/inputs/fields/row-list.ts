@@ -24,6 +24,13 @@ export class RowList {
     this.version++;
   }
 
+  /** Puts a row behind those of one input, if there is room, though it is none of the batch. Returns the place after all. */
+  endWith(row: number): number {
+    if (this.count === this.rows.length) return this.count;
+    this.rows[this.count] = row;
+    return this.count + 1;
+  }
+
   rowAt(index: number, input = 0): number {
     return this.rows[index * this.width + input];
   }

@@ -1,18 +1,9 @@
-// With `--keep-empty`, a gap in the input costs records that no row has paid for. These two keep that within bounds.
+// With `--keep-empty`, a gap in the input costs records that no row has paid for. This keeps that within bounds.
 import { LimitError } from "../../core/errors.js";
-import type { Queue } from "../../core/messages/queue.js";
-import { compareAt, type Instant } from "../../core/time/instant.js";
+import type { Instant } from "../../core/time/instant.js";
 import type { Steps } from "./kinds.js";
 
 const MOST_EMPTY_IN_GAP = 10_000_000n;
-
-/** How many of the first rows of a queue, up to `most`, lie within so many steps of the first. */
-export function countWithin(queue: Queue, times: Float64Array, most: number, { grid }: Steps, steps: number): number {
-  const reach = Number(grid.step) * steps;
-  let count = 1;
-  while (count < most && compareAt(times, queue.at(queue.head + count), queue.first) <= reach) count++;
-  return count;
-}
 
 export function checkGap({ grid }: Steps, from: Instant, to: Instant): void {
   const steps = to.ticksSince(from) / grid.step;

@@ -10,7 +10,8 @@ import { THRESHOLDS } from "../../core/thresholds.js";
 import { Instant } from "../../core/time/instant.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
 import type { Aggregator } from "./aggregator.js";
-import { checkGap, countWithin } from "./empty-gaps.js";
+import { countInWholeSteps, countWithin } from "./batch-size.js";
+import { checkGap } from "./empty-gaps.js";
 import { firstWith, type Steps, type WindowKind } from "./kinds.js";
 import type { Records } from "./records.js";
 import type { SeriesFinder } from "./series-finder.js";
@@ -142,7 +143,7 @@ export class WindowOperator extends SinglePortOperator {
 
   /** Writes at once the windows that begin at this row and end inside the batch. Returns the place after them. */
   private writeWhole(rows: Int32Array, from: number, truths: Vector | undefined): number {
-    const { finder, keepsEmpty, kind, scope, whole, windows } = this.parts;
+    const { finder, keepsEmpty, kind, whole, windows } = this.parts;
     if (!whole) return from;
     if (kind.endsAt === "row") {
       if (this.openAfter(finder.seriesAt(from), rows[from], from, true)) return from;
@@ -151,12 +152,20 @@ export class WindowOperator extends SinglePortOperator {
     // With --keep-empty, the step of this row is open already, unless it is the first.
     const begun = keepsEmpty ? windows.keysIfAllEmpty() : undefined;
     if (keepsEmpty ? !begun : windows.nextDue) return from;
-    const { until } = this.port.range;
-    const to = until.finite ? scope.list.firstAtOrAfter(until, from) : rows.length;
-    const next = whole.run(from, to, truths, this.results, begun);
+    const next = whole.run(from, this.endOfWanted(from), truths, this.results, begun);
     if (begun && next > from) windows.moveEmptyOn(begun);
     this.ledger.used += next - from - this.dropOutsiders(rows, from, next, truths);
     return next;
+  }
+
+  /** The place after the rows that are before `--until`. The row after the batch may count too, to end its last step. */
+  private endOfWanted(from: number): number {
+    const { arena, keepsEmpty, kind, scope } = this.parts;
+    const { until } = this.port.range;
+    const { queue } = this;
+    if (kind.steps && !keepsEmpty && queue.size > 0 && until.compareAt(arena.times, queue.first) > 0)
+      return scope.list.endWith(queue.first);
+    return until.finite ? scope.list.firstAtOrAfter(until, from) : scope.list.count;
   }
 
   /** Those of these rows that fail the condition of `--while`. Returns how many do. */
@@ -278,11 +287,12 @@ export class WindowOperator extends SinglePortOperator {
     return true;
   }
 
-  /** With `--keep-empty`, a batch ends before a gap that would take many records. */
   private nextBatchSize(): number {
-    const { arena, keepsEmpty, kind, windows } = this.parts;
-    const most = Math.min(THRESHOLDS.vectorRows, this.queue.size);
-    if (!keepsEmpty) return most;
-    return countWithin(this.queue, arena.times, most, kind.steps as Steps, this.results.capacity / (windows.keys + 1));
+    const { arena, keepsEmpty, kind, whole, windows } = this.parts;
+    const { queue, results } = this;
+    const most = Math.min(THRESHOLDS.vectorRows, queue.size);
+    if (!kind.steps) return most;
+    if (keepsEmpty) return countWithin(queue, arena.times, most, kind.steps, results.capacity / (windows.keys + 1));
+    return whole && most < queue.size ? countInWholeSteps(queue, arena.times, most, kind.steps) : most;
   }
 }

@@ -36,6 +36,18 @@ describe("windows that lie wholly inside a batch", () => {
     for (const part of [...AGGS, ...CLOCKS, ...CUTS]) expect(takenBy.get(part), JSON.stringify(part)).to.be.above(0);
   });
 
+  it("are all but the last where batches can be cut between steps", async () => {
+    const { whole } = await expectAsRowByRow(`time,x\n${each(300, (row) => `${row},${row % 7}`)}`, ["--every=5"], 17);
+    expect(whole).to.equal(295);
+  });
+
+  it("do not take in the row after a batch if --until comes first", async () => {
+    for (const until of [14, 15, 16]) {
+      const flags = ["--every=5", `--until=${until}`, "--agg=count(),duration()"];
+      await expectAsRowByRow(`time,x\n${each(40, (row) => `${row},1`)}`, flags, 17);
+    }
+  });
+
   for (const [which, rows, flags] of [
     [
       "there are more keys and records than are sorted by insertion and made at once",
