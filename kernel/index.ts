@@ -27,6 +27,7 @@ export { copyAsWritten, extendRows } from "./make/extend";
 export { spellDate, spellDecimal, spellInt64 } from "./encode/time";
 export { interpolateRows } from "./make/interpolate";
 export { madeEnd } from "./make/row";
+export { narrowRows } from "./make/narrow";
 export { makeRecords } from "./make/windows";
 export { useScratch } from "./scratch";
 export { lastOffset } from "./time/date";

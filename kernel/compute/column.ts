@@ -10,6 +10,9 @@ import { setEntry } from "./vector";
 
 /** After a pair that was not short enough, so many rows are read singly before pairs are tried again. */
 const SINGLE_ROWS: u32 = 16;
+/** A column with such runs of blanks is read quickest by passing over them. Otherwise pairs take blanks too, for a while. */
+const LEAST_SPARSE_BLANKS: u32 = 6;
+const PAIRED_ROWS: u32 = 256;
 
 /** The first place after `from` whose row differs from that one's in a word of its header. */
 export function endOfSame(rows: u32, stride: u32, from: u32, to: u32, offset: u32): u32 {
@@ -23,9 +26,13 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
   const schema = load<u32>(load<u32>(rows + from * stride) << 3, ROW_SCHEMA);
   let flags: u32 = 0;
   while ((from = readPairs(rows, stride, from, to, schema, cell, vector, false)) < to) {
-    if (isBlank(load<u32>(rows + from * stride) << 3, schema, cell))
-      from = readPairs(rows, stride, from, to, schema, cell, vector, true);
-    const stop = min(from + SINGLE_ROWS, to);
+    const start = from;
+    while (from < to && isBlank(load<u32>(rows + from * stride) << 3, schema, cell))
+      setEntry(vector, from++, TAG_MISSING, NaN);
+    const isSparse = from - start >= LEAST_SPARSE_BLANKS;
+    if (from > start && !isSparse)
+      from = readPairs(rows, stride, from, min(from + PAIRED_ROWS, to), schema, cell, vector, true);
+    const stop = min(from + (isSparse ? 1 : SINGLE_ROWS), to);
     if ((from = readShorts(rows, stride, from, stop, schema, cell, vector)) == stop) continue;
     let row = load<u32>(rows + from * stride) << 3;
     if (load<u32>(row, ROW_SCHEMA) != schema) break;

@@ -1,4 +1,5 @@
 // Keeps the aggregates of open windows from batch to batch. `WindowOperator.place` and the accumulators are the twin.
+import { TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_HIGH, ROW_LINE } from "../../src/core/rows/layout";
 import {
   HANDED_OVER,
@@ -12,6 +13,7 @@ import {
 import { wordAt } from "../operate/lists";
 import { addToState, clearState, finishState } from "./states";
 import { rowAt } from "./steps";
+import { tagAt } from "./vector";
 
 /**
  * Lists in `out` the slot of each of these series, and opens any that is new. `ofSeries` may name any slot for a series that
@@ -74,7 +76,11 @@ export function accumulate(
   for (let group = first; group < count; group++) {
     const state = states + wordAt(numbers, group) * stride;
     const span = spans + group * SPAN_BYTES;
-    if (isHandedOver(state) || !addToState(aggregate, vector, load<u32>(span), load<u32>(span, 4), state)) return group;
+    const to = load<u32>(span, 4);
+    let from = load<u32>(span);
+    // A state is seldom in the cache, so it is not even looked at for a field that the group lacks.
+    while (from < to && tagAt(vector, from) == TAG_MISSING) from++;
+    if (from < to && (isHandedOver(state) || !addToState(aggregate, vector, from, to, state))) return group;
   }
   return count;
 }

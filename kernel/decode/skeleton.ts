@@ -11,6 +11,7 @@ import {
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, byteAt, copy, isSame, mix, put } from "../bytes";
 import { Json, isTooDeep, readValue, skipSpace, skipString } from "./json-value";
 import { isUnnamed, needsInnerKeys } from "./keys";
+import { shortValueLength } from "./short-value";
 import { noteValue, takeMember } from "./union";
 
 /** The start of the text that has yet to be copied to the skeleton. */
@@ -68,8 +69,9 @@ function readMembers(at: u32, depth: i32, words: u32, parent: u32): u32 {
 /** The mark also stands for the space before the value, which loggers vary to line numbers up. */
 function markValue(afterColon: u32, value: u32, depth: i32): u32 {
   const out = put(copy(Json.out, copied, afterColon - copied), SKELETON_VALUE);
+  const length = shortValueLength(value, v128.load(value));
   Json.out = out;
-  copied = readValue(value, depth);
+  copied = length ? value + length : readValue(value, depth);
   Json.out = out;
   return copied;
 }

@@ -1,5 +1,6 @@
 // Makes a row of a union schema, as `src/core/rows/key-union.ts` describes. While the record's skeleton is read, each of
 // its members is found in the union's table, and the place of its value noted. Then the values are copied in the union's order.
+import { ROW_BOUNDS } from "../../src/core/rows/layout";
 import {
   MEMBER_BIT,
   MEMBER_BUCKETS,
@@ -10,6 +11,7 @@ import {
   MEMBER_PARENT,
   UNION_BUCKETS,
   UNION_MEMBER_COUNT,
+  UNION_PRESENT,
   UNION_SPANS,
   UNION_VALUE_COUNT,
   UNION_VARIANT_COUNT,
@@ -18,6 +20,8 @@ import {
 import { COMMA, OPEN_BRACE, byteAt, copy, isSame, mixBytes, put } from "../bytes";
 import { Json, readValue } from "./json-value";
 import { firstCell, storeBound } from "./row";
+
+const EIGHT_COMMAS: u64 = 0x2c2c2c2c2c2c2c2c;
 
 let union: u32 = 0;
 /** Those of the named members that the record has. */
@@ -34,7 +38,8 @@ export function addMember(table: u32, member: u32): void {
 export function beginUnionRow(table: u32, row: u32): void {
   union = table;
   bits = 0;
-  memory.fill(table + UNION_SPANS, 0, load<u32>(table, UNION_MEMBER_COUNT) * 8);
+  for (let member: u32 = 0; member < load<u32>(table, UNION_MEMBER_COUNT); member += 64)
+    store<u64>(table + (member >> 3), 0, UNION_PRESENT);
   Json.out = firstCell(row, load<u32>(table, UNION_VALUE_COUNT) + 1);
   Json.lines = 0;
 }
@@ -43,9 +48,13 @@ export function beginUnionRow(table: u32, row: u32): void {
 export function takeMember(parent: u32, key: u32, length: u32, isObject: bool): u32 {
   let member = load<u32>(bucketOf(union, parent, key, length));
   while (member && !isMember(member, parent, key, length)) member = load<u32>(member, MEMBER_CHAIN);
-  if (!member || load<u32>(spanOf(member))) return 0;
-  const holdsValue = load<u32>(member, MEMBER_NUMBER) < load<u32>(union, UNION_VALUE_COUNT);
-  if (holdsValue == isObject) return 0;
+  if (!member) return 0;
+  const number = load<u32>(member, MEMBER_NUMBER);
+  const word = union + UNION_PRESENT + (number >> 6) * 8;
+  const bit = u64(1) << u64(number);
+  const holdsValue = number < load<u32>(union, UNION_VALUE_COUNT);
+  if (load<u64>(word) & bit || holdsValue == isObject) return 0;
+  store<u64>(word, load<u64>(word) | bit);
   bits |= load<u32>(member, MEMBER_BIT);
   return member;
 }
@@ -61,22 +70,42 @@ export function finishUnionRow(row: u32): u32 {
   const end = variant + load<u32>(union, UNION_VARIANT_COUNT) * 8;
   while (variant < end && load<u32>(variant) != bits) variant += 8;
   if (variant == end) return 0;
-  let out = put(Json.out, COMMA);
-  storeBound(row, 1, out);
-  const count = load<u32>(union, UNION_VALUE_COUNT);
-  for (let value: u32 = 0; value < count; value++) {
-    out = put(copyValue(out, union + UNION_SPANS + value * 8), COMMA);
-    storeBound(row, value + 2, out);
-  }
-  Json.out = out;
+  Json.out = putValues(row, put(Json.out, COMMA), load<u32>(union, UNION_VALUE_COUNT));
   return load<u32>(variant, 4);
 }
 
-/** Which values a record has is hard to foresee, so one that it lacks is copied too, as nothing from address 0. */
+function putValues(row: u32, out: u32, count: u32): u32 {
+  let done: u32 = 0;
+  storeBound(row, 1, out);
+  for (let first: u32 = 0; first < count; first += 64) {
+    for (let present = load<u64>(union + (first >> 3), UNION_PRESENT); present; present &= present - 1) {
+      const value = first + u32(ctz(present));
+      if (value >= count) break;
+      out = put(copyValue(putBlanks(row, out, done, value, count), union + UNION_SPANS + value * 8), COMMA);
+      storeBound(row, value + 2, out);
+      done = value + 1;
+    }
+  }
+  return putBlanks(row, out, done, count, count);
+}
+
+/** Eight at a time while there are bounds for them. What it writes too many is written over. */
+function putBlanks(row: u32, out: u32, from: u32, to: u32, count: u32): u32 {
+  const end = out + to - from;
+  for (; from + 8 <= count; from += 8) {
+    const start = i32x4.splat(out - row);
+    store<u64>(out, EIGHT_COMMAS);
+    v128.store(row + from * 4, i32x4.add(start, i32x4(1, 2, 3, 4)), ROW_BOUNDS + 8);
+    v128.store(row + from * 4, i32x4.add(start, i32x4(5, 6, 7, 8)), ROW_BOUNDS + 24);
+    if ((out += 8) >= end) return end;
+  }
+  for (; from < to; from++) storeBound(row, from + 2, (out = put(out, COMMA)));
+  return end;
+}
+
 function copyValue(out: u32, span: u32): u32 {
   const start = load<u32>(span);
-  const length = load<u32>(span, 4) - start;
-  if ((u32(length != 0) & u32((byteAt(start) | 0x20) == OPEN_BRACE)) == 0) return copy(out, start, length);
+  if ((byteAt(start) | 0x20) != OPEN_BRACE) return copy(out, start, load<u32>(span, 4) - start);
   // An array loses its spaces, and its line breaks have been counted.
   const lines = Json.lines;
   Json.out = out;

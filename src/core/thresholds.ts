@@ -34,6 +34,8 @@ export const THRESHOLDS = {
   keysWithValues: 1 << 14,
   /** With `--keep-empty`, a step in a queue of slots costs as much as the windows of so many keys do as objects. */
   keysForEmptySlots: 8,
+  /** A slot has every field of a union. Once those of all keys would count for more than this, windows do without slots. */
+  unionSlotBytes: 64 << 20,
   /** Below this length an unfinished record or preamble is cheap to look at again with every chunk. */
   longRecordBytes: 1 << 16,
   /** Small enough for the rows made between two collections to stay in the processor's cache. */
@@ -77,6 +79,8 @@ export const THRESHOLDS = {
   schemasWithAllKeys: 300,
   /** If this many come in quick succession even so, records share a union of their keys. */
   schemasBeforeUnion: 600,
+  /** They may also do so after this many rows, where a few lists of keys take turns. */
+  rowsBeforeUnion: 512,
   /** After rows with so many cells in all, they do without it again, to see whether it is still needed. */
   cellsBetweenUnionChecks: 8 << 20,
 };
@@ -96,6 +100,7 @@ export function makeThresholdsTiny(): void {
     vectorRows: 3,
     keysWithValues: 1,
     keysForEmptySlots: 1,
+    unionSlotBytes: 20_000,
     longRecordBytes: 32,
     bytesBetweenCollections: 256,
     spareKeyBytes: 256,
@@ -119,6 +124,7 @@ export function makeThresholdsTiny(): void {
     cellsBetweenRetirements: 16,
     schemasWithAllKeys: 1,
     schemasBeforeUnion: 5,
+    rowsBeforeUnion: 1,
     cellsBetweenUnionChecks: 800,
   } satisfies Omit<typeof THRESHOLDS, "firstAddress" | "costOfTaking" | `${string}Milliseconds`>);
 }

@@ -22,6 +22,8 @@ export interface KeyUse {
   neededOf(port: number): "named" | "picked";
   /** Whether it can take the rows of a union schema, which have blanks for the keys that they lack. */
   takesUnions: boolean;
+  /** A union pays if the schema changes at least once in so many rows. Most stages leave it to the default. */
+  rowsForTurn?: number | undefined;
 }
 
 export interface OutputContext {

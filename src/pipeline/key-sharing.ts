@@ -33,7 +33,7 @@ function keySharingOf({ mapping: { ports, way }, plan, stage }: KeyUsers, names:
     ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
     namedKeys: needsInner && !isLimited ? undefined : namedKeysOf(names, needsInner),
-    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(names) : undefined,
+    keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(names, keyUse.rowsForTurn) : undefined,
   };
 }
 

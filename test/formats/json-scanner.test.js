@@ -155,6 +155,27 @@ describe("the JSON scanner, with a union of keys", () => {
     expect([1999, 31_999, 33_999].map((row) => rows[row])).to.eql([true, false, true]);
   });
 
+  const inTurns = (length, rowsForTurn, lists = 4) =>
+    numbered(length, (time) => ({ time, [`k${Math.floor(time / rowsForTurn) % lists}`]: 1 }));
+
+  it("takes it up where a few lists take turns, and has room for one that comes later", () => {
+    const rows = inUnion([...inTurns(3000, 2), ...inTurns(3000, 2, 5)]);
+    expect(rows.indexOf(true)).to.be.within(THRESHOLDS.rowsBeforeUnion, THRESHOLDS.rowsBeforeUnion + 100);
+    expect(rows.slice(1000, 3000)).not.to.include(false);
+    expect(rows.slice(3200)).not.to.include(false);
+  });
+
+  it("does without it where they take long turns, unless the stage asks for it", () => {
+    expect(inUnion(inTurns(3000, 20))).not.to.include(true);
+    expect(inUnion(inTurns(3000, 20), new KeyUnion({ strict: [], lenient: [] }, 1000)).at(-1)).to.equal(true);
+  });
+
+  it("does without it where they have many keys between them, or only bad rows come between", () => {
+    expect(inUnion(inTurns(3000, 1, 70))).not.to.include(true);
+    const { rows } = decode('{"time":1,"x":1}\n{"time":1,"x\n'.repeat(2000), { keyUnion: unionOf() });
+    expect(rows.filter(({ isUnion }) => isUnion)).to.eql([]);
+  });
+
   it("keeps a wide one out of a long backlog", () => {
     for (const [size, isOn] of [
       [64, true],
@@ -171,13 +192,13 @@ describe("the JSON scanner, with a union of keys", () => {
 
   it("leaves out the records with keys or named ones past its limits", () => {
     THRESHOLDS.schemasBeforeUnion = 1;
-    const keys = numbered(600, (key) => `k${key}`);
+    const keys = numbered(2100, (key) => `k${key}`);
     // The second record with a key has another order, so that it is new too.
     const list = keys.flatMap((key, time) => [
       { time, [key]: 1 },
       { [key]: 1, time },
     ]);
-    expect(inUnion(list).lastIndexOf(true)).to.equal(511 * 2 - 1);
+    expect(inUnion(list).lastIndexOf(true)).to.equal(2047 * 2 - 1);
     expect(inUnion(list, unionOf(...keys)).lastIndexOf(true)).to.equal(31 * 2 - 1);
     const choices = numbered(100, (time) => sparse(time, 127 - time));
     expect(inUnion(choices, unionOf(...keys)).lastIndexOf(true)).to.equal(64);

@@ -139,6 +139,7 @@ export interface Kernel extends ListKernel {
     stride: number,
     out: number,
   ): number;
+  narrowRows(list: number, count: number, forms: number, out: number): number;
   makeRecords(task: number, count: number, out: number, list: number): number;
   setSortBase(base: number, row: number): void;
   holdRows(held: number, list: number, count: number): number;

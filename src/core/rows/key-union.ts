@@ -23,14 +23,19 @@ export interface Names {
 export class KeyUnion {
   readonly members: UnionMember[] = [];
   size = 0;
-  readonly demand: UnionDemand = new UnionDemand(this);
+  readonly demand: UnionDemand;
   private namedCount = 0;
   /** In lower case, as that is how a name finds a field where none has its case. */
   private readonly paths = new Set<string>();
   /** Most runs never add a key, and should not pay for these at their start. */
   private words: { strict: Set<string>; all: Set<string> } | undefined;
 
-  constructor(private readonly names: Names) {}
+  constructor(
+    private readonly names: Names,
+    rowsForTurn?: number,
+  ) {
+    this.demand = new UnionDemand(this, rowsForTurn);
+  }
 
   /** Adds a record's keys, and returns the bits of its named members. Nothing if one of them cannot be added. */
   add(fields: readonly Field[], members = this.members, prefix = "", mayBeNamed = true): number | undefined {

@@ -94,6 +94,12 @@ export class Schema {
     return this.isUnion ? asIn(this.fields, parseSkeleton(this.skeletonIn(row)).fields) : this.fields;
   }
 
+  /** The own one of a row of a union. */
+  skeletonIn(row: number): string {
+    const { arena } = this;
+    return arena.bytes.toString("latin1", arena.cellStart(row, 0), arena.cellEnd(row, 0));
+  }
+
   /** Some of its fields, with the names that a row has in cells. */
   withKeysIn(row: number, fields: readonly Field[]): Field[] {
     return fields.map(({ cell, children, key, name }) => ({
@@ -128,12 +134,6 @@ export class Schema {
       };
     }
     return { skeleton: this.skeletonIn(row), valueCells: leavesOf(this.fieldsIn(row)).map(({ cell }) => cell) };
-  }
-
-  /** Of a row of a union. */
-  private skeletonIn(row: number): string {
-    const { arena } = this;
-    return arena.bytes.toString("latin1", arena.cellStart(row, 0), arena.cellEnd(row, 0));
   }
 
   private describe(skeleton: string, depth: number): Block {

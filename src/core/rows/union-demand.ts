@@ -1,37 +1,74 @@
-// When an input's records go into its union of keys. A row of that costs as much as the union is wide, so it pays only while
-// new lists of keys keep coming. The union hides whether they do, so it is left now and then to see.
+// When an input's records go into its union of keys. A row of that costs as much as the union is wide, so a wide one pays only
+// while new lists of keys keep coming. The union hides whether they do, so it is left now and then to see. A narrow one pays
+// as soon as a few lists take turns, and costs too little to be left.
 import { THRESHOLDS } from "../thresholds.js";
 
 /** A schema costs about as much as so many cells of a union. */
-const CELLS_FOR_SCHEMA = 2000;
+const CELLS_FOR_SCHEMA = 8000;
 /** With more rows than this for each new schema, the schemas cost too little to matter. */
 const MOST_ROWS_FOR_SCHEMA = 32;
-/** Once so many bytes of rows wait, the blanks of a union with more keys than this would take too much memory. */
+/** Once so many bytes of rows wait, the blanks of a union that is not narrow would take too much memory. */
 const MOST_WAITING_BYTES = 8 << 20;
-const MOST_KEYS_IN_BACKLOG = 64;
+export const MOST_NARROW_KEYS = 64;
+/** A change of schema from one row to the next mostly costs as much as the union does for so many rows. */
+const ROWS_FOR_TURN = 8;
+/** Fewer may be no more than a start that differs from the rest. */
+const LEAST_TURNS = 16;
+/** Each check that finds the union still needed doubles the time to the next, up to this many times the first. */
+const MOST_PATIENCE = 64;
 
 export class UnionDemand {
-  isOn = false;
-  /** Since it was last decided. */
-  private rows = 0;
-  private schemas = 0;
+  private hasNewLists = false;
+  private hasTurns = false;
+  private patience = 1;
+  /** Since each was last decided. */
+  private readonly forLists = { rows: 0, schemas: 0 };
+  private readonly forTurns = { rows: 0, turns: 0 };
 
-  constructor(private readonly union: { readonly size: number }) {}
+  constructor(
+    private readonly union: { readonly size: number },
+    private readonly rowsForTurn = ROWS_FOR_TURN,
+  ) {}
+
+  get isOn(): boolean {
+    return this.hasNewLists || this.isForTurns;
+  }
+
+  get isForTurns(): boolean {
+    return this.hasTurns && this.union.size <= MOST_NARROW_KEYS;
+  }
+
+  get countsTurns(): boolean {
+    return !this.hasTurns && this.union.size <= MOST_NARROW_KEYS;
+  }
 
   countRows(rows: number, waitingBytes: number): void {
-    this.rows += rows;
-    const hasRunOut = this.rows * this.union.size > THRESHOLDS.cellsBetweenUnionChecks;
-    const isTooWide = waitingBytes > MOST_WAITING_BYTES && this.union.size > MOST_KEYS_IN_BACKLOG;
-    if (isTooWide || (this.isOn && hasRunOut)) this.decide(false);
+    const { forLists, union } = this;
+    forLists.rows += rows;
+    const hasRunOut = forLists.rows * union.size > THRESHOLDS.cellsBetweenUnionChecks * this.patience;
+    const isTooWide = waitingBytes > MOST_WAITING_BYTES && union.size > MOST_NARROW_KEYS;
+    if (this.hasNewLists && hasRunOut) this.patience = Math.min(this.patience * 2, MOST_PATIENCE);
+    if (isTooWide || (this.hasNewLists && hasRunOut)) this.decide(false);
   }
 
   countSchema(): void {
-    if (this.isOn || ++this.schemas < THRESHOLDS.schemasBeforeUnion) return;
-    this.decide(this.rows / this.schemas <= Math.min(MOST_ROWS_FOR_SCHEMA, CELLS_FOR_SCHEMA / this.union.size));
+    const { forLists, union } = this;
+    if (this.hasNewLists || ++forLists.schemas < THRESHOLDS.schemasBeforeUnion) return;
+    this.decide(forLists.rows / forLists.schemas <= Math.min(MOST_ROWS_FOR_SCHEMA, CELLS_FOR_SCHEMA / union.size));
   }
 
-  private decide(isOn: boolean): void {
-    this.isOn = isOn;
-    this.rows = this.schemas = 0;
+  /** Of so many rows, `turns` have another schema than the one before. */
+  countTurns(rows: number, turns: number): void {
+    const { forTurns } = this;
+    forTurns.rows += rows;
+    forTurns.turns += turns;
+    if (forTurns.rows < THRESHOLDS.rowsBeforeUnion || forTurns.turns < LEAST_TURNS) return;
+    this.hasTurns = forTurns.rows <= forTurns.turns * this.rowsForTurn;
+    forTurns.rows = forTurns.turns = 0;
+  }
+
+  private decide(hasNewLists: boolean): void {
+    this.hasNewLists = hasNewLists;
+    this.forLists.rows = this.forLists.schemas = 0;
   }
 }

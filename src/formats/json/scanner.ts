@@ -1,14 +1,13 @@
 import { LimitError } from "../../core/errors.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
-import type { KeyUnion } from "../../core/rows/key-union.js";
 import { MISFIT_MARK } from "../../core/rows/line-layout.js";
 import { shellWord } from "../../core/words.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { MOST_COLUMNS } from "../../core/rows/schemas.js";
-import { EMPTY_SKELETON, parseSkeleton } from "../../core/rows/skeleton.js";
+import { EMPTY_SKELETON } from "../../core/rows/skeleton.js";
 import { parseJson } from "../../core/rows/values.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { JsonDialect } from "../dialect.js";
@@ -18,7 +17,7 @@ import { runKernel, type ScanContext, type Scanner } from "../text/scanner.js";
 import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { recordLength } from "./extent.js";
-import { UnionTable } from "./union-table.js";
+import { UnionSwitch } from "./union-switch.js";
 import { tableOfWords } from "./word-table.js";
 
 const OPEN_BRACKET = 0x5b;
@@ -32,7 +31,7 @@ const MOST_NEW_SCHEMAS = 128;
 export class JsonScanner implements Scanner {
   private readonly buckets: Block;
   private wordTable: Block | undefined;
-  private unionTable: UnionTable | undefined;
+  private readonly union: UnionSwitch | undefined;
   private readonly arena: Arena;
   private faultSchema: Schema | undefined;
   private readonly stopForgetting: () => void;
@@ -41,24 +40,37 @@ export class JsonScanner implements Scanner {
     private readonly context: ScanContext,
     private readonly dialect: JsonDialect,
   ) {
-    const { store, buffer } = context;
+    const { buffer, options, store } = context;
     this.arena = store.arena;
     this.buckets = store.arena.allocateZeroed(layout.BUCKETS_UNION + 4);
     buffer.set(layout.SCAN_BUCKETS, this.buckets.start);
     buffer.set(layout.SCAN_MULTILINE, dialect.multiline);
-    buffer.set(layout.SCAN_STYLE, context.options.line ? layout.HAS_MISFITS : 0);
+    buffer.set(layout.SCAN_STYLE, options.line ? layout.HAS_MISFITS : 0);
+    this.union =
+      options.keyUnion &&
+      new UnionSwitch({
+        context,
+        union: options.keyUnion,
+        buckets: this.buckets.start,
+        addSchema: (skeleton) => this.addSchema(skeleton),
+        fullSkeleton: () => {
+          this.arena.kernel.spellSkeleton(buffer.address);
+          return this.skeleton;
+        },
+      });
     this.stopForgetting = store.schemas.beforeRetiring(() => {
-      context.options.scanAhead?.cancel(buffer);
+      options.scanAhead?.cancel(buffer);
       this.arena.bytes.fill(0, this.buckets.start, this.buckets.start + layout.BUCKETS_WORDS);
       buffer.set(layout.SCAN_SCHEMA, 0);
       buffer.set(layout.SCAN_FAULT_SCHEMA, 0);
       this.faultSchema = undefined;
-      this.unionTable?.forgetSchemas();
+      this.union?.forgetSchemas();
     });
   }
 
   scan(budget: number): Batch | undefined {
     const { origin, buffer } = this.context;
+    this.union?.prepare();
     for (;;) {
       const batch = this.runKernel(budget);
       if (batch.rows.length > 0)
@@ -96,15 +108,12 @@ export class JsonScanner implements Scanner {
     this.stopForgetting();
     this.arena.free(this.buckets);
     if (this.wordTable) this.arena.free(this.wordTable);
-    this.unionTable?.dispose();
+    this.union?.dispose();
   }
 
   private runKernel(budget: number): ReturnType<typeof runKernel> {
     const batch = runKernel(this.context, budget);
-    const demand = this.context.options.keyUnion?.demand;
-    demand?.countRows(batch.rows.length, this.context.store.kept);
-    // A scan that is running ahead may go by either, since its rows are right with the union or without.
-    if (!demand?.isOn) this.arena.words[(this.buckets.start + layout.BUCKETS_UNION) / 4] = 0;
+    this.union?.countRows(batch);
     return batch;
   }
 
@@ -144,24 +153,16 @@ export class JsonScanner implements Scanner {
 
   private learnSchema(): void {
     const { buffer, options } = this.context;
-    const { block } = this.addSchema(this.skeleton);
+    const schema = this.addSchema(this.skeleton);
+    const { block } = schema;
     const bucket = buffer.get(layout.SCAN_BUCKET) / 4;
     this.arena.words[(block.start + layout.SCHEMA_CHAIN) / 4] = this.arena.words[bucket];
     this.arena.words[bucket] = block.start;
-    const { keyUnion, namedKeys } = options;
-    keyUnion?.demand.countSchema();
-    if (keyUnion?.demand.isOn) this.learnForUnion(keyUnion);
+    this.union?.meet(schema);
+    const { namedKeys } = options;
     if (!namedKeys || this.wordTable || ++namedKeys.schemasSeen < THRESHOLDS.schemasWithAllKeys) return;
     this.wordTable = tableOfWords(this.arena, namedKeys, this.dialect.time);
     this.arena.words[(this.buckets.start + layout.BUCKETS_WORDS) / 4] = this.wordTable.start;
-  }
-
-  private learnForUnion(union: KeyUnion): void {
-    const { arena } = this;
-    this.unionTable ??= new UnionTable(arena, union, (skeleton) => this.addSchema(skeleton));
-    arena.words[(this.buckets.start + layout.BUCKETS_UNION) / 4] = this.unionTable.address;
-    arena.kernel.spellSkeleton(this.context.buffer.address);
-    this.unionTable.learn(parseSkeleton(this.skeleton).fields);
   }
 
   /** That of the record at which the scan has stopped. */

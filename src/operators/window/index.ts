@@ -1,4 +1,5 @@
 import { FUNCTION_GROUPS } from "../../core/expressions/functions/index.js";
+import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Application } from "../../core/expressions/parse.js";
 import { PortType } from "../../core/messages/port-type.js";
 import type { Problem } from "../../core/problem.js";
@@ -91,17 +92,23 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
     const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records.keys)];
     const bulkParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
+    const slotted = slottedWindowsOf(bulkParts);
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });
     };
     return {
       operator: new WindowOperator(
         { messages: arena, order: order[0], range, seesAll: true, listener },
-        { ...shared, arena, whole: WholeWindows.of(bulkParts), slotted: slottedWindowsOf(bulkParts), refuse },
+        { ...shared, arena, whole: WholeWindows.of(bulkParts), slotted, refuse },
       ),
       outputs,
       order,
-      keyUse: { neededOf: () => (stars ? "picked" : "named"), takesUnions: true },
+      keyUse: {
+        neededOf: () => (stars ? "picked" : "named"),
+        takesUnions: true,
+        // One change of schema keeps a whole batch out of the slots.
+        rowsForTurn: stars && slotted ? VECTOR_ROWS : undefined,
+      },
       retained: windows,
       checksFor: (_, schema) => (stars ? outputs.checksFor(0, schema) : []),
       review() {

@@ -145,6 +145,18 @@ export class Records {
     return columns;
   }
 
+  /** The cells of a record, less those of any fields of `*` but the ones at these places. */
+  cellsWith(places: readonly number[], starWidth: number): number[] {
+    const picked = [...this.leading.keys()];
+    let first = picked.length;
+    for (const one of this.computations) {
+      if (one) picked.push(first);
+      else for (const place of places) picked.push(first + place);
+      first += one ? 1 : starWidth;
+    }
+    return picked;
+  }
+
   /** Empty where times are spelt anew. */
   timeAsWritten(row: number): string {
     if (!this.parts.copiesTimes) return "";
@@ -249,11 +261,12 @@ export class Records {
     return row;
   }
 
-  schemaOf(fields: readonly StarField[]): Schema {
+  /** `id` is the fields as JSON. */
+  schemaOf(fields: readonly StarField[], id?: string): Schema {
     const { last } = this;
     if (last?.fields.length === fields.length && last.fields.every((field, place) => field === fields[place]))
       return last.schema;
-    const id = JSON.stringify(fields);
+    id ??= JSON.stringify(fields);
     let schema = this.schemas.get(id);
     if (!schema) {
       const projection = this.parts.columns.projectionOf(fields);

@@ -36,7 +36,8 @@ export interface StarCells {
 export type SavedStars = [field: StarField, accumulators: unknown[]][];
 
 const BYTES_PER_FIELD = 200;
-const MOST_SPARSE_FIELDS = 2000;
+/** Over twice the keys of any union, so that it makes no difference whether rows have had one. */
+const MOST_SPARSE_FIELDS = 5000;
 const NO_OPERANDS: readonly Expression[] = [];
 
 export class Stars {
@@ -73,6 +74,12 @@ export class Stars {
 
   cellsOf(schemaId: number): StarCells {
     return this.cells.get(schemaId);
+  }
+
+  /** Those that a row of a union has, in its own order. */
+  fieldsIn(row: number): readonly StarField[] {
+    const { store } = this.context;
+    return this.cellsOf(store.arena.schemaIdOf(store.unshared(row))).fields;
   }
 
   fieldAt(path: readonly string[]): StarField {
@@ -161,7 +168,7 @@ export class Stars {
     const { store } = this.context;
     for (const row of rows) {
       if (fields.every((field, place) => store.arena.isBlank(row, paths[place].cell) || stars.has(field))) continue;
-      for (const field of this.cellsOf(store.arena.schemaIdOf(store.unshared(row))).fields) stars.of(field);
+      for (const field of this.fieldsIn(row)) stars.of(field);
     }
   }
 

@@ -82,11 +82,11 @@ describe("mean(*)", () => {
   });
 
   it("refuses to carry ever-new names from window to window, but takes them in one", () => {
-    const records = Array.from({ length: 3000 }, (_, time) => `{"time":${time},"n${time}":1}`);
+    const records = Array.from({ length: 6000 }, (_, time) => `{"time":${time},"n${time}":1}`);
     const folder = folderWith({ "log.ndjson": lines(...records) });
-    expect(folder.run("window log.ndjson --every 500").stderr).to.contain("2,500 fields").and.contain("--fields");
-    expect(Object.keys(JSON.parse(folder.run("window log.ndjson --every 5000").stdout))).to.have.length(3001);
-    expect(folder.run("window log.ndjson --every 500 --fields n7").stdout.split("\n")).to.have.length(7);
+    expect(folder.run("window log.ndjson --every 500").stderr).to.contain("5,500 fields").and.contain("--fields");
+    expect(Object.keys(JSON.parse(folder.run("window log.ndjson --every 9000").stdout))).to.have.length(6001);
+    expect(folder.run("window log.ndjson --every 500 --fields n7").stdout.split("\n")).to.have.length(13);
   });
 });
 

@@ -194,7 +194,7 @@ describe("windows in a queue of slots", () => {
   });
 
   it("refuse to carry thousands of fields of which no row has many", () => {
-    const wide = (batch) => Object.fromEntries(Array.from({ length: 700 }, (_, field) => [`f${batch}_${field}`, 1]));
+    const wide = (batch) => Object.fromEntries(Array.from({ length: 1700 }, (_, field) => [`f${batch}_${field}`, 1]));
     const records = [0, 1, 2].map((batch) => ({ time: 0, k: "a", ...wide(batch) }));
     const folder = folderWith({ a: lines(...records.map((record) => JSON.stringify(record))) });
     folder.write(
@@ -204,7 +204,7 @@ describe("windows in a queue of slots", () => {
     for (const cut of ["--gap 5 --by k", "--every 5"]) {
       const { status, stderr } = folder.run(`window i=a i=b ${cut} --agg mean(*)`);
       expect(status, cut).to.equal(1);
-      expect(stderr).to.match(/\* stands for 2,10[01] fields, of which each row has few/);
+      expect(stderr).to.match(/\* stands for 5,10[01] fields, of which each row has few/);
     }
   });
 

@@ -2,6 +2,7 @@
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
 import type { RowStore } from "../../../core/rows/store.js";
+import { MOST_NARROW_KEYS } from "../../../core/rows/union-demand.js";
 import type { RowScope } from "../../../inputs/fields/row-scope.js";
 import type { Aggregator } from "../aggregator.js";
 import type { WindowKind } from "../kinds.js";
@@ -42,7 +43,9 @@ const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false 
 export function shapeAt({ records, scope, stars, store }: BulkParts, index: number): Shape | undefined {
   const cells = stars?.cellsOf(store.arena.schemaIdOf(scope.list.rows[index])) ?? NO_CELLS;
   const width = records.cellCount(cells.fields.length);
-  return cells.isUnion ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
+  // A list has work for every field in every window, whichever of them its key has.
+  const isTooSparse = cells.isUnion && cells.fields.length > MOST_NARROW_KEYS;
+  return isTooSparse ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
 }
 
 /** A window has the fields of its key's earlier ones, and then any others of its own rows. */

@@ -6,6 +6,7 @@ import type { Window } from "../window.js";
 import type { BulkParts } from "../bulk/parts.js";
 import type { CarriedValues } from "./carried.js";
 import { NO_SLOT, type WindowQueue } from "./queue.js";
+import type { SlotFields } from "./slot-fields.js";
 import type { Slots } from "./slots.js";
 import type { WrittenTimes } from "./written-times.js";
 
@@ -15,6 +16,7 @@ export interface SlotTables {
   slots: Slots;
   written: WrittenTimes | undefined;
   carried: CarriedValues | undefined;
+  fields: () => SlotFields | undefined;
 }
 
 export class Cutter {
@@ -62,6 +64,7 @@ export class Cutter {
     const { number, open } = window.series;
     const slot = this.tables.queue.add(number, window);
     this.tables.slots.open(slot, number);
+    this.tables.fields()?.open(slot, number);
     if (open === window) this.open[number] = slot;
     return slot;
   }
@@ -72,6 +75,7 @@ export class Cutter {
     const { carried, queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
+    const fields = this.tables.fields();
     // Rows that only go on with the window of the one before are observed together, from here, once another row comes.
     let unobserved = from;
     for (let index = from; index < to; index++) {
@@ -81,6 +85,7 @@ export class Cutter {
       let slot = open[series];
       time.load(store.arena.times, row);
       const isTaken = isMember && slot !== NO_SLOT && this.takes(slot, index);
+      if (isTaken) fields?.observe(slot, series, row);
       if (isTaken && kind.gap) queue.moveEnd(slot, bounds.end);
       const previousSlot = index > from ? ofRows[index - 1] : NO_SLOT;
       if (isTaken && slot === previousSlot && carried?.isOnly(series, slot)) {
@@ -97,6 +102,7 @@ export class Cutter {
         }
         slot = open[series] = isMember ? this.begin(series, index) : NO_SLOT;
         if (isMember) written?.copy(written.firstOf(slot), row);
+        if (isMember) fields?.observe(slot, series, row);
       }
       carried?.observe(series, slot, index, time);
       ofRows[index] = slot;
@@ -124,6 +130,7 @@ export class Cutter {
     kind.begin?.(bounds, index, time, series);
     const slot = queue.add(series, bounds);
     slots.open(slot, series);
+    this.tables.fields()?.open(slot, series);
     carried?.begin(series, slot);
     return slot;
   }

@@ -79,7 +79,7 @@ export class SlottedStep extends SlottedWindows {
         const slot = slots.slotOf(number);
         writer.add(slot, number, step, slots.rowOf(slot));
       }
-      if (writer.write(cells, results) === 0) return from;
+      if (writer.write(cells, this.fields, results) === 0) return from;
       for (const number of some) lastEnds.store(number, step.end);
     }
     return numbers.length;
@@ -100,7 +100,7 @@ export class SlottedStep extends SlottedWindows {
   }
 
   private add(from: number, to: number): void {
-    const { slots } = this;
+    const { fields, slots } = this;
     const { aggregator, groups, scope, windows } = this.parts;
     aggregator.flush();
     groups.find(from, to);
@@ -109,6 +109,8 @@ export class SlottedStep extends SlottedWindows {
     slots.enter(groups, windows.keys);
     const adopted = this.hasAllWindows ? 0 : this.adoptFrom(used);
     this.countBytesOf(slots.used - used - adopted);
+    for (let index = from; fields && index < to; index++)
+      fields.observe(slots.slotOf(groups.ofRows[index]), groups.ofRows[index], scope.list.rows[index]);
     this.addGroups(to - from);
     scope.loadTime(to - 1, windows.reached);
   }

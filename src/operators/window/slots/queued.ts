@@ -40,7 +40,7 @@ export class SlottedQueue extends SlottedWindows {
     const written = (this.written = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
     const carried = (this.carried = aggregator.carries ? new CarriedValues(parts, queue, slots) : undefined);
     const label = new Scalar();
-    this.cutter = new Cutter(parts, { queue, slots, written, carried });
+    this.cutter = new Cutter(parts, { queue, slots, written, carried, fields: () => this.fields });
     this.writer = new SlotWriter(parts, slots, (slot) => queue.loadLabel(slot, label));
   }
 
@@ -157,7 +157,7 @@ export class SlottedQueue extends SlottedWindows {
           written?.enderOf(slot),
         );
       }
-      const count = writer.write(this.shape.cells, results);
+      const count = writer.write(this.shape.cells, this.fields, results);
       if (count === 0) return from;
       const before = queue.count;
       for (const to = from + count; from < to; from++) this.remove(due[from]);
@@ -214,11 +214,18 @@ export class SlottedQueue extends SlottedWindows {
   }
 
   private canAdopt(window: Window): boolean {
-    const { fields } = this.shape.cells;
-    const own = window.stars?.fields ?? [];
-    const hasFields = own.length === fields.length && own.every((field, place) => field === fields[place]);
+    const { windows } = this.parts;
     return (
-      this.parts.windows.isWanted(window) && hasFields && (this.written?.canAdopt(window) ?? window.startText === "")
+      windows.isWanted(window) && this.hasFields(window) && (this.written?.canAdopt(window) ?? window.startText === "")
     );
+  }
+
+  /** Whether it has those of `*` that it would have in a slot. */
+  private hasFields({ series, stars }: Window): boolean {
+    const list = this.fields?.lists.of(series.starFields);
+    const { fields } = list ?? this.shape.cells;
+    const own = stars?.fields ?? [];
+    const areSame = own.length === fields.length && own.every((field, place) => field === fields[place]);
+    return areSame && list?.isWithin !== false;
   }
 }

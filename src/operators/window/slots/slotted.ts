@@ -3,13 +3,16 @@
 import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
+import { THRESHOLDS } from "../../../core/thresholds.js";
 import type { Instant } from "../../../core/time/instant.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import { type Accumulator, type AggregateContext, blankSpan, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import type { Stars } from "../stars.js";
 import type { Window } from "../window.js";
+import { FieldLists, NO_PLACE } from "../bulk/field-lists.js";
 import { type Shape, shapeAt, type BulkParts } from "../bulk/parts.js";
+import { SlotFields } from "./slot-fields.js";
 import type { Slots } from "./slots.js";
 
 export abstract class SlottedWindows {
@@ -20,6 +23,8 @@ export abstract class SlottedWindows {
   protected readonly context: AggregateContext;
   /** That of the slots' windows. At first it is none that rows have. */
   protected shape: Shape = { cells: { fields: [], paths: [], sights: [], isUnion: false }, most: 0 };
+  /** Only where rows are those of a union. Otherwise each window has all the fields of the shape. */
+  protected fields: SlotFields | undefined;
   /** That of a batch which was found not to suit. */
   protected spoiltVersion = -1;
   /** What their windows would count towards `--max-buffer`, if `Windows` had them. */
@@ -54,24 +59,24 @@ export abstract class SlottedWindows {
 
   /** Lays the slots out for these rows, if they can take them. Returns whether they can. */
   protected prepare(from: number, to: number): boolean {
-    const { calls, scope, stars } = this.parts;
+    const { calls, scope, stars, store, windows } = this.parts;
     const shape = shapeAt(this.parts, from);
-    if (!shape || (stars && scope.list.endOfSame(ROW_SCHEMA, from, to) < to)) {
+    if (!shape || this.isWasteful(shape) || (stars && scope.list.endOfSame(ROW_SCHEMA, from, to) < to)) {
       this.spoiltVersion = scope.list.version;
       return false;
     }
-    if (shape.cells.fields === this.shape.cells.fields) return true;
+    const { cells } = shape;
+    if (cells.fields === this.shape.cells.fields || this.fields?.lists.isFor(cells)) return true;
     this.release();
     this.shape = shape;
+    this.fields = stars && cells.isUnion ? new SlotFields(new FieldLists(store, stars, cells), windows) : undefined;
     // A slot gets only the result of a call that carries.
     this.slots.layOut([
       ...calls.map(({ name, operands }) => ({
         definition: AGGREGATES[AGGREGATES[name].carries ? "last" : name],
         operands,
       })),
-      ...shape.cells.fields.flatMap(() =>
-        (stars as Stars).definitions.map((definition) => ({ definition, operands: [] })),
-      ),
+      ...cells.fields.flatMap(() => (stars as Stars).definitions.map((definition) => ({ definition, operands: [] }))),
     ]);
     return true;
   }
@@ -87,29 +92,35 @@ export abstract class SlottedWindows {
     if (stars) this.addStars(stars, rows, count);
   }
 
-  /** For so many more windows, or fewer. */
+  /** For so many more windows, or fewer. The fields of a union do not count, as a window may have few of them. */
   protected countBytesOf(count: number): void {
     const { windows } = this.parts;
-    const bytes = count * windows.bytesWith(this.shape.cells.fields.length);
+    const bytes = count * windows.bytesWith(this.fields ? 0 : this.shape.cells.fields.length);
     this.bytes += bytes;
     windows.usage.bytes += bytes;
   }
 
   /** From now on, the window's accumulators get the slot's values. */
   protected handOver(window: Window, slot: number): void {
-    this.replaceAccumulators(window, (place, own) => this.slots.handOver(place, slot, own));
+    this.replaceAccumulators(window, slot, (place, own) => this.slots.handOver(place, slot, own));
   }
 
   protected releaseInto(window: Window, slot: number): void {
     if (this.slots.rowsIn(slot) === 0) return;
     this.slots.giveRowsTo(window, slot);
-    this.replaceAccumulators(window, (place, own) => this.slots.accumulatorOf(place, slot, own));
+    this.replaceAccumulators(window, slot, (place, own) => this.slots.accumulatorOf(place, slot, own));
   }
 
   protected clear(): void {
     this.parts.windows.usage.bytes -= this.bytes;
     this.rows = this.bytes = 0;
     this.slots.clear();
+    this.fields?.clear();
+  }
+
+  private isWasteful({ cells }: Shape): boolean {
+    const { stars, windows } = this.parts;
+    return cells.isUnion && windows.keys * (stars as Stars).bytesOf(cells.fields.length) > THRESHOLDS.unionSlotBytes;
   }
 
   /** `Stars.add` is the twin. */
@@ -126,14 +137,20 @@ export abstract class SlottedWindows {
   }
 
   /** Those of a window that slots feed, each with its place in a slot. The window gets any fields of `*` that it lacks. */
-  private replaceAccumulators(window: Window, replace: (place: number, own: Accumulator) => Accumulator): void {
+  private replaceAccumulators(
+    window: Window,
+    slot: number,
+    replace: (place: number, own: Accumulator) => Accumulator,
+  ): void {
     const { accumulators, stars } = window;
     for (const place of this.fed) accumulators[place] = replace(place, accumulators[place]);
     if (!stars) return;
-    let place = accumulators.length;
-    this.shape.cells.fields.forEach((field, guess) => {
+    const list = this.fields?.of(slot, window.series.number);
+    (list ?? this.shape.cells).fields.forEach((field, guess) => {
       const own = stars.of(field, guess);
-      for (let star = 0; star < own.length; star++) own[star] = replace(place++, own[star]);
+      const place = list?.places[guess] ?? guess;
+      for (let star = 0; star < own.length && place !== NO_PLACE; star++)
+        own[star] = replace(accumulators.length + place * own.length + star, own[star]);
     });
     stars.passOnTo(window.series);
   }

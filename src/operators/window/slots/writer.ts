@@ -12,6 +12,7 @@ import { ListWriter } from "../bulk/list-writer.js";
 import { hasNoOthers, type BulkParts } from "../bulk/parts.js";
 import { WindowList } from "../bulk/list.js";
 import { StarValues } from "../bulk/star-values.js";
+import type { SlotFields } from "./slot-fields.js";
 import type { Slots } from "./slots.js";
 import { TIME_CELL } from "./written-times.js";
 
@@ -66,13 +67,16 @@ export class SlotWriter {
   }
 
   /** Emits the first of them that share an offset from UTC, if all those are plain. Returns how many. */
-  write(cells: StarCells, results: Results): number {
-    const { list, rows, series, writer } = this;
+  write(cells: StarCells, fields: SlotFields | undefined, results: Results): number {
+    const { list, rows, series, slots, writer } = this;
     const { stars, windows } = this.parts;
     const count = (list.count = writer.maker.takeOffset(list));
-    if (count === 0 || (stars && !this.allHaveFields(cells)) || !this.finish(cells.fields.length)) return 0;
-    if (!writer.emit({ rows, timeCell: TIME_CELL, series }, cells, this.starValues, results)) return 0;
-    if (stars) for (let window = 0; window < count; window++) windows.series[series[window]].starFields = cells.fields;
+    if (count === 0 || (stars && !fields && !this.allHaveFields(cells)) || !this.finish(cells.fields.length)) return 0;
+    const lists = fields && Array.from({ length: count }, (_, at) => fields.of(slots.numbers[at], series[at]));
+    if (!writer.emit({ rows, timeCell: TIME_CELL, series }, { cells, values: this.starValues, lists }, results))
+      return 0;
+    for (let window = 0; stars && window < count; window++)
+      windows.series[series[window]].starFields = (lists?.[window] ?? cells).fields;
     return count;
   }
 

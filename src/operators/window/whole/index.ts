@@ -6,10 +6,12 @@ import type { Results } from "../../../core/messages/results.js";
 import { NO_CELL } from "../../../core/rows/fields.js";
 import { ROW_SCHEMA } from "../../../core/rows/layout.js";
 import { Instant } from "../../../core/time/instant.js";
+import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { Steps } from "../kinds.js";
-import type { StarCells } from "../stars.js";
+import type { StarCells, Stars } from "../stars.js";
 import type { KeyWindows } from "../window.js";
-import { ListWriter } from "../bulk/list-writer.js";
+import { type FieldList, FieldLists } from "../bulk/field-lists.js";
+import { type ListStars, ListWriter } from "../bulk/list-writer.js";
 import { WindowList } from "../bulk/list.js";
 import { hasNoOthers, shapeAt, type BulkParts } from "../bulk/parts.js";
 import { KeySplitter } from "./key-splitter.js";
@@ -30,6 +32,8 @@ export class WholeWindows {
   private readonly numbers = new Int32Array(VECTOR_ROWS);
   private readonly summariser: Summariser;
   private readonly writer: ListWriter;
+  /** For the latest union. */
+  private fieldLists: FieldLists | undefined;
   /** Work on windows that turn out not to be plain is wasted, so the rest of their batch is not tried. */
   private spoiltVersion = -1;
 
@@ -77,10 +81,8 @@ export class WholeWindows {
     splitter?.split(steps, most, begun);
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
     records.flush(results);
-    if (!lackFields && steps.count > 0 && this.write(cells, series, results)) {
-      this.noteIn(series, cells);
-      return steps.to(steps.count - 1);
-    }
+    const fit = cells.isUnion || (!lackFields && series.every((one) => hasNoOthers(one, cells)));
+    if (fit && steps.count > 0 && this.write(cells, series, results)) return steps.to(steps.count - 1);
     this.spoiltVersion = list.version;
     return from;
   }
@@ -89,7 +91,6 @@ export class WholeWindows {
   private write(cells: StarCells, series: readonly KeyWindows[], results: Results): boolean {
     const { aggregator, calls, copiesTimes, finder, records, scope, stars, store } = this.parts;
     const { summariser, windows } = this;
-    if (!series.every((one) => hasNoOthers(one, cells))) return false;
     const { args, rows } = finder.isKeyed
       ? aggregator.arrange(windows.to(windows.count - 1))
       : { args: aggregator.args, rows: scope.list };
@@ -97,17 +98,38 @@ export class WholeWindows {
     if (stars) summariser.summariseStars(stars, cells, rows);
     const timeCell = copiesTimes ? store.schemas.of(rows.rows[windows.from(0)]).timeCells[0] : NO_CELL;
     for (let window = 0; window < series.length; window++) this.numbers[window] = series[window].number;
-    return this.writer.emit({ rows, timeCell, series: this.numbers }, cells, summariser.starValues, results);
+    const lists = cells.isUnion ? this.listFields(cells, series, rows) : undefined;
+    const ofStars = { cells, values: summariser.starValues, lists };
+    if (!this.writer.emit({ rows, timeCell, series: this.numbers }, ofStars, results)) return false;
+    this.noteIn(series, ofStars);
+    return true;
+  }
+
+  /** For each window, where rows are those of a union. */
+  private listFields(cells: StarCells, series: readonly KeyWindows[], { rows }: RowList): FieldList[] {
+    const { parts, splitter, windows } = this;
+    if (!this.fieldLists?.isFor(cells)) this.fieldLists = new FieldLists(parts.store, parts.stars as Stars, cells);
+    const lists = this.fieldLists;
+    const newest = new Map<KeyWindows, FieldList>();
+    return Array.from({ length: windows.count }, (_, window) => {
+      const one = series[splitter ? window : 0];
+      let list = newest.get(one) ?? lists.of(one.starFields);
+      for (let at = windows.from(window); at < windows.to(window) && list.lacked.length > 0; at++)
+        list = lists.after(list, rows[at]);
+      newest.set(one, list);
+      return list;
+    });
   }
 
   /** Leaves their keys in the state that a row at a time would, since partitions compare that. */
-  private noteIn(series: readonly KeyWindows[], { fields }: StarCells): void {
+  private noteIn(series: readonly KeyWindows[], { cells, lists }: ListStars): void {
     const { kind } = this.parts;
     const { splitter, windows } = this;
     const end = new Instant();
     for (let place = 0; place < series.length; place++) {
-      series[place].starFields = fields;
-      kind.steps?.lastEnds.store(series[place].number, windows.loadEnd(splitter ? place : windows.count - 1, end));
+      const window = splitter ? place : windows.count - 1;
+      series[place].starFields = (lists?.[window] ?? cells).fields;
+      kind.steps?.lastEnds.store(series[place].number, windows.loadEnd(window, end));
     }
   }
 }
