@@ -13,6 +13,7 @@ export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from ".
 export { readRowDates, readRowNumbers } from "./compute/row-times";
 export { accumulate, countGroups, findSlots, finishStates, openSlot, openSlots } from "./compute/slots";
 export { findTexts, matchTexts, recase } from "./compute/texts";
+export { listFilled, markFilled } from "./compute/filled";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";
 export { scanJson, spellSkeleton } from "./decode/json";

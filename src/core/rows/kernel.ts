@@ -94,6 +94,8 @@ export interface Kernel extends ListKernel {
   findExtreme(vector: number, from: number, to: number, sign: number): number;
   summarise(aggregate: number, vector: number, spans: number, first: number, count: number, out: number): number;
   measureWindows(times: number, places: number, first: number, count: number, out: number): number;
+  markFilled(table: number, rows: number, count: number, cells: number): void;
+  listFilled(table: number, rows: number, count: number, cells: number, cell: number, out: number): number;
   findSteps(rows: number, from: number, to: number, spans: number, times: number, high: number, low: number): number;
   findSeries(rows: number, from: number, to: number, ofKeys: number, out: number): number;
   tallySeries(ofRows: number, from: number, to: number, tallies: number, present: number): number;

@@ -10,6 +10,7 @@ import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { MOST_COLUMNS, SchemaCache } from "../../core/rows/schemas.js";
 import { grouped } from "../../core/words.js";
+import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { RowList } from "../../inputs/fields/row-list.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
@@ -52,6 +53,7 @@ export class Stars {
   readonly values: Vector;
   private list: RowList;
   private path: FieldPath | undefined;
+  private filled: FilledRows | undefined;
 
   constructor(
     private readonly context: OperatorContext<WindowValues>,
@@ -94,16 +96,10 @@ export class Stars {
     const { arena } = this.context.store;
     for (let end; from < to; from = end) {
       const cells = this.cellsOf(arena.schemaIdOf(list.rows[from]));
-      const { fields, isUnion, paths, sights } = cells;
       end = list.endOfSame(ROW_SCHEMA, from, to);
-      for (let place = 0; place < fields.length; place++) {
-        if (isUnion && arena.skipBlanks(list.rows, paths[place].cell, from, end) === end) continue;
-        if (isUnion && !stars.has(fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, end));
-        const accumulators = stars.of(fields[place], place);
-        this.feed(list, paths[place], sights[place], from, end, (star) => {
-          accumulators[star].add(this.values, from, end);
-        });
-      }
+      if (cells.isUnion) this.addUnion(stars, cells, list, from, end);
+      else
+        for (let place = 0; place < cells.fields.length; place++) this.addField(stars, cells, place, list, from, end);
     }
     stars.passOnTo(series);
   }
@@ -163,12 +159,41 @@ export class Stars {
     );
   }
 
+  /** Each field is read only from the rows that have it. */
+  private addUnion(stars: StarAccumulators, cells: StarCells, list: RowList, from: number, to: number): void {
+    const { store } = this.context;
+    const filled = (this.filled ??= new FilledRows(store.arena));
+    filled.survey(list, from, to, store.schemas.of(list.rows[from]).cells);
+    for (let place = 0; place < cells.fields.length; place++) {
+      const count = filled.pick(cells.paths[place].cell);
+      if (count === 0) continue;
+      if (!stars.has(cells.fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, to));
+      this.addField(stars, cells, place, filled.list, 0, count);
+    }
+  }
+
+  private addField(
+    stars: StarAccumulators,
+    cells: StarCells,
+    place: number,
+    list: RowList,
+    from: number,
+    to: number,
+  ): void {
+    const accumulators = stars.of(cells.fields[place], place);
+    this.feed(list, cells.paths[place], cells.sights[place], from, to, (star) => {
+      accumulators[star].add(this.values, from, to);
+    });
+  }
+
   /** Gives a window the fields that are new in some rows of a union, in the order in which those have them. */
   private addNewFields(stars: StarAccumulators, { fields, paths }: StarCells, rows: Int32Array): void {
     const { store } = this.context;
+    let lacked = [...fields.keys()].filter((place) => !stars.has(fields[place]));
     for (const row of rows) {
-      if (fields.every((field, place) => store.arena.isBlank(row, paths[place].cell) || stars.has(field))) continue;
+      if (lacked.every((place) => store.arena.isBlank(row, paths[place].cell))) continue;
       for (const field of this.fieldsIn(row)) stars.of(field);
+      lacked = lacked.filter((place) => !stars.has(fields[place]));
     }
   }
 
