@@ -9,6 +9,7 @@ import {
   COPY_FIRST_CELLS,
   JOB_BYTES,
   JSON_TO_TABLE,
+  KEEPS_BLANKS,
   LITERAL,
   ROW_BOUNDS,
   ROW_SIZE,
@@ -78,6 +79,7 @@ function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u
     case CELL_TO_TABLE:
       return cellToTable(out, start, end, style);
     case CELL_TO_JSON:
+      if (style == KEEPS_BLANKS && start == end) return out;
       // Here and not in `cellToJson`, since the call alone costs a twentieth of a run.
       return isShortNumber(start, end, true) ? copy(out, start, end - start) : cellToJson(out, start, end);
     case CELL_TO_NUMBER:

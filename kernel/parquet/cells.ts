@@ -7,7 +7,6 @@ import {
   INSTANT,
   INT64,
   LOCAL_TIME,
-  NULL_BYTES,
   STRING,
   TIME_MARK,
   TYPED_MARK,
@@ -25,30 +24,27 @@ import { LOW_LIMIT } from "../time/number";
 
 /** A time whose high part is within this fits 64 bits, whatever its low part. */
 const MOST_HIGH: f64 = 9222;
-/** A mark and a line feed. */
-const BLANK_BYTES: u32 = 2;
 
 /**
- * Lists where each cell begins, and the last ends, up to the row with which they take `bytes`. Returns how many rows that is.
- * If they take less, it gives none, unless no more are to come. Nulls all count alike, so a group ends at the same row however
- * they were spelt.
+ * Fills the lists of a `RowGroup`, until they are full or their cells take `bytes`. Returns how many rows that is. If there are
+ * too few for either, it gives none, unless no more are to come.
  */
-export function listCells(start: u32, end: u32, columns: u32, bytes: u32, isLast: bool, list: u32): u32 {
+export function listCells(start: u32, end: u32, columns: u32, bytes: u32, isLast: bool, list: u32, stride: u32): u32 {
+  const enough = start + bytes;
+  let entry = list;
+  let rowEnd = list + columns * stride;
   let rows: u32 = 0;
-  let left = columns;
-  let taken: u32 = 0;
-  store<u32>(list, start);
+  store<u32>(entry, start);
   for (let at = start; at < end; at += 64) {
     let feeds = feedsAt(at) | (feedsAt(at + 16) << 16) | (feedsAt(at + 32) << 32) | (feedsAt(at + 48) << 48);
     if (end - at < 64) feeds &= (u64(1) << u64(end - at)) - 1;
     for (; feeds; feeds &= feeds - 1) {
       const next = at + u32(ctz(feeds)) + 1;
-      taken += select<u32>(NULL_BYTES, next - start, next - start == BLANK_BYTES);
-      store<u32>((list += 4), (start = next));
-      if (--left) continue;
-      left = columns;
-      rows++;
-      if (taken >= bytes) return rows;
+      store<u32>((entry += stride), next);
+      if (entry != rowEnd) continue;
+      if (++rows * 4 == stride || next >= enough) return rows;
+      store<u32>((entry = list + rows * 4), next);
+      rowEnd += 4;
     }
   }
   return isLast ? rows : 0;
@@ -59,12 +55,12 @@ function feedsAt(at: u32): u64 {
 }
 
 /** Returns the first row whose cell is neither a null nor a short number of this type. */
-export function skipShortCells(list: u32, columns: u32, rows: u32, type: i32): u32 {
+export function skipShortCells(list: u32, stride: u32, rows: u32, type: i32): u32 {
   let row: u32 = 0;
-  for (; row < rows; row++, list += columns * 4) {
+  for (; row < rows; row++, list += 4) {
     const start = load<u32>(list) + 1;
-    const end = load<u32>(list, 4) - 1;
-    if (!isShortNumber(start, end, type == DOUBLE) && !isNull(start, end)) break;
+    const end = load<u32>(list + stride) - 1;
+    if (start != end && !isShortNumber(start, end, type == DOUBLE) && !isNull(start, end)) break;
   }
   return row;
 }
@@ -79,7 +75,7 @@ function isNull(start: u32, end: u32): bool {
  */
 export function readCells(
   list: u32,
-  columns: u32,
+  stride: u32,
   row: u32,
   rows: u32,
   type: i32,
@@ -87,10 +83,10 @@ export function readCells(
   values: u32,
   levels: u32,
 ): u32 {
-  if (type == INT64 || type == DOUBLE) row = readShortCells(list, columns, row, rows, type, values, levels);
+  if (type == INT64 || type == DOUBLE) row = readShortCells(list, stride, row, rows, type, values, levels);
   for (; row < rows; row++) {
-    const start = load<u32>(list + row * columns * 4) + 1;
-    const end = load<u32>(list + row * columns * 4, 4) - 1;
+    const start = load<u32>(list + row * 4) + 1;
+    const end = load<u32>(list + stride + row * 4) - 1;
     const hasValue = !isNull(start, end);
     store<u32>(levels + row * 4, u32(hasValue));
     if (hasValue && !readValue(start, end, type, mayRound, values + row * 8)) break;
@@ -99,11 +95,11 @@ export function readCells(
 }
 
 /** The same for short numbers and nulls alone, which makes a much tighter loop. */
-function readShortCells(list: u32, columns: u32, row: u32, rows: u32, type: i32, values: u32, levels: u32): u32 {
-  for (list += row * columns * 4; row < rows; row++, list += columns * 4) {
+function readShortCells(list: u32, stride: u32, row: u32, rows: u32, type: i32, values: u32, levels: u32): u32 {
+  for (list += row * 4; row < rows; row++, list += 4) {
     const start = load<u32>(list) + 1;
-    const end = load<u32>(list, 4) - 1;
-    const number = readShort(start, end);
+    const end = load<u32>(list + stride) - 1;
+    const number = start == end ? NaN : readShort(start, end);
     store<u32>(levels + row * 4, u32(!isNaN(number)));
     if (isNaN(number)) {
       if (!isNull(start, end)) break;

@@ -155,11 +155,19 @@ export interface Kernel extends ListKernel {
   beginMerge(merge: number): void;
   enterRun(merge: number, run: number): number;
   mergeRows(merge: number, outEnd: number, list: number): number;
-  listCells(start: number, end: number, columns: number, bytes: number, isLast: boolean, list: number): number;
-  skipShortCells(list: number, columns: number, rows: number, type: number): number;
+  listCells(
+    start: number,
+    end: number,
+    columns: number,
+    bytes: number,
+    isLast: boolean,
+    list: number,
+    stride: number,
+  ): number;
+  skipShortCells(list: number, stride: number, rows: number, type: number): number;
   readCells(
     list: number,
-    columns: number,
+    stride: number,
     row: number,
     rows: number,
     type: number,

@@ -177,6 +177,8 @@ export const COPY_FIRST_CELLS = 10;
 export const GUARD_FORMULAS = 0x100;
 export const BEGINS_LINE = 0x200;
 export const DECIMAL_COMMA = 0x400;
+/** As the second argument of CELL_TO_JSON: an empty cell is written as nothing, and not as null. */
+export const KEEPS_BLANKS = 1;
 
 /** The kernel reads and writes up to 64 bytes at a time, so every block it touches has this much room after it. */
 export const SLACK = 128;

@@ -49,9 +49,9 @@ export class Column {
 
   /** The kernel passes over the cells that change nothing. */
   *see(group: RowGroup): Work<void> {
-    const { arena, columns, rows } = group;
+    const { arena, rows, stride } = group;
     if (this.type === STRING) return;
-    const first = this.hasNumbers ? yield ["skipShortCells", this.cellsIn(group), columns, rows, this.type] : 0;
+    const first = this.hasNumbers ? yield ["skipShortCells", this.cellsIn(group), stride, rows, this.type] : 0;
     if (first === rows) return;
     const room = arena.allocate(rows * 12);
     const lists = { values: room.start, levels: room.start + rows * 8 };
@@ -103,10 +103,10 @@ export class Column {
     mayRound: () => boolean,
     take: (cell: string, row: number) => void,
   ): Work<void> {
-    const { arena, columns, rows } = group;
+    const { arena, rows, stride } = group;
     const from = (row: number): ReadArguments => [
       this.cellsIn(group),
-      columns,
+      stride,
       row,
       rows,
       this.type,
@@ -133,8 +133,8 @@ export class Column {
     return left;
   }
 
-  private cellsIn({ cells }: RowGroup): number {
-    return cells + this.index * 4;
+  private cellsIn({ cells, stride }: RowGroup): number {
+    return cells + this.index * stride;
   }
 
   private typeOf(cell: string): number {

@@ -5,18 +5,22 @@ import { THRESHOLDS } from "../../../../core/thresholds.js";
 import { nextTurn } from "../../../../io/notifier.js";
 import type { SpoolReader } from "../../../../io/spool.js";
 
-/** The least that a cell counts for: a mark, a digit and a line feed. */
+/** A group has no more cells than if each were a mark, a digit and a line feed. */
 const LEAST_CELL_BYTES = 3;
+/** Each column costs each group as much as a thousand cells do, in time and in the footer, so wider tables get larger groups. */
+const USUAL_COLUMNS = 48;
+const MOST_GROWTH = 4;
 
 /** It lasts until the next is asked for. */
 export interface RowGroup {
   arena: Arena;
   rows: number;
-  columns: number;
   /** Of all its cells. */
   bytes: number;
-  /** The address of the list of where each cell begins, row after row. */
+  /** The address of a list for each column, of where its cells begin. One more has where each row ends. */
   cells: number;
+  /** The bytes from one list to the next. */
+  stride: number;
   /** If the group is large enough to gain from it. */
   thread: SecondThread | undefined;
 }
@@ -27,19 +31,22 @@ export async function* rowGroupsOf(
   columns: number,
   secondThread?: SecondThread,
 ): AsyncGenerator<RowGroup> {
-  const { rowGroupBytes, sharedGroupRows } = THRESHOLDS;
-  const list = arena.allocate((Math.ceil(rowGroupBytes / LEAST_CELL_BYTES) + columns + 1) * 4);
+  const { sharedGroupRows } = THRESHOLDS;
+  const rowGroupBytes = THRESHOLDS.rowGroupBytes * Math.min(Math.ceil(columns / USUAL_COLUMNS), MOST_GROWTH);
+  const stride = Math.ceil(rowGroupBytes / LEAST_CELL_BYTES / columns) * 4;
+  const list = arena.allocate(stride * (columns + 1));
   // A group goes on to the end of a row.
   let size = rowGroupBytes + (rowGroupBytes >> 5);
   let text = arena.allocate(size);
   for (let length = 0; ;) {
     length += read(arena.bytes.subarray(text.start + length, text.start + size));
     const isLast = length < size;
-    const rows = arena.kernel.listCells(text.start, text.start + length, columns, rowGroupBytes, isLast, list.start);
+    const end = text.start + length;
+    const rows = arena.kernel.listCells(text.start, end, columns, rowGroupBytes, isLast, list.start, stride);
     if (rows > 0) {
-      const bytes = arena.words[list.start / 4 + rows * columns] - text.start;
-      const thread = bytes >= rowGroupBytes / 2 && rows >= sharedGroupRows ? secondThread : undefined;
-      yield { arena, rows, columns, bytes, cells: list.start, thread };
+      const bytes = arena.words[(list.start + columns * stride) / 4 + rows - 1] - text.start;
+      const thread = bytes >= THRESHOLDS.rowGroupBytes / 2 && rows >= sharedGroupRows ? secondThread : undefined;
+      yield { arena, rows, bytes, cells: list.start, stride, thread };
       arena.bytes.copyWithin(text.start, text.start + bytes, text.start + length);
       length -= bytes;
       await nextTurn();
@@ -51,7 +58,7 @@ export async function* rowGroupsOf(
 }
 
 /** With its mark. */
-export function cellOf({ arena, cells, columns }: RowGroup, row: number, column: number): string {
-  const at = cells / 4 + row * columns + column;
-  return arena.bytes.toString("utf8", arena.words[at], arena.words[at + 1] - 1);
+export function cellOf({ arena, cells, stride }: RowGroup, row: number, column: number): string {
+  const at = (cells + column * stride) / 4 + row;
+  return arena.bytes.toString("utf8", arena.words[at], arena.words[at + stride / 4] - 1);
 }

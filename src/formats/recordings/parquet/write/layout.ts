@@ -1,11 +1,9 @@
 // What the kernel knows of the cells that wait to be written as Parquet. It imports this file too.
 
-/** A cell waits as a mark, its JSON and a line feed. Only a table's text may yet be a number, like `+1.5`. */
+/** A cell waits as a mark, its JSON and a line feed. A null may have no JSON. Only a table's text may yet be a number, like `+1.5`. */
 export const TYPED_MARK = 0x6a;
 export const UNTYPED_MARK = 0x74;
 export const TIME_MARK = 0x40;
-/** With its mark and its line feed. A null may also have no JSON at all. */
-export const NULL_BYTES = 6;
 
 /** The types of a column, which is EMPTY until it has had a value. */
 export const EMPTY = 0;

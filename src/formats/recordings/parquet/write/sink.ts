@@ -1,10 +1,12 @@
 // Writes Parquet. A column's type depends on all its values, so the cells wait in a temporary file, one to a line.
 import { uniqueNames } from "../../../../core/rows/fields.js";
+import { CELL_TO_JSON, KEEPS_BLANKS } from "../../../../core/rows/layout.js";
 import type { Block } from "../../../../core/rows/memory.js";
 import { quoted } from "../../../../core/words.js";
 import { NO_PIECE } from "../../../../io/spool.js";
 import { tokenOfSlot } from "../../../json/sink.js";
 import {
+  BLANK,
   type ByteOutput,
   type RecordPart,
   type Sink,
@@ -14,7 +16,7 @@ import {
   STAMP,
   type Waiting,
 } from "../../../sink.js";
-import { compileProgram, runPrograms } from "../../../text/program.js";
+import { compileProgram, type Instruction, runPrograms } from "../../../text/program.js";
 import { Column, seeGroup } from "./column.js";
 import { ParquetFile } from "./file.js";
 import { rowGroupsOf } from "./groups.js";
@@ -50,7 +52,7 @@ class ParquetSink implements Sink {
   prepare(part: RecordPart): Block {
     const tokens = part.cells.flatMap((slot) => [
       String.fromCharCode(markOf(slot, part)),
-      tokenOfSlot(slot, part),
+      tokenOfCell(slot, part),
       "\n",
     ]);
     return compileProgram(this.context.store.arena, tokens);
@@ -84,6 +86,12 @@ class ParquetSink implements Sink {
     for await (const group of groups()) await file.writeGroup(group);
     await file.close();
   }
+}
+
+/** A value that is missing waits as a blank, as in a union. In a sparse table, nulls would be most of the bytes. */
+function tokenOfCell(slot: Slot, part: RecordPart): string | Instruction {
+  const token = slot === BLANK ? "" : tokenOfSlot(slot, part);
+  return token[0] === CELL_TO_JSON ? [CELL_TO_JSON, slot as number, KEEPS_BLANKS] : token;
 }
 
 /** The record's own time is in its first part. Source times follow, and each may be spelt in another way. */

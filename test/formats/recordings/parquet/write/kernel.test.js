@@ -166,12 +166,18 @@ describe("the kernel's work on Parquet", () => {
     }
   });
 
-  it("ends groups at the same rows however nulls are spelt", async () => {
-    THRESHOLDS.rowGroupBytes = 100;
-    const [blank, spelt] = ["j", "jnull"].map((cell) => [Array(99).fill("j1"), Array(99).fill(cell)]);
-    const file = await write(arena, blank, columnsFor(blank));
-    expect(parquetMetadata(file).row_groups).to.have.length(9);
-    expect(await write(arena, spelt, columnsFor(spelt))).to.deep.equal(file);
+  it("ends a group by its bytes or by its cells, and later in a wide table", async () => {
+    THRESHOLDS.rowGroupBytes = 600;
+    for (const [cell, width, rows] of [
+      ["j12345678", 2, 30],
+      ["j", 2, 100],
+      ["j12345678", 60, 2],
+      ["j", 400, 2],
+    ]) {
+      const table = Array(width).fill(Array(101).fill(cell));
+      const [first] = parquetMetadata(await write(arena, table, columnsFor(table))).row_groups;
+      expect(Number(first.num_rows), `${width} of ${cell}`).to.equal(rows);
+    }
   });
 
   it("makes a dictionary only where values repeat", async () => {

@@ -125,6 +125,7 @@ describe("writing Parquet", () => {
     ["-o out.parquet --follow", "cannot go with --follow"],
     ["-o out.parquet --spreadsheet", "cannot apply to Parquet"],
     ["-o out.parquet --to csv", "would hold plain text"],
+    ["-o out.parquet.gz", "Leave out the .gz"],
     ["--to parquet then select", "cannot hand on Parquet"],
     ["--input-format parquet", "--input-format"],
   ])
