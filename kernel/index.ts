@@ -2,7 +2,7 @@
 // lays out all memory, as `src/core/rows/layout.ts` describes.
 export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
-export { endOfSame, readColumn } from "./compute/column";
+export { endOfSame, readColumn, readMixed } from "./compute/column";
 export { readDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";
 export { countElements, endOfLength, readElements } from "./compute/elements";

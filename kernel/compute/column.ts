@@ -1,8 +1,9 @@
 // Reads a cell of each row in a list into a vector. A list holds rows as the TypeScript numbers them.
-import { TAG_MISSING } from "../../src/core/expressions/layout";
+import { NO_FIELD, TAG_MISSING, TYPED_FIELD } from "../../src/core/expressions/layout";
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import { PLUS, QUOTE, byteAt, isLetter } from "../bytes";
 import { cellStart, hasBytes } from "../make/row";
+import { entryOf } from "../schema-table";
 import { readCell } from "./cell";
 import { Decimal, readShort } from "./decimal";
 import { readPairs } from "./pairs";
@@ -39,6 +40,27 @@ export function readColumn(rows: u32, stride: u32, from: u32, to: u32, cell: u32
     // After a word or a plus, another is likelier than a short decimal.
     do flags |= readCell(cellStart(row, cell), cellStart(row, cell + 1) - 1, isTyped, vector, from);
     while (++from < to && hasWord((row = load<u32>(rows + from * stride) << 3), schema, cell));
+  }
+  return from | flags;
+}
+
+/** The same where schemas take turns. It stops at one that the table does not know. */
+export function readMixed(rows: u32, stride: u32, from: u32, to: u32, table: u32, vector: u32): u32 {
+  let flags: u32 = 0;
+  for (; from < to; from++) {
+    const row = load<u32>(rows + from * stride) << 3;
+    const entry = entryOf(table, row);
+    if (!entry) break;
+    const cell = load<u32>(entry, 4);
+    if (load<i32>(entry) == NO_FIELD || !hasBytes(row, cell)) {
+      setEntry(vector, from, TAG_MISSING, NaN);
+      continue;
+    }
+    const start = cellStart(row, cell);
+    const end = cellStart(row, cell + 1) - 1;
+    const number = readShort(start, end);
+    if (isNaN(number)) flags |= readCell(start, end, load<i32>(entry) == TYPED_FIELD, vector, from);
+    else setEntry(vector, from, Decimal.places, number);
   }
   return from | flags;
 }

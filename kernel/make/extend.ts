@@ -6,40 +6,45 @@ import {
   EXTEND_COUNT,
   EXTEND_FILTERED,
   EXTEND_FILTERED_COUNT,
-  EXTEND_IS_TYPED,
   EXTEND_MADE,
   EXTEND_MADE_COUNT,
   EXTEND_NEW_CELLS,
-  EXTEND_NEW_SCHEMA,
-  EXTEND_OWN_CELLS,
-  EXTEND_OWN_SCHEMA,
   EXTEND_ROWS,
+  EXTEND_SCHEMAS,
   EXTEND_TRUTHS,
   NUMBER_BYTES,
 } from "../../src/core/rows/making";
 import { COMMA, copyBlock, copyLong, put } from "../bytes";
 import { numberAt, setEntry, tagAt } from "../compute/vector";
+import { entryOf } from "../schema-table";
 import { beginEntries, spellEntry } from "./entries";
 import { cellStart, finishRow, setMadeEnd } from "./row";
 
 /**
  * Lists each row from this place on as filtered or as made. With no new cells, the row itself serves. Returns the place
- * of the first that is wanted but has another schema, has a value that is not plain, or does not fit.
+ * of the first that is wanted but has a schema that is not known, has a value that is not plain, or does not fit.
  */
 export function extendRows(task: u32, index: u32, out: u32, outEnd: u32): u32 {
   const truths = load<u32>(task, EXTEND_TRUTHS);
   const growth = load<u32>(task, EXTEND_NEW_CELLS) * NUMBER_BYTES;
   beginEntries(task + EXTEND_COLUMNS, load<u32>(task, EXTEND_NEW_CELLS), load<u32>(task, EXTEND_COUNT), truths);
+  let schema: u32 = 0;
+  let shape: u32 = 0;
   for (; index < load<u32>(task, EXTEND_COUNT); index++) {
     let row = load<u32>(load<u32>(task, EXTEND_ROWS) + index * 4) * 8;
     if (truths != 0 && load<f64>(truths + index * 8) == 0) {
       append(load<u32>(task, EXTEND_FILTERED), task + EXTEND_FILTERED_COUNT, row);
       continue;
     }
-    if (load<u32>(row, ROW_SCHEMA) != load<u32>(task, EXTEND_OWN_SCHEMA)) break;
+    if (load<u32>(row, ROW_SCHEMA) != schema) {
+      if (!(shape = entryOf(load<u32>(task, EXTEND_SCHEMAS), row))) break;
+      schema = load<u32>(row, ROW_SCHEMA);
+    }
     if (growth > 0) {
       const end =
-        u64(out) + load<u32>(row, ROW_SIZE) + growth > u64(outEnd) ? 0 : extend(out, outEnd - growth, task, row, index);
+        u64(out) + load<u32>(row, ROW_SIZE) + growth > u64(outEnd)
+          ? 0
+          : extend(out, outEnd - growth, task, shape, row, index);
       if (end == 0) break;
       row = out;
       out = end;
@@ -67,11 +72,11 @@ function append(list: u32, length: u32, row: u32): void {
 }
 
 /** Returns where the next row may start, or 0. */
-function extend(made: u32, outEnd: u32, task: u32, row: u32, index: u32): u32 {
-  const own = load<u32>(task, EXTEND_OWN_CELLS);
+function extend(made: u32, outEnd: u32, task: u32, shape: u32, row: u32, index: u32): u32 {
+  const own = load<u32>(shape, 4) >> 1;
   const added = load<u32>(task, EXTEND_NEW_CELLS);
   copyBlock(made, row);
-  store<u32>(made, load<u32>(task, EXTEND_NEW_SCHEMA), ROW_SCHEMA);
+  store<u32>(made, load<u32>(shape), ROW_SCHEMA);
   const shift = i32x4.splat(ROW_BOUNDS + (own + added + 1) * 4 - load<u32>(row, ROW_BOUNDS));
   for (let at: u32 = 0; at <= own * 4; at += 16)
     v128.store(made + at, i32x4.add(v128.load(row + at, ROW_BOUNDS), shift), ROW_BOUNDS);
@@ -82,7 +87,7 @@ function extend(made: u32, outEnd: u32, task: u32, row: u32, index: u32): u32 {
   );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, outEnd, cell, index, load<bool>(task, EXTEND_IS_TYPED));
+    out = spellEntry(out, outEnd, cell, index, (load<u32>(shape, 4) & 1) != 0);
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);

@@ -40,6 +40,11 @@ export const TAG_TEXT = 21;
 export const TAG_DATE = 22;
 export const TAG_UNREAD = 23;
 
+// In the `SchemaTable` of `readMixed`, what the rows have of the field. The second word is its cell.
+export const NO_FIELD = 1;
+export const PLAIN_FIELD = 2;
+export const TYPED_FIELD = 3;
+
 // What `readColumn` adds to the place at which it stopped.
 export const STOP_MASK = 0xffff;
 export const HAS_LAZY = 0x10000;

@@ -42,6 +42,7 @@ export interface Kernel extends ListKernel {
   writtenEnd(): number;
   firstFormulaRow(): number;
   endOfSame(rows: number, stride: number, from: number, to: number, offset: number): number;
+  readMixed(rows: number, stride: number, from: number, to: number, table: number, vector: number): number;
   readColumn(
     rows: number,
     stride: number,

@@ -76,9 +76,7 @@ export const EXTEND_FILTERED = 12;
 export const EXTEND_MADE_COUNT = 16;
 export const EXTEND_FILTERED_COUNT = 20;
 export const EXTEND_COUNT = 24;
-export const EXTEND_OWN_SCHEMA = 28;
-export const EXTEND_OWN_CELLS = 32;
-export const EXTEND_NEW_SCHEMA = 36;
-export const EXTEND_NEW_CELLS = 40;
-export const EXTEND_IS_TYPED = 44;
-export const EXTEND_COLUMNS = 48;
+/** The address of a `SchemaTable` with the id of the extended schema, and twice the own cells, plus one if they are typed. */
+export const EXTEND_SCHEMAS = 28;
+export const EXTEND_NEW_CELLS = 32;
+export const EXTEND_COLUMNS = 40;

@@ -1,7 +1,8 @@
 // One field in a batch of rows. The kernel reads it once, and what that leaves is read only for the rows that need it.
-import { HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import { HAS_UNREAD, NO_FIELD, PLAIN_FIELD, STOP_MASK, TYPED_FIELD } from "../../core/expressions/layout.js";
 import { type Selection, Tag, Vector } from "../../core/expressions/vector.js";
 import { NO_CELL } from "../../core/rows/fields.js";
+import { SchemaTable } from "../../core/rows/schema-table.js";
 import { SchemaCache } from "../../core/rows/schemas.js";
 import type { RowStore } from "../../core/rows/store.js";
 import type { FieldDates } from "./dates.js";
@@ -11,6 +12,9 @@ import type { FieldSource } from "./sources.js";
 
 /** About so many dates are read by the batch in the time that it takes to settle one. */
 const DATES_FOR_A_VALUE = 32;
+/** After a shorter run of one schema, so many rows are read whatever their schemas. */
+const LEAST_RUN = 32;
+const MIXED_ROWS = 1024;
 
 export interface ColumnParts {
   store: RowStore;
@@ -27,6 +31,7 @@ export interface ColumnParts {
 export class FieldColumn {
   private readonly vector: Vector;
   private readonly paths: SchemaCache<FieldPath | false>;
+  private table: SchemaTable | undefined;
   private version = 0;
   private datesVersion = 0;
   private flags = 0;
@@ -89,15 +94,35 @@ export class FieldColumn {
     this.flags = 0;
     for (let from = 0; from < list.count;) {
       const path = this.pathAt(from, input);
+      const start = from;
       const stop = path ? operands[input].readAll(list, input, path, this.vector, from, list.count) : from;
-      if (stop !== from) {
-        this.flags |= stop & ~STOP_MASK;
-        from = stop & STOP_MASK;
-      } else if (path || sources.length > 1) {
+      if (stop !== from) from = this.noteStop(stop);
+      else if (path || sources.length > 1) {
         this.flags |= HAS_UNREAD;
         this.vector.tags[from++] = Tag.UNREAD;
       } else this.vector.tags[from++] = Tag.MISSING;
+      const isPlain = path ? path.cell !== NO_CELL && path.indexes.length === 0 : sources.length === 1;
+      if (isPlain && from - start < LEAST_RUN && from < list.count) from = this.readMixed(from, path);
     }
+  }
+
+  /** `path` is that of the row before. Returns the place after those that it has read. */
+  private readMixed(from: number, path: FieldPath | false): number {
+    const { list, sources, store } = this.parts;
+    const { input } = sources[0];
+    const table = (this.table ??= new SchemaTable(store.schemas));
+    const kind = !path ? NO_FIELD : path.codec.isTyped ? TYPED_FIELD : PLAIN_FIELD;
+    table.set(store.arena.schemaIdOf(list.rowAt(from - 1, input)), kind, path ? path.cell : NO_CELL);
+    const [rows, to] = [list.address + input * 4, Math.min(from + MIXED_ROWS, list.count)];
+    return this.noteStop(
+      store.arena.kernel.readMixed(rows, list.width * 4, from, to, table.address, this.vector.address),
+    );
+  }
+
+  /** Takes the flags from what the kernel has returned, and returns the place. */
+  private noteStop(stop: number): number {
+    this.flags |= stop & ~STOP_MASK;
+    return stop & STOP_MASK;
   }
 
   /** The first whose row has the field. */

@@ -1,7 +1,6 @@
 // The fast path of the dispatcher. It takes rows for as long as they are plain, and offers them a port at a time.
 // Whatever is not plain, a mistake above all, is left to the dispatcher itself.
 import type { Operator } from "../../core/messages/operator.js";
-import type { Arena } from "../../core/rows/arena.js";
 import type { CellCache } from "../../core/rows/cell-cache.js";
 import { NO_CELL } from "../../core/rows/fields.js";
 import { RISING, SAME_SCHEMA } from "../../core/rows/layout.js";
@@ -50,8 +49,8 @@ export class BulkDispatcher {
     while (end < to) {
       const bound = this.mapper.of(rows[end]);
       if (!feedsAlike(bound, targets)) break;
-      const alike = traits & SAME_SCHEMA ? to : endOfSchema(this.mapper.arena, rows, end, to);
-      end = bound.needsNoLook ? alike : this.endOfPlain(rows, end, alike, bound);
+      const alike = traits & SAME_SCHEMA ? to : endOfAlike(this.mapper, rows, end, to);
+      end = bound.onlyKeys && !this.keys ? alike : this.endOfPlain(rows, end, alike, bound);
       if (end < alike) break;
     }
     if (end === from) return end;
@@ -85,9 +84,13 @@ export class BulkDispatcher {
   }
 }
 
-function endOfSchema(arena: Arena, rows: Int32Array, from: number, to: number): number {
-  const schemaId = arena.schemaIdOf(rows[from]);
-  while (from < to && arena.schemaIdOf(rows[from]) === schemaId) from++;
+/** The place after the rows that can be dealt with as the first one is. */
+function endOfAlike(mapper: PortMapper, rows: Int32Array, from: number, to: number): number {
+  const { onlyKeys, schemaId } = mapper.of(rows[from]);
+  for (; from < to; from++) {
+    if (mapper.arena.schemaIdOf(rows[from]) === schemaId) continue;
+    if (onlyKeys === undefined || mapper.of(rows[from]).onlyKeys !== onlyKeys) break;
+  }
   return from;
 }
 

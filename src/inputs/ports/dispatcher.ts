@@ -142,8 +142,9 @@ export class Dispatcher {
       if (problem) return problem;
       target.checks = [...(typeCheck ? [typeCheck] : []), ...this.parts.checksFor(target.port, schema)];
       target.isUnchecked = target.checks.length === 0;
-      bound.needsNoLook =
-        targets.length === 1 && target.presence.length + target.checks.length === 0 && !this.parts.keys;
+      const toLookAt = target.presence.length + target.checks.length + bound.controlCells.length;
+      if (bound.isPlain && targets.length === 1 && toLookAt === 0)
+        bound.onlyKeys = `${target.port} ${bound.keyCells.join()}`;
     }
     for (const check of target.checks) {
       const problem = check(row);

@@ -55,13 +55,14 @@ export interface CompiledBindings {
   keyCells: number[];
   strays: { cell: number; problem: Problem }[];
   problem: Problem | undefined;
-  /** For the fast path: whether it may take such rows, what it must look at in them, and whether that is nothing. */
+  /** For the fast path: whether it may take such rows, and what it must look at in them. */
   isPlain: boolean;
   controlCells: number[];
   /** Whether those follow each other, and fill a vector. */
   hasAdjacentControls: boolean;
   valueTargets: CompiledBinding[];
-  needsNoLook: boolean;
+  /** Once it is known that it must look at no more than their keys: the same for all that feed one port and have those alike. */
+  onlyKeys: string | undefined;
 }
 
 /** The mapping, worked out once for each schema. */
@@ -145,7 +146,7 @@ export class PortMapper {
         controlCells.length >= CONTROLS_IN_VECTOR &&
         controlCells.every((cell, place) => cell === controlCells[0] + place),
       valueTargets: targets.filter(({ controlCell }) => controlCell === NO_CELL),
-      needsNoLook: false,
+      onlyKeys: undefined,
     };
   }
 }

@@ -9,17 +9,15 @@ import {
   EXTEND_COUNT,
   EXTEND_FILTERED,
   EXTEND_FILTERED_COUNT,
-  EXTEND_IS_TYPED,
   EXTEND_MADE,
   EXTEND_MADE_COUNT,
   EXTEND_NEW_CELLS,
-  EXTEND_NEW_SCHEMA,
-  EXTEND_OWN_CELLS,
-  EXTEND_OWN_SCHEMA,
   EXTEND_ROWS,
+  EXTEND_SCHEMAS,
   EXTEND_TRUTHS,
   NUMBER_BYTES,
 } from "../../core/rows/making.js";
+import { SchemaTable } from "../../core/rows/schema-table.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
@@ -28,6 +26,7 @@ export class Extender {
   private readonly task: Int32Array;
   private readonly rows: Int32Array;
   private readonly filtered: Int32Array;
+  private readonly schemas: SchemaTable;
 
   /** The results must lie in the arena, and all be for the first output. */
   constructor(
@@ -37,6 +36,7 @@ export class Extender {
     private readonly ledger: Ledger,
   ) {
     const { arena } = store;
+    this.schemas = new SchemaTable(store.schemas);
     const task = (this.task = arena.newList((EXTEND_COLUMNS + vectors.length * COLUMN_BYTES) / 4));
     task[EXTEND_ROWS / 4] = (this.rows = arena.newList(VECTOR_ROWS)).byteOffset;
     task[EXTEND_FILTERED / 4] = (this.filtered = arena.newList(VECTOR_ROWS)).byteOffset;
@@ -44,25 +44,21 @@ export class Extender {
     vectors.forEach(({ address }, place) => (task[(EXTEND_COLUMNS + place * COLUMN_BYTES) / 4] = address));
   }
 
-  /** That of the rows which it takes. */
-  get schemaId(): number {
-    return this.task[EXTEND_OWN_SCHEMA / 4];
+  takes({ id }: Schema): boolean {
+    return this.schemas.has(id);
   }
 
-  /** Takes the next batch, and no schema as yet. */
+  /** Takes the next batch. */
   hold(rows: Int32Array, truths: Vector | undefined): void {
     this.store.arena.copyList(rows, 0, rows.length, this.rows.byteOffset);
     this.results.makeRoom(rows.length);
     this.task[EXTEND_COUNT / 4] = rows.length;
     this.task[EXTEND_TRUTHS / 4] = truths?.address ?? 0;
-    this.task[EXTEND_OWN_SCHEMA / 4] = 0;
   }
 
-  use(own: Schema, extended: Schema): void {
-    this.task[EXTEND_OWN_SCHEMA / 4] = own.id;
-    this.task[EXTEND_OWN_CELLS / 4] = own.cells;
-    this.task[EXTEND_NEW_SCHEMA / 4] = extended.id;
-    this.task[EXTEND_IS_TYPED / 4] = Number(extended.codec.isTyped);
+  /** From now on it takes the rows of this schema too. */
+  learn(own: Schema, extended: Schema): void {
+    this.schemas.set(own.id, extended.id, own.cells * 2 + Number(extended.codec.isTyped));
   }
 
   /** Emits or drops the rows from this place on, and returns the place of the first that it leaves. */
@@ -71,6 +67,7 @@ export class Extender {
     const { arena } = store;
     const room = arena.sizeOf(this.rows[index]) + this.vectors.length * NUMBER_BYTES + THRESHOLDS.batchBytes;
     const out = store.reserve(room);
+    task[EXTEND_SCHEMAS / 4] = this.schemas.address;
     task[EXTEND_MADE / 4] = results.messages.byteOffset + results.count * 4;
     task[EXTEND_MADE_COUNT / 4] = task[EXTEND_FILTERED_COUNT / 4] = 0;
     const next = arena.kernel.extendRows(task.byteOffset, index, out, out + room);

@@ -75,8 +75,8 @@ export class SelectOperator extends SinglePortOperator {
       const index = extender.run(from);
       if (index === rows.length) return;
       const own = store.schemas.of(rows[index]);
-      if (own.id !== extender.schemaId && this.isAlwaysTaken.get(own.id)) {
-        extender.use(own, shapes.of(own.id).schema);
+      if (!extender.takes(own) && this.isAlwaysTaken.get(own.id)) {
+        extender.learn(own, shapes.of(own.id).schema);
         from = index;
       } else {
         singly = index === from ? singly * 2 + 1 : 1;
