@@ -16,8 +16,8 @@ const motion = () => [reading(0, 4), reading(0, 4), reading(9.81, 4)];
 const weather = () => [reading(21, 10), reading(1013, 40)];
 const flag = () => random() < 0.4;
 const numbers = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const someSensors = (share) =>
-  numbers(30, (sensor) => (random() < share ? `,"sensor${sensor}":${reading(21, 10)}` : "")).join("");
+const someSensors = (share, count = 30) =>
+  numbers(count, (sensor) => (random() < share ? `,"sensor${sensor}":${reading(21, 10)}` : "")).join("");
 
 const epoch = (row) => START + row * 10;
 const iso = (row) => new Date(epoch(row)).toISOString();
@@ -41,6 +41,11 @@ const lossy = (line) => (row) => (random() < 0.1 ? "" : line(row));
 const INPUTS = {
   "imu-ns.csv": ["time,ax,ay,az\n", 1, (row) => plain([jittered(5e6)(row), ...motion()])],
   "env-ns.csv": ["time,temp,pressure\n", 1 / 4, (row) => plain([jittered(20e6)(row), ...weather()])],
+  "attitude.csv": [
+    "time,qx,qy,qz,qw\n",
+    1 / 4,
+    (row) => plain([jittered(20e6)(row), ...numbers(4, () => reading(0, 1))]),
+  ],
   "imu-exponents.csv": [
     "time,ax,ay,az\n",
     1 / 2,
@@ -69,6 +74,11 @@ const INPUTS = {
   ],
   "ids.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"id${row}":[${motion()}]}\n`)],
   "sparse.ndjson": ["", 1 / 8, (row) => `{"time":${epoch(row)}${someSensors(row === 0 ? 1 : 0.3)}}\n`],
+  "optional.ndjson": [
+    "",
+    1 / 2,
+    (row) => `{"time":${epoch(row)},"id":"unit${Math.floor(random() * 5000)}"${someSensors(0.7, 3)}}\n`,
+  ],
   "damaged.ndjson": [
     "",
     1 / 2,

@@ -26,7 +26,7 @@ export { spellDouble, spellDoubles, putDouble } from "./encode/double";
 export { firstFormulaRow, runJobs, writtenEnd } from "./encode/jobs";
 export { copyAsWritten, extendRows } from "./make/extend";
 export { spellDate, spellDecimal, spellInt64 } from "./encode/time";
-export { interpolateRows } from "./make/interpolate";
+export { finishRows, interpolateRows } from "./make/interpolate";
 export { madeEnd } from "./make/row";
 export { narrowRows } from "./make/narrow";
 export { makeRecords } from "./make/windows";
@@ -45,7 +45,6 @@ export { countAtLeast, keepUnused, sharedLength, sweepFind, sweepInStep, sweepSe
 export { clearList, copyList, pickMessages } from "./operate/lists";
 export { movedEnd, moveRows } from "./operate/move";
 export { areRising, noteTag, stageTagged } from "./operate/tags";
-export { readDouble } from "./compute/decimal";
 export { listCells, readCells, skipShortCells } from "./parquet/cells";
 export { writeRuns } from "./parquet/runs";
 export { compressSnappy } from "./parquet/snappy";

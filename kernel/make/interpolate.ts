@@ -1,6 +1,12 @@
 // Makes the rows that lie between two of a port's own. `Interpolator.between` is the twin, and does what this will not.
 import { ROW_BOUNDS, ROW_HIGH, ROW_LOW, ROW_SIZE } from "../../src/core/rows/layout";
 import {
+  ASK_BYTES,
+  ASK_FROM,
+  ASK_OUT,
+  ASK_RESULT,
+  ASK_SHARE,
+  ASK_TO,
   BLEND_COUNT,
   BLEND_EARLIER,
   BLEND_LATER,
@@ -11,10 +17,13 @@ import {
   DOUBLES_AT_ONCE,
   ENTRY_BYTES,
   NUMBER_BYTES,
+  PAIRING_ASKS,
+  PAIRING_ASKS_END,
   PAIRING_CELLS,
   PAIRING_EARLIER,
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
+  PAIRING_LISTED_END,
   PAIRING_NAMES,
   PAIRING_NAMES_END,
   PAIRING_ROOM,
@@ -24,7 +33,7 @@ import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
 import { differInLength } from "../json-walk";
 import { ArrayTexts, listElements, putArray } from "./arrays";
-import { BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, KEEP, TAKE_LATER } from "./pairing";
+import { ASK, BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, ENTRY_TO, KEEP, TAKE_LATER } from "./pairing";
 import { isPairingFor, Pair, readPair } from "./pairing";
 import { findPartners } from "./partners";
 import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
@@ -32,23 +41,32 @@ import { listTree } from "./trees";
 
 /** How many doubles the last call of `listCells` listed. */
 let listed: u32 = 0;
+let nextAsk: u32 = 0;
 
 /**
  * Puts new rows in place of a port's earlier ones, from this result on. Returns the first result that it has not done:
- * one that JavaScript must see first, is not plain, or does not fit.
+ * one that JavaScript must see first, is not plain, or does not fit. If it has listed some from there on that have asks,
+ * `finishRows` must follow.
  */
 export function interpolateRows(task: u32, port: u32, result: u32, pairing: u32, out: u32, outEnd: u32): u32 {
   Pair.earlier = Pair.later = 0;
   store<u32>(pairing, 0, PAIRING_EARLIER);
+  store<u32>(pairing, (nextAsk = load<u32>(pairing, PAIRING_ASKS)), PAIRING_ASKS_END);
   while (pairNext(task, port, result, pairing)) {
     const end = listCells(task, port, result, pairing, outEnd - out);
-    if (end == result) break;
-    spellDoubles(load<u32>(pairing, PAIRING_ROOM), listed, textsOf(pairing));
-    out = makeRows(task, port, result, end, pairing, out);
+    store<u32>(pairing, end, PAIRING_LISTED_END);
+    if (end == result || load<u32>(pairing, PAIRING_ASKS_END) != load<u32>(pairing, PAIRING_ASKS)) break;
+    out = finishRows(task, port, result, end, pairing, out);
     result = end;
   }
   setMadeEnd(out);
   return result;
+}
+
+/** Makes the rows of results that have been listed. Returns where the next row may start. */
+export function finishRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, out: u32): u32 {
+  spellDoubles(load<u32>(pairing, PAIRING_ROOM), listed, textsOf(pairing));
+  return makeRows(task, port, result, end, pairing, out);
 }
 
 /** Readies the pairing for the next result that is to be interpolated, if there is one. */
@@ -93,9 +111,17 @@ function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): 
     if (isNew && !(isPairingFor(pairing, earlier, later) && readPair(pairing, earlier, later))) break;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
     const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
-    const next = listRow(pairing, cells, ticksBetween(earlier, time) / ticksBetween(earlier, later), actions, blends);
+    const next = listRow(
+      pairing,
+      cells,
+      ticksBetween(earlier, time) / ticksBetween(earlier, later),
+      actions,
+      blends,
+      result,
+    );
     const size = load<u32>(earlier, ROW_SIZE) + (cells + ((next - blends) >> 3)) * NUMBER_BYTES;
     if (!next || size > room) break;
+    store<u32>(pairing, nextAsk, PAIRING_ASKS_END);
     room -= size;
     actions += cells;
     blends = next;
@@ -105,7 +131,7 @@ function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): 
 }
 
 /** Returns the end of the blends, or 0 if an array is not plain. */
-function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32): u32 {
+function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32, result: u32): u32 {
   const end = actions + cells;
   for (let entry = pairing + PAIRING_ENTRIES; actions < end; entry += ENTRY_BYTES) {
     const action = load<i32>(entry, ENTRY_ACTION);
@@ -114,9 +140,24 @@ function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32
     if (action == BLEND) {
       store<f64>(blends, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
       blends += 8;
+    } else if (action == ASK) {
+      store<u8>(actions - 1, BLEND);
+      addAsk(entry, share, blends, result);
+      blends += 8;
     } else if (action == BLEND_ARRAY && !(blends = listArray(pairing, entry, share, blends, actions - 1))) break;
   }
   return blends;
+}
+
+/** Unless it is answered, the cell is blended as any other is. */
+function addAsk(entry: u32, share: f64, blend: u32, result: u32): void {
+  store<f64>(blend, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
+  store<f64>(nextAsk, load<f64>(entry, ENTRY_FROM), ASK_FROM);
+  store<f64>(nextAsk, load<f64>(entry, ENTRY_TO), ASK_TO);
+  store<f64>(nextAsk, share, ASK_SHARE);
+  store<u32>(nextAsk, blend, ASK_OUT);
+  store<u32>(nextAsk, result, ASK_RESULT);
+  nextAsk += ASK_BYTES;
 }
 
 /** It leaves room for the cells that follow. An array whose length changes gets another action. */
@@ -143,7 +184,6 @@ function ticksBetween(from: u32, to: u32): f64 {
   );
 }
 
-/** For the results that have been listed. Returns where the next row may start. */
 function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row: u32): u32 {
   const stride = load<u32>(task, BLEND_WIDTH) * 4;
   const toLater = load<u32>(task, BLEND_LATER) - load<u32>(task, BLEND_EARLIER);

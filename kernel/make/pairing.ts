@@ -1,7 +1,9 @@
 // What is to be done with each cell of a row, for all the results between it and a later one.
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import {
+  ASKED,
   ENTRY_BYTES,
+  HELD,
   NO_PARTNER,
   NOT_BLENDED,
   PAIRING_CELLS,
@@ -9,6 +11,7 @@ import {
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
   PAIRING_LATER,
+  PAIRING_MARKS,
 } from "../../src/core/rows/making";
 import { LETTER_E, LETTER_N, MINUS, OPEN_BRACE, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, isDigit, isLetter, isSame, lowerAt, skipDigits } from "../bytes";
@@ -21,14 +24,15 @@ import { cellEnd, cellStart } from "./row";
 export const ENTRY_ACTION = 4;
 export const ENTRY_FROM = 8;
 export const ENTRY_SPAN = 16;
-const ENTRY_TO = 24;
+export const ENTRY_TO = 24;
 
 export const KEEP = 0;
 const EMPTY = 1;
 export const BLEND = 2;
 export const BLEND_ARRAY = 3;
 export const TAKE_LATER = 4;
-const HAND_BACK = 5;
+export const ASK = 5;
+const HAND_BACK = 6;
 
 /** Below this, nothing can overflow. */
 export const HUGE: f64 = 1e300;
@@ -52,18 +56,24 @@ export function readPair(pairing: u32, earlier: u32, later: u32): bool {
   const follows = earlier == Pair.later;
   Pair.earlier = Pair.later = 0;
   const cells = load<u32>(pairing, PAIRING_CELLS);
+  const marks = load<u32>(pairing, PAIRING_MARKS);
   for (let cell: u32 = 0, entry = pairing + PAIRING_ENTRIES; cell < cells; cell++, entry += ENTRY_BYTES) {
-    const isRead = follows && load<i32>(entry, ENTRY_ACTION) == BLEND && load<u32>(entry) == cell;
-    const action = readCells(
-      entry,
-      cellStart(earlier, cell),
-      cellEnd(earlier, cell),
-      later,
-      load<bool>(pairing, PAIRING_IS_TYPED),
-      isRead,
-    );
-    if (action == HAND_BACK) return false;
-    store<i32>(entry, action, ENTRY_ACTION);
+    const mark = marks ? byteAt(marks + cell) : 0;
+    const isRead = follows && load<i32>(entry, ENTRY_ACTION) == (mark ? ASK : BLEND) && load<u32>(entry) == cell;
+    const action =
+      mark == HELD
+        ? KEEP
+        : readCells(
+            entry,
+            cellStart(earlier, cell),
+            cellEnd(earlier, cell),
+            later,
+            load<bool>(pairing, PAIRING_IS_TYPED),
+            isRead,
+          );
+    const isAsked = mark == ASKED;
+    if (action == HAND_BACK || (isAsked && action != BLEND)) return false;
+    store<i32>(entry, isAsked ? ASK : action, ENTRY_ACTION);
   }
   Pair.earlier = earlier;
   Pair.later = later;

@@ -8,6 +8,7 @@ import {
   PAIRING_ENTRIES,
   PAIRING_IS_TYPED,
   PAIRING_LATER,
+  PAIRING_MARKS,
   PAIRING_NAMES,
   PAIRING_NAMES_END,
   PAIRING_PORT,
@@ -16,6 +17,7 @@ import {
   PATHS_HAVE_KEYS,
   PATHS_IS_CHECKED,
   PATHS_IS_TYPED,
+  PATHS_MARKS,
   PATHS_PIECES,
   PIECE_BYTES,
   PIECE_CELL,
@@ -57,6 +59,7 @@ export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   for (let name = first; name < second; name += NAME_BYTES)
     store<i32>(pairing + load<u32>(name, NAME_VALUE) * ENTRY_BYTES, load<i32>(name, NAME_PARTNER), PAIRING_ENTRIES);
   store<u32>(pairing, cells, PAIRING_CELLS);
+  store<u32>(pairing, load<u32>(one, PATHS_MARKS), PAIRING_MARKS);
   store<u32>(pairing, load<u32>(one, PATHS_IS_TYPED), PAIRING_IS_TYPED);
   // With keys in cells, it holds for no other rows.
   const holds = !hasKeys && !load<bool>(other, PATHS_HAVE_KEYS);

@@ -18,8 +18,8 @@ export type SavedColumns = [owner: string, Column[]][];
 
 /** What a stage must know of the keys in its JSON. It may still write the others. */
 export interface KeyUse {
-  /** "named" are those that options name, and "picked" are those and all that is in the fields that `--fields` picks. */
-  neededOf(port: number): "named" | "picked";
+  /** "named" are those that options name, "inner" also all within those, and "picked" also all that `--fields` picks. */
+  neededOf(port: number): "named" | "inner" | "picked";
   /** Whether it can take the rows of a union schema, which have blanks for the keys that they lack. */
   takesUnions: boolean;
   /** A union pays if the schema changes at least once in so many rows. Most stages leave it to the default. */

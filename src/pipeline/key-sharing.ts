@@ -25,14 +25,14 @@ function keySharingOf({ mapping: { ports, way }, plan, stage }: KeyUsers, names:
   const { isControl, isLimited, read } = plan.inputs[input];
   const { keyUse } = stage;
   if (!keyUse || read.holdsIntervals) return {};
-  const needsInner =
-    isControl || ports.some((port, index) => port.input === input && keyUse.neededOf(index) === "picked");
+  const needs = ports.flatMap((port, index) => (port.input === input ? keyUse.neededOf(index) : []));
+  const needsPicked = isControl || needs.includes("picked");
   // Types and controls go by how many fields a record has, and ports in columns by their order.
   const goesByShape =
     way === "columns" ||
     ports.some((port) => port.input === input && (port.isControl === true || port.type !== PortType.ANY));
   return {
-    namedKeys: needsInner && !isLimited ? undefined : namedKeysOf(names, needsInner),
+    namedKeys: needsPicked && !isLimited ? undefined : namedKeysOf(names, needsPicked || needs.includes("inner")),
     keyUnion: keyUse.takesUnions && !goesByShape ? new KeyUnion(names, keyUse.rowsForTurn) : undefined,
   };
 }

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { makeThresholdsTiny, THRESHOLDS } from "../../dist/core/thresholds.js";
 import { run } from "../../dist/index.js";
+import { BatchInterpolation } from "../../dist/operators/join/interpolation/batches.js";
 import { lines } from "./command.js";
 
 const digits = (most) => fc.bigInt(0n, 10n ** BigInt(most) - 1n).map(String);
@@ -125,6 +126,23 @@ export async function outcomeOf(folder, args, isTiny = false) {
     return { output: folder.read("out"), ports };
   } finally {
     Object.assign(THRESHOLDS, usual);
+  }
+}
+
+/** The same where each list of keys has its own schema, and the kernel interpolates nothing. */
+export async function outcomeRowByRow(folder, args) {
+  const { replaceOn } = BatchInterpolation.prototype;
+  const { schemasWithAllKeys } = THRESHOLDS;
+  BatchInterpolation.prototype.replaceOn = function (port, interpolator, ...rest) {
+    const between = interpolator.between.bind(interpolator);
+    replaceOn.call(this, port, { prepare: (...rows) => void interpolator.prepare(...rows), between }, ...rest);
+  };
+  THRESHOLDS.schemasWithAllKeys = Infinity;
+  try {
+    return await outcomeOf(folder, args);
+  } finally {
+    BatchInterpolation.prototype.replaceOn = replaceOn;
+    THRESHOLDS.schemasWithAllKeys = schemasWithAllKeys;
   }
 }
 

@@ -27,7 +27,6 @@ export interface Kernel extends ListKernel {
   countElements(row: number, cell: number): number;
   endOfLength(rows: number, from: number, to: number, cell: number): number;
   listParts(rows: number, from: number, to: number, cell: number, root: number, list: number, vector: number): number;
-  readDouble(start: number, end: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, out: number): number;
   spellDouble(out: number, value: number): number;
@@ -36,6 +35,7 @@ export interface Kernel extends ListKernel {
   spellDecimal(out: number, high: number, low: number, places: number): number;
   spellDate(out: number, high: number, low: number, places: number, offset: number): number;
   interpolateRows(task: number, port: number, result: number, pairing: number, out: number, outEnd: number): number;
+  finishRows(task: number, port: number, result: number, end: number, pairing: number, out: number): number;
   copyAsWritten(to: number, first: number, from: number, count: number): number;
   extendRows(task: number, index: number, out: number, outEnd: number): number;
   madeEnd(): number;

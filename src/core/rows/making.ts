@@ -33,7 +33,13 @@ export const PAIRING_ROOM_CELLS = 20;
 export const PAIRING_NAMES = 24;
 export const PAIRING_NAMES_END = 28;
 export const PAIRING_PORT = 32;
-export const PAIRING_ENTRIES = 40;
+/** The address of the marks of the earlier schema, or 0. */
+export const PAIRING_MARKS = 36;
+/** The addresses between which the kernel has put asks, and the result after the last that it has listed. */
+export const PAIRING_ASKS = 40;
+export const PAIRING_ASKS_END = 44;
+export const PAIRING_LISTED_END = 48;
+export const PAIRING_ENTRIES = 56;
 /** For each cell, the room has a double, its text, and a byte for what is to be done. */
 export const ROOM_CELL_BYTES = 8 + DOUBLE_TEXT_BYTES + 1;
 
@@ -41,6 +47,18 @@ export const ROOM_CELL_BYTES = 8 + DOUBLE_TEXT_BYTES + 1;
 export const ENTRY_BYTES = 32;
 export const NO_PARTNER = -1;
 export const NOT_BLENDED = -2;
+
+// Where `--interpolate` names cells of a schema, each has a byte as its mark: 0, or one of these.
+export const HELD = 1;
+export const ASKED = 2;
+
+// The kernel leaves the blend of a cell that is ASKED to JavaScript. An ask has three doubles, and where the answer goes.
+export const ASK_FROM = 0;
+export const ASK_TO = 8;
+export const ASK_SHARE = 16;
+export const ASK_OUT = 24;
+export const ASK_RESULT = 28;
+export const ASK_BYTES = 32;
 
 // A port's description ends with the address of the paths of so many schemas, by id, or 0 for those that have none yet.
 export const PORT_SCHEMAS = 0;
@@ -59,7 +77,9 @@ export const PATHS_IS_TYPED = 8;
 export const PATHS_HAVE_KEYS = 12;
 /** Until this is set, its rows can only be the later of two. */
 export const PATHS_IS_CHECKED = 16;
-export const PATHS_PIECES = 20;
+/** The address of its marks, or 0. */
+export const PATHS_MARKS = 20;
+export const PATHS_PIECES = 24;
 
 // A piece of a path is a text, and then the key in a cell. The last has the path's own cell, with all bits flipped.
 export const PIECE_TEXT = 0;

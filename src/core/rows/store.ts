@@ -12,7 +12,6 @@ export const MOST_BATCH_BYTES = THRESHOLDS.batchBytes;
 /** The kernel copies in blocks. */
 const COPY_OVERRUN = 16;
 const COMMA = 0x2c;
-const NUMBER_BYTES = 32;
 const LEAST_LIVE_SHARE = 0.75;
 
 /** A block that holds rows up to `top`. */
@@ -140,11 +139,10 @@ export class RowStore {
     return this.build(schemas.addOnce(spec), { line: arena.lineOf(row), status: arena.statusOf(row), cells });
   }
 
-  /** A copy of a row, in which the cells that have a spelling or a finite double here get that. */
-  derive(row: number, spellings: readonly (string | undefined)[] | Float64Array): number {
+  /** A copy of a row, in which the cells that have a spelling here get that. */
+  derive(row: number, spellings: readonly (string | undefined)[]): number {
     let room = this.arena.sizeOf(row) + COPY_OVERRUN;
-    if (spellings instanceof Float64Array) room += spellings.length * NUMBER_BYTES;
-    else for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
+    for (const spelling of spellings) room += (spelling?.length ?? 0) * 3;
     const start = this.reserve(room);
     const { bytes, kernel, words } = this.arena;
     const bounds = (start + ROW_BOUNDS) / 4;
@@ -152,8 +150,7 @@ export class RowStore {
     let out = start + words[bounds];
     for (let cell = 0; cell < spellings.length; cell++) {
       const spelling = spellings[cell];
-      if (typeof spelling === "string") out = this.arena.writeShort(spelling, out);
-      else if (spelling !== undefined && !Number.isNaN(spelling)) out = kernel.spellDouble(out, spelling) >>> 0;
+      if (spelling !== undefined) out = this.arena.writeShort(spelling, out);
       else {
         const from = this.arena.cellStart(row, cell);
         out = kernel.copyText(out, from, this.arena.cellEnd(row, cell) - from) >>> 0;

@@ -1,5 +1,5 @@
 import { type OutputDescription, outputPortOf } from "../../outputs/description.js";
-import { OutputPorts } from "../../outputs/output-ports.js";
+import { type KeyUse, OutputPorts } from "../../outputs/output-ports.js";
 import { alignmentOf } from "../align/alignment.js";
 import { reviewMatching, tallyOf } from "../align/diagnosis.js";
 import { endChecksOf } from "../align/ends.js";
@@ -45,16 +45,11 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
     const { check, interpolation } = interpolationOf(context, alignment);
     const operator = new JoinOperator(context.store.arena, alignment, context.listener, interpolation);
     const outputs = new OutputPorts(context, describeJoin(context, alignment));
-    const hasMethods = context.plan.options.interpolate.length > 0;
     return {
       operator,
       outputs,
       order: alignment.ports,
-      keyUse: {
-        neededOf: (port) =>
-          hasMethods && alignment.ports[port].match === "linear" ? "picked" : outputs.keyUse.neededOf(port),
-        takesUnions: outputs.keyUse.takesUnions && !hasMethods,
-      },
+      keyUse: keyUseOf(context, alignment, outputs.keyUse),
       tally: tallyOf(operator),
       checksFor: (port, schema) => [...endChecksOf(alignment.ports[port]), ...outputs.checksFor(port, schema)],
       explainDrop: (port, reason) => explainJoinDrop(context, alignment, port, reason),
@@ -67,6 +62,18 @@ export const JOIN: OperatorOf<"join", typeof JOIN_OPTIONS> = {
     };
   },
 };
+
+/** A name in `--interpolate` may mean all within an object, or all of a port. */
+function keyUseOf({ plan, ports }: OperatorContext<JoinValues>, alignment: Alignment, forWriting: KeyUse): KeyUse {
+  const names = plan.options.interpolate.flatMap((request) => request.names);
+  if (names.length === 0) return forWriting;
+  const neededOf = (port: number) => {
+    const needed = forWriting.neededOf(port);
+    if (alignment.ports[port].match !== "linear" || needed === "picked") return needed;
+    return names.includes(ports[port].name) ? "picked" : "inner";
+  };
+  return { neededOf, takesUnions: false };
+}
 
 function describeJoin({ mapper, plan, shifts }: OperatorContext<JoinValues>, alignment: Alignment): OutputDescription {
   const { outputs, way } = mapper.mapping;

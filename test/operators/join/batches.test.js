@@ -1,7 +1,7 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { folderWith, lines } from "../../support/command.js";
-import { anyRecords, arrayRecords, holdsInTime, logOf, outcomeOf } from "../../support/making.js";
+import { anyRecords, arrayRecords, holdsInTime, logOf, outcomeOf, outcomeRowByRow } from "../../support/making.js";
 
 const LEAD = lines("time,n", ...Array.from({ length: 250 }, (_, index) => `${(index * 1.3).toFixed(1)},${index}`));
 const TIMES = fc.constantFrom([], ["--every=1.7", "--time-unit=s"], ["--how=outer"]);
@@ -15,9 +15,7 @@ describe("interpolation in the kernel", () => {
       holdsInTime(120, records, TIMES, fc.boolean(), async (records, times, isTiny) => {
         const folder = folderWith({ lead: LEAD, log: logOf(records, isJson) });
         const args = ["join", folder.path("lead"), folder.path("log"), "--match=linear", "--to=ndjson", ...times];
-        // The kernel leaves alone any row that --interpolate names a field of, and a text is held in any case.
-        const twin = await outcomeOf(folder, [...args, "--interpolate=label=hold"]);
-        expect(await outcomeOf(folder, args, isTiny)).to.eql(twin);
+        expect(await outcomeOf(folder, args, isTiny)).to.eql(await outcomeRowByRow(folder, args));
       }));
 
   it("blends each number of long arrays, in rows of any size", () => {

@@ -2,7 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { CHANGING_LOGS } from "../../support/changing-json.js";
 import { folderWith, lines } from "../../support/command.js";
-import { holdsInTime, outcomeOf } from "../../support/making.js";
+import { holdsInTime, outcomeOf, outcomeRowByRow } from "../../support/making.js";
 
 const LEAD = lines("time,n", ...Array.from({ length: 120 }, (_, index) => `${(index * 1.3).toFixed(1)},${index}`));
 
@@ -12,9 +12,7 @@ describe("pairing the parts of two rows", () => {
       holdsInTime(150, log, fc.boolean(), async (log, isTiny) => {
         const folder = folderWith({ lead: LEAD, log });
         const args = ["join", folder.path("lead"), folder.path("log"), "--match=linear", "--to=ndjson"];
-        // With --interpolate, each list of keys has its own schema, and the kernel takes no row that has the field.
-        const twin = await outcomeOf(folder, [...args, "--interpolate=label=hold"]);
-        expect(await outcomeOf(folder, args, isTiny)).to.eql(twin);
+        expect(await outcomeOf(folder, args, isTiny)).to.eql(await outcomeRowByRow(folder, args));
       }));
 
   const COUNT = 900;

@@ -12,19 +12,63 @@ export function interpolateAngle(from: number, to: number, share: number, turn: 
   return angle < 0 ? (angle + turn) % turn : angle;
 }
 
-/** The result is on the side of `from`. The order of the parts does not matter. With no length, all come out as NaN. */
+const PARTS = 4;
+
 export function slerp(from: readonly number[], to: readonly number[], share: number): number[] {
-  const start = scaled(from, 1);
-  const end = scaled(to, start.reduce((dot, part, index) => dot + part * to[index], 0) < 0 ? -1 : 1);
-  const distance = (sign: number) => Math.hypot(...start.map((part, index) => part + sign * end[index]));
-  // Unlike the arc cosine of their product, this stays precise for small angles.
-  const angle = 2 * Math.atan2(distance(-1), distance(1));
-  if (angle < 1e-8) return start.map((part, index) => interpolate(part, end[index], share) + 0);
-  const [early, late] = [1 - share, share].map((weight) => Math.sin(weight * angle) / Math.sin(angle));
-  return start.map((part, index) => part * early + end[index] * late + 0);
+  return [...new Arc().span(from, to).moveTo(share)];
 }
 
-function scaled(parts: readonly number[], length: number): number[] {
-  const divisor = Math.hypot(...parts) * length;
-  return parts.map((part) => part / divisor);
+/** Between two quaternions. It is used again and again, so it allocates nothing. */
+export class Arc {
+  /** It is on the side of the first. The order of the parts does not matter. With no length, all come out as NaN. */
+  readonly point = new Float64Array(PARTS);
+  private readonly given = new Float64Array(PARTS * 2).fill(NaN);
+  private readonly start = new Float64Array(PARTS);
+  private readonly end = new Float64Array(PARTS);
+  private angle = 0;
+  private sine = 0;
+
+  /** It costs little if they are the same as the last time. */
+  span(from: readonly number[], to: readonly number[]): this {
+    const { end, given, start } = this;
+    let isSame = true;
+    let product = 0;
+    for (let part = 0; part < PARTS; part++) {
+      isSame &&= given[part] === from[part] && given[PARTS + part] === to[part];
+      given[part] = from[part];
+      given[PARTS + part] = to[part];
+    }
+    if (isSame) return this;
+    scale(from, 1, start);
+    for (let part = 0; part < PARTS; part++) product += start[part] * to[part];
+    scale(to, product < 0 ? -1 : 1, end);
+    // Unlike the arc cosine of their product, this stays precise for small angles.
+    this.angle = 2 * Math.atan2(distance(start, end, -1), distance(start, end, 1));
+    this.sine = Math.sin(this.angle);
+    return this;
+  }
+
+  moveTo(share: number): Float64Array {
+    const { angle, end, point, sine, start } = this;
+    const early = Math.sin((1 - share) * angle) / sine;
+    const late = Math.sin(share * angle) / sine;
+    for (let part = 0; part < PARTS; part++)
+      point[part] =
+        (angle < 1e-8 ? interpolate(start[part], end[part], share) : start[part] * early + end[part] * late) + 0;
+    return point;
+  }
+}
+
+function scale(parts: readonly number[], length: number, out: Float64Array): void {
+  const divisor = Math.hypot(parts[0], parts[1], parts[2], parts[3]) * length;
+  for (let part = 0; part < PARTS; part++) out[part] = parts[part] / divisor;
+}
+
+function distance(one: Float64Array, other: Float64Array, sign: number): number {
+  return Math.hypot(
+    one[0] + sign * other[0],
+    one[1] + sign * other[1],
+    one[2] + sign * other[2],
+    one[3] + sign * other[3],
+  );
 }

@@ -1,6 +1,9 @@
 // Has the kernel interpolate a batch of results, and the interpolators whatever it hands back.
 import { NO_MESSAGE } from "../../../core/messages/messages.js";
+import type { Results } from "../../../core/messages/results.js";
 import {
+  ASK_BYTES,
+  ASK_RESULT,
   BLEND_BYTES,
   BLEND_COUNT,
   BLEND_EARLIER,
@@ -11,7 +14,10 @@ import {
   DOUBLES_AT_ONCE,
   ENTRY_BYTES,
   NUMBER_BYTES,
+  PAIRING_ASKS,
+  PAIRING_ASKS_END,
   PAIRING_ENTRIES,
+  PAIRING_LISTED_END,
   PAIRING_NAMES,
   PAIRING_NAMES_END,
   PAIRING_PORT,
@@ -35,6 +41,8 @@ export interface PortInterpolator {
   /** Comes before any other work on two rows. Gives nothing if the kernel must leave them alone. */
   prepare(earlier: number, later: number): PortPaths | undefined;
   checkNames(row: number): void;
+  /** For the kernel's asks about rows like this one, as `KernelMethods` does. */
+  answer(earlier: number, start: number, end: number): number | undefined;
   between(earlier: number, later: number, share: number): number;
 }
 
@@ -73,6 +81,7 @@ export class BatchInterpolation implements Interpolation {
         const out = store.reserve(room);
         next = arena.kernel.interpolateRows(this.task.byteOffset, port, result, this.pairing.start, out, out + room);
         store.claim(arena.kernel.madeEnd() >>> 0);
+        next = this.finishAsked(port, interpolator, sets.results, next);
         const unchecked = paths.takeUnchecked();
         if (unchecked !== NO_MESSAGE) interpolator.checkNames(unchecked);
       }
@@ -81,10 +90,28 @@ export class BatchInterpolation implements Interpolation {
     }
   }
 
+  /** If the kernel has stopped at this result to ask, has it go on as far as there are answers. Returns where it then is. */
+  private finishAsked(
+    port: number,
+    interpolator: PortInterpolator,
+    { messages, width }: Results,
+    result: number,
+  ): number {
+    const { pairing, store, task } = this;
+    const { kernel, words } = store.arena;
+    const [start, end] = [PAIRING_ASKS, PAIRING_ASKS_END].map((offset) => words[(pairing.start + offset) / 4]);
+    if (start === end) return result;
+    const earlier = messages[words[(start + ASK_RESULT) / 4] * width + port];
+    const next = interpolator.answer(earlier, start, end) ?? words[(pairing.start + PAIRING_LISTED_END) / 4];
+    store.claim(kernel.finishRows(task.byteOffset, port, result, next, pairing.start, kernel.madeEnd()) >>> 0);
+    return next;
+  }
+
   /** For any of the port's rows, and for all the numbers in this one. */
   private makeRoom(paths: PortPaths, row: number): void {
     const { arena } = this.store;
-    const roomOffset = PAIRING_ENTRIES + paths.mostCells * ENTRY_BYTES;
+    const asksOffset = PAIRING_ENTRIES + paths.mostCells * ENTRY_BYTES;
+    const roomOffset = asksOffset + (DOUBLES_AT_ONCE + paths.mostCells) * ASK_BYTES;
     const roomCells = 2 * (DOUBLES_AT_ONCE + paths.mostCells + Math.min(arena.sizeOf(row), MOST_COUNTED_BYTES));
     const namesOffset = roomOffset + Math.ceil((roomCells * ROOM_CELL_BYTES) / 8) * 8;
     const size = namesOffset + LEAST_NAMES_BYTES + paths.mostCells * NAMES_BYTES_FOR_CELL;
@@ -94,6 +121,7 @@ export class BatchInterpolation implements Interpolation {
     }
     const { words } = arena;
     const { start } = this.pairing;
+    words[(start + PAIRING_ASKS) / 4] = start + asksOffset;
     words[(start + PAIRING_ROOM) / 4] = start + roomOffset;
     words[(start + PAIRING_ROOM_CELLS) / 4] = roomCells;
     words[(start + PAIRING_NAMES) / 4] = start + namesOffset;

@@ -13,8 +13,8 @@ import type { JoinValues } from "../options.js";
 import { BatchInterpolation, type PortInterpolator } from "./batches.js";
 import { addParts, blendCells } from "./cells.js";
 import { FieldCheck } from "./field-check.js";
+import { KernelMethods } from "./kernel-methods.js";
 import { Methods, type Parts } from "./methods.js";
-import { NumberBlender } from "./numbers.js";
 import { type BlendedCells, PortPaths } from "./paths.js";
 import { pathsOf } from "./requests.js";
 
@@ -22,7 +22,8 @@ interface Cells extends BlendedCells {
   /** The ids of those that `--interpolate` names, in whole or in part. */
   named: Set<string>;
   isChecked: boolean;
-  blender: NumberBlender | undefined;
+  /** Nothing if none is named, or if the kernel cannot take them. */
+  methods: KernelMethods | undefined;
 }
 
 export function interpolationOf(
@@ -66,13 +67,15 @@ class Interpolator implements PortInterpolator {
       const fields = valueFieldsOf(plan, schema, mapper.projectionOf(port, schema));
       const byId = cellsById(fields);
       const known = { scope, paths: [...byId.keys()], areCells: true };
-      const named = new Set(requests.flatMap((request) => pathsOf(request, known)));
+      const mentions = requests.flatMap((request) => pathsOf(request, known));
+      const named = new Set(mentions);
+      const isSimple = named.size > 0 && named.size === mentions.length;
       return {
         fields,
         byId,
         named,
         isChecked: false,
-        blender: named.size > 0 ? this.blenderOf(schema, byId, named) : undefined,
+        methods: isSimple ? this.methodsOf(schema, byId, named) : undefined,
       };
     });
     this.paths = new PortPaths(store.schemas, (id) => this.cells.get(id));
@@ -86,13 +89,17 @@ class Interpolator implements PortInterpolator {
     if (!isKnown) this.checkNames(earlier);
     cells.isChecked = true;
     // A schema that has come once may never come again.
-    if (!isKnown || cells.named.size > 0) return undefined;
+    if (!isKnown || (cells.named.size > 0 && !cells.methods)) return undefined;
     paths.describe(schema.id, this.store.arena.schemaIdOf(later), check.seeksQuaternions(port));
     return paths;
   }
 
   checkNames(row: number): void {
     this.check.see(this.port, [...this.partsOf(row).keys()]);
+  }
+
+  answer(earlier: number, start: number, end: number): number | undefined {
+    return this.cells.get(this.store.arena.schemaIdOf(earlier)).methods?.answer(start, end);
   }
 
   /** A copy of the earlier row, with the numbers that both rows have moved towards the later one's. */
@@ -102,8 +109,6 @@ class Interpolator implements PortInterpolator {
     const laterCells = this.cellsOf(later);
     const ownCells = this.cellsOf(earlier);
     const { byId, named } = ownCells;
-    const quick = laterCells === ownCells ? ownCells.blender?.between(earlier, later, share) : undefined;
-    if (quick !== undefined) return quick;
     const results =
       named.size > 0 && this.methods.between(this.partsOf(earlier, named), this.partsOf(later, named), share);
     const spellings = new Array<string | undefined>(schema.cells);
@@ -127,14 +132,12 @@ class Interpolator implements PortInterpolator {
     return schema.keyCells.length > 0 ? { ...cells, byId: cellsById(schema.withKeysIn(row, cells.fields)) } : cells;
   }
 
-  private blenderOf(schema: Schema, byId: Map<string, number>, named: Set<string>): NumberBlender | undefined {
+  private methodsOf(schema: Schema, byId: Map<string, number>, named: Set<string>): KernelMethods | undefined {
     const targets = this.methods.targetsIn([...named]).filter(({ paths }) => paths.length > 0);
     if (targets.some(({ method, paths }) => method === "slerp" && paths.length !== 4)) return undefined;
-    const cellTargets = targets.map(({ method, paths }) => ({
-      method,
-      cells: paths.map((path) => byId.get(path) as number),
-    }));
-    return new NumberBlender(this.store, schema, [...byId.values()], cellTargets);
+    const cellsOf = (paths: readonly string[]) => paths.map((path) => byId.get(path) as number);
+    const cellTargets = targets.map(({ method, paths }) => ({ method, cells: cellsOf(paths) }));
+    return new KernelMethods(this.store.arena, schema.cells, cellsOf([...named]), cellTargets);
   }
 
   private partsOf(row: number, ids?: Iterable<string>): Parts {

@@ -1,0 +1,67 @@
+import { expect } from "chai";
+import fc from "fast-check";
+import { KernelMethods } from "../../../dist/operators/join/interpolation/kernel-methods.js";
+import { CHANGING_LOGS } from "../../support/changing-json.js";
+import { folderWith, lines } from "../../support/command.js";
+import { diceFrom } from "../../support/logs.js";
+import { holdsInTime, logOf, outcomeOf, outcomeRowByRow } from "../../support/making.js";
+
+const LEAD = lines("time,n", ...Array.from({ length: 300 }, (_, index) => `${(index * 1.3).toFixed(1)},${index}`));
+const REQUESTS = [
+  ["a=degrees"],
+  ["d,b=radians", "c=hold"],
+  ["a,b,c,d=slerp"],
+  ["d,a,e,b=slerp", "c=degrees", "v=hold"],
+  ["log=degrees"],
+  ["e=linear", "v[0]=degrees"],
+];
+/** These name a cell twice, so the kernel must leave the rows that have it. */
+const OVERLAPPING = [
+  ["a,b,c,d=slerp", "b=hold"],
+  ["v=hold", "v[1]=degrees", "a=degrees"],
+];
+const ODD = ["null", undefined, '"off"', '"007"', "NaN", "[1,2]", "1e305", "-0", "12345678901234567890"];
+
+function recordsFrom(seed) {
+  const { below, pick } = diceFrom(seed);
+  let time = 0;
+  return Array.from({ length: 90 }, () => {
+    const hasNoLength = below(20) === 0;
+    const value = () => (below(50) === 0 ? pick(...ODD) : hasNoLength ? "0" : String((below(5800) - 2900) / 8));
+    const numbers = [..."abcde"].map((name) => [name, value()]);
+    return { time: String((time += pick(1, 2, 13))), ...Object.fromEntries(numbers), v: pick(value(), "[350,20]") };
+  });
+}
+
+describe("--interpolate in the kernel", () => {
+  const { answer } = KernelMethods.prototype;
+  afterEach(() => (KernelMethods.prototype.answer = answer));
+  const argsFor = (folder, requests) => [
+    ...["join", folder.path("lead"), folder.path("log"), "--match=linear", "--to=ndjson"],
+    ...requests.map((request) => `--interpolate=${request}`),
+  ];
+
+  for (const requests of [...REQUESTS, ...OVERLAPPING])
+    it(`gives the bytes of its twin, for ${requests.join(" ")}`, async () => {
+      let answers = 0;
+      KernelMethods.prototype.answer = function (...asks) {
+        answers++;
+        return answer.apply(this, asks);
+      };
+      const kinds = fc.constantFrom([], ["--how=outer"], ["--how=left", "--tolerance=5"]);
+      await holdsInTime(16, fc.nat(), kinds, fc.boolean(), fc.boolean(), async (seed, kind, isJson, isTiny) => {
+        const folder = folderWith({ lead: LEAD, log: logOf(recordsFrom(seed), isJson) });
+        const args = [...argsFor(folder, requests), ...kind];
+        expect(await outcomeOf(folder, args, isTiny)).to.eql(await outcomeRowByRow(folder, args));
+      });
+      if (REQUESTS.includes(requests)) expect(answers).to.be.above(0);
+    });
+
+  for (const request of ["k=degrees", "m,v=hold", "log=hold", "log.k.m=radians"])
+    it(`means the same fields by ${request} where keys are kept in cells`, () =>
+      holdsInTime(40, fc.oneof(...Object.values(CHANGING_LOGS)), async (log) => {
+        const folder = folderWith({ lead: LEAD, log });
+        const args = argsFor(folder, [request]);
+        expect(await outcomeOf(folder, args, true)).to.eql(await outcomeRowByRow(folder, args));
+      }));
+});
