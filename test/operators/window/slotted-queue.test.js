@@ -5,6 +5,7 @@ import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { run } from "../../../dist/index.js";
 import { RecordMaker } from "../../../dist/operators/window/bulk/record-maker.js";
 import { WindowOperator } from "../../../dist/operators/window/operator.js";
+import { Slots } from "../../../dist/operators/window/slots/slots.js";
 import { each, folderWith, lines } from "../../support/command.js";
 import { AGGS, anyCase, CLOCKS, expectAsRowByRow, iso, logOf, outcomeOf } from "./row-by-row.js";
 
@@ -191,6 +192,22 @@ describe("windows in a queue of slots", () => {
     const log = each(4000, (row) => `{"time":${row},"k":${row % 8},"x":1${row === 85 ? ',"z":1' : ""}}`);
     const { slotted } = await expectAsRowByRow(log, ["--gap=0.5", "--by=k", "--agg=mean(*)"], 40);
     expect(slotted).to.be.within(81, 600);
+  });
+
+  it("let go of the values of a median once its window is written", async () => {
+    const { clear } = Slots.prototype;
+    let kept = 0;
+    Slots.prototype.clear = function () {
+      kept += this.accumulators.flat().filter(Boolean).length;
+      clear.call(this);
+    };
+    try {
+      const log = `time,k,x\n${each(400, (row) => (row < 200 ? `0,k${row},1` : `${row},last,1`))}`;
+      await outcomeOf(log, ["--gap=5", "--by=k", "--agg=median(x)"], 50);
+    } finally {
+      Slots.prototype.clear = clear;
+    }
+    expect(kept).to.equal(1);
   });
 
   it("refuse to carry thousands of fields of which no row has many", () => {
