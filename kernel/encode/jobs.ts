@@ -7,6 +7,7 @@ import {
   CELL_TO_TABLE,
   COPY_CELLS,
   COPY_FIRST_CELLS,
+  COPY_VALUE,
   JOB_BYTES,
   JSON_TO_TABLE,
   KEEPS_BLANKS,
@@ -18,7 +19,7 @@ import {
   TIME_TO_JSON,
   TIME_TO_TABLE,
 } from "../../src/core/rows/layout";
-import { COMMA, EQUALS, QUOTE, byteAt, copy, copyLong, put } from "../bytes";
+import { COMMA, EQUALS, QUOTE, WORD_NULL, byteAt, copy, copyLong, put } from "../bytes";
 import { isShortNumber } from "../compute/decimal";
 import { cellEnd, cellStart, hasBytes } from "../make/row";
 import { cellToBoolean, cellToJson, cellToNumber, cellToTable, jsonToTable, needsQuotesFirst } from "./convert";
@@ -86,6 +87,8 @@ function writeCell(out: u32, row: u32, cell: u32, operation: i32, style: u32): u
       return cellToNumber(out, start, end);
     case CELL_TO_BOOLEAN:
       return cellToBoolean(out, start, end);
+    case COPY_VALUE:
+      return load<u32>(start) == WORD_NULL ? out : copy(out, start, end - start);
     case JSON_TO_TABLE:
       if (!formulaRow && byteAt(start + 1) == EQUALS) formulaRow = row;
       return jsonToTable(out, start, end, style);

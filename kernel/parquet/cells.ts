@@ -26,7 +26,7 @@ import { LOW_LIMIT } from "../time/number";
 const MOST_HIGH: f64 = 9222;
 
 /**
- * Fills the lists of a `RowGroup`, until they are full or their cells take `bytes`. Returns how many rows that is. If there are
+ * Fills the lists of a `RowGroup`, until each has `stride` bytes or the cells take `bytes`. Returns how many rows that is. If there are
  * too few for either, it gives none, unless no more are to come.
  */
 export function listCells(start: u32, end: u32, columns: u32, bytes: u32, isLast: bool, list: u32, stride: u32): u32 {

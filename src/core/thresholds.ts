@@ -62,7 +62,7 @@ export const THRESHOLDS = {
   /** A recording is read in blocks of about this size, and this much of them is kept for the readers of its other parts. */
   blockBytes: 1 << 20,
   keptBlockBytes: 16 << 20,
-  /** A row group of Parquet is written for about this much text. */
+  /** A row group of Parquet is written for about this much text, or a few times that in a wide table. */
   rowGroupBytes: 4 << 20,
   /** With fewer rows, its columns are too short to be worth handing to the second thread. */
   sharedGroupRows: 4096,

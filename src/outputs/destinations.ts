@@ -30,11 +30,11 @@ export function requestsOf({ command, options }: Plan): OutputRequest[] {
   const misnamed = [...requests, ...templated].find(({ path }) => formatOfPath(path) === "parquet");
   if (misnamed && (options.outputFormat ?? "parquet") !== "parquet")
     throw new UsageError(`${misnamed.path} would hold plain text`, "Leave out --output-format, or give another name.");
-  const gzipped = [...requests, ...templated].find(({ path }) => /\.parquet\.gz$/i.test(path));
-  if (gzipped)
+  const wrapped = [...requests, ...templated].find(({ path }) => /\.parquet\.(gz|zst|xz|bz2|zip)$/i.test(path));
+  if (wrapped)
     throw new UsageError(
-      `${gzipped.path} cannot be written, as Parquet is compressed inside and its readers take no gzip around it`,
-      "Leave out the .gz.",
+      `${wrapped.path} cannot be written, as Parquet is compressed inside and its readers take nothing around it`,
+      "End the name with .parquet.",
     );
   const packed = [...requests, ...templated].find(({ path }) => /\.(zst|xz|bz2|zip|xlsx)$/i.test(path));
   if (packed)

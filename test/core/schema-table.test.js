@@ -36,6 +36,23 @@ describe("rows whose schemas take turns", () => {
     });
   }
 
+  it("give an element of an array, and not the array", () => {
+    const records = Array.from({ length: 60 }, (_, time) => ({ time, [`k${time % 3}`]: 1, v: [0, time] }));
+    const { stdout } = folderWith({ a: lines(...records.map((one) => JSON.stringify(one))) }).run(
+      "select a --add e=v[1]",
+    );
+    expect(stdout).to.equal(lines(...records.map((one) => JSON.stringify({ ...one, e: one.time }))));
+  });
+
+  it("leave a field that they lack to the next input that has it", () => {
+    const times = Array.from({ length: 60 }, (_, time) => time);
+    const recordAt = (time) => JSON.stringify({ time, ...[{ m: 1 }, { n: 1 }, { x: 0 }][time % 3] });
+    const controlAt = (time) => JSON.stringify({ time, [time > 0 ? "x" : "y"]: 1 });
+    const { read, run } = folderWith({ a: lines(...times.map(recordAt)), b: lines(...times.map(controlAt)) });
+    run("demux a --control b --route one=x>0 -o one=out.ndjson");
+    expect(read("out.ndjson")).to.equal(lines(...times.filter((time) => time > 0 && time % 3 < 2).map(recordAt)));
+  });
+
   it("are each read and extended in their own way, where --sort deals a table's among JSON", () => {
     const times = Array.from({ length: 50 }, (_, row) => row * 2);
     const table = lines("x,time", ...times.map((time) => `null,${time}`));

@@ -171,9 +171,20 @@ describe("the JSON scanner, with a union of keys", () => {
   });
 
   it("does without it where they have many keys between them, or only bad rows come between", () => {
-    expect(inUnion(inTurns(3000, 1, 70))).not.to.include(true);
+    expect(inUnion(inTurns(3000, 1, 7))).to.include(true);
+    expect(inUnion(inTurns(3000, 1, 8))).not.to.include(true);
     const { rows } = decode('{"time":1,"x":1}\n{"time":1,"x\n'.repeat(2000), { keyUnion: unionOf() });
     expect(rows.filter(({ isUnion }) => isUnion)).to.eql([]);
+  });
+
+  it("leaves it for good once rows pile up, if only turns had brought it about", () => {
+    const demand = new UnionDemand({ size: 5 });
+    const isOnAfter = (waitingBytes) => {
+      if (demand.countsTurns) demand.countTurns(1000, 3000, 500);
+      demand.countRows(1000, waitingBytes);
+      return demand.isOn;
+    };
+    expect([1 << 20, 9 << 20, 0].map(isOnAfter)).to.eql([true, false, false]);
   });
 
   it("keeps a wide one out of a long backlog", () => {

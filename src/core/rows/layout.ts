@@ -170,9 +170,11 @@ export const CELL_TO_JSON = 4;
 export const CELL_TO_NUMBER = 5;
 export const CELL_TO_BOOLEAN = 6;
 export const JSON_TO_TABLE = 7;
-export const TIME_TO_TABLE = 8;
-export const TIME_TO_JSON = 9;
-export const COPY_FIRST_CELLS = 10;
+/** Copies a cell of JSON, unless it is null. */
+export const COPY_VALUE = 8;
+export const TIME_TO_TABLE = 9;
+export const TIME_TO_JSON = 10;
+export const COPY_FIRST_CELLS = 11;
 // Added to a table's delimiter in a step's second argument.
 export const GUARD_FORMULAS = 0x100;
 export const BEGINS_LINE = 0x200;

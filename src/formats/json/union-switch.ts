@@ -8,7 +8,7 @@ import type { ScanContext } from "../text/scanner.js";
 import { UnionTable } from "./union-table.js";
 
 /** More than these do not merely take turns, and will bring the union about by their number. */
-const MOST_LISTS = 256;
+const MOST_SCHEMAS = 256;
 
 export interface SwitchParts {
   context: ScanContext;
@@ -23,16 +23,16 @@ export interface SwitchParts {
 export class UnionSwitch {
   private table: UnionTable | undefined;
   /** The scan stops only for a new schema, so the union has to be told of those that were known before it. */
-  private lists: Schema[] = [];
-  private hasLearntLists = false;
+  private schemas: Schema[] = [];
+  private hasLearntSchemas = false;
 
   constructor(private readonly parts: SwitchParts) {}
 
   /** After each call of the kernel. */
-  countRows({ rows, traits }: Batch): void {
+  countRows(batch: Batch): void {
     const { demand } = this.parts.union;
-    demand.countRows(rows.length, this.parts.context.store.kept);
-    if (demand.countsTurns) demand.countTurns(rows.length, traits & SAME_SCHEMA ? 0 : this.turnsIn(rows));
+    demand.countRows(batch.rows.length, this.parts.context.store.kept);
+    if (demand.countsTurns) this.countTurns(batch);
     // A scan that is running ahead may go by either, since its rows are right with the union or without.
     if (!demand.isOn) this.giveKernel(0);
   }
@@ -40,9 +40,9 @@ export class UnionSwitch {
   /** The scan has stopped at a record with this new schema. */
   meet(schema: Schema): void {
     const { demand } = this.parts.union;
-    if (!schema.isShared && this.lists.length < MOST_LISTS) {
-      this.lists.push(schema);
-      this.hasLearntLists = false;
+    if (!schema.isShared && this.schemas.length < MOST_SCHEMAS) {
+      this.schemas.push(schema);
+      this.hasLearntSchemas = false;
     }
     demand.countSchema();
     if (demand.isOn) this.use().learn(parseSkeleton(this.parts.fullSkeleton()).fields);
@@ -51,15 +51,15 @@ export class UnionSwitch {
   /** Before a scan. */
   prepare(): void {
     const { context, union } = this.parts;
-    if (this.hasLearntLists || !union.demand.isForTurns) return;
-    this.hasLearntLists = true;
+    if (this.hasLearntSchemas || !union.demand.isForTurns) return;
+    this.hasLearntSchemas = true;
     context.options.scanAhead?.cancel(context.buffer);
-    for (const { fields } of this.lists) union.add(fields);
-    if (union.demand.isForTurns) for (const { fields } of this.lists) this.use().learn(fields);
+    for (const { fields } of this.schemas) union.add(fields);
+    if (union.demand.isForTurns) for (const { fields } of this.schemas) this.use().learn(fields);
   }
 
   forgetSchemas(): void {
-    this.lists = [];
+    this.schemas = [];
     this.table?.forgetSchemas();
   }
 
@@ -79,15 +79,21 @@ export class UnionSwitch {
   }
 
   /** Bad rows have a schema of their own, but go no further. */
-  private turnsIn(rows: Int32Array): number {
-    const { arena } = this.parts.context.store;
-    let turns = 0;
-    for (let index = 0, last = 0; index < rows.length; index++) {
+  private countTurns({ rows, traits }: Batch): void {
+    const { context, union } = this.parts;
+    const { arena, schemas } = context.store;
+    if (rows.length > 0 && traits & SAME_SCHEMA) {
+      union.demand.countTurns(rows.length, rows.length * schemas.of(rows[0]).cells, 0);
+      return;
+    }
+    let [cells, turns] = [0, 0];
+    for (let index = 0, last: Schema | undefined; index < rows.length; index++) {
       if ((arena.statusOf(rows[index]) & KIND_MASK) >= NO_TIME) continue;
-      const schema = arena.schemaIdOf(rows[index]);
-      turns += Number(last !== 0 && schema !== last);
+      const schema = schemas.of(rows[index]);
+      cells += schema.cells;
+      turns += Number(last !== undefined && schema !== last);
       last = schema;
     }
-    return turns;
+    union.demand.countTurns(rows.length, cells, turns);
   }
 }

@@ -18,15 +18,18 @@ export class FilledRows {
   survey({ address }: RowList, from: number, to: number, cells: number): void {
     const { arena } = this;
     [this.rows, this.count, this.cells] = [address + from * 4, to - from, cells];
-    // For each cell a flag, and the bits of the rows in whole doubles.
+    // It must have room for the table of `kernel/compute/filled.ts`, whose bits come 64 at a time.
     this.table = arena.lengthen(this.table, (cells + 2) * (1 + 2 * Math.ceil(this.count / 64)));
     arena.kernel.markFilled(this.table.byteOffset, this.rows, this.count, cells);
+  }
+
+  hasAny(cell: number): boolean {
+    return this.arena.bytes[this.table.byteOffset + cell] !== 0;
   }
 
   /** Returns how many rows `list` then has. */
   pick(cell: number): number {
     const { arena, cells, count, list, rows, table } = this;
-    if (arena.bytes[table.byteOffset + cell] === 0) return 0;
     return arena.kernel.listFilled(table.byteOffset, rows, count, cells, cell, list.address);
   }
 }

@@ -50,7 +50,7 @@ export class BulkDispatcher {
       const bound = this.mapper.of(rows[end]);
       if (!feedsAlike(bound, targets)) break;
       const alike = traits & SAME_SCHEMA ? to : endOfAlike(this.mapper, rows, end, to);
-      end = bound.onlyKeys && !this.keys ? alike : this.endOfPlain(rows, end, alike, bound);
+      end = bound.signature && !this.keys ? alike : this.endOfPlain(rows, end, alike, bound);
       if (end < alike) break;
     }
     if (end === from) return end;
@@ -86,10 +86,10 @@ export class BulkDispatcher {
 
 /** The place after the rows that can be dealt with as the first one is. */
 function endOfAlike(mapper: PortMapper, rows: Int32Array, from: number, to: number): number {
-  const { onlyKeys, schemaId } = mapper.of(rows[from]);
+  const { signature, schemaId } = mapper.of(rows[from]);
   for (; from < to; from++) {
     if (mapper.arena.schemaIdOf(rows[from]) === schemaId) continue;
-    if (onlyKeys === undefined || mapper.of(rows[from]).onlyKeys !== onlyKeys) break;
+    if (signature === undefined || mapper.of(rows[from]).signature !== signature) break;
   }
   return from;
 }

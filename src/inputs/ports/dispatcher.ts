@@ -144,7 +144,7 @@ export class Dispatcher {
       target.isUnchecked = target.checks.length === 0;
       const toLookAt = target.presence.length + target.checks.length + bound.controlCells.length;
       if (bound.isPlain && targets.length === 1 && toLookAt === 0)
-        bound.onlyKeys = `${target.port} ${bound.keyCells.join()}`;
+        bound.signature = `${target.port} ${bound.keyCells.join()}`;
     }
     for (const check of target.checks) {
       const problem = check(row);

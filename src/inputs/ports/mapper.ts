@@ -61,8 +61,8 @@ export interface CompiledBindings {
   /** Whether those follow each other, and fill a vector. */
   hasAdjacentControls: boolean;
   valueTargets: CompiledBinding[];
-  /** Once it is known that it must look at no more than their keys: the same for all that feed one port and have those alike. */
-  onlyKeys: string | undefined;
+  /** Its one port and its key's cells, once nothing else in its rows needs a look. Schemas that share it go together. */
+  signature: string | undefined;
 }
 
 /** The mapping, worked out once for each schema. */
@@ -146,7 +146,7 @@ export class PortMapper {
         controlCells.length >= CONTROLS_IN_VECTOR &&
         controlCells.every((cell, place) => cell === controlCells[0] + place),
       valueTargets: targets.filter(({ controlCell }) => controlCell === NO_CELL),
-      onlyKeys: undefined,
+      signature: undefined,
     };
   }
 }

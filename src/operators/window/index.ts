@@ -91,7 +91,16 @@ export const WINDOW: OperatorOf<"window", typeof WINDOW_OPTIONS> = {
     const finder = new SeriesFinder({ arena, scope, windows, keys: context.keys, seriesKeys: records.keys });
     const shared = { scope, kind, aggregator, records, windows, finder, keepsEmpty };
     const [groups, keyCells] = [new KeyGroups(arena, finder, windows), new KeyCells(arena, windows, records.keys)];
-    const bulkParts = { ...shared, store, calls, stars, copiesTimes, groups, keyCells };
+    const bulkParts = {
+      ...shared,
+      store,
+      calls,
+      stars,
+      copiesTimes,
+      groups,
+      keyCells,
+      mostBufferBytes: plan.mostBufferBytes,
+    };
     const slotted = slottedWindowsOf(bulkParts);
     const refuse = (row: number, problem: Problem) => {
       accounts[0].refuse({ ...store.schemas.originOf(row), ...problem });

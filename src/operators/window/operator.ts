@@ -152,14 +152,14 @@ export class WindowOperator extends SinglePortOperator {
     // With --keep-empty, the step of this row is open already, unless it is the first.
     const begun = keepsEmpty ? windows.keysIfAllEmpty() : undefined;
     if (keepsEmpty ? !begun : windows.nextDue) return from;
-    const next = whole.run(from, this.endOfWanted(from), truths, this.results, begun);
+    const next = whole.run(from, this.listWanted(from), truths, this.results, begun);
     if (begun && next > from) windows.moveEmptyOn(begun);
     this.ledger.used += next - from - this.dropOutsiders(rows, from, next, truths);
     return next;
   }
 
-  /** The place after the rows that are before `--until`. The row after the batch may count too, to end its last step. */
-  private endOfWanted(from: number): number {
+  /** Returns the place after the rows before `--until`. It may list the row after the batch too, to end the last step. */
+  private listWanted(from: number): number {
     const { arena, keepsEmpty, kind, scope } = this.parts;
     const { until } = this.port.range;
     const { queue } = this;

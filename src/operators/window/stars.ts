@@ -9,6 +9,7 @@ import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/field
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import type { Schema } from "../../core/rows/schema.js";
 import { MOST_COLUMNS, SchemaCache } from "../../core/rows/schemas.js";
+import { MOST_MEMBERS } from "../../core/rows/union-layout.js";
 import { grouped } from "../../core/words.js";
 import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
@@ -37,8 +38,8 @@ export interface StarCells {
 export type SavedStars = [field: StarField, accumulators: unknown[]][];
 
 const BYTES_PER_FIELD = 200;
-/** Over twice the keys of any union, so that it makes no difference whether rows have had one. */
-const MOST_SPARSE_FIELDS = 5000;
+/** At least twice the keys of any union, so that it makes no difference whether rows have had one. */
+const MOST_SPARSE_FIELDS = Math.max(5000, 2 * MOST_MEMBERS);
 const NO_OPERANDS: readonly Expression[] = [];
 
 export class Stars {
@@ -164,12 +165,12 @@ export class Stars {
     const { store } = this.context;
     const filled = (this.filled ??= new FilledRows(store.arena));
     filled.survey(list, from, to, store.schemas.of(list.rows[from]).cells);
-    for (let place = 0; place < cells.fields.length; place++) {
-      const count = filled.pick(cells.paths[place].cell);
-      if (count === 0) continue;
-      if (!stars.has(cells.fields[place])) this.addNewFields(stars, cells, list.rows.subarray(from, to));
-      this.addField(stars, cells, place, filled.list, 0, count);
-    }
+    const places: number[] = [];
+    for (let place = 0; place < cells.fields.length; place++)
+      if (filled.hasAny(cells.paths[place].cell)) places.push(place);
+    this.addNewFields(stars, cells, places, list.rows.subarray(from, to));
+    for (const place of places)
+      this.addField(stars, cells, place, filled.list, 0, filled.pick(cells.paths[place].cell));
   }
 
   private addField(
@@ -186,14 +187,21 @@ export class Stars {
     });
   }
 
-  /** Gives a window the fields that are new in some rows of a union, in the order in which those have them. */
-  private addNewFields(stars: StarAccumulators, { fields, paths }: StarCells, rows: Int32Array): void {
-    const { store } = this.context;
-    let lacked = [...fields.keys()].filter((place) => !stars.has(fields[place]));
-    for (const row of rows) {
-      if (lacked.every((place) => store.arena.isBlank(row, paths[place].cell))) continue;
-      for (const field of this.fieldsIn(row)) stars.of(field);
-      lacked = lacked.filter((place) => !stars.has(fields[place]));
+  /** Gives a window those of the fields at these places that are new to it, in the order in which the rows have them. */
+  private addNewFields(
+    stars: StarAccumulators,
+    { fields, paths }: StarCells,
+    places: number[],
+    rows: Int32Array,
+  ): void {
+    const { arena } = this.context.store;
+    const isNew = (place: number) => !stars.has(fields[place]);
+    let lacked = places.filter(isNew);
+    for (let at = 0; at < rows.length && lacked.length > 0; at++) {
+      const own = lacked.filter((place) => !arena.isBlank(rows[at], paths[place].cell));
+      if (own.length === 0) continue;
+      for (const field of own.length === 1 ? [fields[own[0]]] : this.fieldsIn(rows[at])) stars.of(field);
+      lacked = lacked.filter(isNew);
     }
   }
 

@@ -22,6 +22,7 @@ describe("the rows that fill each cell", () => {
       filled.survey(list, from, length, width);
       for (let cell = 0; cell < width; cell++) {
         const expected = rows.subarray(from).filter((row) => !arena.isBlank(row, cell));
+        expect(filled.hasAny(cell)).to.equal(expected.length > 0);
         expect([...filled.list.rows.subarray(0, filled.pick(cell))]).to.eql([...expected]);
       }
       store.dispose();

@@ -57,6 +57,31 @@ describe("--interpolate in the kernel", () => {
       if (REQUESTS.includes(requests)) expect(answers).to.be.above(0);
     });
 
+  const wide = Array.from({ length: 200 }, (_, column) => `x${column}`);
+  const wideRow = (time) => [time, ...wide.map((_, column) => (time * 97 + column * 31) % 360)].join();
+  const record = (time) => (time % 12 < 6 ? { time, a: time * 50, b: 1 } : { time, b: time * 50, n: 2, a: 1 });
+  for (const [where, log, requests, ...more] of [
+    [
+      "a quaternion rests and then moves",
+      lines("time,w,x,y,z", ...[0, 3, 6, 9].map((time) => `${time},1,0,0,0`), "12,0,1,0,0"),
+      ["w,x,y,z=slerp"],
+    ],
+    ["named cells lie far apart", lines(`time,${wide}`, ...[0, 9, 18].map(wideRow)), ["x1=degrees", "x10=radians"]],
+    ["more cells are named than are spelt at once", lines(`time,${wide}`, ...[0, 9, 18].map(wideRow)), ["log=degrees"]],
+    [
+      "results that need no interpolation come between schemas",
+      lines(...Array.from({ length: 60 }, (_, row) => JSON.stringify(record(row * 2)))),
+      ["a=degrees", "b=radians"],
+      "--how=outer",
+    ],
+  ])
+    it(`gives the bytes of its twin where ${where}`, async () => {
+      const folder = folderWith({ lead: LEAD, log });
+      const args = [...argsFor(folder, requests), ...more];
+      const twin = await outcomeRowByRow(folder, args);
+      for (const isTiny of [false, true]) expect(await outcomeOf(folder, args, isTiny)).to.eql(twin);
+    });
+
   for (const request of ["k=degrees", "m,v=hold", "log=hold", "log.k.m=radians"])
     it(`means the same fields by ${request} where keys are kept in cells`, () =>
       holdsInTime(40, fc.oneof(...Object.values(CHANGING_LOGS)), async (log) => {

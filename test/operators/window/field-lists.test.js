@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { Narrower } from "../../../dist/operators/window/bulk/narrower.js";
+import { WindowOperator } from "../../../dist/operators/window/operator.js";
 import { each } from "../../support/command.js";
 import { diceFrom } from "../../support/logs.js";
 import { outcomeOf } from "./row-by-row.js";
@@ -75,6 +76,39 @@ describe("windows of JSON whose lists of keys take turns", () => {
     const numRuns = 120 * Number(process.env.STREAMOP_EFFORT ?? 1);
     await fc.assert(property, { seed: 5, numRuns, unbiased: true, endOnFailure: true });
     for (const part of [...CUTS, ...AGGS]) expect(narrowedBy.get(part), String(part)).to.be.above(20);
+  });
+
+  it("keep to their cells when the union gains a key that * leaves out", async () => {
+    const line = (time) => {
+      const inner = `{"in":1${time > 300 && time % 3 === 0 ? ',"out":2' : ""}}`;
+      return `{"time":${time},"k":${time % 5},"o":${inner},"${time % 2 ? "a" : "b"}":${time}}`;
+    };
+    for (const cut of ["--every=200", "--gap=9"])
+      await expectAsWithoutUnion(each(600, line), [cut, "--by=k", "--fields=k,o.in,a,b", "--agg=sum(*)"], {});
+  });
+
+  it("count towards --max-buffer what they would as objects", async () => {
+    const bytesAtEnd = async (flags, thresholds) => {
+      const [usual, { step }] = [{ ...THRESHOLDS }, WindowOperator.prototype];
+      let bytes;
+      WindowOperator.prototype.step = function () {
+        const isBusy = step.call(this);
+        bytes = this.parts.windows.bytes;
+        return isBusy;
+      };
+      Object.assign(THRESHOLDS, { batchBytes: 3000 }, thresholds);
+      try {
+        await outcomeOf(logFrom(3), [...flags, "--by=k", "--agg=mean(*)"], THRESHOLDS.vectorRows);
+        return bytes;
+      } finally {
+        WindowOperator.prototype.step = step;
+        Object.assign(THRESHOLDS, usual);
+      }
+    };
+    for (const flags of [["--every=100"], ["--every=100", "--keep-empty"], ["--every=9000"], ["--gap=12"], []]) {
+      const asObjects = await bytesAtEnd(flags, { rowsBeforeUnion: 1, unionSlotBytes: -1 });
+      expect(await bytesAtEnd(flags, { rowsBeforeUnion: 1 }), String(flags)).to.equal(asObjects);
+    }
   });
 
   it("do without slots once those of all keys would take too much memory", async () => {

@@ -39,9 +39,9 @@ export class Arc {
       given[PARTS + part] = to[part];
     }
     if (isSame) return this;
-    scale(from, 1, start);
+    normalise(from, 1, start);
     for (let part = 0; part < PARTS; part++) product += start[part] * to[part];
-    scale(to, product < 0 ? -1 : 1, end);
+    normalise(to, product < 0 ? -1 : 1, end);
     // Unlike the arc cosine of their product, this stays precise for small angles.
     this.angle = 2 * Math.atan2(distance(start, end, -1), distance(start, end, 1));
     this.sine = Math.sin(this.angle);
@@ -59,8 +59,8 @@ export class Arc {
   }
 }
 
-function scale(parts: readonly number[], length: number, out: Float64Array): void {
-  const divisor = Math.hypot(parts[0], parts[1], parts[2], parts[3]) * length;
+function normalise(parts: readonly number[], sign: number, out: Float64Array): void {
+  const divisor = Math.hypot(parts[0], parts[1], parts[2], parts[3]) * sign;
   for (let part = 0; part < PARTS; part++) out[part] = parts[part] / divisor;
 }
 

@@ -90,7 +90,10 @@ export class BatchInterpolation implements Interpolation {
     }
   }
 
-  /** If the kernel has stopped at this result to ask, has it go on as far as there are answers. Returns where it then is. */
+  /**
+   * If the kernel has stopped at this result to ask, has it go on as far as there are answers. Returns where it then is.
+   * Nothing may have used the kernel or the store in between, as the rows go into the room that was reserved before.
+   */
   private finishAsked(
     port: number,
     interpolator: PortInterpolator,

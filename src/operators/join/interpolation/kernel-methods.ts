@@ -15,7 +15,7 @@ export class KernelMethods {
   /** By cell, what the kernel is to do with it. */
   readonly marks: Uint8Array;
   /** How many cells it asks for in each result. */
-  private readonly asked: number;
+  private readonly asksInResult: number;
   /** For each target that needs work, where its cells' asks lie among those of one result. */
   private readonly targets: { method: Exclude<Method, "hold">; offsets: number[]; arc: Arc }[];
   private readonly from = [0, 0, 0, 0];
@@ -24,26 +24,25 @@ export class KernelMethods {
   /** No two targets may share a cell. Any other cells that are `named` hold arrays, or else are blended as usual. */
   constructor(
     private readonly memory: Memory,
-    cells: number,
+    cellCount: number,
     named: readonly number[],
     targets: readonly CellTarget[],
   ) {
-    const marks = (this.marks = new Uint8Array(cells));
+    const marks = (this.marks = new Uint8Array(cellCount));
     for (const cell of named) marks[cell] = ASKED;
     for (const { cells, method } of targets) for (const cell of cells) if (method === "hold") marks[cell] = HELD;
     const asked = named.filter((cell) => marks[cell] === ASKED).sort((one, other) => one - other);
-    this.asked = asked.length;
+    const offsetOf = new Map(asked.map((cell, place) => [cell, place * ASK_BYTES]));
+    this.asksInResult = asked.length;
     this.targets = targets.flatMap(({ cells, method }) =>
-      method === "hold"
-        ? []
-        : { method, offsets: cells.map((cell) => asked.indexOf(cell) * ASK_BYTES), arc: new Arc() },
+      method === "hold" ? [] : { method, offsets: cells.map((cell) => offsetOf.get(cell) as number), arc: new Arc() },
     );
   }
 
   /** Answers the asks between two addresses. Returns the first result that has no answer, if there is one. */
   answer(start: number, end: number): number | undefined {
     const { times, words } = this.memory;
-    for (let asks = start; asks < end; asks += this.asked * ASK_BYTES) {
+    for (let asks = start; asks < end; asks += this.asksInResult * ASK_BYTES) {
       const share = times[(asks + ASK_SHARE) / 8];
       for (const { arc, method, offsets } of this.targets) {
         if (method === "slerp") this.span(arc, asks, offsets).moveTo(share);

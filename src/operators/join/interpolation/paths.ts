@@ -13,7 +13,7 @@ type Piece = [text: string, cell: number];
 export interface BlendedCells {
   fields: Field[];
   byId: Map<string, number>;
-  methods?: { marks: Uint8Array } | undefined;
+  inKernel?: { marks: Uint8Array } | undefined;
 }
 
 export class PortPaths {
@@ -54,16 +54,16 @@ export class PortPaths {
     return row;
   }
 
-  private add({ cells, codec, id, keyCells }: Schema, { byId, fields, methods }: BlendedCells): Block {
+  private add({ cells, codec, id, keyCells }: Schema, { byId, fields, inKernel }: BlendedCells): Block {
     const { arena } = this;
     const pieces =
       keyCells.length > 0 ? piecesWithKeysOf(fields, [], "") : Array.from(byId, ([path, cell]): Piece => [path, ~cell]);
     const texts = pieces.map(([text]) => JSON.stringify(text).slice(1, -1));
     const textsOffset = layout.PATHS_PIECES + pieces.length * layout.PIECE_BYTES;
     const marksOffset = textsOffset + Buffer.byteLength(texts.join(""));
-    const block = arena.allocate(marksOffset + (methods ? cells : 0));
-    if (methods) arena.bytes.set(methods.marks, block.start + marksOffset);
-    this.set(block, layout.PATHS_MARKS, methods ? block.start + marksOffset : 0);
+    const block = arena.allocate(marksOffset + (inKernel ? cells : 0));
+    if (inKernel) arena.bytes.set(inKernel.marks, block.start + marksOffset);
+    this.set(block, layout.PATHS_MARKS, inKernel ? block.start + marksOffset : 0);
     this.set(block, layout.PATHS_CELLS, cells);
     this.set(block, layout.PATHS_COUNT, pieces.filter(([, cell]) => cell < 0).length);
     this.set(block, layout.PATHS_IS_TYPED, Number(codec.isTyped));

@@ -23,7 +23,7 @@ interface Cells extends BlendedCells {
   named: Set<string>;
   isChecked: boolean;
   /** Nothing if none is named, or if the kernel cannot take them. */
-  methods: KernelMethods | undefined;
+  inKernel: KernelMethods | undefined;
 }
 
 export function interpolationOf(
@@ -75,7 +75,7 @@ class Interpolator implements PortInterpolator {
         byId,
         named,
         isChecked: false,
-        methods: isSimple ? this.methodsOf(schema, byId, named) : undefined,
+        inKernel: isSimple ? this.methodsOf(schema, byId, named) : undefined,
       };
     });
     this.paths = new PortPaths(store.schemas, (id) => this.cells.get(id));
@@ -89,7 +89,7 @@ class Interpolator implements PortInterpolator {
     if (!isKnown) this.checkNames(earlier);
     cells.isChecked = true;
     // A schema that has come once may never come again.
-    if (!isKnown || (cells.named.size > 0 && !cells.methods)) return undefined;
+    if (!isKnown || (cells.named.size > 0 && !cells.inKernel)) return undefined;
     paths.describe(schema.id, this.store.arena.schemaIdOf(later), check.seeksQuaternions(port));
     return paths;
   }
@@ -99,7 +99,7 @@ class Interpolator implements PortInterpolator {
   }
 
   answer(earlier: number, start: number, end: number): number | undefined {
-    return this.cells.get(this.store.arena.schemaIdOf(earlier)).methods?.answer(start, end);
+    return this.cells.get(this.store.arena.schemaIdOf(earlier)).inKernel?.answer(start, end);
   }
 
   /** A copy of the earlier row, with the numbers that both rows have moved towards the later one's. */

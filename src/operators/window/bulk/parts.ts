@@ -2,7 +2,6 @@
 import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Application } from "../../../core/expressions/parse.js";
 import type { RowStore } from "../../../core/rows/store.js";
-import { MOST_NARROW_KEYS } from "../../../core/rows/union-demand.js";
 import type { RowScope } from "../../../inputs/fields/row-scope.js";
 import type { Aggregator } from "../aggregator.js";
 import type { WindowKind } from "../kinds.js";
@@ -29,6 +28,7 @@ export interface BulkParts {
   keyCells: KeyCells;
   copiesTimes: boolean;
   keepsEmpty: boolean;
+  mostBufferBytes: number;
 }
 
 /** The cells of `*` in some rows, and how many windows a list of them may have. */
@@ -37,14 +37,15 @@ export interface Shape {
   most: number;
 }
 
+/** A list has work for every field in every window, whichever of them its key has. */
+const MOST_UNION_FIELDS = 64;
 const NO_CELLS: StarCells = { fields: [], paths: [], sights: [], isUnion: false };
 
 /** For rows like the one at this place. Nothing if their records cannot be made from a list. */
 export function shapeAt({ records, scope, stars, store }: BulkParts, index: number): Shape | undefined {
   const cells = stars?.cellsOf(store.arena.schemaIdOf(scope.list.rows[index])) ?? NO_CELLS;
   const width = records.cellCount(cells.fields.length);
-  // A list has work for every field in every window, whichever of them its key has.
-  const isTooSparse = cells.isUnion && cells.fields.length > MOST_NARROW_KEYS;
+  const isTooSparse = cells.isUnion && cells.fields.length > MOST_UNION_FIELDS;
   return isTooSparse ? undefined : { cells, most: Math.min(mostRecords(width), VECTOR_ROWS) };
 }
 

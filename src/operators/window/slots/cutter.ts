@@ -16,10 +16,11 @@ export interface SlotTables {
   slots: Slots;
   written: WrittenTimes | undefined;
   carried: CarriedValues | undefined;
-  fields: () => SlotFields | undefined;
 }
 
 export class Cutter {
+  /** Those of the slots, which change with their layout. */
+  fields: SlotFields | undefined;
   /** By series, the slot that can take more rows. */
   private open: Int32Array;
   /** Of the window in hand. */
@@ -64,18 +65,16 @@ export class Cutter {
     const { number, open } = window.series;
     const slot = this.tables.queue.add(number, window);
     this.tables.slots.open(slot, number);
-    this.tables.fields()?.open(slot, number);
     if (open === window) this.open[number] = slot;
     return slot;
   }
 
   /** Puts each row's slot in place of its series. Returns `to`, or the place of a row whose time cannot be copied. */
   cut(ofRows: Int32Array, from: number, to: number, truths: Vector | undefined): number {
-    const { open, time, bounds } = this;
+    const { fields, open, time, bounds } = this;
     const { carried, queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
-    const fields = this.tables.fields();
     // Rows that only go on with the window of the one before are observed together, from here, once another row comes.
     let unobserved = from;
     for (let index = from; index < to; index++) {
@@ -130,7 +129,7 @@ export class Cutter {
     kind.begin?.(bounds, index, time, series);
     const slot = queue.add(series, bounds);
     slots.open(slot, series);
-    this.tables.fields()?.open(slot, series);
+    this.fields?.of(slot, series);
     carried?.begin(series, slot);
     return slot;
   }

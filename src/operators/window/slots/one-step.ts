@@ -96,6 +96,8 @@ export class SlottedStep extends SlottedWindows {
 
   private openAll(): void {
     this.slots.openAll(this.parts.windows.keys);
+    for (let series = 0; this.fields && series < this.slots.used; series++)
+      this.fields.of(this.slots.slotOf(series), series);
     this.countBytesOf(this.slots.used);
   }
 
@@ -108,9 +110,9 @@ export class SlottedStep extends SlottedWindows {
     const { used } = slots;
     slots.enter(groups, windows.keys);
     const adopted = this.hasAllWindows ? 0 : this.adoptFrom(used);
-    this.countBytesOf(slots.used - used - adopted);
     for (let index = from; fields && index < to; index++)
       fields.observe(slots.slotOf(groups.ofRows[index]), groups.ofRows[index], scope.list.rows[index]);
+    this.countBytesOf(slots.used - used - adopted);
     this.addGroups(to - from);
     scope.loadTime(to - 1, windows.reached);
   }
@@ -132,6 +134,7 @@ export class SlottedStep extends SlottedWindows {
       }
       if (!series.open) continue;
       if (series.open.rows > 0) this.handOver(series.open, slot);
+      this.countedFields += series.open.stars?.fields.length ?? 0;
       count++;
     }
     return count;

@@ -40,7 +40,7 @@ export class SlottedQueue extends SlottedWindows {
     const written = (this.written = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
     const carried = (this.carried = aggregator.carries ? new CarriedValues(parts, queue, slots) : undefined);
     const label = new Scalar();
-    this.cutter = new Cutter(parts, { queue, slots, written, carried, fields: () => this.fields });
+    this.cutter = new Cutter(parts, { queue, slots, written, carried });
     this.writer = new SlotWriter(parts, slots, (slot) => queue.loadLabel(slot, label));
   }
 
@@ -51,6 +51,7 @@ export class SlottedQueue extends SlottedWindows {
     if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < THRESHOLDS.keysForEmptySlots)) return from;
     let to = list.firstAtOrAfter(this.limitAt(from, until), from);
     if (!this.prepare(from, to)) return from;
+    cutter.fields = this.fields;
     if (!this.hasAll && !(this.backoff.countDown(to - from) && this.adopt())) {
       this.spoiltVersion = list.version;
       return from;
@@ -188,6 +189,7 @@ export class SlottedQueue extends SlottedWindows {
     this.rows -= slots.rowsIn(slot);
     cutter.close(slot);
     slots.free(slot);
+    this.fields?.free(slot);
     queue.remove(slot);
     if (goesOn) cutter.beginEmpty(series, this.times.end);
   }

@@ -27,6 +27,8 @@ export abstract class SlottedWindows {
   protected fields: SlotFields | undefined;
   /** That of a batch which was found not to suit. */
   protected spoiltVersion = -1;
+  /** Those of `fields` that are in `bytes`, or that a window in `Windows` answers for. */
+  protected countedFields = 0;
   /** What their windows would count towards `--max-buffer`, if `Windows` had them. */
   private bytes = 0;
   /** The places of the calls whose values go to slots. */
@@ -92,10 +94,13 @@ export abstract class SlottedWindows {
     if (stars) this.addStars(stars, rows, count);
   }
 
-  /** For so many more windows, or fewer. The fields of a union do not count, as a window may have few of them. */
+  /** For so many more windows, or fewer, and for any change in the fields that they have of a union. */
   protected countBytesOf(count: number): void {
-    const { windows } = this.parts;
-    const bytes = count * windows.bytesWith(this.fields ? 0 : this.shape.cells.fields.length);
+    const { fields, shape } = this;
+    const { stars, windows } = this.parts;
+    const newFields = fields ? fields.count - this.countedFields : count * shape.cells.fields.length;
+    const bytes = count * windows.bytesWith(0) + (stars?.bytesOf(newFields) ?? 0);
+    this.countedFields = fields?.count ?? 0;
     this.bytes += bytes;
     windows.usage.bytes += bytes;
   }
@@ -113,14 +118,15 @@ export abstract class SlottedWindows {
 
   protected clear(): void {
     this.parts.windows.usage.bytes -= this.bytes;
-    this.rows = this.bytes = 0;
+    this.rows = this.bytes = this.countedFields = 0;
     this.slots.clear();
     this.fields?.clear();
   }
 
   private isWasteful({ cells }: Shape): boolean {
-    const { stars, windows } = this.parts;
-    return cells.isUnion && windows.keys * (stars as Stars).bytesOf(cells.fields.length) > THRESHOLDS.unionSlotBytes;
+    const { mostBufferBytes, stars, windows } = this.parts;
+    const most = Math.min(THRESHOLDS.unionSlotBytes, mostBufferBytes);
+    return cells.isUnion && windows.keys * (stars as Stars).bytesOf(cells.fields.length) > most;
   }
 
   /** `Stars.add` is the twin. */

@@ -81,8 +81,8 @@ export class WholeWindows {
     splitter?.split(steps, most, begun);
     const series = splitter?.series ?? [parts.finder.seriesAt(from)];
     records.flush(results);
-    const fit = cells.isUnion || (!lackFields && series.every((one) => hasNoOthers(one, cells)));
-    if (fit && steps.count > 0 && this.write(cells, series, results)) return steps.to(steps.count - 1);
+    const fits = cells.isUnion || (!lackFields && series.every((one) => hasNoOthers(one, cells)));
+    if (fits && steps.count > 0 && this.write(cells, series, results)) return steps.to(steps.count - 1);
     this.spoiltVersion = list.version;
     return from;
   }

@@ -7,7 +7,7 @@ import type { SpoolReader } from "../../../../io/spool.js";
 
 /** A group has no more cells than if each were a mark, a digit and a line feed. */
 const LEAST_CELL_BYTES = 3;
-/** Each column costs each group as much as a thousand cells do, in time and in the footer, so wider tables get larger groups. */
+/** A group takes time and room in the footer for each of its columns. So wider tables get larger groups, and fewer. */
 const USUAL_COLUMNS = 48;
 const MOST_GROWTH = 4;
 
@@ -32,17 +32,17 @@ export async function* rowGroupsOf(
   secondThread?: SecondThread,
 ): AsyncGenerator<RowGroup> {
   const { sharedGroupRows } = THRESHOLDS;
-  const rowGroupBytes = THRESHOLDS.rowGroupBytes * Math.min(Math.ceil(columns / USUAL_COLUMNS), MOST_GROWTH);
-  const stride = Math.ceil(rowGroupBytes / LEAST_CELL_BYTES / columns) * 4;
+  const groupBytes = THRESHOLDS.rowGroupBytes * Math.min(Math.ceil(columns / USUAL_COLUMNS), MOST_GROWTH);
+  const stride = Math.ceil(groupBytes / LEAST_CELL_BYTES / columns) * 4;
   const list = arena.allocate(stride * (columns + 1));
   // A group goes on to the end of a row.
-  let size = rowGroupBytes + (rowGroupBytes >> 5);
+  let size = groupBytes + (groupBytes >> 5);
   let text = arena.allocate(size);
   for (let length = 0; ;) {
     length += read(arena.bytes.subarray(text.start + length, text.start + size));
     const isLast = length < size;
     const end = text.start + length;
-    const rows = arena.kernel.listCells(text.start, end, columns, rowGroupBytes, isLast, list.start, stride);
+    const rows = arena.kernel.listCells(text.start, end, columns, groupBytes, isLast, list.start, stride);
     if (rows > 0) {
       const bytes = arena.words[(list.start + columns * stride) / 4 + rows - 1] - text.start;
       const thread = bytes >= THRESHOLDS.rowGroupBytes / 2 && rows >= sharedGroupRows ? secondThread : undefined;

@@ -1,6 +1,6 @@
 // Writes Parquet. A column's type depends on all its values, so the cells wait in a temporary file, one to a line.
 import { uniqueNames } from "../../../../core/rows/fields.js";
-import { CELL_TO_JSON, KEEPS_BLANKS } from "../../../../core/rows/layout.js";
+import { CELL_TO_JSON, COPY_CELLS, COPY_VALUE, KEEPS_BLANKS } from "../../../../core/rows/layout.js";
 import type { Block } from "../../../../core/rows/memory.js";
 import { quoted } from "../../../../core/words.js";
 import { NO_PIECE } from "../../../../io/spool.js";
@@ -88,9 +88,10 @@ class ParquetSink implements Sink {
   }
 }
 
-/** A value that is missing waits as a blank, as in a union. In a sparse table, nulls would be most of the bytes. */
+/** Nulls wait as blanks. In a sparse table they would be most of the bytes, and how they were spelt must not move a group's end. */
 function tokenOfCell(slot: Slot, part: RecordPart): string | Instruction {
   const token = slot === BLANK ? "" : tokenOfSlot(slot, part);
+  if (token[0] === COPY_CELLS) return [COPY_VALUE, slot as number, 0];
   return token[0] === CELL_TO_JSON ? [CELL_TO_JSON, slot as number, KEEPS_BLANKS] : token;
 }
 

@@ -96,6 +96,20 @@ describe("writing Parquet", () => {
       expect(convert(log, "", { env: { ...TINY.env, STREAMOP_FIRST_ADDRESS: address } }).text).to.equal(log);
   });
 
+  it("has the same bytes whether a value is null, is left out, or is an empty cell", () => {
+    const times = Array.from({ length: 200 }, (_, time) => time + 1);
+    const { path, run } = folderWith({
+      nulls: lines('{"time":0,"x":1}', ...times.map((time) => `{"time":${time},"x":null}`)),
+      gaps: lines('{"time":0,"x":1}', ...times.map((time) => `{"time":${time}}`)),
+      blanks: lines("time,x", "0,1", ...times.map((time) => `${time},`)),
+    });
+    const [first, ...others] = ["nulls", "gaps", "blanks"].map((name) => {
+      run(`select ${name} -o out.parquet`, { env: TINY_ENVIRONMENT });
+      return readFileSync(path("out.parquet"), "hex");
+    });
+    expect(others).to.eql([first, first]);
+  });
+
   it("writes a whole file for no rows", () => {
     expect(convert("time,x\n1,2\n", "--where x>5").text).to.equal("time,x\n");
     expect(convert("").types).to.have.length(1);
@@ -125,7 +139,8 @@ describe("writing Parquet", () => {
     ["-o out.parquet --follow", "cannot go with --follow"],
     ["-o out.parquet --spreadsheet", "cannot apply to Parquet"],
     ["-o out.parquet --to csv", "would hold plain text"],
-    ["-o out.parquet.gz", "Leave out the .gz"],
+    ["-o out.parquet.gz", "End the name with .parquet"],
+    ["-o out.parquet.zst", "End the name with .parquet"],
     ["--to parquet then select", "cannot hand on Parquet"],
     ["--input-format parquet", "--input-format"],
   ])
