@@ -80,7 +80,7 @@ describe("windows of JSON whose lists of keys take turns", () => {
 
   it("keep to their cells when the union gains a key that * leaves out", async () => {
     const line = (time) => {
-      const inner = `{"in":1${time > 300 && time % 3 === 0 ? ',"out":2' : ""}}`;
+      const inner = `{"in":1${time > 300 && time % 3 === 0 ? ',"far":2' : ""}}`;
       return `{"time":${time},"k":${time % 5},"o":${inner},"${time % 2 ? "a" : "b"}":${time}}`;
     };
     for (const cut of ["--every=200", "--gap=9"])
