@@ -12,6 +12,8 @@ const MOST_WAITING_BYTES = 8 << 20;
 const MOST_NARROW_KEYS = 64;
 /** For turns, a union may have so many keys for each that a record has. */
 const MOST_KEYS_FOR_OWN = 4;
+/** As the most keys. */
+const NO_UNION = -1;
 /** A change of schema from one row to the next mostly costs as much as the union does for so many rows. */
 const ROWS_FOR_TURN = 8;
 /** Fewer may be no more than a start that differs from the rest. */
@@ -38,7 +40,7 @@ export class UnionDemand {
   }
 
   get isForTurns(): boolean {
-    return this.union.size <= (this.mostKeysForTurns ?? -1);
+    return this.union.size <= (this.mostKeysForTurns ?? NO_UNION);
   }
 
   get countsTurns(): boolean {
@@ -50,7 +52,7 @@ export class UnionDemand {
     forLists.rows += rows;
     const hasRunOut = forLists.rows * union.size > THRESHOLDS.cellsBetweenUnionChecks * this.patience;
     const isTooWide = waitingBytes > MOST_WAITING_BYTES && union.size > MOST_NARROW_KEYS;
-    if (waitingBytes > MOST_WAITING_BYTES) this.mostKeysForTurns = -1;
+    if (waitingBytes > MOST_WAITING_BYTES) this.mostKeysForTurns = NO_UNION;
     if (this.hasNewLists && hasRunOut) this.patience = Math.min(this.patience * 2, MOST_PATIENCE);
     if (isTooWide || (this.hasNewLists && hasRunOut)) this.decide(false);
   }

@@ -55,7 +55,8 @@ export class UnionSwitch {
     this.hasLearntSchemas = true;
     context.options.scanAhead?.cancel(context.buffer);
     for (const { fields } of this.schemas) union.add(fields);
-    if (union.demand.isForTurns) for (const { fields } of this.schemas) this.use().learn(fields);
+    // They may have made it too wide.
+    if (union.demand.isOn) for (const { fields } of this.schemas) this.use().learn(fields);
   }
 
   forgetSchemas(): void {

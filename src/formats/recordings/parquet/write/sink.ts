@@ -91,8 +91,10 @@ class ParquetSink implements Sink {
 /** Nulls wait as blanks. In a sparse table they would be most of the bytes, and how they were spelt must not move a group's end. */
 function tokenOfCell(slot: Slot, part: RecordPart): string | Instruction {
   const token = slot === BLANK ? "" : tokenOfSlot(slot, part);
-  if (token[0] === COPY_CELLS) return [COPY_VALUE, slot as number, 0];
-  return token[0] === CELL_TO_JSON ? [CELL_TO_JSON, slot as number, KEEPS_BLANKS] : token;
+  if (typeof token === "string") return token;
+  const [operation, cell] = token;
+  if (operation === COPY_CELLS) return [COPY_VALUE, cell, 0];
+  return operation === CELL_TO_JSON ? [CELL_TO_JSON, cell, KEEPS_BLANKS] : token;
 }
 
 /** The record's own time is in its first part. Source times follow, and each may be spelt in another way. */
