@@ -2,6 +2,7 @@
 // A table has a byte for each cell, which says whether any row fills it, and then for each cell a bit for each row.
 import { ROW_BOUNDS } from "../../src/core/rows/layout";
 import { wordAt } from "../operate/lists";
+import { rowAt } from "./steps";
 
 /** For a list of rows with so many cells. */
 export function markFilled(table: u32, rows: u32, count: u32, cells: u32): void {
@@ -9,7 +10,7 @@ export function markFilled(table: u32, rows: u32, count: u32, cells: u32): void 
   const stride = strideOf(count);
   memory.fill(table, 0, marks - table + cells * stride);
   for (let place: u32 = 0; place < count; place++) {
-    const bounds = wordAt(rows, place) * 8 + ROW_BOUNDS;
+    const bounds = rowAt(rows, place) + ROW_BOUNDS;
     for (let first: u32 = 0; first < cells; first += 16) {
       for (let filled = filledFrom(bounds + first * 4); filled; filled &= filled - 1) {
         const cell = first + ctz(filled);

@@ -29,14 +29,14 @@ import {
   PAIRING_ROOM,
   PAIRING_ROOM_CELLS,
 } from "../../src/core/rows/making";
-import { COMMA, byteAt, copyBlock, copyLong, put } from "../bytes";
+import { COMMA, byteAt, copyBlock, put } from "../bytes";
 import { putDouble, spellDoubles } from "../encode/double";
 import { differInLength } from "../json-walk";
 import { ArrayTexts, listElements, putArray } from "./arrays";
 import { ASK, BLEND, BLEND_ARRAY, ENTRY_ACTION, ENTRY_FROM, ENTRY_SPAN, ENTRY_TO, KEEP, TAKE_LATER } from "./pairing";
 import { isPairingFor, Pair, readPair } from "./pairing";
 import { findPartners } from "./partners";
-import { cellEnd, cellStart, finishRow, putEmpty, setMadeEnd } from "./row";
+import { cellEnd, cellStart, finishRow, putCell, putEmpty, setMadeEnd } from "./row";
 import { listTree } from "./trees";
 
 /** How many doubles the last call of `listCells` listed. */
@@ -215,10 +215,6 @@ function makeRows(task: u32, port: u32, result: u32, end: u32, pairing: u32, row
     row = finishRow(row, out);
   }
   return row;
-}
-
-function putCell(out: u32, row: u32, cell: u32): u32 {
-  return copyLong(out, cellStart(row, cell), cellEnd(row, cell) - cellStart(row, cell));
 }
 
 function partnerOf(pairing: u32, cell: u32): u32 {

@@ -1,9 +1,9 @@
 // Makes rows that have some of the cells of others, in any order.
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
-import { COMMA, copy, copyBlock, put } from "../bytes";
+import { COMMA, copyBlock, put } from "../bytes";
 import { firstCell, storeBound } from "../decode/row";
-import { wordAt } from "../operate/lists";
-import { cellEnd, cellStart, finishRow } from "./row";
+import { rowOf, wordAt } from "../operate/lists";
+import { finishRow, putCell } from "./row";
 
 /**
  * Puts a new row in place of each in the list. For each in turn, `forms` has the id of its schema, its number of cells, and which
@@ -11,15 +11,14 @@ import { cellEnd, cellStart, finishRow } from "./row";
  */
 export function narrowRows(list: u32, count: u32, forms: u32, made: u32): u32 {
   for (const end = list + count * 4; list < end; list += 4) {
-    const row = load<u32>(list) * 8;
+    const row = rowOf(load<u32>(list));
     const cells = wordAt(forms, 1);
     store<u32>(list, made / 8);
     copyBlock(made, row);
     store<u32>(made, wordAt(forms, 0), ROW_SCHEMA);
     let out = firstCell(made, cells);
     for (let place: u32 = 0; place < cells; place++) {
-      const cell = wordAt(forms, place + 2);
-      out = put(copy(out, cellStart(row, cell), cellEnd(row, cell) - cellStart(row, cell)), COMMA);
+      out = put(putCell(out, row, wordAt(forms, place + 2)), COMMA);
       storeBound(made, place + 1, out);
     }
     made = finishRow(made, out);

@@ -1,6 +1,6 @@
 // What the makers of rows have in common.
 import { ROW_BOUNDS, ROW_SIZE } from "../../src/core/rows/layout";
-import { WORD_NULL } from "../bytes";
+import { WORD_NULL, copyLong } from "../bytes";
 
 let top: u32 = 0;
 
@@ -24,6 +24,10 @@ export function cellEnd(row: u32, cell: u32): u32 {
 /** In a union, most cells may have none. */
 export function hasBytes(row: u32, cell: u32): bool {
   return cellStart(row, cell) != cellEnd(row, cell);
+}
+
+export function putCell(out: u32, row: u32, cell: u32): u32 {
+  return copyLong(out, cellStart(row, cell), cellEnd(row, cell) - cellStart(row, cell));
 }
 
 export function putEmpty(out: u32, isTyped: bool): u32 {

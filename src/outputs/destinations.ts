@@ -27,22 +27,23 @@ export function requestsOf({ command, options }: Plan): OutputRequest[] {
     return parts ? { port: parts[1], path: parts[2] } : { path: text };
   });
   const templated = options.outName ? [templatedRequest(options, undefined)] : [];
-  const misnamed = [...requests, ...templated].find(({ path }) => formatOfPath(path) === "parquet");
+  const all = [...requests, ...templated];
+  const misnamed = all.find(({ path }) => formatOfPath(path) === "parquet");
   if (misnamed && (options.outputFormat ?? "parquet") !== "parquet")
     throw new UsageError(`${misnamed.path} would hold plain text`, "Leave out --output-format, or give another name.");
-  const wrapped = [...requests, ...templated].find(({ path }) => /\.parquet\.(gz|zst|xz|bz2|zip)$/i.test(path));
+  const wrapped = all.find(({ path }) => /\.parquet\.(gz|zst|xz|bz2|zip)$/i.test(path));
   if (wrapped)
     throw new UsageError(
       `${wrapped.path} cannot be written, as Parquet is compressed inside and its readers take nothing around it`,
       "End the name with .parquet.",
     );
-  const packed = [...requests, ...templated].find(({ path }) => /\.(zst|xz|bz2|zip|xlsx)$/i.test(path));
+  const packed = all.find(({ path }) => /\.(zst|xz|bz2|zip|xlsx)$/i.test(path));
   if (packed)
     throw new UsageError(
       `${packed.path} would hold plain text`,
       "streamop writes CSV, TSV or NDJSON, which a name that ends in .gz compresses, and Parquet.",
     );
-  if (options.outName?.hasPort === false) return [...requests, ...templated];
+  if (options.outName?.hasPort === false) return all;
   return requests.length > 0 || options.outDir !== undefined ? requests : [{ path: STANDARD_STREAM }];
 }
 

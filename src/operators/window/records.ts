@@ -20,7 +20,7 @@ import type { WindowColumns } from "./columns.js";
 import type { WindowValues } from "./options.js";
 import { buildRecord, type RecordCell } from "./record-row.js";
 import { SeriesKeys } from "./series-keys.js";
-import type { StarField, Stars } from "./stars.js";
+import { areSameFields, type StarField, type Stars } from "./stars.js";
 import type { Summaries } from "./summaries.js";
 import { SummaryScope } from "./summary-scope.js";
 import type { KeyWindows, Window, WindowTimes } from "./window.js";
@@ -264,8 +264,7 @@ export class Records {
   /** `id` is the fields as JSON. */
   schemaOf(fields: readonly StarField[], id?: string): Schema {
     const { last } = this;
-    if (last?.fields.length === fields.length && last.fields.every((field, place) => field === fields[place]))
-      return last.schema;
+    if (last && areSameFields(last.fields, fields)) return last.schema;
     id ??= JSON.stringify(fields);
     let schema = this.schemas.get(id);
     if (!schema) {

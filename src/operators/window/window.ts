@@ -3,7 +3,8 @@ import { type SavedScalar, Scalar } from "../../core/expressions/scalar.js";
 import { Instant } from "../../core/time/instant.js";
 import type { Accumulator, Latest, WindowSpan } from "./aggregates/definition.js";
 import type { KeyForm } from "./series-keys.js";
-import type { SavedStars, StarAccumulators, StarField } from "./stars.js";
+import type { SavedStars, StarAccumulators } from "./star-accumulators.js";
+import type { StarField } from "./stars.js";
 
 interface SavedWindow {
   times: [start: string, end: string, last: string];

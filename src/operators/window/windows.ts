@@ -11,7 +11,8 @@ import { Latest } from "./aggregates/definition.js";
 import { AGGREGATES } from "./aggregates/index.js";
 import type { WindowKind } from "./kinds.js";
 import type { SeriesKeys } from "./series-keys.js";
-import { StarAccumulators, type Stars } from "./stars.js";
+import { StarAccumulators } from "./star-accumulators.js";
+import type { Stars } from "./stars.js";
 import { type SavedSeries, KeyWindows, Window } from "./window.js";
 
 export interface WindowsParts {

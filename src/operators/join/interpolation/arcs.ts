@@ -14,8 +14,10 @@ export function interpolateAngle(from: number, to: number, share: number, turn: 
 
 const PARTS = 4;
 
+let shared: Arc | undefined;
+
 export function slerp(from: readonly number[], to: readonly number[], share: number): number[] {
-  return [...new Arc().span(from, to).moveTo(share)];
+  return [...(shared ??= new Arc()).span(from, to).moveTo(share)];
 }
 
 /** Between two quaternions. It is used again and again, so it allocates nothing. */

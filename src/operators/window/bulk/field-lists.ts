@@ -2,7 +2,7 @@
 // the order in which they came. `Stars.add` is the twin.
 import { remembered } from "../../../core/remembered.js";
 import type { RowStore } from "../../../core/rows/store.js";
-import type { StarCells, StarField, Stars } from "../stars.js";
+import { areSameFields, type StarCells, type StarField, type Stars } from "../stars.js";
 
 /** Keys mostly come by their fields in a few ways, and then share their lists. */
 const MOST_REMEMBERED = 1024;
@@ -34,9 +34,12 @@ export class FieldLists {
   /** Whether it serves for the rows that have these. */
   isFor({ fields, isUnion, paths }: StarCells): boolean {
     const { cells } = this;
-    const isSame = (field: StarField, place: number) =>
-      field === cells.fields[place] && paths[place].cell === cells.paths[place].cell;
-    return fields === cells.fields || (isUnion && fields.length === cells.fields.length && fields.every(isSame));
+    if (fields === cells.fields) return true;
+    return (
+      isUnion &&
+      areSameFields(fields, cells.fields) &&
+      paths.every(({ cell }, place) => cell === cells.paths[place].cell)
+    );
   }
 
   of(fields: readonly StarField[]): FieldList {

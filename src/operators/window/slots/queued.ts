@@ -6,6 +6,7 @@ import type { Vector } from "../../../core/expressions/vector.js";
 import type { Results } from "../../../core/messages/results.js";
 import { THRESHOLDS } from "../../../core/thresholds.js";
 import { Instant } from "../../../core/time/instant.js";
+import { areSameFields } from "../stars.js";
 import type { Window } from "../window.js";
 import type { BulkParts } from "../bulk/parts.js";
 import { Backoff } from "./backoff.js";
@@ -226,8 +227,6 @@ export class SlottedQueue extends SlottedWindows {
   private hasFields({ series, stars }: Window): boolean {
     const list = this.fields?.lists.of(series.starFields);
     const { fields } = list ?? this.shape.cells;
-    const own = stars?.fields ?? [];
-    const areSame = own.length === fields.length && own.every((field, place) => field === fields[place]);
-    return areSame && list?.isWithin !== false;
+    return areSameFields(stars?.fields ?? [], fields) && list?.isWithin !== false;
   }
 }

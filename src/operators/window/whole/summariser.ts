@@ -14,7 +14,8 @@ import {
 } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import { OF_DURATION, OF_ROWS } from "../layout.js";
-import { fillFromLasts, type StarCells, type Stars } from "../stars.js";
+import { fillFromLasts } from "../star-accumulators.js";
+import type { StarCells, Stars } from "../stars.js";
 import type { WindowList } from "../bulk/list.js";
 import { StarValues } from "../bulk/star-values.js";
 
