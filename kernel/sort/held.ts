@@ -14,10 +14,11 @@ import {
   SPILL_LOW,
   SPILL_PIECE,
 } from "../../src/core/rows/sort-layout";
+import { keepFetched } from "../fetch";
 import { copyLong } from "../bytes";
 import { MOST_GROWTH, packedHigh, packedLength, packedLow, packRow, unpackedSize, unpackRow } from "./packed";
 import { ENTRY_BYTES, KEY_BYTES, KEY_HIGH, KEY_LOW, KEY_ROW, keyOf, sortEntries } from "./radix";
-import { highOf, keepFetched, listedRow, lowOf } from "./rows";
+import { highOf, listedRow, lowOf } from "./rows";
 
 /** The rows for so many bytes of the list are fetched at once. */
 const FETCHED_BYTES: u32 = 128;

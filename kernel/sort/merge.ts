@@ -1,5 +1,4 @@
-// Merges runs of packed rows through a tree of losers. Node 0 holds the winner. A node is a time with the number of its
-// run in the last bits, so that of equal times the earlier run's wins, which keeps the sort stable.
+// Merges runs of packed rows through a tree of losers.
 import {
   MERGE_BASE,
   MERGE_OUT,
@@ -9,9 +8,7 @@ import {
   MERGE_TREE,
   MERGE_WAITS_FOR,
   NO_RUN,
-  NODE_BYTES,
   RUN_AT,
-  RUN_BITS,
   RUN_BYTES,
   RUN_END,
   RUN_FINAL,
@@ -19,21 +16,13 @@ import {
   RUN_ROW_SIZE,
   RUN_WANTED,
 } from "../../src/core/rows/sort-layout";
+import { keepFetched } from "../fetch";
+import { clearTree, NEVER, replay, winnerOf } from "../losers";
 import { HEAD_BYTES, packedHigh, packedLength, packedLow, unpackedSize, unpackRow } from "./packed";
-import { keepFetched } from "./rows";
 
-const NODE_HIGH = 0;
-const NODE_LOW = 8;
-/** Later than any time, and yet small enough that no difference overflows. */
-const NEVER: i64 = i64(1) << 61;
-
-/** Fills the tree with times that win against any, and are pushed out as each run is entered. */
+/** Each run must then be entered. */
 export function beginMerge(merge: u32): void {
-  for (let node: u32 = 0; node < load<u32>(merge, MERGE_RUNS); node++) {
-    const at = load<u32>(merge, MERGE_TREE) + node * NODE_BYTES;
-    store<i64>(at, -NEVER, NODE_HIGH);
-    store<i64>(at, 0, NODE_LOW);
-  }
+  clearTree(load<u32>(merge, MERGE_TREE), load<u32>(merge, MERGE_RUNS));
 }
 
 /** Enters a run's next row in the tree. Returns false if more of the run must be read first. */
@@ -54,7 +43,7 @@ export function enterRun(merge: u32, number: u32): bool {
     store<u32>(run, length, RUN_WANTED);
     return false;
   }
-  const winner = replay(merge, number, high, (packedLow(row) << RUN_BITS) | number);
+  const winner = replay(load<u32>(merge, MERGE_TREE), load<u32>(merge, MERGE_RUNS), number, high, packedLow(row));
   store<u32>(merge, load<u32>(placeOf(merge, winner), RUN_ROW_SIZE), MERGE_ROW_SIZE);
   return true;
 }
@@ -72,7 +61,7 @@ export function mergeRows(merge: u32, end: u32, list: u32): u32 {
     }
     const space = (load<u32>(merge, MERGE_ROW_SIZE) + 7) & ~7;
     if (space == 0 || space > end - out) break;
-    const number = numberOf(load<i64>(load<u32>(merge, MERGE_TREE), NODE_LOW));
+    const number = winnerOf(load<u32>(merge, MERGE_TREE));
     unpackRow(load<u32>(placeOf(merge, number), RUN_ROW), load<u32>(merge, MERGE_BASE), out);
     store<u32>(list + count++ * 4, out >> 3);
     out += space;
@@ -97,28 +86,4 @@ function fetchRuns(merge: u32): void {
 
 function placeOf(merge: u32, number: u32): u32 {
   return load<u32>(merge, MERGE_PLACES) + number * RUN_BYTES;
-}
-
-function numberOf(low: i64): u32 {
-  return u32(low) & ((1 << RUN_BITS) - 1);
-}
-
-/** Plays from a run's leaf to the root, and returns the winner. Who wins is a toss-up, so no branch depends on it. */
-function replay(merge: u32, number: u32, high: i64, low: i64): u32 {
-  const tree = load<u32>(merge, MERGE_TREE);
-  for (let node = (number + load<u32>(merge, MERGE_RUNS)) >> 1; node > 0; node >>= 1) {
-    const at = tree + node * NODE_BYTES;
-    const otherHigh = load<i64>(at, NODE_HIGH);
-    const otherLow = load<i64>(at, NODE_LOW);
-    // All ones if the other is earlier: the sign of their difference, with a borrow from the low parts.
-    const loses = (otherHigh - high + ((otherLow - low) >> 63)) >> 63;
-    const highSwap = (high ^ otherHigh) & loses;
-    const lowSwap = (low ^ otherLow) & loses;
-    store<i64>(at, otherHigh ^ highSwap, NODE_HIGH);
-    store<i64>(at, otherLow ^ lowSwap, NODE_LOW);
-    high ^= highSwap;
-    low ^= lowSwap;
-  }
-  store<i64>(tree, low, NODE_LOW);
-  return numberOf(low);
 }

@@ -9,10 +9,6 @@ import {
   SAME_STATUS,
 } from "../../src/core/rows/layout";
 
-/** Only there so that loads that fetch ahead are not optimised away. */
-// eslint-disable-next-line @typescript-eslint/no-unused-vars
-let fetched: u32 = 0;
-
 export function listedRow(list: u32, index: u32): u32 {
   return load<u32>(list + index * 4) << 3;
 }
@@ -23,10 +19,6 @@ export function highOf(row: u32): i64 {
 
 export function lowOf(row: u32): i64 {
   return i64(load<f64>(row, ROW_LOW));
-}
-
-export function keepFetched(sum: u32): void {
-  fetched += sum;
 }
 
 /** What holds for all of some rows that are in order. */

@@ -28,6 +28,8 @@ export const THRESHOLDS = {
   batchBytes: 2 << 20,
   /** The same for scanning ahead. There it counts for more that two threads wait less for each other. */
   aheadBatchBytes: 1 << 19,
+  /** With so many inputs, those that are low on rows are read together. */
+  inputsForRefills: 8,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
   /** `window` keeps the values of so many keys, and of later ones only the texts. */
@@ -97,6 +99,7 @@ export function makeThresholdsTiny(): void {
     probeChunkBytes: 61,
     batchBytes: 128,
     aheadBatchBytes: 96,
+    inputsForRefills: 2,
     vectorRows: 3,
     keysWithValues: 1,
     keysForEmptySlots: 1,

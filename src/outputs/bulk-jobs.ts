@@ -1,6 +1,7 @@
 // The writer's fast path, for a few streams, where each output goes to one at most and keeps its rows' own times. The
 // kernel fills in the jobs. Its twin is the writer's own loop.
 import * as layout from "../core/messages/layout.js";
+import { MOST_PORTS } from "../core/messages/messages.js";
 import type { Results } from "../core/messages/results.js";
 import type { Arena } from "../core/rows/arena.js";
 import { JOB_BYTES } from "../core/rows/layout.js";
@@ -9,12 +10,11 @@ import type { Route } from "./routes.js";
 import { Stamping } from "./stamps.js";
 import type { Stream } from "./stream.js";
 
-const MOST_BULK_OUTPUTS = 256;
 const MOST_STREAMS = 16;
 const JOBS = 16384;
 
 export class BulkJobs {
-  private readonly table: Int32Array;
+  private table: Int32Array;
   /** For each stream, and last for the outputs that have none: room for jobs, and the address at which those end. */
   private readonly rooms: number[] = [];
   private readonly tops: Int32Array;
@@ -25,7 +25,7 @@ export class BulkJobs {
     private readonly arena: Arena,
     schemas: Schemas,
   ) {
-    this.table = arena.newList((MOST_BULK_OUTPUTS * layout.OUTPUT_BYTES) / 4);
+    this.table = arena.newList(wordOf(1, 0));
     this.tops = arena.newList(MOST_STREAMS);
     schemas.beforeRetiring(() => {
       this.forgetParts();
@@ -34,14 +34,12 @@ export class BulkJobs {
 
   /** Takes the routes of all outputs so far. Returns whether it can serve them. */
   connect(routes: readonly (Route | undefined)[]): boolean {
-    if (
-      routes.length > MOST_BULK_OUTPUTS ||
-      routes.some((route) => route && (route.stamping !== Stamping.NONE || route.next))
-    )
+    if (routes.length > MOST_PORTS || routes.some((route) => route && (route.stamping !== Stamping.NONE || route.next)))
       return false;
     this.routes = routes;
     this.streams = [...new Set(routes.map((route) => route?.stream))];
     if (this.streams.length > MOST_STREAMS) return false;
+    this.table = this.arena.lengthen(this.table, wordOf(routes.length, 0));
     this.streams.forEach(
       (_, place) => (this.tops[place] = this.rooms[place] ??= this.arena.allocateZeroed(JOBS * JOB_BYTES).start),
     );
@@ -84,7 +82,7 @@ export class BulkJobs {
   }
 
   private forgetParts(): void {
-    for (let output = 0; output < Math.min(this.routes.length, MOST_BULK_OUTPUTS); output++)
+    for (let output = 0; wordOf(output + 1, 0) <= this.table.length; output++)
       this.table.fill(0, wordOf(output, layout.OUTPUT_PARTS), wordOf(output + 1, 0));
   }
 }

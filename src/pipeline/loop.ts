@@ -13,6 +13,7 @@ import type { Engine } from "./engine.js";
 import type { Heartbeat } from "./heartbeat.js";
 import { Idleness } from "./idleness.js";
 import type { Partitions } from "./partitions/partitions.js";
+import { Refills } from "./refills.js";
 import type { Progress } from "./report/progress.js";
 import type { Checkpoints } from "./state/checkpoints.js";
 import type { StepContext } from "./step-context.js";
@@ -40,6 +41,7 @@ const READ_AHEAD_BYTES = 16 << 20;
 export class Loop {
   private readonly budget: number;
   private readonly idleness: Idleness | undefined;
+  private readonly refills: Refills | undefined;
   /** An input's error waits until all that came before it in the output is written. */
   private readonly failures = new Map<Reader, Error>();
   private reads = 0;
@@ -50,6 +52,7 @@ export class Loop {
     const { engine, context } = parts;
     const { options } = context.plan;
     this.budget = budgetOf(context.plan);
+    this.refills = Refills.of(engine);
     const wasIdle = (port: number) => !context.inputs[engine.mapping.ports[port].input].isSettled;
     if (options.idleTimeout) this.idleness = new Idleness(engine.operator, options.idleTimeout, wasIdle);
   }
@@ -63,6 +66,7 @@ export class Loop {
         if (!(await this.parts.partitions?.passBoundary(this.failures.size > 0))) break;
         await this.rest();
       } else if (!this.read(reader)) await this.waitFor(reader);
+      else if (this.refills) await this.refill(this.refills);
       // A pipe holds less than two reads take, so it is emptied after each. A chunk that is asked for early needs a turn too.
       else if (reader.input.isPiped || reader.input.queue.isPulling || ++this.reads % READS_IN_A_TURN === 0) {
         await this.rest();
@@ -116,6 +120,14 @@ export class Loop {
     });
     if (context.isInterrupted) return piped?.isMerging ? undefined : piped;
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
+  }
+
+  private async refill(refills: Refills): Promise<void> {
+    const { context } = this.parts;
+    const canRead = (reader: Reader) => reader.status === "open" && !context.isInterrupted && this.failures.size === 0;
+    refills.begin();
+    for (let reader; (reader = refills.next(canRead));) if (!this.read(reader)) await this.waitFor(reader);
+    await this.rest();
   }
 
   /** Returns false if the input needs more bytes. */

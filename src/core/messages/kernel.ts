@@ -19,7 +19,7 @@ export interface ListKernel {
   countAtLeast(list: number, count: number, least: number): number;
   keepUnused(entries: number, count: number): number;
   sharedLength(one: number, other: number, most: number): number;
-  mergeLists(ports: number, end: number, most: number, messages: number, outputs: number): number;
+  mergeLists(ports: number, count: number, tree: number, most: number, messages: number, outputs: number): number;
   moveRows(list: number, count: number, out: number, end: number): number;
   movedEnd(): number;
   stageTagged(table: number, rows: number, from: number, to: number, staged: number, ends: number): number;

@@ -21,12 +21,10 @@ export const LOOKS_AHEAD = 2;
 export const NEEDS_BOTH = 4;
 
 // One port in a merge.
-export const MERGE_HIGH = 0;
-export const MERGE_LOW = 8;
-export const MERGE_AT = 16;
-export const MERGE_END = 20;
-export const MERGE_PORT = 24;
-export const MERGE_BYTES = 32;
+export const MERGE_AT = 0;
+export const MERGE_END = 4;
+export const MERGE_PORT = 8;
+export const MERGE_BYTES = 16;
 
 // One control of a demux: the schema that it last had, and its cell there. In the data's place is the first
 // control again, if all are adjacent cells of one schema, and at least as many as fill a vector.

@@ -26,6 +26,8 @@ export interface Operator<Saved = unknown> {
   horizon(): Instant;
   /** For each port, how far it has come. */
   progress(): PortProgress[];
+  /** How many messages of a port wait for their turn. An operator that takes many inputs should tell. */
+  queuedAt?(port: number): number;
   /** Adds to the results. Returns whether there may be more. */
   step(): boolean;
   /** Drops what can no longer match. If that `isRoutine`, it may leave what is costly to find until the next time. */

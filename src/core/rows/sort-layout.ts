@@ -54,7 +54,8 @@ export const MERGE_ROW_SIZE = 16;
 export const MERGE_OUT = 20;
 export const MERGE_BASE = 24;
 export const MERGE_BYTES = 32;
-export const NODE_BYTES = 16;
 export const NO_RUN = -1;
-/** A run's number shares a word with the low part of a time. */
-export const RUN_BITS = 12;
+
+// A node in a tree of losers. The number of a run or a port shares a word with the low part of its time.
+export const NODE_BYTES = 16;
+export const ENTRANT_BITS = 12;

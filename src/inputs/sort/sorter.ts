@@ -2,7 +2,7 @@
 // read back from all the runs. The work on each row is in `kernel/sort`.
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { BASE_BYTES, RADIX_COUNTS_BYTES, RUN_BITS } from "../../core/rows/sort-layout.js";
+import { BASE_BYTES, RADIX_COUNTS_BYTES, ENTRANT_BITS } from "../../core/rows/sort-layout.js";
 import type { Page, RowStore } from "../../core/rows/store.js";
 import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
@@ -125,7 +125,7 @@ export class Sorter {
     const { arena, maker, room } = this;
     this.spilled = maker.finish();
     if (!this.spilled) return maker.held;
-    const mostMerged = Math.min(2 ** RUN_BITS, Math.floor((room.end - room.start) / THRESHOLDS.leastSortReadBytes));
+    const mostMerged = Math.min(2 ** ENTRANT_BITS, Math.floor((room.end - room.start) / THRESHOLDS.leastSortReadBytes));
     while (this.spilled.runs.length > mostMerged) this.mergeGroups(this.spilled, mostMerged);
     return new RunMerger(arena, this.spilled.file, this.spilled.runs, this.packing.base, room, this.thread);
   }

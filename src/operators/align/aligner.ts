@@ -106,6 +106,10 @@ export abstract class Aligner implements Operator<SavedAligner> {
     }));
   }
 
+  queuedAt(port: number): number {
+    return this.matcher.cursors[port].queue.size;
+  }
+
   abstract step(): boolean;
 
   /** Adds to the sets. Returns whether there may be more. */

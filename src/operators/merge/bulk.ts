@@ -1,16 +1,21 @@
-// The fast path of a merge of a few ports, while each has messages or has ended. Its twin is the operator's own loop.
+// The fast path of a merge, while each port has messages or has ended. Its twin is the operator's own loop.
 import * as layout from "../../core/messages/layout.js";
 import type { Ledger } from "../../core/messages/ledger.js";
 import type { Order } from "../../core/messages/order.js";
 import type { Results } from "../../core/messages/results.js";
 import type { Memory } from "../../core/rows/memory.js";
+import { NODE_BYTES } from "../../core/rows/sort-layout.js";
 
-export const MOST_BULK_PORTS = 16;
-const FEWEST_QUEUED = 8;
+/** For each port, a run costs about as much as so many results do in the operator's own loop. */
+const COST_OF_PORT = 4;
+const SHORTEST_LIST = 1024;
 
 export class BulkMerge {
   private readonly table: Int32Array;
+  private readonly tree: Int32Array;
   private readonly lists: Int32Array[];
+  /** The messages that the last run took, and those that have come since. Only enough of them pay for another. */
+  private credit = 0;
 
   constructor(
     private readonly memory: Memory,
@@ -18,39 +23,34 @@ export class BulkMerge {
     private readonly results: Results,
   ) {
     this.table = memory.newList((ports.length * layout.MERGE_BYTES) / 4);
-    this.lists = ports.map(() => memory.newList(results.capacity));
+    this.tree = memory.newList((ports.length * NODE_BYTES) / 4);
+    const length = Math.max(SHORTEST_LIST, Math.ceil((results.capacity * 2) / ports.length));
+    this.lists = ports.map(() => memory.newList(length));
+  }
+
+  noteOffered(count: number): void {
+    this.credit += count;
   }
 
   /** Returns whether it added any results. */
   run(): boolean {
-    const { lists, memory, results, table } = this;
-    const open = this.ports.filter(({ order }) => !order.closed || order.queue.size > 0);
+    const { lists, memory, ports, results, table, tree } = this;
     const room = results.capacity - results.count;
-    if (
-      room <= 0 ||
-      open.some(({ order }) => order.queue.size === 0) ||
-      open.every(({ order }) => order.queue.size < FEWEST_QUEUED)
-    )
-      return false;
-    const wordOf = (place: number, offset: number) => (place * layout.MERGE_BYTES + offset) / 4;
+    if (room <= 0 || this.credit < ports.length * COST_OF_PORT) return false;
+    this.credit = 0;
+    const open = ports.filter(({ order }) => !order.closed || order.queue.size > 0);
+    if (open.length === 0 || open.some(({ order }) => order.queue.size === 0)) return false;
     open.forEach(({ number, order: { queue } }, place) => {
-      const [{ byteOffset }, count] = [lists[number], Math.min(queue.size, room)];
+      const { byteOffset, length } = lists[number];
+      const count = Math.min(queue.size, room, length);
       queue.copyTo(memory, byteOffset, count);
       table[wordOf(place, layout.MERGE_AT)] = byteOffset;
       table[wordOf(place, layout.MERGE_END)] = byteOffset + count * 4;
       table[wordOf(place, layout.MERGE_PORT)] = number;
     });
-    const at = results.count * 4;
-    const end = table.byteOffset + open.length * layout.MERGE_BYTES;
-    results.takeAdded(
-      memory.kernel.mergeLists(
-        table.byteOffset,
-        end,
-        room,
-        results.messages.byteOffset + at,
-        results.outputs.byteOffset + at,
-      ),
-    );
+    const [messages, outputs] = [results.messages, results.outputs].map((list) => list.byteOffset + results.count * 4);
+    this.credit = memory.kernel.mergeLists(table.byteOffset, open.length, tree.byteOffset, room, messages, outputs);
+    results.takeAdded(this.credit);
     open.forEach(({ ledger, number, order }, place) => {
       const taken = ((table[wordOf(place, layout.MERGE_AT)] >>> 0) - lists[number].byteOffset) / 4;
       order.queue.head += taken;
@@ -58,4 +58,8 @@ export class BulkMerge {
     });
     return true;
   }
+}
+
+function wordOf(place: number, offset: number): number {
+  return (place * layout.MERGE_BYTES + offset) / 4;
 }

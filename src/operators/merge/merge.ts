@@ -7,7 +7,7 @@ import { loadPorts, type OrderedPort, type SavedPorts, savePorts } from "../../c
 import type { Range } from "../../core/messages/range.js";
 import { Results } from "../../core/messages/results.js";
 import { Instant } from "../../core/time/instant.js";
-import { BulkMerge, MOST_BULK_PORTS } from "./bulk.js";
+import { BulkMerge } from "./bulk.js";
 import { Tournament } from "./tournament.js";
 
 interface MergePort extends OrderedPort {
@@ -47,8 +47,7 @@ export class MergeOperator implements Operator<SavedPorts> {
     this.markAllStale();
     const { memory } = messages;
     this.results = new Results(1, memory);
-    if (memory && !range.isBounded && rules.length <= MOST_BULK_PORTS)
-      this.bulk = new BulkMerge(memory, this.ports, this.results);
+    if (memory && !range.isBounded) this.bulk = new BulkMerge(memory, this.ports, this.results);
   }
 
   offer(port: number, message: number): void {
@@ -99,6 +98,10 @@ export class MergeOperator implements Operator<SavedPorts> {
     }));
   }
 
+  queuedAt(port: number): number {
+    return this.ports[port].order.queue.size;
+  }
+
   step(): boolean {
     const { ports, results, stale, tournament } = this;
     while (this.bulk?.run()) {
@@ -146,6 +149,7 @@ export class MergeOperator implements Operator<SavedPorts> {
   private hear(number: number, count: number): Order {
     const port = this.markStale(number);
     port.ledger.read += count;
+    this.bulk?.noteOffered(count);
     this.idle.delete(port);
     return port.order;
   }
