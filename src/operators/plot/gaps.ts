@@ -1,30 +1,23 @@
 // Which waits between the values of a series are gaps. That is known only at the end, so their lengths are tallied.
-import { remembered } from "../../core/remembered.js";
 
 const BINS_IN_DOUBLING = 4;
+/** The bins reach from 2 to the minus this, which is less than a tick, to as far above 1. */
+const MOST_DOUBLINGS = 96;
+const BINS = 2 * MOST_DOUBLINGS * BINS_IN_DOUBLING;
+/** The longest wait of each bin. */
+const BOUNDS = Float64Array.from({ length: BINS }, (_, bin) => 2 ** (bin / BINS_IN_DOUBLING - MOST_DOUBLINGS));
 /** A wait is a gap if it is this many times the usual one, or fewer times if a row in it had no value. */
 const [TIMES_USUAL, TIMES_USUAL_PAST_EMPTY] = [5, 1.5];
 
-interface Bin {
-  count: number;
-  above: number;
-  upTo: number;
-}
+const double = new Float64Array(1);
+const halves = new Uint32Array(double.buffer);
+const EXPONENT_BIAS = 1023;
 
 export class Waits {
-  private readonly bins = new Map<number, Bin>();
-  private total = 0;
-  /** The last one, as most waits are like the one before. */
-  private bin: Bin = { count: 0, above: 0, upTo: 0 };
+  private readonly counts = new Float64Array(BINS);
 
   add(wait: number): void {
-    if (wait === 0) return;
-    if (wait <= this.bin.above || wait > this.bin.upTo) {
-      const number = Math.ceil(Math.log2(wait) * BINS_IN_DOUBLING);
-      this.bin = remembered(this.bins, number, () => newBin(number));
-    }
-    this.bin.count++;
-    this.total++;
+    if (wait !== 0) this.counts[binOf(wait)]++;
   }
 
   gapTest(): (wait: number, isPastEmpty: boolean) => boolean {
@@ -33,13 +26,18 @@ export class Waits {
   }
 
   private upperQuartile(): number {
-    let rest = Math.floor((this.total - 1) * 0.75);
-    for (const { count, upTo } of [...this.bins.values()].sort((one, other) => one.upTo - other.upTo))
-      if ((rest -= count) < 0) return upTo;
-    return Infinity;
+    const total = this.counts.reduce((sum, count) => sum + count);
+    let rest = Math.floor((total - 1) * 0.75);
+    return total === 0 ? Infinity : BOUNDS[this.counts.findIndex((count) => (rest -= count) < 0)];
   }
 }
 
-function newBin(number: number): Bin {
-  return { count: 0, above: 2 ** ((number - 1) / BINS_IN_DOUBLING), upTo: 2 ** (number / BINS_IN_DOUBLING) };
+/** By the double's own exponent, since a logarithm costs as much as all else that is done with a value. */
+function binOf(wait: number): number {
+  double[0] = wait;
+  const doublings = (halves[1] >>> 20) - EXPONENT_BIAS + MOST_DOUBLINGS;
+  const first = Math.max(0, Math.min(doublings * BINS_IN_DOUBLING, BINS - 2 * BINS_IN_DOUBLING));
+  let bin = first;
+  for (let step = 0; step < BINS_IN_DOUBLING; step++) bin += Number(wait > BOUNDS[first + step]);
+  return bin;
 }

@@ -6,6 +6,7 @@ import { parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
+import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
 import { RowList } from "../../inputs/fields/row-list.js";
 import type { OperatorContext } from "../definition.js";
@@ -29,6 +30,8 @@ export class Sampler implements Rows {
   private readonly values: Vector;
   private readonly single: Vector;
   private readonly singleRow: RowList;
+  private readonly filled: FilledRows;
+  private readonly filledTimes = new Float64Array(VECTOR_ROWS);
   private parts: Parts | undefined;
 
   constructor(
@@ -43,18 +46,21 @@ export class Sampler implements Rows {
     this.values = new Vector(arena);
     this.single = new Vector(arena);
     this.singleRow = new RowList(arena);
+    this.filled = new FilledRows(arena);
   }
 
   add(rows: Int32Array): void {
     const { columns, list } = this;
-    const { arena } = this.context.store;
+    const { arena, schemas } = this.context.store;
     list.hold(rows, 1);
     for (let index = 0; index < rows.length; index++) this.times[index] = this.scale.timeOf(arena.times, rows[index]);
     for (let from = 0, to, endOfSchema = 0; from < rows.length; from = to) {
       if (from === endOfSchema) endOfSchema = list.endOfSame(ROW_SCHEMA, from, rows.length);
       to = columns.meet(rows, from, endOfSchema);
+      const schema = schemas.of(rows[from]);
+      if (schema.isUnion) this.filled.survey(list, from, to, schema.cells);
       for (const { column, path } of columns.cellsOf(rows[from])) {
-        if (!column) continue;
+        if (!column || (schema.isUnion && this.addFilled(column, path))) continue;
         this.operand.readAll(list, 0, path, this.values, from, to);
         this.addColumn(column, path, from, to);
       }
@@ -82,6 +88,26 @@ export class Sampler implements Rows {
 
   get mostPoints(): number {
     return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / this.columns.traces.length));
+  }
+
+  /** Takes a field of a union from only the rows that have it, if those are all short decimals. Returns whether they are. */
+  private addFilled(column: Column, path: FieldPath): boolean {
+    const { filled, filledTimes: times, values } = this;
+    const { keys, store } = this.context;
+    const { rows } = filled.list;
+    if (!filled.hasAny(path.cell)) return true;
+    const count = filled.pick(path.cell);
+    this.operand.readAll(filled.list, 0, path, values, 0, count);
+    for (let index = 0; index < count; index++) {
+      if (values.tags[index] >= Tag.COMPUTED) return false;
+      times[index] = this.scale.timeOf(store.arena.times, rows[index]);
+    }
+    for (let index = 0; index < count;) {
+      const field = this.columns.fieldOf(column, keys?.textOf(rows[index]));
+      field.addNumber(times[index], values.numbers[index], values.tags[index], rows[index], path);
+      index = keys ? index + 1 : field.addFollowers(times, values, rows, index + 1, count);
+    }
+    return true;
   }
 
   private addColumn(column: Column, path: FieldPath, from: number, to: number): void {
