@@ -4,16 +4,20 @@ import { ROW_HIGH, ROW_LINE } from "../../src/core/rows/layout";
 import {
   HANDED_OVER,
   KEPT_COUNT,
+  KEPT_HIGH,
   SLOT_ROWS,
   SLOT_SERIES,
   SLOT_STATES,
   SPAN_BYTES,
   STATE_BYTES,
 } from "../../src/operators/window/layout";
+import { keepFetched } from "../fetch";
 import { wordAt } from "../operate/lists";
 import { addToState, clearState, finishState } from "./states";
 import { rowAt } from "./steps";
 import { tagAt } from "./vector";
+
+const FETCHED_STATES: u32 = 32;
 
 /**
  * Lists in `out` the slot of each of these series, and opens any that is new. `ofSeries` may name any slot for a series that
@@ -74,6 +78,8 @@ export function accumulate(
   stride: u32,
 ): u32 {
   for (let group = first; group < count; group++) {
+    if (group % FETCHED_STATES == 0)
+      fetchStates(vector, spans, numbers, group, min(group + FETCHED_STATES, count), states, stride);
     const state = states + wordAt(numbers, group) * stride;
     const span = spans + group * SPAN_BYTES;
     const to = load<u32>(span, 4);
@@ -83,6 +89,17 @@ export function accumulate(
     if (from < to && (isHandedOver(state) || !addToState(aggregate, vector, from, to, state))) return group;
   }
   return count;
+}
+
+/** Touching the states of several groups lets the processor wait for them side by side. It goes by each one's first entry. */
+function fetchStates(vector: u32, spans: u32, numbers: u32, from: u32, to: u32, states: u32, stride: u32): void {
+  let sum: u32 = 0;
+  for (let group = from; group < to; group++) {
+    const isMissing = tagAt(vector, load<u32>(spans + group * SPAN_BYTES)) == TAG_MISSING;
+    const state = states + select<u32>(0, wordAt(numbers, group), isMissing) * stride;
+    sum += load<u32>(state) + load<u32>(state, KEPT_HIGH);
+  }
+  keepFetched(sum);
 }
 
 /** Gives `out` the result of each of these slots, from the `first` on. Returns the first that is not plain. */

@@ -22,6 +22,8 @@ export interface FieldList {
 
 export class FieldLists {
   private readonly known = new WeakMap<readonly StarField[], FieldList>();
+  /** Equal lists are one object, as each row looks at its key's, and thousands would not stay in the cache. */
+  private readonly byId = new Map<string, FieldList>();
   /** By a list's id and a row's skeleton. */
   private readonly lengthened = new Map<string, FieldList>();
 
@@ -69,10 +71,14 @@ export class FieldLists {
 
   private make(fields: readonly StarField[]): FieldList {
     const { fields: all, paths } = this.cells;
-    const places = fields.map((field) => all.indexOf(field));
-    const lacked = paths.filter((_, place) => !places.includes(place)).map(({ cell }) => cell);
-    const list = { fields, id: JSON.stringify(fields), places, isWithin: !places.includes(NO_PLACE), lacked };
-    this.known.set(fields, list);
-    return list;
+    const id = JSON.stringify(fields);
+    if (this.byId.size === MOST_REMEMBERED) this.byId.clear();
+    return remembered(this.byId, id, () => {
+      const places = fields.map((field) => all.indexOf(field));
+      const lacked = paths.filter((_, place) => !places.includes(place)).map(({ cell }) => cell);
+      const list = { fields, id, places, isWithin: !places.includes(NO_PLACE), lacked };
+      this.known.set(fields, list);
+      return list;
+    });
   }
 }
