@@ -11,10 +11,16 @@ import {
   JOB_BYTES,
   JSON_TO_TABLE,
   KEEPS_BLANKS,
-  LITERAL,
+  PROGRAM_LITERALS,
+  PROGRAM_MOST_BYTES,
+  PROGRAM_STEPS,
   ROW_BOUNDS,
   ROW_SIZE,
   STEP_BYTES,
+  STEP_FIRST,
+  STEP_LITERAL_LENGTH,
+  STEP_OPERATION,
+  STEP_SECOND,
   STOP,
   TIME_TO_JSON,
   TIME_TO_TABLE,
@@ -36,17 +42,22 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
     const program: u32 = load<u32>(job);
     const row: u32 = load<u32>(job, 4);
     const size = load<u32>(row, ROW_SIZE) + load<u32>(job, 12) - load<u32>(job, 8);
-    if (u64(load<u32>(program)) + u64(size) * MOST_GROWTH > u64(outEnd - out)) break;
-    for (let step = program + 4; load<u32>(step) != STOP; step += STEP_BYTES) {
-      const operation = load<i32>(step);
-      const first: u32 = load<u32>(step, 4);
-      const second: u32 = load<u32>(step, 8);
-      if (operation == LITERAL) out = copy(out, first, second);
-      else if (operation == COPY_CELLS) out = copyCells(out, row, first, second);
+    if (u64(load<u32>(program, PROGRAM_MOST_BYTES)) + u64(size) * MOST_GROWTH > u64(outEnd - out)) break;
+    let literal = load<u32>(program, PROGRAM_LITERALS);
+    for (let step = program + PROGRAM_STEPS; ; step += STEP_BYTES) {
+      const length = load<u32>(step, STEP_LITERAL_LENGTH);
+      const operation = load<i32>(step, STEP_OPERATION);
+      const first = load<u32>(step, STEP_FIRST);
+      out = copy(out, literal, length);
+      literal += length;
+      if (operation == STOP) break;
+      if (operation == JSON_TO_TABLE && !hasBytes(row, first)) continue;
+      const second = load<u32>(step, STEP_SECOND);
+      if (operation == COPY_CELLS) out = copyCells(out, row, first, second);
       else if (operation == COPY_FIRST_CELLS) out = copyFirstCells(out, row, first, second);
       else if (operation >= TIME_TO_TABLE)
         out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
-      else if (operation != JSON_TO_TABLE || hasBytes(row, first)) out = writeCell(out, row, first, operation, second);
+      else out = writeCell(out, row, first, operation, second);
     }
   }
   written = out;

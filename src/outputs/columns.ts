@@ -15,6 +15,7 @@ export interface Column {
 
 /** Many outputs may begin with the same fields, and then share one list. */
 const known = new WeakMap<Projection, Column[]>();
+const knownIds = new WeakMap<Column[], Set<string>>();
 
 function columnsFor(message: Projection): Column[] {
   return remembered(known, message, () =>
@@ -42,7 +43,7 @@ export class Columns {
   extrasOf(message: Projection): Leaf[] {
     const columns = this.settle(message);
     if (columns === known.get(message)) return [];
-    const ids = new Set(columns.map(({ id }) => id));
+    const ids = remembered(knownIds, columns, () => new Set(columns.map(({ id }) => id)));
     return leavesOf(message.fields).filter(
       ({ id, cell }) => cell !== NO_CELL && !ids.has(id) && !message.timeCells.includes(cell),
     );

@@ -160,10 +160,17 @@ export const NEW_SIGN = 5;
 // A job is a program, the row it reads, and the bounds of the output time's text.
 export const JOB_BYTES = 16;
 
-// A program is the most bytes it adds of its own, then steps of three words: an operation and its two arguments.
-export const STEP_BYTES = 12;
-export const STOP = 0;
-export const LITERAL = 1;
+// A program begins with the most bytes that it adds of its own, and the address of its literal text.
+export const PROGRAM_MOST_BYTES = 0;
+export const PROGRAM_LITERALS = 4;
+export const PROGRAM_STEPS = 8;
+// A step writes so many more bytes of that text, and then has an operation with two arguments.
+export const STEP_LITERAL_LENGTH = 0;
+export const STEP_OPERATION = 4;
+export const STEP_FIRST = 8;
+export const STEP_SECOND = 12;
+export const STEP_BYTES = 16;
+export const STOP = 1;
 export const COPY_CELLS = 2;
 export const CELL_TO_TABLE = 3;
 export const CELL_TO_JSON = 4;

@@ -1,4 +1,4 @@
-// The kernel spells records by programs, each a list of steps that write literal text or a row's cells.
+// The kernel spells records by programs, each a list of steps that write literal text and then a row's cells.
 import type { Arena } from "../../core/rows/arena.js";
 import * as layout from "../../core/rows/layout.js";
 import type { Block } from "../../core/rows/memory.js";
@@ -7,33 +7,27 @@ import type { ByteOutput, SinkContext } from "../sink.js";
 
 export type Instruction = [operation: number, first: number, second: number];
 
+interface Step {
+  literal: string;
+  instruction: Instruction;
+}
+
 /** `tokens` are literal texts and instructions. */
 export function compileProgram(arena: Arena, tokens: readonly (string | Instruction)[]): Block {
-  const steps: Instruction[] = [];
-  let literals = "";
-  let literalBytes = 0;
-  let pending = "";
-  const writePending = () => {
-    if (pending === "") return;
-    const length = Buffer.byteLength(pending);
-    steps.push([layout.LITERAL, literalBytes, length]);
-    literals += pending;
-    literalBytes += length;
-    pending = "";
-  };
+  const steps: Step[] = [];
+  let literal = "";
   for (const token of tokens) {
-    const last = steps.at(-1);
-    if (typeof token === "string") pending += token;
-    else if (pending === "," && last && isNextCell(last, token)) {
-      last[2] = token[2];
-      pending = "";
-    } else {
-      writePending();
-      steps.push([token[0], token[1], token[2]]);
+    if (typeof token === "string") {
+      literal += token;
+      continue;
     }
+    const last = steps.at(-1)?.instruction;
+    if (literal === "," && last && isNextCell(last, token)) last[2] = token[2];
+    else steps.push({ literal, instruction: [...token] });
+    literal = "";
   }
-  writePending();
-  return store(arena, steps, literals, literalBytes);
+  steps.push({ literal, instruction: [layout.STOP, 0, 0] });
+  return store(arena, steps);
 }
 
 /** Stored cells have a comma between them, so neighbours are copied in one go. */
@@ -42,18 +36,21 @@ function isNextCell([lastOperation, , lastCell]: Instruction, [operation, cell]:
   return copies && operation === layout.COPY_CELLS && cell === lastCell + 1;
 }
 
-function store(arena: Arena, steps: readonly Instruction[], literals: string, literalBytes: number): Block {
-  const literalsOffset = 4 + (steps.length + 1) * layout.STEP_BYTES;
+function store(arena: Arena, steps: readonly Step[]): Block {
+  const literals = steps.map(({ literal }) => literal).join("");
+  const literalBytes = Buffer.byteLength(literals);
+  const literalsOffset = layout.PROGRAM_STEPS + steps.length * layout.STEP_BYTES;
   const block = arena.allocate(literalsOffset + literalBytes);
   const { words } = arena;
-  let at = block.start / 4;
-  words[at++] = literalBytes + steps.length * 8;
-  for (const step of steps) {
-    words[at++] = step[0];
-    words[at++] = step[0] === layout.LITERAL ? block.start + literalsOffset + step[1] : step[1];
-    words[at++] = step[2];
-  }
-  words[at] = layout.STOP;
+  words[(block.start + layout.PROGRAM_MOST_BYTES) / 4] = literalBytes + steps.length * 8;
+  words[(block.start + layout.PROGRAM_LITERALS) / 4] = block.start + literalsOffset;
+  steps.forEach(({ instruction, literal }, place) => {
+    const step = block.start + layout.PROGRAM_STEPS + place * layout.STEP_BYTES;
+    words[(step + layout.STEP_LITERAL_LENGTH) / 4] = Buffer.byteLength(literal);
+    words[(step + layout.STEP_OPERATION) / 4] = instruction[0];
+    words[(step + layout.STEP_FIRST) / 4] = instruction[1];
+    words[(step + layout.STEP_SECOND) / 4] = instruction[2];
+  });
   arena.write(literals, block.start + literalsOffset);
   return block;
 }
