@@ -31,7 +31,8 @@ export function requestsOf({ command, options }: Plan): OutputRequest[] {
   const misnamed = all.find(({ path }) => formatOfPath(path) === "parquet");
   if (misnamed && (options.outputFormat ?? "parquet") !== "parquet")
     throw new UsageError(`${misnamed.path} would hold plain text`, "Leave out --output-format, or give another name.");
-  const wrapped = all.find(({ path }) => /\.parquet\.(gz|zst|xz|bz2|zip)$/i.test(path));
+  const wrapping = options.outputFormat === "parquet" ? /\.(gz|zst|xz|bz2|zip)$/i : /\.parquet\.(gz|zst|xz|bz2|zip)$/i;
+  const wrapped = all.find(({ path }) => wrapping.test(path));
   if (wrapped)
     throw new UsageError(
       `${wrapped.path} cannot be written, as Parquet is compressed inside and its readers take nothing around it`,

@@ -140,6 +140,7 @@ describe("writing Parquet", () => {
     ["-o out.parquet --spreadsheet", "cannot apply to Parquet"],
     ["-o out.parquet --to csv", "would hold plain text"],
     ["-o out.parquet.gz", "End the name with .parquet"],
+    ["--to parquet -o out.gz", "End the name with .parquet"],
     ["-o out.parquet.zst", "End the name with .parquet"],
     ["--to parquet then select", "cannot hand on Parquet"],
     ["--input-format parquet", "--input-format"],
