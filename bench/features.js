@@ -26,6 +26,7 @@ const FEATURES = {
     "CSV to gzip": "join imu.csv env.csv -o $OUT/all.gz",
     "700 columns": "join a=wide.csv b=wide.csv",
     "32 inputs": `join ${Array.from({ length: 32 }, (_, input) => `n${input}=part.csv`).join(" ")}`,
+    "300 inputs": `join ${Array.from({ length: 300 }, (_, input) => `n${input}=piece.csv`).join(" ")}`,
     "--how outer": "join imu.csv env.csv --how outer",
     "--every": "join imu.csv env.csv --every 20ms",
     "--lateness": "join imu.csv env.csv --lateness 1s",
@@ -56,7 +57,7 @@ const FEATURES = {
     "arrays interpolated": "join env.ndjson imu.ndjson --match linear --shift env=3ms",
     "ever-new keys interpolated": "join env.ndjson ids.ndjson --match linear --shift env=3ms",
     "ever-new keys and --interpolate":
-      "join env.ndjson ids.ndjson --match linear --shift env=3ms --interpolate yaw=degrees",
+      "join env.ndjson headings.ndjson --match linear --shift env=3ms --interpolate yaw=degrees",
     "8 key lists in --add": "select optional.ndjson --add 'sum=sensor0 + sensor1 + sensor2'",
     "8 key lists in mean(*)": "window optional.ndjson --every 10s",
     "8 key lists and 5,000 keys in mean(*)": "window optional.ndjson --every 1h --by id",

@@ -73,6 +73,11 @@ const INPUTS = {
     lossy((row) => `{"time":${epoch(row)},"sensor${Math.floor(random() * 20)}":[${motion()}]}\n`),
   ],
   "ids.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"id${row}":[${motion()}]}\n`)],
+  "headings.ndjson": [
+    "",
+    1 / 2,
+    lossy((row) => `{"time":${epoch(row)},"yaw":${reading(0, 360)},"id${row}":[${motion()}]}\n`),
+  ],
   "sparse.ndjson": ["", 1 / 8, (row) => `{"time":${epoch(row)}${someSensors(row === 0 ? 1 : 0.3)}}\n`],
   "optional.ndjson": [
     "",
@@ -118,6 +123,7 @@ const INPUTS = {
     (row) => plain([epoch(row), ...numbers(700, () => reading(0, 4))]),
   ],
   "part.csv": ["time,temp,pressure\n", 1 / 16, (row) => plain([epoch(row), ...weather()])],
+  "piece.csv": ["time,temp,pressure\n", 1 / 128, (row) => plain([epoch(row), ...weather()])],
   "ports.csv": [
     plain(["time", "value", ...numbers(256, (port) => `c${port + 1}`)]),
     1 / 20,
