@@ -13,6 +13,9 @@ import {
   EXTEND_SCHEMAS,
   EXTEND_TRUTHS,
   NUMBER_BYTES,
+  SHAPE_CELLS,
+  SHAPE_IS_TYPED,
+  SHAPE_SCHEMA,
 } from "../../src/core/rows/making";
 import { COMMA, copyBlock, copyLong, put } from "../bytes";
 import { numberAt, setEntry, tagAt } from "../compute/vector";
@@ -73,10 +76,10 @@ function append(list: u32, length: u32, row: u32): void {
 
 /** Returns where the next row may start, or 0. */
 function extend(made: u32, outEnd: u32, task: u32, shape: u32, row: u32, index: u32): u32 {
-  const own = load<u32>(shape, 4) >> 1;
+  const own = load<u32>(shape, SHAPE_CELLS) & ~SHAPE_IS_TYPED;
   const added = load<u32>(task, EXTEND_NEW_CELLS);
   copyBlock(made, row);
-  store<u32>(made, load<u32>(shape), ROW_SCHEMA);
+  store<u32>(made, load<u32>(shape, SHAPE_SCHEMA), ROW_SCHEMA);
   const shift = i32x4.splat(ROW_BOUNDS + (own + added + 1) * 4 - load<u32>(row, ROW_BOUNDS));
   for (let at: u32 = 0; at <= own * 4; at += 16)
     v128.store(made + at, i32x4.add(v128.load(row + at, ROW_BOUNDS), shift), ROW_BOUNDS);
@@ -87,7 +90,7 @@ function extend(made: u32, outEnd: u32, task: u32, shape: u32, row: u32, index: 
   );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, outEnd, cell, index, (load<u32>(shape, 4) & 1) != 0);
+    out = spellEntry(out, outEnd, cell, index, (load<u32>(shape, SHAPE_CELLS) & SHAPE_IS_TYPED) != 0);
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);

@@ -138,7 +138,7 @@ function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32
     store<u8>(actions++, action);
     if (action == KEEP) continue;
     if (action == BLEND) {
-      store<f64>(blends, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
+      store<f64>(blends, blendOf(entry, share));
       blends += 8;
     } else if (action == ASK) {
       store<u8>(actions - 1, BLEND);
@@ -149,9 +149,13 @@ function listRow(pairing: u32, cells: u32, share: f64, actions: u32, blends: u32
   return blends;
 }
 
+function blendOf(entry: u32, share: f64): f64 {
+  return load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share;
+}
+
 /** Unless it is answered, the cell is blended as any other is. */
 function addAsk(entry: u32, share: f64, blend: u32, result: u32): void {
-  store<f64>(blend, load<f64>(entry, ENTRY_FROM) + load<f64>(entry, ENTRY_SPAN) * share);
+  store<f64>(blend, blendOf(entry, share));
   store<f64>(nextAsk, load<f64>(entry, ENTRY_FROM), ASK_FROM);
   store<f64>(nextAsk, load<f64>(entry, ENTRY_TO), ASK_TO);
   store<f64>(nextAsk, share, ASK_SHARE);

@@ -3,6 +3,8 @@ import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import {
   ENTRY_BYTES,
   NOT_BLENDED,
+  DESCRIBED_IS_CHECKED,
+  DESCRIBED_PATHS,
   PAIRING_CELLS,
   PAIRING_EARLIER,
   PAIRING_ENTRIES,
@@ -15,7 +17,6 @@ import {
   PATHS_CELLS,
   PATHS_COUNT,
   PATHS_HAVE_KEYS,
-  PATHS_IS_CHECKED,
   PATHS_IS_TYPED,
   PATHS_MARKS,
   PATHS_PIECES,
@@ -23,11 +24,11 @@ import {
   PIECE_CELL,
   PIECE_LENGTH,
   PIECE_TEXT,
-  PORT_PATHS,
   PORT_UNCHECKED_ROW,
   PORT_SCHEMAS,
 } from "../../src/core/rows/making";
 import { copy } from "../bytes";
+import { entryOf } from "../schema-table";
 import { NAME_BYTES, NAME_PARTNER, NAME_VALUE, pairNames, putName } from "./names";
 import { mayNameNewQuaternion } from "./quaternions";
 import { cellEnd, cellStart } from "./row";
@@ -38,9 +39,11 @@ let spelt: u32 = 0;
 /** Lays out the pairing of these two rows, unless JavaScript must see them first. */
 export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   const port = load<u32>(pairing, PAIRING_PORT);
-  const one = pathsOf(port, earlier);
-  const other = pathsOf(port, later);
-  if (!one || !other || !load<bool>(one, PATHS_IS_CHECKED)) return false;
+  const ofEarlier = entryOf(load<u32>(port, PORT_SCHEMAS), earlier);
+  const ofLater = entryOf(load<u32>(port, PORT_SCHEMAS), later);
+  if (!ofEarlier || !ofLater || !load<bool>(ofEarlier, DESCRIBED_IS_CHECKED)) return false;
+  const one = load<u32>(ofEarlier, DESCRIBED_PATHS);
+  const other = load<u32>(ofLater, DESCRIBED_PATHS);
   const hasKeys = load<bool>(one, PATHS_HAVE_KEYS);
   if (hasKeys) store<u32>(port, earlier / 8, PORT_UNCHECKED_ROW);
   if (load<u32>(one, PATHS_IS_TYPED) != load<u32>(other, PATHS_IS_TYPED)) return false;
@@ -66,11 +69,6 @@ export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   store<u32>(pairing, holds ? load<u32>(earlier, ROW_SCHEMA) : 0, PAIRING_EARLIER);
   store<u32>(pairing, load<u32>(later, ROW_SCHEMA), PAIRING_LATER);
   return true;
-}
-
-function pathsOf(port: u32, row: u32): u32 {
-  const schema = load<u32>(row, ROW_SCHEMA);
-  return schema < load<u32>(port, PORT_SCHEMAS) ? load<u32>(port + schema * 4, PORT_PATHS) : 0;
 }
 
 /** Lists each path with its cell. It fails if what it spells out would reach down to `floor`. */

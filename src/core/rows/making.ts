@@ -60,7 +60,7 @@ export const ASK_OUT = 24;
 export const ASK_RESULT = 28;
 export const ASK_BYTES = 32;
 
-// A port's description ends with the address of the paths of so many schemas, by id, or 0 for those that have none yet.
+// A port's description begins with the address of a `SchemaTable`.
 export const PORT_SCHEMAS = 0;
 /** Whether names like a quaternion's still earn a warning. */
 export const PORT_CHECKS_NAMES = 4;
@@ -68,18 +68,20 @@ export const PORT_CHECKS_NAMES = 4;
 export const PORT_UNCHECKED_ROW = 8;
 export const PORT_SEEN = 16;
 export const SEEN_HASHES = 256;
-export const PORT_PATHS = PORT_SEEN + SEEN_HASHES * 8;
+export const PORT_BYTES = PORT_SEEN + SEEN_HASHES * 8;
+
+// An entry of that table has the address of the schema's paths. Until it is checked, its rows can only be the later of two.
+export const DESCRIBED_PATHS = 0;
+export const DESCRIBED_IS_CHECKED = 4;
 
 // The paths of a schema's cells that may be interpolated.
 export const PATHS_CELLS = 0;
 export const PATHS_COUNT = 4;
 export const PATHS_IS_TYPED = 8;
 export const PATHS_HAVE_KEYS = 12;
-/** Until this is set, its rows can only be the later of two. */
-export const PATHS_IS_CHECKED = 16;
 /** The address of its marks, or 0. */
-export const PATHS_MARKS = 20;
-export const PATHS_PIECES = 24;
+export const PATHS_MARKS = 16;
+export const PATHS_PIECES = 20;
 
 // A piece of a path is a text, and then the key in a cell. The last has the path's own cell, with all bits flipped.
 export const PIECE_TEXT = 0;
@@ -96,7 +98,18 @@ export const EXTEND_FILTERED = 12;
 export const EXTEND_MADE_COUNT = 16;
 export const EXTEND_FILTERED_COUNT = 20;
 export const EXTEND_COUNT = 24;
-/** The address of a `SchemaTable` with the id of the extended schema, and twice the own cells, plus one if they are typed. */
+/** The address of a `SchemaTable` of shapes. */
 export const EXTEND_SCHEMAS = 28;
 export const EXTEND_NEW_CELLS = 32;
 export const EXTEND_COLUMNS = 40;
+
+// A shape has the id of the extended schema, and the number of its own cells.
+export const SHAPE_SCHEMA = 0;
+export const SHAPE_CELLS = 4;
+/** Added to that number. */
+export const SHAPE_IS_TYPED = 1 << 30;
+
+// Narrowing. Each row has a form: the id of its new schema, how many cells it keeps, and a word for each of those.
+export const FORM_SCHEMA = 0;
+export const FORM_COUNT = 4;
+export const FORM_CELLS = 8;

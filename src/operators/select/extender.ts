@@ -16,6 +16,7 @@ import {
   EXTEND_SCHEMAS,
   EXTEND_TRUTHS,
   NUMBER_BYTES,
+  SHAPE_IS_TYPED,
 } from "../../core/rows/making.js";
 import { SchemaTable } from "../../core/rows/schema-table.js";
 import type { Schema } from "../../core/rows/schema.js";
@@ -58,7 +59,7 @@ export class Extender {
 
   /** From now on it takes the rows of this schema too. */
   learn(own: Schema, extended: Schema): void {
-    this.schemas.set(own.id, extended.id, own.cells * 2 + Number(extended.codec.isTyped));
+    this.schemas.set(own.id, extended.id, own.cells + (extended.codec.isTyped ? SHAPE_IS_TYPED : 0));
   }
 
   /** Emits or drops the rows from this place on, and returns the place of the first that it leaves. */

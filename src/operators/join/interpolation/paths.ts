@@ -4,6 +4,7 @@ import type { Arena } from "../../../core/rows/arena.js";
 import { type Field, NO_CELL } from "../../../core/rows/fields.js";
 import * as layout from "../../../core/rows/making.js";
 import type { Block } from "../../../core/rows/memory.js";
+import { SchemaTable } from "../../../core/rows/schema-table.js";
 import type { Schema } from "../../../core/rows/schema.js";
 import { SchemaCache, type Schemas } from "../../../core/rows/schemas.js";
 
@@ -20,18 +21,19 @@ export class PortPaths {
   mostCells = 0;
   private readonly arena: Arena;
   private readonly blocks: SchemaCache<Block>;
-  private port: Block;
+  private readonly port: Block;
+  private readonly table: SchemaTable;
 
   constructor(schemas: Schemas, cellsOf: (schema: number) => BlendedCells) {
     const arena = (this.arena = schemas.arena);
-    this.port = arena.allocateZeroed(layout.PORT_PATHS);
+    this.port = arena.allocateZeroed(layout.PORT_BYTES);
+    this.table = new SchemaTable(schemas);
+    this.set(this.port, layout.PORT_SCHEMAS, this.table.address);
     this.blocks = new SchemaCache(
       schemas,
       (id) => this.add(schemas.get(id), cellsOf(id)),
       (block) => {
         arena.free(block);
-        // All go together, and the kernel must not find one whose id has passed to another schema.
-        this.set(this.port, layout.PORT_SCHEMAS, 0);
       },
     );
   }
@@ -43,7 +45,8 @@ export class PortPaths {
   /** The names of the earlier schema must have been checked. */
   describe(earlier: number, later: number, checksNames: boolean): void {
     this.blocks.get(later);
-    this.set(this.blocks.get(earlier), layout.PATHS_IS_CHECKED, 1);
+    this.table.set(earlier, this.blocks.get(earlier).start, 1);
+    this.set(this.port, layout.PORT_SCHEMAS, this.table.address);
     this.set(this.port, layout.PORT_CHECKS_NAMES, Number(checksNames));
   }
 
@@ -68,7 +71,6 @@ export class PortPaths {
     this.set(block, layout.PATHS_COUNT, pieces.filter(([, cell]) => cell < 0).length);
     this.set(block, layout.PATHS_IS_TYPED, Number(codec.isTyped));
     this.set(block, layout.PATHS_HAVE_KEYS, Number(keyCells.length > 0));
-    this.set(block, layout.PATHS_IS_CHECKED, 0);
     let text = block.start + textsOffset;
     pieces.forEach(([, cell], index) => {
       const piece = layout.PATHS_PIECES + index * layout.PIECE_BYTES;
@@ -79,21 +81,8 @@ export class PortPaths {
       text = end;
     });
     this.mostCells = Math.max(this.mostCells, cells);
-    this.list(id, block);
+    this.table.set(id, block.start, 0);
     return block;
-  }
-
-  private list(id: number, paths: Block): void {
-    const { arena } = this;
-    const placeOf = (schema: number) => layout.PORT_PATHS + schema * 4;
-    const listed = arena.words[(this.port.start + layout.PORT_SCHEMAS) / 4];
-    if (id >= listed) {
-      if (this.port.start + placeOf(id + 1) > this.port.end)
-        this.port = arena.enlarge(this.port, placeOf(listed), placeOf(id + 1));
-      arena.bytes.fill(0, this.port.start + placeOf(listed), this.port.start + placeOf(id));
-      this.set(this.port, layout.PORT_SCHEMAS, id + 1);
-    }
-    this.set(this.port, placeOf(id), paths.start);
   }
 
   private set({ start }: Block, offset: number, value: number): void {

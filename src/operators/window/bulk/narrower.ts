@@ -2,12 +2,13 @@
 import type { Results } from "../../../core/messages/results.js";
 import { remembered } from "../../../core/remembered.js";
 import { SLACK } from "../../../core/rows/layout.js";
+import { FORM_CELLS, FORM_COUNT, FORM_SCHEMA } from "../../../core/rows/making.js";
 import type { RowStore } from "../../../core/rows/store.js";
 import type { Records } from "../records.js";
 import type { FieldList } from "./field-lists.js";
 
-/** In a form: the schema, the number of cells, and the two times. */
-const BESIDE_CELLS = 4;
+/** The words of a form that are not among a record's cells: its head, and the two times. */
+const BESIDE_CELLS = FORM_CELLS / 4 + 2;
 
 export class Narrower {
   private readonly cells = new WeakMap<FieldList, number[]>();
@@ -39,8 +40,9 @@ export class Narrower {
     let at = 0;
     for (const list of lists) {
       const cells = remembered(this.cells, list, () => records.cellsWith(list.places, width));
-      words[at++] = records.schemaOf(list.fields, list.id).id;
-      words[at++] = cells.length;
+      words[at + FORM_SCHEMA / 4] = records.schemaOf(list.fields, list.id).id;
+      words[at + FORM_COUNT / 4] = cells.length;
+      at += FORM_CELLS / 4;
       for (let place = 0; place < cells.length; place++) words[at++] = cells[place];
     }
     return words.byteOffset;
