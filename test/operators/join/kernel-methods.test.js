@@ -60,6 +60,18 @@ describe("--interpolate in the kernel", () => {
   const wide = Array.from({ length: 200 }, (_, column) => `x${column}`);
   const wideRow = (time) => [time, ...wide.map((_, column) => (time * 97 + column * 31) % 360)].join();
   const record = (time) => (time % 12 < 6 ? { time, a: time * 50, b: 1 } : { time, b: time * 50, n: 2, a: 1 });
+  const jsonOf = (records) => lines(...records.map((one) => JSON.stringify(one)));
+  // The kernel lists only one result at a time from so wide a row.
+  const unnamed = Object.fromEntries(wide.map((name) => [name, 1]));
+  // What was asked of the many short rows is still there when one of the few long ones is left.
+  const arrayAt = (row) => (row < 9 ? "[1,2]" : row < 13 ? `[1,2,3,4,5,${row}]` : "[1,2,3,4,5,x]");
+  const optionalKeys = (row) => ({
+    time: row * 2,
+    ...(row % 3 < 2 && { a: row * 170 }),
+    ...(row % 2 === 0 && { b: row }),
+    c: 1,
+  });
+  const rows = Array.from({ length: 190 }, (_, row) => row);
   for (const [where, log, requests, ...more] of [
     [
       "a quaternion rests and then moves",
@@ -70,10 +82,28 @@ describe("--interpolate in the kernel", () => {
     ["more cells are named than are spelt at once", lines(`time,${wide}`, ...[0, 9, 18].map(wideRow)), ["log=degrees"]],
     [
       "results that need no interpolation come between schemas",
-      lines(...Array.from({ length: 60 }, (_, row) => JSON.stringify(record(row * 2)))),
+      jsonOf(rows.map((row) => record(row * 2))),
       ["a=degrees", "b=radians"],
       "--how=outer",
     ],
+    [
+      "the first named cell comes after a hit on another schema",
+      jsonOf(
+        [0, 13, 26, 39].flatMap((start) => [
+          { time: start + 1, ...unnamed },
+          { time: start + 5.2, ...unnamed },
+          { time: start + 6, a: 350 },
+          { time: start + 10, a: 20 },
+        ]),
+      ),
+      ["a=degrees"],
+    ],
+    [
+      "a row is left between two of its named cells",
+      lines("time,a,v,b", ...rows.slice(0, 15).map((row) => `${row * 4},${row * 170},"${arrayAt(row)}",${row * 2}`)),
+      ["a=degrees", "b=radians"],
+    ],
+    ["keys are optional, and go to a table", jsonOf(rows.map(optionalKeys)), ["a=degrees"], "--to=csv"],
   ])
     it(`gives the bytes of its twin where ${where}`, async () => {
       const folder = folderWith({ lead: LEAD, log });

@@ -129,6 +129,13 @@ describe("the windows of one step in slots", () => {
     expect(folderWith({ a }).run("window a --by k --agg count() --max-buffer 8MB").status).to.equal(0);
   });
 
+  it("give back the room of a median once it is written", () => {
+    const a = `time,k,x\n${each(400_000, (row) => `${row},k${row % 2},1`)}`;
+    const statusOf = (step) =>
+      folderWith({ a }).run(`window a --by k --every ${step} --agg median(x) --max-buffer 2MB`).status;
+    expect([100_000, 400_000].map(statusOf)).to.eql([0, 1]);
+  });
+
   it("give back the room of a median only once, where its record has to be made again", () => {
     const rowsOfSteps = [100_000, 100_000, 100_000, 400_000];
     const steps = rowsOfSteps.map((rows, step) => `${step}000000000000000,a,1\n`.repeat(rows));
