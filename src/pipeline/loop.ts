@@ -122,11 +122,14 @@ export class Loop {
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
   }
 
+  /** Not while many rows wait, to which it would add. */
   private async refill(refills: Refills): Promise<void> {
-    const { context } = this.parts;
-    const canRead = (reader: Reader) => reader.status === "open" && !context.isInterrupted && this.failures.size === 0;
-    refills.begin();
-    for (let reader; (reader = refills.next(canRead));) if (!this.read(reader)) await this.waitFor(reader);
+    const { context, engine } = this.parts;
+    const hasRoom = waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, context.plan.mostBufferBytes / 2);
+    for (const reader of hasRoom ? refills.round() : []) {
+      if (context.isInterrupted || this.failures.size > 0) break;
+      if (!this.read(reader)) await this.waitFor(reader);
+    }
     await this.rest();
   }
 

@@ -9,17 +9,21 @@ const LOW = 1 / 3;
 /** Rows that are dropped or held back fill no queue, and only the operator's turn frees them. */
 const MOST_STEPS = 6;
 
+interface Supply {
+  reader: Reader;
+  ports: number[];
+  most: number;
+}
+
 export class Refills {
-  private readonly most: number[];
-  /** The port that is being looked at, or past the last between rounds. */
-  private port = Infinity;
-  private steps = 0;
+  private readonly supplies: Supply[];
 
   private constructor(
-    private readonly engine: Engine,
+    { mapping, readers }: Engine,
     private readonly queuedAt: (port: number) => number,
   ) {
-    this.most = engine.mapping.ports.map(() => 0);
+    this.supplies = readers.map((reader) => ({ reader, ports: [], most: 0 }));
+    mapping.ports.forEach(({ input }, port) => this.supplies[input].ports.push(port));
   }
 
   /** Nothing if the inputs are few, or if one may keep a round waiting. */
@@ -29,19 +33,17 @@ export class Refills {
     return suits && operator.queuedAt ? new Refills(engine, operator.queuedAt.bind(operator)) : undefined;
   }
 
-  begin(): void {
-    this.port = this.steps = 0;
+  /** Gives a reader for each step that it is to take. */
+  *round(): Generator<Reader> {
+    for (const supply of this.supplies)
+      for (let steps = 0; this.isLow(supply) && steps < MOST_STEPS && supply.reader.status === "open"; steps++)
+        yield supply.reader;
   }
 
-  /** The reader to take the next step of the round, or nothing once that is over. */
-  next(canRead: (reader: Reader) => boolean): Reader | undefined {
-    const { mapping, readers } = this.engine;
-    for (const { most } = this; this.port < most.length; this.port++, this.steps = 0) {
-      const reader = readers[mapping.ports[this.port].input];
-      const queued = this.queuedAt(this.port);
-      most[this.port] = Math.max(most[this.port], queued);
-      if (queued <= most[this.port] * LOW && this.steps++ < MOST_STEPS && canRead(reader)) return reader;
-    }
-    return undefined;
+  /** Its ports count together, or one that seldom has a message would have the others' pile up. */
+  private isLow(supply: Supply): boolean {
+    const queued = supply.ports.reduce((sum, port) => sum + this.queuedAt(port), 0);
+    supply.most = Math.max(supply.most, queued);
+    return queued <= supply.most * LOW;
   }
 }

@@ -3,18 +3,22 @@ import { Refills } from "../../dist/pipeline/refills.js";
 import { each, ENVIRONMENT, folderWith, TINY_ENVIRONMENT } from "../support/command.js";
 
 describe("refills", () => {
-  function engineWith(queued, input = {}) {
-    const readers = queued.map((_, index) => ({ index, input }));
-    const mapping = { ports: queued.map((_, input) => ({ input })) };
-    return { readers, mapping, operator: { queuedAt: (port) => queued[port] } };
+  /** `inputs` has that of each port. */
+  function engineWith(queued, input = {}, inputs = [...queued.keys()]) {
+    const readers = [...new Set(inputs)].map((index) => ({ index, input, status: "open" }));
+    return {
+      readers,
+      mapping: { ports: inputs.map((input) => ({ input })) },
+      operator: { queuedAt: (port) => queued[port] },
+    };
   }
 
   /** The inputs of a round's steps. Each step queues so many messages. */
-  function roundOf(refills, queued, added, canRead = () => true) {
-    const steps = [];
-    refills.begin();
-    for (let reader; (reader = refills.next(canRead)); queued[reader.index] += added) steps.push(reader.index);
-    return steps;
+  function roundOf(refills, queued, added) {
+    return Array.from(refills.round(), ({ index }) => {
+      queued[index] += added;
+      return index;
+    });
   }
 
   it("are for many inputs, none of which may keep the others waiting", () => {
@@ -32,10 +36,16 @@ describe("refills", () => {
     expect(roundOf(refills, queued, 20)).to.deep.equal([0, 0, 2, 3, 3]);
   });
 
-  it("move on from an input that queues nothing, or cannot be read", () => {
+  it("move on from an input that queues nothing, and leave out those that are not open", () => {
     const queued = Array(8).fill(0);
-    const steps = roundOf(Refills.of(engineWith(queued)), queued, 0, ({ index }) => index === 5);
-    expect(steps).to.deep.equal(Array(6).fill(5));
+    const engine = engineWith(queued);
+    for (const reader of engine.readers) if (reader.index !== 5) reader.status = "ended";
+    expect(roundOf(Refills.of(engine), queued, 0)).to.deep.equal(Array(6).fill(5));
+  });
+
+  it("do not read an input for one port while another has plenty", () => {
+    const queued = [...Array(8).fill(90), 0];
+    expect(roundOf(Refills.of(engineWith(queued, {}, [0, 1, 2, 3, 4, 5, 6, 7, 7])), queued, 90)).to.deep.equal([]);
   });
 
   describe("of a dozen files with different rates", () => {
