@@ -68,6 +68,11 @@ export class Columns {
     return this.cells.get(this.context.store.arena.schemaIdOf(row));
   }
 
+  /** For each of those. A schema has none until `meet` has had a row of it. */
+  knownOf(schemaId: number): (Column | undefined)[] {
+    return this.cells.get(schemaId).map(({ column }) => column);
+  }
+
   /**
    * Gives the first of these rows its columns, in its own order. Returns the place of the next that has a new one. They must
    * have one schema.

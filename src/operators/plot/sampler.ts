@@ -6,7 +6,6 @@ import { parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
-import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
 import { RowList } from "../../inputs/fields/row-list.js";
 import type { OperatorContext } from "../definition.js";
@@ -15,6 +14,7 @@ import { type Column, Columns, mostElementsOf, stepsOf } from "./columns.js";
 import type { Field } from "./field.js";
 import { Parts } from "./parts.js";
 import type { Picks } from "./picks.js";
+import { SparseFields } from "./sparse-fields.js";
 import type { Rows } from "./trace.js";
 
 /** The series share these points, within bounds for each. */
@@ -30,8 +30,7 @@ export class Sampler implements Rows {
   private readonly values: Vector;
   private readonly single: Vector;
   private readonly singleRow: RowList;
-  private readonly filled: FilledRows;
-  private readonly filledTimes = new Float64Array(VECTOR_ROWS);
+  private readonly sparse: SparseFields;
   private parts: Parts | undefined;
 
   constructor(
@@ -46,21 +45,22 @@ export class Sampler implements Rows {
     this.values = new Vector(arena);
     this.single = new Vector(arena);
     this.singleRow = new RowList(arena);
-    this.filled = new FilledRows(arena);
+    this.sparse = new SparseFields(context, this.columns, this.scale);
   }
 
   add(rows: Int32Array): void {
-    const { columns, list } = this;
+    const { columns, list, sparse } = this;
     const { arena, schemas } = this.context.store;
     list.hold(rows, 1);
     for (let index = 0; index < rows.length; index++) this.times[index] = this.scale.timeOf(arena.times, rows[index]);
+    const taken = list.endOfSame(ROW_SCHEMA, 0, rows.length) < rows.length ? sparse.addFromTurns(rows) : undefined;
     for (let from = 0, to, endOfSchema = 0; from < rows.length; from = to) {
       if (from === endOfSchema) endOfSchema = list.endOfSame(ROW_SCHEMA, from, rows.length);
       to = columns.meet(rows, from, endOfSchema);
       const schema = schemas.of(rows[from]);
-      if (schema.isUnion) this.filled.survey(list, from, to, schema.cells);
+      if (schema.isUnion) sparse.surveyUnion(list, from, to, schema.cells);
       for (const { column, path } of columns.cellsOf(rows[from])) {
-        if (!column || (schema.isUnion && this.addFilled(column, path))) continue;
+        if (!column || taken?.has(column) || (schema.isUnion && sparse.addFromUnion(column, path))) continue;
         this.operand.readAll(list, 0, path, this.values, from, to);
         this.addColumn(column, path, from, to);
       }
@@ -88,26 +88,6 @@ export class Sampler implements Rows {
 
   get mostPoints(): number {
     return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / this.columns.traces.length));
-  }
-
-  /** Takes a field of a union from only the rows that have it, if those are all short decimals. Returns whether they are. */
-  private addFilled(column: Column, path: FieldPath): boolean {
-    const { filled, filledTimes: times, values } = this;
-    const { keys, store } = this.context;
-    const { rows } = filled.list;
-    if (!filled.hasAny(path.cell)) return true;
-    const count = filled.pick(path.cell);
-    this.operand.readAll(filled.list, 0, path, values, 0, count);
-    for (let index = 0; index < count; index++) {
-      if (values.tags[index] >= Tag.COMPUTED) return false;
-      times[index] = this.scale.timeOf(store.arena.times, rows[index]);
-    }
-    for (let index = 0; index < count;) {
-      const field = this.columns.fieldOf(column, keys?.textOf(rows[index]));
-      field.addNumber(times[index], values.numbers[index], values.tags[index], rows[index], path);
-      index = keys ? index + 1 : field.addFollowers(times, values, rows, index + 1, count);
-    }
-    return true;
   }
 
   private addColumn(column: Column, path: FieldPath, from: number, to: number): void {
@@ -140,7 +120,7 @@ export class Sampler implements Rows {
       if (match === 0) break;
       haveRepeats ||= end > from && match === EQUAL;
     }
-    const textAt = (index: number) => values.plainTextAt(index) as string;
+    const textAt = (index: number) => (field.hasRepeats ? "" : (values.plainTextAt(index) as string));
     if (end > from) field.countTexts(end - from, textAt(from), textAt(end - 1), haveRepeats);
     return end;
   }

@@ -41,6 +41,11 @@ interface Finished {
   stars: Scalar[];
 }
 
+interface Known {
+  fields: readonly StarField[];
+  schema: Schema;
+}
+
 /** More would outlive the young generation of the heap, which makes them far dearer to collect. */
 const MOST_FINISHED = 128;
 
@@ -61,7 +66,9 @@ export class Records {
   private readonly like: SchemaSpec;
   private readonly projections = new WeakMap<Schema, Projection>();
   private readonly schemas = new Map<string, Schema>();
-  private last: { fields: readonly StarField[]; schema: Schema } | undefined;
+  private last: Known | undefined;
+  /** For those whose fields differ from those of the key before. */
+  private lastOfKeys = new WeakMap<KeyWindows, Known>();
   private readonly spare: Vector;
   private finished: Finished[] = [];
 
@@ -88,6 +95,7 @@ export class Records {
     store.schemas.beforeRetiring(() => {
       for (const [id, { isFixed }] of this.schemas) if (!isFixed) this.schemas.delete(id);
       this.last = undefined;
+      this.lastOfKeys = new WeakMap();
     });
   }
 
@@ -256,9 +264,17 @@ export class Records {
         }
       }
     }
-    const row = buildRecord(store, this.schemaOf(fields), window.line, cells, this.spelling.places);
+    const row = buildRecord(store, this.schemaOfKey(window.series, fields), window.line, cells, this.spelling.places);
     window.start.store(store.arena.times, row);
     return row;
+  }
+
+  private schemaOfKey(series: KeyWindows, fields: readonly StarField[]): Schema {
+    if (this.last && areSameFields(this.last.fields, fields)) return this.last.schema;
+    let known = this.lastOfKeys.get(series);
+    if (!known || !areSameFields(known.fields, fields))
+      this.lastOfKeys.set(series, (known = { fields, schema: this.schemaOf(fields) }));
+    return known.schema;
   }
 
   /** `id` is the fields as JSON. */

@@ -12,6 +12,7 @@ import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import type { FieldPath } from "../../inputs/fields/operand.js";
 import type { RowList } from "../../inputs/fields/row-list.js";
 import type { RowScope } from "../../inputs/fields/row-scope.js";
+import { RowsByField } from "../../inputs/fields/rows-by-field.js";
 import { cellOrNone, valueFieldsOf } from "../../inputs/ports/projection.js";
 import type { OperatorContext } from "../definition.js";
 import type { AggregateDefinition } from "./aggregates/definition.js";
@@ -33,6 +34,9 @@ export interface StarCells {
   isUnion: boolean;
 }
 
+/** For rows with several schemas, it goes by the place in their list. */
+type PathInRows = FieldPath | ((index: number) => FieldPath);
+
 const BYTES_PER_FIELD = 200;
 /** At least twice the keys of any union, so that it makes no difference whether rows have had one. */
 const MOST_SPARSE_FIELDS = Math.max(5000, 2 * MOST_MEMBERS);
@@ -48,8 +52,9 @@ export class Stars {
   /** The field in hand. */
   readonly values: Vector;
   private list: RowList;
-  private path: FieldPath | undefined;
+  private path: PathInRows | undefined;
   private filled: FilledRows | undefined;
+  private byField: RowsByField<StarField> | undefined;
 
   constructor(
     private readonly context: OperatorContext<WindowValues>,
@@ -65,7 +70,7 @@ export class Stars {
     );
     this.list = scope.list;
     this.values = new Vector(arena, (index) => {
-      scope.operands[0].settle(this.list.rows[index], this.path as FieldPath, this.values, index);
+      scope.operands[0].settle(this.list.rows[index], this.pathAt(index), this.values, index);
     });
     this.cells = new SchemaCache(schemas, (id) => this.find(schemas.get(id)));
   }
@@ -90,9 +95,10 @@ export class Stars {
   add({ series, stars }: Window, list: RowList, from: number, to: number): void {
     if (!stars) return;
     const { arena } = this.context.store;
-    for (let end; from < to; from = end) {
+    for (let start = from, end; from < to; from = end) {
       const cells = this.cellsOf(arena.schemaIdOf(list.rows[from]));
       end = list.endOfSame(ROW_SCHEMA, from, to);
+      if (from === start && end < to && this.addByField(stars, list.rows.subarray(from, to))) break;
       if (cells.isUnion) this.addUnion(stars, cells, list, from, end);
       else
         for (let place = 0; place < cells.fields.length; place++) this.addField(stars, cells, place, list, from, end);
@@ -101,7 +107,7 @@ export class Stars {
   }
 
   /** Takes a field of these rows in hand, and has `add` give it to each of the definitions, as that one is to see it. */
-  feed(list: RowList, path: FieldPath, sight: Sight, from: number, to: number, add: (star: number) => void): void {
+  feed(list: RowList, path: PathInRows, sight: Sight, from: number, to: number, add: (star: number) => void): void {
     const { definitions } = this;
     const isMixed = this.read(list, path, from, to);
     for (let star = 0; star < definitions.length; star++) if (definitions[star].reads === "value") add(star);
@@ -115,21 +121,27 @@ export class Stars {
   }
 
   /** Takes a field of these rows in hand. Returns whether it may have values that are no numbers. */
-  read(list: RowList, path: FieldPath, from: number, to: number): boolean {
+  read(list: RowList, path: PathInRows, from: number, to: number): boolean {
     const { values } = this;
-    const flags =
-      this.scope.operands[0].readAll((this.list = list), 0, (this.path = path), values, from, to) & ~STOP_MASK;
+    this.list = list;
+    this.path = path;
+    const { isTyped } = this.pathAt(from).codec;
+    let flags = 0;
+    for (let at = from; at < to; at &= STOP_MASK) {
+      at = this.scope.operands[0].readAll(list, 0, this.pathAt(at), values, at, to);
+      flags |= at & ~STOP_MASK;
+    }
     if (flags & (HAS_UNREAD | HAS_CODES)) {
       for (let index = from; index < to; index++) {
         const tag = values.tags[index];
         const mayBeCode = tag === Tag.LONG && flags & HAS_CODES && values.details.isTextAt(index);
         // In a table it is sure to be one, and for a star that is no number.
-        if (mayBeCode && !path.codec.isTyped) values.tags[index] = Tag.TEXT;
+        if (mayBeCode && !isTyped) values.tags[index] = Tag.TEXT;
         else if (mayBeCode || tag === Tag.UNREAD) values.settle(index);
       }
       return true;
     }
-    return (flags !== 0 && values.has(Tag.TEXT, from, to)) || (path.codec.isTyped && values.has(Tag.BOOLEAN, from, to));
+    return (flags !== 0 && values.has(Tag.TEXT, from, to)) || (isTyped && values.has(Tag.BOOLEAN, from, to));
   }
 
   /** The values in hand that are no numbers become missing. */
@@ -153,6 +165,26 @@ export class Stars {
       `* stands for ${grouped(length)} fields, of which each row has few, and the limit for those is ${grouped(MOST_SPARSE_FIELDS)}`,
       "Pick some with --fields, or name them in --agg.",
     );
+  }
+
+  private pathAt(index: number): FieldPath {
+    return typeof this.path === "function" ? this.path(index) : (this.path as FieldPath);
+  }
+
+  /** For rows whose schemas take turns. Returns whether they do. */
+  private addByField(stars: StarAccumulators, rows: Int32Array): boolean {
+    const { store } = this.context;
+    const byField = (this.byField ??= new RowsByField(store, ({ id }) => this.cellsOf(id).fields));
+    if (!byField.survey(rows)) return false;
+    const { list, places } = byField;
+    const pathAt = (index: number) => this.cellsOf(store.arena.schemaIdOf(list.rows[index])).paths[places[index]];
+    for (const field of byField.fields.keys()) {
+      const [accumulators, count] = [stars.of(field), byField.pick(field)];
+      this.feed(list, pathAt, this.sights.of(field), 0, count, (star) => {
+        accumulators[star].add(this.values, 0, count);
+      });
+    }
+    return true;
   }
 
   /** Each field is read only from the rows that have it. */

@@ -1,4 +1,6 @@
 import { expect } from "chai";
+import { run } from "../../../dist/index.js";
+import { SparseFields } from "../../../dist/operators/plot/sparse-fields.js";
 import { folderWith, lines } from "../../support/command.js";
 
 const titlesOf = ({ stdout }) => stdout.match(/^\S+(?= {2}\w)/gm).filter((title) => !title.startsWith("k"));
@@ -27,6 +29,28 @@ describe("the fields of a plot", () => {
   it("have their elements in the order of the fields where all rows have the same keys", () => {
     const log = lines('{"time":1,"a":null,"b":[1]}', '{"time":2,"a":[2],"b":[1]}');
     expect(titlesOf(folderWith({ log }).run("plot log"))).to.deep.equal(["a[0]", "b[0]"]);
+  });
+
+  it("are drawn alike whether or not they are taken from only the rows that have them", async () => {
+    const folder = folderWith({
+      log: logWith((time) => `,"id":${time % 2},"x":${time % 900 === 0 ? null : time % 7}`),
+    });
+    const { addFromUnion } = SparseFields.prototype;
+    const pageWith = async (add, flags) => {
+      SparseFields.prototype.addFromUnion = add;
+      await run(["plot", folder.path("log"), "-o", folder.path("page.html"), ...flags]).finally(
+        () => (SparseFields.prototype.addFromUnion = addFromUnion),
+      );
+      return folder.read("page.html");
+    };
+    for (const flags of [[], ["--by=id"]]) {
+      let taken = 0;
+      const page = await pageWith(function (column, path) {
+        return addFromUnion.call(this, column, path) && ++taken > 0;
+      }, flags);
+      expect(page).to.equal(await pageWith(() => false, flags));
+      expect(taken).to.be.above(10);
+    }
   });
 
   it("are flags where they have only 0 and 1, in quotes or not", () => {
