@@ -1,5 +1,5 @@
-// A tree of losers, which knows the earliest of several entrants. Node 0 holds the winner. A node is a time with the number of
-// its entrant in the last bits, so that of equal times the first entrant's wins, which keeps a merge stable.
+// A tree of losers, which knows the earliest of several entrants. A node is a time with the number of its entrant in the
+// last bits, so that of equal times the first entrant's wins, which keeps a merge stable. Node 0 has only the winner's number.
 import { ENTRANT_BITS, NODE_BYTES } from "../src/core/rows/sort-layout";
 
 const NODE_HIGH = 0;

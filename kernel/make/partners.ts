@@ -1,10 +1,10 @@
 // Finds the partner of each cell of a row: the cell of a later row that has the same path.
 import { ROW_SCHEMA } from "../../src/core/rows/layout";
 import {
-  ENTRY_BYTES,
-  NOT_BLENDED,
   DESCRIBED_IS_CHECKED,
   DESCRIBED_PATHS,
+  ENTRY_BYTES,
+  NOT_BLENDED,
   PAIRING_CELLS,
   PAIRING_EARLIER,
   PAIRING_ENTRIES,
@@ -24,8 +24,8 @@ import {
   PIECE_CELL,
   PIECE_LENGTH,
   PIECE_TEXT,
+  PORT_TABLE,
   PORT_UNCHECKED_ROW,
-  PORT_SCHEMAS,
 } from "../../src/core/rows/making";
 import { copy } from "../bytes";
 import { entryOf } from "../schema-table";
@@ -39,8 +39,8 @@ let spelt: u32 = 0;
 /** Lays out the pairing of these two rows, unless JavaScript must see them first. */
 export function findPartners(pairing: u32, earlier: u32, later: u32): bool {
   const port = load<u32>(pairing, PAIRING_PORT);
-  const ofEarlier = entryOf(load<u32>(port, PORT_SCHEMAS), earlier);
-  const ofLater = entryOf(load<u32>(port, PORT_SCHEMAS), later);
+  const ofEarlier = entryOf(load<u32>(port, PORT_TABLE), earlier);
+  const ofLater = entryOf(load<u32>(port, PORT_TABLE), later);
   if (!ofEarlier || !ofLater || !load<bool>(ofEarlier, DESCRIBED_IS_CHECKED)) return false;
   const one = load<u32>(ofEarlier, DESCRIBED_PATHS);
   const other = load<u32>(ofLater, DESCRIBED_PATHS);

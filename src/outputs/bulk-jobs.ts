@@ -81,6 +81,7 @@ export class BulkJobs {
     this.table[slot] = schemaId + 1;
   }
 
+  /** The routes may have outgrown the table. */
   private forgetParts(): void {
     for (let output = 0; wordOf(output + 1, 0) <= this.table.length; output++)
       this.table.fill(0, wordOf(output, layout.OUTPUT_PARTS), wordOf(output + 1, 0));

@@ -1,5 +1,5 @@
-// The loop of one step. It reads the input that the next result waits for, so memory stays flat, and it alone deals
-// with back-pressure, flushing, idle ports, signals and checkpoints.
+// The loop of one step. It reads the input that the next result waits for, and others only a little ahead, so memory stays
+// flat. It alone deals with back-pressure, flushing, idle ports, signals and checkpoints.
 import { LimitError } from "../core/errors.js";
 import { MOST_BATCH_BYTES } from "../core/rows/store.js";
 import { uptime } from "../core/uptime.js";
@@ -37,6 +37,8 @@ const READS_IN_A_TURN = 4;
 const GRACE_MILLISECONDS = 500;
 /** While the awaited input is paused, other files are read only this far. The rest can wait where it is. */
 const READ_AHEAD_BYTES = 16 << 20;
+/** Refills go by counts of rows, which may grow wider. So they stop at this much, a little over what usual ones come to. */
+const REFILL_BYTES = 24 << 20;
 
 export class Loop {
   private readonly budget: number;
@@ -122,12 +124,11 @@ export class Loop {
     return piped ?? (awaited.status === "ended" || hasRoom ? open.at(0) : undefined);
   }
 
-  /** Not while many rows wait, to which it would add. */
   private async refill(refills: Refills): Promise<void> {
     const { context, engine } = this.parts;
-    const hasRoom = waitingBytes(engine) < Math.min(READ_AHEAD_BYTES, context.plan.mostBufferBytes / 2);
-    for (const reader of hasRoom ? refills.round() : []) {
-      if (context.isInterrupted || this.failures.size > 0) break;
+    const room = Math.min(REFILL_BYTES, context.plan.mostBufferBytes / 2);
+    for (const reader of refills.round()) {
+      if (context.isInterrupted || this.failures.size > 0 || engine.store.fresh + waitingBytes(engine) > room) break;
       if (!this.read(reader)) await this.waitFor(reader);
     }
     await this.rest();

@@ -5,8 +5,8 @@ import type { Reader } from "../inputs/reader.js";
 import type { Engine } from "./engine.js";
 
 /** An input is low with this share of the most that it has had queued. */
-const LOW = 1 / 3;
-/** Rows that are dropped or held back fill no queue, and only the operator's turn frees them. */
+const LOW_SHARE = 1 / 3;
+/** For one input in a round: enough for a chunk and a few batches. Rows that are dropped or held back never fill a queue. */
 const MOST_STEPS = 6;
 
 interface Supply {
@@ -44,6 +44,6 @@ export class Refills {
   private isLow(supply: Supply): boolean {
     const queued = supply.ports.reduce((sum, port) => sum + this.queuedAt(port), 0);
     supply.most = Math.max(supply.most, queued);
-    return queued <= supply.most * LOW;
+    return queued <= supply.most * LOW_SHARE;
   }
 }

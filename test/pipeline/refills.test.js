@@ -48,6 +48,22 @@ describe("refills", () => {
     expect(roundOf(Refills.of(engineWith(queued, {}, [0, 1, 2, 3, 4, 5, 6, 7, 7])), queued, 90)).to.deep.equal([]);
   });
 
+  it("stay within --max-buffer where rows grow wider", () => {
+    const widening = `time,v\n${each(3000, (row) => `${row},`)}${each(200, (row) => `${3000 + row * 500},${"x".repeat(2000)}`)}`;
+    const folder = folderWith({ dense: `time,v\n${each(100_000, (row) => `${row},1`)}`, widening });
+    const others = Array.from({ length: 7 }, (_, input) => `f${input}=widening`).join(" ");
+    expect(folder.run(`merge dense ${others} --max-buffer 1MB -o out`)).to.include({ status: 0, stderr: "" });
+  });
+
+  it("stop at an error, which the next in that file must not replace", () => {
+    const good = `time,v\n${each(20_000, (row) => `${row},1`)}`;
+    const bad = `time,v\n${each(20_000, (row) => `${row < 299 ? row : row === 299 ? 15_000 : `soon${row}`},1`)}`;
+    const others = Array.from({ length: 7 }, (_, input) => `f${input}=good`).join(" ");
+    expect(folderWith({ bad, good }).run(`join ${others} bad --match backward --max-buffer 100kB`).stderr).to.include(
+      "bad:302:",
+    );
+  });
+
   describe("of a dozen files with different rates", () => {
     const timesOf = (input) => Array.from({ length: Math.ceil(600 / (input + 1)) }, (_, row) => row * (input + 1));
     const names = Array.from({ length: 12 }, (_, input) => `f${input}`);

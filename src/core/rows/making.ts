@@ -61,7 +61,7 @@ export const ASK_RESULT = 28;
 export const ASK_BYTES = 32;
 
 // A port's description begins with the address of a `SchemaTable`.
-export const PORT_SCHEMAS = 0;
+export const PORT_TABLE = 0;
 /** Whether names like a quaternion's still earn a warning. */
 export const PORT_CHECKS_NAMES = 4;
 /** A row that has been handed back for JavaScript to look for those, or 0. The hashes of such names follow. */

@@ -1,4 +1,4 @@
-// What the sorter and the kernel share. As in `layout.ts`, there are plain numbers only, and offsets are in bytes.
+// What the sorter, `merge` and the kernel share. As in `layout.ts`, there are plain numbers only, and offsets are in bytes.
 
 // What the first row has. The rest are packed as their difference from that.
 export const BASE_HIGH = 0;
@@ -56,6 +56,7 @@ export const MERGE_BASE = 24;
 export const MERGE_BYTES = 32;
 export const NO_RUN = -1;
 
-// A node in a tree of losers. The number of a run or a port shares a word with the low part of its time.
+// A node in a tree of losers. The number of a run or a port shares a word with the low part of its time, and
+// these bits hold any below `MOST_PORTS`.
 export const NODE_BYTES = 16;
 export const ENTRANT_BITS = 12;

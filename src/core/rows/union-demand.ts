@@ -20,15 +20,15 @@ const ROWS_FOR_TURN = 8;
 const LEAST_TURNS = 16;
 /** Each check that finds the union still needed doubles the time to the next, up to this many times the first. */
 const MOST_PATIENCE = 64;
-/** A check takes this share of the schemas that it took to turn to the union, as they are costly where it is wide. */
-const CHECKED_SHARE = 1 / 4;
+/** To go back to a union that has just been left takes only this share of the usual number of new schemas. */
+const RETURN_SHARE = 1 / 4;
 
 export class UnionDemand {
   private hasNewLists = false;
   /** Nothing until turns have come often enough. Then the most keys with which the union pays for them. */
   private mostKeysForTurns: number | undefined;
   private patience = 1;
-  private isChecking = false;
+  private hasJustLeft = false;
   /** Since each was last decided. */
   private readonly forLists = { rows: 0, schemas: 0 };
   private readonly forTurns = { rows: 0, turns: 0, cells: 0 };
@@ -62,7 +62,7 @@ export class UnionDemand {
 
   countSchema(): void {
     const { forLists, union } = this;
-    const enough = THRESHOLDS.schemasBeforeUnion * (this.isChecking ? CHECKED_SHARE : 1);
+    const enough = THRESHOLDS.schemasBeforeUnion * (this.hasJustLeft ? RETURN_SHARE : 1);
     if (this.hasNewLists || ++forLists.schemas < enough) return;
     this.decide(forLists.rows / forLists.schemas <= Math.min(MOST_ROWS_FOR_SCHEMA, CELLS_FOR_SCHEMA / union.size));
   }
@@ -80,7 +80,7 @@ export class UnionDemand {
   }
 
   private decide(hasNewLists: boolean): void {
-    this.isChecking = this.hasNewLists && !hasNewLists;
+    this.hasJustLeft = this.hasNewLists && !hasNewLists;
     this.hasNewLists = hasNewLists;
     this.forLists.rows = this.forLists.schemas = 0;
   }

@@ -2,7 +2,7 @@
 // read back from all the runs. The work on each row is in `kernel/sort`.
 import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
-import { BASE_BYTES, RADIX_COUNTS_BYTES, ENTRANT_BITS } from "../../core/rows/sort-layout.js";
+import { BASE_BYTES, ENTRANT_BITS, RADIX_COUNTS_BYTES } from "../../core/rows/sort-layout.js";
 import type { Page, RowStore } from "../../core/rows/store.js";
 import type { Call, SecondThread } from "../../core/second-thread/second-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";

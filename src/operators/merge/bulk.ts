@@ -8,13 +8,14 @@ import { NODE_BYTES } from "../../core/rows/sort-layout.js";
 
 /** For each port, a run costs about as much as so many results do in the operator's own loop. */
 const COST_OF_PORT = 4;
+/** A run ends with the first list that runs out, so each has twice its port's share of a batch, and no less than this. */
 const SHORTEST_LIST = 1024;
 
 export class BulkMerge {
   private readonly table: Int32Array;
   private readonly tree: Int32Array;
   private readonly lists: Int32Array[];
-  /** The messages that the last run took, and those that have come since. Only enough of them pay for another. */
+  /** The messages that the last run took, and those that have come since. Only enough of them pay for another try. */
   private credit = 0;
 
   constructor(

@@ -1,16 +1,16 @@
 // Which waits between the values of a series are gaps. That is known only at the end, so their lengths are tallied.
 
 const BINS_IN_DOUBLING = 4;
-/** The bins reach from 2 to the minus this, which is less than a tick, to as far above 1. */
+/** The bins reach so many doublings to either side of 1, which is beyond any wait. */
 const MOST_DOUBLINGS = 96;
-const BINS = 2 * MOST_DOUBLINGS * BINS_IN_DOUBLING;
+const BINS = 2 * MOST_DOUBLINGS * BINS_IN_DOUBLING + 1;
 /** The longest wait of each bin. */
 const BOUNDS = Float64Array.from({ length: BINS }, (_, bin) => 2 ** (bin / BINS_IN_DOUBLING - MOST_DOUBLINGS));
 /** A wait is a gap if it is this many times the usual one, or fewer times if a row in it had no value. */
 const [TIMES_USUAL, TIMES_USUAL_PAST_EMPTY] = [5, 1.5];
 
 const double = new Float64Array(1);
-const halves = new Uint32Array(double.buffer);
+const highWord = new Uint32Array(double.buffer, 4, 1);
 const EXPONENT_BIAS = 1023;
 
 export class Waits {
@@ -35,8 +35,8 @@ export class Waits {
 /** By the double's own exponent, since a logarithm costs as much as all else that is done with a value. */
 function binOf(wait: number): number {
   double[0] = wait;
-  const doublings = (halves[1] >>> 20) - EXPONENT_BIAS + MOST_DOUBLINGS;
-  const first = Math.max(0, Math.min(doublings * BINS_IN_DOUBLING, BINS - 2 * BINS_IN_DOUBLING));
+  const doublings = (highWord[0] >>> 20) - EXPONENT_BIAS + MOST_DOUBLINGS;
+  const first = Math.max(0, Math.min(doublings, 2 * MOST_DOUBLINGS - 1)) * BINS_IN_DOUBLING;
   let bin = first;
   for (let step = 0; step < BINS_IN_DOUBLING; step++) bin += Number(wait > BOUNDS[first + step]);
   return bin;

@@ -127,6 +127,11 @@ describe("pairing the parts of two rows", () => {
     expect(stderr.match(/Any more in \w will not be named/g)).to.have.length(2);
   });
 
+  it("warns of a quaternion whose schema is first met as the later of two", () => {
+    const { stderr } = joined((index) => (index < 800 ? four("a", "b", "c", "d") : four("qw", "qx", "qy", "qz")));
+    expect(stderr).to.include("named like a quaternion");
+  });
+
   it("warns of only ten quaternions of an input", () => {
     const { stderr } = joined((index) => ({ [`id${index}`]: four("w", "x", "y", "z") }));
     expect(stderr.match(/named like a quaternion/g)).to.have.length(10);

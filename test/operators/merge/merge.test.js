@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { Range } from "../../../dist/core/messages/range.js";
 import { Instant } from "../../../dist/core/time/instant.js";
 import { MergeOperator } from "../../../dist/operators/merge/merge.js";
-import { ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
+import { each, ENVIRONMENT, folderWith, lines, TINY_ENVIRONMENT } from "../../support/command.js";
 import { watch } from "../../support/live.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
@@ -52,6 +52,29 @@ describe("merge against a model", () => {
       expect(first + folder.run(`${args} --state state --finish`, { env }).stdout).to.equal(expected);
       expect(folder.run(args, { env }).stdout).to.equal(expected);
     });
+  });
+});
+
+describe("a merge in the kernel", () => {
+  const timesOf = ({ stdout }) =>
+    stdout
+      .split("\n")
+      .slice(1, -1)
+      .map((line) => BigInt(line.split(",")[1]));
+
+  it("tells apart times that differ by one tick", () => {
+    const log = (first) => `time\n${each(100, (row) => `1700000000.${String(first + row * 2).padStart(9, "0")}`)}`;
+    const { stdout } = folderWith({ a: log(1), b: log(0) }).run("merge a b --time-unit s");
+    expect(stdout.match(/^[ab]/gm).join("")).to.equal("ba".repeat(100));
+  });
+
+  it("takes a long queue of one port among many in several runs", () => {
+    const files = { dense: `time\n${each(30_000, (row) => row)}`, sparse: lines("time", 0, 1, 29_000, 40_000) };
+    const others = Array.from({ length: 130 }, (_, input) => `f${input}=sparse`).join(" ");
+    const times = timesOf(folderWith(files).run(`merge dense ${others} --lateness 50000`));
+    expect(times).to.have.length(30_000 + 130 * 4);
+    expect(times.every((time, place) => place === 0 || times[place - 1] <= time)).to.equal(true);
+    expect(new Set(times).size).to.equal(30_001);
   });
 });
 

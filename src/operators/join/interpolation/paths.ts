@@ -28,7 +28,6 @@ export class PortPaths {
     const arena = (this.arena = schemas.arena);
     this.port = arena.allocateZeroed(layout.PORT_BYTES);
     this.table = new SchemaTable(schemas);
-    this.set(this.port, layout.PORT_SCHEMAS, this.table.address);
     this.blocks = new SchemaCache(
       schemas,
       (id) => this.add(schemas.get(id), cellsOf(id)),
@@ -42,11 +41,11 @@ export class PortPaths {
     return this.port.start;
   }
 
-  /** The names of the earlier schema must have been checked. */
+  /** It must come before the kernel's use of the port. The names of the earlier schema must have been checked. */
   describe(earlier: number, later: number, checksNames: boolean): void {
     this.blocks.get(later);
     this.table.set(earlier, this.blocks.get(earlier).start, 1);
-    this.set(this.port, layout.PORT_SCHEMAS, this.table.address);
+    this.set(this.port, layout.PORT_TABLE, this.table.address);
     this.set(this.port, layout.PORT_CHECKS_NAMES, Number(checksNames));
   }
 
