@@ -1,35 +1,31 @@
 // Where schemas take turns, a run of one is too short to be read a field at a time. This lists for each field the rows that have it.
-import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import { remembered } from "../../core/remembered.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { RowList } from "./row-list.js";
 
 /** With fewer runs for each schema, to go run by run costs less. */
-const LEAST_RUNS = 3;
+const LEAST_RUNS = 10;
+const NO_PLACE = -1;
 
-/** Of one field, among the entries of all. */
-interface Span {
-  start: number;
-  end: number;
-}
-
-interface Kind {
+/** The rows of one schema. */
+interface Group {
   schema: Schema;
-  rows: number;
-  /** For each of its fields. */
-  spans: Span[];
+  rows: number[];
+  /** Of the field that was last picked, among those of the schema. */
+  place: number;
 }
 
 export class RowsByField<Field> {
-  /** Those that were last picked, and for each, the place of the field among those of its schema. */
+  /** Those that were last picked. */
   readonly list: RowList;
-  readonly places = new Int32Array(VECTOR_ROWS);
-  /** In the order in which the rows bring them. */
-  readonly fields = new Map<Field, Span>();
-  private readonly kinds = new Map<number, Kind>();
-  /** Each is a row and a place. */
-  private entries = new Int32Array(0);
+  /** In the order in which the rows bring them, each with its place in each schema that has it. */
+  readonly fields = new Map<Field, [Group, number][]>();
+  private readonly groups = new Map<number, Group>();
+  private rows: Int32Array = new Int32Array(0);
+  private readonly groupsOfRows: Group[] = [];
+  /** If `list` has the rows of only one. */
+  private listed: Group | undefined;
 
   constructor(
     private readonly store: RowStore,
@@ -38,66 +34,62 @@ export class RowsByField<Field> {
     this.list = new RowList(store.arena);
   }
 
-  /** Returns false if that would not pay, or a row is not of JSON with its own fields. */
+  /** Returns false if that would not pay, or a row is not of JSON with its own fields. They must stay while they are picked from. */
   survey(rows: Int32Array): boolean {
-    const runs = this.countKinds(rows);
-    const kinds = [...this.kinds.values()];
-    if (runs < kinds.length * LEAST_RUNS || kinds.some(({ schema }) => schema.isFixed || schema.isUnion)) return false;
-    this.layOut(kinds);
-    const { entries } = this;
-    for (const row of rows) {
-      const { spans } = this.kinds.get(this.store.arena.schemaIdOf(row)) as Kind;
-      for (let place = 0; place < spans.length; place++) {
-        const at = spans[place].end++ * 2;
-        entries[at] = row;
-        entries[at + 1] = place;
-      }
-    }
+    const { fields } = this;
+    const runs = this.group(rows);
+    const groups = [...this.groups.values()];
+    if (runs < groups.length * LEAST_RUNS || groups.some(({ schema }) => schema.isFixed || schema.isUnion))
+      return false;
+    fields.clear();
+    for (const group of groups)
+      this.fieldsOf(group.schema).forEach((field, place) => remembered(fields, field, () => []).push([group, place]));
     return true;
   }
 
   /** Returns how many rows `list` then has. */
   pick(field: Field): number {
-    const { entries, list, places } = this;
-    const { end, start } = this.fields.get(field) as Span;
-    for (let index = 0; index < end - start; index++) {
-      list.rows[index] = entries[(start + index) * 2];
-      places[index] = entries[(start + index) * 2 + 1];
-    }
-    return end - start;
+    const owners = this.fields.get(field) as [Group, number][];
+    if (owners.length > 1) return this.pickShared(owners);
+    const [[group, place]] = owners;
+    group.place = place;
+    if (this.listed !== group) this.list.rows.set((this.listed = group).rows);
+    return group.rows.length;
+  }
+
+  /** Of the field that was last picked, in the schema of one of its rows. */
+  placeIn(schemaId: number): number {
+    return (this.groups.get(schemaId) as Group).place;
+  }
+
+  private pickShared(owners: readonly [Group, number][]): number {
+    const { groupsOfRows, list, rows } = this;
+    let count = 0;
+    this.listed = undefined;
+    for (const group of this.groups.values()) group.place = NO_PLACE;
+    for (const [group, place] of owners) group.place = place;
+    for (let index = 0; index < rows.length; index++)
+      if (groupsOfRows[index].place !== NO_PLACE) list.rows[count++] = rows[index];
+    return count;
   }
 
   /** Returns the number of runs. */
-  private countKinds(rows: Int32Array): number {
-    const { kinds, store } = this;
+  private group(rows: Int32Array): number {
+    const { groups, groupsOfRows, store } = this;
     let runs = 0;
-    let kind: Kind | undefined;
-    kinds.clear();
-    for (const row of rows) {
-      const id = store.arena.schemaIdOf(row);
-      if (kind?.schema.id !== id) {
+    let group: Group | undefined;
+    this.rows = rows;
+    groups.clear();
+    for (let index = 0; index < rows.length; index++) {
+      const id = store.arena.schemaIdOf(rows[index]);
+      if (group?.schema.id !== id) {
         runs++;
-        if (!(kind = kinds.get(id))) kinds.set(id, (kind = { schema: store.schemas.get(id), rows: 0, spans: [] }));
+        group = groups.get(id);
+        if (!group) groups.set(id, (group = { schema: store.schemas.get(id), rows: [], place: NO_PLACE }));
       }
-      kind.rows++;
+      group.rows.push(rows[index]);
+      groupsOfRows[index] = group;
     }
     return runs;
-  }
-
-  /** Each span is then empty, with room after it. */
-  private layOut(kinds: readonly Kind[]): void {
-    const { fields } = this;
-    fields.clear();
-    for (const kind of kinds) {
-      kind.spans = this.fieldsOf(kind.schema).map((field) => remembered(fields, field, () => ({ start: 0, end: 0 })));
-      for (const span of kind.spans) span.end += kind.rows;
-    }
-    let length = 0;
-    for (const span of fields.values()) {
-      span.start = length;
-      length += span.end;
-      span.end = span.start;
-    }
-    if (length * 2 > this.entries.length) this.entries = new Int32Array(length * 3);
   }
 }

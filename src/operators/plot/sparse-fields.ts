@@ -43,9 +43,12 @@ export class SparseFields {
     const { byColumn, columns } = this;
     // A schema that has not been met may have fields that others have too.
     if (!byColumn.survey(rows) || byColumn.fields.has(undefined)) return undefined;
-    const { list, places } = byColumn;
+    const { list } = byColumn;
     const all = [...byColumn.fields.keys()] as Column[];
-    const pathAt = (index: number) => columns.cellsOf(list.rows[index])[places[index]].path;
+    const pathAt = (index: number) => {
+      const row = list.rows[index];
+      return columns.cellsOf(row)[byColumn.placeIn(this.context.store.arena.schemaIdOf(row))].path;
+    };
     return new Set(all.filter((column) => this.add(column, list, byColumn.pick(column), pathAt)));
   }
 
@@ -58,9 +61,11 @@ export class SparseFields {
       if (values.tags[index] >= Tag.COMPUTED) return false;
       times[index] = this.scale.timeOf(store.arena.times, rows[index]);
     }
+    // Only long decimals are fetched by their path.
+    const path = pathAt(0);
     for (let index = 0; index < count;) {
       const field = this.columns.fieldOf(column, keys?.textOf(rows[index]));
-      field.addNumber(times[index], values.numbers[index], values.tags[index], rows[index], pathAt(index));
+      field.addNumber(times[index], values.numbers[index], values.tags[index], rows[index], path);
       index = keys ? index + 1 : field.addFollowers(times, values, rows, index + 1, count);
     }
     return true;

@@ -38,6 +38,8 @@ export interface StarCells {
 type PathInRows = FieldPath | ((index: number) => FieldPath);
 
 const BYTES_PER_FIELD = 200;
+/** Fewer rows of several schemas are not worth listing by field. */
+const LEAST_MIXED_ROWS = 256;
 /** At least twice the keys of any union, so that it makes no difference whether rows have had one. */
 const MOST_SPARSE_FIELDS = Math.max(5000, 2 * MOST_MEMBERS);
 
@@ -98,7 +100,8 @@ export class Stars {
     for (let start = from, end; from < to; from = end) {
       const cells = this.cellsOf(arena.schemaIdOf(list.rows[from]));
       end = list.endOfSame(ROW_SCHEMA, from, to);
-      if (from === start && end < to && this.addByField(stars, list.rows.subarray(from, to))) break;
+      const isMixed = from === start && end < to && to - from >= LEAST_MIXED_ROWS;
+      if (isMixed && this.addByField(stars, list.rows.subarray(from, to))) break;
       if (cells.isUnion) this.addUnion(stars, cells, list, from, end);
       else
         for (let place = 0; place < cells.fields.length; place++) this.addField(stars, cells, place, list, from, end);
@@ -176,8 +179,11 @@ export class Stars {
     const { store } = this.context;
     const byField = (this.byField ??= new RowsByField(store, ({ id }) => this.cellsOf(id).fields));
     if (!byField.survey(rows)) return false;
-    const { list, places } = byField;
-    const pathAt = (index: number) => this.cellsOf(store.arena.schemaIdOf(list.rows[index])).paths[places[index]];
+    const { list } = byField;
+    const pathAt = (index: number) => {
+      const id = store.arena.schemaIdOf(list.rows[index]);
+      return this.cellsOf(id).paths[byField.placeIn(id)];
+    };
     for (const field of byField.fields.keys()) {
       const [accumulators, count] = [stars.of(field), byField.pick(field)];
       this.feed(list, pathAt, this.sights.of(field), 0, count, (star) => {

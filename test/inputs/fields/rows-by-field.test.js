@@ -5,7 +5,7 @@ import { RowsByField } from "../../../dist/inputs/fields/rows-by-field.js";
 import { each, folderWith } from "../../support/command.js";
 import { diceFrom } from "../../support/logs.js";
 
-const ROWS = 1500;
+const ROWS = 3000;
 
 /** The kinds are too unlike to share a union. Each has some fields that others have in another place, and one comes late. */
 function logFrom(seed) {
@@ -25,7 +25,7 @@ function logFrom(seed) {
 describe("fields that are read from the rows of several schemas at once", () => {
   const { survey } = RowsByField.prototype;
   const { vectorRows } = THRESHOLDS;
-  beforeEach(() => (THRESHOLDS.vectorRows = 250));
+  beforeEach(() => (THRESHOLDS.vectorRows = 700));
   afterEach(() => {
     RowsByField.prototype.survey = survey;
     THRESHOLDS.vectorRows = vectorRows;
@@ -41,8 +41,8 @@ describe("fields that are read from the rows of several schemas at once", () => 
   }
 
   [
-    "window --every=200",
-    "window --every=500 --by=k --agg=first(*),last(*),std(*),count(*)",
+    "window --every=300",
+    "window --every=900 --by=k --agg=first(*),last(*),std(*),count(*)",
     "window --every=700 --agg=median(*),max(*),sum(*)",
     "plot",
     "plot --by=k",
