@@ -19,6 +19,7 @@ export { measureWindows, summarise } from "./compute/summaries";
 export { scanJson, spellSkeleton } from "./decode/json";
 export { noteWords } from "./decode/keys";
 export { rewriteLines } from "./decode/lines";
+export { stampRows } from "./decode/stamp";
 export { scanTable } from "./decode/table";
 export { addMember } from "./decode/union";
 export { spellColumns } from "./encode/columns";

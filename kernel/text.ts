@@ -1,10 +1,12 @@
 // The spellings of a value that decoding and encoding both meet: quoted cells and numbers.
 import {
   LETTER_E,
+  LINE_FEED,
   MINUS,
   PLUS,
   POINT,
   QUOTE,
+  RETURN,
   SPACE,
   TAB,
   ZERO,
@@ -115,6 +117,15 @@ export function find(start: u32, end: u32, byte: u32): u32 {
   for (; start < end; start += 16) {
     const found = i8x16.bitmask(i8x16.eq(v128.load(start), i8x16.splat(i8(byte))));
     if (found) return min(start + ctz(found), end);
+  }
+  return end;
+}
+
+export function findLineEnd(at: u32, end: u32): u32 {
+  for (; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const ends = v128.or(i8x16.eq(bytes, i8x16.splat(i8(LINE_FEED))), i8x16.eq(bytes, i8x16.splat(i8(RETURN))));
+    if (v128.any_true(ends)) return min(at + u32(ctz(i8x16.bitmask(ends))), end);
   }
   return end;
 }

@@ -24,10 +24,8 @@ import {
   CLOSE_BRACE,
   COLON,
   COMMA,
-  LINE_FEED,
   OPEN_BRACE,
   QUOTE,
-  RETURN,
   SPACE,
   byteAt,
   copy,
@@ -35,11 +33,11 @@ import {
   isSame,
   put,
 } from "../bytes";
-import { spellDate } from "../encode/time";
 import { putString } from "../json-string";
-import { skipBlanks, skipJsonNumber } from "../text";
+import { findLineEnd, skipBlanks, skipJsonNumber } from "../text";
 import { Json, readValue, skipString } from "./json-value";
 import { shortValueLength } from "./short-value";
+import { spellStamp } from "./stamp";
 
 /** Goes on until the text ends, in a zero, or the next line might not fit. */
 export function rewriteLines(task: u32): void {
@@ -60,15 +58,6 @@ export function rewriteLines(task: u32): void {
   store<u32>(task, out, LINES_OUT);
 }
 
-function findLineEnd(at: u32, end: u32): u32 {
-  for (; at < end; at += 16) {
-    const bytes = v128.load(at);
-    const ends = v128.or(i8x16.eq(bytes, i8x16.splat(i8(LINE_FEED))), i8x16.eq(bytes, i8x16.splat(i8(RETURN))));
-    if (v128.any_true(ends)) return min(at + u32(ctz(i8x16.bitmask(ends))), end);
-  }
-  return end;
-}
-
 function rewriteLine(task: u32, start: u32, end: u32, out: u32): u32 {
   Json.out = put(out, OPEN_BRACE);
   const stamp = load<f64>(task, LINES_STAMP);
@@ -85,9 +74,8 @@ function rewriteLine(task: u32, start: u32, end: u32, out: u32): u32 {
 }
 
 function putStamp(task: u32, microseconds: f64): void {
-  const high = floor(microseconds / 1e12);
   const out = put(putKey(task + LINES_STAMP_KEY), QUOTE);
-  Json.out = put(put(put(spellDate(out, high, (microseconds - high * 1e12) * 1000, 9, 0), CAPITAL_Z), QUOTE), COMMA);
+  Json.out = put(put(put(spellStamp(out, microseconds), CAPITAL_Z), QUOTE), COMMA);
   store<f64>(task, microseconds + 1, LINES_STAMP);
 }
 

@@ -10,6 +10,7 @@ export interface Kernel extends ListKernel {
   addMember(union: number, member: number): void;
   noteWords(table: number, start: number, end: number): void;
   rewriteLines(task: number): void;
+  stampRows(task: number, out: number, outEnd: number): number;
   useTimeSettings(pattern: number, dateOrder: number): void;
   readTime(row: number, start: number, end: number): number;
   lastOffset(): number;

@@ -1,7 +1,9 @@
+import type { Arena } from "../../core/rows/arena.js";
 import type { ReadOptions } from "../dialect.js";
 import type { Notice } from "../source.js";
 import type { LineRewriter } from "../text/rewriting.js";
 import { nextStamp } from "../time/stamps.js";
+import { PlainStamper } from "./plain-stamper.js";
 import { isValue } from "./split.js";
 
 export interface SavedStamper {
@@ -12,13 +14,14 @@ export interface SavedStamper {
 }
 
 const DELIMITERS = ["\t", ";", "|", ","];
-const LINE = /([^\r\n]*)(\r\n?|\n|$)/g;
+const LINE = /([^\r\n]*)(\r\n?|\n|$)/y;
 
 /** Gives a table a first column for --stamp. With no time to go by, the header is a first line that has no number. */
 export class TableStamper implements LineRewriter {
   private state: SavedStamper = { lines: 0, isQuoted: false };
 
   constructor(
+    private readonly arena: Arena,
     private readonly options: ReadOptions,
     private readonly notify: (notice: Notice) => void,
   ) {}
@@ -31,10 +34,21 @@ export class TableStamper implements LineRewriter {
   }
 
   rewrite(lines: Buffer, emit: (text: Buffer) => void): void {
-    const text = lines
-      .toString("latin1")
-      .replace(LINE, (whole, line: string, end: string) => whole && this.stamp(line) + end);
-    emit(Buffer.from(text, "latin1"));
+    const { arena, options, state } = this;
+    let plain: PlainStamper | undefined;
+    let text: string | undefined;
+    for (let at = 0; at < lines.length;) {
+      if (state.top && !state.isQuoted) {
+        plain ??= new PlainStamper(arena, lines, { ...state.top, ignoresQuotes: options.ignoresQuotes });
+        if ((at = plain.stamp(at, emit)) === lines.length) break;
+      }
+      LINE.lastIndex = at;
+      const [whole, line, end] = LINE.exec((text ??= lines.toString("latin1"))) as string[];
+      emit(Buffer.from(this.stamp(line) + end, "latin1"));
+      at += whole.length;
+    }
+    state.lines += plain?.count ?? 0;
+    plain?.dispose();
   }
 
   save(): SavedStamper {

@@ -97,6 +97,6 @@ export class Rewriting {
   private choose(format: ReadOptions["format"]): LineRewriter {
     const { notify, options, store } = this.context;
     return (this.rewriter ??=
-      format === "json" ? new JsonLineRewriter(store.arena, options) : new TableStamper(options, notify));
+      format === "json" ? new JsonLineRewriter(store.arena, options) : new TableStamper(store.arena, options, notify));
   }
 }
