@@ -1,7 +1,7 @@
 // `number()`, for the entries that are plain. `leadingNumber` is the twin.
-import { MOST_LONG_PLACES, TAG_COMPUTED, TAG_LONG, TAG_TEXT } from "../../src/core/expressions/layout";
+import { MOST_LONG_PLACES, TAG_COMPUTED, TAG_LONG, TAG_MISSING, TAG_TEXT } from "../../src/core/expressions/layout";
 import { APOSTROPHE, BACKSLASH, COMMA, LETTER_E, POINT, QUOTE, UNDERSCORE } from "../bytes";
-import { byteAt, isDigit, lowerAt, skipDigits } from "../bytes";
+import { byteAt, isDigit, isLetter, lowerAt, skipDigits } from "../bytes";
 import { skipSign } from "../text";
 import { Decimal, readLong } from "./decimal";
 import { decimalPlacesAt, digitsAt, setDecimal } from "./exact";
@@ -25,6 +25,10 @@ function readText(vector: u32, index: u32, out: u32): bool {
   let start = spellingStartAt(vector, index);
   const cellEnd = spellingEndAt(vector, index);
   start += u32(byteAt(start) == QUOTE);
+  if (isLetter(byteAt(start))) {
+    setEntry(out, index, TAG_MISSING, NaN);
+    return true;
+  }
   let end = skipDigits(skipSign(start));
   if (byteAt(end) == POINT && isDigit(byteAt(end + 1))) end = skipDigits(end + 1);
   const number = end < cellEnd && !mayGoOn(end) ? readLong(start, end) : NaN;

@@ -12,6 +12,9 @@ const MOST_TIME_BYTES = 48;
 export class Stamp {
   start = 0;
   end = 0;
+  /** Of the last date. */
+  private offset: number | undefined = NaN;
+  private suffix = Buffer.alloc(0);
 
   constructor(
     private readonly store: RowStore,
@@ -42,8 +45,10 @@ export class Stamp {
     );
     const end = this.store.arena.kernel.spellDate(start, high, low, places, offset ?? 0) >>> 0;
     if (end === 0) return this.write(spellTicks(time.ticks, spelling));
-    const suffix = zoneSuffix(offset);
-    for (let index = 0; index < suffix.length; index++) this.store.arena.bytes[end + index] = suffix.charCodeAt(index);
+    if (offset !== this.offset) this.suffix = Buffer.from(zoneSuffix((this.offset = offset)));
+    const { suffix } = this;
+    const { bytes } = this.store.arena;
+    for (let index = 0; index < suffix.length; index++) bytes[end + index] = suffix[index];
     return this.close(start, end + suffix.length);
   }
 

@@ -188,7 +188,7 @@ export class Clock {
     const offsetAt = (seconds: number) => {
       if (this.floats) return undefined;
       const offset = written?.periodAt(seconds).offset ?? (style ? 0 : (first?.offset ?? 0));
-      return offset % 60 === 0 ? offset : 0;
+      return Number.isInteger(offset / 60) ? offset : 0;
     };
     return { places: placesIn("s"), offsetAt };
   }

@@ -21,6 +21,7 @@ export function abbreviationIn(date: string): string | undefined {
 
 /** A fixed offset, or a named zone whose offsets are looked up once for each period. */
 export class Zone implements LocalTime {
+  private latest: Period | undefined = undefined;
   private readonly periods: Period[] = [];
 
   constructor(readonly name: string) {
@@ -43,8 +44,10 @@ export class Zone implements LocalTime {
   }
 
   periodAt(instant: number): Period {
+    const { latest } = this;
+    if (latest && latest.start <= instant && instant < latest.end) return latest;
     const known = this.periods.findLast(({ start, end }) => start <= instant && instant < end);
-    if (known) return known;
+    if (known) return (this.latest = known);
     const { Temporal } = lazy("temporal-polyfill");
     const at = (seconds: number) =>
       Temporal.Instant.fromEpochMilliseconds(seconds * 1000).toZonedDateTimeISO(this.name);
