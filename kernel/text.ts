@@ -12,9 +12,7 @@ import {
   ZERO,
   byteAt,
   copy,
-  isLineEnd,
   lowerAt,
-  put,
   skipDigits,
 } from "./bytes";
 
@@ -28,10 +26,11 @@ export function quoteIfNeeded(start: u32, end: u32, delimiter: u32): u32 {
   // A reader trims bare cells, so blanks at the edges survive only in quotes.
   let needed = isBlank(byteAt(start)) || isBlank(byteAt(end - 1));
   let quotes: u32 = 0;
-  for (let at = start; at < end; at++) {
-    const byte = byteAt(at);
-    if (byte == QUOTE) quotes++;
-    else if (byte == delimiter || isLineEnd(byte)) needed = true;
+  for (let at = start; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const within = (1 << min<u32>(end - at, 16)) - 1;
+    quotes += popcnt(i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(i8(QUOTE)))) & within);
+    if (i8x16.bitmask(v128.or(areLineEnds(bytes), i8x16.eq(bytes, i8x16.splat(i8(delimiter))))) & within) needed = true;
   }
   return needed || quotes > 0 ? enquote(start, end, quotes) : end;
 }
@@ -61,9 +60,11 @@ export function skipBlanks(at: u32): u32 {
 /** Writes the text of a clean cell. */
 export function unquoteCell(out: u32, start: u32, end: u32): u32 {
   if (start == end || byteAt(start) != QUOTE) return copy(out, start, end - start);
-  for (let at = start + 1; at < end - 1; at++) {
-    out = put(out, byteAt(at));
-    if (byteAt(at) == QUOTE) at++;
+  // Each stretch takes the first of a doubled quote with it.
+  for (let at = start + 1; at < end - 1;) {
+    const stop = min(find(at, end, QUOTE) + 1, end - 1);
+    out = copy(out, at, stop - at);
+    at = stop + 1;
   }
   return out;
 }
@@ -123,9 +124,12 @@ export function find(start: u32, end: u32, byte: u32): u32 {
 
 export function findLineEnd(at: u32, end: u32): u32 {
   for (; at < end; at += 16) {
-    const bytes = v128.load(at);
-    const ends = v128.or(i8x16.eq(bytes, i8x16.splat(i8(LINE_FEED))), i8x16.eq(bytes, i8x16.splat(i8(RETURN))));
+    const ends = areLineEnds(v128.load(at));
     if (v128.any_true(ends)) return min(at + u32(ctz(i8x16.bitmask(ends))), end);
   }
   return end;
+}
+
+function areLineEnds(bytes: v128): v128 {
+  return v128.or(i8x16.eq(bytes, i8x16.splat(i8(LINE_FEED))), i8x16.eq(bytes, i8x16.splat(i8(RETURN))));
 }

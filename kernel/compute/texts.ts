@@ -81,7 +81,8 @@ function keepEscapes(start: u32, length: u32, out: u32): bool {
 /** With any escapes undone. */
 function findText(vector: u32, index: u32): bool {
   if (findPlainText(vector, index)) return true;
-  if (tagAt(vector, index) != TAG_TEXT || textEnd - textStart > SCRATCH_TEXT_BYTES) return false;
+  // A copy may write 16 bytes too many.
+  if (tagAt(vector, index) != TAG_TEXT || textEnd - textStart + 16 > SCRATCH_TEXT_BYTES) return false;
   const start = textStart - 1;
   const end = textEnd + 1;
   textStart = Scratch.texts;

@@ -1,6 +1,7 @@
 // One value, from the spelling it was read in to the spelling it is written in. Each returns the end of what it wrote.
 import { BEGINS_LINE, DECIMAL_COMMA, GUARD_FORMULAS } from "../../src/core/rows/layout";
 import {
+  BACKSLASH,
   COMMA,
   HASH,
   LETTER_E,
@@ -34,7 +35,10 @@ export function cellToTable(out: u32, start: u32, end: u32, style: u32): u32 {
 
 export function jsonToTable(out: u32, start: u32, end: u32, style: u32): u32 {
   const first = byteAt(start);
-  if (first == QUOTE) return finishCell(out, unquoteJson(out, start, end), style);
+  if (first == QUOTE) {
+    const hasEscapes = find(start, end, BACKSLASH) < end;
+    return finishCell(out, hasEscapes ? unquoteJson(out, start, end) : copy(out, start + 1, end - start - 2), style);
+  }
   if (load<u32>(start) == WORD_NULL) return out;
   if (style & DECIMAL_COMMA && isDecimal(start, end, POINT)) return withDecimalComma(out, start, end, style);
   const copied = copy(out, start, end - start);
