@@ -1,5 +1,5 @@
 import type { Problem } from "../core/problem.js";
-import { RISING, ROUNDED, SAME_STATUS } from "../core/rows/layout.js";
+import { ABBREVIATED_ZONE, PADDED, RISING, ROUNDED, SAME_STATUS } from "../core/rows/layout.js";
 import type { Schemas } from "../core/rows/schemas.js";
 import type { Batch, Source } from "../formats/source.js";
 import type { InputAccounts } from "./accounts.js";
@@ -100,10 +100,12 @@ export class Ingester {
     const { arena } = this.schemas;
     const { changesTimes, kind } = this.timing;
     const maySkip = this.accounts.skipsQuietly && !this.numbersRows;
+    // These flags call for nothing more.
+    const mask = ~((changesTimes ? ABBREVIATED_ZONE : 0) | (this.validator.hasWarnedOfPadding ? PADDED : 0));
     let to = index;
     for (let usual = index; index < rows.length; index++) {
       const row = rows[index];
-      if (arena.statusOf(row) === kind) {
+      if ((arena.statusOf(row) & mask) === kind) {
         if (changesTimes && this.retime(row)) break;
         rows[to++] = row;
         continue;

@@ -30,7 +30,7 @@ export class Validator {
   hadGoodRow = false;
   /** Rows without a time. They are a footer if the file ends here, and bad if it goes on. */
   suspects: Fault[] = [];
-  private hasWarnedOfPadding = false;
+  hasWarnedOfPadding = false;
 
   constructor(
     private readonly schemas: Schemas,

@@ -15,6 +15,8 @@ export function secondsToYear(seconds: number, year: number): number {
   return inYear < LEAP_DAY ? move : inYear < LEAP_DAY + DAY ? NaN : move - DAY;
 }
 
+/** It is needed for each row, and `Date.UTC` costs more than all the rest. */
 function startOf(year: number): number {
-  return Date.UTC(year, 0) / 1000;
+  const leapDays = Math.floor((year - 1969) / 4) - Math.floor((year - 1901) / 100) + Math.floor((year - 1601) / 400);
+  return ((year - 1970) * 365 + leapDays) * DAY;
 }

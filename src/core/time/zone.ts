@@ -22,6 +22,8 @@ export function abbreviationIn(date: string): string | undefined {
 /** A fixed offset, or a named zone whose offsets are looked up once for each period. */
 export class Zone implements LocalTime {
   private latest: Period | undefined = undefined;
+  /** The wall times in which the last abbreviation surely has its offset. */
+  private called: { abbreviation: string; from: number; until: number; offset: number } | undefined = undefined;
   private readonly periods: Period[] = [];
 
   constructor(readonly name: string) {
@@ -72,10 +74,16 @@ export class Zone implements LocalTime {
 
   /** The offset that an abbreviation such as CET stands for, if the zone has it at this time on the wall. */
   offsetCalled(abbreviation: string, wall: number): number | undefined {
+    const { called } = this;
+    if (called?.abbreviation === abbreviation && wall >= called.from && wall < called.until) return called.offset;
     const meanings = [...ZONE_ABBREVIATIONS.matchAll(new RegExp(`\\b${abbreviation}([+-]\\d\\d)(\\d\\d)`, "g"))].map(
       ([, hours, minutes]) => Number(hours) * 3600 + Number(hours[0] + minutes) * 60,
     );
-    return this.offsetsAt(wall).find((offset) => meanings.includes(offset));
+    const offset = this.offsetsAt(wall).find((offset) => meanings.includes(offset));
+    if (offset === undefined) return undefined;
+    const [from, until] = this.plainStretchAt(wall - offset);
+    this.called = { abbreviation, from, until, offset };
+    return offset;
   }
 
   /** The offsets that a time on the wall can have, the earlier instant first: none in a skipped hour, two in a repeated one. */

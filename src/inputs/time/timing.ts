@@ -13,7 +13,7 @@ import type { Drift } from "../../core/time/drift.js";
 import { Instant } from "../../core/time/instant.js";
 import type { SavedRollover } from "../../core/time/rollover.js";
 import type { SavedWallClock, WallClock } from "../../core/time/wall-clock.js";
-import { timeTextOf } from "../../formats/time/problem.js";
+import { Abbreviations } from "./abbreviations.js";
 import type { Cycle } from "./cycle.js";
 
 export interface SavedTiming {
@@ -51,6 +51,7 @@ export class Timing {
   private readonly factor: number;
   private readonly shift: Instant;
   private readonly time = new Instant();
+  private readonly abbreviations = new Abbreviations();
   private readonly cycle: Cycle | undefined;
   private readonly drift: Drift | undefined;
 
@@ -121,11 +122,7 @@ export class Timing {
   private leaveZone(time: Instant, row: number, schemas: Schemas): Problem | undefined {
     const { wallClock } = this;
     const abbreviation =
-      schemas.arena.statusOf(row) & ABBREVIATED_ZONE
-        ? timeTextOf(row, schemas.of(row))
-            .match(/[A-Z]{3,}/g)
-            ?.at(-1)
-        : undefined;
+      schemas.arena.statusOf(row) & ABBREVIATED_ZONE ? this.abbreviations.of(row, schemas) : undefined;
     const offset = abbreviation
       ? wallClock?.zone.offsetCalled(abbreviation, time.whole)
       : wallClock?.offsetAt(time.high * 1e6 + time.low / 1e9);
