@@ -7,6 +7,7 @@ import { timeTextOf } from "../formats/time/problem.js";
 import type { Plan } from "../plan/plan.js";
 
 const MOST_TIME_BYTES = 48;
+const [SPACE, QUOTE, COLON, BACKSLASH] = Buffer.from(' ":\\');
 
 /** The text of a time that is written in place of a row's own: a stretch of the kernel's memory. */
 export class Stamp {
@@ -25,6 +26,7 @@ export class Stamp {
   copy(row: number): this {
     const schema = this.store.schemas.of(row);
     if (schema.timeCells.length > 1) {
+      if (this.copyWithSpaces(row, schema.timeCells)) return this;
       const text = timeTextOf(row, schema, this.plan.inputs[schema.spec.input].read);
       return this.write(/^\d+\.\d{9}$/.test(text) ? text : JSON.stringify(text));
     }
@@ -50,6 +52,28 @@ export class Stamp {
     const { bytes } = this.store.arena;
     for (let index = 0; index < suffix.length; index++) bytes[end + index] = suffix[index];
     return this.close(start, end + suffix.length);
+  }
+
+  /** The same as `timeTextOf` in quotes, for plain cells of which the last is a clock. Returns whether they are. */
+  private copyWithSpaces(row: number, cells: readonly number[]): boolean {
+    const { arena } = this.store;
+    const start = this.store.reserve(arena.sizeOf(row) * cells.length);
+    const { bytes } = arena;
+    let [out, hasColon] = [start, false];
+    for (const cell of cells) {
+      const quotes = Number(bytes[arena.cellStart(row, cell)] === QUOTE);
+      const end = arena.cellEnd(row, cell) - quotes;
+      bytes[out++] = SPACE;
+      hasColon = false;
+      for (let at = arena.cellStart(row, cell) + quotes; at < end; at++) {
+        const byte = (bytes[out++] = bytes[at]);
+        if (byte < SPACE || byte === QUOTE || byte === BACKSLASH) return false;
+        hasColon ||= byte === COLON;
+      }
+    }
+    bytes[start] = bytes[out] = QUOTE;
+    if (hasColon) this.close(start, out + 1);
+    return hasColon;
   }
 
   private write(text: string): this {

@@ -5,6 +5,7 @@ import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { Instant } from "../../dist/core/time/instant.js";
 import { spellTicks } from "../../dist/core/time/spelling.js";
+import { folderWith, lines } from "../support/command.js";
 
 const store = new RowStore(new Arena());
 const settings = { seed: 7, numRuns: 3000 };
@@ -47,4 +48,20 @@ describe("a computed time", () => {
       ["", ".500", ".000001", ".000000001"].map((fraction) => `2000-02-29T00:00:00${fraction}Z`),
     );
   });
+});
+
+describe("a time in several fields that is written as one", () => {
+  for (const [log, flags, time] of [
+    [lines("date,time", "2024-01-02,03:04:05"), "", "2024-01-02 03:04:05"],
+    [lines("date,time", '"Jan 2, 2024",3:04 PM'), "", "Jan 2, 2024 3:04 PM"],
+    [lines('{"date":"2024-01-02","time":"03:04:05"}'), "", "2024-01-02 03:04:05"],
+    [lines('{"date":"2024\\/01\\/02","time":"03:04:05"}'), "", "2024/01/02 03:04:05"],
+    [lines("date,hour", "2024-01-02,3"), " --time log=date,hour", "2024-01-02 3:00"],
+    [lines("year,month,day", "2024,1,2"), "", "2024-01-02"],
+  ])
+    it(`is ${time} for ${log.trim().split("\n").at(-1)}`, () => {
+      const folder = folderWith({ log, other: lines("time", "2025-01-01 00:00:00") });
+      const { stdout, stderr } = folder.run(`merge log other --to ndjson${flags}`);
+      expect(JSON.parse(stdout.split("\n")[0] || "{}").time, stderr).to.equal(time);
+    });
 });
