@@ -12,8 +12,9 @@ import {
   TAG_TEXT,
   TAG_UNREAD,
 } from "../../src/core/expressions/layout";
-import { BACKSLASH, LETTER_E, POINT, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } from "../bytes";
+import { BACKSLASH, LETTER_E, LETTER_U, POINT, QUOTE, WORD_FALS, WORD_NULL, WORD_TRUE } from "../bytes";
 import { byteAt, isLetter, lowerAt, skipDigits } from "../bytes";
+import { readHex } from "../json-string";
 import { skipSign } from "../text";
 import { Decimal, MOST_DIGITS, readLong } from "./decimal";
 import { setDigits, setEntry, setSpelling } from "./vector";
@@ -58,13 +59,18 @@ export function lowerWordAt(at: u32): u32 {
   return (load<u32>(at) | 0x202020) & 0xffffff;
 }
 
-/** Or is empty. An escape could spell anything. */
+/** Or is empty. */
 function maySpellNumber(at: u32, end: u32): bool {
   at = skipSign(at);
   if (lowerWordAt(at) == WORD_NAN || lowerWordAt(at) == WORD_INF) return true;
-  if (isLetter(byteAt(at))) return byteAt(at + 1) == BACKSLASH || byteAt(at + 2) == BACKSLASH;
+  if (isLetter(byteAt(at))) return mayEscapeAscii(at + 1) || mayEscapeAscii(at + 2);
   at = skipDigits(at);
   if (byteAt(at) == POINT) at = skipDigits(at + 1);
   if (lowerAt(at) == LETTER_E) at = skipDigits(skipSign(at + 1));
-  return at >= end || byteAt(at) == BACKSLASH;
+  return at >= end || mayEscapeAscii(at);
+}
+
+/** Many writers of JSON escape all other characters, of which no number has any. */
+function mayEscapeAscii(at: u32): bool {
+  return byteAt(at) == BACKSLASH && (byteAt(at + 1) != LETTER_U || readHex(at + 2) < 0x80);
 }
