@@ -22,6 +22,7 @@ import { setDigits, setEntry, setSpelling } from "./vector";
 // Three small letters as a little-endian word.
 export const WORD_NAN: u32 = 0x6e616e;
 export const WORD_INF: u32 = 0x666e69;
+const LETTER_I: u32 = 0x69;
 
 /** Returns its flags for `readColumn`. */
 export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index: u32): u32 {
@@ -59,10 +60,16 @@ export function lowerWordAt(at: u32): u32 {
   return (load<u32>(at) | 0x202020) & 0xffffff;
 }
 
+/** Whether a word may be NaN, inf or Infinity. INFO is too common to be left in doubt. */
+export function mayBeNotFinite(at: u32): bool {
+  const word = lowerWordAt(at);
+  return (word == WORD_NAN || word == WORD_INF) && (!isLetter(byteAt(at + 3)) || lowerAt(at + 3) == LETTER_I);
+}
+
 /** Or is empty. */
 function maySpellNumber(at: u32, end: u32): bool {
   at = skipSign(at);
-  if (lowerWordAt(at) == WORD_NAN || lowerWordAt(at) == WORD_INF) return true;
+  if (mayBeNotFinite(at)) return true;
   if (isLetter(byteAt(at))) return mayEscapeAscii(at + 1) || mayEscapeAscii(at + 2);
   at = skipDigits(at);
   if (byteAt(at) == POINT) at = skipDigits(at + 1);

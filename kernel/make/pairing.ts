@@ -15,7 +15,7 @@ import {
 } from "../../src/core/rows/making";
 import { LETTER_E, LETTER_N, MINUS, OPEN_BRACE, OPEN_BRACKET, POINT, QUOTE, SPACE, ZERO } from "../bytes";
 import { byteAt, isDigit, isLetter, isSame, lowerAt, skipDigits } from "../bytes";
-import { lowerWordAt, WORD_INF, WORD_NAN } from "../compute/cell";
+import { lowerWordAt, mayBeNotFinite, WORD_INF, WORD_NAN } from "../compute/cell";
 import { readDouble } from "../compute/decimal";
 import { skipNotFinite, skipSign } from "../text";
 import { cellEnd, cellStart } from "./row";
@@ -123,8 +123,7 @@ function isText(start: u32, end: u32): bool {
   const first = byteAt(start);
   if (first == OPEN_BRACE) return true;
   if (first == QUOTE) return byteAt(start + 1) != OPEN_BRACKET;
-  const word = lowerWordAt(start);
-  if (isLetter(first)) return word != WORD_NAN && word != WORD_INF;
+  if (isLetter(first)) return !mayBeNotFinite(start);
   // Zeros in front mark a code.
   if (byteAt(skipSign(start)) == ZERO && isDigit(byteAt(skipSign(start) + 1))) return true;
   if (!isDigit(byteAt(skipSign(start)))) return false;

@@ -102,7 +102,8 @@ export class BatchInterpolation implements Interpolation {
   ): number {
     const { pairing, store, task } = this;
     const { kernel, words } = store.arena;
-    const [start, end] = [PAIRING_ASKS, PAIRING_ASKS_END].map((offset) => words[(pairing.start + offset) / 4]);
+    const start = words[(pairing.start + PAIRING_ASKS) / 4];
+    const end = words[(pairing.start + PAIRING_ASKS_END) / 4];
     if (start === end) return result;
     const earlier = messages[words[(start + ASK_RESULT) / 4] * width + port];
     const next = interpolator.answer(earlier, start, end) ?? words[(pairing.start + PAIRING_LISTED_END) / 4];

@@ -1,6 +1,17 @@
 import { expect } from "chai";
 import { folderWith, lines } from "../../support/command.js";
 
+describe("a word that begins like NaN or inf", () => {
+  it("is a number only if it is one of those", () => {
+    const log = lines(
+      "time,x",
+      ...["INFO", "nanny", "Infinity", "inf"].flatMap((x, step) => [`${step * 10},${x}`, `${step * 10 + 1},1`]),
+    );
+    const { stdout } = folderWith({ log }).run("window log --every 10 --agg max(*) -q");
+    expect(stdout.match(/(?<=\d,).*/g).map((max) => max === "1")).to.deep.equal([true, true, false, false]);
+  });
+});
+
 describe("a string of JSON with escapes", () => {
   it("means what it does without them", () => {
     const texts = ["12", "NaN", "-1.5", "inf", "21.5°C", "größe", "温度", "Né", "true", "2024-01-02\u00a003:04"];
