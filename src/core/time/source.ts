@@ -1,5 +1,6 @@
 // What is known of one input's times, and whether they can be compared with another's.
 import { UsageError } from "../errors.js";
+import { remembered } from "../remembered.js";
 import { shellWord } from "../words.js";
 import { convertDuration, TIME_UNITS, type TimeUnit } from "./duration.js";
 import { TICKS_PER_UNIT, wholeOf } from "./ticks.js";
@@ -55,9 +56,13 @@ export function surelyEpochUnitOf(number: number): TimeUnit | undefined {
   return undefined;
 }
 
+/** By first time, since it is asked for with each late row and each interval. */
+const likelyUnits = new WeakMap<Reading, TimeUnit | null>();
+
 /** The epoch unit that an input's numbers look as if they have. */
 export function likelyUnitOf({ first, spellsHours }: TimeSource): TimeUnit | undefined {
-  return first && !spellsHours ? epochUnitOf(first.ticks) : undefined;
+  if (!first || spellsHours) return undefined;
+  return remembered(likelyUnits, first, () => epochUnitOf(first.ticks) ?? null) ?? undefined;
 }
 
 /** A time that lacks a date or a year, put on this day or in its year. Without a day, that is 1970. */
