@@ -62,6 +62,21 @@ const INPUTS = {
     1 / 2,
     (row) => plain([epoch(row), ...numbers(3, () => swing().toExponential(18))]),
   ],
+  "imu-cet.csv": ["time,ax,ay,az\n", 1, (row) => plain([iso(row).replace(/T(.*)Z/, " $1 CET"), ...motion()])],
+  "imu-late.csv": [
+    "time,ax,ay,az\n",
+    1,
+    (row) => plain([epoch(row) - (row > 9 && random() < 0.1 ? 35 : 0), ...motion()]),
+  ],
+  "spans.csv": ["start,end,name\n", 1 / 100, (row) => plain([epoch(row * 100), epoch(row * 100 + 70), `run${row}`])],
+  "kinds.ndjson": [
+    "",
+    1 / 4,
+    (row) => {
+      const kind = Math.floor(random() * 40);
+      return `{"time":${epoch(row)},"kind":"k${kind}"${numbers(5, (signal) => `,"k${kind}s${signal}":${reading(21, 10)}`).join("")}}\n`;
+    },
+  ],
   "imu.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":[${motion()}]}\n`)],
   "env.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":${reading(21, 10)}}\n`)],
   "strings.ndjson": ["", 1 / 2, lossy((row) => `{"time":${epoch(row)},"value":"${reading(21, 10)}"}\n`)],
