@@ -17,6 +17,7 @@ const READ_BY_KERNEL = [
   "src/core/rows/column-layout.ts",
   "src/core/rows/making.ts",
   "src/core/rows/line-layout.ts",
+  "src/core/rows/stamping-layout.ts",
   "src/core/rows/sort-layout.ts",
   "src/core/rows/union-layout.ts",
   "src/core/expressions/layout.ts",

@@ -44,17 +44,17 @@ function readText(vector: u32, index: u32, out: u32): bool {
 
 /** The end of any groups of three digits that can follow these first ones. */
 function skipThousands(start: u32, end: u32): u32 {
-  if (end - start - 1 >= 3 || byteAt(start) == ZERO) return end;
+  if (end == start || end - start > 3 || byteAt(start) == ZERO) return end;
   while (byteAt(end) == COMMA && skipDigits(end + 1) == end + 4) end += 4;
   return end;
 }
 
 function readWithoutCommas(start: u32, end: u32): f64 {
   if (end - start > MOST_COPIED_BYTES) return NaN;
-  let out = Scratch.doubles;
+  let out = Scratch.texts;
   for (; start < end; start++) if (byteAt(start) != COMMA) out = put(out, byteAt(start));
   put(out, 0);
-  return readLong(Scratch.doubles, out);
+  return readLong(Scratch.texts, out);
 }
 
 /** With an exponent, other groups, hexadecimal digits or an escape. */

@@ -1,6 +1,6 @@
 // Puts the times of --stamp before the lines of a table that are plainly rows. `TableStamper.stamp` is the twin.
 import {
-  STAMPED_BYTES,
+  STAMP_GROWTH,
   STAMPING_AT,
   STAMPING_DELIMITER,
   STAMPING_END,
@@ -8,7 +8,7 @@ import {
   STAMPING_HEADER,
   STAMPING_HEADER_LENGTH,
   STAMPING_NEXT,
-} from "../../src/core/rows/line-layout";
+} from "../../src/core/rows/stamping-layout";
 import { CAPITAL_Z, HASH, LINE_FEED, PERCENT, QUOTE, RETURN, SPACE, byteAt, copy, isSame, put } from "../bytes";
 import { spellDate } from "../encode/time";
 import { find, findLineEnd, skipBlanks } from "../text";
@@ -25,10 +25,10 @@ export function stampRows(task: u32, out: u32, outEnd: u32): u32 {
   for (; at < end; stamp++) {
     const lineEnd = findLineEnd(at, end);
     const next = min(lineEnd + 1 + u32(byteAt(lineEnd) == RETURN && byteAt(lineEnd + 1) == LINE_FEED), end);
-    if (next - at + STAMPED_BYTES > outEnd - out || !isPlainRow(task, at, lineEnd)) break;
+    if (next - at + STAMP_GROWTH > outEnd - out || !isPlainRow(task, at, lineEnd)) break;
     store<u64>(out, NO_FRACTION, FRACTION);
     spellStamp(out, stamp);
-    out = copy(put(put(out + STAMPED_BYTES - 2, CAPITAL_Z), load<u32>(task, STAMPING_DELIMITER)), at, next - at);
+    out = copy(put(put(out + STAMP_GROWTH - 2, CAPITAL_Z), load<u32>(task, STAMPING_DELIMITER)), at, next - at);
     at = next;
   }
   store<u32>(task, at, STAMPING_AT);

@@ -100,20 +100,21 @@ export class Ingester {
     const { arena } = this.schemas;
     const { changesTimes, kind } = this.timing;
     const maySkip = this.accounts.skipsQuietly && !this.numbersRows;
-    // These flags call for nothing more.
+    // An abbreviation needs only `retime`, and a padded row only one warning.
     const mask = ~((changesTimes ? ABBREVIATED_ZONE : 0) | (this.validator.hasWarnedOfPadding ? PADDED : 0));
+    const isUsual = (row: number) => (arena.statusOf(row) & mask) === kind;
     let to = index;
     for (let usual = index; index < rows.length; index++) {
       const row = rows[index];
-      if ((arena.statusOf(row) & mask) === kind) {
+      if (isUsual(row)) {
         if (changesTimes && this.retime(row)) break;
         rows[to++] = row;
         continue;
       }
       if (!maySkip) break;
       usual = Math.max(usual, index);
-      while (usual < rows.length && usual < index + MOST_BAD_RUN && arena.statusOf(rows[usual]) !== kind) usual++;
-      const isFollowed = usual < rows.length && arena.statusOf(rows[usual]) === kind;
+      while (usual < rows.length && usual < index + MOST_BAD_RUN && !isUsual(rows[usual])) usual++;
+      const isFollowed = usual < rows.length && isUsual(rows[usual]);
       if (!isFollowed || !this.validator.skipBetweenGood(row, source)) break;
     }
     return [to, index];

@@ -57,23 +57,24 @@ export class Stamp {
   /** The same as `timeTextOf` in quotes, for plain cells of which the last is a clock. Returns whether they are. */
   private copyWithSpaces(row: number, cells: readonly number[]): boolean {
     const { arena } = this.store;
+    // No cell is as long as its row.
     const start = this.store.reserve(arena.sizeOf(row) * cells.length);
     const { bytes } = arena;
-    let [out, hasColon] = [start, false];
+    let [out, endsInClock] = [start, false];
     for (const cell of cells) {
       const quotes = Number(bytes[arena.cellStart(row, cell)] === QUOTE);
       const end = arena.cellEnd(row, cell) - quotes;
       bytes[out++] = SPACE;
-      hasColon = false;
+      endsInClock = false;
       for (let at = arena.cellStart(row, cell) + quotes; at < end; at++) {
         const byte = (bytes[out++] = bytes[at]);
         if (byte < SPACE || byte === QUOTE || byte === BACKSLASH) return false;
-        hasColon ||= byte === COLON;
+        endsInClock ||= byte === COLON;
       }
     }
     bytes[start] = bytes[out] = QUOTE;
-    if (hasColon) this.close(start, out + 1);
-    return hasColon;
+    if (endsInClock) this.close(start, out + 1);
+    return endsInClock;
   }
 
   private write(text: string): this {

@@ -1,9 +1,11 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { Arena } from "../../dist/core/rows/arena.js";
+import { THRESHOLDS } from "../../dist/core/thresholds.js";
 import { PlainStamper } from "../../dist/formats/table/plain-stamper.js";
 import { TableStamper } from "../../dist/formats/table/stamper.js";
 import { noteStamp, stampedUntil } from "../../dist/formats/time/stamps.js";
+import { each } from "../support/command.js";
 import { holds } from "../support/decode.js";
 
 const STAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z/g;
@@ -47,6 +49,24 @@ describe("the stamps that the kernel gives the lines of a table", () => {
       expect(stamps).to.deep.equal([...new Set(stamps)].sort());
     });
     expect(stamped).to.be.above(1000);
+  });
+
+  it("keep within their room, and give it back", () => {
+    const piece = each(30_000, (row) => `${row}${"0".repeat(row % 5)}`);
+    const stamper = new TableStamper(arena, {}, () => undefined);
+    const [addresses, texts] = [new Set(), []];
+    for (let round = 0; round < 4; round++) {
+      stamper.rewrite(Buffer.from(piece), (bytes) => {
+        if (bytes.buffer instanceof SharedArrayBuffer) addresses.add(bytes.byteOffset);
+        texts.push(bytes.toString());
+      });
+    }
+    expect(texts.join("").replace(STAMP, "").replaceAll(",", "")).to.equal(piece.repeat(4));
+    expect(Math.max(...texts.map(({ length }) => length))).to.be.within(
+      THRESHOLDS.outputBytes / 2,
+      THRESHOLDS.outputBytes,
+    );
+    expect(addresses.size).to.be.within(1, 2);
   });
 
   it("have six places on a whole second and a whole millisecond too", () => {

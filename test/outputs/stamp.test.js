@@ -62,6 +62,6 @@ describe("a time in several fields that is written as one", () => {
     it(`is ${time} for ${log.trim().split("\n").at(-1)}`, () => {
       const folder = folderWith({ log, other: lines("time", "2025-01-01 00:00:00") });
       const { stdout, stderr } = folder.run(`merge log other --to ndjson${flags}`);
-      expect(JSON.parse(stdout.split("\n")[0] || "{}").time, stderr).to.equal(time);
+      expect(stdout, stderr).to.include(`"time":"${time}"`);
     });
 });

@@ -1,4 +1,4 @@
-// How the kernel is told to turn lines into JSON records, or to stamp those of a table. Both compilers read this file. Offsets are in bytes.
+// How the kernel is told to turn lines into JSON records. Both compilers read this file. Offsets are in bytes.
 
 /** The next stamp, in microseconds since 1970, as a double. 0 if lines are not stamped. */
 export const LINES_STAMP = 0;
@@ -30,16 +30,3 @@ export const FIELD_BYTES = 16;
 export const MISFIT_MARK = 1;
 /** A byte takes at most this many in a JSON text. */
 export const MOST_ESCAPE_BYTES = 6;
-
-// The stamping of a table. It begins with the next stamp, as above.
-export const STAMPING_NEXT = 0;
-export const STAMPING_AT = 8;
-export const STAMPING_END = 12;
-/** The header's line, which may come again. */
-export const STAMPING_HEADER = 16;
-export const STAMPING_HEADER_LENGTH = 20;
-export const STAMPING_DELIMITER = 24;
-export const STAMPING_HAS_QUOTES = 28;
-export const STAMPING_BYTES = 32;
-/** What a line gains: a date with microseconds and a Z, and the delimiter. */
-export const STAMPED_BYTES = 28;

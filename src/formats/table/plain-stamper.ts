@@ -1,8 +1,8 @@
 // Has the kernel stamp the lines of a table for as long as they are plainly rows.
 import { copyBytes } from "../../core/bytes.js";
 import type { Arena } from "../../core/rows/arena.js";
-import * as layout from "../../core/rows/line-layout.js";
 import type { Block } from "../../core/rows/memory.js";
+import * as layout from "../../core/rows/stamping-layout.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { noteStamp, stampedUntil } from "../time/stamps.js";
 

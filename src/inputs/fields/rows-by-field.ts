@@ -34,7 +34,7 @@ export class RowsByField<Field> {
     this.list = new RowList(store.arena);
   }
 
-  /** Returns false if that would not pay, or a row is not of JSON with its own fields. They must stay while they are picked from. */
+  /** Returns false if that would not pay, or a row is not of JSON with its own fields. The list must not change before the last `pick`. */
   survey(rows: Int32Array): boolean {
     const { fields } = this;
     const runs = this.group(rows);

@@ -2,7 +2,7 @@
 import type { Schemas } from "../../core/rows/schemas.js";
 import { timeTextOf } from "../../formats/time/problem.js";
 
-const [CAPITAL_A, CAPITAL_Z, SMALL] = [0x41, 0x5a, 0x20];
+const [SPACE, CAPITAL_A, CAPITAL_Z, SMALL_A, SMALL_Z] = Buffer.from(" AZaz");
 
 export class Abbreviations {
   private last: string | undefined = undefined;
@@ -15,20 +15,20 @@ export class Abbreviations {
   }
 }
 
-/** Whether these are the last letters of the time, with no other capital before them. */
+/** Whether these are the last letters of the time, after a space. */
 function endsIn(capitals: string, row: number, schemas: Schemas): boolean {
   const { arena } = schemas;
   const { timeCells } = schemas.of(row);
   const cell = timeCells[timeCells.length - 1];
   const first = arena.cellStart(row, cell);
   let end = arena.cellEnd(row, cell);
-  while (end > first && !isCapital(arena.bytes[end - 1] & ~SMALL)) end--;
+  while (end > first && !isLetter(arena.bytes[end - 1])) end--;
   const start = end - capitals.length;
-  if (start < first || (start > first && isCapital(arena.bytes[start - 1]))) return false;
+  if (start <= first || arena.bytes[start - 1] !== SPACE) return false;
   for (let at = start; at < end; at++) if (arena.bytes[at] !== capitals.charCodeAt(at - start)) return false;
   return true;
 }
 
-function isCapital(byte: number): boolean {
-  return byte >= CAPITAL_A && byte <= CAPITAL_Z;
+function isLetter(byte: number): boolean {
+  return (byte >= CAPITAL_A && byte <= CAPITAL_Z) || (byte >= SMALL_A && byte <= SMALL_Z);
 }

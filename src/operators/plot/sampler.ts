@@ -120,6 +120,7 @@ export class Sampler implements Rows {
       if (match === 0) break;
       haveRepeats ||= end > from && match === EQUAL;
     }
+    // What they say matters only until one has come twice.
     const textAt = (index: number) => (field.hasRepeats ? "" : (values.plainTextAt(index) as string));
     if (end > from) field.countTexts(end - from, textAt(from), textAt(end - 1), haveRepeats);
     return end;

@@ -44,7 +44,8 @@ export class SparseFields {
     // A schema that has not been met may have fields that others have too.
     if (!byColumn.survey(rows) || byColumn.fields.has(undefined)) return undefined;
     const { list } = byColumn;
-    const all = [...byColumn.fields.keys()] as Column[];
+    // A key like `v[0]` shares its series with the elements of an array in other rows.
+    const all = ([...byColumn.fields.keys()] as Column[]).filter(({ path }) => !path.includes("["));
     const pathAt = (index: number) => {
       const row = list.rows[index];
       return columns.cellsOf(row)[byColumn.placeIn(this.context.store.arena.schemaIdOf(row))].path;

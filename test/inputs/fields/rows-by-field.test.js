@@ -18,6 +18,7 @@ function logFrom(seed) {
     const names = [..."abcdefg"].map((letter) => `s${kind}${letter}`);
     names.splice(kind % 4, 0, `shared${kind % 2}`, "sharedb");
     const members = names.map((name) => `,"${name}":${value(name)}`);
+    if (kind < 2) members.push(kind === 0 ? `,"v[0]":${below(90)}` : `,"v":[${below(90)}]`);
     return `{"time":${(time += pick(0, 1, 1, 2))},"k":"k${below(2)}"${members.join("")}}`;
   });
 }
