@@ -126,9 +126,10 @@ export class Lateness {
   /** A run may have only one late row to go by. It must lie nearer to the input's start than to the leap. */
   private undoesLeap(time: bigint, newest: bigint): boolean {
     const { clock, isLeap, ports } = this.context;
+    if (!isLeap(this.port, newest)) return false;
     const source = clock.sources[ports[this.port].input];
     const span = time - (source.first?.ticks ?? time) * clock.factorOf(source);
-    return isLeap(this.port, newest) && span > 0n && newest - time > span;
+    return span > 0n && newest - time > span;
   }
 
   private asWritten(row: number): Reading | undefined {
