@@ -90,6 +90,16 @@ export class Field {
     }
   }
 
+  /** Whether a boolean needs nothing but `addTruth`, so that its text does not matter. */
+  get takesTruths(): boolean {
+    return this.booleans !== undefined && !this.states && this.hasRepeats;
+  }
+
+  addTruth(time: number, truth: number, row: number, path: FieldPath): void {
+    this.numbers?.skip();
+    this.booleans?.add(time, truth, Tag.BOOLEAN, row, path);
+  }
+
   /** Whether a text that is no boolean is only counted. */
   get countsTexts(): boolean {
     return !this.states && this.firstText !== undefined;

@@ -4,6 +4,7 @@ import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { parseTree } from "../../core/rows/json-tree.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
+import { Truth } from "../../core/rows/values.js";
 import { ticksAt } from "../../core/time/instant.js";
 import { quoted } from "../../core/words.js";
 import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
@@ -99,6 +100,11 @@ export class Sampler implements Rows {
       // In a union, this is a key that the record lacks.
       if (values.tags[index] === Tag.MISSING && path.codec.isTyped && store.arena.isBlank(row, path.cell)) continue;
       if (keys || !field) field = this.columns.fieldOf(column, keys?.textOf(row));
+      const truth = field.takesTruths ? this.truthAt(path, index) : Truth.OTHER;
+      if (truth <= Truth.TRUE) {
+        field.addTruth(times[index], truth, row, path);
+        continue;
+      }
       const mayBeArray = values.tags[index] === Tag.TEXT && path.indexes.length === 0;
       let next = !keys && field.countsTexts ? this.addTexts(field, index, to) : index;
       if (next === index && mayBeArray) next = this.addArrays(column, path, index, to);
@@ -109,6 +115,14 @@ export class Sampler implements Rows {
       const tag = this.addEntry(column, field, path, values, index, index);
       if (!keys && tag < Tag.COMPUTED) index = field.addFollowers(times, values, list.rows, index + 1, to) - 1;
     }
+  }
+
+  /** Of an entry in hand, where that can be told without its value. */
+  private truthAt({ cell, codec, indexes }: FieldPath, index: number): Truth {
+    const { numbers, tags } = this.values;
+    if (tags[index] === Tag.BOOLEAN) return numbers[index] as Truth;
+    const isWord = tags[index] === Tag.TEXT && !codec.isTyped && indexes.length === 0;
+    return isWord ? codec.truthOf(this.list.rows[index], cell) : Truth.OTHER;
   }
 
   /** Takes the rows from here on that have plain texts. Returns the place after them. */

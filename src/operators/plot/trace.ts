@@ -38,6 +38,7 @@ export class Trace {
   private onCount = 0;
   private lastTime = NaN;
   private isPastEmpty = false;
+  private hasHadLong = false;
   private min: Extreme | undefined = undefined;
   private max: Extreme | undefined = undefined;
 
@@ -55,6 +56,7 @@ export class Trace {
     numbers[at + Part.IS_PAST_EMPTY] = this.isPastEmpty ? 1 : 0;
     if (tag >= Tag.COMPUTED) points.digits[points.count - 1] = path ?? "";
     this.isPastEmpty = false;
+    this.hasHadLong ||= tag === Tag.LONG;
     if (points.count - this.firstNew === MOST_NEW) this.settle();
   }
 
@@ -139,6 +141,7 @@ export class Trace {
   private extremeWithNew(extreme: Extreme | undefined, value: number, sign: number): Extreme | undefined {
     const { points } = this;
     if (extreme && value * sign < extreme.value * sign) return extreme;
+    if (extreme?.value === value && !this.hasHadLong) return extreme;
     for (let place = this.firstNew; place < points.count; place++) {
       if (points.get(place, Part.VALUE) !== value) continue;
       if (extreme?.value !== value || this.compareDigits(place, extreme) * sign > 0) extreme = this.extremeAt(place);

@@ -3,6 +3,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Tag } from "../../../dist/core/expressions/vector.js";
+import { Truth } from "../../../dist/core/rows/values.js";
 import { run } from "../../../dist/index.js";
 import { Field, Seen } from "../../../dist/operators/plot/field.js";
 import { Sampler } from "../../../dist/operators/plot/sampler.js";
@@ -72,6 +73,22 @@ describe("values that a plot takes a run at a time", () => {
       expect(await pageOf(folder, [], Field.prototype.addFollowers), word).to.include('"count":3');
     }
   });
+
+  for (const isJson of [false, true])
+    it(`draw the booleans of ${isJson ? "JSON" : "a table"} as their values do`, async () => {
+      const words = isJson ? ["true", "false", '"true"', "null"] : ["True", "false", "on", "NO", "maybe", ""];
+      const anyWord = () => dice.pick(...words.slice(0, 2), ...words);
+      const rowOf = (time, x, y) => (isJson ? `{"time":${time},"x":${x},"y":${y}}` : `${time},${x},${y}`);
+      const rows = Array.from({ length: 900 }, (_, row) => rowOf(row, anyWord(), row % 10 === 5 ? words[0] : 7));
+      const folder = folderWith({ log: lines(...(isJson ? [] : ["time,x,y"]), ...rows) });
+      const page = await pageOf(folder, [], Field.prototype.addFollowers);
+      const { truthAt } = Sampler.prototype;
+      Sampler.prototype.truthAt = () => Truth.OTHER;
+      const twin = await pageOf(folder, [], Field.prototype.addFollowers).finally(
+        () => (Sampler.prototype.truthAt = truthAt),
+      );
+      expect(page).to.equal(twin).and.to.include('"shares"');
+    });
 
   it("leave the figure as it is when each is added", async () => {
     let time = 0;
