@@ -41,6 +41,48 @@ describe("Order", () => {
     });
     fc.assert(property, SETTINGS);
   });
+
+  it("holds back long runs of rising times as it does each message", () => {
+    const anyStep = fc.oneof(
+      { arbitrary: fc.constantFrom(1, 1, 2), weight: 12 },
+      fc.constantFrom(0, 0, -1, -4, -30, 20),
+    );
+    const anyRules = fc.record({
+      lateness: fc.constantFrom(0, 3, 25),
+      duplicates: fc.constantFrom("keep", "first", "last"),
+      keyed: fc.boolean(),
+      maxJump: fc.constantFrom(undefined, undefined, loadTime(new Instant(), 10).ticks),
+    });
+    const steps = fc.array(anyStep, { minLength: 150, maxLength: 150 });
+    const property = fc.property(steps, anyRules, fc.integer({ min: 9, max: 70 }), (changes, rules, size) => {
+      const table = new MessageTable();
+      const timeOf = (time) => loadTime(new Instant(), time);
+      let newest = 0;
+      const numbers = Int32Array.from(changes, (change, place) =>
+        table.add({ message: {}, key: `k${place % 3}` }, timeOf((newest += Math.max(change, 0)) + Math.min(change, 0))),
+      );
+      const outcomeOf = (offer) => {
+        const seen = [];
+        const lateness = timeOf(rules.lateness).ticks;
+        const order = new Order(
+          table,
+          { ...rules, lateness },
+          { drop: (...drop) => seen.push(drop), overdue: (message) => seen.push(message) },
+        );
+        for (let from = 0; from < numbers.length; from += size) {
+          if (from === size * 2) order.passThrough(timeOf(from * 2));
+          offer(order, numbers.subarray(from, from + size));
+          seen.push(order.queue.map(Number), order.previous.save(), order.heldBack);
+        }
+        return [seen, order.save(Number)];
+      };
+      deepStrictEqual(
+        outcomeOf((order, batch) => order.offerAll(batch, false)),
+        outcomeOf((order, batch) => batch.forEach((number) => order.offer(number))),
+      );
+    });
+    fc.assert(property, SETTINGS);
+  });
 });
 
 describe("ReorderBuffer", () => {

@@ -96,12 +96,18 @@ export class Order {
   offerAll(messages: Int32Array, areRising: boolean): void {
     for (let from = 0; from < messages.length;) {
       this.offer(messages[from++]);
-      if (!this.plain || this.released !== messages[from - 1] || from === messages.length) continue;
+      const goesOn = this.plain ? this.released === messages[from - 1] : this.holdsPlainly(messages[from - 1]);
+      if (!goesOn || from === messages.length) continue;
       const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
       if (to - from < FEWEST_IN_BULK) continue;
-      this.queue.pushAll(messages.subarray(from, to));
+      const rising = messages.subarray(from, to);
       this.previous.load(this.messages.times, messages[to - 2]);
-      this.newest = this.released = messages[(from = to) - 1];
+      this.newest = messages[(from = to) - 1];
+      if (this.plain) this.releaseDistinct(rising);
+      else {
+        this.waiting.pushRising(rising);
+        this.releaseDue(true);
+      }
     }
   }
 
@@ -204,6 +210,12 @@ export class Order {
     return isPastFloor && !mayHold && (!keyed || duplicates === "keep");
   }
 
+  /** Whether this message is the newest, and one that is newer still need only be held back. */
+  private holdsPlainly(message: number): boolean {
+    const mayRefuse = this.maxJump !== undefined || this.floor.compareAt(this.messages.times, message) > 0;
+    return this.holdsBack && this.newest === message && !mayRefuse;
+  }
+
   private oldestAllowed(): Instant {
     if (this.newest === NO_MESSAGE) return this.bound.copy(this.floor);
     const bound = this.bound.load(this.messages.times, this.newest).add(this.reachBack);
@@ -243,12 +255,22 @@ export class Order {
     this.releaseDue();
   }
 
-  private releaseDue(): void {
+  private releaseDue(inRuns = false): void {
     const { times } = this.messages;
     // The last of equal times is known only once that time can no longer come.
     const margin = this.rules.duplicates === "last" ? 1 : 0;
     const bound = this.oldestAllowed();
-    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first) >= margin) this.releaseEarliest();
+    while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first) >= margin) {
+      this.releaseEarliest();
+      if (inRuns) this.releaseDistinct(this.waiting.takeDistinct(this.released, bound));
+    }
+  }
+
+  /** For messages of which none can be a duplicate. Where keys count, a later one must follow through `release`. */
+  private releaseDistinct(messages: Int32Array): void {
+    if (messages.length === 0) return;
+    this.queue.pushAll(messages);
+    this.released = messages[messages.length - 1];
   }
 
   /** A message that is late only for the times that were written without it can still serve the later ones. */

@@ -1,4 +1,4 @@
-import { compareAt } from "../time/instant.js";
+import { compareAt, type Instant } from "../time/instant.js";
 import type { Messages, Rename } from "./messages.js";
 import { Queue, type SavedQueue } from "./queue.js";
 
@@ -25,6 +25,25 @@ export class ReorderBuffer {
     if (inOrder.size === 0 || compareAt(this.messages.times, message, inOrder.at(inOrder.tail - 1)) >= 0)
       inOrder.push(message);
     else this.pushToHeap(message);
+  }
+
+  /** None may be earlier than any that it has had. */
+  pushRising(messages: Int32Array): void {
+    this.inOrder.pushAll(messages);
+  }
+
+  /** Takes some of the first that lie between that message and this time, and share their times with no other. */
+  takeDistinct(after: number, before: Instant): Int32Array {
+    const { heap, heapSize, inOrder } = this;
+    const { times } = this.messages;
+    let end = inOrder.head;
+    for (let last = after; end < inOrder.tail; last = inOrder.at(end++)) {
+      const message = inOrder.at(end);
+      if (compareAt(times, message, last) <= 0 || before.compareAt(times, message) <= 0) break;
+      if (heapSize > 0 && compareAt(times, message, heap[0]) >= 0) break;
+    }
+    // The last of them may have a twin behind it.
+    return inOrder.takeSome(Math.max(end - inOrder.head - 1, 0));
   }
 
   take(): number {

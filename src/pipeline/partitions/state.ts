@@ -29,6 +29,8 @@ export interface Counts {
 /** A state with more costs more to pass around than a partition gains. */
 const MOST_ROWS = 2000;
 const MOST_RETAINED_BYTES = 1 << 17;
+/** With more, even to count the rows costs much. */
+const MOST_KEPT_BYTES = 16 << 20;
 /** A thread cannot know how many lines come before its partition, so it counts each input's from a multiple of this. */
 const LINE_BASE = 2 ** 40;
 
@@ -39,7 +41,7 @@ export function firstLineOf(input: number): number {
 /** Nothing if a reader is within a record, or too much waits. The operator must have no more results to give. */
 export function saveAtBoundary(engine: Engine): StateAtBoundary | undefined {
   const readers = engine.readers.map((reader) => (reader.status === "ended" ? null : reader.saveAtBoundary()));
-  if (readers.includes(undefined)) return undefined;
+  if (readers.includes(undefined) || engine.store.kept > MOST_KEPT_BYTES) return undefined;
   const held = saveOperator(engine);
   const { names } = engine.writer.outputs;
   return (
