@@ -96,7 +96,7 @@ export class Order {
   offerAll(messages: Int32Array, areRising: boolean): void {
     for (let from = 0; from < messages.length;) {
       this.offer(messages[from++]);
-      const goesOn = this.plain ? this.released === messages[from - 1] : this.holdsPlainly(messages[from - 1]);
+      const goesOn = this.plain ? this.released === messages[from - 1] : this.holdsAnyNewer(messages[from - 1]);
       if (!goesOn || from === messages.length) continue;
       const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
       if (to - from < FEWEST_IN_BULK) continue;
@@ -106,7 +106,7 @@ export class Order {
       if (this.plain) this.releaseDistinct(rising);
       else {
         this.waiting.pushRising(rising);
-        this.releaseDue(true);
+        this.releaseDue({ inRuns: true });
       }
     }
   }
@@ -211,7 +211,7 @@ export class Order {
   }
 
   /** Whether this message is the newest, and one that is newer still need only be held back. */
-  private holdsPlainly(message: number): boolean {
+  private holdsAnyNewer(message: number): boolean {
     const mayRefuse = this.maxJump !== undefined || this.floor.compareAt(this.messages.times, message) > 0;
     return this.holdsBack && this.newest === message && !mayRefuse;
   }
@@ -255,18 +255,18 @@ export class Order {
     this.releaseDue();
   }
 
-  private releaseDue(inRuns = false): void {
+  private releaseDue(options?: { inRuns: true }): void {
     const { times } = this.messages;
     // The last of equal times is known only once that time can no longer come.
     const margin = this.rules.duplicates === "last" ? 1 : 0;
     const bound = this.oldestAllowed();
     while (this.waiting.size > 0 && bound.compareAt(times, this.waiting.first) >= margin) {
       this.releaseEarliest();
-      if (inRuns) this.releaseDistinct(this.waiting.takeDistinct(this.released, bound));
+      if (options?.inRuns) this.releaseDistinct(this.waiting.takeDistinct(this.released, bound));
     }
   }
 
-  /** For messages of which none can be a duplicate. Where keys count, a later one must follow through `release`. */
+  /** For messages of which none can be a duplicate. Keys are noted by the one that `takeDistinct` leaves. */
   private releaseDistinct(messages: Int32Array): void {
     if (messages.length === 0) return;
     this.queue.pushAll(messages);

@@ -32,7 +32,10 @@ export class ReorderBuffer {
     this.inOrder.pushAll(messages);
   }
 
-  /** Takes some of the first that lie between that message and this time, and share their times with no other. */
+  /**
+   * Takes some of the first that are later than that message, earlier than this time, and share their times with no other. It
+   * always leaves one more such, which may have a twin behind it. They last until the next push.
+   */
   takeDistinct(after: number, before: Instant): Int32Array {
     const { heap, heapSize, inOrder } = this;
     const { times } = this.messages;
@@ -42,7 +45,6 @@ export class ReorderBuffer {
       if (compareAt(times, message, last) <= 0 || before.compareAt(times, message) <= 0) break;
       if (heapSize > 0 && compareAt(times, message, heap[0]) >= 0) break;
     }
-    // The last of them may have a twin behind it.
     return inOrder.takeSome(Math.max(end - inOrder.head - 1, 0));
   }
 

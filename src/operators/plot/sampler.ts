@@ -101,7 +101,7 @@ export class Sampler implements Rows {
       if (values.tags[index] === Tag.MISSING && path.codec.isTyped && store.arena.isBlank(row, path.cell)) continue;
       if (keys || !field) field = this.columns.fieldOf(column, keys?.textOf(row));
       const truth = field.takesTruths ? this.truthAt(path, index) : Truth.OTHER;
-      if (truth <= Truth.TRUE) {
+      if (truth === Truth.FALSE || truth === Truth.TRUE) {
         field.addTruth(times[index], truth, row, path);
         continue;
       }

@@ -53,6 +53,11 @@ describe("the fields of a plot", () => {
     }
   });
 
+  it("leave a long wait between booleans empty, once one has come twice", () => {
+    const rows = ["0,on", "1,off", "2,off", "3,on", "4,on", "5,off", "6,off", "100,on", "101,on", "102,off"];
+    expect(folderWith({ log: lines("time,x", ...rows) }).run("plot log").stdout).not.to.include("▁".repeat(20));
+  });
+
   it("are flags where they have only 0 and 1, in quotes or not", () => {
     const figureWith = (quote) => {
       const log = lines(...[0, 1, 1, 0].map((flag, time) => `{"time":${time},"on":${quote}${flag}${quote}}`));
