@@ -74,11 +74,9 @@ export function skipDigits(at: u32): u32 {
 
 /** Copies forwards in blocks, so it may write up to 16 bytes too many. Returns the end of the copy. */
 export function copy(out: u32, from: u32, length: u32): u32 {
-  let done: u32 = 0;
-  do {
-    v128.store(out + done, v128.load(from + done));
-    done += 16;
-  } while (done < length);
+  v128.store(out, v128.load(from));
+  // V8 begins every turn of a loop with a check, so short copies keep out of it.
+  if (length > 16) for (let done: u32 = 16; done < length; done += 16) v128.store(out + done, v128.load(from + done));
   return out + length;
 }
 

@@ -51,10 +51,10 @@ export function runJobs(job: u32, lastJob: u32, out: u32, outEnd: u32): u32 {
       out = copy(out, literal, length);
       literal += length;
       if (operation == STOP) break;
-      if (operation == JSON_TO_TABLE && !hasBytes(row, first)) continue;
       const second = load<u32>(step, STEP_SECOND);
       if (operation == COPY_CELLS) out = copyCells(out, row, first, second);
       else if (operation == COPY_FIRST_CELLS) out = copyFirstCells(out, row, first, second);
+      else if (operation == JSON_TO_TABLE && !hasBytes(row, first)) continue;
       else if (operation >= TIME_TO_TABLE)
         out = writeTime(out, load<u32>(job, 8), load<u32>(job, 12), operation, second);
       else out = writeCell(out, row, first, operation, second);

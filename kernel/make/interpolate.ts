@@ -111,14 +111,10 @@ function listCells(task: u32, port: u32, result: u32, pairing: u32, room: u32): 
     if (isNew && !(isPairingFor(pairing, earlier, later) && readPair(pairing, earlier, later))) break;
     const origin = load<u32>(load<u32>(task, BLEND_ORIGINS) + result * 4) * 8;
     const time = origin != 0 ? origin : load<u32>(task, BLEND_TIMES) + result * 16;
-    const next = listRow(
-      pairing,
-      cells,
-      ticksBetween(earlier, time) / ticksBetween(earlier, later),
-      actions,
-      blends,
-      result,
-    );
+    const share = ticksBetween(earlier, time) / ticksBetween(earlier, later);
+    // Without a use here, V8 would divide again for each cell.
+    store<f64>(blends, share);
+    const next = listRow(pairing, cells, share, actions, blends, result);
     const size = load<u32>(earlier, ROW_SIZE) + (cells + ((next - blends) >> 3)) * NUMBER_BYTES;
     if (!next || size > room) break;
     store<u32>(pairing, nextAsk, PAIRING_ASKS_END);
