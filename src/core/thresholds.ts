@@ -20,6 +20,8 @@ export const THRESHOLDS = {
   costOfTaking: undefined as number | undefined,
   /** At first, a thread reads this much of what lies before its partition. */
   warmUpBytes: 1 << 13,
+  /** With more rows kept, the state is not passed between threads, and even to count them would cost much. */
+  keptBytesAtBoundary: 16 << 20,
   /** The most that is read from a file at once. */
   chunkBytes: 1 << 19,
   /** The same while the top of a file is probed. */
@@ -95,6 +97,7 @@ export function makeThresholdsTiny(): void {
     bytesForThread: 2048,
     partitionBytes: 512,
     warmUpBytes: 128,
+    keptBytesAtBoundary: 1 << 14,
     chunkBytes: 509,
     probeChunkBytes: 61,
     batchBytes: 128,

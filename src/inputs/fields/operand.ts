@@ -1,5 +1,5 @@
 // From a name in an expression to the value that it has in a row.
-import { END_OF_PATH } from "../../core/expressions/layout.js";
+import { END_OF_PATH, STOP_MASK } from "../../core/expressions/layout.js";
 import { BOOLEAN_VALUES, type DateReader, Kind, MISSING_VALUE, Value } from "../../core/expressions/value.js";
 import { Tag, type Vector } from "../../core/expressions/vector.js";
 import type { Arena } from "../../core/rows/arena.js";
@@ -94,6 +94,13 @@ export class Operand {
     if (cell === NO_CELL) return from;
     if (indexes.length === 0) return kernel.readColumn(rows, stride, from, to, cell, isTyped, out.address);
     return kernel.readElements(rows, stride, from, to, cell, isTyped, this.store(indexes), out.address);
+  }
+
+  /** The same for a cell of one input's rows, whatever their schemas. Returns only the flags. */
+  readAcross(list: RowList, pathAt: (index: number) => FieldPath, out: Vector, from: number, to: number): number {
+    let flags = 0;
+    for (let at = from; at < to; at &= STOP_MASK) flags |= at = this.readAll(list, 0, pathAt(at), out, at, to);
+    return flags & ~STOP_MASK;
   }
 
   /** Returns the address of the path for the kernel, which lasts until the next call. */

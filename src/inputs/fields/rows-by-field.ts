@@ -2,25 +2,31 @@
 import { remembered } from "../../core/remembered.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
+import type { FieldPath } from "./operand.js";
 import { RowList } from "./row-list.js";
 
 /** With fewer runs for each schema, to go run by run costs less. */
 const LEAST_RUNS = 10;
-const NO_PLACE = -1;
 
 /** The rows of one schema. */
 interface Group {
   schema: Schema;
   rows: number[];
-  /** Of the field that was last picked, among those of the schema. */
-  place: number;
+  /** Of the field that was last picked. */
+  path: FieldPath | undefined;
+}
+
+/** The fields of one schema, and where each is in its rows. */
+interface Cells<Field> {
+  fields: readonly Field[];
+  paths: readonly FieldPath[];
 }
 
 export class RowsByField<Field> {
   /** Those that were last picked. */
   readonly list: RowList;
-  /** In the order in which the rows bring them, each with its place in each schema that has it. */
-  readonly fields = new Map<Field, [Group, number][]>();
+  /** In the order in which the rows bring them, each with its path in each schema that has it. */
+  readonly fields = new Map<Field, [Group, FieldPath][]>();
   private readonly groups = new Map<number, Group>();
   private rows: Int32Array = new Int32Array(0);
   private readonly groupsOfRows: Group[] = [];
@@ -29,47 +35,46 @@ export class RowsByField<Field> {
 
   constructor(
     private readonly store: RowStore,
-    private readonly fieldsOf: (schema: Schema) => readonly Field[],
+    private readonly cellsOf: (schemaId: number) => Cells<Field>,
   ) {
     this.list = new RowList(store.arena);
   }
 
   /** Returns false if that would not pay, or a row is not of JSON with its own fields. The list must not change before the last `pick`. */
   survey(rows: Int32Array): boolean {
-    const { fields } = this;
     const runs = this.group(rows);
     const groups = [...this.groups.values()];
     if (runs < groups.length * LEAST_RUNS || groups.some(({ schema }) => schema.isFixed || schema.isUnion))
       return false;
-    fields.clear();
-    for (const group of groups)
-      this.fieldsOf(group.schema).forEach((field, place) => remembered(fields, field, () => []).push([group, place]));
+    this.fields.clear();
+    for (const group of groups) {
+      const { fields, paths } = this.cellsOf(group.schema.id);
+      fields.forEach((field, place) => remembered(this.fields, field, () => []).push([group, paths[place]]));
+    }
     return true;
   }
 
   /** Returns how many rows `list` then has. */
   pick(field: Field): number {
-    const owners = this.fields.get(field) as [Group, number][];
+    const owners = this.fields.get(field) as [Group, FieldPath][];
     if (owners.length > 1) return this.pickShared(owners);
-    const [[group, place]] = owners;
-    group.place = place;
+    const [[group, path]] = owners;
+    group.path = path;
     if (this.listed !== group) this.list.rows.set((this.listed = group).rows);
     return group.rows.length;
   }
 
-  /** Of the field that was last picked, in the schema of one of its rows. */
-  placeIn(schemaId: number): number {
-    return (this.groups.get(schemaId) as Group).place;
-  }
+  /** Of the field that was last picked, in a row of `list`. */
+  readonly pathAt = (index: number): FieldPath =>
+    (this.groups.get(this.store.arena.schemaIdOf(this.list.rows[index])) as Group).path as FieldPath;
 
-  private pickShared(owners: readonly [Group, number][]): number {
+  private pickShared(owners: readonly [Group, FieldPath][]): number {
     const { groupsOfRows, list, rows } = this;
     let count = 0;
     this.listed = undefined;
-    for (const group of this.groups.values()) group.place = NO_PLACE;
-    for (const [group, place] of owners) group.place = place;
-    for (let index = 0; index < rows.length; index++)
-      if (groupsOfRows[index].place !== NO_PLACE) list.rows[count++] = rows[index];
+    for (const group of this.groups.values()) group.path = undefined;
+    for (const [group, path] of owners) group.path = path;
+    for (let index = 0; index < rows.length; index++) if (groupsOfRows[index].path) list.rows[count++] = rows[index];
     return count;
   }
 
@@ -85,7 +90,7 @@ export class RowsByField<Field> {
       if (group?.schema.id !== id) {
         runs++;
         group = groups.get(id);
-        if (!group) groups.set(id, (group = { schema: store.schemas.get(id), rows: [], place: NO_PLACE }));
+        if (!group) groups.set(id, (group = { schema: store.schemas.get(id), rows: [], path: undefined }));
       }
       group.rows.push(rows[index]);
       groupsOfRows[index] = group;

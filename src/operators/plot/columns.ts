@@ -68,9 +68,10 @@ export class Columns {
     return this.cells.get(this.context.store.arena.schemaIdOf(row));
   }
 
-  /** For each of those. A schema has none until `meet` has had a row of it. */
-  knownOf(schemaId: number): (Column | undefined)[] {
-    return this.cells.get(schemaId).map(({ column }) => column);
+  /** The column and the path of each of those. A schema has no columns until `meet` has had a row of it. */
+  knownOf(schemaId: number): { fields: (Column | undefined)[]; paths: FieldPath[] } {
+    const cells = this.cells.get(schemaId);
+    return { fields: cells.map(({ column }) => column), paths: cells.map(({ path }) => path) };
   }
 
   /**

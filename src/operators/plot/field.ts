@@ -108,18 +108,16 @@ export class Field {
   /** Takes an entry that is TEXT, if it need only be counted. */
   countText(values: Vector, index: number): boolean {
     if (!this.countsTexts || !values.details.isProseAt(index) || !values.isPlainAt(index)) return false;
-    // What it says matters only until one has come twice.
-    const text = this.hasRepeats ? "" : (values.plainTextAt(index) as string);
-    this.countTexts(1, text, text, false);
+    this.countTexts(values, index, index + 1, false);
     return true;
   }
 
-  /** Of so many in a row. */
-  countTexts(count: number, first: string, last: string, haveRepeats: boolean): void {
+  /** Of plain texts in a row. What they say matters only until one has come twice. */
+  countTexts(values: Vector, from: number, to: number, haveRepeats: boolean): void {
     this.skip();
-    this.texts += count;
-    this.hasRepeats ||= haveRepeats || first === this.last;
-    this.last = last;
+    this.texts += to - from;
+    this.hasRepeats ||= haveRepeats || values.plainTextAt(from) === this.last;
+    if (!this.hasRepeats) this.last = values.plainTextAt(to - 1);
   }
 
   skip(): void {

@@ -4,8 +4,8 @@ const BINS_IN_DOUBLING = 4;
 /** The bins reach so many doublings to either side of 1, which is beyond any wait. */
 const MOST_DOUBLINGS = 96;
 const BINS = 2 * MOST_DOUBLINGS * BINS_IN_DOUBLING + 1;
-/** The longest wait of each bin. */
-const BOUNDS = Float64Array.from({ length: BINS }, (_, bin) => 2 ** (bin / BINS_IN_DOUBLING - MOST_DOUBLINGS));
+/** The longest wait of each bin. The first tally fills it in, so that no other command has to. */
+const BOUNDS = new Float64Array(BINS);
 /** A wait is a gap if it is this many times the usual one, or fewer times if a row in it had no value. */
 const [TIMES_USUAL, TIMES_USUAL_PAST_EMPTY] = [5, 1.5];
 
@@ -15,6 +15,10 @@ const EXPONENT_BIAS = 1023;
 
 export class Waits {
   private readonly counts = new Float64Array(BINS);
+
+  constructor() {
+    if (BOUNDS[0] === 0) BOUNDS.set(BOUNDS.map((_, bin) => 2 ** (bin / BINS_IN_DOUBLING - MOST_DOUBLINGS)));
+  }
 
   add(wait: number): void {
     if (wait !== 0) this.counts[binOf(wait)]++;

@@ -134,9 +134,7 @@ export class Sampler implements Rows {
       if (match === 0) break;
       haveRepeats ||= end > from && match === EQUAL;
     }
-    // What they say matters only until one has come twice.
-    const textAt = (index: number) => (field.hasRepeats ? "" : (values.plainTextAt(index) as string));
-    if (end > from) field.countTexts(end - from, textAt(from), textAt(end - 1), haveRepeats);
+    if (end > from) field.countTexts(values, from, end, haveRepeats);
     return end;
   }
 

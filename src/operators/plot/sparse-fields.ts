@@ -1,5 +1,5 @@
 // Takes a field that most rows lack from only those that have it, if its values are short decimals. `Sampler.addColumn` is the twin.
-import { STOP_MASK, VECTOR_ROWS } from "../../core/expressions/layout.js";
+import { VECTOR_ROWS } from "../../core/expressions/layout.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { FilledRows } from "../../inputs/fields/filled-rows.js";
 import { type FieldPath, Operand } from "../../inputs/fields/operand.js";
@@ -23,7 +23,7 @@ export class SparseFields {
   ) {
     const { store } = context;
     this.filled = new FilledRows(store.arena);
-    this.byColumn = new RowsByField(store, ({ id }) => columns.knownOf(id));
+    this.byColumn = new RowsByField(store, (id) => columns.knownOf(id));
     this.operand = new Operand(store.arena, () => undefined);
     this.values = new Vector(store.arena);
   }
@@ -40,16 +40,12 @@ export class SparseFields {
 
   /** For rows whose schemas take turns. Returns the fields that it has taken. */
   addFromTurns(rows: Int32Array): Set<Column> | undefined {
-    const { byColumn, columns } = this;
+    const { byColumn } = this;
     // A schema that has not been met may have fields that others have too.
     if (!byColumn.survey(rows) || byColumn.fields.has(undefined)) return undefined;
-    const { list } = byColumn;
+    const { list, pathAt } = byColumn;
     // A key like `v[0]` shares its series with the elements of an array in other rows.
     const all = ([...byColumn.fields.keys()] as Column[]).filter(({ path }) => !path.includes("["));
-    const pathAt = (index: number) => {
-      const row = list.rows[index];
-      return columns.cellsOf(row)[byColumn.placeIn(this.context.store.arena.schemaIdOf(row))].path;
-    };
     return new Set(all.filter((column) => this.add(column, list, byColumn.pick(column), pathAt)));
   }
 
@@ -57,8 +53,8 @@ export class SparseFields {
     const { times, values } = this;
     const { keys, store } = this.context;
     const { rows } = list;
-    for (let index = 0, end = 0; index < count; index++) {
-      if (index === end) end = this.operand.readAll(list, 0, pathAt(index), values, index, count) & STOP_MASK;
+    this.operand.readAcross(list, pathAt, values, 0, count);
+    for (let index = 0; index < count; index++) {
       if (values.tags[index] >= Tag.COMPUTED) return false;
       times[index] = this.scale.timeOf(store.arena.times, rows[index]);
     }

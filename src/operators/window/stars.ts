@@ -1,6 +1,6 @@
 // The aggregates of `*`, which stands for whichever other fields the rows turn out to have.
 import { LimitError } from "../../core/errors.js";
-import { HAS_CODES, HAS_UNREAD, STOP_MASK } from "../../core/expressions/layout.js";
+import { HAS_CODES, HAS_UNREAD } from "../../core/expressions/layout.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { type Field, NO_CELL, uniqueNames, without } from "../../core/rows/fields.js";
 import { ROW_SCHEMA } from "../../core/rows/layout.js";
@@ -129,11 +129,7 @@ export class Stars {
     this.list = list;
     this.path = path;
     const { isTyped } = this.pathAt(from).codec;
-    let flags = 0;
-    for (let at = from; at < to; at &= STOP_MASK) {
-      at = this.scope.operands[0].readAll(list, 0, this.pathAt(at), values, at, to);
-      flags |= at & ~STOP_MASK;
-    }
+    const flags = this.scope.operands[0].readAcross(list, this.pathAt, values, from, to);
     if (flags & (HAS_UNREAD | HAS_CODES)) {
       for (let index = from; index < to; index++) {
         const tag = values.tags[index];
@@ -170,23 +166,16 @@ export class Stars {
     );
   }
 
-  private pathAt(index: number): FieldPath {
-    return typeof this.path === "function" ? this.path(index) : (this.path as FieldPath);
-  }
+  private readonly pathAt = (index: number): FieldPath =>
+    typeof this.path === "function" ? this.path(index) : (this.path as FieldPath);
 
   /** For rows whose schemas take turns. Returns whether they do. */
   private addByField(stars: StarAccumulators, rows: Int32Array): boolean {
-    const { store } = this.context;
-    const byField = (this.byField ??= new RowsByField(store, ({ id }) => this.cellsOf(id).fields));
+    const byField = (this.byField ??= new RowsByField(this.context.store, (id) => this.cellsOf(id)));
     if (!byField.survey(rows)) return false;
-    const { list } = byField;
-    const pathAt = (index: number) => {
-      const id = store.arena.schemaIdOf(list.rows[index]);
-      return this.cellsOf(id).paths[byField.placeIn(id)];
-    };
     for (const field of byField.fields.keys()) {
       const [accumulators, count] = [stars.of(field), byField.pick(field)];
-      this.feed(list, pathAt, this.sights.of(field), 0, count, (star) => {
+      this.feed(byField.list, byField.pathAt, this.sights.of(field), 0, count, (star) => {
         accumulators[star].add(this.values, 0, count);
       });
     }

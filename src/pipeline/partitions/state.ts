@@ -1,6 +1,7 @@
 // An engine that stands at a boundary, as plain JSON: all that its later results depend on, and apart from that its counts.
 import type { SavedLedger } from "../../core/messages/ledger.js";
 import type { SchemaSpec } from "../../core/rows/schema.js";
+import { THRESHOLDS } from "../../core/thresholds.js";
 import type { InputCounts } from "../../inputs/accounts.js";
 import type { ReaderAtBoundary } from "../../inputs/reader.js";
 import type { Boundary } from "../../io/boundaries.js";
@@ -29,8 +30,6 @@ export interface Counts {
 /** A state with more costs more to pass around than a partition gains. */
 const MOST_ROWS = 2000;
 const MOST_RETAINED_BYTES = 1 << 17;
-/** With more, even to count the rows costs much. */
-const MOST_KEPT_BYTES = 16 << 20;
 /** A thread cannot know how many lines come before its partition, so it counts each input's from a multiple of this. */
 const LINE_BASE = 2 ** 40;
 
@@ -41,7 +40,7 @@ export function firstLineOf(input: number): number {
 /** Nothing if a reader is within a record, or too much waits. The operator must have no more results to give. */
 export function saveAtBoundary(engine: Engine): StateAtBoundary | undefined {
   const readers = engine.readers.map((reader) => (reader.status === "ended" ? null : reader.saveAtBoundary()));
-  if (readers.includes(undefined) || engine.store.kept > MOST_KEPT_BYTES) return undefined;
+  if (readers.includes(undefined) || engine.store.kept > THRESHOLDS.keptBytesAtBoundary) return undefined;
   const held = saveOperator(engine);
   const { names } = engine.writer.outputs;
   return (

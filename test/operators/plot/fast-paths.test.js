@@ -113,9 +113,10 @@ describe("values that a plot takes a run at a time", () => {
 
   it("count a text as repeated when the run before ended with it", () => {
     const field = new Field({}, undefined, false, () => undefined);
-    field.countTexts(2, "broken", "mended", false);
+    const values = { plainTextAt: (index) => ["broken", "mended", "mended", "broken"][index] };
+    field.countTexts(values, 0, 2, false);
     expect(field.hasRepeats).to.equal(false);
-    field.countTexts(2, "mended", "broken", false);
+    field.countTexts(values, 2, 4, false);
     expect(field.hasRepeats).to.equal(true);
   });
 

@@ -193,6 +193,20 @@ describe("partitions", () => {
     expect(tries).to.be.within(1, a.length / THRESHOLDS.partitionBytes / 3);
   });
 
+  it("are not given out while the rows that wait are few but long", async () => {
+    const a = `time,v\n${each(2000, (row) => `${row},${"x".repeat(200)}`)}`;
+    const { bytesBetweenCollections, keptBytesAtBoundary } = THRESHOLDS;
+    const offeredWith = async (bytes) => {
+      Object.assign(THRESHOLDS, { bytesBetweenCollections: 1, keptBytesAtBoundary: bytes });
+      const outcome = await expectAlike({ a }, "select a --lateness 100", 2).finally(() =>
+        Object.assign(THRESHOLDS, { bytesBetweenCollections, keptBytesAtBoundary }),
+      );
+      return outcome.offered;
+    };
+    expect(await offeredWith(10_000)).to.be.at.most(2);
+    expect(await offeredWith(100_000)).to.be.above(5);
+  });
+
   it("end where all of many inputs have been read, however many rows have yet to be freed", async () => {
     const a = `time,v\n${each(100_000, (row) => `${row},1`)}`;
     const inputs = Array.from({ length: 8 }, (_, input) => `n${input}=a.csv`);
