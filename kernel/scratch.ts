@@ -6,6 +6,7 @@ export class Scratch {
   /** 1,024 bytes. */
   static joinedTime: u32 = 0;
   /** 64 bytes each. */
+  static digits: u32 = 0;
   static beforeSeconds: u32 = 0;
   static afterSeconds: u32 = 0;
   static minuteMasks: u32 = 0;
@@ -21,7 +22,8 @@ export function useScratch(address: u32): void {
   Scratch.beforeSeconds = address + 1024;
   Scratch.afterSeconds = address + 1088;
   Scratch.minuteMasks = address + 1152;
-  Scratch.doubles = address + 1216;
+  Scratch.digits = address + 1216;
+  Scratch.doubles = address + 1280;
   Scratch.texts = Scratch.doubles + DOUBLES_AT_ONCE * 8;
   Scratch.literals = Scratch.texts + SCRATCH_TEXT_BYTES;
   if (Scratch.literals + MOST_LITERALS * LITERAL_BYTES > address + SCRATCH_BYTES) unreachable();

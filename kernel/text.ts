@@ -14,6 +14,7 @@ import {
   copy,
   lowerAt,
   skipDigits,
+  put,
 } from "./bytes";
 
 // "NaN" and "Infinity"
@@ -46,6 +47,22 @@ export function enquote(start: u32, end: u32, quotes: u32): u32 {
   }
   store<u8>(start, QUOTE);
   return end + quotes + 2;
+}
+
+/** The same from elsewhere. It may write 16 bytes too many. */
+export function putQuoted(out: u32, at: u32, end: u32): u32 {
+  out = put(out, QUOTE);
+  while (at < end) {
+    const bytes = v128.load(at);
+    const plain = min(u32(ctz(i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(i8(QUOTE)))) | 0x10000)), end - at);
+    v128.store(out, bytes);
+    out += plain;
+    at += plain;
+    if (plain == 16 || at == end) continue;
+    out = put(put(out, QUOTE), QUOTE);
+    at++;
+  }
+  return put(out, QUOTE);
 }
 
 export function isBlank(byte: u32): bool {

@@ -1,49 +1,107 @@
-// Spells the rows of a table that is kept by columns.
+// Spells the rows of a table that is kept by columns, and the entries of a nested column's leaves.
 import {
   AS_DOUBLE,
-  AS_INSTANT,
-  AS_INT32,
-  AS_INT64,
   AS_NOTHING,
   AS_SPELT,
+  AS_TEXT,
+  COLUMN_BOUNDS,
   COLUMN_BYTES,
   COLUMN_KIND,
+  COLUMN_NEXT,
   COLUMN_PICKS,
-  COLUMN_RATE,
   COLUMN_VALUES,
+  ENTRY_LEVELS,
+  ENTRY_TEXT,
+  MOST_VALUE_BYTES,
   NO_VALUE,
 } from "../../src/core/rows/column-layout";
 import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
-import { CAPITAL_Z, COMMA, LINE_FEED, MINUS, QUOTE, copy, put } from "../bytes";
+import { COMMA, LINE_FEED, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
+import { putString } from "../json-string";
+import { setMadeEnd } from "../make/row";
 import { Scratch } from "../scratch";
+import { putQuoted } from "../text";
 import { putDouble, spellDoubles } from "./double";
-import { spellDate, spellInt64 } from "./time";
+import { spellValue } from "./values";
 
-/** As little-endian words. */
-const WORD_NAN: u32 = 0x4e614e;
-const WORD_INFINITY: u64 = 0x7974696e69666e49;
-const MOST_EXACT: i64 = 1 << 53;
+/** A control character grows to this many bytes in JSON. */
+const MOST_GROWTH: u64 = 6;
 
-/** Writes lines of CSV, and returns the end. The caller knows that there is room. */
-export function spellColumns(first: u32, end: u32, rows: u32, out: u32): u32 {
+/** Writes lines of CSV while they are sure to fit, and returns how many. `madeEnd` has their end. */
+export function spellColumns(first: u32, end: u32, rows: u32, out: u32, outEnd: u32): u32 {
+  const rowBytes = ((end - first) / COLUMN_BYTES) * (MOST_VALUE_BYTES + 1);
   let text: u32 = 0;
   let textsEnd: u32 = 0;
-  for (let row: u32 = 0; row < rows; row++) {
+  let row: u32 = 0;
+  for (setMadeEnd(out); row < rows && outEnd - out >= rowBytes; row++) {
     const line = out;
     for (let column = first; column < end; column += COLUMN_BYTES) {
+      const kind = load<i32>(column, COLUMN_KIND);
       const pick = pickAt(column, row);
-      if (isFinite(doubleOf(column, pick))) {
+      if (kind == AS_DOUBLE && isFinite(doubleOf(column, pick))) {
         if (text == textsEnd) textsEnd = (text = Scratch.texts) + spellAhead(first, end, rows, row, column);
         out = putDouble(out, text);
         text += DOUBLE_TEXT_BYTES;
-      } else if (pick != NO_VALUE) out = spellOther(out, column, pick);
+      } else if (kind != AS_NOTHING && pick != NO_VALUE) {
+        if (kind < AS_SPELT) out = spellValue(out, column, pick);
+        else if (u64(lengthOf(column, pick)) * 2 + rowBytes > u64(outEnd - out)) return row;
+        else out = putCell(out, startOf(column, pick), lengthOf(column, pick), kind);
+      }
       out = put(out, COMMA);
     }
     // A line with nothing on it is no row.
     if (out - line == 1) out = put(put(put(line, QUOTE), QUOTE), COMMA);
     store<u8>(out - 1, LINE_FEED);
+    setMadeEnd(out);
   }
-  return out;
+  return row;
+}
+
+/** The same for the entries of a leaf, which have two bytes of levels each. Only texts and words are strings. */
+export function spellEntries(column: u32, count: u32, levels: u32, isString: bool, out: u32, outEnd: u32): u32 {
+  const kind = load<i32>(column, COLUMN_KIND);
+  let text: u32 = 0;
+  let textsEnd: u32 = 0;
+  let entry: u32 = 0;
+  for (; entry < count; entry++) {
+    const pick = pickAt(column, entry);
+    const length = kind >= AS_SPELT && pick != NO_VALUE ? lengthOf(column, pick) : 0;
+    if (u64(length) * MOST_GROWTH + ENTRY_TEXT + MOST_VALUE_BYTES + 2 > u64(outEnd - out)) break;
+    const start = out + ENTRY_TEXT;
+    let end = start;
+    if (kind == AS_DOUBLE && isFinite(doubleOf(column, pick))) {
+      if (text == textsEnd)
+        textsEnd = (text = Scratch.texts) + spellAhead(column, column + COLUMN_BYTES, count, entry, column);
+      end = putDouble(start, text);
+      text += DOUBLE_TEXT_BYTES;
+    } else if (pick != NO_VALUE) end = putJson(start, column, pick, isString);
+    store<i32>(out, pick == NO_VALUE ? NO_VALUE : end - start);
+    store<u16>(out, load<u16>(levels + entry * 2), ENTRY_LEVELS);
+    out = end;
+  }
+  setMadeEnd(out);
+  return entry;
+}
+
+function putJson(out: u32, column: u32, pick: u32, isString: bool): u32 {
+  const kind = load<i32>(column, COLUMN_KIND);
+  if (kind == AS_TEXT) return putString(out, startOf(column, pick), startOf(column, pick) + lengthOf(column, pick), 1);
+  if (isString) out = put(out, QUOTE);
+  out = kind == AS_SPELT ? copy(out, startOf(column, pick), lengthOf(column, pick)) : spellValue(out, column, pick);
+  return isString ? put(out, QUOTE) : out;
+}
+
+/** Its bytes are kept even where they are not valid UTF-8. No byte after the comma ever needs quotes. */
+function putCell(out: u32, start: u32, length: u32, kind: i32): u32 {
+  if (kind == AS_SPELT || length == 0) return copy(out, start, length);
+  let doubts = u32(min(byteAt(start), byteAt(start + length - 1)) <= COMMA);
+  for (let done: u32 = 0; done < length; done += 16) {
+    const bytes = v128.load(start + done);
+    const doubtful = v128.andnot(i8x16.le_u(bytes, i8x16.splat(i8(COMMA))), i8x16.eq(bytes, i8x16.splat(i8(SPACE))));
+    doubts |= i8x16.bitmask(doubtful) & ((1 << min<u32>(length - done, 16)) - 1);
+    v128.store(out + done, bytes);
+  }
+  return doubts ? putQuoted(out, start, start + length) : out + length;
 }
 
 /** Spells the next finite doubles from this cell on, as a list of them is far quicker. Returns the bytes of their texts. */
@@ -51,6 +109,7 @@ function spellAhead(first: u32, end: u32, rows: u32, row: u32, column: u32): u32
   let count: u32 = 0;
   for (; row < rows && count < u32(DOUBLES_AT_ONCE); row++, column = first) {
     for (; column < end && count < u32(DOUBLES_AT_ONCE); column += COLUMN_BYTES) {
+      if (load<i32>(column, COLUMN_KIND) != AS_DOUBLE) continue;
       const value = doubleOf(column, pickAt(column, row));
       store<f64>(Scratch.doubles + count * 8, value);
       count += u32(isFinite(value));
@@ -61,47 +120,20 @@ function spellAhead(first: u32, end: u32, rows: u32, row: u32, column: u32): u32
 }
 
 function pickAt(column: u32, row: u32): i32 {
-  return load<u32>(column, COLUMN_KIND) == AS_NOTHING ? NO_VALUE : load<i32>(load<u32>(column, COLUMN_PICKS) + row * 4);
+  const entry = load<u32>(column, COLUMN_NEXT) + row;
+  const picks = load<u32>(column, COLUMN_PICKS);
+  return picks ? load<i32>(picks + entry * 4) : entry;
 }
 
-/** NaN unless it is a number that a double holds. */
 function doubleOf(column: u32, pick: i32): f64 {
-  if (pick == NO_VALUE) return NaN;
-  const kind = load<u32>(column, COLUMN_KIND);
-  const values = load<u32>(column, COLUMN_VALUES);
-  if (kind == AS_DOUBLE) return load<f64>(values + pick * 8);
-  if (kind != AS_INT64) return kind == AS_INT32 ? f64(load<i32>(values + pick * 4)) : NaN;
-  const whole = load<i64>(values + pick * 8);
-  return whole > -MOST_EXACT && whole < MOST_EXACT ? f64(whole) : NaN;
+  return pick == NO_VALUE ? NaN : load<f64>(load<u32>(column, COLUMN_VALUES) + pick * 8);
 }
 
-function spellOther(out: u32, column: u32, pick: u32): u32 {
-  const kind = load<u32>(column, COLUMN_KIND);
-  const values = load<u32>(column, COLUMN_VALUES);
-  if (kind == AS_SPELT) {
-    const start = load<u32>(values + pick * 4);
-    return copy(out, values + start, load<u32>(values + pick * 4, 4) - start);
-  }
-  if (kind == AS_DOUBLE) return spellNotFinite(out, load<f64>(values + pick * 8));
-  const whole = load<i64>(values + pick * 8);
-  if (kind == AS_INT64) return spellInt64(out, u32(whole >> 32), u32(whole), whole < 0);
-  out = spellTimestamp(out, whole, i64(load<u32>(column, COLUMN_RATE)));
-  return kind == AS_INSTANT ? put(out, CAPITAL_Z) : out;
+function startOf(column: u32, pick: u32): u32 {
+  return load<u32>(column, COLUMN_VALUES) + load<u32>(load<u32>(column, COLUMN_BOUNDS) + pick * 8);
 }
 
-function spellNotFinite(out: u32, value: f64): u32 {
-  if (isNaN(value)) {
-    store<u32>(out, WORD_NAN);
-    return out + 3;
-  }
-  if (value < 0) out = put(out, MINUS);
-  store<u64>(out, WORD_INFINITY);
-  return out + 8;
-}
-
-function spellTimestamp(out: u32, count: i64, rate: i64): u32 {
-  const seconds = count / rate;
-  const rest = count - seconds * rate;
-  const borrowed = i64(rest < 0);
-  return spellDate(out, 0, f64(rest + borrowed * rate) * (1e9 / f64(rate)), 9, f64(seconds - borrowed));
+function lengthOf(column: u32, pick: u32): u32 {
+  const bounds = load<u32>(column, COLUMN_BOUNDS) + pick * 8;
+  return load<u32>(bounds, 4) - load<u32>(bounds);
 }

@@ -79,7 +79,7 @@ export function spellFixed(out: u32, value: f64, places: i32): u32 {
 }
 
 /** A first digit, which is left out if it is 0, and 16 more. The point follows so many of those. */
-function layOut(out: u32, first: u32, eights: u64, point: i32): u32 {
+export function layOut(out: u32, first: u32, eights: u64, point: i32): u32 {
   const values = spread(eights);
   const count = 32 - clz(i8x16.bitmask(i8x16.gt_s(values, i8x16.splat(0))));
   const rest = valuesOf(values);

@@ -22,7 +22,7 @@ export function shortestDigits(value: f64): u64 {
 }
 
 /** The logarithm of 2^binary, or of three quarters of it. */
-function decimalExponentOf(binary: i32, isLopsided: bool): i32 {
+export function decimalExponentOf(binary: i32, isLopsided: bool): i32 {
   return (binary * 1262611 - (isLopsided ? 524031 : 0)) >> 22;
 }
 

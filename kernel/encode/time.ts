@@ -32,11 +32,11 @@ export function spellDecimal(out: u32, high: f64, low: f64, places: u32): u32 {
 
 /** A whole number from its halves. */
 export function spellInt64(out: u32, high: u32, low: u32, isNegative: bool): u32 {
-  let value = (u64(high) << 32) | u64(low);
-  if (isNegative) {
-    out = put(out, MINUS);
-    value = 0 - value;
-  }
+  const value = (u64(high) << 32) | u64(low);
+  return isNegative ? spellWhole(put(out, MINUS), 0 - value) : spellWhole(out, value);
+}
+
+export function spellWhole(out: u32, value: u64): u32 {
   if (value < SIXTEEN_DIGITS) return putWhole(out, value);
   out = putWhole(out, value / SIXTEEN_DIGITS);
   v128.store(out, digitsOf(value % SIXTEEN_DIGITS));

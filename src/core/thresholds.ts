@@ -66,6 +66,8 @@ export const THRESHOLDS = {
   /** A recording is read in blocks of about this size, and this much of them is kept for the readers of its other parts. */
   blockBytes: 1 << 20,
   keptBlockBytes: 16 << 20,
+  /** Each nested column of Parquet, and each of its leaves, has at first this much room for what it has spelt. */
+  nestedBytes: 1 << 15,
   /** A row group of Parquet is written for about this much text, or a few times that in a wide table. */
   rowGroupBytes: 4 << 20,
   /** With fewer rows, its columns are too short to be worth handing to the second thread. */
@@ -122,6 +124,7 @@ export function makeThresholdsTiny(): void {
     leastSortReadBytes: 64,
     blockBytes: 300,
     keptBlockBytes: 1000,
+    nestedBytes: 64,
     rowGroupBytes: 300,
     sharedGroupRows: 1,
     longArrayItems: 16,

@@ -4,15 +4,11 @@ import type { Arena } from "../../core/rows/arena.js";
 import type { Block } from "../../core/rows/memory.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import { copyOf } from "../../io/buffers.js";
-import { shortenFloat } from "./floats.js";
 
 const FIRST_BYTES = 1 << 16;
 /** No number takes more, with what the kernel may write past it. */
 const NUMBER_BYTES = 64;
 const NEEDS_QUOTES = /[",\r\n]|^[ \t#%\0]|[ \t]$/;
-/** No byte after the comma ever needs quotes. */
-const LAST_DOUBTFUL = 0x2c;
-const SPACE = 0x20;
 
 /** A text that is written again and again, kept in words so that four bytes go at once. */
 export class Phrase {
@@ -24,6 +20,11 @@ export class Phrase {
     this.length = padded.length - 3;
     for (let at = 0; at < this.length; at += 4) this.words.push(padded.readInt32LE(at));
   }
+}
+
+/** The line of a table's names. */
+export function headerOf(names: readonly string[]): string {
+  return `${names.map((name) => `"${name.replaceAll('"', '""')}"`).join(",")}\n`;
 }
 
 export class TextWriter {
@@ -103,7 +104,9 @@ export class TextWriter {
   }
 
   float32(float: number): void {
-    this.number(shortenFloat(float));
+    this.makeRoom(NUMBER_BYTES);
+    if (Number.isFinite(float)) this.at = this.arena.kernel.spellFloat(this.at, float) >>> 0;
+    else this.text(String(float));
   }
 
   /** A 64-bit whole number from its halves. Only the high one may be negative. */
@@ -118,22 +121,6 @@ export class TextWriter {
   /** A text as a cell of a table. */
   cell(text: string): void {
     this.text(NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  }
-
-  /** The same from UTF-8, whose bytes are kept even where they are not valid. */
-  cellOfBytes(source: Buffer, start: number, end: number): void {
-    let isPlain = source[start] > LAST_DOUBTFUL && source[end - 1] > LAST_DOUBTFUL;
-    for (let at = start; isPlain && at < end; at++) isPlain = source[at] > LAST_DOUBTFUL || source[at] === SPACE;
-    if (isPlain) this.bytes(source, start, end);
-    else if (end > start) {
-      const text = source.toString("latin1", start, end);
-      this.bytes(Buffer.from(`"${text.replaceAll('"', '""')}"`, "latin1"));
-    }
-  }
-
-  /** The line of a table's names. */
-  header(names: readonly string[]): void {
-    this.text(`${names.map((name) => `"${name.replaceAll('"', '""')}"`).join(",")}\n`);
   }
 
   private makeRoom(bytes: number): void {

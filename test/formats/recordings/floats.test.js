@@ -1,6 +1,16 @@
 import { expect } from "chai";
-import { shortenFloat, shortenSlowly } from "../../../dist/formats/recordings/floats.js";
+import { Arena } from "../../../dist/core/rows/arena.js";
+import { shortenFloat } from "../../../dist/formats/recordings/floats.js";
+import { TextWriter } from "../../../dist/formats/recordings/text-writer.js";
 import { diceFrom } from "../../support/logs.js";
+
+const writer = new TextWriter(new Arena());
+const floatOf = (bits) => new Float32Array(Uint32Array.of(bits).buffer)[0];
+
+function spelt(float) {
+  writer.float32(float);
+  return writer.take().toString();
+}
 
 describe("a 32-bit float", () => {
   it("is the shortest decimal that reads back as it", () => {
@@ -18,17 +28,19 @@ describe("a 32-bit float", () => {
       "-Infinity",
       "0",
     ];
-    expect(texts.map((text) => String(shortenFloat(Math.fround(Number(text)))))).to.deep.equal(texts);
+    const floats = texts.map((text) => Math.fround(Number(text)));
+    expect(floats.map(spelt)).to.deep.equal(texts);
+    expect(floats.map((float) => String(shortenFloat(float)))).to.deep.equal(texts);
   });
 
-  it("is the same by the quick way and the slow", () => {
+  it("is the same in the kernel as by its twin", () => {
     const dice = diceFrom(1);
-    const random = () => new Float32Array(Uint32Array.of(dice.below(0x7f800000)).buffer)[0];
-    const powers = Array.from({ length: 250 }, (_, index) => [
-      2 ** (index - 125),
+    const edges = Array.from({ length: 255 }, (_, index) => [
+      ...[0, 1, 2 ** 23 - 1].map((fraction) => floatOf(index * 2 ** 23 + fraction)),
+      floatOf(index),
       Math.fround(10 ** ((index % 70) - 35)),
     ]);
-    for (const float of [...powers.flat(), ...Array.from({ length: 20_000 }, random)])
-      expect(shortenFloat(float), String(float)).to.equal(shortenSlowly(float));
+    const random = Array.from({ length: 20_000 }, () => floatOf(dice.below(0x7f800000)) * dice.pick(1, -1));
+    for (const float of [...edges.flat(), ...random]) expect(spelt(float)).to.equal(String(shortenFloat(float)));
   });
 });

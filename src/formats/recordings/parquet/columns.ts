@@ -1,67 +1,52 @@
-// Lays a column out for the kernel, a stretch of its rows at a time.
-import type { ColumnChunk } from "hyparquet";
+// Lays a column out for the kernel, a stretch of its entries at a time.
 import type { Arena } from "../../../core/rows/arena.js";
 import * as layout from "../../../core/rows/column-layout.js";
-import type { Block } from "../../../core/rows/memory.js";
-import type { TextWriter } from "../text-writer.js";
 import { endOf, startOf, type Values } from "./encodings.js";
 import { check } from "./fault.js";
-import { Assembler, Entries } from "./nested.js";
-import { type GroupContext, Pages } from "./pages.js";
-import { type Field, isFlat, leafFieldsOf } from "./schema.js";
-import { typeOf, type ValueType } from "./types.js";
+import type { GroupContext, Page, Pages } from "./pages.js";
+import { Room } from "./room.js";
+import type { ValueType } from "./types.js";
 
 export interface ColumnContext extends GroupContext {
   arena: Arena;
-  /** Empty between uses. */
-  text: TextWriter;
-}
-
-/** The kernel reads in blocks of this size. */
-const SLACK = 16;
-/** Each column of a wide table may hold this much of its nested rows. */
-const NESTED_BYTES = 1 << 15;
-
-export function openColumn(context: ColumnContext, field: Field, chunks: readonly ColumnChunk[]): Column {
-  const leaves = leafFieldsOf(field).map((leaf) => ({
-    pages: new Pages(context, leaf, chunks[leaf.firstLeaf]),
-    type: typeOf(leaf.element),
-  }));
-  if (isFlat(field)) return new FlatColumn(context, leaves[0].pages, leaves[0].type);
-  const entries = leaves.map(({ pages, type }) => new Entries(pages, type));
-  return new NestedColumn(context, new Assembler(field, entries, context.reserve));
 }
 
 export abstract class Column {
-  /** How many rows are laid out, and the most that one of their cells can take. */
+  /** How many entries are laid out, and the number of the first. */
   ready = 0;
-  widest = 0;
-  private kind = layout.AS_NOTHING;
-  private rate = 0;
-  private values: Block | undefined;
-  private picks: Block | undefined;
-  private nextPick = 0;
-  private heldBytes = 0;
+  next = 0;
+  protected kind = layout.AS_NOTHING;
+  protected width = 0;
+  protected scale = 0;
+  protected hasPicks = false;
+  protected readonly values: Room;
+  protected readonly bounds: Room;
+  protected readonly picks: Room;
 
-  constructor(protected readonly context: ColumnContext) {}
+  constructor(protected readonly context: ColumnContext) {
+    [this.values, this.bounds, this.picks] = [0, 1, 2].map(() => new Room(context.arena));
+  }
 
-  protected abstract get hasMore(): boolean;
+  /** Beyond those that are ready. */
+  abstract get hasMore(): boolean;
 
-  /** Lays out some more rows, once there are none. */
+  /** Lays out some more entries, once there are none. */
   abstract fill(): void;
 
-  /** Tells the kernel of the next rows. */
+  /** Tells the kernel of the next entries. */
   describe(address: number): void {
     const { words } = this.context.arena;
     words[(address + layout.COLUMN_KIND) / 4] = this.kind;
-    words[(address + layout.COLUMN_VALUES) / 4] = this.values?.start ?? 0;
-    words[(address + layout.COLUMN_PICKS) / 4] = this.nextPick;
-    words[(address + layout.COLUMN_RATE) / 4] = this.rate;
+    words[(address + layout.COLUMN_VALUES) / 4] = this.values.start;
+    words[(address + layout.COLUMN_WIDTH) / 4] = this.kind >= layout.AS_SPELT ? this.bounds.start : this.width;
+    words[(address + layout.COLUMN_SCALE) / 4] = this.scale;
+    words[(address + layout.COLUMN_PICKS) / 4] = this.hasPicks ? this.picks.start : 0;
+    words[(address + layout.COLUMN_NEXT) / 4] = this.next;
   }
 
-  skip(rows: number): void {
-    this.nextPick += rows * 4;
-    this.ready -= rows;
+  skip(count: number): void {
+    this.next += count;
+    this.ready -= count;
   }
 
   checkEnd(): void {
@@ -69,107 +54,67 @@ export abstract class Column {
   }
 
   close(): void {
-    for (const block of [this.values, this.picks]) if (block) this.context.arena.free(block);
-  }
-
-  protected setPicks(picks: Int32Array): void {
-    this.picks = this.replace(this.picks, new Uint8Array(picks.buffer, picks.byteOffset, picks.byteLength));
-    this.nextPick = this.picks.start;
-    this.ready = picks.length;
-  }
-
-  protected setValues(bytes: Uint8Array, kind: number, rate = 0): void {
-    this.values = this.replace(this.values, bytes);
-    this.kind = kind;
-    this.rate = rate;
-    this.widest = layout.MOST_VALUE_BYTES;
-  }
-
-  /** `spellNext` writes a cell, or says that there are no more. Gives their number. */
-  protected setCells(spellNext: (index: number) => boolean): number {
-    const { reserve, text } = this.context;
-    const ends = [0];
-    let widest = 0;
-    reserve(-this.heldBytes);
-    while (spellNext(ends.length - 1)) {
-      const length = text.length - ends[ends.length - 1];
-      reserve(length);
-      widest = Math.max(widest, length);
-      ends.push(text.length);
-    }
-    this.heldBytes = text.length;
-    const bounds = new Uint32Array(ends).map((end) => end + ends.length * 4);
-    this.setValues(Buffer.concat([new Uint8Array(bounds.buffer), text.take()]), layout.AS_SPELT);
-    this.widest = widest;
-    return ends.length - 1;
-  }
-
-  private replace(old: Block | undefined, bytes: Uint8Array): Block {
-    const { arena } = this.context;
-    const block = old && old.end - old.start >= bytes.length + SLACK ? old : arena.allocate(bytes.length + SLACK);
-    if (old && block !== old) arena.free(old);
-    arena.bytes.set(bytes, block.start);
-    return block;
+    for (const room of [this.values, this.bounds, this.picks]) room.close();
   }
 }
 
-class FlatColumn extends Column {
+/** The entries of one leaf, a page at a time. */
+export class LeafColumn extends Column {
   /** A dictionary is laid out once for all its pages. */
   private laidOut: Values | undefined;
+  private speltBytes = 0;
 
   constructor(
     context: ColumnContext,
     private readonly pages: Pages,
-    private readonly type: ValueType,
+    readonly type: ValueType,
   ) {
     super(context);
   }
 
-  protected get hasMore(): boolean {
+  get hasMore(): boolean {
     return this.pages.hasMore;
   }
 
-  fill(): void {
-    const { picks, values } = this.pages.next();
-    this.setPicks(picks);
-    if (values === this.laidOut) return;
-    this.laidOut = values;
+  fill(): Page {
+    const page = this.pages.next();
+    const { count, picks, values } = page;
+    if (picks) this.picks.hold(picks);
+    this.hasPicks = picks !== undefined;
+    this.next = 0;
+    this.ready = count;
+    if (values !== this.laidOut) this.layOut((this.laidOut = values));
+    return page;
+  }
+
+  private layOut(values: Values): void {
     const { bulk } = this.type;
-    const bytes = bulk?.prepare ? bulk.prepare(values) : values.bytes;
-    if (bulk && bytes) this.setValues(bytes, bulk.kind, bulk.rate);
-    else this.setCells((index) => index < values.count && this.spell(values, index));
+    const prepared = bulk?.prepare ? bulk.prepare(values) : values;
+    const isBulk = bulk && prepared && (bulk.kind === layout.AS_TEXT || !prepared.bounds);
+    const { bounds, bytes, width } = isBulk ? prepared : this.spell(values);
+    this.kind = isBulk ? bulk.kind : layout.AS_SPELT;
+    this.scale = bulk?.scale ?? 0;
+    this.width = width;
+    this.values.hold(bytes);
+    if (bounds) this.bounds.hold(bounds);
   }
 
-  private spell(values: Values, index: number): true {
-    const { text } = this.context;
-    const start = startOf(values, index);
-    const end = endOf(values, index);
-    if (this.type.sort !== "text") text.text(this.type.spell(values.bytes, start, end));
-    else text.cellOfBytes(values.bytes, start, end);
-    return true;
-  }
-}
-
-class NestedColumn extends Column {
-  constructor(
-    context: ColumnContext,
-    private readonly assembler: Assembler,
-  ) {
-    super(context);
-  }
-
-  protected get hasMore(): boolean {
-    return this.assembler.hasMore;
-  }
-
-  fill(): void {
-    const { text } = this.context;
-    const count = this.setCells((index) => {
-      if (index > 0 && (text.length + index > NESTED_BYTES || !this.hasMore)) return false;
-      const json = this.assembler.nextRow();
-      if (json !== "null") text.cell(json);
-      return true;
-    });
-    this.setPicks(new Int32Array(count).map((_, index) => index));
+  /** What is not a text is spelt in ASCII. */
+  private spell(values: Values): Values {
+    const { reserve } = this.context;
+    const { count } = values;
+    reserve(count * 8 - this.speltBytes);
+    const bounds = new Int32Array(count * 2);
+    const texts: string[] = [];
+    let length = 0;
+    for (let index = 0; index < count; index++) {
+      const text = this.type.spell(values.bytes, startOf(values, index), endOf(values, index));
+      reserve(text.length);
+      texts.push(text);
+      bounds[index * 2] = length;
+      bounds[index * 2 + 1] = length += text.length;
+    }
+    this.speltBytes = count * 8 + length;
+    return { bytes: Buffer.from(texts.join(""), "latin1"), count, width: 0, bounds };
   }
 }

@@ -44,6 +44,14 @@ export function unpackRuns(bytes: Buffer, width: number, list: Int32Array): Int3
   return list;
 }
 
+/** Whether the runs are only this many of one small number, as the levels of a column without gaps are. */
+export function isOneRun(bytes: Buffer, number: number, count: number): boolean {
+  const run: number[] = [];
+  for (let header = count * 2; header > 0; header = Math.floor(header / 0x80))
+    run.push((header % 0x80) + (header >= 0x80 ? 0x80 : 0));
+  return [...run, number].every((byte, at) => bytes[at] === byte);
+}
+
 function unpackBits(bytes: Buffer, at: number, width: number, list: Int32Array, start: number, end: number): void {
   const mask = ~(-1 << width);
   for (let index = start, bits = 0, held = 0; index < end; index++) {
@@ -104,10 +112,21 @@ function plainBounds(bytes: Buffer, count: number): Int32Array {
 }
 
 function interleaved(streams: Buffer, count: number, width: number): Buffer {
-  const bytes = Buffer.allocUnsafe(count * width);
-  for (let stream = 0, from = 0; stream < width; stream++)
-    for (let to = stream; to < bytes.length; to += width) bytes[to] = streams[from++];
+  const bytes = Buffer.allocUnsafeSlow(count * width);
+  if (width % 4 === 0) interleaveWords(streams, count, new Int32Array(bytes.buffer));
+  else
+    for (let stream = 0, from = 0; stream < width; stream++)
+      for (let to = stream; to < bytes.length; to += width) bytes[to] = streams[from++];
   return bytes;
+}
+
+/** Four streams at a time. */
+function interleaveWords(streams: Buffer, count: number, words: Int32Array): void {
+  const stride = words.length / count;
+  for (let word = 0; word < stride; word++)
+    for (let to = word, at = word * 4 * count; to < words.length; to += stride, at++)
+      words[to] =
+        streams[at] | (streams[at + count] << 8) | (streams[at + 2 * count] << 16) | (streams[at + 3 * count] << 24);
 }
 
 /** Returns the bytes that follow them. */

@@ -1,4 +1,5 @@
 // Parquet: a table in groups of rows, each kept column by column, and a footer that says where.
+import type { ColumnChunk } from "hyparquet";
 import { THRESHOLDS } from "../../../core/thresholds.js";
 import { COLUMN_BYTES, MOST_VALUE_BYTES } from "../../../core/rows/column-layout.js";
 import { grouped, quoted } from "../../../core/words.js";
@@ -8,11 +9,13 @@ import { nextTurn } from "../../../io/notifier.js";
 import { timeByName } from "../../time/field.js";
 import type { RecordedFile } from "../file.js";
 import { AS_TABLE, checkSize, type Part, type RecordingContext, type RecordingFormat } from "../recording.js";
-import { TextWriter } from "../text-writer.js";
-import { type Column, openColumn } from "./columns.js";
+import { headerOf } from "../text-writer.js";
+import { type Column, type ColumnContext, LeafColumn } from "./columns.js";
 import { Inflater } from "./compression.js";
 import { decoding } from "./fault.js";
-import { ENCRYPTED_MAGIC, type Field, type Footer, footerOf, isFlat, MAGIC } from "./schema.js";
+import { NestedColumn } from "./nested.js";
+import { Pages } from "./pages.js";
+import { ENCRYPTED_MAGIC, type Field, type Footer, footerOf, isFlat, leafFieldsOf, MAGIC } from "./schema.js";
 import { typeOf } from "./types.js";
 
 /** What follows the magic is the first field of a page's header or of the footer. */
@@ -58,18 +61,12 @@ class Table {
   async *read(isWanted: (name: string) => boolean): AsyncGenerator<Decoded> {
     if (this.names.length === 0) return;
     const wanted = decoding(this.file, "its schema", () => this.choose(isWanted));
-    const text = new TextWriter(this.context.arena);
-    try {
-      text.header(this.names);
-      yield text.take();
-      for (const number of this.footer.groups.keys())
-        for (const lines of this.linesOf(number, wanted, text)) {
-          yield lines;
-          await nextTurn();
-        }
-    } finally {
-      text.close();
-    }
+    yield Buffer.from(headerOf(this.names));
+    for (const number of this.footer.groups.keys())
+      for (const lines of this.linesOf(number, wanted)) {
+        yield lines;
+        await nextTurn();
+      }
   }
 
   /** The time is found later, from the text, so whatever could be it is wanted too. */
@@ -85,7 +82,7 @@ class Table {
     });
   }
 
-  private *linesOf(number: number, wanted: readonly number[], text: TextWriter): Generator<Buffer> {
+  private *linesOf(number: number, wanted: readonly number[]): Generator<Buffer> {
     const { context, file, footer, inflater } = this;
     const { chunks, rows } = footer.groups[number];
     const group = `row group ${grouped(number + 1)}`;
@@ -93,7 +90,7 @@ class Table {
     const reserve = (bytes: number) => {
       checkSize(file, group, (held += bytes), context);
     };
-    const shared = { arena: context.arena, file, inflater, reserve, text };
+    const shared = { arena: context.arena, file, inflater, reserve };
     const open = wanted.map((index) => {
       const place = `the column ${quoted(this.names[index])} of ${group}`;
       return { index, place, column: decoding(file, place, () => openColumn(shared, footer.columns[index], chunks)) };
@@ -115,16 +112,24 @@ class Table {
   private spell(open: readonly OpenColumn[], left: number): [rows: number, lines: Buffer] {
     const { arena } = this.context;
     for (const { column, place } of open) if (column.ready === 0) decoding(this.file, place, column.fill.bind(column));
-    const rowBytes = open.reduce((sum, { column }) => sum + column.widest, this.names.length);
-    const most = Math.min(left, Math.ceil(THRESHOLDS.chunkBytes / rowBytes));
-    const rows = open.reduce((least, { column }) => Math.min(least, column.ready), most);
+    const most = open.reduce((least, { column }) => Math.min(least, column.ready), left);
     const listBytes = this.names.length * COLUMN_BYTES;
-    const block = arena.allocate(listBytes + rows * rowBytes + MOST_VALUE_BYTES);
-    const start = block.start + listBytes;
-    arena.bytes.fill(0, block.start, start);
-    for (const { column, index } of open) column.describe(block.start + index * COLUMN_BYTES);
-    const lines = copyOf(arena.bytes.subarray(start, arena.kernel.spellColumns(block.start, start, rows, start) >>> 0));
-    arena.free(block);
-    return [rows, lines];
+    for (let size = Math.max(THRESHOLDS.chunkBytes, this.names.length * MOST_VALUE_BYTES * 2); ; size *= 2) {
+      const block = arena.allocate(listBytes + size);
+      const start = block.start + listBytes;
+      arena.bytes.fill(0, block.start, start);
+      for (const { column, index } of open) column.describe(block.start + index * COLUMN_BYTES);
+      const rows = arena.kernel.spellColumns(block.start, start, most, start, start + size);
+      const lines = copyOf(arena.bytes.subarray(start, arena.kernel.madeEnd() >>> 0));
+      arena.free(block);
+      if (rows > 0) return [rows, lines];
+    }
   }
+}
+
+function openColumn(context: ColumnContext, field: Field, chunks: readonly ColumnChunk[]): Column {
+  const leaves = leafFieldsOf(field).map(
+    (leaf) => new LeafColumn(context, new Pages(context, leaf, chunks[leaf.firstLeaf]), typeOf(leaf.element)),
+  );
+  return isFlat(field) ? leaves[0] : new NestedColumn(context, field, leaves);
 }

@@ -1,127 +1,163 @@
-// Puts lists, maps and structs together again from the levels of their leaves, as JSON.
-import { NO_VALUE } from "../../../core/rows/column-layout.js";
-import { endOf, type Reserve, startOf } from "./encodings.js";
+// A column of lists, maps or structs, whose rows the kernel puts together as JSON.
+import * as layout from "../../../core/rows/column-layout.js";
+import { THRESHOLDS } from "../../../core/thresholds.js";
+import { stepsOf } from "./assembly.js";
+import { Column, type ColumnContext, type LeafColumn } from "./columns.js";
 import { check } from "./fault.js";
-import type { Page, Pages } from "./pages.js";
-import type { Field } from "./schema.js";
-import type { ValueType } from "./types.js";
+import type { Page } from "./pages.js";
+import { Room } from "./room.js";
+import { type Field, leafFieldsOf } from "./schema.js";
 
-/** About what an item of a list takes while its row is put together. */
-const ITEM_BYTES = 32;
-const MISFIT = "the parts of a nested value do not fit together";
+/** A stretch has at most one row for so many bytes of its room. */
+const BYTES_FOR_ROW = 8;
 
-/** The entries of a leaf, one by one. */
-export class Entries {
-  private page: Page | undefined;
-  private at = 0;
+export class NestedColumn extends Column {
+  private readonly program: Room;
+  private readonly leaves: Leaf[];
+  private readonly steps: number;
+  private size = THRESHOLDS.nestedBytes;
 
-  constructor(
-    private readonly pages: Pages,
-    private readonly type: ValueType,
-  ) {}
+  constructor(context: ColumnContext, field: Field, columns: readonly LeafColumn[]) {
+    super(context);
+    this.kind = layout.AS_TEXT;
+    this.program = new Room(context.arena);
+    this.steps = this.compile(field);
+    this.leaves = leafFieldsOf(field).map(
+      (leaf, place) => new Leaf(context, leaf, columns[place], this.program.start + place * layout.LEAF_BYTES),
+    );
+  }
 
   get hasMore(): boolean {
-    return this.at < (this.page?.picks.length ?? 0) || this.pages.hasMore;
+    return this.leaves.some(({ isOver }) => !isOver);
   }
 
-  get definition(): number {
-    return this.current().definitions?.[this.at] ?? 0;
+  fill(): void {
+    const { context, leaves, program } = this;
+    const { kernel } = context.arena;
+    for (this.next = 0; this.ready === 0;) {
+      for (const leaf of leaves) if (leaf.isLow) leaf.spellMore();
+      const most = Math.ceil(THRESHOLDS.nestedBytes / BYTES_FOR_ROW);
+      const [bounds, texts] = [this.bounds.fit(most * 8), this.values.fit(this.size)];
+      this.ready = kernel.assembleRows(this.steps, program.start, this.steps, bounds, most, texts, texts + this.size);
+      if (this.ready > 0) break;
+      const stop = kernel.assemblyStop() >>> 0;
+      check(stop !== layout.STOPPED_AT_END, "there are fewer values than rows");
+      check(stop !== layout.STOPPED_AT_MISFIT, "the parts of a nested value do not fit together");
+      if (stop !== layout.STOPPED_FULL) leaves[(stop - program.start) / layout.LEAF_BYTES].spellAsMuchAgain();
+      else {
+        context.reserve(this.size);
+        this.size *= 2;
+      }
+    }
   }
 
-  /** The end is like the start of a row. */
-  get repetition(): number {
-    return this.hasMore ? (this.current().repetitions?.[this.at] ?? 0) : 0;
+  override close(): void {
+    super.close();
+    for (const part of [this.program, ...this.leaves]) part.close();
   }
 
-  take(): string | undefined {
-    const { picks, values } = this.current();
-    const pick = picks[this.at++];
-    if (pick === NO_VALUE) return undefined;
-    const text = this.type.spell(values.bytes, startOf(values, pick), endOf(values, pick));
-    return this.type.sort === "literal" ? text : JSON.stringify(text);
-  }
-
-  private current(): Page {
-    if (this.page && this.at < this.page.picks.length) return this.page;
-    this.at = 0;
-    return (this.page = this.pages.next());
+  /** The leaves come first, then the steps, whose address it returns, and then their literals. */
+  private compile(column: Field): number {
+    const { arena } = this.context;
+    const steps = stepsOf(column);
+    const leafBytes = (column.endLeaf - column.firstLeaf) * layout.LEAF_BYTES;
+    const literalBytes = steps.reduce((sum, { literal }) => sum + Buffer.byteLength(literal), 0);
+    const leaves = this.program.fit(leafBytes + steps.length * layout.STEP_BYTES + literalBytes);
+    const addressOfLeaf = (leaf: number) => leaves + (leaf - column.firstLeaf) * layout.LEAF_BYTES;
+    const addressOfStep = (place: number) => leaves + leafBytes + place * layout.STEP_BYTES;
+    let literals = addressOfStep(steps.length);
+    steps.forEach(({ action, field, literal, target }, place) => {
+      const set = (offset: number, word: number) => (arena.words[(addressOfStep(place) + offset) / 4] = word);
+      set(layout.STEP_ACTION, action);
+      set(layout.STEP_LITERAL, literals);
+      literals += set(layout.STEP_LITERAL_LENGTH, arena.write(literal, literals));
+      set(layout.STEP_LEAF, addressOfLeaf(field.firstLeaf));
+      set(layout.STEP_END_LEAF, addressOfLeaf(field.endLeaf));
+      set(layout.STEP_LEVEL, action === layout.REPEAT ? field.repetition : field.definition);
+      set(layout.STEP_TARGET, addressOfStep(target));
+    });
+    return addressOfStep(0);
   }
 }
 
-export class Assembler {
-  private held = 0;
+/** A leaf's entries, spelt and waiting, so that it makes no difference where a page ends. */
+class Leaf {
+  private readonly entries: Room;
+  /** The column's description, and the levels of its page. */
+  private readonly levels: Room;
+  private size = THRESHOLDS.nestedBytes;
 
   constructor(
-    private readonly column: Field,
-    private readonly leaves: readonly Entries[],
-    private readonly reserve: Reserve,
-  ) {}
-
-  get hasMore(): boolean {
-    return this.leaves.some(({ hasMore }) => hasMore);
+    private readonly context: ColumnContext,
+    private readonly field: Field,
+    private readonly column: LeafColumn,
+    private readonly address: number,
+  ) {
+    [this.entries, this.levels] = [0, 1].map(() => new Room(context.arena));
+    this.tell(0, 0);
   }
 
-  nextRow(): string {
-    for (const { repetition } of this.leaves) check(repetition === 0, MISFIT);
-    const json = this.field(this.column);
-    this.reserve(-this.held);
-    this.held = 0;
-    return json;
+  get isOver(): boolean {
+    return this.waitingBytes === 0 && !this.hasMore;
   }
 
-  private field(field: Field): string {
-    if (field.element.repetition_type === "REPEATED") return `[${this.items(field, () => this.value(field))}]`;
-    return this.skipsAbsent(field) ? "null" : this.value(field);
+  get isLow(): boolean {
+    return this.hasMore && this.waitingBytes * 4 < this.size;
   }
 
-  private value(field: Field): string {
-    const { children, element } = field;
-    if (children.length === 0) return this.leafValue(field);
-    const [inner] = children;
-    const isWrapper = children.length === 1 && inner.element.repetition_type === "REPEATED";
-    const name = isWrapper ? (element.logical_type?.type ?? element.converted_type) : undefined;
-    if (name?.startsWith("MAP") && inner.children.length === 2) return `{${this.items(inner, () => this.pair(inner))}}`;
-    if (name !== "LIST")
-      return `{${children.map((child) => `${JSON.stringify(child.element.name)}:${this.field(child)}`).join(",")}}`;
-    // Older writers have no group around each item, and the format tells them by these names.
-    const isItem = inner.children.length !== 1 || ["array", `${element.name}_tuple`].includes(inner.element.name);
-    return `[${this.items(inner, () => (isItem ? this.value(inner) : this.field(inner.children[0])))}]`;
+  /** Adds at least one entry, and makes more room if that takes it. */
+  spellMore(): void {
+    const { column, context, entries, levels, waitingBytes } = this;
+    const { arena } = context;
+    if (column.ready === 0) this.holdLevels(column.fill());
+    const next = arena.words[(this.address + layout.LEAF_NEXT) / 4] >>> 0;
+    if (next > entries.start) arena.bytes.copyWithin(entries.start, next, next + waitingBytes);
+    column.describe(levels.start);
+    const ofEntries = levels.start + layout.COLUMN_BYTES + column.next * 2;
+    const isString = column.type.sort !== "literal";
+    for (; ; this.size *= 2) {
+      const start = entries.fit(this.size, waitingBytes);
+      const [out, end] = [start + waitingBytes, start + this.size];
+      const count = arena.kernel.spellEntries(levels.start, column.ready, ofEntries, isString, out, end);
+      column.skip(count);
+      if (count > 0) break;
+      context.reserve(this.size);
+    }
+    this.tell(entries.start, arena.kernel.madeEnd() >>> 0);
   }
 
-  private pair({ children: [key, value] }: Field): string {
-    const name = this.field(key);
-    return `${name.startsWith('"') ? name : JSON.stringify(name)}:${this.field(value)}`;
+  /** A long row is begun again each time, so its pages must not come one by one. */
+  spellAsMuchAgain(): void {
+    const goal = this.waitingBytes * 2;
+    do this.spellMore();
+    while (this.hasMore && this.waitingBytes < goal);
   }
 
-  private items(field: Field, item: () => string): string {
-    if (this.skipsAbsent(field)) return "";
-    const items = [item()];
-    while (this.leafAt(field.firstLeaf).repetition === field.repetition) items.push(item());
-    return items.join(",");
+  close(): void {
+    for (const part of [this.column, this.entries, this.levels]) part.close();
   }
 
-  private leafValue(field: Field): string {
-    const json = this.take(field.firstLeaf);
-    check(json !== undefined, MISFIT);
-    return json;
+  private get hasMore(): boolean {
+    return this.column.ready > 0 || this.column.hasMore;
   }
 
-  /** What is absent has one entry in each of its leaves. */
-  private skipsAbsent({ definition, endLeaf, firstLeaf }: Field): boolean {
-    if (this.leafAt(firstLeaf).definition >= definition) return false;
-    for (let leaf = firstLeaf; leaf < endLeaf; leaf++) check(this.take(leaf) === undefined, MISFIT);
-    return true;
+  private get waitingBytes(): number {
+    const { words } = this.context.arena;
+    return (words[(this.address + layout.LEAF_END) / 4] - words[(this.address + layout.LEAF_NEXT) / 4]) >>> 0;
   }
 
-  private take(leaf: number): string | undefined {
-    const json = this.leafAt(leaf).take();
-    const bytes = ITEM_BYTES + (json?.length ?? 0);
-    this.held += bytes;
-    this.reserve(bytes);
-    return json;
+  private holdLevels({ count, definitions, repetitions }: Page): void {
+    const start = this.levels.fit(layout.COLUMN_BYTES + count * 2) + layout.COLUMN_BYTES;
+    const levels = new Uint16Array(this.context.arena.bytes.buffer, start, count);
+    const { definition, repetition } = this.field;
+    for (let index = 0; index < count; index++)
+      levels[index] = (definitions?.[index] ?? definition) | ((repetitions?.[index] ?? repetition) << 8);
   }
 
-  private leafAt(leaf: number): Entries {
-    return this.leaves[leaf - this.column.firstLeaf];
+  private tell(next: number, end: number): void {
+    const { words } = this.context.arena;
+    words[(this.address + layout.LEAF_NEXT) / 4] = next;
+    words[(this.address + layout.LEAF_END) / 4] = end;
+    words[(this.address + layout.LEAF_HAS_MORE) / 4] = Number(this.hasMore);
   }
 }

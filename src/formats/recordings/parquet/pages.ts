@@ -4,16 +4,18 @@ import { lazy } from "../../../core/lazy.js";
 import { NO_VALUE } from "../../../core/rows/column-layout.js";
 import type { RecordedFile } from "../file.js";
 import type { Inflater } from "./compression.js";
-import { decodeValues, type Reserve, unpackRuns, type Values } from "./encodings.js";
+import { decodeValues, isOneRun, type Reserve, unpackRuns, type Values } from "./encodings.js";
 import { check, isCount, Unsupported } from "./fault.js";
 import type { Field } from "./schema.js";
 
 export interface Page {
   /** Its own, or the dictionary. */
   values: Values;
-  /** For each entry, the number of its value, or NO_VALUE. */
-  picks: Int32Array;
-  /** Nothing where all can only be 0. */
+  /** Of entries. */
+  count: number;
+  /** For each, the number of its value, or NO_VALUE. Nothing where they have the values in turn. */
+  picks: Int32Array | undefined;
+  /** Nothing where all are the highest that they can be. */
   definitions: Int32Array | undefined;
   repetitions: Int32Array | undefined;
 }
@@ -160,21 +162,22 @@ export class Pages {
     code: unknown,
     count: number,
     definitions: Int32Array | undefined,
-  ): Pick<Page, "picks" | "values"> {
+  ): Pick<Page, "count" | "picks" | "values"> {
     const { definition, element } = this.field;
     const encoding = encodingOf(code);
     const present = definitions ? countOf(definitions, definition) : count;
-    const picks = new Int32Array(count);
     const isIndexed = present > 0 && encoding?.endsWith("_DICTIONARY");
     const values = isIndexed ? this.dictionary : decodeValues(bytes, present, encoding, element, this.hold);
     check(values, "the dictionary is missing");
+    if (!isIndexed && present === count) return { count, picks: undefined, values };
+    const picks = new Int32Array(count);
     if (!isIndexed) countUp(picks);
     else {
       const highest = highestOf(unpackRuns(bytes.subarray(1), bytes[0], picks.subarray(0, present)));
       check(highest < values.count, "a value is not in the dictionary");
     }
     if (definitions && present < count) spread(picks, present, definitions, definition);
-    return { picks, values };
+    return { count, picks, values };
   }
 }
 
@@ -183,7 +186,9 @@ function encodingOf(code: unknown) {
 }
 
 function levelsIn(bytes: Buffer, most: number, count: number): Int32Array | undefined {
-  return most === 0 ? undefined : unpackRuns(bytes, 32 - Math.clz32(most), new Int32Array(count));
+  return most === 0 || isOneRun(bytes, most, count)
+    ? undefined
+    : unpackRuns(bytes, 32 - Math.clz32(most), new Int32Array(count));
 }
 
 function countOf(levels: Int32Array, most: number): number {

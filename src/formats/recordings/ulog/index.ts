@@ -11,7 +11,7 @@ import {
   type RecordingContext,
   type RecordingFormat,
 } from "../recording.js";
-import { TextWriter } from "../text-writer.js";
+import { headerOf, TextWriter } from "../text-writer.js";
 import { layoutOf, type UlogColumn, type UlogLayout } from "./columns.js";
 import { FILE_HEADER_BYTES, HEADER_BYTES, type Subscription, UlogMessages } from "./messages.js";
 
@@ -76,7 +76,7 @@ class Ulog implements Recording {
     const text = new TextWriter(this.context.arena);
     let row = 0;
     try {
-      text.header(layout.columns.map(({ name }) => name));
+      text.text(headerOf(layout.columns.map(({ name }) => name)));
       for await (const block of this.blocks.having(isOwn)) {
         const view = new DataView(block.bytes.buffer, block.bytes.byteOffset, block.bytes.length);
         for (const at of placesOf(block, isOwn)) {

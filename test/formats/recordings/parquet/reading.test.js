@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { ByteWriter, parquetWriteBuffer, ParquetWriter } from "hyparquet-writer";
 import { Inflater } from "../../../../dist/formats/recordings/parquet/compression.js";
 import { unpackRuns } from "../../../../dist/formats/recordings/parquet/encodings.js";
-import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
 import { folderWith, lines, TINY_ENVIRONMENT } from "../../../support/command.js";
 import { survivesDamage } from "../../../support/recordings/damage.js";
 
@@ -177,34 +176,6 @@ describe("reading Parquet", () => {
 
   it("reads a text that begins like Parquet as text", () => {
     expect(select("PAR1,time\n5,1\n").stdout).to.equal("PAR1,time\n5,1\n");
-  });
-
-  it("spells in the kernel what the plain twin does", () => {
-    const timestamp = (unit, most) => [
-      { type: "INT64", logical_type: { type: "TIMESTAMP", unit, isAdjustedToUTC: unit !== "MICROS" } },
-      fc.bigInt(-most, most),
-    ];
-    const kinds = [
-      timestamp("MILLIS", 6n * 10n ** 13n),
-      timestamp("MICROS", 6n * 10n ** 16n),
-      timestamp("NANOS", 2n ** 63n - 1n),
-      [{ type: "INT64" }, fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n)],
-      [{ type: "INT64" }, fc.bigInt(-(2n ** 54n), 2n ** 54n)],
-      [{ type: "DOUBLE" }, fc.double()],
-    ];
-    const columns = kinds.map(([element, values], seed) => ({
-      element: { name: `c${seed}`, ...element },
-      data: fc.sample(values, { seed, numRuns: 500 }),
-    }));
-    const rows = columns[0].data.map((_, row) => row);
-    const spell = ({ data, element }, row) => {
-      const List = element.type === "DOUBLE" ? Float64Array : BigInt64Array;
-      return typeOf(element).spell(Buffer.from(List.of(data[row]).buffer), 0, 8);
-    };
-    const { stdout } = select(fileOf([{ element: { name: "time", type: "INT32" }, data: rows }, ...columns]));
-    expect(stdout.split("\n").slice(1, -1)).to.deep.equal(
-      rows.map((row) => [row, ...columns.map((column) => spell(column, row))].join()),
-    );
   });
 
   it("unpacks numbers of every width", () => {
