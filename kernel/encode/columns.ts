@@ -14,6 +14,8 @@ import {
   ENTRY_TEXT,
   MOST_VALUE_BYTES,
   NO_VALUE,
+  PIECE_END,
+  PIECE_LINES,
 } from "../../src/core/rows/column-layout";
 import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { COMMA, LINE_FEED, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
@@ -27,13 +29,14 @@ import { spellValue } from "./values";
 /** A control character grows to this many bytes in JSON. */
 const MOST_GROWTH: u64 = 6;
 
-/** Writes lines of CSV while they are sure to fit, and returns how many. `madeEnd` has their end. */
-export function spellColumns(first: u32, end: u32, rows: u32, out: u32, outEnd: u32): u32 {
+/** Writes lines in the piece at `end` while they are sure to fit, and returns how many. */
+export function spellColumns(first: u32, end: u32, rows: u32, outEnd: u32): u32 {
   const rowBytes = ((end - first) / COLUMN_BYTES) * (MOST_VALUE_BYTES + 1);
   let text: u32 = 0;
   let textsEnd: u32 = 0;
   let row: u32 = 0;
-  for (setMadeEnd(out); row < rows && outEnd - out >= rowBytes; row++) {
+  let out = end + PIECE_LINES;
+  for (store<u32>(end, out, PIECE_END); row < rows && outEnd - out >= rowBytes; row++) {
     const line = out;
     for (let column = first; column < end; column += COLUMN_BYTES) {
       const kind = load<i32>(column, COLUMN_KIND);
@@ -52,12 +55,12 @@ export function spellColumns(first: u32, end: u32, rows: u32, out: u32, outEnd: 
     // A line with nothing on it is no row.
     if (out - line == 1) out = put(put(put(line, QUOTE), QUOTE), COMMA);
     store<u8>(out - 1, LINE_FEED);
-    setMadeEnd(out);
+    store<u32>(end, out, PIECE_END);
   }
   return row;
 }
 
-/** The same for the entries of a leaf, which have two bytes of levels each. Only texts and words are strings. */
+/** The same for the entries of a leaf, which have two bytes of levels each. `madeEnd` has their end. */
 export function spellEntries(column: u32, count: u32, levels: u32, isString: bool, out: u32, outEnd: u32): u32 {
   const kind = load<i32>(column, COLUMN_KIND);
   let text: u32 = 0;

@@ -3,6 +3,10 @@ import { PLACES, valuesOf } from "../digits";
 
 const EIGHT_DIGITS: u64 = 100000000;
 export const SIXTEEN_DIGITS: u64 = EIGHT_DIGITS * EIGHT_DIGITS;
+const WHOLE_POWERS = memory.data<u64>([
+  1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
+  10000000000000, 100000000000000, 1000000000000000, 10000000000000000,
+]);
 
 // V8 takes several instructions to make a constant vector, and one to load it.
 const BY_MYRIAD = memory.data<u32>([109951163]);
@@ -12,6 +16,12 @@ const HUNDRED = memory.data<u32>([100]);
 const BY_TEN = memory.data<u16>([103, 103]);
 /** Takes ten from the high byte, and adds one to the low. */
 const CARRY = memory.data<u16>([2559, 2559]);
+
+/** Of up to 16 digits. It is known long before they are, so what follows them need not wait. */
+export function lengthOfWhole(number: u64): u32 {
+  const most = ((64 - u32(clz(number | 1))) * 1233) >> 12;
+  return most + u32((number | 1) >= load<u64>(WHOLE_POWERS + most * 8));
+}
 
 /** As characters, with zeros in front. */
 export function digitsOf(number: u64): v128 {

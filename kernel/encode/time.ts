@@ -2,7 +2,7 @@
 // which the last `places` digits lie after the point.
 import { COLON, MINUS, POINT, ZERO, byteAt, put } from "../bytes";
 import { valuesOf } from "../digits";
-import { digitsOf, SIXTEEN_DIGITS, spread, without } from "./spread";
+import { digitsOf, lengthOfWhole, SIXTEEN_DIGITS, spread, without } from "./spread";
 
 const LOW_DIGITS = 15;
 const HIGH_DIGITS = 16;
@@ -45,10 +45,9 @@ export function spellWhole(out: u32, value: u64): u32 {
 
 /** Of up to 16 digits. It writes 16 bytes. */
 function putWhole(out: u32, value: u64): u32 {
-  const digits = digitsOf(value);
-  const zeros = min(ctz(i8x16.bitmask(i8x16.gt_s(digits, i8x16.splat(i8(ZERO))))), 15);
-  v128.store(out, without(digits, zeros));
-  return out + 16 - zeros;
+  const length = lengthOfWhole(value);
+  v128.store(out, without(digitsOf(value), 16 - length));
+  return out + length;
 }
 
 /** ISO 8601 on a clock that is `offset` seconds ahead of UTC, without the zone. Returns 0 outside the years 0 to 9999. */

@@ -18,10 +18,10 @@ import {
   COLUMN_WIDTH,
   JULIAN_DAY_OF_1970,
 } from "../../src/core/rows/column-layout";
-import { CAPITAL_Z, LETTER_E, MINUS, POINT, WORD_FALS, WORD_TRUE, ZERO, byteAt, copy, put } from "../bytes";
+import { CAPITAL_Z, LETTER_E, MINUS, POINT, WORD_FALS, WORD_TRUE, byteAt, copy, put } from "../bytes";
 import { Scratch } from "../scratch";
 import { spellFloat } from "./float";
-import { digitsOf, SIXTEEN_DIGITS } from "./spread";
+import { digitsOf, lengthOfWhole, SIXTEEN_DIGITS } from "./spread";
 import { spellDate, spellWhole } from "./time";
 
 /** As little-endian words. */
@@ -105,10 +105,9 @@ function spellUnits(out: u32, high: i64, low: u64, places: u32): u32 {
     v128.store((first -= 16), digitsOf(divide(Quotient.high, Quotient.low) * EIGHT_DIGITS + last));
     high = Quotient.high;
   }
-  const digits = digitsOf(low);
-  v128.store((first -= 16), digits);
+  v128.store(first - 16, digitsOf(low));
   const point = end - places;
-  first = min(first + ctz(i8x16.bitmask(i8x16.gt_s(digits, i8x16.splat(i8(ZERO))))), point - 1);
+  first = min(first - lengthOfWhole(low), point - 1);
   out = copy(out, first, point - first);
   return places == 0 ? out : copy(put(out, POINT), point, places);
 }

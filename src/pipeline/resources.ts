@@ -70,6 +70,7 @@ export class Resources {
       ...limits,
       arena: this.arena,
       closed: this.closed,
+      spareThread: () => this.spareThread,
       warn(problem) {
         if (!said.has(problem.cause)) warn(problem);
         said.add(problem.cause);

@@ -44,6 +44,10 @@ export const AS_TEXT = 15;
 /** No value without bounds takes more, with what may be written past it. */
 export const MOST_VALUE_BYTES = 64;
 
+// A piece of text follows the list of columns. It has the address of its end, and then lines of CSV.
+export const PIECE_END = 0;
+export const PIECE_LINES = 4;
+
 // The leaves of a nested column are spelt as JSON, entry by entry. Each text follows its length, which is NO_VALUE if there
 // is none, and two bytes: its definition level and its repetition level.
 export const ENTRY_LEVELS = 4;

@@ -29,7 +29,7 @@ export interface Kernel extends ListKernel {
   endOfLength(rows: number, from: number, to: number, cell: number): number;
   listParts(rows: number, from: number, to: number, cell: number, root: number, list: number, vector: number): number;
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
-  spellColumns(first: number, end: number, rows: number, out: number, outEnd: number): number;
+  spellColumns(first: number, end: number, rows: number, outEnd: number): number;
   spellEntries(column: number, count: number, levels: number, isString: boolean, out: number, outEnd: number): number;
   assembleRows(
     program: number,

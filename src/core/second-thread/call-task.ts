@@ -11,6 +11,7 @@ export const CALLS = [
   "makeDictionary",
   "compressSnappy",
   "deflate",
+  "spellColumns",
 ] as const;
 export type CallName = (typeof CALLS)[number];
 export type ArgumentsOf<Name extends CallName> = Name extends keyof Kernel

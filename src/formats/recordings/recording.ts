@@ -3,6 +3,7 @@
 import { FileError, LimitError } from "../../core/errors.js";
 import type { Problem } from "../../core/problem.js";
 import type { Arena } from "../../core/rows/arena.js";
+import type { SecondThread } from "../../core/second-thread/second-thread.js";
 import type { TimeUnit } from "../../core/time/duration.js";
 import { formatBytes } from "../../core/words.js";
 import type { Decoded } from "../../io/location.js";
@@ -30,6 +31,8 @@ export interface RecordingContext {
   mostRecordBytes: number;
   /** Raised when nobody will take more. A long search must look at it, and give the event loop its turns. */
   closed: AbortSignal;
+  /** The second thread, while a job is free for it. */
+  spareThread(): SecondThread | undefined;
   /** How many archives the file lies within. */
   depth?: number;
   /** Each warning is given once in a run, however often it is raised. */

@@ -1,9 +1,6 @@
 // Parquet: a table in groups of rows, each kept column by column, and a footer that says where.
 import type { ColumnChunk } from "hyparquet";
-import { THRESHOLDS } from "../../../core/thresholds.js";
-import { COLUMN_BYTES, MOST_VALUE_BYTES } from "../../../core/rows/column-layout.js";
 import { grouped, quoted } from "../../../core/words.js";
-import { copyOf } from "../../../io/buffers.js";
 import type { Decoded } from "../../../io/location.js";
 import { nextTurn } from "../../../io/notifier.js";
 import { timeByName } from "../../time/field.js";
@@ -13,6 +10,7 @@ import { headerOf } from "../text-writer.js";
 import { type Column, type ColumnContext, LeafColumn } from "./columns.js";
 import { Inflater } from "./compression.js";
 import { decoding } from "./fault.js";
+import { Lines } from "./lines.js";
 import { NestedColumn } from "./nested.js";
 import { Pages } from "./pages.js";
 import { ENCRYPTED_MAGIC, type Field, type Footer, footerOf, isFlat, leafFieldsOf, MAGIC } from "./schema.js";
@@ -38,13 +36,6 @@ export const PARQUET: RecordingFormat = {
     return { list: () => Promise.resolve([""]), find: (name) => Promise.resolve(name === "" ? part : undefined) };
   },
 };
-
-interface OpenColumn {
-  column: Column;
-  index: number;
-  /** As errors call it. */
-  place: string;
-}
 
 class Table {
   private readonly inflater = new Inflater();
@@ -96,33 +87,10 @@ class Table {
       return { index, place, column: decoding(file, place, () => openColumn(shared, footer.columns[index], chunks)) };
     });
     try {
-      for (let left = rows; left > 0;) {
-        const [count, lines] = this.spell(open, left);
-        for (const { column } of open) column.skip(count);
-        left -= count;
-        yield lines;
-      }
+      yield* new Lines(file, context, open, this.names.length).spell(rows);
       for (const { column, place } of open) decoding(file, place, column.checkEnd.bind(column));
     } finally {
       for (const { column } of open) column.close();
-    }
-  }
-
-  /** As many rows as all columns have ready, and as make a piece of text. */
-  private spell(open: readonly OpenColumn[], left: number): [rows: number, lines: Buffer] {
-    const { arena } = this.context;
-    for (const { column, place } of open) if (column.ready === 0) decoding(this.file, place, column.fill.bind(column));
-    const most = open.reduce((least, { column }) => Math.min(least, column.ready), left);
-    const listBytes = this.names.length * COLUMN_BYTES;
-    for (let size = Math.max(THRESHOLDS.chunkBytes, this.names.length * MOST_VALUE_BYTES * 2); ; size *= 2) {
-      const block = arena.allocate(listBytes + size);
-      const start = block.start + listBytes;
-      arena.bytes.fill(0, block.start, start);
-      for (const { column, index } of open) column.describe(block.start + index * COLUMN_BYTES);
-      const rows = arena.kernel.spellColumns(block.start, start, most, start, start + size);
-      const lines = copyOf(arena.bytes.subarray(start, arena.kernel.madeEnd() >>> 0));
-      arena.free(block);
-      if (rows > 0) return [rows, lines];
     }
   }
 }

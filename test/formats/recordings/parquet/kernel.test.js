@@ -2,7 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { Arena } from "../../../../dist/core/rows/arena.js";
-import { AS_SPELT, COLUMN_BYTES } from "../../../../dist/core/rows/column-layout.js";
+import { AS_SPELT, COLUMN_BYTES, PIECE_END, PIECE_LINES } from "../../../../dist/core/rows/column-layout.js";
 import { LeafColumn } from "../../../../dist/formats/recordings/parquet/columns.js";
 import { widthOf } from "../../../../dist/formats/recordings/parquet/encodings.js";
 import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
@@ -82,8 +82,11 @@ function speltFrom(element, list) {
   const block = arena.allocate(1 << 20);
   const out = block.start + COLUMN_BYTES;
   column.describe(block.start);
-  arena.kernel.spellColumns(block.start, out, list.length, out, block.end);
-  const lines = arena.bytes.toString("latin1", out, arena.kernel.madeEnd()).split("\n").slice(0, -1);
+  arena.kernel.spellColumns(block.start, out, list.length, block.end);
+  const lines = arena.bytes
+    .toString("latin1", out + PIECE_LINES, arena.words[(out + PIECE_END) / 4])
+    .split("\n")
+    .slice(0, -1);
   arena.free(block);
   return { isBulk: column.kind !== AS_SPELT, lines };
 }

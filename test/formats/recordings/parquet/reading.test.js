@@ -163,6 +163,17 @@ describe("reading Parquet", () => {
     expect(select(log, "--fields level").stdout).to.equal(LOG.replace(/^([^,]*,[^,]*),.*/gm, "$1"));
   });
 
+  it("gives the same rows before a damaged page, whether or not a second thread spells ahead", () => {
+    const data = Array.from({ length: 2000 }, (_, row) => row);
+    const columnData = [{ name: "time", data, type: "INT32", encoding: "PLAIN" }];
+    const log = Buffer.from(parquetWriteBuffer({ columnData, codec: "UNCOMPRESSED", pageSize: 400 }));
+    log.fill(0xff, 4000, 4500);
+    const [alone, shared] = [1, 2].map((jobs) => select(log, `--jobs ${jobs}`, TINY));
+    expect(alone.stderr).to.contain("is damaged");
+    expect(alone.stdout.split("\n")).to.have.length.within(800, 1000);
+    expect(shared.stdout).to.equal(alone.stdout);
+  });
+
   it("finds a time in a text that is not among the fields", () => {
     const log = fileOf([textColumn("site", "a"), textColumn("taken", "2024-03-14T09:00:00Z"), textColumn("note", "b")]);
     expect(select(log, "--fields note").stdout).to.equal(lines("taken,note", "2024-03-14T09:00:00Z,b"));
