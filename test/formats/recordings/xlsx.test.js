@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import fc from "fast-check";
 import { shownByCode, spellSerial } from "../../../dist/formats/recordings/xlsx/dates.js";
+import { PlainRows } from "../../../dist/formats/recordings/xlsx/plain-rows.js";
 import { folderWith, lines } from "../../support/command.js";
+import { diceFrom } from "../../support/logs.js";
 import { survivesDamage } from "../../support/recordings/damage.js";
 import { sheetOf, workbookOf, zipOf } from "../../support/recordings/zip.js";
 
@@ -58,6 +60,54 @@ describe("a workbook", () => {
   it("reads prefixed elements, and cells that give no place", () => {
     const sheet = PLAIN.replace(/ r="\w+"/g, "").replace(/<(\/?)/g, "<$1x:");
     expect(select(sheet).stdout).to.equal(lines("time,v", "1,2"));
+  });
+
+  it("gives the same past the parser as through it", () => {
+    const cells = [
+      ["", "<v>1.50</v>"],
+      [' t="n" s="1"', "<v> 45518.5 </v>"],
+      [' s="1" t="n"', "<f>A1&gt;2</f><v>45519</v>"],
+      [' s="0"', '<f t="shared" si="0"/>'],
+      [' t="s"', "<v>1</v>"],
+      [' t="s"', "<v>2</v>"],
+      [' t="s"', "<v>3</v>"],
+      [' t="b"', "<v>0</v>"],
+      [' t="str"', "<v>row> &amp; a\r\nb</v>"],
+      [' t="str"', "<v>a\r\nb</v>"],
+      [' t="inlineStr"', '<is><t xml:space="preserve"> é_x0041_\n</t></is>'],
+      ["", "<is><t>007</t></is>"],
+      ["", "<v><![CDATA[2]]></v>"],
+      [' s="1"', ""],
+    ];
+    const ignored = "<row><c><v>9</v></c></row><row><c><v>9</v></c></row>";
+    const dice = diceFrom(3);
+    const rows = Array.from({ length: 3000 }, (_, index) => {
+      const number = index * 2 + 1;
+      const cellOf = ([attributes, content], column) =>
+        `<c${dice.pick("", ` r="${"ACE"[column]}${number}"`)}${attributes}${content ? `>${content}</c>` : "/>"}`;
+      const own = [["", `<v>${index}</v>`], dice.pick(...cells), dice.pick(...cells)].map(cellOf);
+      const between = dice.pick("", "", "", "\n", `<!--${ignored}-->`, `<other>${ignored}</other>`);
+      return `<row r="${number}"${dice.pick("", ' spans="1:3" ht="1.5"')}>${own.join("")}</row>${between}`;
+    });
+    const sheet = `<worksheet><sheetData>${rows.join("")}</sheetData></worksheet>`;
+    const strings = ["<t>a</t>", "<t> b_x0042_</t>", "<t>c&lt;</t>", "<t>d</t>"];
+    const outcomeOf = (mark) => {
+      const options = { formats: [14], strings: strings.map((text) => text + mark) };
+      return run(workbookOf({ S: sheet.replaceAll("</row>", `${mark}</row>`) }, options), "select book --header-row 0");
+    };
+    const [quick, plain] = ["", "<?mark?>"].map(outcomeOf);
+    expect(plain.stdout.split("\n"), plain.stderr).to.have.length.above(3000);
+    expect([quick.stdout, quick.stderr]).to.eql([plain.stdout, plain.stderr]);
+  });
+
+  it("has rows as Excel and LibreOffice write them read past the parser", () => {
+    const rows = [
+      '<row r="2" spans="1:2" x14ac:dyDescent="0.3"><c r="A2" s="1"><v>4</v></c><c r="B2" t="s"><v>0</v></c></row>',
+      '<row r="3" customFormat="false" ht="12.8"><c r="A3" s="0" t="n"><f aca="false">A2+1</f><v>5</v></c></row>',
+    ].join("");
+    const taken = [];
+    expect(new PlainRows((number) => taken.push(number)).take(`${rows}<row r="4"><c`, 0)).to.equal(rows.length);
+    expect(taken).to.eql(["2", "3"]);
   });
 
   it("has the sheets that are not empty for its parts, also in an archive", () => {

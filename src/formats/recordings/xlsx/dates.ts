@@ -18,6 +18,9 @@ const DAYS_FROM_1904 = 24_107;
 const FALSE_LEAP_DAY = 60;
 const DAYS_TO_YEAR_10000 = 2_932_897;
 
+/** Most rows have the date of the one before. */
+let lastDay = { number: NaN, text: "" };
+
 export function shownByBuiltIn(id: number): Shown | undefined {
   return (Object.keys(BUILT_IN) as Shown[]).find((shown) => BUILT_IN[shown].includes(id));
 }
@@ -65,7 +68,9 @@ function splitSerial(serial: number): [days: number, milliseconds: number] {
 function spellDate(days: number, isFrom1904: boolean): string {
   if (!isFrom1904 && days === FALSE_LEAP_DAY) return "1900-02-29";
   const since1970 = isFrom1904 ? days - DAYS_FROM_1904 : days - DAYS_FROM_1900 + Number(days < FALSE_LEAP_DAY);
-  return new Date(since1970 * DAY).toISOString().slice(0, 10);
+  if (since1970 !== lastDay.number)
+    lastDay = { number: since1970, text: new Date(since1970 * DAY).toISOString().slice(0, 10) };
+  return lastDay.text;
 }
 
 function spellTime(milliseconds: number): string {

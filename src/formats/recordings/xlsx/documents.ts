@@ -15,7 +15,20 @@ export interface Visitor {
   open(name: string, attributes: Attributes, parent: string | undefined): void;
   text?(text: string): void;
   close?(name: string): void;
+  plain?: PlainElements;
 }
+
+/** A way past the parser for the elements that make up most of a document, where they are written as usual. */
+export interface PlainElements {
+  name: string;
+  parent: string;
+  /** Takes whole ones from this place on, as the visitor would. Returns the place after them. */
+  take(text: string, at: number): number;
+}
+
+/** For patterns: text that XML reads as it stands, and the one prefix that writers use. */
+export const PLAIN_TEXT = String.raw`[^<>&\0-\x08\x0b-\x1f\ufffe\uffff]*`;
+export const PREFIX = "(?:x:)?";
 
 const MOST_DEPTH = 64;
 
@@ -42,14 +55,14 @@ export class Documents {
 
   /** It pauses after each piece. */
   async *walk(path: string, visitor: Visitor): AsyncGenerator<undefined> {
-    const { parser, progress } = this.parserFor(path, visitor);
+    const { parser, progress, write } = this.parserFor(path, visitor);
     let decoder: InstanceType<typeof TextDecoder> | undefined;
     try {
       for await (const piece of bytesOf(this.file, this.memberAt(path), this.context.closed)) {
         decoder ??= new TextDecoder(encodingOf(piece), { fatal: true });
         this.checkLength(path, progress.bytesSinceTag);
         progress.bytesSinceTag += piece.length;
-        parser.write(decoder.decode(piece, { stream: true }));
+        write(decoder.decode(piece, { stream: true }));
         yield;
       }
     } catch (error) {
@@ -82,6 +95,8 @@ export class Documents {
     const parser = new (lazy("saxes").SaxesParser)({ position: false, xmlns: false });
     const progress = { bytesSinceTag: 0 };
     const open: string[] = [];
+    const { plain } = visitor;
+    let closedPlain = 0;
     const refuse = (cause: string) => {
       throw this.fault(path, cause);
     };
@@ -96,9 +111,21 @@ export class Documents {
     parser.on("closetag", () => {
       const local = open.pop() as string;
       visitor.close?.(local);
+      if (local === plain?.name && open.at(-1) === plain.parent) closedPlain++;
     });
     for (const event of ["text", "cdata"] as const) parser.on(event, (text) => visitor.text?.(text));
-    return { parser, progress };
+    const write = (text: string) => {
+      let at = 0;
+      for (let end; plain && (end = text.indexOf(`${plain.name}>`, at)) >= 0;) {
+        // Only if the last sign by itself closes one is the parser sure to stand between two.
+        parser.write(text.slice(at, (at = end + plain.name.length)));
+        const before = closedPlain;
+        parser.write(text[at++]);
+        if (closedPlain > before) at = plain.take(text, at);
+      }
+      parser.write(text.slice(at));
+    };
+    return { parser, progress, write };
   }
 }
 

@@ -1,7 +1,8 @@
 // The rows of a sheet, with the value of each cell as a number or a text.
 import { printable, quoted } from "../../../core/words.js";
 import { hiddenIn, spellSerial } from "./dates.js";
-import type { Attributes, Documents, Visitor } from "./documents.js";
+import type { Attributes, Documents, PlainElements, Visitor } from "./documents.js";
+import { type PlainCell, PlainRows } from "./plain-rows.js";
 import { RichText, unescaped } from "./strings.js";
 import type { Workbook } from "./workbook.js";
 
@@ -38,6 +39,7 @@ export async function* rowsOf(sheet: Sheet, warns: boolean): AsyncGenerator<Row[
 class RowReader implements Visitor {
   readonly rows: Row[] = [];
   private row: Row = { number: 0, cells: [] };
+  private isInRow = false;
   private rowLength = 0;
   private column = -1;
   /** Of the cell that is open. */
@@ -47,6 +49,11 @@ class RowReader implements Visitor {
   private hasFormula = false;
   private readonly rich = new RichText();
   private readonly warned = new Set<string>();
+  readonly plain: PlainElements = new PlainRows((number, cells) => {
+    this.openRow({ r: number });
+    for (const cell of cells) this.takeCell(cell);
+    this.close("row");
+  });
 
   constructor(
     private readonly sheet: Sheet,
@@ -58,7 +65,7 @@ class RowReader implements Visitor {
       this.isInValue = name === "v";
       this.hasFormula ||= name === "f";
       this.rich.open(name, parent);
-    } else if (name === "c" && parent === "row") this.openCell(attributes);
+    } else if (name === "c" && parent === "row" && this.isInRow) this.openCell(attributes);
     else if (name === "row" && parent === "sheetData") this.openRow(attributes);
   }
 
@@ -73,9 +80,9 @@ class RowReader implements Visitor {
     this.isInValue = false;
     this.rich.close();
     if (name === "c" && this.cell) this.closeCell(this.cell);
-    else if (name === "row" && this.row.cells.length > 0) {
-      this.rows.push(this.row);
-      this.row = { number: this.row.number, cells: [] };
+    else if (name === "row" && this.isInRow) {
+      if (this.row.cells.length > 0) this.rows.push(this.row);
+      this.isInRow = false;
     }
   }
 
@@ -84,6 +91,7 @@ class RowReader implements Visitor {
     if (!Number.isInteger(number) || number <= this.row.number || number > MOST_ROWS)
       throw this.fault(`has a row ${quoted(r ?? String(number))} after row ${this.row.number}`);
     this.row = { number, cells: [] };
+    this.isInRow = true;
     this.rowLength = 0;
     this.column = -1;
   }
@@ -96,6 +104,14 @@ class RowReader implements Visitor {
     this.cell = attributes;
     this.value = "";
     this.hasFormula = false;
+  }
+
+  private takeCell(cell: PlainCell): void {
+    this.openCell(cell.attributes);
+    this.hasFormula = cell.hasFormula;
+    this.isInValue = true;
+    this.text(cell.text);
+    this.closeCell(cell.attributes);
   }
 
   private closeCell({ s = "0", t = "n" }: Attributes): void {

@@ -1,5 +1,8 @@
 // The texts of cells, which are written alike in a sheet and in the table that sheets share.
-import type { Documents } from "./documents.js";
+import { type Documents, PLAIN_TEXT, PREFIX } from "./documents.js";
+
+/** For patterns: a text of one run, which it captures. */
+export const PLAIN_RUN = `<${PREFIX}t(?: xml:space="preserve")?>(${PLAIN_TEXT})</${PREFIX}t>`;
 
 /** Gathers the runs of one text, but not the guides to its pronunciation. */
 export class RichText {
@@ -31,13 +34,21 @@ export class RichText {
 
 /** What XML cannot hold is written like `_x000D_`. */
 export function unescaped(text: string): string {
+  if (!text.includes("_x")) return text;
   return text.replace(/_x([\dA-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }
 
 export async function readSharedStrings(documents: Documents, path: string): Promise<string[]> {
   const strings: string[] = [];
   const rich = new RichText();
+  const pattern = new RegExp(String.raw`[ \t\r\n]*<${PREFIX}si>${PLAIN_RUN}</${PREFIX}si>`, "y");
+  const take = (text: string, at: number) => {
+    pattern.lastIndex = at;
+    for (let found; (found = pattern.exec(text)); at = pattern.lastIndex) strings.push(unescaped(found[1]));
+    return at;
+  };
   await documents.load(path, "its table of shared strings", {
+    plain: { name: "si", parent: "sst", take },
     open(name, _, parent) {
       rich.open(name, parent);
     },
