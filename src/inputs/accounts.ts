@@ -56,16 +56,20 @@ export class InputAccounts implements Faults {
     this.countInvalid(fault, "invalid", { cause: `invalid row skipped: ${cause}`, fix });
   }
 
-  /** Whether a bad row would only be counted. */
+  /** Whether nothing would be said of a bad row. */
   get skipsQuietly(): boolean {
-    const { rejects, skipsBadRows } = this.reporting;
-    return skipsBadRows && !rejects && this.warnings.has("invalid");
+    return this.reporting.skipsBadRows && this.warnings.has("invalid");
   }
 
-  skipQuietly(): boolean {
-    const isQuiet = this.skipsQuietly;
-    if (isQuiet) this.invalid++;
-    return isQuiet;
+  get keepsRejects(): boolean {
+    return this.reporting.rejects !== undefined;
+  }
+
+  skipQuietly(row: number): boolean {
+    if (!this.skipsQuietly) return false;
+    this.invalid++;
+    this.reporting.rejects?.addRow(this.plan, this.reporting.schemas, row, "invalid");
+    return true;
   }
 
   /** For a row that was counted as taken before it was found to be bad. */

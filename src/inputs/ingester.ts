@@ -56,7 +56,7 @@ export class Ingester {
       if (!this.validator.admit(row, source)) continue;
       const problem = this.retime(row);
       if (problem) {
-        if (!this.accounts.skipQuietly()) this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
+        if (!this.accounts.skipQuietly(row)) this.accounts.bad({ ...this.schemas.originOf(row), ...problem });
         continue;
       }
       const isAllUsual =
@@ -66,7 +66,7 @@ export class Ingester {
       this.accounts.taken += to - from + 1;
       if (traits & ROUNDED) this.rounding.check(rows, from - 1, to);
       this.pass({ rows, from: from - 1, to, traits: timing.keepsOrder ? traits : traits & ~RISING });
-      from = next;
+      from = this.accounts.keepsRejects ? this.skipBad(rows, next, source) : next;
     }
   }
 
@@ -94,30 +94,43 @@ export class Ingester {
 
   /**
    * After a good row, those with the usual status need no validation. Puts them on the common clock, and closes the gaps
-   * where bad rows among them are only counted. Returns where they then end, and where the rest of the rows begin.
+   * where bad rows among them are dropped. Returns where they then end, and where the rest of the rows begin.
    */
   private gatherUsual(rows: Int32Array, index: number, source: Source): [to: number, next: number] {
     const { arena } = this.schemas;
     const { changesTimes, kind } = this.timing;
-    const maySkip = this.accounts.skipsQuietly && !this.numbersRows;
-    // An abbreviation needs only `retime`, and a padded row only one warning.
-    const mask = ~((changesTimes ? ABBREVIATED_ZONE : 0) | (this.validator.hasWarnedOfPadding ? PADDED : 0));
-    const isUsual = (row: number) => (arena.statusOf(row) & mask) === kind;
+    const mask = this.usualMask;
+    // Rejects are written in the order of their rows, so the good ones before must be passed on first.
+    const maySkip = !this.accounts.keepsRejects && !this.numbersRows;
     let to = index;
-    for (let usual = index; index < rows.length; index++) {
+    while (index < rows.length) {
       const row = rows[index];
-      if (isUsual(row)) {
+      if ((arena.statusOf(row) & mask) === kind) {
         if (changesTimes && this.retime(row)) break;
-        rows[to++] = row;
+        rows[to++] = rows[index++];
         continue;
       }
-      if (!maySkip) break;
-      usual = Math.max(usual, index);
-      while (usual < rows.length && usual < index + MOST_BAD_RUN && !isUsual(rows[usual])) usual++;
-      const isFollowed = usual < rows.length && isUsual(rows[usual]);
-      if (!isFollowed || !this.validator.skipBetweenGood(row, source)) break;
+      const next = maySkip ? this.skipBad(rows, index, source) : index;
+      if (next === index) break;
+      index = next;
     }
     return [to, index];
+  }
+
+  /** Drops bad rows that follow a good one, if a usual one comes soon, so that they are no footer. Returns where it stopped. */
+  private skipBad(rows: Int32Array, index: number, source: Source): number {
+    if (!this.accounts.skipsQuietly) return index;
+    const { schemas, timing, usualMask } = this;
+    const end = Math.min(rows.length, index + MOST_BAD_RUN);
+    let usual = index;
+    while (usual < end && (schemas.arena.statusOf(rows[usual]) & usualMask) !== timing.kind) usual++;
+    while (usual < end && index < usual && this.validator.skipBetweenGood(rows[index], source)) index++;
+    return index;
+  }
+
+  /** The bits of a status that count. An abbreviation needs only `retime`, and a padded row only one warning. */
+  private get usualMask(): number {
+    return ~((this.timing.changesTimes ? ABBREVIATED_ZONE : 0) | (this.validator.hasWarnedOfPadding ? PADDED : 0));
   }
 
   /** Until a row is given its key, that holds its place in the input, which sorting would otherwise lose. */

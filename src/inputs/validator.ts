@@ -9,8 +9,8 @@ export interface Fault extends Origin, Problem {}
 export interface Faults {
   /** Throws, unless bad rows are skipped. */
   bad(fault: Fault): void;
-  /** Counts a bad row, if nothing would be said or kept of it. Returns whether it did. */
-  skipQuietly(): boolean;
+  /** Drops a bad row, if nothing would be said of it. Returns whether it did. */
+  skipQuietly(row: number): boolean;
   /** A bad row at the end of a file that does not stop the run. */
   ending(fault: Fault, kind: "torn" | "footer"): void;
   ignored(row: number): void;
@@ -53,10 +53,10 @@ export class Validator {
     return false;
   }
 
-  /** For a row between good ones, which cannot be a footer. Returns whether it is bad, and has only been counted. */
+  /** For a row between good ones, which cannot be a footer. Returns whether it is bad, and has been dropped. */
   skipBetweenGood(row: number, source: Source): boolean {
     const isFlagged = (this.schemas.arena.statusOf(row) & layout.KIND_MASK) >= layout.NO_TIME;
-    return isFlagged && source.judge(row).kind === "bad" && !this.isForNoPort(row) && this.faults.skipQuietly();
+    return isFlagged && source.judge(row).kind === "bad" && !this.isForNoPort(row) && this.faults.skipQuietly(row);
   }
 
   endFile(): void {
@@ -80,7 +80,7 @@ export class Validator {
     } else if (verdict.torn) this.refuseTorn(this.faultOf(row, verdict.explain()));
     else {
       this.condemnSuspects();
-      if (!this.faults.skipQuietly()) this.faults.bad(this.faultOf(row, verdict.explain()));
+      if (!this.faults.skipQuietly(row)) this.faults.bad(this.faultOf(row, verdict.explain()));
     }
   }
 

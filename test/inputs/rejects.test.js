@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { Arena } from "../../dist/core/rows/arena.js";
 import { RowStore } from "../../dist/core/rows/store.js";
 import { Rejects } from "../../dist/inputs/rejects.js";
+import { folderWith, lines } from "../support/command.js";
 import { holds } from "../support/decode.js";
 
 const INPUTS = [
@@ -41,4 +42,21 @@ describe("a line of the rejects file", () => {
       expect(quickLines).to.deep.equal(plainLines);
     });
   });
+});
+
+describe("the rejects of skipped rows", () => {
+  for (const [format, top, good, bad] of [
+    ["JSON", [], (time) => `{"time":${time}}`, ["reset", '{"time":7,"v":[1', '{"v":"é"}']],
+    ["a table", ["time,v"], (time) => `${time},1`, ["reset", "7,1,2,3", '"no, 7",é']],
+  ])
+    it(`have each text, in the order of the lines, among the late ones of ${format}`, () => {
+      const drops = [...bad, good(0), ...bad, bad[0], good(0)];
+      const texts = [...top, good(1), ...drops.flatMap((text, place) => [text, good(place + 2)]), bad[0], bad[0]];
+      const folder = folderWith({ log: lines(...texts) });
+      expect(folder.run("select log --on-error skip --rejects rejects").stderr).to.contain("ends in a footer");
+      const rejects = folder.read("rejects").trim().split("\n").map(JSON.parse);
+      expect(rejects.map(({ line, text }) => [texts[line - 1], text])).to.eql(
+        [...drops, bad[0], bad[0]].map((text) => [text, text]),
+      );
+    });
 });
