@@ -53,7 +53,9 @@ describe("the rejects of skipped rows", () => {
       const drops = [...bad, good(0), ...bad, bad[0], good(0)];
       const texts = [...top, good(1), ...drops.flatMap((text, place) => [text, good(place + 2)]), bad[0], bad[0]];
       const folder = folderWith({ log: lines(...texts) });
-      expect(folder.run("select log --on-error skip --rejects rejects").stderr).to.contain("ends in a footer");
+      expect(folder.run("window log --every 5 --agg count() --on-error skip --rejects rejects").stderr).to.contain(
+        "ends in a footer",
+      );
       const rejects = folder.read("rejects").trim().split("\n").map(JSON.parse);
       expect(rejects.map(({ line, text }) => [texts[line - 1], text])).to.eql(
         [...drops, bad[0], bad[0]].map((text) => [text, text]),

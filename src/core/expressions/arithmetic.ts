@@ -8,7 +8,6 @@ import { ADD, DIVIDE, MOST_SCALED, MULTIPLY, NEGATE, SUBTRACT } from "./layout.j
 import { type Expression, fieldsIn } from "./parse.js";
 import { Scalar } from "./scalar.js";
 import { DATES, DOUBLES } from "./scope.js";
-import { Kind } from "./value.js";
 import { type Evaluate, reachOf, type Selection, Tag, type Vector } from "./vector.js";
 
 const OPERATIONS: Record<string, number> = { "+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE };
@@ -83,19 +82,25 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
     if (!areConstant[place]) compiler.warnOfText(sides[place], found, index);
     else if (!found.isSkippedAt(index)) {
       // A warning needs a field for its line.
-      const cause = `${quoted(found.textAt(index))} is neither a number nor a date, so it counts as empty`;
-      compiler.warn(sides[1 - place], index, () => ({ cause }));
+      compiler.warn(sides[1 - place], index, () => ({
+        cause: `${quoted(found.textAt(index))} is neither a number nor a date, so it counts as empty`,
+      }));
     }
   };
+  // By which sides are dates. A field gets only one warning, and to word one costs as much as dozens of rows.
+  const explained = new Set<number>();
   const explain = (first: Vector, second: Vector, index: number): void => {
+    const pattern = Number(hasDate(first, index)) * 2 + Number(hasDate(second, index));
+    if (explained.has(pattern) || first.tags[index] === Tag.MISSING || second.tags[index] === Tag.MISSING) return;
     const [one, other] = [first.valueAt(index), second.valueAt(index)];
     const blamed = sides[Number(!isDate(one) || sides[0].kind === "text")];
     const problem = whyNotCombined(one, other, sign, compiler.isTime(blamed));
     if (problem) compiler.warn(blamed, index, () => problem);
-    else if (isDate(other) && one.kind !== Kind.MISSING) {
+    else if (isDate(other)) {
       compiler.warnOfText(sides[0], first, index);
       compiler.warnOfText(sides[1], second, index);
-    }
+    } else return;
+    explained.add(pattern);
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
     if (!isTime && arePlain(first, second, reachOf(rows), isExact)) return;

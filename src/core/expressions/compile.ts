@@ -20,7 +20,7 @@ export class Compiler {
   /** By their place in the batch, the rows in which something that was read as a boolean is none, with the cause. */
   readonly faults = new Map<number, string>();
   readonly pool = new VectorPool(() => this.vector());
-  private readonly warned = new Set<Expression>();
+  private readonly warned = { text: new Set<Expression>(), dates: new Set<Expression>() };
 
   constructor(
     readonly scope: Scope,
@@ -124,20 +124,21 @@ export class Compiler {
 
   /** Says what the first field in a part of an expression has made of it. */
   warn(node: Expression, index: number, describe: (subject: string) => Problem, about: Misuse = "text"): void {
+    if (this.warned[about].has(node)) return;
+    this.warned[about].add(node);
     const name = fieldsIn(node).at(0);
     if (name !== undefined)
       this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`), about);
   }
 
   hasWarnedOfText(node: Expression): boolean {
-    return this.warned.has(node);
+    return this.warned.text.has(node);
   }
 
   warnOfText(node: Expression, found: Vector, index: number, outcome = "it counts as empty"): void {
-    if (this.warned.has(node) || found.isNumericAt(index) || found.settle(index) !== Tag.OTHER) return;
+    if (this.warned.text.has(node) || found.isNumericAt(index) || found.settle(index) !== Tag.OTHER) return;
     const { text } = found.values[index];
     if (text === "") return;
-    this.warned.add(node);
     const way = node.kind === "field" && !found.values[index].date?.() ? wayToNumber(node.name, text) : undefined;
     this.warn(node, index, (subject) => ({
       cause: `${subject} is ${quoted(text)}, which is not a number, so ${outcome}`,

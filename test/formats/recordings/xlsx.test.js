@@ -82,18 +82,18 @@ describe("a workbook", () => {
     const ignored = "<row><c><v>9</v></c></row><row><c><v>9</v></c></row>";
     const dice = diceFrom(3);
     const rows = Array.from({ length: 3000 }, (_, index) => {
-      const number = index * 2 + 1;
+      const number = index * 2 + 2;
       const cellOf = ([attributes, content], column) =>
         `<c${dice.pick("", ` r="${"ACE"[column]}${number}"`)}${attributes}${content ? `>${content}</c>` : "/>"}`;
       const own = [["", `<v>${index}</v>`], dice.pick(...cells), dice.pick(...cells)].map(cellOf);
       const between = dice.pick("", "", "", "\n", `<!--${ignored}-->`, `<other>${ignored}</other>`);
       return `<row r="${number}"${dice.pick("", ' spans="1:3" ht="1.5"')}>${own.join("")}</row>${between}`;
     });
-    const sheet = `<worksheet><sheetData>${rows.join("")}</sheetData></worksheet>`;
+    const sheet = sheetOf(["time", "b", "c", "d", "e"]).replace("</sheetData>", `${rows.join("")}$&`);
     const strings = ["<t>a</t>", "<t> b_x0042_</t>", "<t>c&lt;</t>", "<t>d</t>"];
     const outcomeOf = (mark) => {
       const options = { formats: [14], strings: strings.map((text) => text + mark) };
-      return run(workbookOf({ S: sheet.replaceAll("</row>", `${mark}</row>`) }, options), "select book --header-row 0");
+      return run(workbookOf({ S: sheet.replaceAll("</row>", `${mark}</row>`) }, options), "select book");
     };
     const [quick, plain] = ["", "<?mark?>"].map(outcomeOf);
     expect(plain.stdout.split("\n"), plain.stderr).to.have.length.above(3000);
