@@ -12,7 +12,7 @@ export { readLeading } from "./compute/leading";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { readRowDates, readRowNumbers } from "./compute/row-times";
 export { accumulate, countGroups, findSlots, finishStates, openSlot, openSlots } from "./compute/slots";
-export { findTexts, matchTexts, recase } from "./compute/texts";
+export { findTexts, joinTexts, matchTexts, recase } from "./compute/texts";
 export { listFilled, markFilled } from "./compute/filled";
 export { findSteps } from "./compute/steps";
 export { measureWindows, summarise } from "./compute/summaries";

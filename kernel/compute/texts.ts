@@ -5,6 +5,7 @@ import {
   IS_ABOVE,
   IS_BELOW,
   IS_SAME_TEXT,
+  NO_TEXT,
   STARTS_WITH,
   TAG_BOOLEAN,
   TAG_TEXT,
@@ -13,6 +14,7 @@ import {
 } from "../../src/core/expressions/layout";
 import { BACKSLASH, LETTER_U, QUOTE, SLASH, byteAt, isSame, sameLength } from "../bytes";
 import { unquoteJson } from "../json-string";
+import { setMadeEnd } from "../make/row";
 import { Scratch, SCRATCH_TEXT_BYTES } from "../scratch";
 import { find, unquoteCell } from "../text";
 import { isTypedAt, setEntry, setSpelling, spellingEndAt, spellingStartAt, tagAt } from "./vector";
@@ -32,6 +34,40 @@ export function findTexts(vector: u32, count: u32, way: u32, parts: u32, ifFound
     while (load<i32>(part) >= 0 && !holds(way, part + 4, load<u32>(part))) part += 4 + load<u32>(part);
     setEntry(out, index, TAG_BOOLEAN, f64(load<i32>(part) >= 0 == ifFound));
   }
+}
+
+/**
+ * Puts texts end to end in a room, from this entry on, and returns the first that does not fit. Each entry gets two
+ * bounds in UTF-16, of which the first is NO_TEXT if it is left out. `madeEnd` has the end.
+ */
+export function joinTexts(vector: u32, index: u32, count: u32, bounds: u32, room: u32, roomEnd: u32): u32 {
+  let out = room;
+  for (let units = 0; index < count; index++) {
+    store<i32>(bounds + index * 8, NO_TEXT);
+    // A copy may write 16 bytes too many.
+    if (!findText(vector, index) || textEnd - textStart + 16 > roomEnd - room) continue;
+    const length = textEnd - textStart;
+    if (length + 16 > roomEnd - out) break;
+    store<i32>(bounds + index * 8, units);
+    units += length;
+    for (let done: u32 = 0; done < length; done += 16) {
+      const bytes = v128.load(textStart + done);
+      v128.store(out + done, bytes);
+      const within = (1 << min<u32>(length - done, 16)) - 1;
+      if (i8x16.bitmask(bytes) & within) units += extraUnitsIn(bytes, within);
+    }
+    store<i32>(bounds + index * 8, units, 4);
+    out += length;
+  }
+  setMadeEnd(out);
+  return index;
+}
+
+/** In UTF-16 a character has one unit, whatever bytes follow its first, but one of four bytes has two. */
+function extraUnitsIn(bytes: v128, within: u32): i32 {
+  const following = i8x16.bitmask(i8x16.lt_s(bytes, i8x16.splat(-0x40)));
+  const longest = i8x16.bitmask(i8x16.ge_u(bytes, i8x16.splat(-0x10)));
+  return popcnt(longest & within) - popcnt(following & within);
 }
 
 /** EQUAL or UNORDERED, or 0 if it cannot tell. */

@@ -34,6 +34,8 @@ export const THRESHOLDS = {
   inputsForRefills: 8,
   /** Expressions are evaluated for this many rows at a time. */
   vectorRows: VECTOR_ROWS,
+  /** Texts are made strings so many bytes at a time, to be matched with a pattern. */
+  joinedTextBytes: 1 << 15,
   /** `window` keeps the values of so many keys, and of later ones only the texts. */
   keysWithValues: 1 << 14,
   /** With `--keep-empty`, a step in a queue of slots costs as much as the windows of so many keys do as objects. */
@@ -106,6 +108,7 @@ export function makeThresholdsTiny(): void {
     aheadBatchBytes: 96,
     inputsForRefills: 2,
     vectorRows: 3,
+    joinedTextBytes: 64,
     keysWithValues: 1,
     keysForEmptySlots: 1,
     unionSlotBytes: 20_000,

@@ -39,14 +39,6 @@ export function compileCondition(operator: string, operands: Expression[], compi
   };
 }
 
-export function compileMatch(pattern: RegExp, evaluate: Evaluate, out: Vector): Evaluate {
-  return (rows) => {
-    const found = evaluate(rows);
-    for (const index of rows) out.setBoolean(index, !found.isEmptyAt(index) && pattern.test(found.textAt(index)));
-    return out;
-  };
-}
-
 function compileNullTest(wantsNull: boolean, sides: Expression[], compiler: Compiler): Evaluate {
   const evaluate = compiler.value(sides[Number(isNull(sides[0]))], { ...PICKS, isOnlySought: true });
   const out = compiler.pool.forTruths();

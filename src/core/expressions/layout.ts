@@ -79,6 +79,8 @@ export const CONTAINS = 3;
 /** These two go by bytes. */
 export const IS_BELOW = 4;
 export const IS_ABOVE = 5;
+/** In place of the start of a text that is not among those joined. */
+export const NO_TEXT = -1;
 
 // A comparison is the outcomes for which it holds.
 export const LESS = 1;

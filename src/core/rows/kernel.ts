@@ -89,6 +89,7 @@ export interface Kernel extends ListKernel {
   addDecimals(left: number, right: number, index: number, sign: number, keepsDigits: number, out: number): number;
   readLeading(vector: number, index: number, out: number): number;
   findTexts(vector: number, count: number, way: number, parts: number, ifFound: number, out: number): void;
+  joinTexts(vector: number, from: number, to: number, bounds: number, room: number, roomEnd: number): number;
   matchTexts(left: number, index: number, right: number, place: number): number;
   recase(vector: number, count: number, toUpper: number, room: number, roomEnd: number, out: number): void;
   isShortest(vector: number, index: number): number;

@@ -89,6 +89,26 @@ describe("entries that are not settled", () => {
     return holdsFor(200, args);
   });
 
+  it("are matched with a pattern as each would be alone", async () => {
+    const pieces = ["a", "é", "温", "😀", '"', "\\", "\n", " b", "\ufeffc", "x".repeat(20)];
+    const text = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((some) => `t${some.join("")}`);
+    const texts = [...fc.sample(text, { seed: 1, numRuns: 3000 }), "t".repeat(40_000), "ta"];
+    const patterns = [/^t.$/, /a$/, /^t[^a]/, /"\\/, /😀é/, /^.{4}$/];
+    const args = patterns.map((pattern, place) => `--add=m${place}=time%7>0 and x=~${pattern}`);
+    for (const log of [
+      lines("time,x", ...texts.map((one, time) => `${time},"${one.replaceAll('"', '""')}"`)),
+      lines(...texts.map((x, time) => JSON.stringify({ time, x }))),
+    ])
+      for (const isTiny of [false, true]) {
+        const { output } = await outcomeOf(folderWith({ log }), ["select", ...args, "--to=ndjson"], isTiny);
+        const found = output
+          .trim()
+          .split("\n")
+          .map((line) => Object.values(JSON.parse(line)).slice(2));
+        expect(found).to.eql(texts.map((one, time) => patterns.map((pattern) => time % 7 > 0 && pattern.test(one))));
+      }
+  });
+
   it("are spelt for the row that they land in, which may be of another format", () => {
     const folder = folderWith({ one: lines("time,x", '1,"a,b"', "2,c"), two: lines('{"time":3,"x":"d"}') });
     const { stdout } = folder.run("select s=one s=two --add y=prev(x) --to ndjson");
@@ -196,6 +216,7 @@ describe("entries that are not settled", () => {
     "id!=prev(id)",
     "upper(id)",
     "contains(id,'7')",
+    "id=~/7$/",
     "number(power)",
   );
   for (const args of [
