@@ -16,6 +16,8 @@ export interface Values {
 export type Reserve = (bytes: number) => void;
 
 const WIDTHS: Partial<Record<ParquetType, number>> = { BOOLEAN: 1, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12 };
+/** So many fit in a word wherever in a byte they begin. */
+const MOST_WORD_BITS = 25;
 const TOO_FEW = "a page has fewer values than it says";
 
 export function widthOf({ type, type_length }: SchemaElement): number {
@@ -25,6 +27,7 @@ export function widthOf({ type, type_length }: SchemaElement): number {
 /** Fills the list from runs and packed bits. The library's own trusts the length of a run, and stops at 24 bits. */
 export function unpackRuns(bytes: Buffer, width: number, list: Int32Array): Int32Array {
   check(width < 32, "a page has numbers that are too wide");
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = 0, filled = 0; filled < list.length;) {
     let header = 0;
     for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 0x80) {
@@ -32,11 +35,14 @@ export function unpackRuns(bytes: Buffer, width: number, list: Int32Array): Int3
       byte = bytes[at++];
       header += (byte & 0x7f) * scale;
     }
-    const [length, isPacked] = [Math.floor(header / 2), header % 2 === 1];
+    const length = Math.floor(header / 2);
+    const isPacked = header % 2 === 1;
     const end = Math.min(list.length, filled + (isPacked ? length * 8 : length));
     const size = Math.ceil((width * (isPacked ? end - filled : 1)) / 8);
     check(at + size <= bytes.length, TOO_FEW);
-    if (isPacked) unpackBits(bytes, at, width, list, filled, end);
+    const hasSlack = width <= MOST_WORD_BITS && size < 2 ** 28 && at + size + 4 <= bytes.length;
+    if (isPacked && hasSlack) unpackWords(view, at, width, list, filled, end);
+    else if (isPacked) unpackBits(bytes, at, width, list, filled, end);
     else list.fill(size === 0 ? 0 : bytes.readUIntLE(at, size) % 2 ** 31, filled, end);
     at += size;
     filled = end;
@@ -50,6 +56,13 @@ export function isOneRun(bytes: Buffer, number: number, count: number): boolean 
   for (let header = count * 2; header > 0; header = Math.floor(header / 0x80))
     run.push((header % 0x80) + (header >= 0x80 ? 0x80 : 0));
   return [...run, number].every((byte, at) => bytes[at] === byte);
+}
+
+/** As `unpackBits` does, but with one read for each number, which may reach past the last. */
+function unpackWords(view: DataView, at: number, width: number, list: Int32Array, start: number, end: number): void {
+  const mask = ~(-1 << width);
+  for (let index = start, bit = 0; index < end; index++, bit = (bit + width) | 0)
+    list[index] = (view.getInt32(at + (bit >> 3), true) >> (bit & 7)) & mask;
 }
 
 function unpackBits(bytes: Buffer, at: number, width: number, list: Int32Array, start: number, end: number): void {

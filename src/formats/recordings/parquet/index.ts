@@ -87,7 +87,7 @@ class Table {
       return { index, place, column: decoding(file, place, () => openColumn(shared, footer.columns[index], chunks)) };
     });
     try {
-      yield* new Lines(file, context, open, this.names.length).spell(rows);
+      yield* new Lines(file, context, open, this.names.length).spell(rows, number === 0);
       for (const { column, place } of open) decoding(file, place, column.checkEnd.bind(column));
     } finally {
       for (const { column } of open) column.close();

@@ -24,7 +24,6 @@ interface Piece {
 }
 
 export class Lines {
-  private size: number;
   private readonly listBytes: number;
 
   constructor(
@@ -32,25 +31,27 @@ export class Lines {
     private readonly context: RecordingContext,
     private readonly open: readonly OpenColumn[],
     /** With those that are left empty. */
-    width: number,
+    private readonly width: number,
   ) {
     this.listBytes = width * COLUMN_BYTES;
-    this.size = Math.max(THRESHOLDS.chunkBytes, width * MOST_VALUE_BYTES * 2);
   }
 
-  *spell(rows: number): Generator<Buffer> {
+  /** The top of a file is in a small piece, since a probe reads no more. */
+  *spell(rows: number, isTop: boolean): Generator<Buffer> {
     const { arena, closed } = this.context;
+    const least = this.width * MOST_VALUE_BYTES * 2;
+    let size = Math.max(isTop ? THRESHOLDS.probeChunkBytes : THRESHOLDS.chunkBytes, least);
     let ahead: Piece | undefined;
     try {
       for (let left = rows; left > 0;) {
-        const { block, finish } = ahead ?? this.begin(left);
+        const { block, finish } = ahead ?? this.begin(left, size);
         ahead = undefined;
         const count = finish();
         for (const { column } of this.open) column.skip(count);
         left -= count;
-        if (count === 0) this.size *= 2;
+        size = Math.max(count === 0 ? size * 2 : size, THRESHOLDS.chunkBytes);
         try {
-          if (left > 0 && this.context.spareThread()?.isStarted) ahead = this.begin(left);
+          if (left > 0 && this.context.spareThread()?.isStarted) ahead = this.begin(left, size);
         } finally {
           // These rows come before any error in the next.
           const lines = this.take(block);
@@ -67,8 +68,8 @@ export class Lines {
   }
 
   /** As many rows as all columns have ready, and as fit. The columns must stay as they are until it is finished. */
-  private begin(left: number): Piece {
-    const { context, file, listBytes, open, size } = this;
+  private begin(left: number, size: number): Piece {
+    const { context, file, listBytes, open } = this;
     const { arena } = context;
     for (const { column, place } of open) if (column.ready === 0) decoding(file, place, column.fill.bind(column));
     const rows = open.reduce((least, { column }) => Math.min(least, column.ready), left);

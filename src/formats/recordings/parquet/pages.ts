@@ -39,6 +39,7 @@ interface Header {
 
 const [DATA_PAGE, DICTIONARY_PAGE, DATA_PAGE_2] = [0, 2, 3];
 const USUAL_HEADER_BYTES = 1 << 10;
+const MOST_AHEAD_BYTES = 1 << 14;
 const MOST_HEADER_BYTES = 1 << 24;
 
 export class Pages {
@@ -49,6 +50,8 @@ export class Pages {
   private dictionary: Values | undefined;
   /** The memory of the latest data page. */
   private held = 0;
+  private ahead: Buffer = Buffer.alloc(0);
+  private aheadStart = 0;
 
   constructor(
     private readonly group: GroupContext,
@@ -90,10 +93,21 @@ export class Pages {
     this.group.reserve(bytes);
   };
 
+  /** A small column takes one read for all its pages. */
+  private read(length: number): Buffer {
+    const { position } = this;
+    if (position + length > this.aheadStart + this.ahead.length) {
+      const wanted = Math.min(Number(this.metadata.total_compressed_size) + USUAL_HEADER_BYTES, MOST_AHEAD_BYTES);
+      if (!(length < wanted)) return this.group.file.read(position, length);
+      this.ahead = this.group.file.read((this.aheadStart = position), wanted);
+    }
+    return this.ahead.subarray(position - this.aheadStart, position - this.aheadStart + length);
+  }
+
   /** Its length shows only as it is read. */
   private readHeader(room = USUAL_HEADER_BYTES): Header {
     check(this.position < this.group.file.size, "a page lies past the end of the file");
-    const bytes = this.group.file.read(this.position, room);
+    const bytes = this.read(room);
     const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
     let fields: Record<string, unknown>;
     try {
@@ -113,7 +127,7 @@ export class Pages {
     const { file } = this.group;
     check(this.position + storedSize <= file.size, "a page goes past the end of the file");
     this.hold(storedSize);
-    const stored = file.read(this.position, storedSize);
+    const stored = this.read(storedSize);
     this.hold(-storedSize);
     this.position += storedSize;
     check(checksum === undefined || lazy("node:zlib").crc32(stored) === checksum >>> 0, "a page fails its checksum");
@@ -173,8 +187,8 @@ export class Pages {
     const picks = new Int32Array(count);
     if (!isIndexed) countUp(picks);
     else {
-      const highest = highestOf(unpackRuns(bytes.subarray(1), bytes[0], picks.subarray(0, present)));
-      check(highest < values.count, "a value is not in the dictionary");
+      const own = unpackRuns(bytes.subarray(1), bytes[0], picks.subarray(0, present));
+      check(areBelow(own, values.count), "a value is not in the dictionary");
     }
     if (definitions && present < count) spread(picks, present, definitions, definition);
     return { count, picks, values };
@@ -204,10 +218,10 @@ function countUp(list: Int32Array): void {
   for (let index = 0; index < list.length; index++) list[index] = index;
 }
 
-function highestOf(list: Int32Array): number {
-  let highest = 0;
-  for (let index = 0; index < list.length; index++) if (list[index] > highest) highest = list[index];
-  return highest;
+function areBelow(list: Int32Array, limit: number): boolean {
+  let signs = -1;
+  for (let index = 0, { length } = list; index < length; index++) signs &= list[index] - limit;
+  return signs < 0;
 }
 
 /** Moves the first picks to the entries that have a value. */

@@ -194,7 +194,8 @@ describe("reading Parquet", () => {
       const numbers = fc.sample(fc.nat(2 ** width - 1), { seed: width, numRuns: 16, unbiased: true });
       const bits = numbers.reduceRight((all, number) => (all << BigInt(width)) | BigInt(number), 0n);
       const bytes = Array.from({ length: width * 2 }, (_, at) => Number((bits >> BigInt(at * 8)) & 255n));
-      expect([...unpackRuns(Buffer.from([5, ...bytes]), width, new Int32Array(16))]).to.deep.equal(numbers);
+      for (const more of [[], [255, 255, 255], [255, 255, 255, 255]])
+        expect([...unpackRuns(Buffer.from([5, ...bytes, ...more]), width, new Int32Array(16))]).to.deep.equal(numbers);
     }
   });
 
