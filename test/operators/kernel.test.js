@@ -1,5 +1,7 @@
 import { expect } from "chai";
 import { BulkTags } from "../../dist/inputs/ports/bulk-tags.js";
+import { PlainEnds } from "../../dist/operators/align/plain-ends.js";
+import { Repeats } from "../../dist/operators/align/times/repeats.js";
 import { Sweep } from "../../dist/operators/align/times/sweep.js";
 import { folderWith, lines } from "../support/command.js";
 import { diceFrom } from "../support/logs.js";
@@ -42,6 +44,54 @@ describe("matching in the kernel", () => {
       }
     });
   });
+});
+
+describe("matching intervals by runs of rows", () => {
+  const spellings = [
+    (time) => 1.7e12 + time * 1000,
+    (time) => `${1.7e9 + time}.000000001`,
+    (time) => new Date(1.7e12 + time * 1000).toISOString(),
+    (time) => new Date(1.7e12 + time * 1000).toISOString().slice(0, -1),
+  ];
+
+  function intervalsOf(dice, spell, isJson) {
+    let start = 0;
+    const rows = Array.from({ length: 40 }, (_, name) => {
+      start += dice.pick(0, 1, 5, 20);
+      const end = spell(start + dice.pick(0, 1, 3, 8, 30, 30, -1));
+      const odd = dice.pick("", "2023-11-15 10:00:00 CET", "10:00", spellings[dice.below(4)](start + 2));
+      return { start: spell(start), end: dice.chance(0.1) ? odd : end, name };
+    });
+    return isJson
+      ? lines(...rows.map((row) => JSON.stringify(row)))
+      : lines("start,end,name", ...rows.map(Object.values));
+  }
+
+  for (const [{ prototype }, method, decline] of [
+    [Repeats, "count", () => 0],
+    [PlainEnds, "read", () => undefined],
+  ])
+    it(`gives the bytes and counts of the twin of ${prototype.constructor.name}`, async () => {
+      for (let round = 0; round < 40; round++) {
+        const dice = diceFrom(round);
+        const own = dice.below(4);
+        const [spell, spellEnds] = [own, own === 3 ? 3 : dice.below(3)].map((place) => spellings[place]);
+        const log = lines(
+          "time,v",
+          ...Array.from({ length: 500 }, (_, row) => `${spell(row - (row % 7 === 3))},${row}`),
+        );
+        const [a, b] = [false, true].map((isJson) => intervalsOf(dice, spellEnds, isJson));
+        const folder = folderWith({ log, a, b });
+        const options = [
+          `--how=${dice.pick("inner", "left")}`,
+          ...dice.pick([], ["--shift=a=-1.5s"], ["--duplicates=keep"], own > 1 ? ["--zone=Europe/Berlin"] : []),
+          ...dice.pick([], [], [`--since=${spell(104)}`, `--until=${spell(207)}`]),
+        ];
+        const names = ["log", "a", "b"].slice(0, dice.pick(2, 3, 3));
+        const args = ["join", ...names.map(folder.path), "--match=during", "--on-error=skip", ...options];
+        expect(await expectTwinsAlike(folder, args, { prototype }, method, decline), args.join(" ")).to.be.an("object");
+      }
+    });
 });
 
 describe("the sorting of tagged rows in the kernel", () => {

@@ -10,6 +10,7 @@ import { readEnd } from "../../inputs/intervals/end-time.js";
 import type { Check } from "../../inputs/ports/type-check.js";
 import type { OperatorContext } from "../definition.js";
 import type { Ends, PortRules } from "./cursor.js";
+import { PlainEnds } from "./plain-ends.js";
 
 /** In ticks. With it, a row that has no end is an instant. */
 export interface Widening {
@@ -30,6 +31,8 @@ export class RowEnds implements Ends {
   private readonly settings: TimeSettings;
   /** The ports whose records have shown an end. */
   private readonly seen: Set<string>;
+  private readonly plain: PlainEnds | undefined;
+  private readonly after: Instant;
 
   constructor(
     private readonly context: OperatorContext,
@@ -41,6 +44,8 @@ export class RowEnds implements Ends {
     this.cells = new SchemaCache(store.schemas, (id) => endCellsOf(plan, store.schemas.get(id)));
     const { dateOrder = profiles[this.input].dateOrder, timePattern } = plan.inputs[this.input].read;
     this.settings = { dateOrder, timePattern };
+    this.plain = PlainEnds.of(context, port, this.settings);
+    this.after = Instant.of(widening?.after ?? 0n);
     const sample = context.samples[this.input];
     this.seen = context.findings.about("--end");
     if (sample && endCellsOf(plan, sample).length > 0) this.seen.add(ports[port].id);
@@ -48,13 +53,15 @@ export class RowEnds implements Ends {
 
   /** Of a row that has passed the check, and whose time has since been moved back by `before`. */
   endOf(row: number): Instant {
-    const { after = 0n, before = 0n } = this.widening ?? {};
-    const end = (this.read(row, before) as bigint[]).at(0);
-    return end === undefined ? NEVER : Instant.of(end + after);
+    const plain = this.readPlain(row);
+    if (plain) return plain.add(this.after);
+    const end = (this.read(row, this.widening?.before ?? 0n) as bigint[]).at(0);
+    return end === undefined ? NEVER : Instant.of(end).add(this.after);
   }
 
   readonly check: Check = (row) => {
-    const ends = this.read(row, 0n);
+    const isPlain = (this.readPlain(row)?.compareAt(this.context.store.arena.times, row) ?? -1) >= 0;
+    const ends = isPlain ? [] : this.read(row, 0n);
     if (!Array.isArray(ends)) return ends;
     if (ends.length > 1) this.warn(row, REPEATED_HOUR);
     const { id } = this.context.ports[this.port];
@@ -65,6 +72,11 @@ export class RowEnds implements Ends {
     this.warn(row, { cause: `the record has no field for its end, so ${meaning}`, fix: "Check the name in --end." });
     return undefined;
   };
+
+  private readPlain(row: number): Instant | undefined {
+    const cells = this.cellsOf(row);
+    return cells.length === 1 ? this.plain?.read(row, cells[0]) : undefined;
+  }
 
   /** The times that the end can mean. There are none if it never comes. */
   private read(row: number, movedBack: bigint): bigint[] | Problem {

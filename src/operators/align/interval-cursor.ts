@@ -57,6 +57,15 @@ export class IntervalCursor extends Cursor {
     return end ? signOf(end.high - this.time.high, end.low - this.time.low) : Infinity;
   }
 
+  /** Of a cursor without keys: to the first time at which another interval may be the latest. */
+  lowerToNextChange(limit: Instant): void {
+    const { messages, queue } = this;
+    const end = this.open.get(0)?.at(-1)?.end;
+    if (end && end.compare(limit) < 0) limit.copy(end);
+    if (queue.size === 0 && this.watermark().compare(limit) < 0) limit.copy(this.watermark());
+    if (queue.size > 0 && limit.compareAt(messages.times, this.first) > 0) limit.load(messages.times, this.first);
+  }
+
   protected override heldEntries(): number[] {
     return [...this.open.values()].flat().map(({ entry }) => entry);
   }

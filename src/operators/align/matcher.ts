@@ -47,7 +47,8 @@ export class Matcher {
   anyIdle = false;
   /** The sets so far make results enough for a batch, however few they are. Only the lead's times heed it. */
   isSaturated = false;
-  private isWhole = true;
+  /** Whether every port had a message when they were last gathered. */
+  isWhole = true;
   private readonly needsAll: boolean;
 
   constructor(

@@ -3,6 +3,7 @@ import { NO_MESSAGE } from "../../../core/messages/messages.js";
 import { Instant } from "../../../core/time/instant.js";
 import { type Matcher, Outcome } from "../matcher.js";
 import type { OutputTimes } from "./output-times.js";
+import { Repeats } from "./repeats.js";
 import { Sweep } from "./sweep.js";
 
 const BACK_ONE_TICK = Instant.of(-1n);
@@ -11,12 +12,14 @@ const BACK_ONE_TICK = Instant.of(-1n);
 export class LeadTimes implements OutputTimes {
   private readonly earliest = new Instant();
   private readonly sweep: Sweep | undefined;
+  private readonly repeats: Repeats | undefined;
 
   constructor(
     private readonly matcher: Matcher,
     private readonly missReason: DropReason,
   ) {
     this.sweep = Sweep.of(matcher, missReason);
+    this.repeats = Repeats.of(matcher, missReason);
   }
 
   run(): void {
@@ -35,8 +38,13 @@ export class LeadTimes implements OutputTimes {
       const outcome = isWanted ? matcher.gather(1, keyed ? messages.keyOf(message) : 0, own) : Outcome.MISS;
       if (outcome === Outcome.WAIT) return;
       lead.queue.take();
-      if (outcome === Outcome.SET) sets.messages[matcher.commit(1, message)] = message;
-      else lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
+      if (outcome === Outcome.SET) {
+        sets.messages[matcher.commit(1, message)] = message;
+        this.repeats?.addSets();
+      } else {
+        lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
+        if (isWanted) this.repeats?.drop();
+      }
       matcher.leaveTime();
     }
     this.waitForLead();
