@@ -8,6 +8,9 @@ const SPACES = memory.data<u64>([0x2020202020202020, 0x2020202020202020], 16);
 const QUOTES = memory.data<u64>([0x2222222222222222, 0x2222222222222222], 16);
 const BACKSLASHES = memory.data<u64>([0x5c5c5c5c5c5c5c5c, 0x5c5c5c5c5c5c5c5c], 16);
 
+/** That of a control character, like `\u0001`. */
+const LONGEST_ESCAPE: u64 = 6;
+
 /** A bit for each quote, backslash, control character or invalid byte. */
 export function stringStops(bytes: v128): u32 {
   // Adding one wraps the invalid byte round to sit beside the control characters.
@@ -32,6 +35,18 @@ export function putString(out: u32, at: u32, end: u32, quoteBytes: u32): u32 {
     out = byte < SPACE ? putEscape(out, byte) : put(out, byte);
   }
   return put(out, QUOTE);
+}
+
+/** Whether a text takes no more bytes than these between its quotes. */
+export function fitsAsString(at: u32, length: u32, room: u64): bool {
+  let size = u64(length);
+  if (size * LONGEST_ESCAPE <= room) return true;
+  for (const end = at + length; at < end && size <= room; at++) {
+    const byte = byteAt(at);
+    if (byte == QUOTE || byte == BACKSLASH || byte == LINE_FEED || byte == RETURN || byte == TAB) size++;
+    else if (byte < SPACE) size += LONGEST_ESCAPE - 1;
+  }
+  return size <= room;
 }
 
 function putEscape(out: u32, byte: u32): u32 {

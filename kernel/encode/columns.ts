@@ -19,15 +19,12 @@ import {
 } from "../../src/core/rows/column-layout";
 import { DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { COMMA, LINE_FEED, QUOTE, SPACE, byteAt, copy, put } from "../bytes";
-import { putString } from "../json-string";
+import { fitsAsString, putString } from "../json-string";
 import { setMadeEnd } from "../make/row";
 import { Scratch } from "../scratch";
 import { putQuoted } from "../text";
 import { putDouble, spellDoubles } from "./double";
 import { spellValue } from "./values";
-
-/** A control character grows to this many bytes in JSON. */
-const MOST_GROWTH: u64 = 6;
 
 /** Writes lines in the piece at `end` while they are sure to fit, and returns how many. */
 export function spellColumns(first: u32, end: u32, rows: u32, outEnd: u32): u32 {
@@ -60,7 +57,7 @@ export function spellColumns(first: u32, end: u32, rows: u32, outEnd: u32): u32 
   return row;
 }
 
-/** The same for the entries of a leaf, which have two bytes of levels each. `madeEnd` has their end. */
+/** Writes the entries of a leaf while they fit, and returns how many. Each has two bytes of levels. `madeEnd` has their end. */
 export function spellEntries(column: u32, count: u32, levels: u32, isString: bool, out: u32, outEnd: u32): u32 {
   const kind = load<i32>(column, COLUMN_KIND);
   let text: u32 = 0;
@@ -68,9 +65,10 @@ export function spellEntries(column: u32, count: u32, levels: u32, isString: boo
   let entry: u32 = 0;
   for (; entry < count; entry++) {
     const pick = pickAt(column, entry);
-    const length = kind >= AS_SPELT && pick != NO_VALUE ? lengthOf(column, pick) : 0;
-    if (u64(length) * MOST_GROWTH + ENTRY_TEXT + MOST_VALUE_BYTES + 2 > u64(outEnd - out)) break;
     const start = out + ENTRY_TEXT;
+    const room = i64(outEnd) - i64(start) - MOST_VALUE_BYTES - 2;
+    const isText = kind >= AS_SPELT && pick != NO_VALUE;
+    if (room < 0 || (isText && !fitsAsString(startOf(column, pick), lengthOf(column, pick), room))) break;
     let end = start;
     if (kind == AS_DOUBLE && isFinite(doubleOf(column, pick))) {
       if (text == textsEnd)

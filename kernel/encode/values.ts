@@ -20,13 +20,11 @@ import {
 } from "../../src/core/rows/column-layout";
 import { CAPITAL_Z, LETTER_E, MINUS, POINT, WORD_FALS, WORD_TRUE, byteAt, copy, put } from "../bytes";
 import { Scratch } from "../scratch";
+import { JSON_INFINITY, JSON_NAN } from "../text";
 import { spellFloat } from "./float";
 import { digitsOf, lengthOfWhole, SIXTEEN_DIGITS } from "./spread";
 import { spellDate, spellWhole } from "./time";
 
-/** As little-endian words. */
-const WORD_NAN: u32 = 0x4e614e;
-const WORD_INFINITY: u64 = 0x7974696e69666e49;
 const HEX_DIGITS = memory.data<u64>([0x3736353433323130, 0x6665646362613938], 16);
 const EIGHT_DIGITS: u64 = 100000000;
 const DAY_LENGTH = 10;
@@ -76,11 +74,11 @@ function putSign(out: u32, sign: i64): u32 {
 
 function spellNotFinite(out: u32, value: f64): u32 {
   if (isNaN(value)) {
-    store<u32>(out, WORD_NAN);
+    store<u32>(out, JSON_NAN);
     return out + 3;
   }
   if (value < 0) out = put(out, MINUS);
-  store<u64>(out, WORD_INFINITY);
+  store<u64>(out, JSON_INFINITY);
   return out + 8;
 }
 

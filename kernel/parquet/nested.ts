@@ -32,6 +32,10 @@ import { putString } from "../json-string";
 /** For a comma or a null, and what a copy writes too many. */
 const SLACK: u32 = 32;
 
+/** In place of a repetition level: the leaf has ended, or it needs more entries. */
+const ENDED = -1;
+const UNKNOWN = -2;
+
 let stop: u32 = 0;
 
 /** Why the latest `assembleRows` stopped. */
@@ -39,26 +43,19 @@ export function assemblyStop(): u32 {
   return stop;
 }
 
-/** Writes whole rows, and their bounds, in which a null is empty. Returns how many. */
-export function assembleRows(
-  program: u32,
-  leaves: u32,
-  leavesEnd: u32,
-  bounds: u32,
-  most: u32,
-  texts: u32,
-  end: u32,
-): u32 {
+/** Writes whole rows, and their bounds, in which a null is empty. Returns how many. The program follows the leaves. */
+export function assembleRows(leaves: u32, program: u32, bounds: u32, most: u32, texts: u32, end: u32): u32 {
   let row: u32 = 0;
   for (let out = texts; row < most; row++) {
-    if (!beginRow(leaves, leavesEnd)) return row;
+    if (!beginRow(leaves, program)) return row;
     const next = runProgram(program, out, end);
     if (!next) {
-      for (let leaf = leaves; leaf < leavesEnd; leaf += LEAF_BYTES)
+      for (let leaf = leaves; leaf < program; leaf += LEAF_BYTES)
         store<u32>(leaf, load<u32>(leaf, LEAF_OF_ROW), LEAF_NEXT);
       return row;
     }
     store<u32>(bounds + row * 8, out - texts);
+    // Any other row begins with a bracket or a brace.
     store<u32>(bounds + row * 8, (load<u32>(out) == WORD_NULL ? out : next) - texts, 4);
     out = next;
   }
@@ -71,10 +68,10 @@ function beginRow(leaves: u32, leavesEnd: u32): bool {
   let ended: u32 = 0;
   for (let leaf = leaves; leaf < leavesEnd; leaf += LEAF_BYTES) {
     store<u32>(leaf, load<u32>(leaf, LEAF_NEXT), LEAF_OF_ROW);
-    const entry = nextOf(leaf);
-    if (entry && byteAt(entry + ENTRY_LEVELS + 1) != 0) return stopWith(STOPPED_AT_MISFIT);
-    if (!entry && stop == leaf) return false;
-    ended += entry ? 0 : LEAF_BYTES;
+    const level = nextRepetitionOf(leaf);
+    if (level == UNKNOWN) return stopWith(leaf);
+    if (level > 0) return stopWith(STOPPED_AT_MISFIT);
+    ended += level == ENDED ? LEAF_BYTES : 0;
   }
   if (ended) stop = ended == leavesEnd - leaves ? STOPPED_AT_END : STOPPED_AT_MISFIT;
   return !ended;
@@ -89,26 +86,28 @@ function runProgram(step: u32, out: u32, end: u32): u32 {
     out = copy(out, load<u32>(step, STEP_LITERAL), length);
     if (action == END_ROW) return out;
     let next = step + STEP_BYTES;
-    if (action < BEGIN_KEY) {
+    if (action < REPEAT) {
       const leaf = load<u32>(step, STEP_LEAF);
       const entry = nextOf(leaf);
-      // The end of a leaf is like the start of a row.
-      if (!entry && (action != REPEAT || stop == leaf)) return 0;
+      if (!entry) return 0;
       if (action == TAKE_VALUE) {
         const size = load<u32>(entry);
         if (size == u32(NO_VALUE)) return stopWith(STOPPED_AT_MISFIT);
         if (size + SLACK > end - out) return stopWith(STOPPED_FULL);
         out = copy(out, entry + ENTRY_TEXT, size);
         store<u32>(leaf, entry + ENTRY_TEXT + size, LEAF_NEXT);
-      } else if (action == REPEAT) {
-        if (entry && byteAt(entry + ENTRY_LEVELS + 1) == load<u32>(step, STEP_LEVEL)) {
-          out = put(out, COMMA);
-          next = load<u32>(step, STEP_TARGET);
-        }
       } else if (byteAt(entry + ENTRY_LEVELS) < load<u32>(step, STEP_LEVEL)) {
         if (!skipAbsent(leaf, load<u32>(step, STEP_END_LEAF))) return 0;
         store<u32>(out, WORD_NULL);
         if (action == NULL_IF_ABSENT) out += 4;
+        next = load<u32>(step, STEP_TARGET);
+      }
+    } else if (action == REPEAT) {
+      const level = sharedRepetitionOf(load<u32>(step, STEP_LEAF), load<u32>(step, STEP_END_LEAF));
+      if (level == UNKNOWN) return 0;
+      if (level > load<i32>(step, STEP_LEVEL)) return stopWith(STOPPED_AT_MISFIT);
+      if (level == load<i32>(step, STEP_LEVEL)) {
+        out = put(out, COMMA);
         next = load<u32>(step, STEP_TARGET);
       }
     } else if (action == BEGIN_KEY) store<u32>(load<u32>(step, STEP_TARGET), out, STEP_TARGET);
@@ -136,12 +135,30 @@ function quoteKey(start: u32, out: u32, end: u32): u32 {
   return copy(start, quoted, putString(quoted, start, out, 1) - quoted);
 }
 
-/** The leaf's next entry. If it has none, that is a reason to stop. */
+/** The leaf's next entry, which must be there. If it is not, that is a reason to stop, and it gives 0. */
 function nextOf(leaf: u32): u32 {
   const entry = load<u32>(leaf, LEAF_NEXT);
-  return entry < load<u32>(leaf, LEAF_END)
-    ? entry
-    : stopWith(load<bool>(leaf, LEAF_HAS_MORE) ? leaf : STOPPED_AT_MISFIT);
+  if (entry < load<u32>(leaf, LEAF_END)) return entry;
+  stop = load<bool>(leaf, LEAF_HAS_MORE) ? leaf : STOPPED_AT_MISFIT;
+  return 0;
+}
+
+function nextRepetitionOf(leaf: u32): i32 {
+  const entry = load<u32>(leaf, LEAF_NEXT);
+  if (entry < load<u32>(leaf, LEAF_END)) return byteAt(entry + ENTRY_LEVELS + 1);
+  return load<bool>(leaf, LEAF_HAS_MORE) ? UNKNOWN : ENDED;
+}
+
+/** After an item, all its leaves go on at one level. It is UNKNOWN where there is a reason to stop. */
+function sharedRepetitionOf(first: u32, end: u32): i32 {
+  const level = nextRepetitionOf(first);
+  for (let leaf = first; leaf < end; leaf += LEAF_BYTES) {
+    const own = nextRepetitionOf(leaf);
+    if (own == level && own != UNKNOWN) continue;
+    stop = own == UNKNOWN ? leaf : STOPPED_AT_MISFIT;
+    return UNKNOWN;
+  }
+  return level;
 }
 
 function stopWith(reason: u32): bool {

@@ -100,7 +100,7 @@ export class Ingester {
     const { arena } = this.schemas;
     const { changesTimes, kind } = this.timing;
     const mask = this.usualMask;
-    // Rejects are written in the order of their rows, so the good ones before must be passed on first.
+    // Rejects are easier to read in the order of their rows, so the good ones before, which may be late, are passed on first.
     const maySkip = !this.accounts.keepsRejects && !this.numbersRows;
     let to = index;
     while (index < rows.length) {

@@ -92,6 +92,36 @@ describe("matching intervals by runs of rows", () => {
         expect(await expectTwinsAlike(folder, args, { prototype }, method, decline), args.join(" ")).to.be.an("object");
       }
     });
+
+  const numbered = (count, rowOf) => Array.from({ length: count }, (_, row) => rowOf(row));
+
+  it("goes no further than the intervals have been read", async () => {
+    const startOf = (span) => span * 10 + 5;
+    const folder = folderWith({
+      log: lines("time", ...numbered(3000, String)),
+      spans: lines(
+        "start,end,name",
+        ...numbered(300, (span) => `${startOf(span)},${startOf(span) + 9000},${"x".repeat(span)}`),
+      ),
+    });
+    const args = ["join", folder.path("log"), folder.path("spans"), "--match=during", "--fields=spans=name"];
+    const { output } = await outcomeOf(folder, args, true);
+    expect(output).to.equal(lines("time,name", ...numbered(2995, (row) => `${row + 5},${"x".repeat(row / 10)}`)));
+  });
+
+  it("counts every row of a run for --min-match", () => {
+    const folder = folderWith({ log: lines("time", ...numbered(10, String)), spans: lines("start,end", "0,20") });
+    expect(folder.run("join log spans --match during --min-match 90").status).to.equal(0);
+  });
+
+  it("reads an end by --time-format, even if it is a date without that too", () => {
+    const folder = folderWith({
+      log: lines("time", "2024-20-02 00:00:00"),
+      spans: lines("start,end,name", "2024-01-01 00:00:00,2024-02-03 00:00:00,a"),
+    });
+    const { stdout } = folder.run(["join", "log", "spans", "--match=during", "--time-format=%Y-%d-%m %H:%M:%S"]);
+    expect(stdout).to.match(/^2024-20-02 00:00:00,.*a$/m);
+  });
 });
 
 describe("the sorting of tagged rows in the kernel", () => {

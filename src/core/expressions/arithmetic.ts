@@ -90,17 +90,18 @@ function timeArithmetic(operator: string, sides: Expression[], compiler: Compile
   // By which sides are dates. A field gets only one warning, and to word one costs as much as dozens of rows.
   const explained = new Set<number>();
   const explain = (first: Vector, second: Vector, index: number): void => {
-    const pattern = Number(hasDate(first, index)) * 2 + Number(hasDate(second, index));
-    if (explained.has(pattern) || first.tags[index] === Tag.MISSING || second.tags[index] === Tag.MISSING) return;
+    const dateSides = Number(hasDate(first, index)) * 2 + Number(hasDate(second, index));
+    if (explained.has(dateSides) || first.tags[index] === Tag.MISSING || second.tags[index] === Tag.MISSING) return;
     const [one, other] = [first.valueAt(index), second.valueAt(index)];
     const blamed = sides[Number(!isDate(one) || sides[0].kind === "text")];
     const problem = whyNotCombined(one, other, sign, compiler.isTime(blamed));
-    if (problem) compiler.warn(blamed, index, () => problem);
-    else if (isDate(other)) {
+    if (problem) {
+      if (compiler.warn(blamed, index, () => problem)) explained.add(dateSides);
+    } else if (isDate(other)) {
       compiler.warnOfText(sides[0], first, index);
       compiler.warnOfText(sides[1], second, index);
-    } else return;
-    explained.add(pattern);
+      explained.add(dateSides);
+    }
   };
   return (first: Vector, second: Vector, rows: Selection, out: Vector) => {
     if (!isTime && arePlain(first, second, reachOf(rows), isExact)) return;

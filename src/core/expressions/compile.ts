@@ -123,13 +123,14 @@ export class Compiler {
     return /^[+-]$/.test(node.name) && node.operands.every(isLength);
   }
 
-  /** Says what the first field in a part of an expression has made of it. */
-  warn(node: Expression, index: number, describe: (subject: string) => Problem, about: Misuse = "text"): void {
-    if (this.warned[about].has(node)) return;
-    this.warned[about].add(node);
+  /** Says what the first field in a part of an expression has made of it. Returns whether that is now said for good. */
+  warn(node: Expression, index: number, describe: (subject: string) => Problem, about: Misuse = "text"): boolean {
+    if (this.warned[about].has(node)) return true;
     const name = fieldsIn(node).at(0);
-    if (name !== undefined)
-      this.scope.warn(name, index, describe(node.kind === "field" ? name : `a value made of ${name}`), about);
+    const subject = node.kind === "field" ? node.name : `a value made of ${name}`;
+    const isSaid = name === undefined || this.scope.warn(name, index, () => describe(subject), about);
+    if (isSaid) this.warned[about].add(node);
+    return isSaid;
   }
 
   hasWarnedOfText(node: Expression): boolean {

@@ -34,8 +34,11 @@ export interface Scope {
   field(name: string, needs: FieldNeeds): Evaluate;
   /** Whether a field holds times of the input. */
   isTime(name: string): boolean;
-  /** Hears that a field of the row at this place in the batch cannot be used as it is meant to be. */
-  warn(name: string, index: number, problem: Problem, about: Misuse): void;
+  /**
+   * Hears that a field of the row at this place in the batch cannot be used as it is meant to be. Returns false if it
+   * needs to hear of later rows too.
+   */
+  warn(name: string, index: number, describe: () => Problem, about: Misuse): boolean;
 }
 
 /** How times and lengths of time are measured. */

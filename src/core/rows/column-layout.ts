@@ -76,9 +76,12 @@ export const TAKE_VALUE = 1;
 /** Below this definition level, they skip an entry of each leaf and go to the target. The first then writes null. */
 export const NULL_IF_ABSENT = 2;
 export const SKIP_IF_ABSENT = 3;
-/** At this repetition level, it writes a comma and goes to the target. */
+/** At this repetition level, it writes a comma and goes to the target. Its leaves must agree on that. */
 export const REPEAT = 4;
-/** Makes a string of what lies between these two, unless it is one. The first has the second as its target. */
+/**
+ * Makes a string of what lies between these two, unless it is one. The first has the second as its target, and notes
+ * in the second's where the key begins.
+ */
 export const BEGIN_KEY = 5;
 export const END_KEY = 6;
 export const GO_ON = 7;

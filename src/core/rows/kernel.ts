@@ -31,15 +31,7 @@ export interface Kernel extends ListKernel {
   spellInt64(out: number, high: number, low: number, isNegative: boolean): number;
   spellColumns(first: number, end: number, rows: number, outEnd: number): number;
   spellEntries(column: number, count: number, levels: number, isString: boolean, out: number, outEnd: number): number;
-  assembleRows(
-    program: number,
-    leaves: number,
-    leavesEnd: number,
-    bounds: number,
-    most: number,
-    texts: number,
-    end: number,
-  ): number;
+  assembleRows(leaves: number, program: number, bounds: number, most: number, texts: number, end: number): number;
   assemblyStop(): number;
   spellFloat(out: number, float: number): number;
   spellDouble(out: number, value: number): number;

@@ -99,7 +99,11 @@ export class Operand {
   /** The same for a cell of one input's rows, whatever their schemas. Returns only the flags. */
   readAcross(list: RowList, pathAt: (index: number) => FieldPath, out: Vector, from: number, to: number): number {
     let flags = 0;
-    for (let at = from; at < to; at &= STOP_MASK) flags |= at = this.readAll(list, 0, pathAt(at), out, at, to);
+    for (let at = from; at < to;) {
+      const stop = this.readAll(list, 0, pathAt(at), out, at, to);
+      flags |= stop;
+      at = stop & STOP_MASK;
+    }
     return flags & ~STOP_MASK;
   }
 

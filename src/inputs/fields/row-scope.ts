@@ -154,13 +154,15 @@ export class RowScope implements Scope, TimedRows {
     return cause === undefined ? cause : { cause, fix: "Compare it with ==, < or > in the expression." };
   }
 
-  warn(name: string, index: number, problem: Problem, about: Misuse): void {
+  warn(name: string, index: number, describe: () => Problem, about: Misuse): boolean {
+    // An object has a warning of its own.
+    if (this.columns.get(name)?.isObjectAt(index)) return false;
     const { accounts, store } = this.context;
     const input = this.inputOf.get(name) ?? 0;
     const row = this.list.rowAt(index, input);
     const topic = `${about} in ${name}`;
-    if (!accounts[input].wouldWarnOf(topic, row) || this.columns.get(name)?.isObjectAt(index)) return;
-    accounts[input].warn(topic, store.schemas.originOf(row), problem);
+    if (accounts[input].wouldWarnOf(topic, row)) accounts[input].warn(topic, store.schemas.originOf(row), describe());
+    return true;
   }
 
   /** Says which names were never found, or were never one value. */

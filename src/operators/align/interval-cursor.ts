@@ -57,7 +57,7 @@ export class IntervalCursor extends Cursor {
     return end ? signOf(end.high - this.time.high, end.low - this.time.low) : Infinity;
   }
 
-  /** Of a cursor without keys: to the first time at which another interval may be the latest. */
+  /** Lowers the limit to the first time at which another interval may be the latest. The cursor must have no keys. */
   lowerToNextChange(limit: Instant): void {
     const { messages, queue } = this;
     const end = this.open.get(0)?.at(-1)?.end;

@@ -50,9 +50,11 @@ export class SummaryScope implements Scope {
     return AGGREGATES[call.name].passesOn === true && this.rows.compiler.isTime(call.operands[0]);
   }
 
-  warn(name: string, _index: number, { cause }: Problem, about: Misuse): void {
+  warn(name: string, _index: number, describe: () => Problem, about: Misuse): boolean {
     const topic = about === "text" ? `${name} in --agg` : `${about} in ${name} in --agg`;
-    if (!this.warnings.has(topic)) this.warnings.add({ topic, cause: `in --agg, ${this.explain(cause)}`, details: [] });
+    if (!this.warnings.has(topic))
+      this.warnings.add({ topic, cause: `in --agg, ${this.explain(describe().cause)}`, details: [] });
+    return true;
   }
 
   /** Puts the aggregates back in place of the fields that stand for them. */

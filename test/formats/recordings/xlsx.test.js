@@ -86,7 +86,7 @@ describe("a workbook", () => {
       const cellOf = ([attributes, content], column) =>
         `<c${dice.pick("", ` r="${"ACE"[column]}${number}"`)}${attributes}${content ? `>${content}</c>` : "/>"}`;
       const own = [["", `<v>${index}</v>`], dice.pick(...cells), dice.pick(...cells)].map(cellOf);
-      const between = dice.pick("", "", "", "\n", `<!--${ignored}-->`, `<other>${ignored}</other>`);
+      const between = dice.pick("", "", "", "\n", `<!--${ignored}-->`);
       return `<row r="${number}"${dice.pick("", ' spans="1:3" ht="1.5"')}>${own.join("")}</row>${between}`;
     });
     const sheet = sheetOf(["time", "b", "c", "d", "e"]).replace("</sheetData>", `${rows.join("")}$&`);
@@ -98,6 +98,27 @@ describe("a workbook", () => {
     const [quick, plain] = ["", "<?mark?>"].map(outcomeOf);
     expect(plain.stdout.split("\n"), plain.stderr).to.have.length.above(3000);
     expect([quick.stdout, quick.stderr]).to.eql([plain.stdout, plain.stderr]);
+  });
+
+  describe("with an odd row among plain ones", () => {
+    const rowOf = (time, cell = "") => `<row><c><v>${time}</v></c>${cell}</row>`;
+    const around = (row) => select(PLAIN.replace("</sheetData>", `${rowOf(2)}${row}${rowOf(4)}$&`));
+
+    for (const [row, message] of [
+      [`<other>${rowOf(3)}</other>`, "has a row that is not directly in its sheetData, after row 3"],
+      [rowOf(3, '<c s="0" t="n" s="1"><v>5</v></c>'), "duplicate attribute"],
+      [rowOf(3, "<c><f>A&bogus;</f><v>5</v></c>"), "undefined entity"],
+      [rowOf(3, "<c><f>A1</f></c>"), "cell B4 has a formula that was never calculated"],
+      ['<row spans="1:1" r="9"><c><v>x</v></c></row>', "book:9"],
+    ])
+      it(`says "${message}"`, () => expect(around(row).stderr).to.contain(message));
+  });
+
+  it("holds each plain row to --max-record by itself, wherever a piece ends", () => {
+    const rowOf = (time) => `<row><c><v>${time}</v></c><c t="str"><v>${"x".repeat(900 + (time % 97))}</v></c></row>`;
+    const rows = Array.from({ length: 3000 }, (_, row) => rowOf(row + 2));
+    const book = workbookOf({ S: PLAIN.replace("</sheetData>", `${rows.join("")}$&`) });
+    expect(run(book, "window book --agg count() --max-record 4K").stdout).to.match(/,3001\n$/);
   });
 
   it("has rows as Excel and LibreOffice write them read past the parser", () => {

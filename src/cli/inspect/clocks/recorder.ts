@@ -67,7 +67,7 @@ export class Recorder {
     const { times } = this.context.store.arena;
     for (let index = 0; index < count; index++) {
       const problem = scope.problemAt(index);
-      if (problem) scope.warn("--signal", index, problem, "text");
+      if (problem) scope.warn("--signal", index, () => problem, "text");
       const value = found.numbers[index];
       if (problem || found.isEmptyAt(index) || !Number.isFinite(value)) continue;
       this.varies ||= value !== (this.firstValue ??= value);

@@ -43,11 +43,7 @@ export function stepsOf(column: Field): Step[] {
     if (children.length === 0) add(TAKE_VALUE, field);
     else if (name?.startsWith("MAP") && inner.children.length === 2) addItems("{}", inner, addPair);
     else if (name !== "LIST") addMembers(field);
-    else {
-      // Older writers have no group around each item, and the format tells them by these names.
-      const isItem = inner.children.length !== 1 || ["array", `${element.name}_tuple`].includes(inner.element.name);
-      addItems("[]", inner, isItem ? addValue : addOnlyChild);
-    }
+    else addItems("[]", inner, isItem(inner, element.name) ? addValue : addOnlyChild);
   };
 
   const addOnlyChild = ({ children }: Field) => {
@@ -84,4 +80,10 @@ export function stepsOf(column: Field): Step[] {
   addField(column);
   add(END_ROW, column);
   return steps;
+}
+
+/** Of a list's repeated field. Older writers have no group around each item, and these are the format's rules to tell that. */
+function isItem({ children, element }: Field, list: string): boolean {
+  if (children.length !== 1 || children[0].element.repetition_type === "REPEATED") return true;
+  return element.name === "array" || element.name === `${list}_tuple`;
 }

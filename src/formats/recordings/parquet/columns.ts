@@ -38,7 +38,8 @@ export abstract class Column {
     const { words } = this.context.arena;
     words[(address + layout.COLUMN_KIND) / 4] = this.kind;
     words[(address + layout.COLUMN_VALUES) / 4] = this.values.start;
-    words[(address + layout.COLUMN_WIDTH) / 4] = this.kind >= layout.AS_SPELT ? this.bounds.start : this.width;
+    if (this.kind >= layout.AS_SPELT) words[(address + layout.COLUMN_BOUNDS) / 4] = this.bounds.start;
+    else words[(address + layout.COLUMN_WIDTH) / 4] = this.width;
     words[(address + layout.COLUMN_SCALE) / 4] = this.scale;
     words[(address + layout.COLUMN_PICKS) / 4] = this.hasPicks ? this.picks.start : 0;
     words[(address + layout.COLUMN_NEXT) / 4] = this.next;
@@ -60,7 +61,7 @@ export abstract class Column {
 
 /** The entries of one leaf, a page at a time. */
 export class LeafColumn extends Column {
-  /** A dictionary is laid out once for all its pages. */
+  /** A dictionary is laid out once for all its pages, even if some between them have only nulls. */
   private laidOut: Values | undefined;
   private speltBytes = 0;
 
@@ -83,7 +84,7 @@ export class LeafColumn extends Column {
     this.hasPicks = picks !== undefined;
     this.next = 0;
     this.ready = count;
-    if (values !== this.laidOut) this.layOut((this.laidOut = values));
+    if (values !== this.laidOut && (values.count > 0 || !this.laidOut)) this.layOut((this.laidOut = values));
     return page;
   }
 

@@ -39,8 +39,7 @@ export class Lines {
   /** The top of a file is in a small piece, since a probe reads no more. */
   *spell(rows: number, isTop: boolean): Generator<Buffer> {
     const { arena, closed } = this.context;
-    const least = this.width * MOST_VALUE_BYTES * 2;
-    let size = Math.max(isTop ? THRESHOLDS.probeChunkBytes : THRESHOLDS.chunkBytes, least);
+    let size = Math.max(isTop ? THRESHOLDS.probeChunkBytes : THRESHOLDS.chunkBytes, this.width * MOST_VALUE_BYTES * 2);
     let ahead: Piece | undefined;
     try {
       for (let left = rows; left > 0;) {

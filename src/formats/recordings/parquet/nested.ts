@@ -38,7 +38,7 @@ export class NestedColumn extends Column {
       for (const leaf of leaves) if (leaf.isLow) leaf.spellMore();
       const most = Math.ceil(THRESHOLDS.nestedBytes / BYTES_FOR_ROW);
       const [bounds, texts] = [this.bounds.fit(most * 8), this.values.fit(this.size)];
-      this.ready = kernel.assembleRows(this.steps, program.start, this.steps, bounds, most, texts, texts + this.size);
+      this.ready = kernel.assembleRows(program.start, this.steps, bounds, most, texts, texts + this.size);
       if (this.ready > 0) break;
       const stop = kernel.assemblyStop() >>> 0;
       check(stop !== layout.STOPPED_AT_END, "there are fewer values than rows");

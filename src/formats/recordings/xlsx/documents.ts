@@ -117,11 +117,15 @@ export class Documents {
     const write = (text: string) => {
       let at = 0;
       for (let end; plain && (end = text.indexOf(`${plain.name}>`, at)) >= 0;) {
-        // Only if the last sign by itself closes one is the parser sure to stand between two.
-        parser.write(text.slice(at, (at = end + plain.name.length)));
+        const sign = end + plain.name.length;
+        parser.write(text.slice(at, sign));
+        // The `>` goes alone, so that a closed element proves that the parser is just past it, and not in a comment.
         const before = closedPlain;
-        parser.write(text[at++]);
-        if (closedPlain > before) at = plain.take(text, at);
+        parser.write(">");
+        at = sign + 1;
+        if (closedPlain === before) continue;
+        at = plain.take(text, at);
+        progress.bytesSinceTag = 0;
       }
       parser.write(text.slice(at));
     };

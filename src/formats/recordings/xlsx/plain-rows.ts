@@ -1,4 +1,4 @@
-// Rows as the usual writers spell them, which patterns read several times as fast as the parser. That is the twin.
+// Rows as the usual writers spell them, which patterns read several times as fast as the XML parser, their twin.
 import { type Attributes, PLAIN_TEXT, type PlainElements, PREFIX } from "./documents.js";
 import { PLAIN_RUN } from "./strings.js";
 
@@ -9,10 +9,10 @@ export interface PlainCell {
 }
 
 const BLANKS = String.raw`[ \t\r\n]*`;
-/** Those that mean nothing here. */
+/** Attributes that are not read. */
 const OTHER_ATTRIBUTES = String.raw`(?: (?!r=)[a-zA-Z][\w:]*="[\w:. ]*")*`;
-/** It may have entities, since it is not read. */
-const FORMULA = `<${PREFIX}f${OTHER_ATTRIBUTES} ?(?:/>|>[^<]*</${PREFIX}f>)`;
+const FORMULA_TEXT = `${PLAIN_TEXT}(?:&(?:amp|apos|gt|lt|quot);${PLAIN_TEXT})*`;
+const FORMULA = `<${PREFIX}f${OTHER_ATTRIBUTES} ?(?:/>|>${FORMULA_TEXT}</${PREFIX}f>)`;
 const CONTENT = `(${FORMULA})?(?:<${PREFIX}v>(${PLAIN_TEXT})</${PREFIX}v>|<${PREFIX}is>${PLAIN_RUN}</${PREFIX}is>)?`;
 const CELL_ATTRIBUTES = String.raw`(?: r="([A-Z]+\d+)")?(?: s="(\d+)")?(?: t="(\w+)")?(?: s="(\d+)")?`;
 
@@ -34,9 +34,10 @@ export class PlainRows implements PlainElements {
       const cells: PlainCell[] = [];
       end.lastIndex = cell.lastIndex = start.lastIndex;
       for (let found: (string | undefined)[] | null; (found = cell.exec(text)); end.lastIndex = cell.lastIndex) {
-        const attributes = { r: found[1], s: found[2] ?? found[4], t: found[3] };
-        if (found[7] !== undefined && attributes.t !== "inlineStr") return at;
-        cells.push({ attributes, hasFormula: found[5] !== undefined, text: found[6] ?? found[7] ?? "" });
+        const { 1: r, 2: s, 3: t, 4: lateStyle, 5: formula, 6: value, 7: run } = found;
+        if ((s && lateStyle) || (run !== undefined && t !== "inlineStr")) return at;
+        const attributes = { r, s: s ?? lateStyle, t };
+        cells.push({ attributes, hasFormula: formula !== undefined, text: value ?? run ?? "" });
       }
       if (!end.test(text)) return at;
       this.onRow(row[1], cells);

@@ -65,7 +65,7 @@ class RowReader implements Visitor {
       this.isInValue = name === "v";
       this.hasFormula ||= name === "f";
       this.rich.open(name, parent);
-    } else if (name === "c" && parent === "row" && this.isInRow) this.openCell(attributes);
+    } else if (name === "c" && parent === "row") this.openCell(attributes);
     else if (name === "row" && parent === "sheetData") this.openRow(attributes);
   }
 
@@ -97,6 +97,8 @@ class RowReader implements Visitor {
   }
 
   private openCell(attributes: Attributes): void {
+    if (!this.isInRow)
+      throw this.fault(`has a row that is not directly in its sheetData, after row ${this.row.number}`);
     const column = attributes.r === undefined ? this.column + 1 : columnOf(attributes.r);
     if (column < 0 || column >= MOST_COLUMNS || this.row.cells[column] !== undefined)
       throw this.fault(`has a cell ${quoted(attributes.r ?? "")} out of place in row ${this.row.number}`);

@@ -43,7 +43,7 @@ export class LeadTimes implements OutputTimes {
         this.repeats?.addSets();
       } else {
         lead.ledger.drop(message, isWanted ? this.missReason : "out-of-range");
-        if (isWanted) this.repeats?.drop();
+        if (isWanted) this.repeats?.dropMisses();
       }
       matcher.leaveTime();
     }

@@ -41,11 +41,12 @@ export class Repeats {
   }
 
   /** After one that had no match. */
-  drop(): void {
+  dropMisses(): void {
     const [{ ledger, queue }] = this.matcher.cursors;
     for (let left = this.count(Infinity); left > 0; left--) ledger.drop(queue.take(), this.missReason);
   }
 
+  /** How many of the next lead messages fare alike. */
   private count(most: number): number {
     const { limit, matcher } = this;
     if (matcher.anyIdle || this.others.some(hearsOfEach)) return 0;

@@ -5,9 +5,11 @@ import { Arena } from "../../../../dist/core/rows/arena.js";
 import { AS_SPELT, COLUMN_BYTES, PIECE_END, PIECE_LINES } from "../../../../dist/core/rows/column-layout.js";
 import { LeafColumn } from "../../../../dist/formats/recordings/parquet/columns.js";
 import { widthOf } from "../../../../dist/formats/recordings/parquet/encodings.js";
+import { Room } from "../../../../dist/formats/recordings/parquet/room.js";
 import { typeOf } from "../../../../dist/formats/recordings/parquet/types.js";
 import { folderWith, TINY_ENVIRONMENT } from "../../../support/command.js";
 import { diceFrom } from "../../../support/logs.js";
+import { outcomeOf } from "../../../support/making.js";
 
 const EFFORT = Number(process.env.STREAMOP_EFFORT ?? 1);
 const NANOSECONDS_IN_DAY = 86_400_000_000_000n;
@@ -162,6 +164,77 @@ function fieldOf(dice, name, depth, form = dice.pick("leaf", "list", "struct", "
     make: orNull(() => (isMap ? Object.fromEntries(some((place) => [`k${place}`, make()])) : some(make))),
   };
 }
+
+describe("the kernel's room for texts of Parquet", () => {
+  const GUARD = Buffer.alloc(64, "#");
+  const SLACK = 16;
+
+  it("is not overrun by a cell of quotes", () => {
+    const bytes = Buffer.alloc(300, '"');
+    const values = { bytes, count: 1, width: 0, bounds: Int32Array.of(0, bytes.length) };
+    const type = typeOf({ type: "BYTE_ARRAY", converted_type: "UTF8" });
+    const column = new LeafColumn({ arena }, { next: () => ({ count: 1, values }) }, type);
+    column.fill();
+    const { start } = arena.allocate(2000);
+    column.describe(start);
+    const counts = [500, 800].map((size) => {
+      GUARD.copy(arena.bytes, start + size);
+      const count = arena.kernel.spellColumns(start, start + COLUMN_BYTES, 1, start + size);
+      expect(GUARD.equals(arena.bytes.subarray(start + size, start + size + GUARD.length))).to.equal(true);
+      return count;
+    });
+    expect(counts).to.eql([0, 1]);
+  });
+
+  it("is not overrun by escapes in nested texts, or in keys that are made strings", async () => {
+    const { close, fit } = Room.prototype;
+    const guards = new Map();
+    let overruns = 0;
+    const inspect = (room) => {
+      const at = guards.get(room);
+      if (guards.delete(room) && !GUARD.equals(room.arena.bytes.subarray(at, at + GUARD.length))) overruns++;
+    };
+    Room.prototype.fit = function (size, kept) {
+      inspect(this);
+      const start = fit.call(this, size + GUARD.length, kept);
+      guards.set(this, start + size + SLACK);
+      GUARD.copy(this.arena.bytes, start + size + SLACK);
+      return start;
+    };
+    Room.prototype.close = function () {
+      inspect(this);
+      close.call(this);
+    };
+    const required = (name, rest) => ({ name, repetition_type: "REQUIRED", ...rest });
+    const text = { type: "BYTE_ARRAY", converted_type: "UTF8" };
+    const keys = ["\u0001", '"', "\\", "\n"].flatMap((sign) =>
+      [100, 900, 5000].map((count) => ({ k: sign.repeat(count) })),
+    );
+    const log = parquetWriteBuffer({
+      schema: [
+        { name: "root", num_children: 2 },
+        required("time", { type: "INT32" }),
+        required("v", { converted_type: "MAP", num_children: 1 }),
+        { name: "key_value", repetition_type: "REPEATED", num_children: 2 },
+        required("key", { num_children: 1 }),
+        required("k", text),
+        required("value", { type: "INT32" }),
+      ],
+      columnData: [
+        { name: "time", data: keys.map((_, row) => row) },
+        { name: "v", data: keys.map((key) => new Map([[key, 1]])) },
+      ],
+      rowGroupSize: 1,
+    });
+    const folder = folderWith({ log: Buffer.from(log) });
+    const { output } = await outcomeOf(folder, ["select", folder.path("log")], true).finally(() =>
+      Object.assign(Room.prototype, { close, fit }),
+    );
+    const cells = keys.map((key) => JSON.stringify({ [JSON.stringify(key)]: 1 }).replaceAll('"', '""'));
+    expect(output).to.equal(`time,v\n${cells.map((cell, row) => `${row},"${cell}"\n`).join("")}`);
+    expect(overruns).to.equal(0);
+  });
+});
 
 describe("texts and nested values of Parquet", () => {
   const cellOf = (text) => (/[",\n]|^ | $/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);

@@ -155,6 +155,96 @@ describe("reading Parquet", () => {
       expect(new Inflater().inflate("LZ4", page, 10).toString()).to.equal("two blocks");
   });
 
+  /** Lists of whole numbers, each a column, under a footer that gives their levels to another schema. */
+  function relabelled(lists, field, paths) {
+    const columnData = [[1, 2, 3], ...lists].map((data, place) => ({ name: place ? `c${place}` : "time", data }));
+    const depthOf = (value) => (Array.isArray(value) ? 1 + Math.max(0, ...value.map(depthOf)) : 0);
+    const listOf = (name, depth) =>
+      depth === 0
+        ? [{ name, type: "INT32", repetition_type: "REQUIRED" }]
+        : [
+            { name, repetition_type: "REQUIRED", converted_type: "LIST", num_children: 1 },
+            { name: "list", repetition_type: "REPEATED", num_children: 1 },
+            ...listOf("element", depth - 1),
+          ];
+    const fields = columnData.flatMap(({ name, data }) => listOf(name, depthOf(data) - 1));
+    const bytes = new ByteWriter();
+    const writer = new ParquetWriter({
+      writer: bytes,
+      schema: [{ name: "", num_children: lists.length + 1 }, ...fields],
+    });
+    writer.write({ columnData });
+    writer.schema = [{ name: "", num_children: 2 }, fields[0], ...field];
+    paths.forEach((path, place) => (writer.row_groups[0].columns[place + 1].meta_data.path_in_schema = path));
+    writer.finish();
+    return Buffer.from(bytes.getBuffer());
+  }
+
+  it("takes a list's repeated group for its item if the one field in that is repeated too", () => {
+    const field = [
+      { name: "v", repetition_type: "REQUIRED", converted_type: "LIST", num_children: 1 },
+      { name: "bag", repetition_type: "REPEATED", num_children: 1 },
+      { name: "x", repetition_type: "REPEATED", type: "INT32" },
+    ];
+    expect(select(relabelled([[[[1, 2], []], [], [[3]]]], field, [["v", "bag", "x"]])).stdout).to.equal(
+      lines("time,v", '1,"[{""x"":[1,2]},{""x"":[]}]"', "2,[]", '3,"[{""x"":[3]}]"'),
+    );
+  });
+
+  it("gives no row whose leaves disagree on the length of a list", () => {
+    const field = [
+      { name: "v", repetition_type: "REPEATED", num_children: 2 },
+      ...["a", "b"].map((name) => ({ name, repetition_type: "REQUIRED", type: "INT32" })),
+    ];
+    const selectFrom = (...lists) =>
+      select(
+        relabelled(lists.map(JSON.parse), field, [
+          ["v", "a"],
+          ["v", "b"],
+        ]),
+      );
+    expect(selectFrom("[[1,2],[],[3]]", "[[4,5],[],[6]]").status).to.equal(0);
+    for (const lists of [
+      ["[[1,2],[3],[4]]", "[[5],[6,7],[8]]"],
+      ["[[1],[2,3],[4]]", "[[5,6],[7],[8]]"],
+      ["[[],[1],[2]]", "[[3],[4],[5]]"],
+      ["[[3],[4],[5]]", "[[],[1],[2]]"],
+    ]) {
+      const { status, stderr, stdout } = selectFrom(...lists);
+      expect(stderr).to.contain("the parts of a nested value do not fit together");
+      expect([status, stdout.includes("[")]).to.eql([1, false]);
+    }
+  });
+
+  it("refuses a number that is just past the dictionary", () => {
+    const columnData = [
+      { name: "time", data: [10, 11, 12, 12, 12, 12, 12, 12], type: "INT32", encoding: "RLE_DICTIONARY" },
+    ];
+    const log = Buffer.from(parquetWriteBuffer({ columnData, codec: "UNCOMPRESSED" }));
+    // The width, the head of a packed run, and 0, 1, 2, 2 in two bits each.
+    log[log.indexOf(Buffer.of(2, 3, 0b10100100)) + 2] |= 0b11000000;
+    expect(select(log).stderr).to.contain("a value is not in the dictionary");
+  });
+
+  it("needs room for a long nested text by its length, and not by what escapes could make of it", () => {
+    const log = Buffer.from(
+      parquetWriteBuffer({
+        schema: [
+          { name: "root", num_children: 2 },
+          { name: "time", type: "INT32", repetition_type: "REQUIRED" },
+          { name: "v", repetition_type: "REQUIRED", num_children: 1 },
+          { name: "text", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
+        ],
+        columnData: [
+          { name: "time", data: [1] },
+          { name: "v", data: [{ text: "x".repeat(1_000_000) }] },
+        ],
+      }),
+    );
+    expect(select(log, "--max-buffer 4MiB").stdout).to.have.length.above(1_000_000);
+    expect(select(log, "--max-buffer 2.5MiB").stderr).to.match(/row group 1 takes .* --max-buffer/);
+  });
+
   it("checks the pages that it reads, and reads no others", () => {
     const log = Buffer.from(fixture("log-gzip"));
     const pages = [...log.toString("latin1").matchAll(/\x1f\x8b\x08/g)];
