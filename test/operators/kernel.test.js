@@ -96,17 +96,15 @@ describe("matching intervals by runs of rows", () => {
   const numbered = (count, rowOf) => Array.from({ length: count }, (_, row) => rowOf(row));
 
   it("goes no further than the intervals have been read", async () => {
-    const startOf = (span) => span * 10 + 5;
+    const padding = "x".repeat(20_000);
     const folder = folderWith({
       log: lines("time", ...numbered(3000, String)),
-      spans: lines(
-        "start,end,name",
-        ...numbered(300, (span) => `${startOf(span)},${startOf(span) + 9000},${"x".repeat(span)}`),
-      ),
+      spans: lines("start,end,name,padding", ...numbered(300, (span) => `${span * 10},9000,${span},${padding}`)),
     });
-    const args = ["join", folder.path("log"), folder.path("spans"), "--match=during", "--fields=spans=name"];
-    const { output } = await outcomeOf(folder, args, true);
-    expect(output).to.equal(lines("time,name", ...numbered(2995, (row) => `${row + 5},${"x".repeat(row / 10)}`)));
+    // The intervals come in several batches, and those that are held back leave the queue empty.
+    const options = ["--match=during", "--fields=spans=name", "--lateness=spans=25"];
+    const { output } = await outcomeOf(folder, ["join", folder.path("log"), folder.path("spans"), ...options]);
+    expect(output).to.equal(lines("time,name", ...numbered(3000, (time) => `${time},${Math.floor(time / 10)}`)));
   });
 
   it("counts every row of a run for --min-match", () => {

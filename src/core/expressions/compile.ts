@@ -126,9 +126,10 @@ export class Compiler {
   /** Says what the first field in a part of an expression has made of it. Returns whether that is now said for good. */
   warn(node: Expression, index: number, describe: (subject: string) => Problem, about: Misuse = "text"): boolean {
     if (this.warned[about].has(node)) return true;
-    const name = fieldsIn(node).at(0);
-    const subject = node.kind === "field" ? node.name : `a value made of ${name}`;
-    const isSaid = name === undefined || this.scope.warn(name, index, () => describe(subject), about);
+    const name = node.kind === "field" ? node.name : fieldsIn(node).at(0);
+    const isSaid =
+      name === undefined ||
+      this.scope.warn(name, index, () => describe(node.kind === "field" ? name : `a value made of ${name}`), about);
     if (isSaid) this.warned[about].add(node);
     return isSaid;
   }
@@ -141,11 +142,13 @@ export class Compiler {
     if (this.warned.text.has(node) || found.isNumericAt(index) || found.settle(index) !== Tag.OTHER) return;
     const { text } = found.values[index];
     if (text === "") return;
-    const way = node.kind === "field" && !found.values[index].date?.() ? wayToNumber(node.name, text) : undefined;
-    this.warn(node, index, (subject) => ({
-      cause: `${subject} is ${quoted(text)}, which is not a number, so ${outcome}`,
-      fix: way && `${way.expression} reads it as ${way.digits}.`,
-    }));
+    this.warn(node, index, (subject) => {
+      const way = node.kind === "field" && !found.values[index].date?.() ? wayToNumber(node.name, text) : undefined;
+      return {
+        cause: `${subject} is ${quoted(text)}, which is not a number, so ${outcome}`,
+        fix: way && `${way.expression} reads it as ${way.digits}.`,
+      };
+    });
   }
 
   constantOf(node: Expression): Scalar | undefined {
