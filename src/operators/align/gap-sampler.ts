@@ -14,7 +14,9 @@ export interface Samples {
   fromOther: Gaps[];
 }
 
-const MOST_SAMPLES = 512;
+export const MOST_SAMPLES = 512;
+/** Enough for rows that match well. If the match ends up poor, at least as many again are taken from the rest. */
+export const FEW_SAMPLES = 64;
 const HIT: Gaps = { before: 0n, after: 0n };
 
 /** Keeps an evenly thinned sample of the gaps between the lead and one other port, to explain a poor match. */
@@ -27,8 +29,11 @@ export class GapSampler implements Samples {
   private readonly lastBeforeWatched = new Instant();
   private untilLeadSample = 1;
 
-  /** Takes a lead time and the other port's messages around it. Returns how many lead times to pass before the next. */
-  observe(time: Instant, times: Float64Array, before: number, after: number): number {
+  /**
+   * Takes a lead time and the other port's messages around it, and thins the sample if that has reached `most`. Returns how many
+   * lead times to pass before the next.
+   */
+  observe(time: Instant, times: Float64Array, before: number, after: number, most = MOST_SAMPLES): number {
     if (this.watched.finite) {
       if (time.compare(this.watched) < 0) this.lastBeforeWatched.copy(time);
       else {
@@ -36,20 +41,20 @@ export class GapSampler implements Samples {
         this.watched.set(-Infinity, 0);
       }
     } else this.untilLeadSample = 1;
-    if (--this.untilLeadSample === 0) this.sampleLead(time, times, before, after);
+    if (--this.untilLeadSample === 0) this.sampleLead(time, times, before, after, most);
     return this.watched.finite ? 1 : this.untilLeadSample;
   }
 
-  private sampleLead(time: Instant, times: Float64Array, before: number, after: number): void {
+  private sampleLead(time: Instant, times: Float64Array, before: number, after: number, most: number): void {
     const timeOf = (message: number) => (message === NO_MESSAGE ? undefined : new Instant().load(times, message));
     this.fromLead.push(gapsAround(time, timeOf(before), timeOf(after)));
     if (!this.watched.finite && after !== NO_MESSAGE) {
       this.watched.load(times, after);
       this.lastBeforeWatched.copy(time);
     }
-    if (this.fromLead.length === MOST_SAMPLES) {
+    if (this.fromLead.length >= most) {
       this.fromLead = thin(this.fromLead);
-      if (this.fromOther.length >= MOST_SAMPLES / 2) this.fromOther = thin(this.fromOther);
+      if (this.fromOther.length >= most / 2) this.fromOther = thin(this.fromOther);
       // An odd stride keeps the sample from falling in step with an even ratio of rates.
       this.stride = this.stride * 2 + 1;
     }

@@ -7,6 +7,7 @@ import { asUsed, isUsed, messageOf } from "../../../core/messages/queue.js";
 import type { Memory } from "../../../core/rows/memory.js";
 import { compareAt } from "../../../core/time/instant.js";
 import type { Cursor } from "../cursor.js";
+import { FEW_SAMPLES, MOST_SAMPLES } from "../gap-sampler.js";
 import type { Matcher } from "../matcher.js";
 
 /** A port other than the lead, as the kernel sees it. */
@@ -25,6 +26,8 @@ export class Sweep {
   private readonly leads: Int32Array;
   /** For each lead message, how many ports match it, and later for each set, the place of its lead message. */
   private readonly places: Int32Array;
+  /** At least half of the lead messages have had a whole set, in every long sweep so far. */
+  private matchesWell = true;
 
   private constructor(
     private readonly matcher: Matcher,
@@ -55,8 +58,12 @@ export class Sweep {
     for (const { address } of others)
       count = memory.kernel.sweepFind(address, leads.byteOffset, count, places.byteOffset);
     if (count === 0) return;
-    for (const port of others) this.sampleGaps(port, count);
+    const whole = memory.kernel.countAtLeast(places.byteOffset, count, others.length);
+    const isLong = count >= MOST_SAMPLES;
+    if (isLong && whole * 2 < count) this.matchesWell = false;
+    for (const port of others) this.sampleGaps(port, count, isLong && this.matchesWell ? FEW_SAMPLES : MOST_SAMPLES);
     const first = matcher.sets.count;
+    matcher.wholeSets += whole;
     this.addSets(count);
     for (let index = 0; index < others.length; index++) this.use(index, first, count);
   }
@@ -119,13 +126,14 @@ export class Sweep {
     return true;
   }
 
-  private sampleGaps({ cursor, entries, findings }: SweptPort, count: number): void {
+  private sampleGaps({ cursor, entries, findings }: SweptPort, count: number, most: number): void {
     const { messages, time } = this.matcher;
     let index = cursor.untilSample - 1;
     while (index < count) {
       const passed = findings[index] >> 2;
       time.load(messages.times, this.leads[index]);
-      index += cursor.sampler.observe(time, messages.times, messageOf(entries[passed]), messageOf(entries[passed + 1]));
+      const before = messageOf(entries[passed]);
+      index += cursor.sampler.observe(time, messages.times, before, messageOf(entries[passed + 1]), most);
     }
     cursor.untilSample = index - count + 1;
   }
@@ -140,18 +148,15 @@ export class Sweep {
     const { sets } = matcher;
     const { messages, origins, width } = sets;
     const [{ ledger, queue }] = matcher.cursors;
-    const isInner = matcher.alignment.how === "inner";
-    if (!isInner) matcher.wholeSets += kernel.countAtLeast(places.byteOffset, count, width - 1);
     const added = kernel.sweepSets(
       leads.byteOffset,
       count,
       places.byteOffset,
-      isInner ? width - 1 : 0,
+      matcher.alignment.how === "inner" ? width - 1 : 0,
       messages.byteOffset + sets.count * width * 4,
       origins.byteOffset + sets.count * 4,
       width,
     );
-    if (isInner) matcher.wholeSets += added;
     sets.count += added;
     queue.head += count;
     ledger.dropAll(leads, count - added, this.missReason);
