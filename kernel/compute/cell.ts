@@ -17,7 +17,7 @@ import { byteAt, isLetter, lowerAt, skipDigits } from "../bytes";
 import { readHex } from "../json-string";
 import { skipSign } from "../text";
 import { Decimal, MOST_DIGITS, readLong } from "./decimal";
-import { setDigits, setEntry, setSpelling } from "./vector";
+import { setDigits, setEntry, setSpelling, spellingEndAt, spellingStartAt, tagAt } from "./vector";
 
 // Three small letters as a little-endian word.
 export const WORD_NAN: u32 = 0x6e616e;
@@ -42,6 +42,19 @@ export function readCell(start: u32, end: u32, isTyped: bool, vector: u32, index
     return isText ? HAS_LAZY : HAS_UNREAD;
   }
   return 0;
+}
+
+/** Makes the unread entries that spell NaN missing. Returns whether any others are unread. */
+export function emptyNaNs(vector: u32, from: u32, to: u32): bool {
+  let hasOthers = false;
+  for (; from < to; from++) {
+    if (tagAt(vector, from) != TAG_UNREAD) continue;
+    const start = spellingStartAt(vector, from);
+    if (spellingEndAt(vector, from) == start + 3 && lowerWordAt(start) == WORD_NAN)
+      setEntry(vector, from, TAG_MISSING, NaN);
+    else hasOthers = true;
+  }
+  return hasOthers;
 }
 
 /** Of what `readLong` has just given. Returns false if that is no number, or its digits do not fit. */

@@ -1,7 +1,8 @@
 // One cell of any dialect, written in clean form: trimmed, with a decimal point, and quoted only where CSV needs it.
 import { BAD_ENCODING, INVALID_BYTE, OPEN_QUOTE, STRAY_QUOTE } from "../../src/core/rows/layout";
-import { COMMA, POINT, QUOTE, SPACE, TAB, ZERO, byteAt, isLineEnd, isSame, put } from "../bytes";
+import { COMMA, POINT, QUOTE, SPACE, TAB, byteAt, isLineEnd, put } from "../bytes";
 import { find, isBlank, isDecimal, quoteIfNeeded, skipBlanks } from "../text";
+import { Nulls, isNull, noteLookalike } from "./nulls";
 import { endsLine } from "./row";
 
 export class Cell {
@@ -13,11 +14,6 @@ export class Cell {
   static quotesMakeText: bool = false;
   /** Whether the last cell's mark was made a point, or quotes made it text, so that it is no sign of anything. */
   static isSettled: bool = false;
-  static blankIsNull: bool = false;
-  /** Texts that mean "empty", each after its length in a word. The list ends at length 0. */
-  static nulls: u32 = 0;
-  /** A cell was kept that differs from one of those only by zeros after a point. */
-  static hasLikeNull: bool = false;
   static end: u32 = 0;
   static out: u32 = 0;
   static fault: i32 = 0;
@@ -53,7 +49,7 @@ export function readCell(at: u32): u32 {
   at = isQuoted ? readQuoted(at + 1) : readBare(at);
   const end = Cell.out;
   store<u8>(end, 0);
-  if (Cell.nulls && isNull(start, end)) Cell.out = start;
+  if (Nulls.block && isNull(start, end)) Cell.out = start;
   else if (unusual) {
     const comma = find(start, end, COMMA);
     const isText = isQuoted && Cell.quotesMakeText;
@@ -62,9 +58,9 @@ export function readCell(at: u32): u32 {
     if (isNumber) store<u8>(comma, POINT);
     else Cell.out = quoteIfNeeded(start, end, COMMA);
     // The list of nulls has commas between, so it spells such a number with a point.
-    if (isNumber && Cell.nulls && isNull(start, end)) Cell.out = start;
+    if (isNumber && Nulls.block && isNull(start, end)) Cell.out = start;
   }
-  if (Cell.nulls && Cell.out == end && isLikeNull(start, end)) Cell.hasLikeNull = true;
+  if (Nulls.block && Cell.out == end) noteLookalike(start, end);
   if (Cell.delimiter != SPACE) return at;
   // The last blank of a run stands for the delimiter, unless the run ends the line.
   const next = skipPadding(at);
@@ -145,28 +141,4 @@ function endsCell(at: u32): bool {
 function noteUnusual(at: u32): void {
   unusual = true;
   if (byteAt(at) == INVALID_BYTE) Cell.fault = BAD_ENCODING;
-}
-
-function isNull(start: u32, end: u32): bool {
-  const length = end - start;
-  if (Cell.blankIsNull && skipBlanks(start) == end) return true;
-  for (let entry = Cell.nulls; load<u32>(entry) > 0; entry += 4 + load<u32>(entry)) {
-    if (load<u32>(entry) == length && isSame(entry + 4, start, length)) return true;
-  }
-  return false;
-}
-
-function isLikeNull(start: u32, end: u32): bool {
-  for (let entry = Cell.nulls; load<u32>(entry) > 0; entry += 4 + load<u32>(entry)) {
-    if (end == start || byteAt(start) != byteAt(entry + 4)) continue;
-    const length = endOfSignificant(entry + 4, entry + 4 + load<u32>(entry)) - entry - 4;
-    if (isSame(entry + 4, start, length) && endOfSignificant(start, end) == start + length) return true;
-  }
-  return false;
-}
-
-function endOfSignificant(start: u32, end: u32): u32 {
-  const point = find(start, end, POINT);
-  while (end > point && (byteAt(end - 1) == ZERO || end - 1 == point)) end--;
-  return end;
 }

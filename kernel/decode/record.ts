@@ -15,6 +15,7 @@ import { COMMA, HASH, QUOTE, SPACE, TAB, byteAt, isLineEnd, put, skipDigits } fr
 import { isBlank, skipSign } from "../text";
 import { readRowTime } from "../time/index";
 import { Cell, copyPlain, isArrow, isDelimiter, readCell, readUpToArrow, skipPadding } from "./cell";
+import { Nulls, mayBeNull } from "./nulls";
 import { findLineEnd, firstCell, storeBound } from "./row";
 import { signOf } from "./signs";
 
@@ -57,7 +58,7 @@ function readCells(at: u32, row: u32): u32 {
   const cells = Table.cells;
   const delimiter = Cell.delimiter;
   const delimiters = i8x16.splat(i8(delimiter));
-  const mayBeClean = delimiter != SPACE && !Cell.nulls;
+  const mayBeClean = delimiter != SPACE;
   Cell.quotesMakeText = Table.columns != 0 && delimiter == TAB && !isAllQuoted(at);
   let out = firstCell(row, cells);
   let cell: u32 = 0;
@@ -82,7 +83,7 @@ function readCells(at: u32, row: u32): u32 {
     let next = byteAt(after);
     const isBare = byteAt(text) != SPACE && byteAt(text + length - 1) != SPACE;
     Cell.isSettled = false;
-    if (!((next == delimiter || isLineEnd(next)) && isBare && mayBeClean)) {
+    if (!((next == delimiter || isLineEnd(next)) && isBare && mayBeClean) || (Nulls.block && mayBeNull(text))) {
       if (Table.columns) Cell.readsCommas = (byteAt(Table.columns + cell) & READS_COMMAS) != 0;
       if (Cell.quotesMakeText && text > at && isTimeWithComma(cell, text)) Cell.quotesMakeText = false;
       Cell.out = out;

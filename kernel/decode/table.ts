@@ -46,6 +46,7 @@ import { useTimeSettings } from "../time/index";
 import { beginBatch, finishStretch, stretchStop } from "./batch";
 import { Cell } from "./cell";
 import { Clean, readCleanRecords } from "./clean-record";
+import { Nulls, emptyNulls } from "./nulls";
 import { Table, fillCells, readRecord } from "./record";
 import { closeRow, findLineEnd, firstCell } from "./row";
 
@@ -60,13 +61,13 @@ export function scanTable(scanner: u32): i32 {
   const keepsText = load<i32>(scanner, SCAN_KEEP_TEXT) != 0;
   let rows = load<i32>(scanner, SCAN_ROWS);
   let spansRows = false;
-  Cell.hasLikeNull = false;
+  Nulls.hasLookalike = false;
   let outcome = NEEDS_INPUT;
   let at: u32 = load<u32>(scanner, SCAN_AT);
   let line = load<f64>(scanner, SCAN_LINE);
   let afterReturn = load<i32>(scanner, SCAN_AFTER_RETURN) != 0;
   let row = first;
-  const mayBeClean = Cell.delimiter != SPACE && !Cell.nulls && !keepsText && !Table.columns && !Table.hasArrow;
+  const mayBeClean = Cell.delimiter != SPACE && !keepsText && !Table.columns && !Table.hasArrow;
   const mostBytes = load<u32>(scanner, SCAN_MOST_BYTES);
 
   while (row < stop && at < end) {
@@ -79,8 +80,9 @@ export function scanTable(scanner: u32): i32 {
       if (byteAt(at) == LINE_FEED && ++at == end) break;
     }
     if (mayBeClean && byteAt(at) != QUOTE) {
-      const next = readCleanRecords(at, row, stretchStop(first, stop), line, mostBytes);
-      if (next != at) {
+      const next = readCleanRecords(at, row, Nulls.block ? row + 1 : stretchStop(first, stop), line, mostBytes);
+      if (next != at && Nulls.block) Clean.row = emptyNulls(row, cells);
+      if (next != at && Clean.row) {
         at = next;
         row = Clean.row;
         line = Clean.line;
@@ -132,7 +134,7 @@ export function scanTable(scanner: u32): i32 {
   store<i32>(scanner, i32(afterReturn), SCAN_AFTER_RETURN);
   store<i32>(scanner, rows, SCAN_ROWS);
   store<i32>(scanner, i32(spansRows), SCAN_SPANS_ROWS);
-  store<i32>(scanner, i32(Cell.hasLikeNull), SCAN_LIKE_NULL);
+  store<i32>(scanner, i32(Nulls.hasLookalike), SCAN_LIKE_NULL);
   store<u32>(scanner, row, SCAN_OUT);
   finishStretch(scanner, first, row);
   return row >= stop ? BATCH_FULL : outcome;
@@ -148,8 +150,8 @@ function useSettings(scanner: u32): void {
   Cell.delimiter = load<u32>(scanner, SCAN_DELIMITER);
   Cell.quote = style & IGNORES_QUOTES ? 0x100 : QUOTE;
   Cell.readsCommas = load<u32>(scanner, SCAN_DECIMAL) == COMMA;
-  Cell.nulls = load<u32>(scanner, SCAN_NULLS);
-  Cell.blankIsNull = (style & BLANK_IS_NULL) != 0;
+  Nulls.block = load<u32>(scanner, SCAN_NULLS);
+  Nulls.includeBlanks = (style & BLANK_IS_NULL) != 0;
   Cell.end = load<u32>(scanner, SCAN_END);
   useTimeSettings(load<u32>(scanner, SCAN_TIME_FORMAT), load<i32>(scanner, SCAN_DATE_ORDER));
 }

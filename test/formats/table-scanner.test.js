@@ -133,6 +133,40 @@ describe("the table scanner", () => {
     ]);
   });
 
+  it("empties nulls and notices their lookalikes in clean cells as it does in padded ones", () => {
+    const spellings = [
+      "0",
+      "0.0",
+      "-200",
+      "-200.00",
+      "-20",
+      "-",
+      "NA",
+      "NAN",
+      ".5",
+      ".50",
+      "é",
+      "7",
+      "no value was read here",
+    ];
+    const anyCell = fc.constantFrom(...spellings, "", "a text of more than sixteen bytes", '"NA"', '"-200.0"');
+    const anyRows = fc.array(fc.tuple(fc.constantFrom("1", "7"), anyCell, anyCell, anyCell), {
+      minLength: 2,
+      maxLength: 6,
+    });
+    const anyNulls = fc.shuffledSubarray(spellings, { minLength: 1 });
+    holds(100, anyRows, anyNulls, fc.constantFrom(",", ";"), (rows, nulls, delimiter) => {
+      const [clean, padded] = ["", " "].map((blank) => {
+        const records = rows.map((cells) => cells.map((text) => blank + text).join(delimiter));
+        const { notices, rows: read } = decode(["time,a,b,c".replaceAll(",", delimiter), ...records, ""].join("\n"), {
+          nulls,
+        });
+        return [read.map(({ cause, cells, line }) => cause ?? [cells, line]), notices];
+      });
+      expect(clean).to.eql(padded);
+    });
+  });
+
   it("empties a quoted blank only if a blank is among the nulls", () => {
     const valuesWith = (nulls) =>
       decode('time,v\n1," "\n2,"NA"\n3," x"\n', { nulls }).rows.map(({ cells }) => cells[1]);

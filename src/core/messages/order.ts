@@ -47,6 +47,8 @@ export class Order {
   /** For each key, the number of the time at which it was last queued. */
   private keyTurns: number[] = [];
   private turn = 0;
+  /** By key, its last message among those of one time that are in hand. */
+  private readonly lastOfKey: number[] = [];
   private readonly waiting: ReorderBuffer;
   /** Earlier times are late whatever else holds. It rises only where the port is no longer waited for. */
   private readonly floor = new Instant();
@@ -99,7 +101,10 @@ export class Order {
       const goesOn = this.plain ? this.released === messages[from - 1] : this.holdsAnyNewer(messages[from - 1]);
       if (!goesOn || from === messages.length) continue;
       const to = areRising ? messages.length : endOfRise(this.messages.times, messages, from);
-      if (to - from < FEWEST_IN_BULK) continue;
+      if (to - from < FEWEST_IN_BULK) {
+        if (this.holdsBack && this.lateness === 0n && this.waiting.size === 1) from = this.offerRepeats(messages, from);
+        continue;
+      }
       const rising = messages.subarray(from, to);
       this.previous.load(this.messages.times, messages[to - 2]);
       this.newest = messages[(from = to) - 1];
@@ -266,6 +271,26 @@ export class Order {
     }
   }
 
+  /**
+   * With `last` and no lateness, while only the message before `from` is held back. It settles one time after another, as long as
+   * the next is later. Returns the place of the first message that it has left.
+   */
+  private offerRepeats(messages: Int32Array, from: number): number {
+    const { times } = this.messages;
+    let start = from - 1;
+    for (let end = from; end < messages.length; end++) {
+      const order = compareAt(times, messages[end], messages[start]);
+      if (order < 0) break;
+      if (order === 0) continue;
+      this.previous.load(times, messages[start]);
+      this.releaseLastOfEachKey(messages, start, end);
+      start = end;
+    }
+    this.waiting.take();
+    this.waiting.push((this.newest = messages[start]));
+    return start + 1;
+  }
+
   /** For messages of which none can be a duplicate. Keys are noted by the one that `takeDistinct` leaves. */
   private releaseDistinct(messages: Int32Array): void {
     if (messages.length === 0) return;
@@ -290,21 +315,27 @@ export class Order {
 
   private releaseEarliest(): void {
     const message = this.waiting.take();
-    if (this.rules.duplicates === "last" && this.isRepeated(message)) this.releaseLastOfEachKey([message]);
-    else this.release(message);
+    if (this.rules.duplicates !== "last" || !this.isRepeated(message)) {
+      this.release(message);
+      return;
+    }
+    const group = [message];
+    while (this.isRepeated(message)) group.push(this.waiting.take());
+    this.releaseLastOfEachKey(group, 0, group.length);
   }
 
   private isRepeated(message: number): boolean {
     return this.waiting.size > 0 && compareAt(this.messages.times, this.waiting.first, message) === 0;
   }
 
-  private releaseLastOfEachKey(group: number[]): void {
-    const { messages, waiting } = this;
-    while (this.isRepeated(group[0])) group.push(waiting.take());
-    const lastOfKey = new Map(group.map((member) => [messages.keyOf(member), member]));
-    for (const member of group) {
-      if (lastOfKey.get(messages.keyOf(member)) === member) this.release(member);
-      else this.drops.drop(member, "duplicate");
+  /** Of messages that have one time. */
+  private releaseLastOfEachKey(group: ArrayLike<number>, from: number, to: number): void {
+    const { lastOfKey, messages } = this;
+    const { keyed } = this.rules;
+    for (let at = from; at < to; at++) lastOfKey[keyed ? messages.keyOf(group[at]) : 0] = group[at];
+    for (let at = from; at < to; at++) {
+      if (lastOfKey[keyed ? messages.keyOf(group[at]) : 0] === group[at]) this.release(group[at]);
+      else this.drops.drop(group[at], "duplicate");
     }
   }
 

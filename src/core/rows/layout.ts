@@ -95,6 +95,7 @@ export const SCAN_DATE_ORDER = 48;
 export const SCAN_DELIMITER = 52;
 export const SCAN_STYLE = 56;
 export const SCAN_DECIMAL = 60;
+/** The address of the texts of `--null`, or 0. */
 export const SCAN_NULLS = 64;
 export const SCAN_MULTILINE = 68;
 export const SCAN_PLACE = 72;
@@ -123,6 +124,12 @@ export const COUNTS_RECORDS = 8;
 export const KEEPS_EMPTY = 16;
 /** The text has been rewritten by --line. */
 export const HAS_MISFITS = 32;
+
+/** Two tables by byte, in which a text has a bit if it or a lookalike can have that as its first byte, or as its second. */
+export const NULL_FIRSTS = 0;
+export const NULL_SECONDS = 256;
+/** Each after its length in a word. The list ends at length 0. */
+export const NULL_TEXTS = 512;
 
 // What a cell shows of its column's decimal mark: 1.5, 1,234,567, 1,234 or 1,5. While the mark is not stated,
 // SCAN_COLUMNS has a byte for each column, with the signs that stop the scan and the last flag. With SCAN_SIGNS, the scan

@@ -1,5 +1,5 @@
 // Times that start again: a time of day at midnight, a date with no year at new year, and a counter at its limit.
-import { Instant } from "./instant.js";
+import { Instant, signOf } from "./instant.js";
 
 /** A row just short of the end of the cycle before is late, and not a whole cycle ahead. For a day, this is a minute. */
 const JITTER_SHARE = 1440n;
@@ -7,6 +7,7 @@ const JITTER_SHARE = 1440n;
 export type SavedRollover = [stream: string, cycles: number, newest: string][];
 
 interface Position {
+  stream: string;
   cycles: number;
   /** As written. */
   newest: Instant;
@@ -21,6 +22,8 @@ export class Rollover {
   private readonly whole: Instant;
   private readonly half: Instant;
   private readonly nearlyWhole: Instant;
+  /** In ticks: so far under half a cycle that rounding cannot matter. */
+  private readonly smallStep: number;
   private readonly scratch = new Instant();
 
   /** `period` and `lateness` are in ticks of the times as written. */
@@ -28,11 +31,14 @@ export class Rollover {
     const slack = period / JITTER_SHARE > lateness ? period / JITTER_SHARE : lateness;
     this.whole = Instant.of(period);
     this.half = Instant.of(period / 2n);
+    this.smallStep = Number(period / 4n);
     this.nearlyWhole = Instant.of(slack * 2n < period ? period - slack : period / 2n + 1n);
   }
 
   /** How many cycles lie before this time. A row that goes to several streams has one time in them all. */
   cyclesBefore(time: Instant, streams: readonly string[]): number {
+    if (streams.length === 1 && this.latest?.stream === streams[0] && this.goesOn(this.latest, time))
+      return this.latest.cycles;
     let cycles = 0;
     for (const stream of streams) cycles = Math.max(cycles, this.judge(time, this.positions.get(stream)));
     for (const stream of streams) {
@@ -53,16 +59,24 @@ export class Rollover {
 
   load(saved: SavedRollover): void {
     for (const [stream, cycles, newest] of saved) {
-      const position = { cycles, newest: new Instant().restore(newest) };
+      const position = { stream, cycles, newest: new Instant().restore(newest) };
       this.positions.set(stream, position);
       if (cycles > (this.latest?.cycles ?? 0)) this.latest = position;
     }
   }
 
+  /** Takes a time that is only a little newer, as most are. Returns whether it is. */
+  private goesOn({ newest }: Position, time: Instant): boolean {
+    const step = signOf(time.high - newest.high, time.low - newest.low);
+    if (step < 0 || step >= this.smallStep) return false;
+    newest.copy(time);
+    return true;
+  }
+
   private begin(stream: string, time: Instant, cycles: number): Position {
     const { latest } = this;
     if (latest && latest.cycles > cycles && !this.exceeds(time, latest.newest, this.half)) this.hasGuessed = true;
-    const position = { cycles, newest: new Instant().copy(time) };
+    const position = { stream, cycles, newest: new Instant().copy(time) };
     this.positions.set(stream, position);
     return position;
   }

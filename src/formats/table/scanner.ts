@@ -12,6 +12,7 @@ import { timeProblemOf, timeTextOf } from "../time/problem.js";
 import { isShapedLikeTime } from "../time/text.js";
 import { Decimals } from "./decimals.js";
 import { isEmptyRow, normalised, roughCells, splitCells } from "./lines.js";
+import { bytesOfNulls } from "./nulls.js";
 
 const ARROW = " -> ";
 
@@ -33,7 +34,7 @@ export class TableScanner implements Scanner {
     const { options, origin, store, buffer } = context;
     this.arena = store.arena;
     this.schema = store.schemas.add({ ...origin, names: dialect.names, time: dialect.time });
-    this.nulls = options.nulls && this.arena.store(Buffer.concat(options.nulls.filter(Boolean).flatMap(withLength)));
+    this.nulls = options.nulls && this.arena.store(bytesOfNulls(options.nulls));
     // Between commas a decimal comma needs quotes, and so cannot be told from a list or a thousand.
     const decimal = options.decimal ?? (dialect.delimiter === "," ? "." : undefined);
     this.decimals = decimal ? undefined : new Decimals(context, dialect.names);
@@ -171,9 +172,4 @@ function adviceOnExtraCells({ headerIsRow, ignoresQuotes }: ReadOptions): string
   return ignoresQuotes
     ? "With --quote none, no cell can hold the delimiter. If the columns look wrong, state --delimiter or --header-row."
     : "Put quotes around a cell that holds the delimiter, or state --delimiter or --header-row.";
-}
-
-function withLength(text: string): Buffer[] {
-  const bytes = Buffer.from(text);
-  return [Buffer.from(Uint32Array.of(bytes.length).buffer), bytes];
 }

@@ -46,6 +46,8 @@ export class BulkTags {
 
   /** Returns the index of the first row that it did not take. */
   accept({ from, rows, to }: Slice): number {
+    // Most of a feed may be for no port, and to copy rows only to find that out would cost far more.
+    if (this.portOf(rows[from]) < 0) return from;
     while (from < to) {
       const goal = Math.min(to - from, this.stride);
       this.mapper.arena.copyList(rows, from, goal, this.rows.byteOffset);
@@ -71,8 +73,8 @@ export class BulkTags {
 
   private stageOne(row: number, isNoted: boolean): boolean {
     const { keys, mapper } = this;
-    const { codec, keyCells, problem, tagCell, targets } = mapper.of(row);
-    const port = problem ? -1 : this.tags.get(row, tagCell, codec);
+    const { codec, keyCells, tagCell, targets } = mapper.of(row);
+    const port = this.portOf(row);
     if (port < 0) return false;
     const target = targets[port];
     const { controlCell, isUnchecked } = target;
@@ -83,6 +85,12 @@ export class BulkTags {
       mapper.arena.kernel.noteTag(this.table.byteOffset, row, tagCell, port, controlCell);
     this.staged[this.ends[port]++] = row;
     return true;
+  }
+
+  /** Negative if it has none. */
+  private portOf(row: number): number {
+    const { codec, problem, tagCell } = this.mapper.of(row);
+    return problem ? -1 : this.tags.get(row, tagCell, codec);
   }
 
   private offer(count: number): void {

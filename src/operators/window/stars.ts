@@ -112,7 +112,7 @@ export class Stars {
   /** Takes a field of these rows in hand, and has `add` give it to each of the definitions, as that one is to see it. */
   feed(list: RowList, path: PathInRows, sight: Sight, from: number, to: number, add: (star: number) => void): void {
     const { definitions } = this;
-    const isMixed = this.read(list, path, from, to);
+    const isMixed = this.read(list, path, sight, from, to);
     for (let star = 0; star < definitions.length; star++) if (definitions[star].reads === "value") add(star);
     if (isMixed || !sight.hasNumber) this.keepQuantities(sight, from, to);
     for (let star = 0; star < definitions.length; star++) if (definitions[star].reads !== "value") add(star);
@@ -124,12 +124,15 @@ export class Stars {
   }
 
   /** Takes a field of these rows in hand. Returns whether it may have values that are no numbers. */
-  read(list: RowList, path: PathInRows, from: number, to: number): boolean {
+  read(list: RowList, path: PathInRows, sight: Sight, from: number, to: number): boolean {
     const { values } = this;
     this.list = list;
     this.path = path;
     const { isTyped } = this.pathAt(from).codec;
-    const flags = this.scope.operands[0].readAcross(list, this.pathAt, values, from, to);
+    let flags = this.scope.operands[0].readAcross(list, this.pathAt, values, from, to);
+    // Every aggregate skips a NaN, so it matters only as a field's first number.
+    if (flags & HAS_UNREAD && sight.hasNumber && !values.memory.kernel.emptyNaNs(values.address, from, to))
+      flags &= ~HAS_UNREAD;
     if (flags & (HAS_UNREAD | HAS_CODES)) {
       for (let index = from; index < to; index++) {
         const tag = values.tags[index];

@@ -56,7 +56,7 @@ export class Summariser {
     const [last, ...definitions] = stars.definitions;
     starValues.layOut(definitions.length, paths.length, count);
     paths.forEach((path, place) => {
-      const isMixed = stars.read(rows, path, windows.from(0), windows.to(count - 1));
+      const isMixed = stars.read(rows, path, sights[place], windows.from(0), windows.to(count - 1));
       const summariseThose = (readValues: boolean) => {
         definitions.forEach((definition, star) => {
           if ((definition.reads === "value") !== readValues) return;
