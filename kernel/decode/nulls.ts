@@ -36,11 +36,10 @@ export function noteLookalike(start: u32, end: u32): void {
   }
 }
 
-/** In the last row of a batch, which was a clean record. Returns where the next row goes, or 0 if no cell is left. */
+/** In the last row of a batch, which was a clean record. Returns where the next row goes. */
 export function emptyNulls(row: u32, cells: u32): u32 {
-  const first = row + load<u32>(row, ROW_BOUNDS);
-  let start = first;
-  let out = first;
+  let start = row + load<u32>(row, ROW_BOUNDS);
+  let out = start;
   for (let bound = row + 4; bound <= row + cells * 4; bound += 4) {
     const next = row + load<u32>(bound, ROW_BOUNDS);
     if (mayBeNull(start)) {
@@ -53,7 +52,7 @@ export function emptyNulls(row: u32, cells: u32): u32 {
     store<u32>(bound, out - row, ROW_BOUNDS);
   }
   store<u32>(row, out - row, ROW_SIZE);
-  return out - first > cells ? (out + 7) & ~7 : 0;
+  return (out + 7) & ~7;
 }
 
 /** It leaves alone all that lies past the new end. */

@@ -81,10 +81,9 @@ export function scanTable(scanner: u32): i32 {
     }
     if (mayBeClean && byteAt(at) != QUOTE) {
       const next = readCleanRecords(at, row, Nulls.block ? row + 1 : stretchStop(first, stop), line, mostBytes);
-      if (next != at && Nulls.block) Clean.row = emptyNulls(row, cells);
-      if (next != at && Clean.row) {
+      if (next != at) {
         at = next;
-        row = Clean.row;
+        row = Nulls.block ? emptyNulls(row, cells) : Clean.row;
         line = Clean.line;
         afterReturn = byteAt(at - 1) == RETURN;
         continue;

@@ -167,6 +167,10 @@ describe("the table scanner", () => {
     });
   });
 
+  it("takes a record of nothing but nulls for an empty line", () => {
+    expect(decode("time,v\n1,2\nNA,NA\n3,4\n", { nulls: ["NA"] }).rows.map(({ line }) => line)).to.eql([2, 4]);
+  });
+
   it("empties a quoted blank only if a blank is among the nulls", () => {
     const valuesWith = (nulls) =>
       decode('time,v\n1," "\n2,"NA"\n3," x"\n', { nulls }).rows.map(({ cells }) => cells[1]);

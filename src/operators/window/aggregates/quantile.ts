@@ -14,12 +14,13 @@ import {
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
 import { LongDecimals } from "./long-decimals.js";
+import { selectPair } from "./select.js";
 
 /** Spare room is not counted, since how much there is depends on where batches end. */
 const BYTES_PER_NUMBER = 8;
 const BYTES_PER_LONG = 64;
-/** To call `sort` costs more than so many do by insertion. */
-const MOST_INSERTED = 24;
+/** V8 keeps an array of the first size in its heap. Each larger one costs as much as hundreds of values, so small ones grow in leaps. */
+const [FIRST_ROOM, MOST_LEAP] = [8, 512];
 const NO_NUMBERS = new Float64Array(0);
 
 /** From 0 to 1. */
@@ -50,23 +51,26 @@ export class Quantile implements Accumulator {
 
   add(x: Vector, from: number, to: number): void {
     this.makeRoom(this.count + to - from);
+    const { numbers } = this;
+    let { count, greatestTag } = this;
     for (let index = from; index < to; index++) {
       if (x.isSkippedAt(index)) continue;
-      const number = (this.numbers[this.count++] = x.numbers[index]);
-      this.usage.bytes += BYTES_PER_NUMBER;
-      this.greatestTag = Math.max(this.greatestTag, x.tags[index]);
-      if (x.tags[index] < Tag.OTHER || !Number.isFinite(number) || isShortest(x, index)) continue;
+      const tag = x.tags[index];
+      const number = (numbers[count++] = x.numbers[index]);
+      if (tag > greatestTag) greatestTag = tag;
+      if (tag < Tag.OTHER || !Number.isFinite(number) || isShortest(x, index)) continue;
       (this.long ??= new LongDecimals()).add(x, index);
       this.usage.bytes += BYTES_PER_LONG;
     }
+    this.usage.bytes += (count - this.count) * BYTES_PER_NUMBER;
+    this.count = count;
+    this.greatestTag = greatestTag;
   }
 
   result(): Scalar {
     if (this.isCounted) this.usage.bytes -= this.count * BYTES_PER_NUMBER + (this.long?.count ?? 0) * BYTES_PER_LONG;
     this.isCounted = false;
     if (this.count === 0) return new Scalar();
-    if (this.count > MOST_INSERTED) this.numbers.subarray(0, this.count).sort();
-    else sortByInsertion(this.numbers, this.count);
     return Scalar.ofNumber(this.onDoubles() ?? this.onBigints());
   }
 
@@ -101,38 +105,43 @@ export class Quantile implements Accumulator {
     const rest = position % scale;
     const rank = (position - rest) / scale;
     if (position > MOST_SCALED) return undefined;
-    const low = unitsOf(numbers[rank], places);
-    const high = unitsOf(numbers[rest > 0 ? rank + 1 : rank], places);
+    const pair = selectPair(numbers, count, rank, rest > 0 ? rank + 1 : rank);
+    const low = unitsOf(pair[0], places);
+    const high = unitsOf(pair[1], places);
     if (!(Math.max(-low, high) * scale <= MOST_SCALED)) return undefined;
     return (low * scale + (high - low) * rest) / POWERS_OF_TEN[places + share.exact.places];
   }
 
   private onBigints(): number {
-    const sorted = this.numbers.subarray(0, this.count);
     const { places, units } = multiplyExact(this.share.exact, { units: BigInt(this.count - 1), places: 0 });
     const rank = Number(units / bigPowerOfTen(places));
     const rest = { units: units % bigPowerOfTen(places), places };
     const next = rest.units > 0n ? rank + 1 : rank;
-    if (!Number.isFinite(sorted[rank]) || !Number.isFinite(sorted[next])) return NaN;
-    const [low, high] = [this.exactAt(sorted, rank), this.exactAt(sorted, next)];
+    const pair = selectPair(this.numbers, this.count, rank, next);
+    if (!pair.every(Number.isFinite)) return NaN;
+    const [low, high] = [this.decimalOf(pair[0], rank), this.decimalOf(pair[1], next)];
     return numberOfExact(addExact(low, multiplyExact(addExact(high, low, -1), rest)));
   }
 
   /** Several decimals may have the double of this rank. */
-  private exactAt(sorted: Float64Array, rank: number): Exact {
-    const number = sorted[rank];
+  private decimalOf(number: number, rank: number): Exact {
     const alike = this.long?.withNumber(number) ?? [];
     const usual = () => exactOf(String(number));
     if (alike.length === 0) return usual();
-    const first = sorted.indexOf(number);
-    for (let left = sorted.lastIndexOf(number) + 1 - first - alike.length; left > 0; left--) alike.push(usual());
+    let [first, equal] = [0, 0];
+    for (const other of this.numbers.subarray(0, this.count)) {
+      if (other < number) first++;
+      else if (other === number) equal++;
+    }
+    while (alike.length < equal) alike.push(usual());
     return alike.sort((one, other) => Number(addExact(one, other, -1).units))[rank - first];
   }
 
   private makeRoom(count: number): void {
     const { numbers } = this;
     if (count <= numbers.length) return;
-    this.numbers = new Float64Array(Math.ceil(count * 1.5));
+    const leap = Math.min(Math.max(numbers.length * 4, FIRST_ROOM), MOST_LEAP);
+    this.numbers = new Float64Array(Math.max(leap, Math.ceil(count * 1.5)));
     this.numbers.set(numbers);
   }
 }
@@ -143,13 +152,4 @@ function isShortest(x: Vector, index: number): boolean {
     return Math.abs(x.details.unitsAt(index)) < MOST_SCALED || x.memory.kernel.isShortest(x.address, index) !== 0;
   const [text, shortest] = [x.textAt(index), String(x.numbers[index])];
   return text === shortest || addExact(exactOf(text), exactOf(shortest), -1).units === 0n;
-}
-
-function sortByInsertion(numbers: Float64Array, count: number): void {
-  for (let next = 1; next < count; next++) {
-    const number = numbers[next];
-    let at = next;
-    for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
-    numbers[at] = number;
-  }
 }
