@@ -57,6 +57,12 @@ const INPUTS = {
     1,
     (row) => plain([epoch(row), ...motion().map((cell) => (random() < 0.3 ? "" : cell))]),
   ],
+  "imu-nan.csv": [
+    "time,ax,ay,az\n",
+    1,
+    (row) => plain([epoch(row), ...motion().map((cell) => (random() < 0.2 ? "NaN" : cell))]),
+  ],
+  "imu-clock.csv": ["time,ax,ay,az\n", 1, (row) => plain([iso(row).slice(11, -1), ...motion()])],
   "imu-digits.csv": [
     "time,ax,ay,az\n",
     1 / 2,
