@@ -37,7 +37,7 @@ export function putString(out: u32, at: u32, end: u32, quoteBytes: u32): u32 {
   return put(out, QUOTE);
 }
 
-/** Whether a text takes no more bytes than these between its quotes. */
+/** Whether a text takes no more than `room` bytes between its quotes. */
 export function fitsAsString(at: u32, length: u32, room: u64): bool {
   let size = u64(length);
   if (size * LONGEST_ESCAPE <= room) return true;

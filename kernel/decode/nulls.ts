@@ -5,7 +5,7 @@ import { lastBytes } from "../digits";
 import { find, skipBlanks } from "../text";
 
 export class Nulls {
-  /** As SCAN_NULLS. */
+  /** The address of the tables and the texts, or 0 without `--null`. */
   static block: u32 = 0;
   static includeBlanks: bool = false;
   /** A cell was kept that differs from one of them only by zeros after a point. */
@@ -36,7 +36,7 @@ export function noteLookalike(start: u32, end: u32): void {
   }
 }
 
-/** In the last row of a batch, which was a clean record. Returns where the next row goes. */
+/** Of a clean row that has just been written. Returns where the next goes. `TableScanner.judge` drops one that is left empty. */
 export function emptyNulls(row: u32, cells: u32): u32 {
   let start = row + load<u32>(row, ROW_BOUNDS);
   let out = start;
@@ -55,7 +55,7 @@ export function emptyNulls(row: u32, cells: u32): u32 {
   return (out + 7) & ~7;
 }
 
-/** It leaves alone all that lies past the new end. */
+/** Unlike `copy`, it writes nothing past the end, where the next cells still lie. */
 function moveBack(out: u32, from: u32, length: u32): void {
   if (length > 16) memory.copy(out, from, length);
   else v128.store(out, v128.bitselect(v128.load(out), v128.load(from), lastBytes(16 - length)));

@@ -80,6 +80,7 @@ export function scanTable(scanner: u32): i32 {
       if (byteAt(at) == LINE_FEED && ++at == end) break;
     }
     if (mayBeClean && byteAt(at) != QUOTE) {
+      // With nulls it takes one record, so that the row can still shrink.
       const next = readCleanRecords(at, row, Nulls.block ? row + 1 : stretchStop(first, stop), line, mostBytes);
       if (next != at) {
         at = next;

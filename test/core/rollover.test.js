@@ -9,7 +9,7 @@ describe("Rollover", () => {
     const anyStep = fc.constantFrom(0, 1, 100, 249, 250, 249, 499, 501, 999, -1, -300, 1200);
     const anyStreams = fc.constantFrom(["a"], ["a"], ["a"], ["b"], ["a", "b"], []);
     holds(100, fc.array(fc.tuple(anyStep, anyStreams), { minLength: 40, maxLength: 40 }), (rows) => {
-      const [quick, plain] = [{}, { goesOn: () => false }].map((changes) => {
+      const [quick, plain] = [{}, { takeSmallStep: () => false }].map((changes) => {
         const rollover = Object.assign(new Rollover(1000n, 5n), changes);
         let time = 50_000;
         const cycles = rows.map(([step, streams]) =>

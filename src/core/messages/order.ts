@@ -273,7 +273,7 @@ export class Order {
 
   /**
    * With `last` and no lateness, while only the message before `from` is held back. It settles one time after another, as long as
-   * the next is later. Returns the place of the first message that it has left.
+   * the next is later. Returns the place of the first message that is still to be offered.
    */
   private offerRepeats(messages: Int32Array, from: number): number {
     const { times } = this.messages;

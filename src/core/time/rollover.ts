@@ -1,5 +1,5 @@
 // Times that start again: a time of day at midnight, a date with no year at new year, and a counter at its limit.
-import { Instant, signOf } from "./instant.js";
+import { Instant, LOW_LIMIT } from "./instant.js";
 
 /** A row just short of the end of the cycle before is late, and not a whole cycle ahead. For a day, this is a minute. */
 const JITTER_SHARE = 1440n;
@@ -37,7 +37,7 @@ export class Rollover {
 
   /** How many cycles lie before this time. A row that goes to several streams has one time in them all. */
   cyclesBefore(time: Instant, streams: readonly string[]): number {
-    if (streams.length === 1 && this.latest?.stream === streams[0] && this.goesOn(this.latest, time))
+    if (streams.length === 1 && this.latest?.stream === streams[0] && this.takeSmallStep(this.latest, time))
       return this.latest.cycles;
     let cycles = 0;
     for (const stream of streams) cycles = Math.max(cycles, this.judge(time, this.positions.get(stream)));
@@ -66,8 +66,8 @@ export class Rollover {
   }
 
   /** Takes a time that is only a little newer, as most are. Returns whether it is. */
-  private goesOn({ newest }: Position, time: Instant): boolean {
-    const step = signOf(time.high - newest.high, time.low - newest.low);
+  private takeSmallStep({ newest }: Position, time: Instant): boolean {
+    const step = (time.high - newest.high) * LOW_LIMIT + (time.low - newest.low);
     if (step < 0 || step >= this.smallStep) return false;
     newest.copy(time);
     return true;

@@ -19,13 +19,13 @@ const SHARE_TO_MATCH = 0.95;
 const DROPOUT_FACTOR = 10n;
 const STEADY_SHARE = 0.8;
 
-/** Nothing if this pair is not the trouble. */
-export function advise(pair: Pair, clock: Clock): Advice | undefined {
+/** Nothing if this pair is not the trouble. Where a count has shown that it is, a sample near one half does not clear it. */
+export function advise(pair: Pair, clock: Clock, isKnownPoor = false): Advice | undefined {
   if (pair.match === "during") return byFactor(pair) ?? byStarts(pair, clock);
   const distances = distancesOf(pair);
   const reach = pair.tolerance ?? (pair.match === "exact" ? 0n : undefined);
   const matching = distances.filter((distance) => distance !== undefined && distance <= (reach ?? distance));
-  const isInStep = matching.length * 2 > distances.length && overlapOf(pair) >= 0.5;
+  const isInStep = matching.length > distances.length * (isKnownPoor ? 2 / 3 : 1 / 2) && overlapOf(pair) >= 0.5;
   const ofRanges = isInStep ? undefined : adviseOnRanges(pair, clock);
   if (ofRanges) return ofRanges;
   const advice = isInStep ? undefined : (byOffset(pair, clock) ?? byDistance(pair, distances, clock));
@@ -135,8 +135,10 @@ function byDistance(
   if (known.length * 2 <= distances.length) {
     return { reason: `most rows have no neighbour in ${other.label} that the rule or the key allows`, options: [] };
   }
-  const median = known[known.length >> 1];
-  const usual = known.filter((distance) => median === 0n || distance <= median * DROPOUT_FACTOR);
+  // Exact hits say nothing of how far the others usually are.
+  const misses = known.filter((distance) => distance > 0n);
+  const median = misses.at(misses.length >> 1) ?? 0n;
+  const usual = known.filter((distance) => distance <= median * DROPOUT_FACTOR);
   const tolerance = roundUp(usual[Math.ceil(usual.length * SHARE_TO_MATCH) - 1]);
   const spelt = clock.spellDuration(tolerance);
   if (tolerance === 0n) return undefined;

@@ -79,7 +79,9 @@ function diagnose(parts: DiagnosisParts, ports: readonly PortAccounts[]): void {
     ? `${wholeSets > 0 ? `only ${count(wholeSets, "time")}` : "no time"} matched, though the smallest input has ${count(fewest, "row")}`
     : "the inputs lie over a thousand times their length apart, so the result may mean nothing";
   const explanation = parts.explain?.(sides);
-  const advice = concerned.flatMap((pair) => (isPoor ? advise : adviseOnRanges)(pair, clock) ?? []);
+  const advice = concerned.flatMap(
+    (pair) => (isPoor ? advise(pair, clock, pairs.length === 1) : adviseOnRanges(pair, clock)) ?? [],
+  );
   const mayHold = isPoor && pairs.length === ports.length - 1 && pairs.every(wouldHold);
   if (explanation) diagnostics.warn(headline, ...explanation);
   else if (!alignment.every || optionsOf(advice).length > 0)

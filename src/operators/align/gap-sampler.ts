@@ -15,7 +15,7 @@ export interface Samples {
 }
 
 export const MOST_SAMPLES = 512;
-/** Enough for rows that match well. If the match ends up poor, at least as many again are taken from the rest. */
+/** While rows match well, since to sample costs a join several percent. A poor match then has a longer rest, at the same stride. */
 export const FEW_SAMPLES = 64;
 const HIT: Gaps = { before: 0n, after: 0n };
 

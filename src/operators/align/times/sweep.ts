@@ -20,6 +20,8 @@ interface SweptPort {
 }
 
 const FEWEST_LEADS = 2;
+/** So many lead messages show whether the ports match well. */
+const LONG_SWEEP = 512;
 
 export class Sweep {
   private readonly others: SweptPort[];
@@ -59,7 +61,7 @@ export class Sweep {
       count = memory.kernel.sweepFind(address, leads.byteOffset, count, places.byteOffset);
     if (count === 0) return;
     const whole = memory.kernel.countAtLeast(places.byteOffset, count, others.length);
-    const isLong = count >= MOST_SAMPLES;
+    const isLong = count >= LONG_SWEEP;
     if (isLong && whole * 2 < count) this.matchesWell = false;
     for (const port of others) this.sampleGaps(port, count, isLong && this.matchesWell ? FEW_SAMPLES : MOST_SAMPLES);
     const first = matcher.sets.count;

@@ -14,13 +14,15 @@ import {
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Accumulator } from "./definition.js";
 import { LongDecimals } from "./long-decimals.js";
-import { selectPair } from "./select.js";
+import { selectPair } from "./quickselect.js";
 
 /** Spare room is not counted, since how much there is depends on where batches end. */
 const BYTES_PER_NUMBER = 8;
 const BYTES_PER_LONG = 64;
-/** V8 keeps an array of the first size in its heap. Each larger one costs as much as hundreds of values, so small ones grow in leaps. */
-const [FIRST_ROOM, MOST_LEAP] = [8, 512];
+/** V8 keeps up to so many doubles in its own heap, which is cheap. */
+const FIRST_ROOM = 8;
+/** Any larger array costs as much as hundreds of values, so up to this length it grows fourfold. */
+const SMALL_ROOM = 512;
 const NO_NUMBERS = new Float64Array(0);
 
 /** From 0 to 1. */
@@ -140,7 +142,7 @@ export class Quantile implements Accumulator {
   private makeRoom(count: number): void {
     const { numbers } = this;
     if (count <= numbers.length) return;
-    const leap = Math.min(Math.max(numbers.length * 4, FIRST_ROOM), MOST_LEAP);
+    const leap = Math.min(Math.max(numbers.length * 4, FIRST_ROOM), SMALL_ROOM);
     this.numbers = new Float64Array(Math.max(leap, Math.ceil(count * 1.5)));
     this.numbers.set(numbers);
   }

@@ -216,6 +216,19 @@ describe("reading Parquet", () => {
     }
   });
 
+  it("gives no row that goes on inside a list which is empty", () => {
+    const field = [
+      { name: "v", repetition_type: "REPEATED", num_children: 1 },
+      { name: "x", repetition_type: "REPEATED", type: "INT32" },
+    ];
+    const log = relabelled([[[[], [1]], [[2]], [[3]]]], field, [["v", "x"]]);
+    // The head of a packed run, and the repetition levels 0, 1, 0, 0 in two bits each. The second becomes 2.
+    log[log.indexOf(Buffer.of(3, 0b0100)) + 1] = 0b1000;
+    const { stderr, stdout } = select(log);
+    expect(stderr).to.contain("the parts of a nested value do not fit together");
+    expect(stdout).not.to.contain("[");
+  });
+
   it("refuses a number that is just past the dictionary", () => {
     const columnData = [
       { name: "time", data: [10, 11, 12, 12, 12, 12, 12, 12], type: "INT32", encoding: "RLE_DICTIONARY" },

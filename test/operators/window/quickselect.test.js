@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { selectPair } from "../../../dist/operators/window/aggregates/select.js";
+import { selectPair } from "../../../dist/operators/window/aggregates/quickselect.js";
 import { holds } from "../../support/decode.js";
 
 function expectAsSorted(list, rank, next) {

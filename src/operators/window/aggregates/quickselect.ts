@@ -1,4 +1,4 @@
-// Finds numbers by their rank with quickselect, which is ten times as fast as a sort on a long window.
+// Finds numbers by their rank with quickselect, which on a long window is several times as fast as a sort.
 
 /** To split a stretch costs more than to sort so many by insertion. */
 const MOST_INSERTED = 16;
@@ -20,10 +20,14 @@ function select(numbers: Float64Array, count: number, rank: number): void {
   for (let splits = 0; to - from > MOST_INSERTED && splits < MOST_SPLITS; splits++) {
     const quarter = (to - from) >> 2;
     const pivot = middleOf(numbers[from + quarter], numbers[from + quarter * 2], numbers[from + quarter * 3]);
-    const less = moveToFront(numbers, from, to, pivot, false);
-    if (rank < less) to = less;
-    else if (less > from) from = less;
-    else if (rank < (from = moveToFront(numbers, from, to, pivot, true))) return;
+    const split = moveToFront(numbers, from, to, pivot, false);
+    if (rank < split) to = split;
+    else if (split > from) from = split;
+    else {
+      // The pivot is the least, so its equals are split off.
+      from = moveToFront(numbers, from, to, pivot, true);
+      if (rank < from) return;
+    }
   }
   if (to - from > MOST_INSERTED) numbers.subarray(from, to).sort();
   else sortByInsertion(numbers, from, to);
