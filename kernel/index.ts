@@ -9,7 +9,7 @@ export { countElements, endOfLength, readElements } from "./compute/elements";
 export { findSeries, placeSeries, tallySeries } from "./compute/groups";
 export { listParts } from "./compute/parts";
 export { readLeading } from "./compute/leading";
-export { emptyNaNs } from "./compute/cell";
+export { emptyNaNs, readTruths } from "./compute/cell";
 export { calculate, compare, gather, hasTag, narrow, reaches, toTruths } from "./compute/operations";
 export { readRowDates, readRowNumbers } from "./compute/row-times";
 export { accumulate, countGroups, findSlots, finishStates, openSlot, openSlots } from "./compute/slots";

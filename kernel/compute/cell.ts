@@ -57,6 +57,23 @@ export function emptyNaNs(vector: u32, from: u32, to: u32): bool {
   return hasOthers;
 }
 
+/** Makes booleans of a run of texts that are true or false, in any case. Returns the place after the run. */
+export function readTruths(vector: u32, from: u32, to: u32): u32 {
+  for (; from < to; from++) {
+    if (tagAt(vector, from) == TAG_BOOLEAN) continue;
+    if (tagAt(vector, from) != TAG_TEXT) break;
+    const start = spellingStartAt(vector, from);
+    const length = spellingEndAt(vector, from) - start;
+    const word = load<u32>(start) | 0x20202020;
+    // Without a branch, since flags may flip unpredictably.
+    const isTrue = u32(length == 4) & u32(word == WORD_TRUE);
+    const isFalse = u32(length == 5) & u32(word == WORD_FALS) & u32(lowerAt(start + 4) == LETTER_E);
+    if (isTrue + isFalse == 0) break;
+    setEntry(vector, from, TAG_BOOLEAN, f64(isTrue));
+  }
+  return from;
+}
+
 /** Of what `readLong` has just given. Returns false if that is no number, or its digits do not fit. */
 function setLong(vector: u32, index: u32, number: f64, isText: bool): bool {
   let places = Decimal.places;

@@ -90,6 +90,7 @@ export interface Kernel extends ListKernel {
   compare(holds: number, left: number, right: number, count: number, out: number): number;
   toTruths(vector: number, count: number, out: number): number;
   emptyNaNs(vector: number, from: number, to: number): number;
+  readTruths(vector: number, from: number, to: number): number;
   hasTag(vector: number, from: number, to: number, least: number, most: number): number;
   reaches(vector: number, count: number, least: number): number;
   narrow(vector: number, truth: number, list: number, count: number, isAll: number): number;

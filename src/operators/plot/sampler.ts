@@ -1,5 +1,5 @@
 // Reads the values of a batch of rows, a field at a time, and gives each to the field that it belongs to.
-import { EQUAL, VECTOR_ROWS } from "../../core/expressions/layout.js";
+import { EQUAL, HAS_UNREAD, VECTOR_ROWS } from "../../core/expressions/layout.js";
 import type { Value } from "../../core/expressions/value.js";
 import { Tag, Vector } from "../../core/expressions/vector.js";
 import { parseTree } from "../../core/rows/json-tree.js";
@@ -62,7 +62,7 @@ export class Sampler implements Rows {
       if (schema.isUnion) sparse.surveyUnion(list, from, to, schema.cells);
       for (const { column, path } of columns.cellsOf(rows[from])) {
         if (!column || taken?.has(column) || (schema.isUnion && sparse.addFromUnion(column, path))) continue;
-        this.operand.readAll(list, 0, path, this.values, from, to);
+        this.read(path, from, to);
         this.addColumn(column, path, from, to);
       }
     }
@@ -91,6 +91,13 @@ export class Sampler implements Rows {
     return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / this.columns.traces.length));
   }
 
+  /** Takes a field of these rows in hand. A NaN is drawn as an empty cell is. */
+  private read(path: FieldPath, from: number, to: number): void {
+    const { list, operand, values } = this;
+    if (operand.readAll(list, 0, path, values, from, to) & HAS_UNREAD)
+      values.memory.kernel.emptyNaNs(values.address, from, to);
+  }
+
   private addColumn(column: Column, path: FieldPath, from: number, to: number): void {
     const { list, times, values } = this;
     const { keys, store } = this.context;
@@ -103,6 +110,7 @@ export class Sampler implements Rows {
       const truth = field.takesTruths ? this.truthAt(path, index) : Truth.OTHER;
       if (truth === Truth.FALSE || truth === Truth.TRUE) {
         field.addTruth(times[index], truth, row, path);
+        if (!keys) index = this.addTruths(field, path, index + 1, to) - 1;
         continue;
       }
       const mayBeArray = values.tags[index] === Tag.TEXT && path.indexes.length === 0;
@@ -123,6 +131,14 @@ export class Sampler implements Rows {
     if (tags[index] === Tag.BOOLEAN) return numbers[index] as Truth;
     const isWord = tags[index] === Tag.TEXT && !codec.isTyped && indexes.length === 0;
     return isWord ? codec.truthOf(this.list.rows[index], cell) : Truth.OTHER;
+  }
+
+  /** Takes the rows from here on that are true or false. Returns the place after them. */
+  private addTruths(field: Field, path: FieldPath, from: number, to: number): number {
+    const { list, times, values } = this;
+    const end = values.memory.kernel.readTruths(values.address, from, to);
+    for (; from < end; from++) field.addTruth(times[from], values.numbers[from], list.rows[from], path);
+    return end;
   }
 
   /** Takes the rows from here on that have plain texts. Returns the place after them. */
@@ -176,7 +192,7 @@ export class Sampler implements Rows {
       const element = columns.elementOf(column, step, from);
       if (!element.isWanted) continue;
       const elementPath = { ...path, indexes: [step] };
-      this.operand.readAll(list, 0, elementPath, this.values, from, end);
+      this.read(elementPath, from, end);
       this.addColumn(element, elementPath, from, end);
     }
     return end;

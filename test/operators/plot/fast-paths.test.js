@@ -76,18 +76,40 @@ describe("values that a plot takes a run at a time", () => {
 
   for (const isJson of [false, true])
     it(`draw the booleans of ${isJson ? "JSON" : "a table"} as their values do`, async () => {
-      const words = isJson ? ["true", "false", '"true"', "null"] : ["True", "false", "on", "NO", "maybe", ""];
+      const words = isJson
+        ? ["true", "false", '"true"', "null"]
+        : ["True", "false", "on", "NO", "trues", "falsy", "falser", '"TRUE"', ""];
       const anyWord = () => dice.pick(...words.slice(0, 2), ...words);
       const rowOf = (time, x, y) => (isJson ? `{"time":${time},"x":${x},"y":${y}}` : `${time},${x},${y}`);
       const rows = Array.from({ length: 900 }, (_, row) => rowOf(row, anyWord(), row % 10 === 5 ? words[0] : 7));
       const folder = folderWith({ log: lines(...(isJson ? [] : ["time,x,y"]), ...rows) });
-      const page = await pageOf(folder, [], Field.prototype.addFollowers);
       const { truthAt } = Sampler.prototype;
-      Sampler.prototype.truthAt = () => Truth.OTHER;
-      const twin = await pageOf(folder, [], Field.prototype.addFollowers).finally(
-        () => (Sampler.prototype.truthAt = truthAt),
-      );
-      expect(page).to.equal(twin).and.to.include('"shares"');
+      for (const flags of [[], ["--by", "y"]]) {
+        const page = await pageOf(folder, flags, Field.prototype.addFollowers);
+        Sampler.prototype.truthAt = () => Truth.OTHER;
+        const twin = await pageOf(folder, flags, Field.prototype.addFollowers).finally(
+          () => (Sampler.prototype.truthAt = truthAt),
+        );
+        expect(page).to.equal(twin).and.to.include('"shares"');
+      }
+    });
+
+  for (const isJson of [false, true])
+    it(`draw a NaN in ${isJson ? "JSON" : "a table"} as no value, and pass over nothing else`, async () => {
+      const cells = Array.from({ length: 300 }, () => dice.pick("NaN", "NaN", "1.5", "2", "-7", "1e400", "Infinity"));
+      const rowOf = (x, time) => (isJson ? `{"time":${time},"x":${x}}` : `${time},${x}`);
+      const pageWith = (nan) => {
+        const rows = cells.map((cell, time) => rowOf(cell.replace("NaN", nan), time));
+        return pageOf(
+          folderWith({ log: lines(...(isJson ? [] : ["time,x"]), ...rows) }),
+          [],
+          Field.prototype.addFollowers,
+        );
+      };
+      const count = cells.filter((cell) => Number.isFinite(Number(cell))).length;
+      expect(await pageWith("NaN"))
+        .to.equal(await pageWith(isJson ? "null" : ""))
+        .and.to.include(`"count":${count}`);
     });
 
   it("leave the figure as it is when each is added", async () => {
