@@ -108,7 +108,7 @@ await make("viewer", [...filesIn("viewer"), ...sourcesIn("src/outputs/figure"), 
   writeFileSync("dist/viewer.html", await viewerPage(javaScriptOf)),
 );
 await Promise.all(others);
-await make("command", sources, async () => {
+await make("command", [...sources, "scripts/cache-code.js", "bin/streamop.cjs"], async () => {
   await node("scripts/cache-code.js");
   const { manPage } = await import("../dist/cli/manuals.js");
   writeFileSync("dist/streamop.1", manPage());

@@ -18,11 +18,12 @@ const folder = mkdtempSync(join(tmpdir(), "streamop-build-"));
 const table = join(folder, "table.csv");
 const { exit } = process;
 process.on("exit", () => rmSync(folder, { recursive: true }));
+// The command ends by exiting, but here another is to follow.
 process.exit = (code) => code && exit(code);
 writeFileSync(table, `time,value,c1\n${Array.from({ length: ROWS }, (_, time) => `${time},1.5,1\n`).join("")}`);
 
-// A cache is accepted only with the flags that it was made with, and a long run changes one.
 const { setFlagsFromString } = v8;
+// A cache is accepted only with the flags that it was made with, and a long run changes one.
 v8.setFlagsFromString = () => undefined;
 rmSync(command.cache, { force: true });
 const { script, main, THRESHOLDS } = command.load();
@@ -35,6 +36,7 @@ async function run(line) {
 // The cache marks what the baseline compiler has had, and every later run would compile that again at its first call.
 const versionTag = v8.cachedDataVersionTag();
 setFlagsFromString("--no-sparkplug");
+// The tag covers the flags, so it stays the same where that compiler is off by default.
 const hadBaseline = v8.cachedDataVersionTag() !== versionTag;
 for (const line of ON_ONE_THREAD) await run(line);
 Object.assign(THRESHOLDS, SMALL_PARTITIONS);

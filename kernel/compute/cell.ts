@@ -57,7 +57,7 @@ export function emptyNaNs(vector: u32, from: u32, to: u32): bool {
   return hasOthers;
 }
 
-/** Makes booleans of a run of texts that are true or false, in any case. Returns the place after the run. */
+/** Passes booleans, and makes booleans of true and false in any case but without quotes. Returns the place of the first other. */
 export function readTruths(vector: u32, from: u32, to: u32): u32 {
   for (; from < to; from++) {
     if (tagAt(vector, from) == TAG_BOOLEAN) continue;

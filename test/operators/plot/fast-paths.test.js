@@ -54,7 +54,26 @@ async function pageOf(folder, flags, addFollowers) {
   }
 }
 
+/** How often a method of the sampler is called in plotting a column with these cells. */
+async function callsOf(name, cells) {
+  const method = Sampler.prototype[name];
+  let calls = 0;
+  Sampler.prototype[name] = function (...args) {
+    calls++;
+    return method.apply(this, args);
+  };
+  const folder = folderWith({ log: lines("time,x", ...cells.map((cell, time) => `${time},${cell}`)) });
+  await pageOf(folder, [], Field.prototype.addFollowers).finally(() => (Sampler.prototype[name] = method));
+  return calls;
+}
+
 describe("values that a plot takes a run at a time", () => {
+  it("include NaN, and true and false in any case", async () => {
+    const cycle = (...cells) => Array.from({ length: 100 }, () => cells).flat();
+    expect(await callsOf("addValue", cycle("1.5", "NaN", "nan"))).to.equal(0);
+    expect(await callsOf("truthAt", cycle("True", "True", "FALSE", "false"))).to.be.within(1, 10);
+  });
+
   it("leave a field as it is when each is added", () => {
     const usual = fc.constantFrom(["0", "1"], ["0", "0", "1"], ["0.5", "0.99999999999999999999", "0.5", "0"]);
     const odd = fc.tuple(fc.nat(199), fc.constantFrom("0", "1", "0.5", "1.0", "-3", "1.00000000000000000001"));
