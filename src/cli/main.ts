@@ -15,7 +15,8 @@ import { inspect } from "./inspect/inspect.js";
 import { optimiseLess } from "./optimiser.js";
 import { parseArguments } from "./parser.js";
 import { keepDebuggerClosed, listenForSignals } from "./signals.js";
-import { screen, StandardError, standardStream } from "./terminal.js";
+import { directWriter } from "./standard-output.js";
+import { screen, StandardError } from "./terminal.js";
 
 export { THRESHOLDS };
 export { servePartitions } from "../pipeline/partitions/worker.js";
@@ -59,7 +60,7 @@ async function runChain(plans: Plan[], standardError: StandardError): Promise<nu
   const run = new Run(plans, {
     reporter: standardError,
     isUnattended: !standardError.isTerminal,
-    standardStream,
+    writeStandard: directWriter(),
     screen,
     checkpointInterval: interval === undefined ? undefined : Number(interval),
     showStatus: standardError.isTerminal ? standardError.showStatus : undefined,

@@ -2,7 +2,7 @@
 import type { Writable } from "node:stream";
 import { styleText } from "node:util";
 import type { Reporter, Severity } from "../core/diagnostics.js";
-import type { StandardStream } from "../io/stream-targets.js";
+import type { StandardWriter } from "../io/stream-targets.js";
 import { isTerminal } from "../io/terminal.js";
 import { PLAIN_SCREEN, type Screen } from "../outputs/figure/text.js";
 
@@ -31,12 +31,14 @@ export function screen(): Screen {
   };
 }
 
-export const standardStream: StandardStream = (descriptor) => (descriptor === 1 ? process.stdout : process.stderr);
+export const writeStandard: StandardWriter = (descriptor, bytes, done) => {
+  writeShared(descriptor === 1 ? process.stdout : process.stderr, bytes, done);
+};
 
 const ignoreError = () => undefined;
 
 /** Tells only `done` of a failure, and leaves no listener behind on a stream that a program may share. */
-export function writeShared(stream: Writable, data: string | Uint8Array, done: (error?: Error | null) => void): void {
+function writeShared(stream: Writable, data: string | Uint8Array, done: (error?: Error | null) => void): void {
   stream.write(data, (error) => {
     // The event follows this call.
     if (error) stream.off("error", ignoreError).once("error", ignoreError);

@@ -8,7 +8,7 @@ import { attempt, codeOf } from "./failure.js";
 import { wouldMatch } from "./glob.js";
 import { isReplaceable, type Location, outputLocation } from "./location.js";
 import { Output } from "./output.js";
-import { DescriptorTarget, DeviceTarget, PipeTarget, type StandardStream } from "./stream-targets.js";
+import { DescriptorTarget, DeviceTarget, PipeTarget, StandardTarget, type StandardWriter } from "./stream-targets.js";
 import { FileTarget, type Target } from "./targets.js";
 
 /** Keeps track of output files across runs. */
@@ -32,7 +32,7 @@ export interface OutputSettings {
   makeDeflater: () => Deflater;
   continuity: Continuity | undefined;
   onProgress: () => void;
-  standardStream: StandardStream;
+  writeStandard: StandardWriter;
 }
 
 export interface OutputTraits {
@@ -191,9 +191,12 @@ export class Outputs {
   }
 
   private streamTarget(location: Location): Target {
-    if (location.kind === "pipe") return new PipeTarget(location, this.settings.standardStream);
-    if (location.kind === "device") return new DeviceTarget(location);
-    return new DescriptorTarget(location.descriptor as number, this.settings.background);
+    const { descriptor, kind } = location;
+    if (kind === "pipe" && (descriptor === 1 || descriptor === 2))
+      return new StandardTarget(descriptor, this.settings.writeStandard);
+    if (kind === "pipe") return new PipeTarget(location);
+    if (kind === "device") return new DeviceTarget(location);
+    return new DescriptorTarget(descriptor as number, this.settings.background);
   }
 }
 

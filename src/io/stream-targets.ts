@@ -81,8 +81,31 @@ export class DeviceTarget implements Target {
   }
 }
 
-/** Standard output or error. A descriptor can have only one stream, so these are shared with the program around the run. */
-export type StandardStream = (descriptor: 1 | 2) => Writable;
+/** For standard output or error. A descriptor can have only one stream, so these belong to the program around the run. */
+export type StandardWriter = (descriptor: 1 | 2, bytes: Buffer, done: (error?: Error | null) => void) => void;
+
+/** Standard output or error, where that is a pipe or a socket. */
+export class StandardTarget implements Target {
+  constructor(
+    private readonly descriptor: 1 | 2,
+    private readonly writer: StandardWriter,
+  ) {}
+
+  open(): void {
+    // It is open already.
+  }
+
+  async write(bytes: Buffer): Promise<void> {
+    const error = await new Promise<Error | null | undefined>((resolve) => {
+      this.writer(this.descriptor, bytes, resolve);
+    });
+    if (error) throw error;
+  }
+
+  commit(): void {
+    // It stays open.
+  }
+}
 
 const ignore = () => undefined;
 
@@ -90,13 +113,10 @@ export class PipeTarget implements Target {
   private stream: Promise<Writable> | undefined;
   private deadline = Infinity;
 
-  constructor(
-    private readonly location: Location,
-    private readonly standardStream: StandardStream,
-  ) {}
+  constructor(private readonly location: Location) {}
 
   open(): void {
-    this.stream = this.connect().then((stream) => stream.off("error", ignore).on("error", ignore));
+    this.stream = this.connect().then((stream) => stream.on("error", ignore));
     this.stream.catch(() => undefined);
   }
 
@@ -124,7 +144,6 @@ export class PipeTarget implements Target {
   /** A blocking open would hold one of Node's four I/O threads for each FIFO that has no reader yet. */
   private async connect(): Promise<Writable> {
     let { descriptor } = this.location;
-    if (descriptor === 1 || descriptor === 2) return this.standardStream(descriptor);
     for (let pause = 2; descriptor === undefined; pause = Math.min(pause * 2, LONGEST_POLL_MILLISECONDS)) {
       try {
         descriptor = openSync(this.location.path, constants.O_WRONLY | constants.O_NONBLOCK);

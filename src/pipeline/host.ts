@@ -1,7 +1,7 @@
 // What a run needs from the program around it, and what it gives back.
 import type { Reporter } from "../core/diagnostics.js";
 import type { Problem } from "../core/problem.js";
-import type { StandardStream } from "../io/stream-targets.js";
+import type { StandardWriter } from "../io/stream-targets.js";
 import type { Screen } from "../outputs/figure/text.js";
 import type { Downstream } from "./downstream.js";
 import type { Stats } from "./report/stats.js";
@@ -10,7 +10,7 @@ export interface Host {
   reporter: Reporter;
   /** Whether nobody watches the warnings come, so that it counts for more that they are always in the same order. */
   isUnattended?: boolean;
-  standardStream: StandardStream;
+  writeStandard: StandardWriter;
   /** Milliseconds between checkpoints. */
   checkpointInterval?: number;
   /** Shows a line that the next one replaces, on a terminal that the run does not write its data to. */

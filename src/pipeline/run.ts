@@ -110,7 +110,7 @@ export class Run {
       makeDeflater: () => new Deflater(resources),
       continuity: stateFile,
       onProgress: resources.notifyAll,
-      standardStream: this.host.standardStream,
+      writeStandard: this.host.writeStandard,
     }));
     const rejects =
       options.rejects === undefined ? undefined : new Rejects(outputs.add(options.rejects, REJECTS_CONTENT));

@@ -1,7 +1,6 @@
 // Plans a run from what a program gave, and sees it through.
-import { Writable } from "node:stream";
 import { parseArguments } from "../../cli/parser.js";
-import { StandardError, standardStream, writeShared } from "../../cli/terminal.js";
+import { StandardError, writeStandard } from "../../cli/terminal.js";
 import { UsageError } from "../../core/errors.js";
 import { didYouMean } from "../../core/words.js";
 import { OPERATORS } from "../../operators/index.js";
@@ -65,7 +64,7 @@ export async function execute(plans: Plan[], options: RunOptions, collect?: Host
   // A followed file has no other end.
   const cancel = follow ? undefined : signal;
   cancel?.throwIfAborted();
-  const run = new Run(plans, { reporter: reporterOf(onWarning), standardStream: privateStream, collect });
+  const run = new Run(plans, { reporter: reporterOf(onWarning), writeStandard, collect });
   const forget = onAbort(signal, () => {
     run.interrupt();
   });
@@ -75,13 +74,4 @@ export async function execute(plans: Plan[], options: RunOptions, collect?: Host
   cancel?.throwIfAborted();
   if (failures.length > 0) throw new LossError(failures, runStatsOf(stats));
   return runStatsOf(stats);
-}
-
-/** The run listens to this, so that the program's own stream stays as it was. */
-function privateStream(descriptor: 1 | 2): Writable {
-  return new Writable({
-    write(bytes: Buffer, _encoding, done) {
-      writeShared(standardStream(descriptor), bytes, done);
-    },
-  });
 }
