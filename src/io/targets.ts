@@ -50,6 +50,7 @@ export class FileTarget implements Target {
   private readonly written: string;
   private descriptor: number | undefined;
   private isUndecided = false;
+  private isCommitted = false;
 
   constructor(
     private readonly location: Location,
@@ -67,6 +68,7 @@ export class FileTarget implements Target {
 
   open(): void {
     const { background, continuesAt, isLocked } = this.settings;
+    this.isCommitted = false;
     // Renaming would get round a file's being read-only.
     if (this.location.kind === "regular") closeSync(openSync(this.path, constants.O_WRONLY));
     if (isLocked) this.abandon();
@@ -98,9 +100,11 @@ export class FileTarget implements Target {
     this.close();
     this.isUndecided = false;
     if (this.written !== this.path) renameSync(this.written, this.path);
+    this.isCommitted = true;
   }
 
   abandon(): void {
+    if (this.isCommitted) return;
     this.close();
     const isTakenBack = this.isUndecided;
     this.isUndecided = false;

@@ -1,9 +1,9 @@
 import type { Worker } from "node:worker_threads";
 import { DIST } from "../dist.js";
-import { lazy } from "../lazy.js";
 import { hasRoomForThread } from "../rows/address-space.js";
 import type { Arena } from "../rows/arena.js";
 import { SCRATCH_BYTES } from "../rows/layout.js";
+import { startThread } from "../start-thread.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { ArgumentsOf, CallName } from "./call-task.js";
 import { ARGUMENTS, CALL_BYTES, CALLS, FUNCTION, HAS_RETURNED, makeCall, RESULT } from "./call-task.js";
@@ -78,7 +78,7 @@ export class SecondThread {
     for (const task of [...places.calls, ...places.scans]) this.words[task + STATE] = TaskState.DONE;
     try {
       const program = new URL("./command/second-thread.cjs", DIST);
-      this.worker = new (lazy("node:worker_threads").Worker)(program, { workerData });
+      this.worker = startThread(program, { workerData });
       this.worker.on("error", () => undefined).unref();
       this.places = places;
     } catch {

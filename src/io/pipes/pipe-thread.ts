@@ -1,8 +1,8 @@
 // A pipe holds 64 KiB, so its writer waits whenever its reader is at work. A thread that does nothing else keeps it flowing.
 import type { Worker } from "node:worker_threads";
 import { DIST } from "../../core/dist.js";
-import { lazy } from "../../core/lazy.js";
 import { hasRoomForThread } from "../../core/rows/address-space.js";
+import { startThread } from "../../core/start-thread.js";
 import { adopt, borrow, filledPart } from "../buffers.js";
 import { Notifier } from "../notifier.js";
 import { MOST_QUEUED, PIPE_BYTES } from "./socket-reader.js";
@@ -44,7 +44,7 @@ export class PipeThread {
   static start(): PipeThread | undefined {
     try {
       const program = new URL("./command/pipe-thread.cjs", DIST);
-      return hasRoomForThread() ? new PipeThread(new (lazy("node:worker_threads").Worker)(program)) : undefined;
+      return hasRoomForThread() ? new PipeThread(startThread(program)) : undefined;
     } catch {
       return undefined;
     }

@@ -28,10 +28,11 @@ export class BoundaryFinder {
       const { file, offset } = from[input.index];
       const finder = this.finderOf(input, file);
       const end = offset + Math.ceil(bytes * Math.max(finder.location.size / total, 0.5 / open.length));
-      const isLast = end + (end - offset) / 4 >= finder.location.size;
-      return { input: input.index, finder, isLast, record: isLast ? undefined : finder.recordAt(end) };
+      const { size } = finder.location;
+      const record = end < size ? finder.recordAt(end) : undefined;
+      return { input: input.index, finder, isNearEnd: end + (end - offset) / 4 >= size, record };
     });
-    if (open.length === 0 || reaches.some(({ isLast, record }) => !isLast && !record)) return undefined;
+    if (open.length === 0 || reaches.some(({ isNearEnd, record }) => !isNearEnd && !record)) return undefined;
     const first = reaches
       .flatMap(({ record }) => record ?? [])
       .sort((one, other) => one.time.compare(other.time))

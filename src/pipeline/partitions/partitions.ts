@@ -40,6 +40,8 @@ export class Partitions {
   private readonly warmUp = new WarmUp();
   private readonly sizes: Sizes;
   private readonly costs = new Costs();
+  /** The state at the end of a partition that has just been taken, which saves working it out again. */
+  private takenState: string | undefined;
   private misses = 0;
   /** How often in a row the state could not be saved, or not be guessed. To find that out costs as much as to save it. */
   private unusableStates = 0;
@@ -97,7 +99,8 @@ export class Partitions {
     this.costs.end();
     while (THRESHOLDS.threadHeadStart > 0 && !threads.areReady) await context.notifier.wait();
     const isAtBoundary = engine.readers.every(({ status }) => status !== "open");
-    const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? saveAtBoundary(engine) : undefined;
+    const state = isAtBoundary && (planned.length > 0 || this.pause === 0) ? this.trueState() : undefined;
+    this.takenState = undefined;
     if (state) this.warmUp.noteWindows(bytesInWindows(engine));
     if (this.pause > 0) this.pause--;
     else if (state && this.warmUp.isEnough) this.assignMore(state);
@@ -106,6 +109,10 @@ export class Partitions {
     const reply = next?.assignment && (await this.replyTo(next.assignment));
     if (!next || !reply || !this.useReply(next, state, reply)) this.readOn(next);
     return true;
+  }
+
+  private trueState(): StateAtBoundary | undefined {
+    return this.takenState ? (JSON.parse(this.takenState) as StateAtBoundary) : saveAtBoundary(this.engine);
   }
 
   /** Returns whether the partition is done. */
@@ -171,7 +178,8 @@ export class Partitions {
       this.warmUp.noteMiss();
       return false;
     }
-    loadAtBoundary(engine, JSON.parse(spellState(end, shifts)) as StateAtBoundary, to);
+    this.takenState = spellState(end, shifts);
+    loadAtBoundary(engine, JSON.parse(this.takenState) as StateAtBoundary, to);
     addCounts(engine, counts);
     engine.readers.forEach((reader, input) => {
       reader.bytesRead += to[input].offset - from[input].offset;

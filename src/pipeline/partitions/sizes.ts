@@ -4,12 +4,15 @@ import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Boundary } from "../../io/boundaries.js";
 import type { Location } from "../../io/location.js";
 
-/** As multiples of the usual size. No thread can be given work until the first has shown a true state. */
+/** As multiples of the usual size. Other threads wait while the main one reads the first of all, and the last of a file. */
 const FIRST = 1 / 8;
+const LAST = 1 / 64;
 const LEAST = 1 / 2;
 const MOST = 4;
 const OUTPUT = 1.5;
 const GROWTH = 1.5;
+/** A partition is stretched this far to come to a file's last. */
+const STRETCH = 1.25;
 /** What is left is cut into at least so many partitions for each thread. */
 const SHARES_OF_THREAD = 2;
 
@@ -27,8 +30,11 @@ export class Sizes {
     const usual = THRESHOLDS.partitionBytes;
     if (from.every(({ file, offset }) => file + offset === 0)) return usual * FIRST;
     const isInLastFiles = from.every(({ file }, input) => file >= this.files[input].length - 1);
-    const share = this.between(from) / (this.threads * SHARES_OF_THREAD);
-    return Math.min(this.bytes, Math.max(share, usual * (isInLastFiles ? LEAST : 1)));
+    const left = this.between(from);
+    const share = left / (this.threads * SHARES_OF_THREAD);
+    const bytes = Math.min(this.bytes, Math.max(share, usual * (isInLastFiles ? LEAST : 1)));
+    // Too little is not worth a boundary.
+    return left <= bytes * STRETCH && left >= (usual * LEAST) / 2 ? left - usual * LAST : bytes;
   }
 
   /** How many bytes lie before the next boundaries, or without those, before the ends of these files. */

@@ -1,8 +1,8 @@
 // The threads that work on partitions. A run can do without them at any moment.
 import type { Worker } from "node:worker_threads";
 import { DIST } from "../../core/dist.js";
-import { lazy } from "../../core/lazy.js";
 import { spareAddressSpace } from "../../core/rows/address-space.js";
+import { startThread } from "../../core/start-thread.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
 import type { Input } from "../../inputs/input.js";
 import type { Plan } from "../../plan/plan.js";
@@ -119,7 +119,7 @@ export class Threads {
   }
 
   private start(workerData: ThreadData): void {
-    const worker = new (lazy("node:worker_threads").Worker)(new URL("../bin/thread.cjs", DIST), {
+    const worker = startThread(new URL("../bin/thread.cjs", DIST), {
       workerData,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });

@@ -35,7 +35,14 @@ describe("the sizes of partitions", () => {
 
   it("shrink towards the end of a file, and most at the end of the last", () => {
     const sizes = grown([filesOf(100, 100)], 0);
-    expect([at(0, 60), at(0, 99), at(1, 99)].map((from) => sizes.at([from]) / MB)).to.eql([10, 4, 2]);
+    expect([at(0, 60), at(0, 94), at(1, 94)].map((from) => sizes.at([from]) / MB)).to.eql([10, 4, 2]);
+  });
+
+  it("leave little for a file's last, which only the main thread can read", () => {
+    const sizes = grown([filesOf(100, 100)], 0);
+    const ends = [at(0, 95.5), at(1, 97.5), at(1, 99)].map((from) => (from.offset + sizes.at([from])) / MB);
+    expect(ends).to.eql(Array(3).fill(100 - 1 / 16));
+    expect(sizes.at([at(1, 99.5)])).to.be.above(MB / 2);
   });
 
   it("count the bytes of all inputs, as far as the ends of their files", () => {
