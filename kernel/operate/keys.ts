@@ -31,8 +31,36 @@ let hash: u32 = 0;
 
 /** Returns the place of the first row that `findKey` leaves. */
 export function findKeys(table: u32, rows: u32, from: u32, to: u32): u32 {
-  for (; from < to && inline.always(findKey(table, wordAt(rows, from))); from++);
+  const isOneCell = load<u32>(table, KEYS_CELL_COUNT) == 1;
+  for (; from < to; from++) {
+    const message = wordAt(rows, from);
+    if (!(isOneCell && inline.always(findShort(table, rowOf(message)))) && !findKey(table, message)) break;
+  }
   return from;
+}
+
+/**
+ * For a known cell of under 16 bytes that is in its own bucket or the next. With no branch that is hard to foresee, the
+ * processor fetches the buckets and entries of several rows side by side.
+ */
+function findShort(table: u32, row: u32): bool {
+  const cell = load<u32>(table, KEYS_CELLS);
+  const at = cellStart(row, cell);
+  const length = cellEnd(row, cell) - at;
+  if (length >= 16) return false;
+  const isWithin = i8x16.gt_s(i8x16.splat(i8(length)), i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+  const bytes = v128.and(v128.load(at), isWithin);
+  const mixed = mix(0, i64x2.extract_lane(bytes, 0));
+  const own = u32(mix(select<u64>(mixed, mix(mixed, i64x2.extract_lane(bytes, 1)), length < 8), length) >> 32);
+  const first = bucketAt(table, own);
+  const offset = load<u32>(select<u32>(first, bucketAt(table, own + 1), load<u32>(first, 4) == own));
+  const entry = load<u32>(table, KEYS_ENTRIES) + offset;
+  const isTyped = load<u32>(table, KEYS_IS_TYPED);
+  const form = select<u32>(KEY_SPELT + isTyped, KEY_IN_ASCII, isTyped | u32(byteAt(at) == QUOTE));
+  if (offset == 0 || load<u32>(entry, KEY_SIZE) != ((length << KEY_FORM_BITS) | form)) return false;
+  if (v128.any_true(v128.xor(bytes, v128.and(v128.load(entry, KEY_BYTES), isWithin)))) return false;
+  store<u32>(row, load<u32>(entry), ROW_KEY);
+  return true;
 }
 
 /** It learns a new spelling itself, if the text is plain and there is room. */
