@@ -7,6 +7,7 @@ export { readDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";
 export { countElements, endOfLength, readElements } from "./compute/elements";
 export { findSeries, placeSeries, tallySeries } from "./compute/groups";
+export { moveSums } from "./compute/moving-sums";
 export { listParts } from "./compute/parts";
 export { readLeading } from "./compute/leading";
 export { emptyNaNs, readTruths } from "./compute/cell";

@@ -2,6 +2,7 @@
 import {
   IS_TEXT,
   IS_TYPED_CELL,
+  KEPT_COUNT,
   NO_ENTRY,
   TAG_BOOLEAN,
   TAG_LONG,
@@ -9,7 +10,6 @@ import {
   UNDECIDED,
 } from "../../src/core/expressions/layout";
 import {
-  KEPT_COUNT,
   KEPT_DIGITS,
   KEPT_DIGIT_PLACES,
   KEPT_NUMBER,

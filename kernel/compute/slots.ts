@@ -1,16 +1,7 @@
 // Keeps the aggregates of open windows from batch to batch. `WindowOperator.place` and the accumulators are the twin.
-import { TAG_MISSING } from "../../src/core/expressions/layout";
+import { HANDED_OVER, KEPT_COUNT, KEPT_HIGH, TAG_MISSING } from "../../src/core/expressions/layout";
 import { ROW_HIGH, ROW_LINE } from "../../src/core/rows/layout";
-import {
-  HANDED_OVER,
-  KEPT_COUNT,
-  KEPT_HIGH,
-  SLOT_ROWS,
-  SLOT_SERIES,
-  SLOT_STATES,
-  SPAN_BYTES,
-  STATE_BYTES,
-} from "../../src/operators/window/layout";
+import { SLOT_ROWS, SLOT_SERIES, SLOT_STATES, SPAN_BYTES, STATE_BYTES } from "../../src/operators/window/layout";
 import { keepFetched } from "../fetch";
 import { wordAt } from "../operate/lists";
 import { addToState, clearState, finishState } from "./states";

@@ -1,5 +1,8 @@
 // The running state of one aggregate in one window. The accumulators of `window/aggregates/` are the twin.
 import {
+  KEPT_COUNT,
+  KEPT_LENGTH,
+  KEPT_PARTIALS,
   STATE_COUNT,
   STATE_LENGTH,
   STATE_LIST,
@@ -12,13 +15,7 @@ import {
   TAG_MISSING,
 } from "../../src/core/expressions/layout";
 import {
-  KEPT_COUNT,
-  KEPT_HIGH,
-  KEPT_LENGTH,
-  KEPT_LOW,
   KEPT_MEAN,
-  KEPT_PARTIALS,
-  KEPT_PLACES,
   KEPT_SQUARES,
   MOST_KEPT_PARTIALS,
   OF_COUNT,
@@ -31,7 +28,7 @@ import { addDeviations, countValues, sumDoubles, sumShort } from "./aggregates";
 import { decimalPlacesAt, digitsAt, setShort } from "./exact";
 import { addPick, finishPick, isPick } from "./picks";
 import { numberAt, setEntry, setState, stateAt, tagAt } from "./vector";
-import { addWide, doubleOfWide, isNarrow, Wide } from "./wide";
+import { addWide, doubleOfWide, isNarrow, loadWide, storeWide, sumOfPartials, Wide } from "./wide";
 
 export function clearState(state: u32): void {
   v128.store(state, f64x2.splat(0));
@@ -87,9 +84,7 @@ function addDecimals(vector: u32, from: u32, to: u32, state: u32): bool {
     if (!addWide(digitsAt(vector, from), numberAt(vector, from) < 0, decimalPlacesAt(vector, from))) return false;
     count++;
   }
-  store<u64>(state, Wide.low, KEPT_LOW);
-  store<i64>(state, Wide.high, KEPT_HIGH);
-  store<u32>(state, Wide.places, KEPT_PLACES);
+  storeWide(state);
   return addCount(state, count);
 }
 
@@ -111,16 +106,8 @@ function finishSum(aggregate: i32, state: u32, out: u32, window: u32): bool {
   const length = load<i32>(state, KEPT_LENGTH);
   loadWide(state);
   if (aggregate == OF_SUM && length == 0) return isNarrow() && setShort(out, window, i64(Wide.low), Wide.places);
-  let total: f64 = 0;
-  for (let place = length - 1; place >= 0; place--) total += load<f64>(state + place * 8, KEPT_PARTIALS);
-  total += doubleOfWide();
+  let total = sumOfPartials(state) + doubleOfWide();
   if (aggregate != OF_SUM) total /= load<f64>(state, KEPT_COUNT);
   setEntry(out, window, TAG_COMPUTED, aggregate == OF_RMS ? sqrt(total) : total);
   return !isNaN(total);
-}
-
-function loadWide(state: u32): void {
-  Wide.low = load<u64>(state, KEPT_LOW);
-  Wide.high = load<i64>(state, KEPT_HIGH);
-  Wide.places = load<u32>(state, KEPT_PLACES);
 }

@@ -2,7 +2,7 @@
 import { ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
 import { SPAN_BYTES, TIMES_BYTES, TIMES_END } from "../../src/operators/window/layout";
 
-const LOW_LIMIT: f64 = 1e15;
+export const LOW_LIMIT: f64 = 1e15;
 
 /**
  * Fills a `WindowList` with the steps that have rows, and that a later one of these rows has passed. Returns how many. The
@@ -55,7 +55,7 @@ export function rowAt(rows: u32, index: u32): u32 {
   return load<u32>(rows + index * 4) * 8;
 }
 
-function isBefore(row: u32, high: f64, low: f64): bool {
+export function isBefore(row: u32, high: f64, low: f64): bool {
   const own = load<f64>(row, ROW_HIGH);
   return own < high || (own == high && load<f64>(row, ROW_LOW) < low);
 }

@@ -1,4 +1,5 @@
 // The exact sum of decimals, as 128 bits with a sign, in units of its last place. `Sum`, on bigints, is the twin.
+import { KEPT_HIGH, KEPT_LENGTH, KEPT_LOW, KEPT_PARTIALS, KEPT_PLACES } from "../../src/core/expressions/layout";
 import { nearestDouble } from "./nearest";
 import { MOST_EXACT, powerOfTen } from "./vector";
 
@@ -16,6 +17,27 @@ export class Wide {
 
 let scaledLow: u64 = 0;
 let scaledHigh: i64 = 0;
+
+/** Takes in hand the decimals of a kept sum. */
+export function loadWide(state: u32): void {
+  Wide.low = load<u64>(state, KEPT_LOW);
+  Wide.high = load<i64>(state, KEPT_HIGH);
+  Wide.places = load<u32>(state, KEPT_PLACES);
+}
+
+export function storeWide(state: u32): void {
+  store<u64>(state, Wide.low, KEPT_LOW);
+  store<i64>(state, Wide.high, KEPT_HIGH);
+  store<u32>(state, Wide.places, KEPT_PLACES);
+}
+
+/** The rest of a kept sum, which is that of its computed terms. */
+export function sumOfPartials(state: u32): f64 {
+  let total: f64 = 0;
+  for (let place = load<i32>(state, KEPT_LENGTH) - 1; place >= 0; place--)
+    total += load<f64>(state + place * 8, KEPT_PARTIALS);
+  return total;
+}
 
 /** Returns false if the sum may not fit, and then leaves it spoilt. */
 export function addWide(units: u64, isNegative: bool, places: u32): bool {

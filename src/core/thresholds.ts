@@ -74,8 +74,6 @@ export const THRESHOLDS = {
   rowGroupBytes: 4 << 20,
   /** With fewer rows, its columns are too short to be worth handing to the second thread. */
   sharedGroupRows: 4096,
-  /** A moving function with more doubles keeps them in a typed array. */
-  longArrayItems: 1 << 22,
   /** In a state file, a longer list is written and read in pieces. */
   longListItems: 1000,
   /** How often a live run replaces its accounts, and warns again of drops. */
@@ -130,7 +128,6 @@ export function makeThresholdsTiny(): void {
     nestedBytes: 64,
     rowGroupBytes: 300,
     sharedGroupRows: 1,
-    longArrayItems: 16,
     longListItems: 3,
     floodBytes: 1,
     cellsBetweenRetirements: 16,

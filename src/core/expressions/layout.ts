@@ -107,3 +107,34 @@ export const LARGEST_PARTIAL = 1e290;
 
 /** Up to this many units, a decimal's double times a power of ten rounds to just the right number of them. */
 export const MOST_SCALED = 1e15;
+
+/** A double: how many values a state in the kernel has taken, or HANDED_OVER once an object has taken over. */
+export const KEPT_COUNT = 0;
+export const HANDED_OVER = -1;
+// That of a sum has its decimals in 128 bits, and its computed terms as a list of doubles.
+export const KEPT_PLACES = 8;
+export const KEPT_LENGTH = 12;
+export const KEPT_LOW = 16;
+export const KEPT_HIGH = 24;
+export const KEPT_PARTIALS = 32;
+
+// The task of a moving sum: its length of time as two doubles, the addresses of the ends of its queue of terms, and that of a
+// state for each key.
+export const MOVING_SPAN = 0;
+export const MOVING_HEAD = 16;
+export const MOVING_TAIL = 20;
+export const MOVING_STATES = 24;
+export const MOVING_IS_MEAN = 28;
+export const MOVING_BYTES = 32;
+export const MOVING_STATE_BYTES = 96;
+export const MOST_MOVING_PARTIALS = 8;
+
+// A term has the first time at which it is too old. By its tag, its value is a double, the digits of a LONG decimal, or an OTHER
+// that is kept elsewhere. The last three are a byte each.
+export const TERM_EXPIRY = 0;
+export const TERM_VALUE = 16;
+export const TERM_KEY = 24;
+export const TERM_TAG = 28;
+export const TERM_PLACES = 29;
+export const TERM_IS_NEGATIVE = 30;
+export const TERM_BYTES = 32;

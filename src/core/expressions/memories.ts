@@ -2,6 +2,7 @@
 import type { Retained } from "../messages/operator.js";
 import type { Memory } from "../rows/memory.js";
 import { Instant } from "../time/instant.js";
+import { VECTOR_ROWS } from "./layout.js";
 import { type Evaluate, type Selection, Vector } from "./vector.js";
 
 /** What one call of such a function knows of one key. */
@@ -16,7 +17,8 @@ export interface FunctionMemory {
 /** What one call knows of all keys, each by its place in the order of their first rows. */
 export interface CallMemory {
   addKey(): void;
-  next(key: number, args: readonly Vector[], index: number, out: Vector, time: Instant): void;
+  /** Takes a batch, and gives the value of each row. `keys`, which lies in the kernel's memory, has that place for each. */
+  take(rows: TimedRows, keys: Int32Array, args: readonly Vector[], out: Vector): void;
   /** Plain JSON for each key. */
   save(): unknown[];
   /** In place of all that it knew. */
@@ -26,6 +28,7 @@ export interface CallMemory {
 /** For a function whose keys have nothing in common. */
 export class EachKey implements CallMemory {
   private memories: FunctionMemory[] = [];
+  private readonly time = new Instant();
 
   constructor(private readonly make: () => FunctionMemory) {}
 
@@ -33,8 +36,10 @@ export class EachKey implements CallMemory {
     this.memories.push(this.make());
   }
 
-  next(key: number, args: readonly Vector[], index: number, out: Vector, time: Instant): void {
-    this.memories[key].next(args, index, out, time);
+  take(rows: TimedRows, keys: Int32Array, args: readonly Vector[], out: Vector): void {
+    const { memories, time } = this;
+    for (let index = 0; index < rows.list.count; index++)
+      memories[keys[index]].next(args, index, out, rows.loadTime(index, time));
   }
 
   save(): unknown[] {
@@ -59,6 +64,8 @@ export interface Usage {
 export interface TimedRows {
   readonly memory: Memory;
   readonly all: Selection;
+  /** Where the kernel finds them. Each set of `width` rows begins with the one that has the time. */
+  readonly list: { readonly address: number; readonly count: number; readonly width: number; readonly version: number };
   keyAt(index: number): string;
   /** A small number for that text. It holds until `keysVersion` changes. */
   keyNumberAt(index: number): number;
@@ -85,9 +92,11 @@ export class Memories implements Usage, Retained {
   /** Until keys are numbered anew, or memories are loaded, `places` knows all. */
   private byText: Map<string, number> | undefined;
   private keysVersion = 0;
-  private readonly time = new Instant();
+  /** The place of each row's key, and the version of the batch that they are for. */
+  private ofRows: Int32Array | undefined;
+  private batchVersion = -1;
 
-  constructor(private readonly rows: TimedRows) {}
+  constructor(readonly rows: TimedRows) {}
 
   get keys(): number {
     return this.texts.length;
@@ -95,19 +104,12 @@ export class Memories implements Usage, Retained {
 
   /** The result is for all rows of the batch, whichever are asked for. */
   add(evaluators: readonly Evaluate[], memory: CallMemory): Evaluate {
-    const { places, rows, time } = this;
+    const { rows } = this;
     this.calls.push(memory);
     const out = new Vector(rows.memory);
     return () => {
       const args = evaluators.map((evaluate) => evaluate(rows.all));
-      if (this.keysVersion !== rows.keysVersion) this.forgetNumbers();
-      this.keysVersion = rows.keysVersion;
-      for (let index = 0; index < rows.all.length; index++) {
-        const number = rows.keyNumberAt(index);
-        while (places.length <= number) places.push(UNKNOWN);
-        if (places[number] === UNKNOWN) places[number] = this.placeOf(rows.keyAt(index));
-        memory.next(places[number], args, index, out, rows.loadTime(index, time));
-      }
+      memory.take(rows, this.findKeys(), args, out);
       for (const arg of args) arg.recall();
       return out;
     };
@@ -128,12 +130,29 @@ export class Memories implements Usage, Retained {
     });
   }
 
+  private findKeys(): Int32Array {
+    const { places, rows } = this;
+    const ofRows = (this.ofRows ??= rows.memory.newList(VECTOR_ROWS));
+    if (this.keysVersion !== rows.keysVersion) this.forgetNumbers();
+    this.keysVersion = rows.keysVersion;
+    if (this.batchVersion === rows.list.version) return ofRows;
+    this.batchVersion = rows.list.version;
+    for (let index = 0; index < rows.list.count; index++) {
+      const number = rows.keyNumberAt(index);
+      while (places.length <= number) places.push(UNKNOWN);
+      if (places[number] === UNKNOWN) places[number] = this.placeOf(rows.keyAt(index));
+      ofRows[index] = places[number];
+    }
+    return ofRows;
+  }
+
   private bytesOf(key: string): number {
     return key.length + this.calls.length * BYTES_PER_MEMORY;
   }
 
   private forgetNumbers(): void {
     this.places.length = 0;
+    this.batchVersion = -1;
     this.byText ??= new Map(this.texts.map((text, place) => [text, place]));
   }
 

@@ -10,8 +10,15 @@ import {
   trimmed,
 } from "../numbers/exact.js";
 import { POWERS_OF_TEN } from "../rows/values.js";
+import { absolute } from "../time/ticks.js";
 import {
+  KEPT_HIGH,
+  KEPT_LENGTH,
+  KEPT_LOW,
+  KEPT_PARTIALS,
+  KEPT_PLACES,
   LARGEST_PARTIAL,
+  MOST_LONG_PLACES,
   STATE_COUNT,
   STATE_LEAST_PLACES,
   STATE_LENGTH,
@@ -27,6 +34,8 @@ export type SavedSum = [units: string, places: number, partials: number[], infin
 
 const [LEAST_SAFE, MOST_SAFE] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].map(BigInt);
 const TERMS_BETWEEN_TRIMS = 64;
+/** The kernel adds only below this. */
+const KEPT_LIMIT = 1n << 124n;
 
 /** The digits of a short decimal, as a whole number. `Math.round` has a branch that no processor can foresee. */
 export function unitsOf(number: number, places: number): number {
@@ -63,6 +72,14 @@ export class Sum {
       if (Number.isSafeInteger(units)) this.addUnits(units * sign, x.details.placesAt(index));
       else this.addLong(x.details.exactAt(index), sign);
     } else this.add(x.tags[index], x.numbers[index], x.values[index], sign);
+  }
+
+  addLong(term: Exact, sign: number): void {
+    const sum = addExact(this.decimals, term, sign);
+    // A term with many places may have left again, and then doubles may do once more.
+    const { places, units } = ++this.longTerms % TERMS_BETWEEN_TRIMS === 0 ? trimmed(sum) : sum;
+    this.places = places;
+    this.setUnits(units);
   }
 
   /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */
@@ -162,11 +179,34 @@ export class Sum {
     while (partials.length > length) partials.pop();
   }
 
-  /** It must be empty. */
-  resume({ places, units }: Exact, partials: number[]): void {
-    this.places = places;
-    this.partials = partials;
-    this.setUnits(units);
+  /** While it is empty, it goes on from the state that the kernel has kept at this address. */
+  resume(kept: DataView, at: number): void {
+    const { partials } = this;
+    while (partials.length < kept.getInt32(at + KEPT_LENGTH, true))
+      partials.push(kept.getFloat64(at + KEPT_PARTIALS + partials.length * 8, true));
+    this.places = kept.getInt32(at + KEPT_PLACES, true);
+    this.setUnits((kept.getBigInt64(at + KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + KEPT_LOW, true));
+  }
+
+  /** The other way. Returns whether it fits, and writes nothing if not. */
+  keep(kept: DataView, at: number, mostPartials: number): boolean {
+    const { above, below, partials } = this;
+    const { places, units } = trimmed(this.decimals);
+    if (
+      above + below > 0 ||
+      partials.length > mostPartials ||
+      places > MOST_LONG_PLACES ||
+      absolute(units) >= KEPT_LIMIT
+    )
+      return false;
+    kept.setInt32(at + KEPT_PLACES, places, true);
+    kept.setBigInt64(at + KEPT_HIGH, units >> 64n, true);
+    kept.setBigUint64(at + KEPT_LOW, units, true);
+    kept.setInt32(at + KEPT_LENGTH, partials.length, true);
+    partials.forEach((partial, place) => {
+      kept.setFloat64(at + KEPT_PARTIALS + place * 8, partial, true);
+    });
+    return true;
   }
 
   private get decimals(): Exact {
@@ -222,14 +262,6 @@ export class Sum {
       }
     }
     this.addLong({ units: BigInt(whole), places }, 1);
-  }
-
-  private addLong(term: Exact, sign: number): void {
-    const sum = addExact(this.decimals, term, sign);
-    // A term with many places may have left again, and then doubles may do once more.
-    const { places, units } = ++this.longTerms % TERMS_BETWEEN_TRIMS === 0 ? trimmed(sum) : sum;
-    this.places = places;
-    this.setUnits(units);
   }
 
   private setUnits(units: bigint): void {

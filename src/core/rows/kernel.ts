@@ -99,6 +99,16 @@ export interface Kernel extends ListKernel {
   sumShort(vector: number, from: number, to: number): number;
   sumLong(vector: number, from: number, to: number): number;
   sumDoubles(vector: number, from: number, to: number, squares: number): number;
+  moveSums(
+    task: number,
+    rows: number,
+    stride: number,
+    keys: number,
+    vector: number,
+    from: number,
+    to: number,
+    out: number,
+  ): number;
   addDeviations(vector: number, from: number, to: number, count: number, mean: number, squares: number): number;
   findExtreme(vector: number, from: number, to: number, sign: number): number;
   summarise(aggregate: number, vector: number, spans: number, first: number, count: number, out: number): number;

@@ -55,15 +55,7 @@ export const SLOT_SERIES = 32;
 export const SLOT_STATES = 40;
 export const STATE_BYTES = 72;
 
-/** A double: how many values a state has taken, or HANDED_OVER once an accumulator has taken over. */
-export const KEPT_COUNT = 0;
-export const HANDED_OVER = -1;
-// That of a sum has its decimals in 128 bits, and its computed terms as a list of doubles.
-export const KEPT_PLACES = 8;
-export const KEPT_LENGTH = 12;
-export const KEPT_LOW = 16;
-export const KEPT_HIGH = 24;
-export const KEPT_PARTIALS = 32;
+// A state begins with its count, and that of a sum goes on, as `core/expressions/layout.ts` describes.
 export const MOST_KEPT_PARTIALS = 5;
 // That of a deviation.
 export const KEPT_MEAN = 8;

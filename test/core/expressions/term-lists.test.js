@@ -1,48 +1,56 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { Terms } from "../../../dist/core/expressions/functions/terms.js";
+import { TermLists } from "../../../dist/core/expressions/functions/term-lists.js";
 import { Scalar } from "../../../dist/core/expressions/scalar.js";
 import { Vector } from "../../../dist/core/expressions/vector.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
-import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { Instant } from "../../../dist/core/time/instant.js";
 
+const KEYS = 3;
 const anyStep = fc.oneof(
   { arbitrary: fc.tuple(fc.nat(999), fc.boolean()), weight: 10 },
-  { arbitrary: fc.constantFrom("dropFirst", "dropFirst", "dropFirst", "dropLast"), weight: 9 },
-  fc.constantFrom("reload", "drain"),
+  { arbitrary: fc.constantFrom("dropFirst", "dropLast"), weight: 8 },
+  fc.constant("reload"),
 );
 
-describe("Terms", () => {
-  const { longArrayItems } = THRESHOLDS;
-  after(() => Object.assign(THRESHOLDS, { longArrayItems }));
+function listsWith(saved) {
+  const terms = new TermLists();
+  saved.forEach((own, key) => {
+    terms.addKey();
+    terms.load(key, own);
+  });
+  return terms;
+}
 
-  it("holds what a plain list does, in either kind of array", () => {
+describe("TermLists", () => {
+  it("holds what a plain list for each key does", () => {
     const arena = new Arena();
     const x = new Vector(arena);
-    const property = fc.property(fc.array(anyStep, { maxLength: 400, size: "max" }), fc.boolean(), (steps, isLong) => {
-      THRESHOLDS.longArrayItems = isLong ? 8 : longArrayItems;
-      let terms = new Terms();
-      const list = [];
-      steps.forEach((step, turn) => {
+    const anySteps = fc.array(fc.tuple(fc.nat(KEYS - 1), anyStep), { maxLength: 400, size: "max" });
+    const property = fc.property(anySteps, (steps) => {
+      const lists = Array.from({ length: KEYS }, () => []);
+      let terms = listsWith(lists);
+      const save = () => lists.map((_, key) => terms.save(key));
+      steps.forEach(([key, step], turn) => {
+        const list = lists[key];
         if (Array.isArray(step)) {
           const value = Scalar.ofDigits(`${step[0]}.${step[1] ? "12345678901234567" : "5"}`);
           const expiry = new Instant().set(turn >> 3, turn & 7);
           x.put(0, value);
-          terms.push(x, 0, expiry);
+          terms.push(key, x, 0, expiry);
           list.push({ value, expiry });
-        } else if (step === "reload") {
-          const saved = terms.save();
-          (terms = new Terms()).load(saved);
-        } else if (step === "drain") for (; list.length > 1; list.shift()) terms.dropFirst();
-        else if (step === "dropFirst" ? list.shift() : list.pop()) terms[step]();
-        expect(terms.count).to.equal(list.length);
+        } else if (step === "reload") terms = listsWith(save());
+        else if (step === "dropFirst" ? list.shift() : list.pop()) terms[step](key);
+        expect([terms.count, terms.hasAny(key)]).to.eql([lists.flat().length, list.length > 0]);
         if (list.length === 0) return;
         const { expiry, value } = list[0];
-        expect([terms.first.text, terms.last.text]).to.eql([value.text, list.at(-1).value.text]);
-        expect([expiry, Instant.of(expiry.ticks - 1n)].map((time) => terms.hasExpired(time))).to.eql([true, false]);
+        expect([terms.firstOf(key).text, terms.lastOf(key).text]).to.eql([value.text, list.at(-1).value.text]);
+        expect([expiry, Instant.of(expiry.ticks - 1n)].map((time) => terms.hasExpired(key, time))).to.eql([
+          true,
+          false,
+        ]);
       });
-      expect(terms.save()).to.eql(list.map(({ expiry, value }) => [value.save(), expiry.save()]));
+      expect(save()).to.eql(lists.map((list) => list.map(({ expiry, value }) => [value.save(), expiry.save()])));
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
     arena.release();

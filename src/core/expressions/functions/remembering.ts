@@ -1,5 +1,6 @@
 // The functions whose value depends on earlier rows.
 import { UsageError } from "../../errors.js";
+import type { Memory } from "../../rows/memory.js";
 import { Instant } from "../../time/instant.js";
 import type { Compiler } from "../compile.js";
 import { type CallMemory, EachKey, type FunctionMemory, type Memories, type Usage } from "../memories.js";
@@ -8,7 +9,8 @@ import { type SavedScalar, Scalar } from "../scalar.js";
 import { DATES, DOUBLES } from "../scope.js";
 import { Tag, type Vector } from "../vector.js";
 import type { FunctionDefinition, FunctionTable } from "./definition.js";
-import { MovingExtreme, MovingSums } from "./moving.js";
+import { MovingExtremes } from "./moving-extremes.js";
+import { MovingSums } from "./moving-sums.js";
 
 /** The base of those that keep one value. */
 abstract class Holding implements FunctionMemory {
@@ -94,10 +96,10 @@ class Lasted implements FunctionMemory {
   }
 }
 
-type MakeMemory = (length: Instant, usage: Usage) => CallMemory;
+type MakeMemory = (length: Instant, usage: Usage, memory: Memory) => CallMemory;
 
-function forEachKey(make: (length: Instant, usage: Usage) => FunctionMemory): MakeMemory {
-  return (length, usage) => new EachKey(() => make(length, usage));
+function forEachKey(make: (length: Instant) => FunctionMemory): MakeMemory {
+  return (length) => new EachKey(() => make(length));
 }
 
 /** `reads` says how all its arguments are read, but for one called `length`. */
@@ -119,7 +121,7 @@ function remembering(
       .map((operand) =>
         reads === "test" ? compiler.test(operand) : compiler[reads](operand, reads === "value" ? DATES : DOUBLES),
       );
-    return memories.add(evaluators, make(length, memories));
+    return memories.add(evaluators, make(length, memories, memories.rows.memory));
   };
   return { parameters, help, compile };
 }
@@ -176,20 +178,14 @@ export const REMEMBERING: FunctionTable = {
     "true from a row where on holds until one where off does; off wins",
     forEachKey(() => new Latch()),
   ),
-  moving_mean: moving("mean", (length, usage) => new MovingSums(length, usage, true)),
-  moving_sum: moving("sum", (length, usage) => new MovingSums(length, usage, false)),
+  moving_mean: moving("mean", (length, usage, memory) => new MovingSums(memory, length, usage, true)),
+  moving_sum: moving("sum", (length, usage, memory) => new MovingSums(memory, length, usage, false)),
   moving_min: {
-    ...moving(
-      "least",
-      forEachKey((length, usage) => new MovingExtreme(length, usage, -1)),
-    ),
+    ...moving("least", (length, usage) => new MovingExtremes(length, usage, -1)),
     passesOn: true,
   },
   moving_max: {
-    ...moving(
-      "greatest",
-      forEachKey((length, usage) => new MovingExtreme(length, usage, 1)),
-    ),
+    ...moving("greatest", (length, usage) => new MovingExtremes(length, usage, 1)),
     passesOn: true,
   },
 };

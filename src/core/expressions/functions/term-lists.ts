@@ -1,125 +1,145 @@
-// The values that a moving function has in its stretch of time, from the oldest. Most are only doubles in one list, as objects
-// for them would lie all over memory.
+// For each key, the values that a moving function has in its stretch of time, from the oldest. The lists are linked through one
+// array, as objects for thousands of keys would lie all over memory.
 import { lengthened } from "../../doubles.js";
-import { THRESHOLDS } from "../../thresholds.js";
 import { Instant } from "../../time/instant.js";
 import { type SavedScalar, Scalar } from "../scalar.js";
 import { Tag, type Vector } from "../vector.js";
 
 export type SavedTerms = [value: SavedScalar, expiry: string][];
 
-// The doubles of one. Its expiry, which takes two, is the first time at which it is too old.
+export const BYTES_PER_TERM = 160;
+
+// The places in a term, among doubles and then among words. Its expiry, which takes two, is the first time at which it is too old.
+const DOUBLES = 5;
 const EXPIRY = 0;
 const NUMBER = 2;
-const TAG = 3;
-const LENGTH = 4;
-const SPARE_SCALARS = 4;
-const NO_SCALARS: Scalar[] = [];
+const WORDS = 10;
+const TAG = 6;
+const PREVIOUS = 7;
+const NEXT = 8;
+/** No term has this number. */
+const NONE = 0;
 
 /** It stands for a term that is only a double. */
 const SHORT = new Scalar();
 
-export class Terms {
-  /**
-   * Those from `head` to `tail` are in use. A plain array is lighter, which counts with many keys, but Node aborts when one grows
-   * too long.
-   */
-  private doubles: number[] | Float64Array<ArrayBuffer> = [];
-  private head = 0;
-  private tail = 0;
-  /** For each term that is more than a double, from `firstScalar` on. */
-  private scalars = NO_SCALARS;
-  private firstScalar = 0;
+export class TermLists {
+  keys = 0;
+  /** Of all keys. */
+  count = 0;
+  private doubles = new Float64Array(0);
+  private words = new Int32Array(0);
+  /** For each key, its first term and its last. */
+  private ends = new Int32Array(2);
+  /** By term, for those that are more than a double. */
+  private readonly scalars: (Scalar | undefined)[] = [];
+  /** The first of those that are not in use, which are linked too. */
+  private spare = NONE;
 
-  get count(): number {
-    return (this.tail - this.head) / LENGTH;
+  addKey(): void {
+    const { ends } = this;
+    if (++this.keys * 2 > ends.length) (this.ends = new Int32Array(ends.length * 2)).set(ends);
   }
 
-  /** This and `last` hold only until either is asked for again. */
-  get first(): Scalar {
-    return this.valueAt(this.head, this.firstScalar);
+  hasAny(key: number): boolean {
+    return this.ends[key * 2] !== NONE;
   }
 
-  get last(): Scalar {
-    return this.valueAt(this.tail - LENGTH, this.scalars.length - 1);
+  /** This and `lastOf` hold only until either is asked for again. */
+  firstOf(key: number): Scalar {
+    return this.valueOf(this.ends[key * 2]);
   }
 
-  /** Whether the first is too old at this time. */
-  hasExpired(time: Instant): boolean {
-    const { doubles, head } = this;
-    return head < this.tail && (time.high - doubles[head + EXPIRY] || time.low - doubles[head + EXPIRY + 1]) >= 0;
+  lastOf(key: number): Scalar {
+    return this.valueOf(this.ends[key * 2 + 1]);
+  }
+
+  /** Whether the key's first is too old at this time. */
+  hasExpired(key: number, time: Instant): boolean {
+    return this.hasAny(key) && time.compareAt(this.doubles, this.ends[key * 2] * DOUBLES + EXPIRY) >= 0;
   }
 
   /** It may borrow the entry. */
-  push(x: Vector, index: number, expiry: Instant): void {
+  push(key: number, x: Vector, index: number, expiry: Instant): void {
     const tag = x.tags[index];
-    this.add(tag, x.numbers[index], expiry, tag < Tag.OTHER ? undefined : new Scalar().borrow(x, index));
+    this.add(key, tag, x.numbers[index], expiry, tag < Tag.OTHER ? undefined : new Scalar().borrow(x, index));
   }
 
-  dropFirst(): void {
-    if (this.doubles[this.head + TAG] >= Tag.OTHER) {
-      // One that has borrowed then need not be settled.
-      this.scalars[this.firstScalar++].clear();
-      if (this.firstScalar * 2 > this.scalars.length + SPARE_SCALARS) {
-        this.scalars = this.scalars.slice(this.firstScalar);
-        this.firstScalar = 0;
-      }
-    }
-    this.head += LENGTH;
+  dropFirst(key: number): void {
+    const { ends, words } = this;
+    const term = ends[key * 2];
+    const next = (ends[key * 2] = words[term * WORDS + NEXT]);
+    if (next === NONE) ends[key * 2 + 1] = NONE;
+    words[next * WORDS + PREVIOUS] = NONE;
+    this.free(term);
   }
 
-  dropLast(): void {
-    if (this.doubles[(this.tail -= LENGTH) + TAG] >= Tag.OTHER) this.scalars.pop()?.clear();
+  dropLast(key: number): void {
+    const { ends, words } = this;
+    const term = ends[key * 2 + 1];
+    const previous = (ends[key * 2 + 1] = words[term * WORDS + PREVIOUS]);
+    if (previous === NONE) ends[key * 2] = NONE;
+    words[previous * WORDS + NEXT] = NONE;
+    this.free(term);
   }
 
-  save(): SavedTerms {
-    const { doubles } = this;
+  save(key: number): SavedTerms {
     const saved: SavedTerms = [];
-    for (let at = this.head, scalar = this.firstScalar; at < this.tail; at += LENGTH) {
-      saved.push([
-        this.valueAt(at, scalar).save(),
-        new Instant().set(doubles[at + EXPIRY], doubles[at + EXPIRY + 1]).save(),
-      ]);
-      if (doubles[at + TAG] >= Tag.OTHER) scalar++;
-    }
+    for (let term = this.ends[key * 2]; term !== NONE; term = this.words[term * WORDS + NEXT])
+      saved.push([this.valueOf(term).save(), new Instant().load(this.doubles, term * DOUBLES + EXPIRY).save()]);
     return saved;
   }
 
-  /** It must be empty. */
-  load(saved: SavedTerms): void {
+  /** The key must have none. */
+  load(key: number, saved: SavedTerms): void {
     for (const [value, expiry] of saved) {
       const scalar = Scalar.load(value);
-      this.add(scalar.tag, scalar.number, new Instant().restore(expiry), scalar.tag < Tag.OTHER ? undefined : scalar);
+      const { number, tag } = scalar;
+      this.add(key, tag, number, new Instant().restore(expiry), tag < Tag.OTHER ? undefined : scalar);
     }
   }
 
-  private valueAt(at: number, scalar: number): Scalar {
-    const tag = this.doubles[at + TAG] | 0;
-    return tag < Tag.OTHER ? SHORT.set(tag, this.doubles[at + NUMBER]) : this.scalars[scalar];
+  private valueOf(term: number): Scalar {
+    const tag = this.words[term * WORDS + TAG];
+    return tag < Tag.OTHER ? SHORT.set(tag, this.doubles[term * DOUBLES + NUMBER]) : (this.scalars[term] as Scalar);
   }
 
-  private add(tag: number, number: number, { high, low }: Instant, scalar: Scalar | undefined): void {
-    if (this.head * 2 >= this.tail && this.head > 0) this.moveToFront();
-    const at = this.tail;
-    let { doubles } = this;
-    if (!Array.isArray(doubles)) this.doubles = doubles = lengthened(doubles, at + LENGTH);
-    else if (at >= THRESHOLDS.longArrayItems)
-      this.doubles = doubles = lengthened(new Float64Array(doubles), at + LENGTH);
-    doubles[at + EXPIRY] = high;
-    doubles[at + EXPIRY + 1] = low;
-    doubles[at + NUMBER] = number;
-    doubles[at + TAG] = tag;
-    this.tail += LENGTH;
+  private add(key: number, tag: number, number: number, expiry: Instant, scalar: Scalar | undefined): void {
+    const term = this.takeSpare();
+    const { doubles, ends, scalars, words } = this;
+    const last = ends[key * 2 + 1];
+    expiry.store(doubles, term * DOUBLES + EXPIRY);
+    doubles[term * DOUBLES + NUMBER] = number;
+    words[term * WORDS + TAG] = tag;
+    words[term * WORDS + PREVIOUS] = last;
+    words[term * WORDS + NEXT] = NONE;
+    words[last * WORDS + NEXT] = ends[key * 2 + 1] = term;
+    if (last === NONE) ends[key * 2] = term;
     if (!scalar) return;
-    if (this.scalars === NO_SCALARS) this.scalars = [];
-    this.scalars.push(scalar);
+    while (scalars.length < term) scalars.push(undefined);
+    scalars[term] = scalar;
   }
 
-  private moveToFront(): void {
-    const { doubles, head, tail } = this;
-    for (let at = head; at < tail; at++) doubles[at - head] = doubles[at];
-    this.head = 0;
-    this.tail -= head;
-    if (doubles.length > 4 * (this.tail + 16 * LENGTH)) this.doubles = doubles.slice(0, this.tail);
+  private takeSpare(): number {
+    const { spare } = this;
+    this.count++;
+    if (spare !== NONE) {
+      this.spare = this.words[spare * WORDS + NEXT];
+      return spare;
+    }
+    const doubles = lengthened(this.doubles, (this.count + 1) * DOUBLES);
+    if (doubles !== this.doubles) [this.doubles, this.words] = [doubles, new Int32Array(doubles.buffer)];
+    return this.count;
+  }
+
+  private free(term: number): void {
+    if (this.words[term * WORDS + TAG] >= Tag.OTHER) {
+      // One that has borrowed then need not be settled.
+      this.scalars[term]?.clear();
+      this.scalars[term] = undefined;
+    }
+    this.words[term * WORDS + NEXT] = this.spare;
+    this.spare = term;
+    this.count--;
   }
 }

@@ -1,9 +1,9 @@
 // The aggregates that add their values up.
-import { STATE_COUNT, STATE_MEAN, STATE_SQUARES } from "../../../core/expressions/layout.js";
+import { KEPT_COUNT, STATE_COUNT, STATE_MEAN, STATE_SQUARES } from "../../../core/expressions/layout.js";
 import { Scalar } from "../../../core/expressions/scalar.js";
 import { type SavedSum, Sum } from "../../../core/expressions/sum.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
-import * as layout from "../layout.js";
+import { KEPT_MEAN, KEPT_SQUARES } from "../layout.js";
 import type { Accumulator } from "./definition.js";
 
 export class Count implements Accumulator {
@@ -20,7 +20,7 @@ export class Count implements Accumulator {
   }
 
   resume(kept: DataView, at: number): void {
-    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
+    this.count = kept.getFloat64(at + KEPT_COUNT, true);
   }
 
   result(): Scalar {
@@ -44,13 +44,8 @@ abstract class Summing implements Accumulator {
   protected abstract total(): Scalar;
 
   resume(kept: DataView, at: number): void {
-    const units =
-      (kept.getBigInt64(at + layout.KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + layout.KEPT_LOW, true);
-    const partials: number[] = [];
-    while (partials.length < kept.getInt32(at + layout.KEPT_LENGTH, true))
-      partials.push(kept.getFloat64(at + layout.KEPT_PARTIALS + partials.length * 8, true));
-    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
-    this.sum.resume({ units, places: kept.getInt32(at + layout.KEPT_PLACES, true) }, partials);
+    this.count = kept.getFloat64(at + KEPT_COUNT, true);
+    this.sum.resume(kept, at);
   }
 
   result(): Scalar {
@@ -109,9 +104,9 @@ export class Deviation implements Accumulator {
   }
 
   resume(kept: DataView, at: number): void {
-    this.count = kept.getFloat64(at + layout.KEPT_COUNT, true);
-    this.mean = kept.getFloat64(at + layout.KEPT_MEAN, true);
-    this.squares = kept.getFloat64(at + layout.KEPT_SQUARES, true);
+    this.count = kept.getFloat64(at + KEPT_COUNT, true);
+    this.mean = kept.getFloat64(at + KEPT_MEAN, true);
+    this.squares = kept.getFloat64(at + KEPT_SQUARES, true);
   }
 
   result(): Scalar {

@@ -1,6 +1,6 @@
 // The kernel's memory for open windows: a slot for each, with a state for each aggregate. Where values are not plain, an
 // accumulator takes over from a state.
-import { VECTOR_ROWS } from "../../../core/expressions/layout.js";
+import { HANDED_OVER, KEPT_COUNT, VECTOR_ROWS } from "../../../core/expressions/layout.js";
 import type { Expression } from "../../../core/expressions/parse.js";
 import type { Scalar } from "../../../core/expressions/scalar.js";
 import { Tag, Vector } from "../../../core/expressions/vector.js";
@@ -9,16 +9,7 @@ import { ROW_LINE } from "../../../core/rows/layout.js";
 import type { Block } from "../../../core/rows/memory.js";
 import type { RowList } from "../../../inputs/fields/row-list.js";
 import type { Accumulator, AggregateContext, AggregateDefinition } from "../aggregates/definition.js";
-import {
-  HANDED_OVER,
-  KEPT_COUNT,
-  KEPT_NUMBER,
-  KEPT_TAG,
-  OF_ROWS,
-  SLOT_ROWS,
-  SLOT_STATES,
-  STATE_BYTES,
-} from "../layout.js";
+import { KEPT_NUMBER, KEPT_TAG, OF_ROWS, SLOT_ROWS, SLOT_STATES, STATE_BYTES } from "../layout.js";
 import type { Window } from "../window.js";
 
 export interface SlotAggregate {
