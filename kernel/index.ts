@@ -2,6 +2,7 @@
 // lays out all memory, as `src/core/rows/layout.ts` describes.
 export { copy as copyText } from "./bytes";
 export { addDeviations, countValues, findExtreme, sumDoubles, sumLong, sumShort } from "./compute/aggregates";
+export { followRows, noteLatest } from "./compute/carried";
 export { endOfSame, readColumn, readMixed } from "./compute/column";
 export { readDates } from "./compute/dates";
 export { addDecimals, isShortest, wholeAt } from "./compute/exact";

@@ -28,6 +28,11 @@ export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
 }
 
+/** The same, or NaN as it was written, in a vector that has only numbers. */
+export function isSkipped(tag: u32, number: f64): bool {
+  return isEmpty(tag, number) || (tag == TAG_OTHER && isNaN(number));
+}
+
 export function countValues(vector: u32, from: u32, to: u32): u32 {
   let count = 0;
   for (; from < to && tagAt(vector, from) != TAG_OTHER; from++)

@@ -3,7 +3,6 @@ import {
   HANDED_OVER,
   KEPT_COUNT,
   KEPT_LENGTH,
-  KEPT_PARTIALS,
   LARGEST_PARTIAL,
   MOST_MOVING_PARTIALS,
   MOVING_HEAD,
@@ -27,11 +26,11 @@ import {
 } from "../../src/core/expressions/layout";
 import { ROW_HIGH, ROW_LOW } from "../../src/core/rows/layout";
 import { wordAt } from "../operate/lists";
-import { isEmpty } from "./aggregates";
+import { isSkipped } from "./aggregates";
 import { decimalPlacesAt, digitsAt } from "./exact";
 import { isBefore, LOW_LIMIT } from "./steps";
 import { numberAt, setEntry, tagAt } from "./vector";
-import { addWide, doubleOfWide, loadWide, storeWide, sumOfPartials } from "./wide";
+import { addPartial, addWide, doubleOfWide, loadWide, storeWide, sumOfPartials } from "./wide";
 
 /**
  * The rows are `stride` bytes apart, and there must be room for a term for each. Returns the first place at which it cannot
@@ -48,7 +47,7 @@ export function moveSums(task: u32, rows: u32, stride: u32, keys: u32, vector: u
     const key = wordAt(keys, from);
     const state = states + key * MOVING_STATE_BYTES;
     const tag = tagAt(vector, from);
-    const isTerm = !isEmpty(tag, numberAt(vector, from)) && !(tag == TAG_OTHER && isNaN(numberAt(vector, from)));
+    const isTerm = !isSkipped(tag, numberAt(vector, from));
     if (!isOpen(state) || (isTerm && !inline.always(makeTerm(task, row, vector, from, key, tail)))) break;
     const isComputed = isTerm && tag == TAG_COMPUTED;
     loadWide(state);
@@ -125,20 +124,4 @@ function addDecimal(term: u32, isLeaving: bool): bool {
     load<bool>(term, TERM_IS_NEGATIVE) != isLeaving,
     load<u8>(term, TERM_PLACES),
   );
-}
-
-/** `Sum.addDouble` is the twin. */
-function addPartial(state: u32, term: f64): void {
-  let kept: u32 = 0;
-  for (let place: u32 = 0, length = load<u32>(state, KEPT_LENGTH); place < length; place++) {
-    const partial = load<f64>(state + place * 8, KEPT_PARTIALS);
-    const sum = term + partial;
-    const share = sum - term;
-    const error = term - (sum - share) + (partial - share);
-    store<f64>(state + kept * 8, error, KEPT_PARTIALS);
-    kept += u32(error != 0);
-    term = sum;
-  }
-  store<f64>(state + kept * 8, term, KEPT_PARTIALS);
-  store<u32>(state, kept + u32(term != 0), KEPT_LENGTH);
 }

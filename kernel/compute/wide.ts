@@ -1,4 +1,4 @@
-// The exact sum of decimals, as 128 bits with a sign, in units of its last place. `Sum`, on bigints, is the twin.
+// An exact sum. Its decimals are 128 bits with a sign, in units of their last place. `Sum`, on bigints, is the twin.
 import { KEPT_HIGH, KEPT_LENGTH, KEPT_LOW, KEPT_PARTIALS, KEPT_PLACES } from "../../src/core/expressions/layout";
 import { nearestDouble } from "./nearest";
 import { MOST_EXACT, powerOfTen } from "./vector";
@@ -39,15 +39,36 @@ export function sumOfPartials(state: u32): f64 {
   return total;
 }
 
+/** There must be room for one more. `Sum.addDouble` is the twin. */
+export function addPartial(state: u32, term: f64): void {
+  let kept: u32 = 0;
+  for (let place: u32 = 0, length = load<u32>(state, KEPT_LENGTH); place < length; place++) {
+    const partial = load<f64>(state + place * 8, KEPT_PARTIALS);
+    const sum = term + partial;
+    const share = sum - term;
+    const error = term - (sum - share) + (partial - share);
+    store<f64>(state + kept * 8, error, KEPT_PARTIALS);
+    kept += u32(error != 0);
+    term = sum;
+  }
+  store<f64>(state + kept * 8, term, KEPT_PARTIALS);
+  store<u32>(state, kept + u32(term != 0), KEPT_LENGTH);
+}
+
 /** Returns false if the sum may not fit, and then leaves it spoilt. */
 export function addWide(units: u64, isNegative: bool, places: u32): bool {
+  return inline.always(addWider(units, 0, isNegative, places));
+}
+
+/** The same for units that have an upper half, which must be below 2^60. */
+export function addWider(units: u64, upper: u64, isNegative: bool, places: u32): bool {
   if (places > Wide.places) {
     if (!scale(Wide.low, Wide.high, places - Wide.places)) return false;
     Wide.low = scaledLow;
     Wide.high = scaledHigh;
     Wide.places = places;
   }
-  if (!scale(units, 0, Wide.places - places)) return false;
+  if (!scale(units, upper, Wide.places - places)) return false;
   // To subtract is to add the complement, and one.
   const flip = -i64(isNegative);
   const partial = Wide.low + (scaledLow ^ flip);

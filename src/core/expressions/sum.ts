@@ -18,7 +18,6 @@ import {
   KEPT_PARTIALS,
   KEPT_PLACES,
   LARGEST_PARTIAL,
-  MOST_LONG_PLACES,
   STATE_COUNT,
   STATE_LEAST_PLACES,
   STATE_LENGTH,
@@ -33,6 +32,7 @@ import { Tag, type Vector } from "./vector.js";
 export type SavedSum = [units: string, places: number, partials: number[], infinities: number[]];
 
 const [LEAST_SAFE, MOST_SAFE] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].map(BigInt);
+const WORD = 2 ** 32;
 const TERMS_BETWEEN_TRIMS = 64;
 /** The kernel adds only below this. */
 const KEPT_LIMIT = 1n << 124n;
@@ -75,11 +75,10 @@ export class Sum {
   }
 
   addLong(term: Exact, sign: number): void {
-    const sum = addExact(this.decimals, term, sign);
-    // A term with many places may have left again, and then doubles may do once more.
-    const { places, units } = ++this.longTerms % TERMS_BETWEEN_TRIMS === 0 ? trimmed(sum) : sum;
+    const { places, units } = addExact(this.decimals, term, sign);
     this.places = places;
     this.setUnits(units);
+    if (++this.longTerms % TERMS_BETWEEN_TRIMS === 0) this.trim();
   }
 
   /** Adds the entries at these places, or their squares. Returns how many were not to be skipped. */
@@ -158,55 +157,50 @@ export class Sum {
     this.setUnits(BigInt(units));
   }
 
-  /** Returns whether it needs no bigint, and fits before `end`. */
-  pack(doubles: Float64Array, at: number, end: number): boolean {
-    const { partials } = this;
-    if (this.large !== 0n || this.above + this.below > 0 || at + 3 + partials.length > end) return false;
-    doubles[at] = this.small;
-    doubles[at + 1] = this.places;
-    doubles[at + 2] = partials.length;
-    for (let place = 0; place < partials.length; place++) doubles[at + 3 + place] = partials[place];
-    return true;
-  }
-
-  /** Its own state must be one that fits. */
-  unpack(doubles: Float64Array, at: number): void {
-    const { partials } = this;
-    const length = doubles[at + 2];
-    this.small = doubles[at];
-    this.places = doubles[at + 1] | 0;
-    for (let place = 0; place < length; place++) partials[place] = doubles[at + 3 + place];
-    while (partials.length > length) partials.pop();
-  }
-
-  /** While it is empty, it goes on from the state that the kernel has kept at this address. */
+  /** Goes on from the state that the kernel has kept at this address. It must have no infinite terms. */
   resume(kept: DataView, at: number): void {
     const { partials } = this;
-    while (partials.length < kept.getInt32(at + KEPT_LENGTH, true))
-      partials.push(kept.getFloat64(at + KEPT_PARTIALS + partials.length * 8, true));
+    const length = kept.getInt32(at + KEPT_LENGTH, true);
+    for (let place = 0; place < length; place++)
+      partials[place] = kept.getFloat64(at + KEPT_PARTIALS + place * 8, true);
+    while (partials.length > length) partials.pop();
     this.places = kept.getInt32(at + KEPT_PLACES, true);
-    this.setUnits((kept.getBigInt64(at + KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + KEPT_LOW, true));
+    const upper = kept.getInt32(at + KEPT_LOW + 4, true);
+    const sign = upper >> 31;
+    this.small = upper * WORD + kept.getUint32(at + KEPT_LOW, true);
+    this.large = 0n;
+    const isNarrow = kept.getInt32(at + KEPT_HIGH, true) === sign && kept.getInt32(at + KEPT_HIGH + 4, true) === sign;
+    if (!isNarrow || !Number.isSafeInteger(this.small) || this.places >= POWERS_OF_TEN.length)
+      this.setUnits((kept.getBigInt64(at + KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + KEPT_LOW, true));
   }
 
   /** The other way. Returns whether it fits, and writes nothing if not. */
   keep(kept: DataView, at: number, mostPartials: number): boolean {
-    const { above, below, partials } = this;
-    const { places, units } = trimmed(this.decimals);
-    if (
-      above + below > 0 ||
-      partials.length > mostPartials ||
-      places > MOST_LONG_PLACES ||
-      absolute(units) >= KEPT_LIMIT
-    )
-      return false;
-    kept.setInt32(at + KEPT_PLACES, places, true);
-    kept.setBigInt64(at + KEPT_HIGH, units >> 64n, true);
-    kept.setBigUint64(at + KEPT_LOW, units, true);
+    const { partials, small } = this;
+    if (this.above + this.below > 0 || partials.length > mostPartials) return false;
+    if (this.large === 0n) {
+      kept.setUint32(at + KEPT_LOW, small, true);
+      kept.setInt32(at + KEPT_LOW + 4, Math.floor(small / WORD), true);
+      kept.setInt32(at + KEPT_HIGH, small < 0 ? -1 : 0, true);
+      kept.setInt32(at + KEPT_HIGH + 4, small < 0 ? -1 : 0, true);
+    } else {
+      const { units } = this.decimals;
+      if (absolute(units) >= KEPT_LIMIT) return false;
+      kept.setBigUint64(at + KEPT_LOW, units, true);
+      kept.setBigInt64(at + KEPT_HIGH, units >> 64n, true);
+    }
+    kept.setInt32(at + KEPT_PLACES, this.places, true);
     kept.setInt32(at + KEPT_LENGTH, partials.length, true);
-    partials.forEach((partial, place) => {
-      kept.setFloat64(at + KEPT_PARTIALS + place * 8, partial, true);
-    });
+    for (let place = 0; place < partials.length; place++)
+      kept.setFloat64(at + KEPT_PARTIALS + place * 8, partials[place], true);
     return true;
+  }
+
+  /** Drops the zeros at the end of its decimals. A term with many places may have left again, and then doubles may do once more. */
+  trim(): void {
+    const { places, units } = trimmed(this.decimals);
+    this.places = places;
+    this.setUnits(units);
   }
 
   private get decimals(): Exact {

@@ -151,6 +151,18 @@ export interface Kernel extends ListKernel {
     states: number,
     stride: number,
   ): number;
+  followRows(
+    latests: number,
+    states: number,
+    places: number,
+    vector: number,
+    rows: number,
+    series: number,
+    slots: number,
+    from: number,
+    to: number,
+  ): number;
+  noteLatest(latest: number, vector: number, index: number, row: number): void;
   finishStates(
     aggregate: number,
     numbers: number,

@@ -69,3 +69,21 @@ export const KEPT_DIGIT_PLACES = 32;
 export const KEPT_SPELLING = 40;
 /** What NUMBER_BYTES leaves for the cell of a record. */
 export const MOST_PICKED_BYTES = 25;
+
+// A key's latest value, for a call that carries: its time as two doubles, its own double, and a decimal's digits.
+export const LATEST_TIME = 0;
+export const LATEST_NUMBER = 16;
+export const LATEST_UNITS = 24;
+/** A word: the slot of the key's open window, if no earlier one waits for its result. Otherwise 0. */
+export const LATEST_SLOT = 32;
+/** A word: one more than the place in the batch of a LONG entry that has yet to be lent. Otherwise 0. */
+export const LATEST_INDEX = 36;
+// These are a byte each. The tag is one more than the entry's, or 0 where there is none.
+export const LATEST_TAG = 40;
+export const LATEST_PLACES = 41;
+export const LATEST_TAKES = 42;
+export const LATEST_BYTES = 48;
+// Which of that window's values the kernel can take. At its very start, each is the one that a change begins from.
+export const TAKES_NO_VALUES = 0;
+export const TAKES_LATER_VALUES = 1;
+export const TAKES_ALL_VALUES = 2;

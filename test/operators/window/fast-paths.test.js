@@ -107,7 +107,7 @@ describe("a sum that has lost its term of many places", () => {
     const [tiny, usual] = [Scalar.ofDigits("1e-30"), Scalar.ofDigits("1.5")];
     for (const sign of [1, -1]) sum.add(tiny.tag, tiny.number, tiny.value, sign);
     for (let count = 0; count < 100; count++) sum.add(usual.tag, usual.number, undefined);
-    expect([sum.pack(new Float64Array(3), 0, 3), sum.toNumber()]).to.eql([true, 150]);
+    expect([sum.large, sum.toNumber()]).to.eql([0n, 150]);
   });
 });
 

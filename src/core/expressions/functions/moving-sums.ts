@@ -126,6 +126,7 @@ export class MovingSums implements CallMemory {
   /** If it fits. */
   private giveBack(key: number, { count, sum }: HandedOver): void {
     const state = this.stateOf(key);
+    sum.trim();
     if (!sum.keep(this.memory.view, state, layout.MOST_MOVING_PARTIALS - 1)) return;
     this.memory.times[(state + layout.KEPT_COUNT) / 8] = count;
     this.handedOver.delete(key);

@@ -1,4 +1,5 @@
 // The aggregates for which a value holds until the next, from one window into another.
+import { KEPT_COUNT } from "../../../core/expressions/layout.js";
 import { type SavedScalar, Scalar } from "../../../core/expressions/scalar.js";
 import { type SavedSum, Sum, unitsOf } from "../../../core/expressions/sum.js";
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
@@ -6,7 +7,8 @@ import { addExact, exactOf, spellExact } from "../../../core/numbers/exact.js";
 import { POWERS_OF_TEN } from "../../../core/rows/values.js";
 import type { Instant } from "../../../core/time/instant.js";
 import { TICK_PLACES } from "../../../core/time/ticks.js";
-import { type AggregateContext, type CarryingAccumulator, PACKED_DOUBLES } from "./definition.js";
+import { KEPT_NUMBER, KEPT_TAG, MOST_KEPT_PARTIALS } from "../layout.js";
+import type { AggregateContext, CarryingAccumulator } from "./definition.js";
 
 /** Within both, a decimal has at most 15 characters after its sign. */
 const [SHORT_UNITS, MOST_SHORT_PLACES] = [1e14, 13];
@@ -35,16 +37,16 @@ export class Change implements CarryingAccumulator {
     return shortDifference(value, this.from) ?? difference(value, this.from);
   }
 
-  pack(doubles: Float64Array, at: number): boolean {
-    doubles[at] = Number(this.isSettled);
-    doubles[at + 1] = this.from.tag;
-    doubles[at + 2] = this.from.number;
+  pack(kept: DataView, at: number): boolean {
+    kept.setFloat64(at + KEPT_COUNT, Number(this.isSettled), true);
+    kept.setInt32(at + KEPT_TAG, this.from.tag, true);
+    kept.setFloat64(at + KEPT_NUMBER, this.from.number, true);
     return this.from.tag !== Tag.OTHER;
   }
 
-  unpack(doubles: Float64Array, at: number): void {
-    this.isSettled = doubles[at] !== 0;
-    this.from.set(doubles[at + 1] | 0, doubles[at + 2]);
+  unpack(kept: DataView, at: number): void {
+    this.isSettled = kept.getFloat64(at + KEPT_COUNT, true) !== 0;
+    this.from.set(kept.getInt32(at + KEPT_TAG, true), kept.getFloat64(at + KEPT_NUMBER, true));
   }
 
   save(): [SavedScalar, boolean] {
@@ -100,14 +102,14 @@ export class Integral implements CarryingAccumulator {
     return this.hasValue ? Scalar.ofNumber(this.sum.toNumber()) : new Scalar();
   }
 
-  pack(doubles: Float64Array, at: number): boolean {
-    doubles[at] = Number(this.hasValue);
-    return this.sum.pack(doubles, at + 1, at + PACKED_DOUBLES);
+  pack(kept: DataView, at: number): boolean {
+    kept.setFloat64(at + KEPT_COUNT, Number(this.hasValue), true);
+    return this.sum.keep(kept, at, MOST_KEPT_PARTIALS);
   }
 
-  unpack(doubles: Float64Array, at: number): void {
-    this.hasValue = doubles[at] !== 0;
-    this.sum.unpack(doubles, at + 1);
+  unpack(kept: DataView, at: number): void {
+    this.hasValue = kept.getFloat64(at + KEPT_COUNT, true) !== 0;
+    this.sum.resume(kept, at);
   }
 
   save(): [boolean, SavedSum] {

@@ -59,16 +59,14 @@ export interface Accumulator {
   load(saved: unknown): void;
 }
 
-/** One that goes by the values around its window. Its state mostly fits in `PACKED_DOUBLES`, so one object can serve many. */
+/** One that goes by the values around its window. Its state mostly fits in one of the kernel's, so one object can serve many. */
 export interface CarryingAccumulator extends Accumulator {
   observe(x: Vector, index: number, time: Instant): void;
   /** Returns whether it fits. */
-  pack(doubles: Float64Array, at: number): boolean;
+  pack(kept: DataView, at: number): boolean;
   /** It must be new, or have fitted when it was last changed. */
-  unpack(doubles: Float64Array, at: number): void;
+  unpack(kept: DataView, at: number): void;
 }
-
-export const PACKED_DOUBLES = 7;
 
 export interface AggregateDefinition extends Signature {
   /** What its first argument must be. To be `ordered` is to be a number or a date. */
@@ -79,6 +77,8 @@ export interface AggregateDefinition extends Signature {
   passesOn?: boolean;
   /** Whether it also goes by the values before the window, and so observes them all. */
   carries?: boolean;
+  /** Whether it adds up each value times how long that holds. If not, later values of a window only become the latest. */
+  integrates?: boolean;
   /** Whether it also goes by the values at the window's end. */
   includesEnd?: boolean;
   /** Its number in `layout.ts`, if the kernel can work it out. */

@@ -86,6 +86,7 @@ export const AGGREGATES: Readonly<Record<string, AggregateDefinition>> = {
   },
   integral: {
     ...CARRYING,
+    integrates: true,
     help: "each value times how long it holds in the window",
     make: (context) => new Integral(context),
   },

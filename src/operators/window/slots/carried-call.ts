@@ -1,176 +1,173 @@
-// One call that carries: each key's latest value and each slot's accumulator, as doubles where they fit. Objects would lie all
-// over memory, and to fetch them costs more than the work.
-import { lengthened } from "../../../core/doubles.js";
-import type { Scalar } from "../../../core/expressions/scalar.js";
+// One call that goes by a key's latest value, for the windows in a queue. `Aggregator.observe` is the twin.
 import { Tag, type Vector } from "../../../core/expressions/vector.js";
 import { Instant } from "../../../core/time/instant.js";
-import {
-  type AggregateContext,
-  type CarryingAccumulator,
-  Latest,
-  PACKED_DOUBLES,
-  type WindowSpan,
-} from "../aggregates/definition.js";
+import { type AggregateContext, blankSpan, type CarryingAccumulator, Latest } from "../aggregates/definition.js";
 import { AGGREGATES } from "../aggregates/index.js";
 import type { BulkParts } from "../bulk/parts.js";
+import { TAKES_ALL_VALUES, TAKES_LATER_VALUES, TAKES_NO_VALUES } from "../layout.js";
+import type { Window } from "../window.js";
+import { CarriedStates } from "./carried-states.js";
+import { Latests } from "./latests.js";
+import { NO_SLOT, type WindowQueue } from "./queue.js";
+import type { Slots } from "./slots.js";
 
-/** One more than the tag, or 0 where the key's own `Latest` holds. Then come the number and the time. */
-const LATEST_DOUBLES = 4;
-/** 1 if the accumulator is packed after this, or 0 if it is an object. */
-const SLOT_DOUBLES = 1 + PACKED_DOUBLES;
+const FINISHED = -1;
 
 export class CarriedCall {
-  private latests = new Float64Array(0);
-  private states = new Float64Array(0);
-  private readonly objects: (CarryingAccumulator | undefined)[] = [];
-  /** What stands for any that is packed. */
-  private readonly latest = new Latest();
-  private accumulator: CarryingAccumulator;
-  private readonly time = new Instant();
+  private readonly latests: Latests;
+  private readonly states: CarriedStates;
+  /** By series, its first window that has no result yet. By slot, the next such of its series, or FINISHED. */
+  private firsts: Int32Array;
+  private nexts: Int32Array;
+  /** Of the window in hand. */
+  private readonly span = blankSpan();
   /** All accumulators share it. */
   private readonly context: AggregateContext;
+  private readonly integrates: boolean;
+  private readonly time = new Instant();
 
-  /** The caller sets `span` to that of each slot before it names it. */
   constructor(
     private readonly parts: BulkParts,
     /** Among all calls. */
-    readonly place: number,
-    span: WindowSpan,
+    private readonly place: number,
+    private readonly queue: WindowQueue,
+    private readonly slots: Slots,
   ) {
-    const { reached, usage } = parts.windows;
-    this.context = { span, latest: this.latest, scale: parts.scope.scale, usage, reached };
-    this.accumulator = this.make();
-  }
-
-  private get x(): Vector {
-    return this.parts.aggregator.args[this.place] as Vector;
+    const { calls, scope, store, windows } = parts;
+    const { reached, usage } = windows;
+    this.context = { span: this.span, latest: new Latest(), scale: scope.scale, usage, reached };
+    this.integrates = AGGREGATES[calls[place].name].integrates === true;
+    this.latests = new Latests(store.arena, windows, place);
+    this.states = new CarriedStates(store.arena, () => this.make());
+    this.firsts = store.arena.newList(1);
+    this.nexts = store.arena.newList(1);
   }
 
   makeRoom(slots: number, keys: number): void {
-    this.states = lengthened(this.states, slots * SLOT_DOUBLES);
-    this.latests = lengthened(this.latests, keys * LATEST_DOUBLES);
+    const { arena } = this.parts.store;
+    this.firsts = arena.lengthen(this.firsts, keys);
+    this.nexts = arena.lengthen(this.nexts, slots);
+    this.states.makeRoom(slots);
+    this.latests.makeRoom(keys);
   }
 
-  /** Gives each key its latest value back. */
+  /** Once all windows have been released. */
   clear(): void {
-    const { latest, latests } = this;
-    const { series } = this.parts.windows;
-    for (let number = 0; number < latests.length / LATEST_DOUBLES; number++) {
-      if (latests[number * LATEST_DOUBLES] === 0) continue;
-      const own = series[number].latest[this.place];
-      this.loadLatest(number);
-      own.value.set(latest.value.tag, latest.value.number);
-      own.time.copy(latest.time);
-    }
-    latests.fill(0);
-    this.objects.length = 0;
+    this.firsts.fill(NO_SLOT);
+    this.latests.clear();
+    this.states.clear();
   }
 
+  /** For a window that begins without a row. */
   begin(series: number, slot: number): void {
-    this.loadLatest(series);
-    this.keep(slot, this.make());
+    const { firsts, nexts } = this;
+    this.span.followsGap = this.queue.followsGap(slot);
+    this.context.latest = this.latests.of(series);
+    this.states.open(slot, this.make());
+    const last = this.lastOf(series);
+    if (last === NO_SLOT) firsts[series] = slot;
+    else nexts[last] = slot;
+    nexts[slot] = NO_SLOT;
   }
 
-  /** For a row of this key. Returns whether it has a value, for `observe` and then `makeLatest`. */
-  takeInHand(series: number, index: number): boolean {
-    if (this.x.isSkippedAt(index)) return false;
-    this.loadLatest(series);
-    return true;
-  }
-
-  observe(slot: number, index: number, time: Instant, isOwn: boolean): void {
-    const { x } = this;
-    const accumulator = this.accumulatorOf(slot);
-    if (isOwn) accumulator.add(x, index, index + 1);
-    accumulator.observe(x, index, time);
-    if (accumulator === this.accumulator) this.keep(slot, accumulator);
-  }
-
-  /** `takeInHand`, `observe` and `makeLatest` for each of these rows of the slot, with nothing packed in between. */
-  observeAll(series: number, slot: number, from: number, to: number): void {
-    const { context, latest, time, x } = this;
-    const { rows } = this.parts.scope.list;
-    const { times } = this.parts.store.arena;
-    const accumulator = this.accumulatorOf(slot);
-    let last = -1;
-    this.loadLatest(series);
-    accumulator.add(x, from, to);
+  /** Takes rows that have been cut. The lists, which lie in the arena, have each one's series and its slot, if any. */
+  take(series: Int32Array, slots: Int32Array, from: number, to: number): void {
+    const { latests } = this;
+    const { aggregator, scope, store } = this.parts;
+    const x = aggregator.args[this.place] as Vector;
     for (let index = from; index < to; index++) {
-      if (x.isSkippedAt(index)) continue;
-      accumulator.observe(x, index, time.load(times, rows[index]));
-      latest.value.standFor(x, (last = index));
-      latest.time.copy(time);
-      context.latest = latest;
+      if (slots[index] !== NO_SLOT && latests.slotOf(series[index]) === slots[index])
+        index = store.arena.kernel.followRows(
+          latests.address,
+          this.integrates ? this.states.address : 0,
+          scope.scale.places,
+          x.address,
+          scope.list.address,
+          series.byteOffset,
+          slots.byteOffset,
+          index,
+          to,
+        );
+      if (index < to) this.observe(series[index], slots[index], x, index);
     }
-    if (accumulator === this.accumulator) this.keep(slot, accumulator);
-    if (last >= 0) this.makeLatest(series, last, time);
+    if (x.has(Tag.LONG, from, to)) for (let index = from; index < to; index++) latests.lend(series[index], x);
   }
 
-  makeLatest(series: number, index: number, time: Instant): void {
-    const { latests, x } = this;
-    const at = series * LATEST_DOUBLES;
-    if (x.tags[index] < Tag.OTHER) {
-      latests[at] = x.tags[index] + 1;
-      latests[at + 1] = x.numbers[index];
-      time.store(latests, at + 2);
+  /** Gives its slot the result, unless that has it. Its key's earlier windows must have theirs. */
+  finish(slot: number): void {
+    const { firsts, latests, nexts, states } = this;
+    if (nexts[slot] === FINISHED) return;
+    const series = this.queue.seriesOf(slot);
+    firsts[series] = nexts[slot];
+    nexts[slot] = FINISHED;
+    if (latests.slotOf(series) === slot) latests.follow(series, NO_SLOT, TAKES_NO_VALUES);
+    this.context.latest = latests.of(series);
+    const accumulator = this.takeInHand(slot);
+    const result = accumulator.result();
+    states.update(slot, accumulator);
+    states.free(slot);
+    this.slots.setPicked(this.place, slot, result);
+  }
+
+  adopt({ accumulators, series }: Window, slot: number): void {
+    this.begin(series.number, slot);
+    const accumulator = this.make();
+    accumulator.load(accumulators[this.place].save());
+    this.states.open(slot, accumulator);
+  }
+
+  /** One that has its result is due, and so is written before anything is saved. */
+  releaseInto({ accumulators }: Window, slot: number): void {
+    const { place } = this;
+    if (this.nexts[slot] === FINISHED) accumulators[place] = this.slots.accumulatorOf(place, slot);
+    else accumulators[place].load(this.states.of(slot).save());
+  }
+
+  /** `own` is the slot that the row is in, if any. */
+  private observe(series: number, own: number, x: Vector, index: number): void {
+    const { firsts, latests, nexts, queue, span, states } = this;
+    const { scope, windows } = this.parts;
+    const time = scope.loadTime(index, this.time);
+    latests.lend(series, x);
+    if (own !== NO_SLOT && this.lastOf(series) !== own) this.begin(series, own);
+    // Those that are due would have been written before this row. Its own has the end that later rows have given it.
+    for (let first; (first = firsts[series]) !== NO_SLOT && first !== own;) {
+      if (!windows.isPast(queue.loadEnd(first, span.end), time)) break;
+      windows.reached.copy(time);
+      this.finish(first);
+    }
+    const only = firsts[series] === own ? own : NO_SLOT;
+    if (x.isSkippedAt(index)) {
+      latests.follow(series, only, TAKES_NO_VALUES);
       return;
     }
-    const own = this.parts.windows.series[series].latest[this.place];
-    own.value.borrow(x, index);
-    own.time.copy(time);
-    latests[at] = 0;
+    this.context.latest = latests.of(series);
+    for (let slot = firsts[series]; slot !== NO_SLOT; slot = nexts[slot]) {
+      const accumulator = this.takeInHand(slot);
+      if (slot === own) accumulator.add(x, index, index + 1);
+      accumulator.observe(x, index, time);
+      states.update(slot, accumulator);
+    }
+    const isPlain = latests.note(series, x, index, scope.list.rows[index]);
+    if (!isPlain || (this.integrates && !states.isPacked(only))) latests.follow(series, only, TAKES_NO_VALUES);
+    else latests.follow(series, only, time.compare(span.start) > 0 ? TAKES_ALL_VALUES : TAKES_LATER_VALUES);
   }
 
-  /** The slot's accumulator is then spent. */
-  resultOf(series: number, slot: number): Scalar {
-    this.loadLatest(series);
-    const accumulator = this.accumulatorOf(slot);
-    const result = accumulator.result();
-    if (accumulator === this.accumulator) this.keep(slot, accumulator);
-    if (slot < this.objects.length) this.objects[slot] = undefined;
-    return result;
+  private takeInHand(slot: number): CarryingAccumulator {
+    this.queue.loadStart(slot, this.span.start);
+    this.queue.loadEnd(slot, this.span.end);
+    return this.states.of(slot);
   }
 
-  save(slot: number): unknown {
-    return this.accumulatorOf(slot).save();
-  }
-
-  load(slot: number, saved: unknown): void {
-    const accumulator = this.make();
-    accumulator.load(saved);
-    this.keep(slot, accumulator);
+  /** Of its windows that have no result yet. */
+  private lastOf(series: number): number {
+    let last = this.firsts[series];
+    while (this.nexts[last] !== NO_SLOT) last = this.nexts[last];
+    return last;
   }
 
   private make(): CarryingAccumulator {
     const { name, operands } = this.parts.calls[this.place];
     return AGGREGATES[name].make(this.context, operands) as CarryingAccumulator;
-  }
-
-  private loadLatest(series: number): void {
-    const { context, latest, latests } = this;
-    const at = series * LATEST_DOUBLES;
-    if (latests[at] === 0) context.latest = this.parts.windows.series[series].latest[this.place];
-    else {
-      latest.value.set((latests[at] - 1) | 0, latests[at + 1]);
-      latest.time.load(latests, at + 2);
-      context.latest = latest;
-    }
-  }
-
-  private accumulatorOf(slot: number): CarryingAccumulator {
-    const at = slot * SLOT_DOUBLES;
-    if (this.states[at] === 0) return this.objects[slot] as CarryingAccumulator;
-    this.accumulator.unpack(this.states, at + 1);
-    return this.accumulator;
-  }
-
-  private keep(slot: number, accumulator: CarryingAccumulator): void {
-    const { objects, states } = this;
-    const fits = accumulator.pack(states, slot * SLOT_DOUBLES + 1);
-    states[slot * SLOT_DOUBLES] = Number(fits);
-    if (fits) return;
-    while (objects.length < slot) objects.push(undefined);
-    objects[slot] = accumulator;
-    if (accumulator === this.accumulator) this.accumulator = this.make();
   }
 }

@@ -4,7 +4,7 @@ import type { Vector } from "../../../core/expressions/vector.js";
 import { Instant } from "../../../core/time/instant.js";
 import type { Window } from "../window.js";
 import type { BulkParts } from "../bulk/parts.js";
-import type { CarriedValues } from "./carried.js";
+import type { CarriedCall } from "./carried-call.js";
 import { NO_SLOT, type WindowQueue } from "./queue.js";
 import type { SlotFields } from "./slot-fields.js";
 import type { Slots } from "./slots.js";
@@ -15,7 +15,7 @@ export interface SlotTables {
   queue: WindowQueue;
   slots: Slots;
   written: WrittenTimes | undefined;
-  carried: CarriedValues | undefined;
+  carried: readonly CarriedCall[];
 }
 
 export class Cutter {
@@ -41,7 +41,7 @@ export class Cutter {
     const limit = queue.makeRoom(count);
     slots.makeRoom(limit);
     written?.makeRoom(limit);
-    carried?.makeRoom(limit, windows.keys);
+    for (const call of carried) call.makeRoom(limit, windows.keys);
     this.open = store.arena.lengthen(this.open, windows.keys);
   }
 
@@ -57,7 +57,8 @@ export class Cutter {
   /** For `--keep-empty`, whose steps need no row. None may have a later end. */
   beginEmpty(series: number, start: Instant): void {
     this.time.copy(start);
-    this.open[series] = this.begin(series, 0);
+    const slot = (this.open[series] = this.begin(series, 0));
+    for (const call of this.tables.carried) call.begin(series, slot);
   }
 
   /** Returns its slot. None may have a later end. */
@@ -72,11 +73,9 @@ export class Cutter {
   /** Puts each row's slot in place of its series. Returns `to`, or the place of a row whose time cannot be copied. */
   cut(ofRows: Int32Array, from: number, to: number, truths: Vector | undefined): number {
     const { fields, open, time, bounds } = this;
-    const { carried, queue, written } = this.tables;
+    const { queue, written } = this.tables;
     const { kind, scope, store } = this.parts;
     const { rows } = scope.list;
-    // Rows that only go on with the window of the one before are observed together, from here, once another row comes.
-    let unobserved = from;
     for (let index = from; index < to; index++) {
       const row = rows[index];
       const series = ofRows[index];
@@ -86,13 +85,6 @@ export class Cutter {
       const isTaken = isMember && slot !== NO_SLOT && this.takes(slot, index);
       if (isTaken) fields?.observe(slot, series, row);
       if (isTaken && kind.gap) queue.moveEnd(slot, bounds.end);
-      const previousSlot = index > from ? ofRows[index - 1] : NO_SLOT;
-      if (isTaken && slot === previousSlot && carried?.isOnly(series, slot)) {
-        ofRows[index] = slot;
-        continue;
-      }
-      if (unobserved < index) carried?.observeAll(previousSlot, unobserved, index);
-      unobserved = index + 1;
       if (!isTaken && (isMember || slot !== NO_SLOT)) {
         if (written && !written.fits(row)) return index;
         if (slot !== NO_SLOT && kind.endsAt === "row") {
@@ -103,10 +95,8 @@ export class Cutter {
         if (isMember) written?.copy(written.firstOf(slot), row);
         if (isMember) fields?.observe(slot, series, row);
       }
-      carried?.observe(series, slot, index, time);
       ofRows[index] = slot;
     }
-    if (unobserved < to) carried?.observeAll(ofRows[to - 1], unobserved, to);
     return to;
   }
 
@@ -121,7 +111,7 @@ export class Cutter {
 
   private begin(series: number, index: number): number {
     const { time, bounds } = this;
-    const { carried, queue, slots } = this.tables;
+    const { queue, slots } = this.tables;
     const { kind, stars, windows } = this.parts;
     stars?.checkCarried(windows.series[series].starFields);
     bounds.start.copy(time);
@@ -130,7 +120,6 @@ export class Cutter {
     const slot = queue.add(series, bounds);
     slots.open(slot, series);
     this.fields?.of(slot, series);
-    carried?.begin(series, slot);
     return slot;
   }
 }

@@ -10,7 +10,7 @@ import { areSameFields } from "../stars.js";
 import type { Window } from "../window.js";
 import type { BulkParts } from "../bulk/parts.js";
 import { Backoff } from "./backoff.js";
-import { CarriedValues } from "./carried.js";
+import { CarriedCall } from "./carried-call.js";
 import { Cutter } from "./cutter.js";
 import { NO_SLOT, WindowQueue } from "./queue.js";
 import { Slots } from "./slots.js";
@@ -25,7 +25,9 @@ export class SlottedQueue extends SlottedWindows {
   protected readonly slots: Slots;
   private readonly queue = new WindowQueue();
   private readonly written: WrittenTimes | undefined;
-  private readonly carried: CarriedValues | undefined;
+  private readonly carried: readonly CarriedCall[];
+  /** By place in the batch, for those calls. */
+  private readonly seriesOfRows: Int32Array;
   private readonly cutter: Cutter;
   private readonly writer: SlotWriter;
   private hasAll = false;
@@ -39,15 +41,16 @@ export class SlottedQueue extends SlottedWindows {
     const { aggregator, copiesTimes, kind, store } = parts;
     const slots = (this.slots = new Slots(store.arena, this.context));
     const written = (this.written = copiesTimes ? new WrittenTimes(store, kind.endsAt === "row") : undefined);
-    const carried = (this.carried = aggregator.carries ? new CarriedValues(parts, queue, slots) : undefined);
+    const carried = (this.carried = aggregator.carrying.map((place) => new CarriedCall(parts, place, queue, slots)));
+    this.seriesOfRows = store.arena.newList(VECTOR_ROWS);
     const label = new Scalar();
     this.cutter = new Cutter(parts, { queue, slots, written, carried });
     this.writer = new SlotWriter(parts, slots, (slot) => queue.loadLabel(slot, label));
   }
 
   take(from: number, until: Instant, truths: Vector | undefined): number {
-    const { cutter, queue } = this;
-    const { finder, groups, keepsEmpty, scope, windows } = this.parts;
+    const { carried, cutter, queue, seriesOfRows } = this;
+    const { finder, groups, keepsEmpty, scope, store, windows } = this.parts;
     const { list } = scope;
     if (this.spoiltVersion === list.version || (keepsEmpty && windows.keys < THRESHOLDS.keysForEmptySlots)) return from;
     let to = list.firstAtOrAfter(this.limitAt(from, until), from);
@@ -60,7 +63,10 @@ export class SlottedQueue extends SlottedWindows {
     const { count } = queue;
     finder.numberAll(from, to, groups.ofRows);
     cutter.makeRoom(to - from);
+    if (carried.length > 0)
+      store.arena.kernel.copyList(seriesOfRows.byteOffset + from * 4, groups.ofRows.byteOffset + from * 4, to - from);
     if ((to = cutter.cut(groups.ofRows, from, to, truths)) === from) return from;
+    for (const call of carried) call.take(seriesOfRows, groups.ofRows, from, to);
     this.countBytesOf(queue.count - count);
     this.add(from, to);
     this.backoff.noteTaken(to - from);
@@ -98,10 +104,10 @@ export class SlottedQueue extends SlottedWindows {
       queue.loadLabel(slot, window.label);
       window.followsGap = queue.followsGap(slot);
       written?.giveTo(window, slot);
-      carried?.releaseInto(window, slot);
+      for (const call of carried) call.releaseInto(window, slot);
       this.releaseInto(window, slot);
     }
-    carried?.clear();
+    for (const call of carried) call.clear();
     queue.clear();
     this.clear();
     this.hasAll = false;
@@ -147,7 +153,7 @@ export class SlottedQueue extends SlottedWindows {
       writer.begin(results);
       for (let at = from; at < Math.min(from + most, due.length); at++) {
         const slot = due[at];
-        carried?.finish(slot);
+        for (const call of carried) call.finish(slot);
         queue.loadStart(slot, times.start);
         queue.loadEnd(slot, times.end);
         if (readsTimes) written?.giveTo(times, slot);
@@ -208,7 +214,7 @@ export class SlottedQueue extends SlottedWindows {
       this.slots.takeRowsOf(window, slot);
       this.rows += window.rows;
       this.written?.adopt(window, slot);
-      this.carried?.adopt(window, slot);
+      for (const call of this.carried) call.adopt(window, slot);
       this.handOver(window, slot);
     }
     windows.dropAll();
