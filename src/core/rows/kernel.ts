@@ -151,7 +151,7 @@ export interface Kernel extends ListKernel {
     states: number,
     stride: number,
   ): number;
-  followRows(
+  followRows: (
     latests: number,
     states: number,
     places: number,
@@ -161,7 +161,7 @@ export interface Kernel extends ListKernel {
     slots: number,
     from: number,
     to: number,
-  ): number;
+  ) => number;
   noteLatest(latest: number, vector: number, index: number, row: number): void;
   finishStates(
     aggregate: number,

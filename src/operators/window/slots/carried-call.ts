@@ -75,19 +75,12 @@ export class CarriedCall {
     const { latests } = this;
     const { aggregator, scope, store } = this.parts;
     const x = aggregator.args[this.place] as Vector;
+    const { followRows } = store.arena.kernel;
+    const states = this.integrates ? this.states.address : 0;
+    const [rows, ofSeries, ofSlots] = [scope.list.address, series.byteOffset, slots.byteOffset];
     for (let index = from; index < to; index++) {
       if (slots[index] !== NO_SLOT && latests.slotOf(series[index]) === slots[index])
-        index = store.arena.kernel.followRows(
-          latests.address,
-          this.integrates ? this.states.address : 0,
-          scope.scale.places,
-          x.address,
-          scope.list.address,
-          series.byteOffset,
-          slots.byteOffset,
-          index,
-          to,
-        );
+        index = followRows(latests.address, states, scope.scale.places, x.address, rows, ofSeries, ofSlots, index, to);
       if (index < to) this.observe(series[index], slots[index], x, index);
     }
     if (x.has(Tag.LONG, from, to)) for (let index = from; index < to; index++) latests.lend(series[index], x);

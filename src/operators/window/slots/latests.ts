@@ -9,6 +9,8 @@ import type { Windows } from "../windows.js";
 const WORDS = layout.LATEST_BYTES / 4;
 
 export class Latests {
+  /** That of `words`, whose own getter is slow. */
+  address: number;
   private words: Int32Array;
   /** It stands for any that is a double. */
   private readonly short = new Latest();
@@ -20,14 +22,12 @@ export class Latests {
     private readonly place: number,
   ) {
     this.words = arena.newList(WORDS);
-  }
-
-  get address(): number {
-    return this.words.byteOffset;
+    this.address = this.words.byteOffset;
   }
 
   makeRoom(keys: number): void {
     this.words = this.arena.lengthen(this.words, keys * WORDS);
+    this.address = this.words.byteOffset;
   }
 
   /** It lasts until the next call. Any entry of the batch must have been lent. */
@@ -92,6 +92,6 @@ export class Latests {
   }
 
   private addressOf(series: number): number {
-    return this.words.byteOffset + series * layout.LATEST_BYTES;
+    return this.address + series * layout.LATEST_BYTES;
   }
 }
