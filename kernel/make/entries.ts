@@ -1,8 +1,16 @@
 // Spells the entries of some columns, each of which gives a row one cell. `Vector.spell` is the twin.
-import { TAG_BOOLEAN, TAG_COMPUTED, TAG_LONG, TAG_MISSING, TAG_UNREAD } from "../../src/core/expressions/layout";
+import {
+  CALCULATED,
+  TAG_BOOLEAN,
+  TAG_COMPUTED,
+  TAG_LONG,
+  TAG_MISSING,
+  TAG_OTHER,
+  TAG_UNREAD,
+} from "../../src/core/expressions/layout";
 import { COLUMN_BYTES, COLUMN_FIRST, DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
-import { LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
-import { numberAt, tagAt } from "../compute/vector";
+import { copy, LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
+import { isTypedAt, numberAt, spellingEndAt, spellingLengthAt, spellingStartAt, tagAt } from "../compute/vector";
 import { putDouble, spellDoubles, spellFixed } from "../encode/double";
 import { Scratch } from "../scratch";
 import { spellUnsettled } from "./unsettled";
@@ -49,6 +57,16 @@ export function spellEntry(out: u32, outEnd: u32, cell: u32, row: u32, isTyped: 
   store<u32>(out, number != 0 ? WORD_TRUE : WORD_FALS);
   store<u8>(out, LETTER_E, 4);
   return out + 4 + u32(number == 0);
+}
+
+/** For a caller that has spelt each entry that has a value, or marked it as calculated. Returns 0 for any other, as above. */
+export function copyValue(out: u32, outEnd: u32, cell: u32, row: u32, isTyped: bool): u32 {
+  const vector = vectorOf(cell);
+  const index = indexOf(cell, row);
+  if (tagAt(vector, index) != TAG_OTHER || spellingLengthAt(vector, index) == CALCULATED) return 0;
+  const start = spellingStartAt(vector, index);
+  const length = spellingEndAt(vector, index) - start;
+  return isTypedAt(vector, index) == isTyped && u64(out) + length <= u64(outEnd) ? copy(out, start, length) : 0;
 }
 
 export function tagOfEntry(cell: u32, row: u32): u32 {

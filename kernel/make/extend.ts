@@ -20,7 +20,7 @@ import {
 import { COMMA, copyBlock, copyLong, put } from "../bytes";
 import { numberAt, setEntry, tagAt } from "../compute/vector";
 import { entryOf } from "../schema-table";
-import { beginEntries, spellEntry } from "./entries";
+import { beginEntries, copyValue, spellEntry } from "./entries";
 import { cellStart, finishRow, setMadeEnd } from "./row";
 
 /**
@@ -90,7 +90,8 @@ function extend(made: u32, outEnd: u32, task: u32, shape: u32, row: u32, index: 
   );
   if (own > 0) store<u8>(out - 1, COMMA);
   for (let cell: u32 = 0; cell < added; cell++) {
-    out = spellEntry(out, outEnd, cell, index, (load<u32>(shape, SHAPE_CELLS) & SHAPE_IS_TYPED) != 0);
+    const isTyped = (load<u32>(shape, SHAPE_CELLS) & SHAPE_IS_TYPED) != 0;
+    out = spellEntry(out, outEnd, cell, index, isTyped) || copyValue(out, outEnd, cell, index, isTyped);
     if (out == 0) return 0;
     out = put(out, COMMA);
     store<u32>(made + (own + cell) * 4, out - made, ROW_BOUNDS + 4);

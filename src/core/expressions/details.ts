@@ -154,6 +154,12 @@ export class Details {
     this.markCalculated(index);
   }
 
+  setSpelling(index: number, start: number, length: number, isTyped: boolean): void {
+    this.spellings[index * 2] = start;
+    this.spellings[index * 2 + 1] = isTyped ? length | IS_TYPED_CELL : length;
+  }
+
+  /** It then has no spelling. */
   markCalculated(index: number): void {
     this.spellings[index * 2 + 1] = CALCULATED;
   }

@@ -22,12 +22,14 @@ import { SchemaTable } from "../../core/rows/schema-table.js";
 import type { Schema } from "../../core/rows/schema.js";
 import type { RowStore } from "../../core/rows/store.js";
 import { THRESHOLDS } from "../../core/thresholds.js";
+import { ValueSpeller } from "./value-speller.js";
 
 export class Extender {
   private readonly task: Int32Array;
   private readonly rows: Int32Array;
   private readonly filtered: Int32Array;
   private readonly schemas: SchemaTable;
+  private readonly speller: ValueSpeller;
 
   /** The results must lie in the arena, and all be for the first output. */
   constructor(
@@ -38,6 +40,7 @@ export class Extender {
   ) {
     const { arena } = store;
     this.schemas = new SchemaTable(store.schemas);
+    this.speller = new ValueSpeller(arena);
     const task = (this.task = arena.newList((EXTEND_COLUMNS + vectors.length * COLUMN_BYTES) / 4));
     task[EXTEND_ROWS / 4] = (this.rows = arena.newList(VECTOR_ROWS)).byteOffset;
     task[EXTEND_FILTERED / 4] = (this.filtered = arena.newList(VECTOR_ROWS)).byteOffset;
@@ -52,6 +55,7 @@ export class Extender {
   /** Takes the next batch. */
   hold(rows: Int32Array, truths: Vector | undefined): void {
     this.store.arena.copyList(rows, 0, rows.length, this.rows.byteOffset);
+    if (rows.length > 0) this.speller.spell(this.vectors, rows.length, truths, this.store.schemas.of(rows[0]).codec);
     this.results.makeRoom(rows.length);
     this.task[EXTEND_COUNT / 4] = rows.length;
     this.task[EXTEND_TRUTHS / 4] = truths?.address ?? 0;
