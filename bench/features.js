@@ -89,6 +89,8 @@ const FEATURES = {
     "time - prev(time) of dates": "select imu-iso.csv --add 'dt=time-prev(time)'",
     "time - prev(time) in ns": "select imu-ns.csv --add 'dt=time-prev(time)'",
     "a date moved": "select imu-iso.csv --add 'due=time+90s'",
+    "a text added beside numbers": `select imu.csv --add 'site="lab"' --add 'x=ax*2' --add 'y=ay*3'`,
+    "fill() of NaN in three fields": "select imu-nan.csv --add 'x=fill(ax)' --add 'y=fill(ay)' --add 'z=fill(az)'",
     "text functions": "select devices.csv --add 'name=upper(id)'",
   },
   "window-csv": {

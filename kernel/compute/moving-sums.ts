@@ -1,4 +1,4 @@
-// Moving sums and means of all keys, as far as they are plain. `MovingSums.step` is the twin.
+// Moving sums and means of all keys, as far as they are plain. `MovingSums.step` and `dropFirst` are the twin.
 import {
   HANDED_OVER,
   KEPT_COUNT,
