@@ -6,11 +6,13 @@ import {
   LARGEST_PARTIAL,
   MOST_MOVING_PARTIALS,
   MOVING_HEAD,
+  MOVING_HEAD_LIMIT,
   MOVING_IS_MEAN,
   MOVING_SPAN,
   MOVING_STATE_BYTES,
   MOVING_STATES,
   MOVING_TAIL,
+  MOVING_TAIL_LIMIT,
   TAG_BOOLEAN,
   TAG_COMPUTED,
   TAG_LONG,
@@ -33,17 +35,20 @@ import { numberAt, setEntry, tagAt } from "./vector";
 import { addPartial, addWide, doubleOfWide, loadWide, storeWide, sumOfPartials } from "./wide";
 
 /**
- * The rows are `stride` bytes apart, and there must be room for a term for each. Returns the first place at which it cannot
- * drop a term that is too old, or take the row.
+ * The rows are `stride` bytes apart. Returns the first place at which it has come to the end of a page, or cannot drop a
+ * term that is too old, or cannot take the row.
  */
 export function moveSums(task: u32, rows: u32, stride: u32, keys: u32, vector: u32, from: u32, to: u32, out: u32): u32 {
   const states = load<u32>(task, MOVING_STATES);
+  const headLimit = load<u32>(task, MOVING_HEAD_LIMIT);
+  const tailLimit = load<u32>(task, MOVING_TAIL_LIMIT);
   let head = load<u32>(task, MOVING_HEAD);
   let tail = load<u32>(task, MOVING_TAIL);
-  for (; from < to; from++) {
+  for (; from < to && tail != tailLimit; from++) {
     const row = load<u32>(rows + from * stride) << 3;
-    while (head < tail && hasExpired(head, row) && inline.always(drop(head, states))) head += TERM_BYTES;
-    if (head < tail && hasExpired(head, row)) break;
+    while (head != tail && head != headLimit && hasExpired(head, row) && inline.always(drop(head, states)))
+      head += TERM_BYTES;
+    if (head == headLimit || (head != tail && hasExpired(head, row))) break;
     const key = wordAt(keys, from);
     const state = states + key * MOVING_STATE_BYTES;
     const tag = tagAt(vector, from);

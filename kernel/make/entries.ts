@@ -1,12 +1,12 @@
 // Spells the entries of some columns, each of which gives a row one cell. `Vector.spell` is the twin.
 import {
-  CALCULATED,
   TAG_BOOLEAN,
   TAG_COMPUTED,
   TAG_LONG,
   TAG_MISSING,
   TAG_OTHER,
   TAG_UNREAD,
+  UNSPELT,
 } from "../../src/core/expressions/layout";
 import { COLUMN_BYTES, COLUMN_FIRST, DOUBLE_TEXT_BYTES, DOUBLES_AT_ONCE } from "../../src/core/rows/making";
 import { copy, LETTER_E, WORD_FALS, WORD_TRUE } from "../bytes";
@@ -59,11 +59,11 @@ export function spellEntry(out: u32, outEnd: u32, cell: u32, row: u32, isTyped: 
   return out + 4 + u32(number == 0);
 }
 
-/** For a caller that has spelt each entry that has a value, or marked it as calculated. Returns 0 for any other, as above. */
+/** Copies what `ValueSpeller` has spelt for an entry that has a value. Returns 0 if there is no such text, or it does not fit. */
 export function copyValue(out: u32, outEnd: u32, cell: u32, row: u32, isTyped: bool): u32 {
   const vector = vectorOf(cell);
   const index = indexOf(cell, row);
-  if (tagAt(vector, index) != TAG_OTHER || spellingLengthAt(vector, index) == CALCULATED) return 0;
+  if (tagAt(vector, index) != TAG_OTHER || spellingLengthAt(vector, index) == UNSPELT) return 0;
   const start = spellingStartAt(vector, index);
   const length = spellingEndAt(vector, index) - start;
   return isTypedAt(vector, index) == isTyped && u64(out) + length <= u64(outEnd) ? copy(out, start, length) : 0;

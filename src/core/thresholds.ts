@@ -74,6 +74,8 @@ export const THRESHOLDS = {
   rowGroupBytes: 4 << 20,
   /** With fewer rows, its columns are too short to be worth handing to the second thread. */
   sharedGroupRows: 4096,
+  /** The size of a page of the terms of a moving sum. */
+  termPageBytes: 1 << 16,
   /** In a state file, a longer list is written and read in pieces. */
   longListItems: 1000,
   /** How often a live run replaces its accounts, and warns again of drops. */
@@ -128,6 +130,7 @@ export function makeThresholdsTiny(): void {
     nestedBytes: 64,
     rowGroupBytes: 300,
     sharedGroupRows: 1,
+    termPageBytes: 128,
     longListItems: 3,
     floodBytes: 1,
     cellsBetweenRetirements: 16,

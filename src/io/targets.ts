@@ -104,6 +104,7 @@ export class FileTarget implements Target {
   }
 
   abandon(): void {
+    // Nothing is left to remove, and Node is slow to load the code for that.
     if (this.isCommitted) return;
     this.close();
     const isTakenBack = this.isUndecided;

@@ -60,6 +60,7 @@ function overridden(name: string, given: readonly Given[], inputs: readonly Name
   const targetOf = ({ label }: Given) => (isOnePortEach && inputs.find((input) => input.name === label)?.port) || label;
   const warnings = given.flatMap((one) => {
     const last = given.findLast((other) => targetOf(other) === targetOf(one)) ?? one;
+    // The deep comparison is slow to load.
     if (one === last || isDeepStrictEqual(one.value, last.value)) return [];
     return `${flagOf(name)} takes one value, so "${last.text}" replaces "${one.text}"`;
   });

@@ -27,15 +27,15 @@ describe("standard output on a pipe", () => {
       mkfifo pipe; exec 3<> pipe
       dd if=/dev/zero of=pipe bs=4096 oflag=nonblock 2> /dev/null
       streamop select in.csv > pipe & run=$!
-      until [ -z "$(jobs -r)" ] || [ $(ls -l /proc/$run/fd | grep -c '/pipe$') -gt 2 ]; do sleep 0.02; done
+      # The stream makes it non-blocking.
+      until [ -z "$(jobs -r)" ] || grep -q '^flags.*[4-7]...$' /proc/$run/fdinfo/1; do sleep 0.02; done
       while kill $run 2> /dev/null; do sleep 0.05; done
       wait $run; echo $?`);
     expect(stdout).to.equal("143\n");
   });
 
-  it("adds to a file that it is redirected to, after what came before", () => {
-    const folder = folderWith({ "in.csv": tableOf(2) });
-    folder.shell("{ echo before; streamop select in.csv; echo after; } > out");
-    expect(folder.read("out")).to.equal(`before\n${tableOf(2)}after\n`);
+  it("does not write to the end of a pipe that is for reading", () => {
+    const { stdout } = folderWith({ "in.csv": tableOf(2) }).shell("echo hi | { streamop select in.csv 1<&0; cat; }");
+    expect(stdout).to.equal("hi\n");
   });
 });

@@ -12,6 +12,7 @@ import {
   LACKS_YEAR,
   MAY_SPELL_NUMBER,
   UNKNOWN_OFFSET,
+  UNSPELT,
   VECTOR_PLACES,
   VECTOR_ROWS,
   VECTOR_SPELLINGS,
@@ -159,7 +160,10 @@ export class Details {
     this.spellings[index * 2 + 1] = isTyped ? length | IS_TYPED_CELL : length;
   }
 
-  /** It then has no spelling. */
+  clearSpelling(index: number): void {
+    this.spellings[index * 2 + 1] = UNSPELT;
+  }
+
   markCalculated(index: number): void {
     this.spellings[index * 2 + 1] = CALCULATED;
   }

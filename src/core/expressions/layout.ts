@@ -29,6 +29,8 @@ export const IS_TYPED_CELL = 0x40000000;
 // In place of a length: only the entry's reader knows its text, or it was calculated and has no cell.
 export const NO_SPELLING = 0;
 export const CALCULATED = -1;
+/** The same for an entry that has a value, where others of those have been given a spelling, which may be empty. */
+export const UNSPELT = -2;
 
 // A tag below the first of these is a short decimal's number of places.
 export const TAG_COMPUTED = 16;
@@ -118,14 +120,16 @@ export const KEPT_LOW = 16;
 export const KEPT_HIGH = 24;
 export const KEPT_PARTIALS = 32;
 
-// The task of a moving sum: its length of time as two doubles, the addresses of the ends of its queue of terms, and that of a
-// state for each key.
+// The task of a moving sum: its length of time as two doubles, the addresses of the ends of its queue of terms and of the
+// ends of their pages, and that of a state for each key.
 export const MOVING_SPAN = 0;
 export const MOVING_HEAD = 16;
 export const MOVING_TAIL = 20;
-export const MOVING_STATES = 24;
-export const MOVING_IS_MEAN = 28;
-export const MOVING_BYTES = 32;
+export const MOVING_HEAD_LIMIT = 24;
+export const MOVING_TAIL_LIMIT = 28;
+export const MOVING_STATES = 32;
+export const MOVING_IS_MEAN = 36;
+export const MOVING_BYTES = 40;
 export const MOVING_STATE_BYTES = 96;
 export const MOST_MOVING_PARTIALS = 8;
 

@@ -174,7 +174,7 @@ export class Sum {
       this.setUnits((kept.getBigInt64(at + KEPT_HIGH, true) << 64n) + kept.getBigUint64(at + KEPT_LOW, true));
   }
 
-  /** The other way. Returns whether it fits, and writes nothing if not. */
+  /** Makes it a state of the kernel's at this address. Returns whether it fits, and writes nothing if not. */
   keep(kept: DataView, at: number, mostPartials: number): boolean {
     const { partials, small } = this;
     if (this.above + this.below > 0 || partials.length > mostPartials) return false;

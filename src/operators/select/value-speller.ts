@@ -10,7 +10,10 @@ export class ValueSpeller {
 
   constructor(private readonly arena: Arena) {}
 
-  /** For so many rows, or those of them that are true. The spellings last until the next call. */
+  /**
+   * For so many rows, or those of them that are true. The spellings last until the next call. The kernel leaves a row that has the
+   * other of the two codecs.
+   */
   spell(vectors: readonly Vector[], count: number, truths: Vector | undefined, codec: Codec): void {
     let top: number | undefined;
     for (const vector of vectors) {
@@ -22,7 +25,7 @@ export class ValueSpeller {
         if (tags[index] !== Tag.OTHER || truths?.numbers[index] === 0) continue;
         const text = vector.spell(index, codec);
         if (text !== previous && top + text.length * 3 > limit) {
-          details.markCalculated(index);
+          details.clearSpelling(index);
           continue;
         }
         if (text !== previous) top = this.arena.writeShort((previous = text), (start = top));

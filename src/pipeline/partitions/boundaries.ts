@@ -30,6 +30,7 @@ export class BoundaryFinder {
       const end = offset + Math.ceil(bytes * Math.max(finder.location.size / total, 0.5 / open.length));
       const { size } = finder.location;
       const record = end < size ? finder.recordAt(end) : undefined;
+      // To find no record so near the end only means that the last one is long.
       return { input: input.index, finder, isNearEnd: end + (end - offset) / 4 >= size, record };
     });
     if (open.length === 0 || reaches.some(({ isNearEnd, record }) => !isNearEnd && !record)) return undefined;

@@ -6,6 +6,7 @@ import { Sum } from "../../../dist/core/expressions/sum.js";
 import { Tag, Vector } from "../../../dist/core/expressions/vector.js";
 import { exactOf } from "../../../dist/core/numbers/exact.js";
 import { Arena } from "../../../dist/core/rows/arena.js";
+import { THRESHOLDS } from "../../../dist/core/thresholds.js";
 import { Instant } from "../../../dist/core/time/instant.js";
 import { RowList } from "../../../dist/inputs/fields/row-list.js";
 
@@ -71,12 +72,17 @@ function plainResults(rows, length, isMean) {
 
 describe("MovingSums", () => {
   let arena, x, out, list, keys, firstRow;
+  const { termPageBytes } = THRESHOLDS;
   before(() => {
+    THRESHOLDS.termPageBytes = 256;
     arena = new Arena();
     [x, out, list, keys] = [new Vector(arena), new Vector(arena), new RowList(arena), arena.newList(MOST_ROWS)];
     firstRow = arena.allocate(MOST_ROWS * 16).start / 8;
   });
-  after(() => arena.release());
+  after(() => {
+    THRESHOLDS.termPageBytes = termPageBytes;
+    arena.release();
+  });
 
   function take(sums, batch) {
     batch.forEach(({ key, time, value }, index) => {

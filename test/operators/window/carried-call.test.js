@@ -45,11 +45,11 @@ async function rowsObservedSingly(log, flags) {
 describe("change and integral in the kernel", () => {
   it("give what they give a row at a time, for every sort of number and step of time", async function () {
     this.timeout(600_000);
-    const choices = [CUTS, AGGS, [THRESHOLDS.vectorRows, 7], [1n, 10n ** 6n]].map((list) => fc.constantFrom(...list));
-    const property = fc.asyncProperty(anyRows, ...choices, async (rows, cut, agg, batchRows, stretch) => {
+    const choices = [CUTS, AGGS, [THRESHOLDS.vectorRows, 7], [0n, 10n ** 17n]].map((list) => fc.constantFrom(...list));
+    const property = fc.asyncProperty(anyRows, ...choices, async (rows, cut, agg, batchRows, leap) => {
       let time = 999_990n * 10n ** 9n;
       const lineOf = ([wait, key, x, on]) => {
-        time += wait * (on ? 1n : stretch);
+        time += wait + (on ? 0n : leap);
         return `${String(time).replace(/\d{9}$/, ".$&")},k${key},${x},${on > 1}\n`;
       };
       const flags = [...cut, `--agg=${agg}`, "--time-unit=s"];

@@ -3,7 +3,8 @@ import { Instant } from "../../time/instant.js";
 import type { CallMemory, TimedRows, Usage } from "../memories.js";
 import { rankOf } from "../scalar.js";
 import { Tag, type Vector } from "../vector.js";
-import { BYTES_PER_TERM, type SavedTerms, TermLists } from "./term-lists.js";
+import { TermLists } from "./term-lists.js";
+import { BYTES_PER_TERM, type SavedTerms } from "./terms.js";
 
 /** A key keeps only the terms that no later one outdoes, so its first is the extreme. */
 export class MovingExtremes implements CallMemory {

@@ -7,8 +7,8 @@ import type { CallMemory, TimedRows, Usage } from "../memories.js";
 import { Scalar } from "../scalar.js";
 import { type SavedSum, Sum } from "../sum.js";
 import { Tag, type Vector } from "../vector.js";
-import { BYTES_PER_TERM, type SavedTerms } from "./term-lists.js";
 import { TermQueue } from "./term-queue.js";
+import { BYTES_PER_TERM, type SavedTerms } from "./terms.js";
 
 const { MOVING_STATE_BYTES } = layout;
 /** To give a sum back to the kernel and take it over again costs as much as a few rows. */
@@ -58,10 +58,11 @@ export class MovingSums implements CallMemory {
     const { memory, task, terms, time } = this;
     const { address, count, width } = rows.list;
     const before = terms.count;
-    terms.makeRoom(count);
     for (let index = 0; ;) {
       index = memory.kernel.moveSums(task, address, width * 4, keys.byteOffset, x.address, index, count, out.address);
+      const hasTurned = terms.turnPages();
       if (index === count) break;
+      if (hasTurned) continue;
       if (terms.hasExpired(rows.loadTime(index, time))) this.dropFirst();
       else this.step(keys[index], x, index++, out);
     }
@@ -91,7 +92,6 @@ export class MovingSums implements CallMemory {
       this.giveBack(key, taken);
     });
     terms.clear();
-    terms.makeRoom(all.length);
     for (const { expiry, key, value } of all) terms.push(key, Scalar.load(value), expiry);
     this.usage.bytes += all.length * BYTES_PER_TERM;
   }
@@ -99,6 +99,7 @@ export class MovingSums implements CallMemory {
   /** For the row whose time is in hand, once no term is too old. */
   private step(key: number, x: Vector, index: number, out: Vector): void {
     const taken = this.takeOver(key);
+    const isPlain = x.tags[index] !== Tag.OTHER;
     if (!x.isSkippedAt(index)) {
       taken.sum.addAt(x, index);
       taken.count++;
@@ -106,7 +107,7 @@ export class MovingSums implements CallMemory {
     }
     if (taken.count > 0) out.setNumber(index, taken.sum.toNumber() / (this.isMean ? taken.count : 1));
     else out.tags[index] = Tag.MISSING;
-    if (taken.rows++ % ROWS_BETWEEN_RETURNS === 0 && this.terms.isPlain) this.giveBack(key, taken);
+    if (taken.rows++ % ROWS_BETWEEN_RETURNS === 0 && isPlain) this.giveBack(key, taken);
   }
 
   private dropFirst(): void {

@@ -2,14 +2,11 @@
 // array, as objects for thousands of keys would lie all over memory.
 import { lengthened } from "../../doubles.js";
 import { Instant } from "../../time/instant.js";
-import { type SavedScalar, Scalar } from "../scalar.js";
+import { Scalar } from "../scalar.js";
 import { Tag, type Vector } from "../vector.js";
+import type { SavedTerms } from "./terms.js";
 
-export type SavedTerms = [value: SavedScalar, expiry: string][];
-
-export const BYTES_PER_TERM = 160;
-
-// The places in a term, among doubles and then among words. Its expiry, which takes two, is the first time at which it is too old.
+// The places in a term, among doubles and then among words. Its expiry takes two.
 const DOUBLES = 5;
 const EXPIRY = 0;
 const NUMBER = 2;
@@ -17,7 +14,7 @@ const WORDS = 10;
 const TAG = 6;
 const PREVIOUS = 7;
 const NEXT = 8;
-/** No term has this number. */
+/** No term has this number. Its links are written like any other's, and never read. */
 const NONE = 0;
 
 /** It stands for a term that is only a double. */

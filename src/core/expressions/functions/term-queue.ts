@@ -1,7 +1,8 @@
 // The terms of a moving sum, where the kernel can work on them. They expire in the order in which they came, whatever their keys,
-// so all wait in one queue.
+// so all wait in one queue of pages.
 import { type Exact, exactOf, spellExact } from "../../numbers/exact.js";
 import type { Block, Memory } from "../../rows/memory.js";
+import { THRESHOLDS } from "../../thresholds.js";
 import { Instant } from "../../time/instant.js";
 import { absolute } from "../../time/ticks.js";
 import * as layout from "../layout.js";
@@ -14,7 +15,8 @@ const UNITS_LIMIT = 1n << 64n;
 const SPARE_SCALARS = 64;
 
 export class TermQueue {
-  private block: Block;
+  /** The head is in the first and the tail in the last. Outside the kernel, neither is at the end of its page. */
+  private readonly pages: Block[];
   /** For each term that the kernel cannot hold, from `firstScalar` on. */
   private scalars: Scalar[] = [];
   private firstScalar = 0;
@@ -25,21 +27,22 @@ export class TermQueue {
     private readonly memory: Memory,
     private readonly task: number,
   ) {
-    this.block = memory.allocate(0);
+    this.pages = [memory.allocate(THRESHOLDS.termPageBytes)];
     this.clear();
   }
 
   get count(): number {
-    return (this.tail - this.head) / TERM_BYTES;
-  }
-
-  /** Whether the kernel can drop them all. */
-  get isPlain(): boolean {
-    return this.firstScalar === this.scalars.length;
+    const { pages } = this;
+    const { end, start } = pages[0];
+    return ((pages.length - 1) * (end - start) + this.tail - this.lastPage.start - (this.head - start)) / TERM_BYTES;
   }
 
   get firstKey(): number {
     return this.keyOf(this.head);
+  }
+
+  private get lastPage(): Block {
+    return this.pages[this.pages.length - 1];
   }
 
   private get head(): number {
@@ -51,25 +54,25 @@ export class TermQueue {
   }
 
   clear(): void {
-    this.setEnds(this.block.start, this.block.start);
+    for (const page of this.pages.splice(1)) this.memory.free(page);
+    this.setEnds(this.lastPage.start, this.lastPage.start);
     this.scalars.length = this.firstScalar = 0;
   }
 
-  /** For so many more. */
-  makeRoom(count: number): void {
-    const { block, head, memory, tail } = this;
-    if (tail + count * TERM_BYTES <= block.end) return;
-    // Room for half as many again keeps moves rare.
-    const size = (tail - head) * 1.5 + count * TERM_BYTES;
-    if (size > block.end - block.start) this.block = memory.allocate(size);
-    memory.bytes.copyWithin(this.block.start, head, tail);
-    if (this.block !== block) memory.free(block);
-    this.setEnds(this.block.start, this.block.start + tail - head);
+  /** Moves an end that has come to that of its page on to the next. Returns whether one had. */
+  turnPages(): boolean {
+    const { head, memory, pages, tail } = this;
+    const [isFirstDone, isLastFull] = [head === pages[0].end, tail === this.lastPage.end];
+    if (!isFirstDone && !isLastFull) return false;
+    if (isLastFull) pages.push(memory.allocate(pages[0].end - pages[0].start));
+    if (isFirstDone) memory.free(pages.shift() as Block);
+    this.setEnds(isFirstDone ? pages[0].start : head, isLastFull ? this.lastPage.start : tail);
+    return true;
   }
 
   /** Whether the first is too old at this time. */
   hasExpired(time: Instant): boolean {
-    return this.count > 0 && time.compareAt(this.memory.times, (this.head + layout.TERM_EXPIRY) / 8) >= 0;
+    return this.head !== this.tail && time.compareAt(this.memory.times, (this.head + layout.TERM_EXPIRY) / 8) >= 0;
   }
 
   /** It keeps the scalar, which must be a settled number. */
@@ -89,6 +92,7 @@ export class TermQueue {
       bytes[term + layout.TERM_IS_NEGATIVE] = Number(decimal.units < 0n);
     }
     this.setEnds(head, term + TERM_BYTES);
+    this.turnPages();
   }
 
   /** Takes the first out of the queue, and out of its key's sum. */
@@ -104,20 +108,27 @@ export class TermQueue {
       this.firstScalar = 0;
     }
     this.setEnds(head + TERM_BYTES, tail);
+    this.turnPages();
   }
 
   /** From the first. The expiry lasts only for the call. */
   forEach(visit: (key: number, value: Scalar, expiry: Instant) => void): void {
-    for (let term = this.head, scalar = this.firstScalar; term < this.tail; term += TERM_BYTES) {
-      const expiry = this.expiry.load(this.memory.times, (term + layout.TERM_EXPIRY) / 8);
-      visit(this.keyOf(term), this.valueOf(term, scalar), expiry);
-      if (this.tagOf(term) === Tag.OTHER) scalar++;
+    let scalar = this.firstScalar;
+    for (const page of this.pages) {
+      const end = page === this.lastPage ? this.tail : page.end;
+      for (let term = page === this.pages[0] ? this.head : page.start; term < end; term += TERM_BYTES) {
+        const expiry = this.expiry.load(this.memory.times, (term + layout.TERM_EXPIRY) / 8);
+        visit(this.keyOf(term), this.valueOf(term, scalar), expiry);
+        if (this.tagOf(term) === Tag.OTHER) scalar++;
+      }
     }
   }
 
   private setEnds(head: number, tail: number): void {
     this.memory.words[(this.task + layout.MOVING_HEAD) / 4] = head;
     this.memory.words[(this.task + layout.MOVING_TAIL) / 4] = tail;
+    this.memory.words[(this.task + layout.MOVING_HEAD_LIMIT) / 4] = this.pages[0].end;
+    this.memory.words[(this.task + layout.MOVING_TAIL_LIMIT) / 4] = this.lastPage.end;
   }
 
   private keyOf(term: number): number {
