@@ -18,11 +18,13 @@ import {
   TAG_MISSING,
   TAG_OTHER,
   UNDECIDED,
+  VECTOR_STATE,
   VECTOR_TAGS,
 } from "../../src/core/expressions/layout";
 import { decimalPlacesAt, digitsAt } from "./exact";
 import { isDouble } from "./operations";
 import { MOST_EXACT, numberAt, powerOfTen, setState, stateAt, tagAt, unitsAt } from "./vector";
+import { addToPartials } from "./wide";
 
 export function isEmpty(tag: u32, number: f64): bool {
   return tag == TAG_MISSING || (tag == TAG_COMPUTED && !isFinite(number));
@@ -153,9 +155,9 @@ export function sumLong(vector: u32, from: u32, to: u32): u32 {
   return from;
 }
 
-/** Adds computed numbers, or the squares of any, to the partial sums in the list. `Sum.addDouble` is its twin. */
+/** Adds computed numbers, or the squares of any, to the partial sums in the list. */
 export function sumDoubles(vector: u32, from: u32, to: u32, squares: bool): u32 {
-  let end = STATE_LIST + i32(stateAt(vector, STATE_LENGTH));
+  let length = i32(stateAt(vector, STATE_LENGTH));
   let count = 0;
   for (; from < to; from++) {
     const tag = tagAt(vector, from);
@@ -163,22 +165,11 @@ export function sumDoubles(vector: u32, from: u32, to: u32, squares: bool): u32 
     if (isEmpty(tag, term)) continue;
     if (squares) term *= term;
     if (!(squares ? isDouble(tag) : tag == TAG_COMPUTED) || abs(term) > LARGEST_PARTIAL) break;
-    let kept = STATE_LIST;
-    for (let place = STATE_LIST; place < end; place++) {
-      const partial = stateAt(vector, place);
-      const sum = term + partial;
-      const share = sum - term;
-      const error = term - (sum - share) + (partial - share);
-      setState(vector, kept, error);
-      kept += i32(error != 0);
-      term = sum;
-    }
-    setState(vector, kept, term);
-    end = kept + i32(term != 0);
+    length = inline.always(addToPartials(vector + VECTOR_STATE + STATE_LIST * 8, length, term));
     count++;
   }
   setState(vector, STATE_COUNT, count);
-  setState(vector, STATE_LENGTH, end - STATE_LIST);
+  setState(vector, STATE_LENGTH, length);
   return from;
 }
 

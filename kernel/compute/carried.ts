@@ -23,10 +23,9 @@ import { isSkipped } from "./aggregates";
 import { decimalPlacesAt, digitsAt } from "./exact";
 import { LOW_LIMIT, rowAt } from "./steps";
 import { numberAt, powerOfTen, tagAt } from "./vector";
-import { addPartial, addWider, loadWide, storeWide } from "./wide";
+import { addPartial, addWider, loadWide, MOST_DIVIDED_PLACES, storeWide } from "./wide";
 
 const TICK_PLACES = 9;
-const MOST_DIVIDED_PLACES = 22;
 
 /**
  * `states` are those of an integral by slot, or 0. `places` is the scale of its times. Returns the first place that it leaves.
@@ -82,7 +81,7 @@ function hold(state: u32, latest: u32, high: f64, low: f64, places: i32): bool {
   while (count != floor(count)) count = low / powerOfTen((dropped -= 3));
   count += high * powerOfTen(15 - dropped);
   places -= dropped;
-  if (count >= LOW_LIMIT || places < 0 || places > MOST_DIVIDED_PLACES) return false;
+  if (count >= LOW_LIMIT || places < 0 || places > i32(MOST_DIVIDED_PLACES)) return false;
   const number = load<f64>(latest, LATEST_NUMBER);
   if (load<u8>(latest, LATEST_TAG) == TAG_COMPUTED + 1) {
     const term = number * (count / powerOfTen(places));

@@ -6,7 +6,7 @@ import { MOST_EXACT, powerOfTen } from "./vector";
 /** Of the upper half, so that two can be added. */
 const MOST_HIGH: i64 = i64(1) << 61;
 const LOWER_BITS: u64 = 0xffffffff;
-const MOST_DIVIDED_PLACES: u32 = 22;
+export const MOST_DIVIDED_PLACES: u32 = 22;
 
 /** The sum in hand. */
 export class Wide {
@@ -39,20 +39,25 @@ export function sumOfPartials(state: u32): f64 {
   return total;
 }
 
-/** There must be room for one more. `Sum.addDouble` is the twin. */
+/** To a kept sum, which must have room for one more. */
 export function addPartial(state: u32, term: f64): void {
+  store<u32>(state, addToPartials(state + KEPT_PARTIALS, load<u32>(state, KEPT_LENGTH), term), KEPT_LENGTH);
+}
+
+/** The same for any list of so many. Returns its new length. `Sum.addDouble` is the twin. */
+export function addToPartials(list: u32, length: u32, term: f64): u32 {
   let kept: u32 = 0;
-  for (let place: u32 = 0, length = load<u32>(state, KEPT_LENGTH); place < length; place++) {
-    const partial = load<f64>(state + place * 8, KEPT_PARTIALS);
+  for (let place: u32 = 0; place < length; place++) {
+    const partial = load<f64>(list + place * 8);
     const sum = term + partial;
     const share = sum - term;
     const error = term - (sum - share) + (partial - share);
-    store<f64>(state + kept * 8, error, KEPT_PARTIALS);
+    store<f64>(list + kept * 8, error);
     kept += u32(error != 0);
     term = sum;
   }
-  store<f64>(state + kept * 8, term, KEPT_PARTIALS);
-  store<u32>(state, kept + u32(term != 0), KEPT_LENGTH);
+  store<f64>(list + kept * 8, term);
+  return kept + u32(term != 0);
 }
 
 /** Returns false if the sum may not fit, and then leaves it spoilt. */

@@ -58,7 +58,7 @@ export class CarriedCall {
     this.states.clear();
   }
 
-  /** For a window that begins without a row. */
+  /** `take` does this for any window that one of its rows begins. */
   begin(series: number, slot: number): void {
     const { firsts, nexts } = this;
     this.span.followsGap = this.queue.followsGap(slot);
